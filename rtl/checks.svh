@@ -1,0 +1,20 @@
+// Checks that simulators run and synthesis leaves out.
+`ifndef HWSIM_CHECKS_SVH
+`define HWSIM_CHECKS_SVH
+
+`ifdef SYNTHESIS
+`define CHECK_RANGE(value, low, high)
+`define CHECK(holds, promise)
+`else
+
+// A parameter's range.
+`define CHECK_RANGE(value, low, high) \
+  initial if (value < low || value > high) \
+    $fatal(1, "%m: %s is %0d, want %0d to %0d", `"value`", value, low, high);
+
+// A promise that holds on every enabled clock edge outside reset.
+`define CHECK(holds, promise) \
+  always @(posedge clk_i) if (enable_i && !rst_i) assert (holds) else $error(promise);
+
+`endif
+`endif

@@ -1,0 +1,93 @@
+// Parallel iterative matcher. In each iteration every unmatched output grants,
+// and every unmatched input accepts, a candidate drawn at random. Each output
+// and each input has a xorshift generator that steps only when it draws.
+// Go twin: hwmodel.PIM.
+// Revision: 1
+`include "checks.svh"
+
+module pim #(
+  parameter int Ports      = 4,  // 2 to 64
+  parameter int Iterations = 1   // 1 to Ports
+) (
+  input  logic                   clk_i,
+  input  logic                   rst_i,      // synchronous; restarts the generators from seed_i
+  input  logic                   enable_i,   // clock enable
+  input  logic [31:0]            seed_i,
+  input  logic [Ports*Ports-1:0] request_i,  // a row per input, a bit per output
+  output logic [Ports*Ports-1:0] match_o     // same cycle and layout
+);
+  `CHECK_RANGE(Ports, 2, 64)
+  `CHECK_RANGE(Iterations, 1, Ports)
+
+  // Generator o serves output o, and generator Ports + i serves input i.
+  logic [2*Ports*32-1:0] random_q, random_d;
+
+  function automatic logic [31:0] xorshift(input logic [31:0] state);
+    xorshift = state ^ state << 13;
+    xorshift = xorshift ^ xorshift >> 17;
+    xorshift = xorshift ^ xorshift << 5;
+  endfunction
+
+  // Scales a 16-bit fraction by the number of candidates, and picks that one.
+  function automatic logic [Ports-1:0] draw(input logic [Ports-1:0] candidates,
+                                            input logic [15:0] fraction);
+    logic [6:0] count, skip;
+    count = '0;
+    for (int p = 0; p < Ports; p++) count += 7'(candidates[p]);
+    skip = 7'((23'(fraction) * 23'(count)) >> 16);
+    for (int p = 0; p < Ports; p++) begin
+      draw[p] = candidates[p] && skip == '0;
+      skip -= 7'(candidates[p]);
+    end
+  endfunction
+
+  always_comb begin : iterate
+    logic [Ports*Ports-1:0] grants;
+    logic [Ports-1:0]       free_inputs, free_outputs, askers, choice;
+    logic                   progress;
+    match_o      = '0;
+    grants       = '0;
+    askers       = '0;
+    choice       = '0;
+    random_d     = random_q;
+    free_inputs  = '1;
+    free_outputs = '1;
+    progress     = |request_i;
+    for (int iteration = 0; iteration < Iterations; iteration++) begin
+      if (progress) begin
+        grants = '0;
+        for (int o = 0; o < Ports; o++) begin
+          if (free_outputs[o]) begin
+            for (int i = 0; i < Ports; i++) askers[i] = request_i[i*Ports+o];
+            if (|(askers & free_inputs)) begin
+              random_d[o*32+:32] = xorshift(random_d[o*32+:32]);
+              choice = draw(askers & free_inputs, random_d[o*32+16+:16]);
+              for (int i = 0; i < Ports; i++) grants[i*Ports+o] = choice[i];
+            end
+          end
+        end
+        for (int i = 0; i < Ports; i++) begin
+          if (|grants[i*Ports+:Ports]) begin
+            random_d[(Ports+i)*32+:32] = xorshift(random_d[(Ports+i)*32+:32]);
+            choice = draw(grants[i*Ports+:Ports], random_d[(Ports+i)*32+16+:16]);
+            match_o[i*Ports+:Ports] = choice;
+            free_inputs[i] = 1'b0;
+            free_outputs &= ~choice;
+          end
+        end
+        progress = |(grants & ~match_o);  // a grant was refused
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) begin
+      // Multiples of the golden ratio set the generators apart; none may be zero.
+      for (int g = 0; g < 2 * Ports; g++) random_q[g*32+:32] <= (seed_i ^ 32'((g + 1) * 32'h9e3779b9)) | 32'd1;
+    end else if (enable_i) begin
+      random_q <= random_d;
+    end
+  end
+
+  `CHECK((match_o & ~request_i) == '0, "only requested pairs are matched")
+endmodule

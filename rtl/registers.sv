@@ -1,0 +1,81 @@
+// The switch's registers, addressed by bank and index. A write takes effect in
+// the next cycle, and a read answers in the next cycle. Configuration is
+// write-only and counters are read-only: any other write is ignored, and any
+// other read gives zero. Reset clears them all.
+`include "link.svh"
+
+module registers #(
+  parameter int Ports       = 4,
+  parameter int AddrBits    = 4,
+  parameter int Rules       = 2,
+  parameter int CounterBits = 32,
+  parameter int RegBits     = 32
+) (
+  input  logic                        clk_i,
+  input  logic                        rst_i,
+  input  logic                        enable_i,
+  input  logic                        write_i,
+  input  logic                        read_i,
+  input  logic [3:0]                  bank_i,
+  input  logic [7:0]                  index_i,
+  /* verilator lint_off UNUSEDSIGNAL */
+  input  logic [RegBits-1:0]          data_i,     // a register takes the bits that it has
+  input  logic [3*Ports-1:0]          events_i,   // a row per counter bank, if there are counters
+  /* verilator lint_on UNUSEDSIGNAL */
+  output logic                        valid_o,
+  output logic [RegBits-1:0]          data_o,
+  output logic                        reseed_o,   // same cycle: the seed is being written
+  output logic [Rules*`RULE_BITS-1:0] rules_o,
+  output logic [Ports*Ports-1:0]      steps_o     // a row per input, a bit per output
+);
+  localparam logic [3:0] Seed = 0, RuleFirst = 1, RuleLast = 2, RuleDigit = 3, RulePorts = 4, Steps = 5;
+  localparam int FirstCounter = 8;  // received, dropped, sent
+
+  logic [RegBits-1:0] counter;
+
+  assign reseed_o = enable_i && write_i && bank_i == Seed && index_i == '0;
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) begin
+      rules_o <= '0;
+      steps_o <= '0;
+    end else if (enable_i && write_i) begin
+      for (int r = 0; r < Rules; r++) begin
+        if (32'(index_i) == r) begin
+          if (bank_i == RuleFirst) rules_o[r*`RULE_BITS+:AddrBits] <= data_i[AddrBits-1:0];
+          if (bank_i == RuleLast) rules_o[r*`RULE_BITS+AddrBits+:AddrBits] <= data_i[AddrBits-1:0];
+          if (bank_i == RuleDigit) rules_o[r*`RULE_BITS+2*AddrBits+:7] <= data_i[6:0];
+          if (bank_i == RulePorts) rules_o[r*`RULE_BITS+2*AddrBits+7+:Ports] <= data_i[Ports-1:0];
+        end
+      end
+      for (int i = 0; i < Ports; i++) begin
+        if (bank_i == Steps && 32'(index_i) == i) steps_o[i*Ports+:Ports] <= data_i[Ports-1:0];
+      end
+    end
+  end
+
+  if (CounterBits > 0) begin : g_counters
+    logic [3*Ports*CounterBits-1:0] counts_q;
+    logic [31:0]                    row;
+
+    assign row     = 32'(bank_i) - FirstCounter;
+    assign counter = row < 3 && 32'(index_i) < Ports
+                   ? RegBits'(counts_q[(row*Ports+32'(index_i))*CounterBits+:CounterBits]) : '0;
+
+    always_ff @(posedge clk_i) begin
+      for (int c = 0; c < 3 * Ports; c++) begin
+        if (rst_i) counts_q[c*CounterBits+:CounterBits] <= '0;
+        else if (enable_i && events_i[c]) counts_q[c*CounterBits+:CounterBits] <= counts_q[c*CounterBits+:CounterBits] + 1'b1;
+      end
+    end
+  end else begin : g_no_counters
+    assign counter = '0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i || enable_i) begin
+      valid_o <= !rst_i && read_i;
+      data_o  <= !rst_i && read_i ? counter : '0;
+    end
+  end
+endmodule

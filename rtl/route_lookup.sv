@@ -1,0 +1,36 @@
+// Finds the output for an address. The first rule that has ports and covers the
+// address decides: a digit of the address counts up from the rule's lowest port,
+// and the first of its ports from there on, wrapping, is taken. An address that
+// no rule covers leaves by the port of its own number. Go twin: hwmodel.RouteTable.
+`include "link.svh"
+
+module route_lookup #(
+  parameter int Ports    = 4,
+  parameter int AddrBits = 4,
+  parameter int Rules    = 2
+) (
+  input  logic [Rules*`RULE_BITS-1:0] rules_i,
+  input  logic                        valid_i,
+  input  logic [AddrBits-1:0]         address_i,
+  output logic [Ports-1:0]            port_o  // one-hot; zero without valid_i or a route
+);
+  always_comb begin : search
+    logic [AddrBits-1:0] first, last, digit;
+    logic [3:0]          shift;
+    logic [2:0]          digit_bits;
+    logic [Ports-1:0]    ports;
+    {ports, digit_bits, shift, last, first} = '0;
+    digit  = '0;
+    port_o = '0;
+    if (valid_i) begin
+      port_o = Ports'(1) << address_i;
+      for (int r = Rules - 1; r >= 0; r--) begin
+        {ports, digit_bits, shift, last, first} = rules_i[r*`RULE_BITS+:`RULE_BITS];
+        if (|ports && first <= address_i && address_i <= last) begin
+          digit  = (address_i >> shift) & ~({AddrBits{1'b1}} << digit_bits);
+          port_o = `ROUND_ROBIN(ports, -`LOWEST(ports) << digit);
+        end
+      end
+    end
+  end
+endmodule

@@ -1,0 +1,43 @@
+package hwmodel
+
+import "math/bits"
+
+// Lanes says how a link's lanes are grouped into classes. A class is a run of
+// lanes; lane 0's is served first, and carries the NACKs that a switch makes.
+type Lanes struct {
+	Count       int
+	ClassStarts uint16 // bit l: lane l begins a class; bit 0 is always set
+	Speculative bool   // the last class drops packets that outwait their budget
+}
+
+// Classes returns the number of classes.
+func (l Lanes) Classes() int { return bits.OnesCount16(l.ClassStarts) }
+
+// ClassOf returns a lane's class.
+func (l Lanes) ClassOf(lane int) int { return bits.OnesCount16(l.ClassStarts<<(15-lane)) - 1 }
+
+// Span returns a class's first lane and its number of lanes.
+func (l Lanes) Span(class int) (first, count int) {
+	starts := uint64(l.ClassStarts) | bit(l.Count)
+	for range class {
+		starts &= starts - 1
+	}
+	first = lowest(starts)
+	return first, lowest(starts&(starts-1)) - first
+}
+
+// Lossless returns the number of lanes that never drop. They come first.
+func (l Lanes) Lossless() int {
+	if l.Speculative {
+		return bits.Len16(l.ClassStarts) - 1
+	}
+	return l.Count
+}
+
+// Step returns the lane above in the same class, or the same lane at the top.
+func (l Lanes) Step(lane int) int {
+	if lane+1 < l.Count && l.ClassStarts>>(lane+1)&1 == 0 {
+		return lane + 1
+	}
+	return lane
+}

@@ -1,0 +1,26 @@
+package hwmodel
+
+// Requests asks a Matcher for a matching, and receives it.
+type Requests struct {
+	Askers  *[MaxPorts]uint64 // by output, the inputs that hold a packet for it
+	Inputs  uint64            // the inputs that may be matched
+	Outputs uint64            // the outputs that may be matched
+
+	InputOf [MaxPorts]uint8 // the answer, for each matched output
+}
+
+// Matcher pairs inputs with outputs. Its state moves only when a pair that may
+// be matched is requested, so an idle switch needs no steps.
+type Matcher interface {
+	// Match fills in r.InputOf and returns the matched outputs.
+	Match(r *Requests) (matched uint64)
+	// Reset restores the state after reset. Only matchers that draw use the seed.
+	Reset(seed uint32)
+}
+
+// Matchers makes the matchers that have an RTL twin, by name, as after reset.
+var Matchers = map[string]func(ports, iterations int) Matcher{
+	"islip":     func(_, iterations int) Matcher { return &ISLIP{Iterations: iterations} },
+	"pim":       func(ports, iterations int) Matcher { return NewPIM(ports, iterations) },
+	"wavefront": func(ports, _ int) Matcher { return &Wavefront{Ports: ports} },
+}

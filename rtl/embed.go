@@ -5,5 +5,5 @@ import "embed"
 
 // Files is the built-in copy of this folder.
 //
-//go:embed *.sv *.svh
+//go:embed *.sv *.svh *.vlt
 var Files embed.FS

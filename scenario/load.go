@@ -25,16 +25,25 @@ const MaxBytes = 1 << 20
 // Load reads a scenario file, applies overrides of the form KEY=VALUE, and
 // checks the result. An error names the file and line, or the override, at fault.
 func Load(path string, overrides ...string) (*Scenario, error) {
+	text, err := Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text, overrides...)
+}
+
+// Read returns the text of a scenario file, for Parse.
+func Read(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fault.BadInput.Errorf("%w", err)
+		return "", fault.BadInput.Errorf("%w", err)
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxBytes+1))
 	if err != nil {
-		return nil, fault.BadInput.Errorf("%w", err)
+		return "", fault.BadInput.Errorf("%w", err)
 	}
-	return Parse(path, string(text), overrides...)
+	return string(text), nil
 }
 
 // Parse is Load for text in memory. The name is for messages.

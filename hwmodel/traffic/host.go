@@ -59,6 +59,15 @@ func (h *Host) ResetLink() {
 	}
 }
 
+// Forget discards the messages made before cycle now that have not begun to leave.
+func (h *Host) Forget(now int64) {
+	for i := range h.senders {
+		for s := &h.senders[i]; s.Sent == 0 && s.Front.Created < now; h.pickLane(s) {
+			s.Pop()
+		}
+	}
+}
+
 // Credit takes back flits of a lane, and tells whether the lane was blocked until now.
 func (h *Host) Credit(lane, flits int) (unblocked bool) {
 	before := int(h.credits[lane])

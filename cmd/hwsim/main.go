@@ -1,0 +1,90 @@
+// Command hwsim checks switch RTL against a cycle-accurate model, and simulates that model.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"hwsim/internal/fault"
+)
+
+// common holds the flags of all commands.
+type common struct {
+	json bool
+	jobs int
+}
+
+// verdict ends a command that has already said what it found.
+type verdict fault.Kind
+
+func (v verdict) Error() string { return fmt.Sprint("exit status ", int(v)) }
+
+func main() { os.Exit(int(execute())) }
+
+func execute() fault.Kind {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+
+	var flags common
+	usageAccepted := false
+	root := &cobra.Command{
+		Use:   "hwsim",
+		Short: "Check switch RTL against a cycle-accurate model, and simulate that model",
+		Long: `hwsim checks switch RTL against a cycle-accurate model, and simulates that model.
+
+Exit status: 0 all is well; 1 the design or model is wrong; 2 bad usage or bad
+input; 3 could not check.`,
+		Version: version(), SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			if flags.jobs < 1 {
+				return errors.New("--jobs must be 1 or more")
+			} else if flags.jobs < runtime.GOMAXPROCS(0) {
+				runtime.GOMAXPROCS(flags.jobs)
+			}
+			err := command.ValidateFlagGroups()
+			usageAccepted = err == nil
+			return err
+		},
+	}
+	root.PersistentFlags().BoolVar(&flags.json, "json", false, "print one JSON document")
+	root.PersistentFlags().IntVar(&flags.jobs, "jobs", runtime.GOMAXPROCS(0), "use at most this many threads, and checks at a time")
+	root.AddCommand(verifyCommand(&flags), genCommand(&flags), showCommand(&flags), runCommand(&flags), unitsCommand(&flags), doctorCommand(&flags))
+
+	command, err := root.ExecuteContextC(ctx)
+	if said, ok := errors.AsType[verdict](err); ok || err == nil {
+		return fault.Kind(said)
+	} else if !usageAccepted {
+		err = fault.BadInput.Errorf("%w\nSee `%s --help`.", err, command.CommandPath())
+	}
+	fmt.Fprintln(os.Stderr, "hwsim:", err)
+	if flags.json && command.Name() != "show" { // show may have begun its document
+		_ = printJSON(map[string]string{"error": err.Error()}) // the status says enough if this fails
+	}
+	return fault.KindOf(err)
+}
+
+func version() string {
+	info, _ := debug.ReadBuildInfo()
+	return info.Main.Version
+}
+
+func printJSON(document any) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(document)
+}
+
+func addSetFlag(command *cobra.Command, overrides *[]string) {
+	command.Flags().StringArrayVar(overrides, "set", nil, "override a scenario key, as `KEY=VALUE` (repeatable)")
+}

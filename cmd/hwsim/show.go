@@ -1,0 +1,70 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"hwsim/cosim/vector"
+	"hwsim/experiment/regress"
+	"hwsim/internal/fault"
+)
+
+func showCommand(flags *common) *cobra.Command {
+	var first, last int64
+	command := &cobra.Command{
+		Use:     "show FILE.hwv",
+		Short:   "Print a vector, decoded into fields",
+		Long:    "Print a vector, decoded into fields. Pins that are zero or mean nothing are left out.",
+		Example: "  hwsim show vectors/switch/small.hwv --from 40 --to 45",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if !command.Flags().Changed("to") {
+				last = math.MaxInt64
+			}
+			if first < 0 || last < first {
+				return fault.BadInput.Errorf("--from %d --to %d holds no cycle", first, last)
+			}
+			file, err := regress.OpenVector(args[0])
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			reader, err := vector.NewReader(args[0], file)
+			if err != nil {
+				return err
+			} else if flags.json {
+				return showJSON(command.Context(), reader, first, last)
+			}
+			return reader.Show(command.Context(), os.Stdout, first, last)
+		},
+	}
+	command.Flags().Int64Var(&first, "from", 0, "the first `cycle` to print")
+	command.Flags().Int64Var(&last, "to", 0, "the last `cycle` to print (default: the vector's last)")
+	return command
+}
+
+// showJSON streams the cycles, so that a long vector takes no more memory than a short one.
+func showJSON(ctx context.Context, reader *vector.Reader, first, last int64) error {
+	header, err := json.Marshal(reader.Header)
+	if err != nil {
+		return err
+	}
+	w := bufio.NewWriter(os.Stdout)
+	fmt.Fprintf(w, "%s,\"cycles\":[", header[:len(header)-1])
+	separator := "\n"
+	err = reader.Decode(ctx, first, last, func(c vector.Cycle) error {
+		text, err := json.Marshal(c)
+		fmt.Fprintf(w, "%s%s", separator, text)
+		separator = ",\n"
+		return err
+	})
+	fmt.Fprintf(w, "\n],\"sound\":%t}\n", err == nil)
+	return errors.Join(err, w.Flush())
+}

@@ -1,0 +1,162 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"hwsim/cosim/verilator"
+	"hwsim/experiment/regress"
+	"hwsim/internal/atomicfile"
+	"hwsim/internal/fault"
+	"hwsim/internal/suggest"
+)
+
+type verifyFlags struct {
+	*common
+	vectors, failFast   bool
+	on, rtl, out, junit string
+	overrides, axes     []string
+	seeds               int
+	timeout             time.Duration
+}
+
+func verifyCommand(shared *common) *cobra.Command {
+	f := verifyFlags{common: shared}
+	command := &cobra.Command{
+		Use:   "verify (--vectors [PATH...] | SCENARIO)",
+		Short: "Check RTL against the model, with vectors or fresh stimulus",
+		Example: `  hwsim verify --vectors
+  hwsim verify --vectors vectors/islip --rtl my_rtl --junit report.xml
+  hwsim verify examples/speculative.toml --seeds 4 --vary switch.ports=3,5`,
+		Args: func(command *cobra.Command, args []string) error {
+			if f.vectors || len(args) == 1 {
+				return nil
+			}
+			return fmt.Errorf("%s needs --vectors, or one scenario", command.Name())
+		},
+		RunE: func(command *cobra.Command, args []string) error { return f.verify(command.Context(), args) },
+	}
+	flags := command.Flags()
+	flags.BoolVar(&f.vectors, "vectors", false, "check vector files or folders; with none named, the shipped set")
+	flags.StringVar(&f.on, "on", "verilator", "the `target`: verilator, or model, which needs no tools")
+	flags.StringVar(&f.rtl, "rtl", "", "build the RTL in this `folder` (default: the checkout's, else the built-in copy)")
+	flags.IntVar(&f.seeds, "seeds", 1, "run this many seeds, counting up from the scenario's")
+	flags.StringArrayVar(&f.axes, "vary", nil, "run each value, as `KEY=A,B,C` or KEY=FROM:TO:STEP (repeatable)")
+	flags.BoolVar(&f.failFast, "fail-fast", false, "stop at the first check that does not pass")
+	flags.StringVar(&f.junit, "junit", "", "write a JUnit report to this `file`")
+	flags.StringVarP(&f.out, "out", "o", "hwsim-out", "the `folder` for waveforms of failures")
+	flags.DurationVar(&f.timeout, "timeout", verilator.DefaultTimeout, "stop a simulator that gives no answer for this long")
+	addSetFlag(command, &f.overrides)
+	for _, name := range []string{"set", "vary", "seeds"} {
+		command.MarkFlagsMutuallyExclusive("vectors", name)
+	}
+	return command
+}
+
+func (f *verifyFlags) verify(ctx context.Context, args []string) error {
+	report, err := f.check(ctx, args)
+	if f.junit != "" {
+		// Even a run that could not start replaces the last one's report.
+		written := report
+		if err != nil {
+			written = regress.Aborted(f.on, err)
+		}
+		if failure := atomicfile.Write(f.junit, written.WriteJUnit); failure != nil {
+			fmt.Fprintf(os.Stderr, "hwsim: cannot write %s: %v\n", f.junit, failure)
+			if err == nil && report.Kind() == fault.None {
+				return verdict(fault.Unchecked)
+			}
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if f.json {
+		err = printJSON(report)
+	} else {
+		_, err = fmt.Println(report)
+	}
+	if err != nil && report.Kind() == fault.None {
+		return err
+	}
+	return verdict(report.Kind())
+}
+
+func (f *verifyFlags) cases(args []string) ([]regress.Case, error) {
+	switch {
+	case !f.vectors:
+		return regress.Fresh(args[0], f.overrides, f.axes, f.seeds)
+	case len(args) == 0:
+		return regress.Vectors(regress.ShippedVectors())
+	}
+	return regress.Vectors(args...)
+}
+
+func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report, error) {
+	on, err := suggest.Find("target", f.on, []string{"verilator", "model"})
+	switch {
+	case err != nil:
+		return nil, fault.BadInput.Errorf("--on: %w", err)
+	case f.timeout <= 0:
+		return nil, fault.BadInput.Errorf("--timeout must be above 0")
+	case on == "model" && f.rtl != "":
+		return nil, fault.BadInput.Errorf("--on model builds no RTL, so --rtl would go unchecked")
+	}
+	cases, err := f.cases(args)
+	if err != nil {
+		return nil, err
+	}
+	var cycles int64
+	for _, c := range cases {
+		cycles += c.Cycles
+	}
+	bar := newProgress(cycles)
+	defer bar.clear()
+	suite := regress.Suite{Jobs: f.jobs, FailFast: f.failFast, Out: f.out, Flags: []string{"--on", on}}
+	suite.Checker.Progress = bar.add
+	suite.OnResult = func(r *regress.Result) {
+		if bar.clear(); r.Status == regress.Error {
+			fmt.Fprintln(os.Stderr, r)
+		} else if !f.json {
+			fmt.Println(r)
+		}
+	}
+	var tool, rtl string
+	if on == "verilator" {
+		target, err := f.verilator(ctx)
+		if err != nil {
+			return nil, err
+		}
+		suite.Checker.Target, suite.Flags = target, nil
+		if f.rtl != "" {
+			suite.Flags = []string{"--rtl", f.rtl}
+		}
+		tool, rtl = target.Tools.Verilator.Short(), target.RTL.String()
+	}
+	report, err := suite.Run(ctx, cases)
+	if err == nil {
+		report.Target, report.Tool, report.RTL = on, tool, rtl
+	}
+	return report, err
+}
+
+func (f *verifyFlags) verilator(ctx context.Context) (*verilator.Target, error) {
+	sources, err := regress.FindRTL(f.rtl)
+	if err != nil {
+		return nil, err
+	}
+	target, err := verilator.New(ctx, sources)
+	if err != nil {
+		return nil, err
+	}
+	announce := sync.OnceFunc(func() {
+		fmt.Fprintf(os.Stderr, "Building with %s; later runs reuse the builds.\n", target.Tools.Verilator.Short())
+	})
+	target.Timeout, target.OnBuild = f.timeout, announce
+	return target, nil
+}

@@ -1,0 +1,171 @@
+// Package cosim checks a target, such as RTL in a simulator, against the golden
+// model, cycle by cycle. Expected values come from the model or from a vector,
+// and never from the target.
+package cosim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+
+	"hwsim/cosim/pins"
+	"hwsim/cosim/unit"
+	"hwsim/cosim/vector"
+	"hwsim/internal/fault"
+	"hwsim/scenario"
+)
+
+// Target runs a design under test.
+type Target interface {
+	// Revision returns the revision that its design of a unit declares, or 0.
+	Revision(unit string) int
+	// Start returns the design as after a cycle of reset with every other input
+	// low. The seed draws whatever state reset leaves undefined.
+	Start(ctx context.Context, spec *pins.Spec, seed int64) (Session, error)
+}
+
+// Session is a running design. One goroutine may send while another receives.
+type Session interface {
+	// Send queues cycles of inputs.
+	Send(inputs pins.Frames) error
+	// Receive fills outputs with the next cycles. It returns fewer only with an
+	// error, which is of the kind fault.Wrong if an assertion failed in the last.
+	Receive(outputs pins.Frames) (cycles int, err error)
+	// Close stops the design, and ends a Send or Receive that waits.
+	Close()
+}
+
+// Checker compares. Its zero value checks the model alone, and needs no tools.
+type Checker struct {
+	Target   Target
+	Progress func(cycles int64) // if not nil, gets the cycles compared since its last call
+}
+
+// Result says how much a check compared before it ended.
+type Result struct {
+	Spec   *pins.Spec
+	Cycles int64
+	Bits   int64        // of outputs that meant something
+	Events *unit.Events // of a passed check; nil if the vector is for an older model
+}
+
+// maxStateBits bounds the RAMs of a design that a target is asked to simulate.
+const maxStateBits = 8 << 30
+
+// Scenario checks fresh stimulus, streamed. A divergence is a *Mismatch.
+func (c Checker) Scenario(ctx context.Context, s *scenario.Scenario) (Result, error) {
+	instance, err := unit.For(s)
+	if err != nil {
+		return Result{}, err
+	}
+	if revision := c.revision(instance.Unit, instance.Revision); revision != instance.Revision {
+		return Result{}, fault.BadInput.Errorf("the RTL's %s is revision %d, and this hwsim models revision %d", instance.Unit, revision, instance.Revision)
+	}
+	if err := c.fits(instance); err != nil {
+		return Result{}, err
+	}
+	generator := instance.NewGenerator(s)
+	result, err := c.stream(ctx, &instance.Spec, s.Seed, generate(generator, s.End()))
+	if err == nil {
+		result.Events = &generator.Events
+	}
+	return result, err
+}
+
+// File is Vector for a file on disk.
+func (c Checker) File(ctx context.Context, path string) (Result, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return Result{}, fault.BadInput.Errorf("%w", err)
+	}
+	defer file.Close()
+	return c.Vector(ctx, path, file)
+}
+
+// Vector checks a vector against the model and the target. A divergence is a
+// *Mismatch. The name is for messages.
+func (c Checker) Vector(ctx context.Context, name string, from io.Reader) (Result, error) {
+	reader, err := vector.NewReader(name, from)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := c.replay(ctx, name, reader)
+	if err == nil || ctx.Err() != nil {
+		return result, err
+	}
+	// No verdict counts until the whole file has proved sound.
+	damage := reader.Finish(ctx)
+	mismatch, diverged := errors.AsType[*Mismatch](err)
+	switch {
+	case damage == nil:
+		return result, err
+	case !errors.Is(damage, vector.ErrAltered) || errors.Is(err, damage) || fault.KindOf(err) == fault.Unchecked:
+		return result, damage
+	case !diverged:
+		return result, fault.BadInput.Errorf("%w\n%v", damage, err)
+	case mismatch.Side == ModelSide:
+		return result, fault.BadInput.Errorf("%w\n%s:%d: here %s first differs from the model", damage, name, mismatch.Line, mismatch.Signal)
+	}
+	return result, damage
+}
+
+func (c Checker) replay(ctx context.Context, name string, reader *vector.Reader) (Result, error) {
+	spec := &reader.Spec
+	instance, err := c.instanceFor(name, spec)
+	if err != nil {
+		return Result{Spec: spec}, fault.BadInput.Errorf("%s: %w", name, err)
+	}
+	if instance == nil {
+		return c.stream(ctx, spec, reader.Seed, read(reader))
+	}
+	model := instance.NewModel()
+	result, err := c.stream(ctx, spec, reader.Seed, read(reader), recompute(name, spec, model))
+	if err == nil {
+		result.Events = &model.Events
+	}
+	return result, err
+}
+
+// instanceFor returns the model of a vector's unit. It returns none for a vector
+// of another revision, which can still check the design that it was made for.
+func (c Checker) instanceFor(name string, spec *pins.Spec) (*unit.Instance, error) {
+	u, err := unit.Find(spec.Unit)
+	if err != nil {
+		return nil, err
+	}
+	switch design := c.revision(u.Name, u.Revision); {
+	case spec.Revision < design:
+		return nil, fmt.Errorf("the vector is stale: it is for revision %d of %s, not %d; renew it with `hwsim gen --refresh %s`", spec.Revision, u.Name, design, name)
+	case spec.Revision > design:
+		return nil, fmt.Errorf("the vector is for revision %d of %s, which is newer than the design's %d; upgrade hwsim or the RTL", spec.Revision, u.Name, design)
+	case spec.Revision != u.Revision:
+		return nil, nil
+	}
+	instance, err := u.New(spec.Params)
+	if err != nil {
+		return nil, err
+	}
+	if !reflect.DeepEqual(&instance.Spec, spec) {
+		return nil, fmt.Errorf("its pins are not those of %s with its parameters", u.Name)
+	}
+	return instance, c.fits(instance)
+}
+
+// revision returns that of the design under test, which is the model's unless it says otherwise.
+func (c Checker) revision(unit string, model int) int {
+	if c.Target != nil && c.Target.Revision(unit) != 0 {
+		return c.Target.Revision(unit)
+	}
+	return model
+}
+
+func (c Checker) fits(instance *unit.Instance) error {
+	if c.Target != nil && instance.StateBits > maxStateBits {
+		return fault.BadInput.Errorf("the design's buffers take %d MiB, past the limit of %d MiB for simulated RTL; lower switch.buffer, lanes or width",
+			instance.StateBits>>23, maxStateBits>>23)
+	}
+	return nil
+}

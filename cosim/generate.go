@@ -1,0 +1,58 @@
+package cosim
+
+import (
+	"context"
+	"io"
+	"os"
+
+	"hwsim/cosim/unit"
+	"hwsim/cosim/vector"
+	"hwsim/internal/fault"
+	"hwsim/scenario"
+)
+
+// Generate writes a scenario's vector. It calls progress, if not nil, with the
+// cycles written since the last call.
+func Generate(ctx context.Context, s *scenario.Scenario, to io.Writer, progress func(cycles int64)) (Result, error) {
+	instance, err := unit.For(s)
+	if err != nil {
+		return Result{}, err
+	}
+	text, err := s.Encode()
+	if err != nil {
+		return Result{}, err
+	}
+	generator := instance.NewGenerator(s)
+	writer := vector.NewWriter(to, &vector.Header{Spec: instance.Spec, Seed: s.Seed, Scenario: text})
+	write := func(b *batch) {
+		if err := writer.Write(b.in, b.want); err != nil {
+			b.cut(0, err)
+		}
+	}
+	result, err := Checker{Progress: progress}.stream(ctx, &instance.Spec, s.Seed, generate(generator, s.End()), write)
+	if err != nil {
+		return result, err
+	}
+	result.Events = &generator.Events
+	return result, writer.Close()
+}
+
+// ScenarioOf returns the scenario that a sound vector file embeds, with overrides applied.
+func ScenarioOf(ctx context.Context, path string, overrides ...string) (*scenario.Scenario, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fault.BadInput.Errorf("%w", err)
+	}
+	defer file.Close()
+	reader, err := vector.NewReader(path, file)
+	if err != nil {
+		return nil, err
+	}
+	if err := reader.Finish(ctx); err != nil {
+		return nil, err
+	}
+	if reader.Scenario == "" {
+		return nil, fault.BadInput.Errorf("%s embeds no scenario to make it from", path)
+	}
+	return scenario.Parse("the scenario in "+path, reader.Scenario, overrides...)
+}

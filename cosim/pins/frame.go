@@ -1,0 +1,111 @@
+package pins
+
+import (
+	"fmt"
+	"math/big"
+	"strings"
+)
+
+// Frame holds one cycle of a Bus.
+type Frame []uint64
+
+func mask(bits int) uint64 { return ^uint64(0) >> ((64 - bits) & 63) }
+
+// Get returns 1 to 64 bits, starting at a bit.
+func (f Frame) Get(at, bits int) uint64 {
+	word, shift := at>>6, at&63
+	return (f[word]>>shift | f[word+1]<<1<<(63-shift)) & mask(bits)
+}
+
+// Or sets the bits of a value, starting at a bit.
+func (f Frame) Or(at int, value uint64) {
+	word, shift := at>>6, at&63
+	f[word+1] |= value >> 1 >> (63 - shift)
+	f[word] |= value << shift
+}
+
+// Put replaces 1 to 64 bits by a value that fits them.
+func (f Frame) Put(at, bits int, value uint64) {
+	word, shift := at>>6, at&63
+	change := f.Get(at, bits) ^ value
+	f[word+1] ^= change >> 1 >> (63 - shift)
+	f[word] ^= change << shift
+}
+
+// Get returns an element of up to 64 bits.
+func (p *Pin) Get(f Frame, element int) uint64 { return f.Get(p.At(element), p.Bits) }
+
+// Of returns the words of the whole pin.
+func (p *Pin) Of(f Frame) []uint64 { return f[p.Word : p.Word+p.Words()] }
+
+// Append appends an element of any width to words, low word first.
+func (p *Pin) Append(words []uint64, f Frame, element int) []uint64 {
+	at := p.At(element)
+	for left := p.Bits; left > 0; left, at = left-64, at+64 {
+		words = append(words, f.Get(at, min(left, 64)))
+	}
+	return words
+}
+
+// Or is the reverse of Append. It returns the words that follow the element's.
+func (p *Pin) Or(f Frame, element int, words []uint64) []uint64 {
+	at := p.At(element)
+	for left := p.Bits; left > 0; left, at = left-64, at+64 {
+		f.Or(at, words[0])
+		words = words[1:]
+	}
+	return words
+}
+
+// Value returns an element of any width.
+func (p *Pin) Value(f Frame, element int) *big.Int {
+	value := new(big.Int)
+	for i, word := range p.Append(nil, f, element) {
+		value.Or(value, new(big.Int).Lsh(new(big.Int).SetUint64(word), uint(64*i)))
+	}
+	return value
+}
+
+// Hex gives an element as a number such as 0x1f.
+func (p *Pin) Hex(f Frame, element int) string { return "0x" + p.Value(f, element).Text(16) }
+
+// FieldValues returns the value of each of an element's fields.
+func (p *Pin) FieldValues(f Frame, element int) (values []uint64) {
+	at := p.At(element)
+	for _, field := range p.Fields {
+		values, at = append(values, f.Get(at, field.Bits)), at+field.Bits
+	}
+	return values
+}
+
+// Describe gives an element by its fields if it has any, and otherwise as Hex does.
+func (p *Pin) Describe(f Frame, element int) string {
+	if len(p.Fields) == 0 {
+		return p.Hex(f, element)
+	}
+	var parts []string
+	for i, value := range p.FieldValues(f, element) {
+		parts = append(parts, fmt.Sprintf("%s=%d", p.Fields[i].Name, value))
+	}
+	return strings.Join(parts, " ")
+}
+
+// Frames holds consecutive cycles of a Bus, back to back.
+type Frames struct {
+	Words  []uint64
+	Stride int
+}
+
+// Frames returns that many zero frames.
+func (b Bus) Frames(cycles int) Frames { return Frames{make([]uint64, cycles*b.Words()), b.Words()} }
+
+// Len returns the number of cycles.
+func (f Frames) Len() int { return len(f.Words) / f.Stride }
+
+// At returns one cycle.
+func (f Frames) At(cycle int) Frame { return f.Words[cycle*f.Stride:][:f.Stride] }
+
+// Slice returns the cycles from first until before end, within the capacity.
+func (f Frames) Slice(first, end int) Frames {
+	return Frames{f.Words[first*f.Stride : end*f.Stride], f.Stride}
+}

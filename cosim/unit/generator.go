@@ -1,0 +1,118 @@
+package unit
+
+import (
+	"hwsim/cosim/pins"
+	"hwsim/hwmodel/random"
+	"hwsim/scenario"
+)
+
+// stimulus plays a unit's surroundings. It sees the model's outputs only, never
+// those of a design under test.
+type stimulus interface {
+	// drive turns a frame of garbage into lawful inputs, leaving the garbage
+	// wherever it means nothing.
+	drive(in pins.Frame)
+	// observe follows drive, with the same cycle's outputs.
+	observe(in, out pins.Frame)
+	// reset follows the unit into reset.
+	reset()
+}
+
+// Generator makes a scenario's stimulus, and the model's answer to it.
+type Generator struct {
+	*Model
+	stimulus stimulus
+	options  scenario.Stimulus
+	ones     pins.Frame
+	draws    random.Stream
+
+	cycle, resetGap      int64
+	resetFrom, resetUpTo int64
+}
+
+// Random streams of the stimulus, numbered clear of the traffic groups'.
+const (
+	generatorStream = 1<<32 + iota
+	spellStream
+)
+
+// NewGenerator returns a generator at cycle 0, which is in reset.
+func (n *Instance) NewGenerator(s *scenario.Scenario) *Generator {
+	// A long spell can fill every lane's buffer, and outlasts a wrap of the timers.
+	config := s.SwitchConfig()
+	long := max(8*int64(config.Buffer*config.Lanes.Count), 64)
+	if config.Lanes.Speculative {
+		long = max(long, 8<<bitsFor(s.Switch.TTW+1))
+	}
+	weather := &spells{Stream: random.New(uint64(s.Seed), spellStream), long: int(min(long, s.End()/5) + 1)}
+	return &Generator{
+		Model: n.NewModel(), stimulus: n.newStimulus(s, weather), options: s.Stimulus, ones: n.Inputs.Ones(),
+		draws:    random.New(uint64(s.Seed), generatorStream),
+		resetGap: max(min(s.End()*2/5, max(16*long, 20000)), 200), resetUpTo: 2,
+	}
+}
+
+// Next writes the next cycle. In reset, and while the clock is disabled, every
+// other input is garbage.
+func (g *Generator) Next(in, out pins.Frame) error {
+	g.draws.Fill(in)
+	for i, ones := range g.ones {
+		in[i] &= ones
+	}
+	if g.cycle == g.resetUpTo && g.options.Resets {
+		g.resetFrom = g.cycle + g.resetGap/2 + int64(g.draws.Below(int(g.resetGap)))
+		g.resetUpTo = g.resetFrom + 1 + int64(flag(g.draws.OneIn(4)))
+	}
+	inReset := g.resetFrom <= g.cycle && g.cycle < g.resetUpTo
+	g.cycle++
+	if in[resetWord] = flag(inReset); inReset {
+		in[enableWord] |= flag(!g.options.Pauses)
+		g.stimulus.reset()
+		return g.Step(in, out)
+	}
+	if in[enableWord] = flag(!g.options.Pauses || !g.draws.OneIn(32)); in[enableWord] == 0 {
+		return g.Step(in, out)
+	}
+	g.stimulus.drive(in)
+	err := g.Step(in, out)
+	g.stimulus.observe(in, out)
+	return err
+}
+
+// spells cuts time into stretches, most short and some long, for a stimulus to
+// keep one behaviour through.
+type spells struct {
+	random.Stream
+	long int
+	left int   // cycles of this spell
+	deck []int // the kinds of the coming long spells, so that none is left out for long
+}
+
+// next counts a cycle. If a spell begins, it returns its kind, below kinds.
+func (s *spells) next(kinds int) (kind int, begins bool) {
+	if s.left--; s.left > 0 {
+		return 0, false
+	}
+	if !s.OneIn(8) {
+		s.left = 1 + s.Below(24)
+		return s.Below(kinds), true
+	}
+	if len(s.deck) == 0 {
+		for kind := range kinds {
+			s.deck = append(s.deck, kind)
+		}
+		random.Shuffle(&s.Stream, s.deck)
+	}
+	s.left = s.long/2 + s.Below(s.long/2+1)
+	kind, s.deck = s.deck[len(s.deck)-1], s.deck[:len(s.deck)-1]
+	return kind, true
+}
+
+// sparse draws a mask in which a bit is set once in 2^halvings.
+func (s *spells) sparse(halvings int) uint64 {
+	mask := ^uint64(0)
+	for range halvings {
+		mask &= s.Uint64()
+	}
+	return mask
+}

@@ -1,0 +1,102 @@
+package unit
+
+import (
+	"fmt"
+	"math/bits"
+
+	"hwsim/cosim/pins"
+	"hwsim/hwmodel"
+)
+
+// linkFormat gives the widths of a link's pins, as rtl/link.svh does.
+type linkFormat struct {
+	lanes, width, tagBits                         int
+	laneBits, lengthBits, budgetBits, addressBits int
+}
+
+func newLinkFormat(config hwmodel.SwitchConfig) linkFormat {
+	return linkFormat{lanes: config.Lanes.Count, laneBits: bitsFor(config.Lanes.Count), lengthBits: bits.Len(uint(config.MaxPacket))}
+}
+
+func (f *linkFormat) headerBits() int {
+	return f.laneBits + f.lengthBits + f.budgetBits + 2*f.addressBits + 4
+}
+
+// pack returns a header as it stands on the pins.
+func (f *linkFormat) pack(h *hwmodel.Header) uint64 {
+	word := flag(h.Mark)<<3 | uint64(h.Kind)
+	word = word<<(f.addressBits&63) | uint64(h.Source)
+	word = word<<(f.addressBits&63) | uint64(h.Destination)
+	word = word<<(f.budgetBits&63) | uint64(h.Budget)
+	word = word<<(f.lengthBits&63) | uint64(h.Length)
+	return word<<(f.laneBits&63) | uint64(h.Lane)
+}
+
+// unpack is the reverse of pack. It leaves the tag alone.
+func (f *linkFormat) unpack(word uint64, h *hwmodel.Header) {
+	take := func(bits int) uint64 {
+		field := word & (bit(bits) - 1)
+		word >>= bits & 63
+		return field
+	}
+	h.Lane, h.Length, h.Budget = uint8(take(f.laneBits)), uint16(take(f.lengthBits)), uint32(take(f.budgetBits))
+	h.Destination, h.Source = uint16(take(f.addressBits)), uint16(take(f.addressBits))
+	h.Kind, h.Mark = hwmodel.Kind(word&7), word&8 != 0
+}
+
+// links holds the pins of the links on one side of a unit. Credits run against the flits.
+type links struct {
+	valid, head, header, tag, data, credit pins.Pin
+	lanes, lengthBits                      int
+}
+
+func (f *linkFormat) declare(prefix string, count int, forward, back *pins.Bus) links {
+	l := links{lanes: f.lanes, lengthBits: f.lengthBits}
+	l.valid = forward.Add(pins.Pin{Name: prefix + "valid", Count: 1, Bits: count})
+	l.head = forward.Add(pins.Pin{Name: prefix + "head", Count: 1, Bits: count})
+	l.header = forward.Add(pins.Pin{
+		Name: prefix + "header", Count: count, Bits: f.headerBits(), When: l.head.Name,
+		Fields: []pins.Field{
+			{Name: "lane", Bits: f.laneBits}, {Name: "length", Bits: f.lengthBits}, {Name: "budget", Bits: f.budgetBits},
+			{Name: "destination", Bits: f.addressBits}, {Name: "source", Bits: f.addressBits},
+			{Name: "kind", Bits: 3}, {Name: "mark", Bits: 1},
+		},
+	})
+	l.tag = forward.Add(pins.Pin{Name: prefix + "tag", Count: count, Bits: f.tagBits, When: l.head.Name})
+	l.data = forward.Add(pins.Pin{Name: prefix + "data", Count: count, Bits: f.width, When: l.valid.Name})
+	credit := pins.Pin{Name: prefix + "credit", Count: count, Bits: f.lanes * f.lengthBits}
+	for lane := range f.lanes {
+		credit.Fields = append(credit.Fields, pins.Field{Name: fmt.Sprint("lane", lane), Bits: f.lengthBits})
+	}
+	l.credit = back.Add(credit)
+	return l
+}
+
+// creditAt returns the bit of a frame at which a lane's credits begin.
+func (l *links) creditAt(port, lane int) int { return l.credit.At(port) + lane*l.lengthBits }
+
+// credit is a message that returns flits of a lane's buffer.
+type credit struct {
+	port, lane uint8
+	flits      uint16
+}
+
+// credits appends the messages in a frame to list, without visiting idle lanes.
+func (l *links) credits(list []credit, f pins.Frame) []credit {
+	base := l.credit.At(0)
+	// Multiplying by these divides exactly, for numbers as small as these.
+	perField, perPort := 1<<24/l.lengthBits+1, 1<<24/l.lanes+1
+	for at, end := 0, l.credit.Width(); at < end; {
+		ahead := f.Get(base+at, min(end-at, 64))
+		if ahead == 0 {
+			at += 64
+			continue
+		}
+		field := (at + bits.TrailingZeros64(ahead)) * perField >> 24
+		port := field * perPort >> 24
+		at = field * l.lengthBits
+		list = append(list, credit{uint8(port), uint8(field - port*l.lanes), uint16(f.Get(base+at, l.lengthBits))})
+		at += l.lengthBits
+	}
+	return list
+}

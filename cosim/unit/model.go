@@ -1,0 +1,93 @@
+package unit
+
+import (
+	"iter"
+	"math/bits"
+
+	"hwsim/cosim/pins"
+	"hwsim/internal/fault"
+)
+
+// twin is a unit's golden model at its pins.
+type twin interface {
+	// eval writes this cycle's outputs to a zero frame. It changes nothing that a
+	// later cycle sees.
+	eval(in, out pins.Frame)
+	// tick is an enabled clock edge, after eval. An error is from unlawful or broken.
+	tick(in, out pins.Frame, events *Events) error
+	// reset is a clock edge in reset.
+	reset(in pins.Frame)
+}
+
+func unlawful(format string, args ...any) error {
+	return fault.BadInput.Errorf("the stimulus breaks the protocol: "+format, args...)
+}
+
+func broken(format string, args ...any) error {
+	return fault.Wrong.Errorf("the model breaks an invariant: "+format, args...)
+}
+
+// Events counts what a run has exercised.
+type Events struct {
+	Resets         int64 `json:"resets"`
+	Packets        int64 `json:"packets,omitzero"`          // that left the switch
+	Grants         int64 `json:"grants,omitzero"`           // matches, grants or pops of a small unit
+	Drops          int64 `json:"drops,omitzero"`            // of speculative packets
+	DropsInArrival int64 `json:"drops_in_arrival,omitzero"` // before the packet's tail had come
+	FullBuffers    int64 `json:"full_buffers,omitzero"`     // times that a buffer or table had no more room
+	FullNackQueues int64 `json:"full_nack_queues,omitzero"` // cycles in which an expired packet had to wait
+	LaneSteps      int64 `json:"lane_steps,omitzero"`       // packets that moved up a lane
+	BlockedOutputs int64 `json:"blocked_outputs,omitzero"`  // times that an output's lane ran out of credits
+}
+
+// Model steps an instance's twin, and checks its inputs and its invariants. It
+// starts as after a cycle of reset with every other input low.
+type Model struct {
+	Events  Events
+	twin    twin
+	inReset bool
+}
+
+// NewModel returns the instance's golden model.
+func (n *Instance) NewModel() *Model {
+	m := &Model{twin: n.newTwin()}
+	m.twin.reset(make(pins.Frame, n.Inputs.Words()))
+	return m
+}
+
+// Step runs one cycle, and writes the outputs as they stand before its clock edge.
+// After an error the model is of no more use.
+func (m *Model) Step(in, out pins.Frame) error {
+	clear(out)
+	m.twin.eval(in, out)
+	wasInReset := m.inReset
+	if m.inReset = in[resetWord] != 0; m.inReset {
+		if !wasInReset {
+			m.Events.Resets++
+		}
+		m.twin.reset(in)
+	} else if in[enableWord] != 0 {
+		return m.twin.tick(in, out, &m.Events)
+	}
+	return nil
+}
+
+// members yields the positions of a mask's set bits.
+func members(mask uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for ; mask != 0 && yield(bits.TrailingZeros64(mask)&63); mask &= mask - 1 {
+		}
+	}
+}
+
+func bit(n int) uint64 { return 1 << (n & 63) }
+
+// bitsFor returns the bits that hold 0 to count-1, and at least one.
+func bitsFor(count int) int { return max(bits.Len(uint(count-1)), 1) }
+
+func flag(high bool) uint64 {
+	if high {
+		return 1
+	}
+	return 0
+}

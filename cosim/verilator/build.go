@@ -1,0 +1,215 @@
+package verilator
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"hwsim/cosim/pins"
+	"hwsim/internal/fault"
+)
+
+var (
+	//go:embed harness/design.h
+	designHeader []byte
+	//go:embed harness/serve.cpp
+	serveSource string
+)
+
+var verilatorFlags = []string{
+	"--cc", "--prefix", "Vdesign", "--Mdir", "code", "-y", "rtl", "+libext+.sv+.v",
+	"--assert", "--x-assign", "unique", "--x-initial", "unique", "--no-timing",
+	"-Wno-fatal", "-Wno-lint", "-Wno-style",
+}
+
+var compilerFlags = []string{"-std=gnu++17", "-O1", "-w", "-pipe", "-pthread"}
+
+// buildTimeout bounds any one tool's run.
+const buildTimeout = time.Hour
+
+// Build returns the path of a program that is made of a unit's Verilated code and
+// a main, which may include "design.h".
+//
+// Programs are cached twice: by all of the RTL, so that a warm start runs no tool,
+// and by the generated code, so that an edit recompiles only the units that it changes.
+func (t *Target) Build(ctx context.Context, spec *pins.Spec, main string) (string, error) {
+	if t.RTL.files[spec.Unit+".sv"] == nil {
+		return "", fault.Unchecked.Errorf("RTL folder %s has no %s.sv", t.RTL.Origin, spec.Unit)
+	}
+	arguments := slices.Concat(verilatorFlags, t.RTL.configuration(), []string{"--top-module", spec.Unit, "rtl/" + spec.Unit + ".sv"})
+	for _, p := range spec.Params {
+		if strings.Trim(p.Value, "0123456789") != "" {
+			p.Value = `"` + p.Value + `"`
+		}
+		arguments = append(arguments, "-G"+p.Name+"="+p.Value)
+	}
+	harness := map[string][]byte{"design.h": designHeader, "pins.h": pinsHeader(spec), "main.cpp": []byte(main)}
+	key := digest(t.toolchain(), t.RTL.Digest, digestFiles(harness), fmt.Sprint(arguments, spec.Inputs, spec.Outputs))
+	return t.cache.get(ctx, spec.Unit+"-"+key, func(work, product string) error {
+		if t.OnBuild != nil {
+			t.OnBuild()
+		}
+		code, err := t.verilate(ctx, work, arguments)
+		if err != nil {
+			return err
+		}
+		if err := checkPorts(spec, code["Vdesign.h"]); err != nil {
+			return fault.Unchecked.Errorf("%s.sv in %s: %w", spec.Unit, t.RTL.Origin, err)
+		}
+		maps.Copy(code, harness)
+		program, err := t.compile(ctx, code)
+		if err != nil {
+			return err
+		}
+		return os.Symlink(filepath.Base(program), product)
+	})
+}
+
+// toolchain tells one installation of the tools from another.
+func (t *Target) toolchain() string {
+	identity := fmt.Sprint(*t.Tools, compilerFlags, os.Getenv("VERILATOR_ROOT"))
+	for _, path := range []string{t.Tools.Verilator.Path, t.Tools.Compiler.Path} {
+		if info, err := os.Stat(path); err == nil {
+			identity += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return identity
+}
+
+// verilate returns the C++ files that Verilator makes of the RTL.
+func (t *Target) verilate(ctx context.Context, work string, arguments []string) (map[string][]byte, error) {
+	if err := writeFiles(filepath.Join(work, "rtl"), t.RTL.files); err != nil {
+		return nil, err
+	}
+	if _, err := run(ctx, work, t.Tools.Verilator.Path, arguments...); err != nil {
+		return nil, fault.Unchecked.Errorf("the RTL in %s does not build: %w", t.RTL.Origin, err)
+	}
+	entries, err := os.ReadDir(filepath.Join(work, "code"))
+	code := map[string][]byte{}
+	for _, entry := range entries {
+		if name := entry.Name(); err == nil && (filepath.Ext(name) == ".cpp" || filepath.Ext(name) == ".h") {
+			code[name], err = os.ReadFile(filepath.Join(work, "code", name))
+		}
+	}
+	return code, err
+}
+
+// compile builds the files as one translation unit, which saves reading
+// Verilator's headers again for each.
+func (t *Target) compile(ctx context.Context, code map[string][]byte) (string, error) {
+	var all strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(code)) {
+		if filepath.Ext(name) == ".cpp" {
+			fmt.Fprintf(&all, "#include %q\n", name)
+		}
+	}
+	code["all.cpp"] = []byte(all.String())
+	return t.cache.get(ctx, "program-"+digest(t.toolchain(), digestFiles(code)), func(work, product string) error {
+		runtime, flags, err := t.runtime(ctx)
+		if err != nil {
+			return err
+		}
+		if err := writeFiles(work, code); err != nil {
+			return err
+		}
+		_, err = run(ctx, work, t.Tools.Compiler.Path, append(flags, "all.cpp", runtime, "-o", product)...)
+		return err
+	})
+}
+
+// runtime returns Verilator's own library, which all designs share, and the flags that go with it.
+func (t *Target) runtime(ctx context.Context) (object string, flags []string, err error) {
+	root, err := run(ctx, "", t.Tools.Verilator.Path, "--getenv", "VERILATOR_ROOT")
+	if err != nil {
+		return "", nil, err
+	}
+	include := filepath.Join(strings.TrimSpace(root), "include")
+	flags = slices.Concat(compilerFlags, []string{"-I", include, "-I", filepath.Join(include, "vltstd"), "-DVL_TIME_CONTEXT"})
+	object, err = t.cache.get(ctx, "runtime-"+digest(t.toolchain())+".o", func(work, product string) error {
+		source := []byte("#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n")
+		if err := writeFiles(work, map[string][]byte{"runtime.cpp": source}); err != nil {
+			return err
+		}
+		_, err := run(ctx, work, t.Tools.Compiler.Path, append(flags, "-c", "runtime.cpp", "-o", product)...)
+		return err
+	})
+	return object, flags, err
+}
+
+// pinsHeader tells design.h where each port sits in a frame.
+func pinsHeader(spec *pins.Spec) []byte {
+	list := func(bus pins.Bus, suffix string) (text string) {
+		for _, p := range bus {
+			text += fmt.Sprintf(" X(%s%s, %d)", p.Name, suffix, p.Word)
+		}
+		return text
+	}
+	return fmt.Appendf(nil, "constexpr int kInputWords = %d, kOutputWords = %d;\n#define INPUTS(X)%s\n#define OUTPUTS(X)%s\n",
+		spec.Inputs.Words(), spec.Outputs.Words(), list(spec.Inputs, "_i"), list(spec.Outputs, "_o"))
+}
+
+var portDeclaration = regexp.MustCompile(`VL_(IN|OUT)(?:8|16|64|W)?\(&(\w+),(\d+),(\d+)`)
+
+// checkPorts makes sure that no pin is missing or cut, and that no input floats.
+func checkPorts(spec *pins.Spec, header []byte) error {
+	type port struct {
+		direction string
+		bits      int
+	}
+	found := map[string]port{}
+	for _, m := range portDeclaration.FindAllStringSubmatch(string(header), -1) {
+		var high, low int
+		if _, err := fmt.Sscan(m[3]+" "+m[4], &high, &low); err != nil {
+			return err
+		}
+		found[m[2]] = port{strings.ToLower(m[1]) + "put", high - low + 1}
+	}
+	wanted := map[string]port{"clk_i": {"input", 1}}
+	for _, p := range spec.Inputs {
+		wanted[p.Name+"_i"] = port{"input", p.Width()}
+	}
+	for _, p := range spec.Outputs {
+		wanted[p.Name+"_o"] = port{"output", p.Width()}
+	}
+	for _, name := range slices.Sorted(maps.Keys(wanted)) {
+		if has, ok := found[name]; !ok {
+			return fmt.Errorf("it has no port %s; its ports are %s", name, strings.Join(slices.Sorted(maps.Keys(found)), ", "))
+		} else if want := wanted[name]; has != want {
+			return fmt.Errorf("port %s is an %s of %d bits, want an %s of %d", name, has.direction, has.bits, want.direction, want.bits)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(found)) {
+		if _, ok := wanted[name]; !ok && found[name].direction == "input" {
+			return fmt.Errorf("nothing drives its input %s", name)
+		}
+	}
+	return nil
+}
+
+// run returns what a tool prints. An error holds the start of that.
+func run(ctx context.Context, folder, tool string, arguments ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, buildTimeout)
+	defer cancel()
+	command := exec.CommandContext(ctx, tool, arguments...)
+	command.Dir, command.WaitDelay = folder, time.Second
+	if folder != "" {
+		command.Env = append(command.Environ(), "TMPDIR="+folder)
+	}
+	var output, messages capped
+	command.Stdout, command.Stderr = &output, &messages
+	killTogether(command)
+	if err := command.Run(); ctx.Err() != nil {
+		return "", fmt.Errorf("%s: %w", filepath.Base(tool), context.Cause(ctx))
+	} else if err != nil {
+		return "", fmt.Errorf("%s: %w%s", filepath.Base(tool), err, messages.firstLines())
+	}
+	return output.String(), nil
+}

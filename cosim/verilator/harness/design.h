@@ -1,0 +1,47 @@
+// Steps a Verilated design through frames of pins. pins.h, written for each
+// design, lists its ports and the word of a frame at which each begins.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include "Vdesign.h"
+#include "pins.h"
+#include "verilated.h"
+
+class Design {
+ public:
+  // Starts from random state, and applies one cycle of reset.
+  explicit Design(int seed) : top_(Randomized(context_, seed), "") {
+    uint64_t in[kInputWords] = {1}, out[kOutputWords] = {};
+    Step(in, out);
+  }
+
+  // Applies the inputs, samples the outputs into the pins' bits of a frame, and
+  // makes the rising clock edge.
+  void Step(const uint64_t* in, uint64_t* out) {
+#define LOAD(port, word) std::memcpy(static_cast<void*>(&top_.port), in + word, sizeof top_.port);
+#define STORE(port, word) std::memcpy(out + word, &top_.port, sizeof top_.port);
+    INPUTS(LOAD)
+    top_.clk_i = 0;
+    top_.eval();
+    OUTPUTS(STORE)
+    top_.clk_i = 1;
+    top_.eval();
+  }
+
+  // Whether an assertion, $stop or $finish has ended the run.
+  bool Stopped() const { return context_.gotFinish(); }
+  bool Failed() const { return context_.gotError(); }
+
+ private:
+  static VerilatedContext* Randomized(VerilatedContext& context, int seed) {
+    context.randReset(2);
+    context.randSeed(seed);
+    context.fatalOnError(false);
+    return &context;
+  }
+
+  VerilatedContext context_;
+  Vdesign top_;
+};

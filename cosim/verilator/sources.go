@@ -1,0 +1,69 @@
+package verilator
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"hwsim/internal/fault"
+)
+
+// Sources is a copy of an RTL folder, taken once: what is hashed is what is built,
+// whatever is edited meanwhile.
+type Sources struct {
+	Origin string // where it came from, for reports
+	Digest string
+	files  map[string][]byte
+}
+
+// ReadSources copies the Verilog files of a folder and of those below it.
+func ReadSources(origin string, folder fs.FS) (*Sources, error) {
+	s := &Sources{Origin: origin, files: map[string][]byte{}}
+	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && entry.Name()[0] != '.' && slices.Contains([]string{".sv", ".svh", ".v", ".vh", ".vlt"}, path.Ext(name)) {
+			s.files[name], err = fs.ReadFile(folder, name)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fault.BadInput.Errorf("RTL folder %s: %w", origin, err)
+	} else if len(s.files) == 0 {
+		return nil, fault.BadInput.Errorf("RTL folder %s holds no Verilog files", origin)
+	}
+	s.Digest = digestFiles(s.files)
+	return s, nil
+}
+
+func digestFiles(files map[string][]byte) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		parts = append(parts, name, string(files[name]))
+	}
+	return digest(parts...)
+}
+
+// configuration lists Verilator's own configuration files, as a build sees them.
+func (s *Sources) configuration() (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(s.files)) {
+		if path.Ext(name) == ".vlt" {
+			names = append(names, "rtl/"+name)
+		}
+	}
+	return names
+}
+
+// String gives the origin and the start of the digest.
+func (s *Sources) String() string { return fmt.Sprintf("%s (%.8s)", s.Origin, s.Digest) }
+
+var revisionComment = regexp.MustCompile(`(?m)^// Revision: (\d{1,9})\s*$`)
+
+func (s *Sources) revision(unit string) (revision int) {
+	if m := revisionComment.FindSubmatch(s.files[unit+".sv"]); m != nil {
+		revision, _ = strconv.Atoi(string(m[1]))
+	}
+	return revision
+}

@@ -1,0 +1,118 @@
+package regress
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hwsim/cosim"
+	"hwsim/cosim/unit"
+	"hwsim/internal/fault"
+	"hwsim/scenario"
+	"hwsim/vectors"
+)
+
+// builtIn begins the name of a vector inside the program.
+const builtIn = "builtin:"
+
+// Vectors returns a case for each file, and for each .hwv file in or below each
+// folder. A path that begins with "builtin:" lies in the shipped set.
+func Vectors(paths ...string) (cases []Case, err error) {
+	for _, given := range paths {
+		found, err := findVectors(given)
+		if err != nil {
+			return nil, fault.BadInput.Errorf("%w", err)
+		} else if len(found) == 0 {
+			return nil, fault.BadInput.Errorf("%s holds no vectors (.hwv files), so there is nothing to check", given)
+		}
+		for _, name := range found {
+			cases = append(cases, Case{Name: name, Arguments: []string{"--vectors", name}, check: checkVector(name)})
+		}
+	}
+	return cases, nil
+}
+
+// OpenVector opens a file that Vectors names.
+func OpenVector(name string) (file fs.File, err error) {
+	if inside, ok := strings.CutPrefix(name, builtIn); ok {
+		file, err = vectors.Files.Open(inside)
+	} else {
+		file, err = os.Open(name)
+	}
+	if err != nil {
+		return nil, fault.BadInput.Errorf("%w", err)
+	}
+	return file, nil
+}
+
+func findVectors(given string) (names []string, err error) {
+	folder, start, name := os.DirFS(given), ".", func(found string) string { return filepath.Join(given, found) }
+	if inside, ok := strings.CutPrefix(given, builtIn); ok {
+		folder, start, name = vectors.Files, path.Clean(inside), func(found string) string { return builtIn + found }
+	} else if info, err := os.Stat(given); err != nil || !info.IsDir() {
+		return []string{given}, err
+	}
+	err = fs.WalkDir(folder, start, func(found string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && strings.EqualFold(path.Ext(found), ".hwv") {
+			names = append(names, name(found))
+		}
+		return err
+	})
+	return names, err
+}
+
+func checkVector(name string) func(context.Context, cosim.Checker) (cosim.Result, error) {
+	return func(ctx context.Context, checker cosim.Checker) (cosim.Result, error) {
+		file, err := OpenVector(name)
+		if err != nil {
+			return cosim.Result{}, err
+		}
+		defer file.Close()
+		return checker.Vector(ctx, name, file)
+	}
+}
+
+// Fresh returns cases of fresh stimulus: for each combination of the axes (see
+// scenario.Vary), that many seeds counting up from the scenario's. All are checked
+// for bad input before any runs.
+func Fresh(file string, overrides, axes []string, seeds int) (cases []Case, err error) {
+	points, err := scenario.Vary(axes)
+	if err != nil {
+		return nil, err
+	} else if seeds < 1 || seeds > scenario.MaxPoints/len(points) {
+		return nil, fault.BadInput.Errorf("--seeds %d: want 1 or more, and at most %d runs in all", seeds, scenario.MaxPoints)
+	}
+	text, err := scenario.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	for _, point := range points {
+		settings := slices.Concat(overrides, point)
+		base, err := scenario.Parse(file, text, settings...)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := unit.For(base); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		for i := range seeds {
+			s := *base
+			s.Seed += int64(i)
+			seed := fmt.Sprint("seed=", s.Seed)
+			c := Case{Name: strings.Join(slices.Concat([]string{file}, point, []string{seed}), " "), Arguments: []string{file}, Cycles: s.End()}
+			for _, setting := range append(slices.Clip(settings), seed) {
+				c.Arguments = append(c.Arguments, "--set", setting)
+			}
+			c.check = func(ctx context.Context, checker cosim.Checker) (cosim.Result, error) {
+				return checker.Scenario(ctx, &s)
+			}
+			cases = append(cases, c)
+		}
+	}
+	return cases, nil
+}

@@ -1,0 +1,182 @@
+// Package regress runs many checks, of vectors or of fresh stimulus, and reports on them.
+package regress
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"hwsim/cosim"
+	"hwsim/cosim/unit"
+	"hwsim/internal/atomicfile"
+	"hwsim/internal/fault"
+)
+
+// Case is one check.
+type Case struct {
+	Name      string
+	Arguments []string // of `hwsim verify`, that run this case alone
+	Cycles    int64    // if known beforehand
+	check     func(context.Context, cosim.Checker) (cosim.Result, error)
+}
+
+// Suite says how to run cases.
+type Suite struct {
+	Checker  cosim.Checker
+	Jobs     int
+	FailFast bool
+	Out      string        // the folder for waveforms
+	Flags    []string      // for the command that repeats a case
+	OnResult func(*Result) // if not nil, gets each result, in the order of the cases
+}
+
+// Status is the verdict on a case.
+type Status string
+
+// The verdicts.
+const (
+	Pass  Status = "pass"
+	Fail  Status = "fail"  // the design or the model is wrong
+	Error Status = "error" // the input is bad, or the check could not be made
+)
+
+// Result is the outcome of a case.
+type Result struct {
+	Name       string          `json:"name"`
+	Status     Status          `json:"status"`
+	Unit       string          `json:"unit,omitempty"`
+	Parameters string          `json:"parameters,omitempty"`
+	Cycles     int64           `json:"cycles"`
+	Bits       int64           `json:"bits"`
+	Seconds    float64         `json:"seconds"`
+	Events     *unit.Events    `json:"events,omitempty"`
+	Message    string          `json:"message,omitempty"`
+	Mismatch   *cosim.Mismatch `json:"mismatch,omitempty"`
+	Waveform   string          `json:"waveform,omitempty"`
+	Rerun      string          `json:"rerun,omitempty"`
+
+	kind fault.Kind
+}
+
+// Report is the outcome of a suite. The caller fills in what it ran on.
+type Report struct {
+	Passed  int       `json:"passed"`
+	Failed  int       `json:"failed"`
+	Errors  int       `json:"errors"`
+	NotRun  int       `json:"not_run"` // after the first failure, with FailFast
+	Cycles  int64     `json:"cycles"`
+	Bits    int64     `json:"bits"`
+	Target  string    `json:"target"`
+	Tool    string    `json:"tool,omitempty"`
+	RTL     string    `json:"rtl,omitempty"`
+	Results []*Result `json:"results"`
+}
+
+// Kind sums up the report: a wrong design counts before bad input, and that
+// before a check that could not be made.
+func (r *Report) Kind() (kind fault.Kind) {
+	for _, result := range r.Results {
+		if kind == fault.None || result.kind != fault.None && result.kind < kind {
+			kind = result.kind
+		}
+	}
+	return kind
+}
+
+// Run runs the cases, several at a time. It returns an error only if ctx ends.
+func (s *Suite) Run(ctx context.Context, cases []Case) (*Report, error) {
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	outcomes := make([]chan *Result, len(cases))
+	for i := range outcomes {
+		outcomes[i] = make(chan *Result, 1)
+	}
+	var next atomic.Int64
+	for range max(min(s.Jobs, len(cases)), 1) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(cases) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				outcomes[i] <- s.run(ctx, cases[i])
+			}
+		})
+	}
+	report := &Report{NotRun: len(cases)}
+	for _, outcome := range outcomes {
+		var result *Result
+		select {
+		case result = <-outcome:
+		case <-ctx.Done():
+		}
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		s.saveWaveform(result)
+		report.add(result)
+		if s.OnResult != nil {
+			s.OnResult(result)
+		}
+		if s.FailFast && result.Status != Pass {
+			break
+		}
+	}
+	return report, nil
+}
+
+func (r *Report) add(result *Result) {
+	*map[Status]*int{Pass: &r.Passed, Fail: &r.Failed, Error: &r.Errors}[result.Status]++
+	r.NotRun--
+	r.Cycles += result.Cycles
+	r.Bits += result.Bits
+	r.Results = append(r.Results, result)
+}
+
+func (s *Suite) run(ctx context.Context, c Case) *Result {
+	start := time.Now()
+	checked, err := c.check(ctx, s.Checker)
+	r := &Result{
+		Name: c.Name, Status: Pass, Cycles: checked.Cycles, Bits: checked.Bits, Events: checked.Events,
+		Seconds: time.Since(start).Round(time.Millisecond).Seconds(), kind: fault.KindOf(err),
+	}
+	if checked.Spec != nil {
+		r.Unit, r.Parameters = checked.Spec.Unit, checked.Spec.Settings()
+	}
+	if r.kind == fault.Wrong {
+		r.Status, r.Message, r.Rerun = Fail, err.Error(), command([]string{"hwsim", "verify"}, c.Arguments, s.Flags)
+		r.Mismatch, _ = errors.AsType[*cosim.Mismatch](err)
+	} else if err != nil {
+		r.Status, r.Message, r.Cycles, r.Bits = Error, err.Error(), 0, 0
+	}
+	return r
+}
+
+var unsafeInFileName = regexp.MustCompile(`[^\w=.-]+`)
+
+func (s *Suite) saveWaveform(r *Result) {
+	if r.Mismatch == nil {
+		return
+	}
+	// The hash keeps apart the cases whose names differ only in what is cut or replaced.
+	readable := unsafeInFileName.ReplaceAllString(r.Name, "_")
+	path := filepath.Join(s.Out, fmt.Sprintf("%s-%06x.vcd", readable[max(len(readable)-100, 0):], xxhash.Sum64String(r.Name)>>40))
+	if err := atomicfile.Write(path, r.Mismatch.WriteVCD); err != nil {
+		r.Waveform = "not written: " + err.Error()
+	} else {
+		r.Waveform = path
+	}
+}
+
+// Aborted returns the report of a suite that could not run.
+func Aborted(target string, err error) *Report {
+	report := &Report{Target: target, NotRun: 1}
+	report.add(&Result{Name: "hwsim verify", Status: Error, Message: err.Error(), kind: fault.KindOf(err)})
+	return report
+}

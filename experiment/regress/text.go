@@ -1,0 +1,63 @@
+package regress
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+)
+
+func command(parts ...[]string) string { return shellescape.QuoteCommand(slices.Concat(parts...)) }
+
+// String gives a pass in one line, and anything else in full.
+func (r *Result) String() string {
+	if r.Status != Pass {
+		return fmt.Sprintf("%s %s\n  %s", strings.ToUpper(string(r.Status)), r.Name, strings.ReplaceAll(r.Details(), "\n", "\n  "))
+	}
+	text := fmt.Sprintf("PASS %s: %d cycles", r.Name, r.Cycles)
+	switch e := r.Events; {
+	case e == nil:
+		return text + "; the vector is for another revision, so the model was not asked"
+	case r.Unit != "switch":
+		return text + fmt.Sprintf(", %d grants", e.Grants)
+	case e.Drops == 0:
+		return text + fmt.Sprintf(", %d packets", e.Packets)
+	default:
+		return text + fmt.Sprintf(", %d packets, %d drops", e.Packets, e.Drops)
+	}
+}
+
+// Details says what went wrong, and how to see it again.
+func (r *Result) Details() string {
+	if r.Status != Fail {
+		return r.Message
+	}
+	text := fmt.Sprintf("%s %s\n", r.Unit, r.Parameters)
+	if m := r.Mismatch; m == nil {
+		text += r.Message + "\n"
+	} else {
+		text += m.Report()
+		if m.Line > 0 {
+			text += fmt.Sprintf("vector:   %s:%d\n", r.Name, m.Line)
+		}
+		text += fmt.Sprintf("waveform: %s\n", r.Waveform)
+	}
+	return text + "rerun:    " + r.Rerun
+}
+
+// String says how much was compared, with what.
+func (r *Report) String() string {
+	text := fmt.Sprintf("%d passed, %d failed", r.Passed, r.Failed)
+	if r.Errors > 0 {
+		text += fmt.Sprintf(", %d could not be checked", r.Errors)
+	}
+	if r.NotRun > 0 {
+		text += fmt.Sprintf(", %d not run", r.NotRun)
+	}
+	text += fmt.Sprintf("\n%d cycles and %d output bits compared: ", r.Cycles, r.Bits)
+	if r.Tool == "" {
+		return text + "the model alone; no RTL ran"
+	}
+	return text + fmt.Sprintf("the model, and RTL from %s in %s", r.RTL, r.Tool)
+}

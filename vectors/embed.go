@@ -1,0 +1,9 @@
+// Package vectors holds the frozen vectors, each beside the scenario that made it.
+package vectors
+
+import "embed"
+
+// Files is the built-in copy of the vectors.
+//
+//go:embed */*.hwv
+var Files embed.FS

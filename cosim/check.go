@@ -29,12 +29,14 @@ type Target interface {
 
 // Session is a running design. One goroutine may send while another receives.
 type Session interface {
-	// Send queues cycles of inputs.
+	// Send queues a batch of inputs, without waiting: at most BatchCycles, and at
+	// most Batches ahead of Receive.
 	Send(inputs pins.Frames) error
-	// Receive fills outputs with the next cycles. It returns fewer only with an
-	// error, which is of the kind fault.Wrong if an assertion failed in the last.
-	Receive(outputs pins.Frames) (cycles int, err error)
-	// Close stops the design, and ends a Send or Receive that waits.
+	// Receive fills outputs with the answer to the oldest batch. It returns fewer
+	// cycles only with an error. That is of the kind fault.Wrong if an assertion
+	// failed in the last cycle.
+	Receive(ctx context.Context, outputs pins.Frames) (cycles int, err error)
+	// Close stops the design, once nothing else is being called.
 	Close()
 }
 

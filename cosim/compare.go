@@ -25,7 +25,7 @@ type comparer struct {
 }
 
 func newComparer(spec *pins.Spec, side Side) *comparer {
-	return &comparer{spec: spec, side: side, got: spec.Outputs.Frames(batchCycles(spec))}
+	return &comparer{spec: spec, side: side, got: spec.Outputs.Frames(BatchCycles(spec))}
 }
 
 // buffer returns room for the side's answer to a batch.

@@ -24,7 +24,7 @@ func Generate(ctx context.Context, s *scenario.Scenario, to io.Writer, progress 
 	}
 	generator := instance.NewGenerator(s)
 	writer := vector.NewWriter(to, &vector.Header{Spec: instance.Spec, Seed: s.Seed, Scenario: text})
-	write := func(b *batch) {
+	write := func(_ context.Context, b *batch) {
 		if err := writer.Write(b.in, b.want); err != nil {
 			b.cut(0, err)
 		}

@@ -12,13 +12,14 @@ import (
 	"hwsim/internal/fault"
 )
 
-// A check is a pipeline: batches of cycles pass through its stages, each on its
-// own goroutine, and come round again. So memory does not grow with the cycles,
-// and the model and the target run at the same time.
-const (
-	batches    = 12
-	batchWords = 1 << 14
-)
+// Batches is how many batches of cycles a check has. They pass through its stages,
+// each on its own goroutine, and come round again. So memory does not grow with
+// the cycles, and the model and the target run at the same time.
+const Batches = 24
+
+// batchWords sizes a batch's larger half: long enough that handing it over costs
+// little, and short enough to stay in a core's cache.
+const batchWords = 1 << 14
 
 // batch is a run of cycles.
 type batch struct {
@@ -28,7 +29,8 @@ type batch struct {
 	err      error // what follows these cycles: io.EOF, or the first thing that went wrong
 }
 
-func batchCycles(spec *pins.Spec) int {
+// BatchCycles returns the cycles in a unit's batches.
+func BatchCycles(spec *pins.Spec) int {
 	return max(batchWords/max(spec.Inputs.Words(), spec.Outputs.Words()), traceBefore)
 }
 
@@ -38,26 +40,24 @@ func (b *batch) cut(cycles int, err error) {
 }
 
 // stage works on each batch in turn, and may cut it.
-type stage func(*batch)
+type stage func(context.Context, *batch)
 
-// flow runs the stages until the last has seen a batch that was cut. It calls
-// stop, to wake a stage that waits, before it returns that batch's error.
-func flow(ctx context.Context, spec *pins.Spec, stop func(), stages ...stage) error {
+// flow runs the stages until the last has seen a batch that ends the stream.
+func flow(ctx context.Context, spec *pins.Spec, stages ...stage) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	defer running.Wait()
-	defer stop()
 	defer cancel()
 
-	empty := make(chan *batch, batches)
+	empty := make(chan *batch, Batches)
 	from := empty
 	for _, work := range stages {
-		source, sink := from, make(chan *batch, batches)
+		source, sink := from, make(chan *batch, Batches)
 		running.Go(func() {
 			for more := true; more; {
 				select {
 				case b := <-source:
-					work(b)
+					work(ctx, b)
 					more = b.err == nil
 					sink <- b
 				case <-ctx.Done():
@@ -67,10 +67,10 @@ func flow(ctx context.Context, spec *pins.Spec, stop func(), stages ...stage) er
 		})
 		from = sink
 	}
-	size := batchCycles(spec)
+	size := BatchCycles(spec)
 	for issued := int64(0); ; issued++ {
 		var b *batch
-		if issued < batches {
+		if issued < Batches {
 			b = &batch{in: spec.Inputs.Frames(size), want: spec.Outputs.Frames(size), lines: make([]int, size)}
 		} else {
 			select {
@@ -92,17 +92,17 @@ func flow(ctx context.Context, spec *pins.Spec, stop func(), stages ...stage) er
 
 // stream runs the stages that make expected cycles, and compares the target with them.
 func (c Checker) stream(ctx context.Context, spec *pins.Spec, seed int64, stages ...stage) (Result, error) {
-	result, stop := Result{Spec: spec}, func() {}
+	result := Result{Spec: spec}
 	if c.Target != nil {
 		session, err := c.Target.Start(ctx, spec, seed)
 		if err != nil {
 			return result, err
 		}
-		stop = session.Close
+		defer session.Close()
 		// If sending fails, receiving finds out why.
-		stages = append(stages, func(b *batch) { _ = session.Send(b.in) }, receive(spec, session))
+		stages = append(stages, func(_ context.Context, b *batch) { _ = session.Send(b.in) }, receive(spec, session))
 	}
-	err := flow(ctx, spec, stop, append(stages, func(b *batch) {
+	err := flow(ctx, spec, append(stages, func(_ context.Context, b *batch) {
 		result.Cycles += int64(b.in.Len())
 		result.Bits += meaningfulBits(spec.Outputs, b.want)
 		if c.Progress != nil {
@@ -117,7 +117,7 @@ func (c Checker) stream(ctx context.Context, spec *pins.Spec, seed int64, stages
 
 // generate fills batches with fresh stimulus and the model's outputs.
 func generate(g *unit.Generator, cycles int64) stage {
-	return func(b *batch) {
+	return func(_ context.Context, b *batch) {
 		if left := cycles - b.first; left <= int64(b.in.Len()) {
 			b.cut(int(left), io.EOF)
 		}
@@ -132,13 +132,13 @@ func generate(g *unit.Generator, cycles int64) stage {
 
 // read fills batches from a vector.
 func read(r *vector.Reader) stage {
-	return func(b *batch) { b.cut(r.Read(b.in, b.want, b.lines)) }
+	return func(_ context.Context, b *batch) { b.cut(r.Read(b.in, b.want, b.lines)) }
 }
 
 // recompute holds a vector's inputs to the protocol, and its outputs to the model.
 func recompute(name string, spec *pins.Spec, model *unit.Model) stage {
 	c := newComparer(spec, ModelSide)
-	return func(b *batch) {
+	return func(_ context.Context, b *batch) {
 		got := c.buffer(b)
 		for i := range b.in.Len() {
 			if err := model.Step(b.in.At(i), got.At(i)); err != nil {
@@ -153,9 +153,9 @@ func recompute(name string, spec *pins.Spec, model *unit.Model) stage {
 // receive holds a target's outputs to the expected ones.
 func receive(spec *pins.Spec, session Session) stage {
 	c := newComparer(spec, TargetSide)
-	return func(b *batch) {
+	return func(ctx context.Context, b *batch) {
 		got := c.buffer(b)
-		cycles, err := session.Receive(got)
+		cycles, err := session.Receive(ctx, got)
 		if err != nil {
 			b.cut(cycles, fault.KindOf(err).Errorf("after %d cycles: %w", b.first+int64(cycles), err))
 		}

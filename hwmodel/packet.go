@@ -31,6 +31,7 @@ type Packet struct {
 	port     uint8 // its output at this switch
 	deadline int64 // the last cycle in which it may be matched, if speculative
 	next     *Packet
+	_        uint32 // fills a cache line
 }
 
 // Pool recycles packets, so that memory follows the packets in flight. The zero

@@ -95,10 +95,13 @@ func (s *Switch) SetSteps(in int, outputs uint64) {
 	}
 }
 
-// Arrive queues a packet that can first be matched in cycle now. Its destination
-// must have a route, as must its source if it is speculative.
-func (s *Switch) Arrive(now int64, in int, p *Packet) {
-	p.port = uint8(s.Routes.Lookup(p.Destination))
+// Route returns the output for a packet that arrives.
+func (s *Switch) Route(p *Packet) int { return s.Routes.Lookup(p.Destination) }
+
+// Arrive queues a packet for the output that Route gave. It can first be matched
+// in cycle now. If it is speculative, its source must have a route too.
+func (s *Switch) Arrive(now int64, in, out int, p *Packet) {
+	p.port = uint8(out)
 	p.deadline = now + int64(p.Budget)
 	s.sources[p.Lane].push(in, p)
 }

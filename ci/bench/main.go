@@ -18,7 +18,7 @@ import (
 )
 
 // rounds is how often the sides of a ratio take turns. Each side's best time counts.
-const rounds = 5
+const rounds = 3
 
 // bench holds the command under test, and a scratch folder.
 type bench struct{ hwsim, scratch string }

@@ -11,25 +11,26 @@ type Frame []uint64
 
 func mask(bits int) uint64 { return ^uint64(0) >> ((64 - bits) & 63) }
 
+func (f Frame) pair(at int) *[2]uint64 { return (*[2]uint64)(f[at>>6 : at>>6+2]) }
+
 // Get returns 1 to 64 bits, starting at a bit.
 func (f Frame) Get(at, bits int) uint64 {
-	word, shift := at>>6, at&63
-	return (f[word]>>shift | f[word+1]<<1<<(63-shift)) & mask(bits)
+	pair := f.pair(at)
+	return (pair[0]>>(at&63) | pair[1]<<1<<(^at&63)) & mask(bits)
 }
 
 // Or sets the bits of a value, starting at a bit.
 func (f Frame) Or(at int, value uint64) {
-	word, shift := at>>6, at&63
-	f[word+1] |= value >> 1 >> (63 - shift)
-	f[word] |= value << shift
+	pair := f.pair(at)
+	pair[0] |= value << (at & 63)
+	pair[1] |= value >> 1 >> (^at & 63)
 }
 
 // Put replaces 1 to 64 bits by a value that fits them.
 func (f Frame) Put(at, bits int, value uint64) {
-	word, shift := at>>6, at&63
-	change := f.Get(at, bits) ^ value
-	f[word+1] ^= change >> 1 >> (63 - shift)
-	f[word] ^= change << shift
+	pair, change := f.pair(at), f.Get(at, bits)^value
+	pair[0] ^= change << (at & 63)
+	pair[1] ^= change >> 1 >> (^at & 63)
 }
 
 // Get returns an element of up to 64 bits.
@@ -43,16 +44,6 @@ func (p *Pin) Append(words []uint64, f Frame, element int) []uint64 {
 	at := p.At(element)
 	for left := p.Bits; left > 0; left, at = left-64, at+64 {
 		words = append(words, f.Get(at, min(left, 64)))
-	}
-	return words
-}
-
-// Or is the reverse of Append. It returns the words that follow the element's.
-func (p *Pin) Or(f Frame, element int, words []uint64) []uint64 {
-	at := p.At(element)
-	for left := p.Bits; left > 0; left, at = left-64, at+64 {
-		f.Or(at, words[0])
-		words = words[1:]
 	}
 	return words
 }

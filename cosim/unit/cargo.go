@@ -1,30 +1,40 @@
 package unit
 
-import "hwsim/hwmodel"
+import (
+	"math/bits"
 
-// cargo carries the payload that the model's packets leave out.
+	"hwsim/hwmodel"
+)
+
+// cargo carries the payload that the model's packets leave out. A packet's Ref is
+// the place in words where its payload begins, or 0 if it has none.
 type cargo struct {
-	pool     hwmodel.Pool
-	payloads [][]uint64 // by a packet's Ref; 0 is for packets that have none
-	unused   []uint32
+	pool  hwmodel.Pool
+	words []uint64
+	free  [64]uint32 // by log2 of its size, a free place; its first word links to the next
 }
 
-// admit returns a packet with an empty payload.
-func (c *cargo) admit() *hwmodel.Packet {
-	for len(c.unused) == 0 {
-		if c.payloads = append(c.payloads, nil); len(c.payloads) > 1 {
-			c.unused = append(c.unused, uint32(len(c.payloads)-1))
-		}
+// reserve returns a place for that many words.
+func (c *cargo) reserve(words int) uint32 {
+	class := bits.Len(uint(words-1)) & 63
+	place := c.free[class]
+	if place == 0 {
+		return c.grow(1 << class)
 	}
-	p, last := c.pool.Get(), len(c.unused)-1
-	p.Ref, c.unused = c.unused[last], c.unused[:last]
-	c.payloads[p.Ref] = c.payloads[p.Ref][:0]
-	return p
+	c.free[class] = uint32(c.words[place])
+	return place
 }
 
-func (c *cargo) release(p *hwmodel.Packet) {
-	if p.Ref != 0 {
-		c.unused = append(c.unused, p.Ref)
+func (c *cargo) grow(words int) uint32 {
+	place := max(len(c.words), 1)
+	c.words = append(c.words, make([]uint64, place+words-len(c.words))...)
+	return uint32(place)
+}
+
+// release takes back a packet, and the words reserved for it.
+func (c *cargo) release(p *hwmodel.Packet, words int) {
+	if class := bits.Len(uint(words-1)) & 63; p.Ref != 0 {
+		c.words[p.Ref], c.free[class] = uint64(c.free[class]), p.Ref
 	}
 	c.pool.Put(p)
 }

@@ -44,14 +44,26 @@ func (f *linkFormat) unpack(word uint64, h *hwmodel.Header) {
 	h.Kind, h.Mark = hwmodel.Kind(word&7), word&8 != 0
 }
 
+// withBudget replaces the budget in a packed header.
+func (f *linkFormat) withBudget(header, budget uint64) uint64 {
+	at := (f.laneBits + f.lengthBits) & 63
+	return header&^((bit(f.budgetBits)-1)<<at) | budget<<at
+}
+
 // links holds the pins of the links on one side of a unit. Credits run against the flits.
 type links struct {
 	valid, head, header, tag, data, credit pins.Pin
-	lanes, lengthBits                      int
+	lengthBits                             int
+	fieldOf                                []creditField // by bit of the credit pin
+}
+
+type creditField struct {
+	port, lane uint8
+	at         uint16
 }
 
 func (f *linkFormat) declare(prefix string, count int, forward, back *pins.Bus) links {
-	l := links{lanes: f.lanes, lengthBits: f.lengthBits}
+	l := links{lengthBits: f.lengthBits}
 	l.valid = forward.Add(pins.Pin{Name: prefix + "valid", Count: 1, Bits: count})
 	l.head = forward.Add(pins.Pin{Name: prefix + "head", Count: 1, Bits: count})
 	l.header = forward.Add(pins.Pin{
@@ -69,6 +81,10 @@ func (f *linkFormat) declare(prefix string, count int, forward, back *pins.Bus) 
 		credit.Fields = append(credit.Fields, pins.Field{Name: fmt.Sprint("lane", lane), Bits: f.lengthBits})
 	}
 	l.credit = back.Add(credit)
+	for at := range credit.Width() {
+		field := at / f.lengthBits
+		l.fieldOf = append(l.fieldOf, creditField{uint8(field / f.lanes), uint8(field % f.lanes), uint16(field * f.lengthBits)})
+	}
 	return l
 }
 
@@ -83,20 +99,13 @@ type credit struct {
 
 // credits appends the messages in a frame to list, without visiting idle lanes.
 func (l *links) credits(list []credit, f pins.Frame) []credit {
-	base := l.credit.At(0)
-	// Multiplying by these divides exactly, for numbers as small as these.
-	perField, perPort := 1<<24/l.lengthBits+1, 1<<24/l.lanes+1
-	for at, end := 0, l.credit.Width(); at < end; {
-		ahead := f.Get(base+at, min(end-at, 64))
-		if ahead == 0 {
-			at += 64
-			continue
+	base, end := l.credit.At(0), 0
+	for i, word := range l.credit.Of(f) {
+		for word &^= bit(max(end-64*i, 0)) - 1; word != 0; word &= ^uint64(0) << uint(end-64*i) {
+			field := l.fieldOf[64*i+bits.TrailingZeros64(word)]
+			list = append(list, credit{field.port, field.lane, uint16(f.Get(base+int(field.at), l.lengthBits))})
+			end = int(field.at) + l.lengthBits
 		}
-		field := (at + bits.TrailingZeros64(ahead)) * perField >> 24
-		port := field * perPort >> 24
-		at = field * l.lengthBits
-		list = append(list, credit{uint8(port), uint8(field - port*l.lanes), uint16(f.Get(base+at, l.lengthBits))})
-		at += l.lengthBits
 	}
 	return list
 }

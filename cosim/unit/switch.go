@@ -37,7 +37,7 @@ type switchPins struct {
 	in, out                             links
 	write, read, bank, index, writeData pins.Pin
 	readValid, readData                 pins.Pin
-	inputWords, outputWords, flitWords  int
+	outputWords, flitWords              int
 }
 
 func declareSwitch(n *Instance) {
@@ -56,7 +56,7 @@ func declareSwitch(n *Instance) {
 	p.writeData = n.Inputs.Add(pins.Pin{Name: "reg_wdata", Count: 1, Bits: registerBits, When: p.write.Name})
 	p.readValid = n.output("reg_rvalid", 1)
 	p.readData = n.Outputs.Add(pins.Pin{Name: "reg_rdata", Count: 1, Bits: registerBits, When: p.readValid.Name})
-	p.inputWords, p.outputWords, p.flitWords = n.Inputs.Words(), n.Outputs.Words(), (p.width+63)/64
+	p.outputWords, p.flitWords = n.Outputs.Words(), (p.width+63)/64
 
 	n.StateBits = int64(p.Ports*p.lanes) * int64(p.Buffer) * int64(p.width+p.tagBits+p.headerBits()+64)
 	n.newTwin = func() twin { return &switchTwin{switchPins: p} }

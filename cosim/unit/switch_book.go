@@ -4,11 +4,13 @@ import "hwsim/hwmodel"
 
 // record is the monitor's note of a packet inside the switch.
 type record struct {
-	hwmodel.Header
-	sum      uint64 // of the payload so far
-	deadline int64
-	out      int
-	next     *record
+	header, tag uint64 // as on the pins
+	sum         uint64 // of the payload so far
+	deadline    int64
+	length      uint16
+	in, out     uint8
+	lane        uint8 // that it leaves on, once it is sent
+	next        *record
 }
 
 // book lists the packets of one lane, or the NACKs, in order of arrival. It shares
@@ -22,6 +24,11 @@ type book struct {
 	wants   [hwmodel.MaxPorts]uint64 // by input, the outputs of its front packets
 	holding uint64                   // the inputs that have any
 	expired uint64                   // those whose front packet has outwaited its budget
+
+	spent   [hwmodel.MaxPorts]int32 // by input, the credits that its sender is out
+	owed    [hwmodel.MaxPorts]int32 // by output, those that its receiver knows it holds
+	charged [hwmodel.MaxPorts]int32 // by output, those that the switch is out
+	short   uint64                  // the outputs that may not start a packet
 }
 
 func newBooks(config hwmodel.SwitchConfig) []book {
@@ -41,10 +48,10 @@ func newBooks(config hwmodel.SwitchConfig) []book {
 }
 
 func (b *book) push(in int, r *record) {
-	q := &b.queues[r.out*b.stride+in]
+	q := &b.queues[int(r.out)*b.stride+in]
 	if r.next = nil; q.head == nil {
 		q.head = r
-		b.wants[in] |= bit(r.out)
+		b.wants[in&63] |= bit(int(r.out))
 	} else {
 		q.tail.next = r
 	}
@@ -55,10 +62,10 @@ func (b *book) push(in int, r *record) {
 func (b *book) pop(in, out int) *record {
 	q := &b.queues[out*b.stride+in]
 	r := q.head
-	b.wants[in] &^= bit(out)
+	b.wants[in&63] &^= bit(out)
 	if q.head = r.next; q.head != nil {
-		b.wants[in] |= bit(q.head.out)
+		b.wants[in&63] |= bit(int(q.head.out))
 	}
-	b.holding &^= flag(b.wants[in] == 0) << in
+	b.holding &^= -flag(b.wants[in&63] == 0) & bit(in)
 	return r
 }

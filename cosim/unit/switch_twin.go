@@ -12,16 +12,14 @@ type switchTwin struct {
 	core    *hwmodel.Switch
 	tables  tables
 	cargo   cargo
-	law     linkLaw
-	monitor *monitor
+	monitor monitor
 	now     int64
 
-	arriving [hwmodel.MaxPorts]uint32 // by input, the payload that its flits join
-	crossing decisions                // the last cycle's: inside the switch now
-	leaving  decisions                // the cycle's before: on the pins now
-	streams  [hwmodel.MaxPorts]stream // by output
-	sending  uint64                   // the outputs with a flit on their pins
-	credits  []credit
+	filling   [hwmodel.MaxPorts]struct{ ref, next uint32 } // by input, the payload that its flits join
+	decisions [4]decisions                                 // by cycle, until they have been on the pins
+	streams   [hwmodel.MaxPorts]stream                     // by output
+	sending   uint64                                       // the outputs with a flit on their pins
+	credits   []credit
 
 	counters  [counterBanks][hwmodel.MaxPorts]uint32
 	answering bool
@@ -30,24 +28,30 @@ type switchTwin struct {
 
 type decisions struct{ sent, dropped []hwmodel.Departure }
 
+// decided returns the decisions of that many cycles ago.
+func (t *switchTwin) decided(ago int64) *decisions { return &t.decisions[(t.now-ago)&3] }
+
 // stream is a packet on its way out.
 type stream struct {
-	packet *hwmodel.Packet
-	flit   int // the one on the pins
+	packet    *hwmodel.Packet
+	next, end uint32 // in the cargo: the flit on the pins, and the end of the last
 }
 
 func (t *switchTwin) reset(pins.Frame) {
 	if t.core != nil && t.now == 0 {
 		return
 	}
-	*t = switchTwin{switchPins: t.switchPins, tables: t.newTables(), law: newLinkLaw(t.SwitchConfig), monitor: newMonitor(t.switchPins)}
+	*t = switchTwin{switchPins: t.switchPins, tables: t.newTables()}
+	t.monitor = newMonitor(t.switchPins, &t.tables)
 	t.core = hwmodel.NewSwitch(t.SwitchConfig, &t.cargo.pool)
 	t.core.Routes = t.tables.routes
+	t.cargo.grow(t.flitWords) // so that a NACK, with its Ref of 0, finds a flit of zeros
 }
 
 func (t *switchTwin) eval(_, out pins.Frame) {
 	var heads uint64
-	for _, d := range t.leaving.sent {
+	leaving := t.decided(hwmodel.DepartureDelay)
+	for _, d := range leaving.sent {
 		port := int(d.Out)
 		heads |= bit(port)
 		out.Or(t.out.header.At(port), t.pack(&d.Packet.Header))
@@ -56,12 +60,13 @@ func (t *switchTwin) eval(_, out pins.Frame) {
 			out.Or(t.in.creditAt(int(d.In), int(d.Lane)), uint64(d.Packet.Length))
 		}
 	}
-	for _, d := range t.leaving.dropped {
+	for _, d := range leaving.dropped {
 		out.Or(t.in.creditAt(int(d.In), int(d.Lane)), uint64(d.Packet.Length))
 	}
 	for port := range members(t.sending) {
-		if s := &t.streams[port]; s.packet.Ref != 0 {
-			t.out.data.Or(out, port, t.cargo.payloads[s.packet.Ref][s.flit*t.flitWords:])
+		at := t.out.data.At(port)
+		for i, word := range t.cargo.words[t.streams[port].next:][:t.flitWords] {
+			out.Or(at+64*i, word)
 		}
 	}
 	out[t.out.valid.Word], out[t.out.head.Word] = t.sending, heads
@@ -69,94 +74,104 @@ func (t *switchTwin) eval(_, out pins.Frame) {
 }
 
 func (t *switchTwin) tick(in, out pins.Frame, events *Events) error {
-	if err := t.monitor.check(in, out, t.leaving.sent, events); err != nil {
-		return err
-	}
 	t.answerRead(in)
 	t.core.Step(t.now)
-	t.now++
+	if err := t.monitor.step(t.core.Sent, out, events); err != nil {
+		return err
+	}
+	t.discard()
 	if err := t.receive(in, events); err != nil {
 		return err
 	}
-	t.advance(events)
+	t.advance()
+	t.now++
 	if in[t.write.Word] != 0 {
 		t.configure(t.access(in))
 	}
 	return nil
 }
 
-// receive takes the flits and credits on the input pins.
+// discard counts this cycle's drops, and stops storing those that are still arriving.
+func (t *switchTwin) discard() {
+	for _, d := range t.core.Dropped {
+		t.counters[countDropped][d.In]++
+		if t.filling[d.In].ref == d.Packet.Ref {
+			t.filling[d.In].ref = 0
+		}
+	}
+}
+
+// receive takes the flits and credits on the input pins, once the monitor has found them lawful.
 func (t *switchTwin) receive(in pins.Frame, events *Events) error {
 	valid, heads := in[t.in.valid.Word], in[t.in.head.Word]
-	if err := t.law.framing(valid, heads); err != nil {
+	if err := t.monitor.framing(valid, heads); err != nil {
 		return err
 	}
 	for port := range members(heads) {
-		p := t.cargo.admit()
-		t.unpack(t.in.header.Get(in, port), &p.Header)
+		p := t.cargo.pool.Get()
+		header := t.in.header.Get(in, port)
+		t.unpack(header, &p.Header)
 		p.Tag = t.in.tag.Get(in, port)
-		if err := t.law.start(port, &p.Header, t.tables.routes, events); err != nil {
+		out := t.core.Route(p)
+		if err := t.monitor.arrive(port, out, header, &p.Header, events); err != nil {
 			return err
 		}
-		t.core.Arrive(t.now, port, p)
-		t.arriving[port] = p.Ref
+		p.Ref = t.cargo.reserve(int(p.Length) * t.flitWords)
+		t.filling[port].ref, t.filling[port].next = p.Ref, p.Ref
+		t.core.Arrive(t.now+hwmodel.ArrivalDelay, port, out, p)
 		t.counters[countReceived][port]++
 	}
 	for port := range members(valid) {
-		if ref := t.arriving[port]; ref != 0 {
-			t.cargo.payloads[ref] = t.in.data.Append(t.cargo.payloads[ref], in, port)
+		var flit []uint64
+		if f := &t.filling[port]; f.ref != 0 {
+			flit = t.in.data.Append(t.cargo.words[:f.next], in, port)[f.next:]
+			f.next += uint32(t.flitWords)
 		}
-		t.law.flit(port)
+		t.monitor.flit(port, flit)
 	}
 	t.credits = t.out.credits(t.credits[:0], in)
 	for _, c := range t.credits {
-		if err := t.law.repay(c); err != nil {
+		if err := t.monitor.repay(c); err != nil {
 			return err
 		}
 		t.core.Credit(int(c.port), int(c.lane), int(c.flits))
 	}
+	t.monitor.settle()
 	return nil
 }
 
 // advance moves every packet and flit on the way out one stage on.
-func (t *switchTwin) advance(events *Events) {
-	for _, d := range t.leaving.sent {
-		t.law.departed(d)
-		t.law.lend(d)
+func (t *switchTwin) advance() {
+	leaving, newest := t.decided(hwmodel.DepartureDelay), t.decided(0)
+	for _, d := range leaving.sent {
 		t.counters[countSent][d.Out&63]++
 	}
-	for _, d := range t.leaving.dropped {
-		t.law.departed(d)
-		t.cargo.release(d.Packet)
+	for _, d := range leaving.dropped {
+		t.cargo.release(d.Packet, int(d.Packet.Length)*t.flitWords)
 	}
 	for port := range members(t.sending) {
 		s := &t.streams[port]
-		if s.flit++; s.flit == int(s.packet.Length) {
-			t.cargo.release(s.packet)
+		if s.next += uint32(t.flitWords); s.next == s.end {
+			t.cargo.release(s.packet, int(s.end-s.packet.Ref))
 			t.sending &^= bit(port)
 		}
 	}
-	for _, d := range t.crossing.sent {
-		t.streams[d.Out&63] = stream{packet: d.Packet}
+	for _, d := range t.decided(hwmodel.DepartureDelay - 1).sent {
+		p := d.Packet
+		t.streams[d.Out&63] = stream{p, p.Ref, p.Ref + uint32(int(p.Length)*t.flitWords)}
 		t.sending |= bit(int(d.Out))
 	}
-	for _, d := range t.core.Dropped {
-		t.counters[countDropped][d.In]++
-		if t.arriving[d.In] == d.Packet.Ref {
-			t.arriving[d.In] = 0
-			events.DropsInArrival += int64(t.law.midPacket >> d.In & 1)
-		}
-	}
-	// The core fills the lists that have just left the pins.
-	t.leaving, t.crossing, t.core.Sent, t.core.Dropped =
-		t.crossing, decisions{t.core.Sent, t.core.Dropped}, t.leaving.sent, t.leaving.dropped
+	// The core gets lists that are no longer needed.
+	newest.sent, t.core.Sent = t.core.Sent, newest.sent
+	newest.dropped, t.core.Dropped = t.core.Dropped, newest.dropped
 }
 
 func (t *switchTwin) answerRead(in pins.Frame) {
-	a := t.access(in)
-	t.answering, t.answer = in[t.read.Word] != 0, 0
-	if row := a.bank - bankCounters; t.answering && 0 <= row && row < counterBanks && a.index < t.Ports {
-		t.answer = uint64(t.counters[row][a.index]) & hwmodel.Mask(t.counterBits)
+	if t.answering, t.answer = in[t.read.Word] != 0, 0; !t.answering {
+		return
+	}
+	if a := t.access(in); bankCounters <= a.bank && a.bank < bankCounters+counterBanks && a.index < t.Ports {
+		t.answer = uint64(t.counters[a.bank-bankCounters][a.index]) & hwmodel.Mask(t.counterBits)
 	}
 }
 

@@ -52,7 +52,7 @@ func (t *voqTwin) eval(_, out pins.Frame) {
 	out[t.occupied.Word] = t.nonEmpty
 	if t.popped != nil {
 		out[t.popValid.Word] = 1
-		t.popData.Or(out, 0, t.cargo.payloads[t.popped.Ref])
+		copy(t.popData.Of(out), t.cargo.words[t.popped.Ref:])
 	}
 }
 
@@ -68,7 +68,7 @@ func (t *voqTwin) tick(in, _ pins.Frame, events *Events) error {
 		return unlawful("a pop from queue %d, which is empty", popQueue)
 	}
 	if t.popped != nil {
-		t.cargo.release(t.popped)
+		t.cargo.release(t.popped, t.pushData.Words())
 		t.popped = nil
 	}
 	if pop {
@@ -79,8 +79,9 @@ func (t *voqTwin) tick(in, _ pins.Frame, events *Events) error {
 		events.Grants++
 	}
 	if push {
-		p := t.cargo.admit()
-		t.cargo.payloads[p.Ref] = t.pushData.Append(t.cargo.payloads[p.Ref], in, 0)
+		p := t.cargo.pool.Get()
+		p.Ref = t.cargo.reserve(t.pushData.Words())
+		copy(t.cargo.words[p.Ref:], t.pushData.Of(in))
 		t.buffer.Push(pushQueue, p)
 		t.nonEmpty |= bit(pushQueue)
 		if t.entries++; t.entries == t.depth {

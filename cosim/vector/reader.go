@@ -24,24 +24,24 @@ var ErrAltered = errors.New("the checksum does not match: the file was altered o
 // returned io.EOF, since the checksum comes last.
 type Reader struct {
 	Header
-	name            string
-	lines           *bufio.Scanner
-	line            int
-	inputs, outputs []column
-	sum             checksum
-	cycles          int64
-	row             []byte
-	err             error // what ended the reading
+	name   string
+	lines  *bufio.Scanner
+	line   int
+	rows   *rowFormat
+	sum    checksum
+	cycles int64
+	err    error // what ended the reading
 }
 
 // NewReader reads a vector's header. The name is for messages.
 func NewReader(name string, from io.Reader) (*Reader, error) {
-	r := &Reader{name: name, lines: bufio.NewScanner(transform.NewReader(from, unicode.BOMOverride(transform.Nop)))}
+	text := transform.NewReader(bufio.NewReaderSize(from, 1<<16), unicode.BOMOverride(transform.Nop))
+	r := &Reader{name: name, lines: bufio.NewScanner(text)}
 	r.lines.Buffer(make([]byte, 1<<16), maxLine)
 	if err := r.readHeader(); err != nil {
 		return nil, r.locate(err)
 	}
-	r.inputs, r.outputs, r.sum = newColumns(r.Inputs, false), newColumns(r.Outputs, true), newChecksum(&r.Header)
+	r.rows, r.sum = newRowFormat(&r.Spec), newChecksum(&r.Header)
 	return r, nil
 }
 
@@ -51,8 +51,6 @@ func (r *Reader) Read(inputs, outputs pins.Frames, lines []int) (cycles int, err
 	if r.err != nil {
 		return 0, r.err
 	}
-	clear(inputs.Words)
-	clear(outputs.Words)
 	var line []byte
 	for room := inputs.Len(); cycles < room; cycles++ {
 		if line, err = r.next(); err != nil || bytes.HasPrefix(line, []byte("end")) {
@@ -153,23 +151,15 @@ func (r *Reader) checkHeader(columns string) error {
 }
 
 func (r *Reader) parseRow(line []byte, inputs, outputs pins.Frame) error {
-	r.row = append(append(r.row[:0], line...), rowPadding...)
 	var cycle int64
 	next := 0
-	for ; r.row[next]-'0' < 10 && next < 18; next++ {
-		cycle = cycle*10 + int64(r.row[next]-'0')
+	for ; next < min(len(line), 18) && line[next]-'0' < 10; next++ {
+		cycle = cycle*10 + int64(line[next]-'0')
 	}
 	if next == 0 || cycle != r.cycles {
 		return fmt.Errorf("want the row of cycle %d, not %.20q: the file is truncated or altered", r.cycles, line)
 	}
-	next, err := parseValues(r.row, next, r.inputs, inputs)
-	if err == nil {
-		next, err = parseValues(r.row, next, r.outputs, outputs)
-	}
-	if err == nil && next < len(line) {
-		err = fmt.Errorf("%.20q follows the last pin", line[next:])
-	}
-	if err != nil {
+	if err := r.rows.parse(line[next:], inputs, outputs); err != nil {
 		return fmt.Errorf("cycle %d: %w", cycle, err)
 	}
 	r.cycles++

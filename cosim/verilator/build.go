@@ -74,15 +74,7 @@ func (t *Target) Build(ctx context.Context, spec *pins.Spec, main string) (strin
 }
 
 // toolchain tells one installation of the tools from another.
-func (t *Target) toolchain() string {
-	identity := fmt.Sprint(*t.Tools, compilerFlags, os.Getenv("VERILATOR_ROOT"))
-	for _, path := range []string{t.Tools.Verilator.Path, t.Tools.Compiler.Path} {
-		if info, err := os.Stat(path); err == nil {
-			identity += fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return identity
-}
+func (t *Target) toolchain() string { return fmt.Sprint(*t.Tools, compilerFlags) }
 
 // verilate returns the C++ files that Verilator makes of the RTL.
 func (t *Target) verilate(ctx context.Context, work string, arguments []string) (map[string][]byte, error) {

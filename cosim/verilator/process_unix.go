@@ -3,6 +3,8 @@
 package verilator
 
 import (
+	"errors"
+	"os"
 	"os/exec"
 	"syscall"
 )
@@ -11,4 +13,18 @@ import (
 func killTogether(command *exec.Cmd) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
+}
+
+// shareMemory returns zeroed memory, and a file by which a child can map it too.
+func shareMemory(size int) (memory []byte, file *os.File, release func(), err error) {
+	if file, err = memoryFile(); err != nil {
+		return nil, nil, nil, err
+	}
+	if err = file.Truncate(int64(size)); err == nil {
+		memory, err = syscall.Mmap(int(file.Fd()), 0, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
+	}
+	if err != nil {
+		return nil, nil, nil, errors.Join(err, file.Close())
+	}
+	return memory, file, func() { _, _ = syscall.Munmap(memory), file.Close() }, nil
 }

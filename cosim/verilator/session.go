@@ -2,10 +2,12 @@ package verilator
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -23,10 +25,17 @@ const (
 	finished        = 11
 )
 
-// session is a running simulator.
+// session is a running simulator. Each batch goes through the next slot of a ring
+// in shared memory, since a pipe would cost more than a small design does.
 type session struct {
-	inputs   io.Writer
-	outputs  io.Reader
+	ring           []byte
+	release        func()
+	slotBytes      int
+	outputsAt      int // in a slot
+	sent, received int // batches
+
+	requests io.Writer
+	answers  io.Reader
 	messages capped
 	timeout  time.Duration
 	alive    context.Context
@@ -40,43 +49,57 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, seed int64) (cosim.
 	if err != nil {
 		return nil, err
 	}
-	s := &session{timeout: t.Timeout}
+	cycles := cosim.BatchCycles(spec)
+	s := &session{timeout: t.Timeout, outputsAt: 8 * cycles * spec.Inputs.Words()}
+	s.slotBytes = s.outputsAt + 8*cycles*spec.Outputs.Words()
+	var memory *os.File
+	if s.ring, memory, s.release, err = shareMemory(cosim.Batches * s.slotBytes); err != nil {
+		return nil, fmt.Errorf("cannot share memory with the simulator: %w", err)
+	}
 	s.alive, s.kill = context.WithCancelCause(ctx)
 	// Verilator takes seed 0 to mean a different one on every run.
-	command := exec.CommandContext(s.alive, program, fmt.Sprint(1+uint64(seed)%(math.MaxInt32-1)))
-	command.Stderr, command.WaitDelay = &s.messages, time.Second
+	command := exec.CommandContext(s.alive, program, fmt.Sprint(1+uint64(seed)%(math.MaxInt32-1)), fmt.Sprint(cosim.Batches), fmt.Sprint(cycles))
+	command.Stderr, command.ExtraFiles, command.WaitDelay = &s.messages, []*os.File{memory}, time.Second
 	killTogether(command)
-	if s.inputs, err = command.StdinPipe(); err == nil {
-		s.outputs, err = command.StdoutPipe()
+	if s.requests, err = command.StdinPipe(); err == nil {
+		s.answers, err = command.StdoutPipe()
 	}
 	if err == nil {
 		err = command.Start()
 	}
+	s.wait = sync.OnceValue(command.Wait)
 	if err != nil {
-		s.kill(err)
+		s.Close()
 		return nil, fmt.Errorf("cannot start the simulator; if the cache is damaged, delete %s: %w", t.cache, err)
 	}
-	s.wait = sync.OnceValue(command.Wait)
 	return s, nil
 }
 
-func (s *session) Send(inputs pins.Frames) error {
-	_, err := s.inputs.Write(inputs.Bytes())
-	return err
+func (s *session) slot(batch int) []byte {
+	return s.ring[batch%cosim.Batches*s.slotBytes:][:s.slotBytes]
 }
 
-func (s *session) Receive(outputs pins.Frames) (cycles int, err error) {
-	watchdog := time.AfterFunc(s.timeout, func() {
+func (s *session) Send(inputs pins.Frames) error {
+	copy(s.slot(s.sent)[:s.outputsAt], inputs.Bytes())
+	s.sent++
+	return binary.Write(s.requests, binary.NativeEndian, uint32(inputs.Len()))
+}
+
+func (s *session) Receive(ctx context.Context, outputs pins.Frames) (cycles int, err error) {
+	defer context.AfterFunc(ctx, func() { s.kill(context.Cause(ctx)) })()
+	defer time.AfterFunc(s.timeout, func() {
 		s.kill(fmt.Errorf("the simulator hangs: it gave no answer for %v, and was stopped (see --timeout)", s.timeout))
-	})
-	defer watchdog.Stop()
-	for bytes, filled := outputs.Bytes(), 0; filled < len(bytes); watchdog.Reset(s.timeout) {
-		n, err := s.outputs.Read(bytes[filled:])
-		if filled += n; err != nil {
-			return filled / (8 * outputs.Stride), s.explain()
-		}
+	}).Stop()
+	var answer struct{ Cycles, Stopped uint32 }
+	if err := binary.Read(s.answers, binary.NativeEndian, &answer); err != nil {
+		return 0, s.explain()
 	}
-	return outputs.Len(), nil
+	cycles = min(int(answer.Cycles), outputs.Len())
+	copy(outputs.Slice(0, cycles).Bytes(), s.slot(s.received)[s.outputsAt:])
+	if s.received++; answer.Stopped != 0 || cycles < outputs.Len() {
+		return cycles, s.explain()
+	}
+	return cycles, nil
 }
 
 var assertionMessage = regexp.MustCompile(`%(?:Error|Fatal): (.*)`)
@@ -102,6 +125,7 @@ func (s *session) explain() error {
 func (s *session) Close() {
 	s.kill(context.Canceled)
 	_ = s.wait() // it was killed
+	s.release()
 }
 
 // capped keeps the start and the end of what a program prints, however much that is.

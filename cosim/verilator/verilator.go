@@ -4,12 +4,15 @@ package verilator
 
 import (
 	"context"
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"hwsim/internal/atomicfile"
 	"hwsim/internal/fault"
 )
 
@@ -49,6 +52,9 @@ type Tool struct {
 	Version string `json:"version"` // the first line that it prints
 	Install string `json:"install"` // how to get it
 	Problem string `json:"problem,omitempty"`
+
+	identity string // tells one installation from another
+	engine   bool   // the identity covers a program that the one at Path only starts
 }
 
 // Tools holds those that were looked for.
@@ -101,11 +107,43 @@ func (t *Tool) probe(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, DefaultTimeout)
 	defer cancel()
-	output, err := run(ctx, "", t.Path, "--version")
+	t.identity = t.identify()
+	output, err := t.askVersion(ctx)
 	if err != nil {
 		t.Problem = "does not run (" + err.Error() + ")"
 	}
 	t.Version, _, _ = strings.Cut(strings.TrimSpace(output), "\n")
+}
+
+// identify sums up the files and settings that decide what the tool does.
+func (t *Tool) identify() (identity string) {
+	root := os.Getenv("VERILATOR_ROOT")
+	real, _ := filepath.EvalSymlinks(t.Path)
+	for i, path := range []string{real, real + "_bin", filepath.Join(root, "bin", t.Name+"_bin")} {
+		if info, err := os.Stat(path); err == nil {
+			identity += fmt.Sprintln(path, info.Size(), info.ModTime().UnixNano())
+			t.engine = i > 0
+		}
+	}
+	return fmt.Sprintln(identity, root, os.Getenv("VERILATOR_BIN"))
+}
+
+// askVersion runs the tool. Verilator's launcher takes as long to start as a small
+// check takes to run, so its answer is kept for as long as its files do not change.
+func (t *Tool) askVersion(ctx context.Context) (string, error) {
+	folder, err := CacheFolder()
+	if err != nil || !t.engine {
+		return run(ctx, "", t.Path, "--version")
+	}
+	path := filepath.Join(folder, "verilator", "version-"+digest(t.identity))
+	if kept, err := os.ReadFile(path); err == nil && len(kept) > 0 {
+		return string(kept), nil
+	}
+	version, err := run(ctx, "", t.Path, "--version")
+	if err == nil {
+		_ = atomicfile.Write(path, func(w io.Writer) error { _, err := io.WriteString(w, version); return err }) // only saves time
+	}
+	return version, err
 }
 
 // Short gives the tool's name and number, such as "Verilator 5.006".

@@ -89,7 +89,7 @@ func (f *Fabric) Finish() *Ledger {
 // land hands over the packets and credits that come off the links in this cycle.
 func (f *Fabric) land(due *slot) {
 	for _, p := range due.arrivals {
-		f.node.Arrive(f.now, int(p.Source), p)
+		f.node.Arrive(f.now, int(p.Source), f.node.Route(p), p)
 	}
 	for _, c := range due.switchCredits {
 		f.node.Credit(int(c.port), int(c.lane), int(c.flits))

@@ -1,56 +1,45 @@
-// Answers each frame of inputs on standard input with a frame of outputs on
-// standard output. Whatever the design prints goes to standard error.
-#include <fcntl.h>
+// Runs a design for hwsim. Frames pass through shared memory, a ring of slots that
+// each hold inputs and then outputs. A count of cycles on standard input says that
+// the next slot is ready. The answer on standard output is the count that was run,
+// and whether the design has stopped.
+// Whatever the design prints goes to standard error.
+//
+//   program SEED SLOTS CYCLES_PER_SLOT
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
-#include <vector>
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
 
 #include "design.h"
 
-namespace {
-
+constexpr int kSharedMemory = 3;                      // a file descriptor
 constexpr int kAssertionFailed = 10, kFinished = 11;  // exit statuses
-constexpr size_t kInputBytes = 8 * kInputWords, kOutputBytes = 8 * kOutputWords;
-constexpr size_t kCycles = (1 << 16) / (kInputBytes + kOutputBytes) + 1;  // at a time
-
-bool WriteAll(int file, const char* bytes, size_t size) {
-  for (ssize_t written; size > 0; bytes += written, size -= written) {
-    if ((written = write(file, bytes, size)) < 0) return false;
-  }
-  return true;
-}
-
-}  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 2) return EXIT_FAILURE;
+  if (argc != 4) return EXIT_FAILURE;
+  const size_t slots = std::atoi(argv[2]), slotCycles = std::atoi(argv[3]);
+  const size_t slotWords = slotCycles * (kInputWords + kOutputWords);
+  void* const ring = mmap(nullptr, 8 * slots * slotWords, PROT_READ | PROT_WRITE, MAP_SHARED, kSharedMemory, 0);
+  if (ring == MAP_FAILED) return EXIT_FAILURE;
   const int answers = dup(STDOUT_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
 #ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);  // a hung design must not outlive hwsim
-  for (int pipe : {STDIN_FILENO, answers}) fcntl(pipe, F_SETPIPE_SZ, 1 << 20);
 #endif
 
   Design design(std::atoi(argv[1]));
-  std::vector<uint64_t> in(kCycles * kInputWords), out(kCycles * kOutputWords);
-  char* const bytes = reinterpret_cast<char*>(in.data());
-  size_t held = 0;
-  while (!design.Stopped()) {
-    const ssize_t got = read(STDIN_FILENO, bytes + held, kCycles * kInputBytes - held);
-    if (got <= 0) return got == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
-    held += got;
-    size_t cycle = 0;
-    for (; held >= kInputBytes && !design.Stopped(); held -= kInputBytes, ++cycle) {
-      design.Step(&in[cycle * kInputWords], &out[cycle * kOutputWords]);
-    }
-    if (!WriteAll(answers, reinterpret_cast<char*>(out.data()), cycle * kOutputBytes)) return EXIT_FAILURE;
-    std::memmove(bytes, bytes + cycle * kInputBytes, held);
+  for (size_t slot = 0; !design.Stopped(); slot = (slot + 1) % slots) {
+    uint32_t cycles, done = 0;
+    if (read(STDIN_FILENO, &cycles, sizeof cycles) != sizeof cycles) return EXIT_SUCCESS;
+    const uint64_t* in = static_cast<uint64_t*>(ring) + slot * slotWords;
+    uint64_t* out = static_cast<uint64_t*>(ring) + slot * slotWords + slotCycles * kInputWords;
+    for (; done < cycles && !design.Stopped(); ++done, in += kInputWords, out += kOutputWords) design.Step(in, out);
+    const uint32_t answer[] = {done, design.Stopped()};
+    if (write(answers, answer, sizeof answer) != sizeof answer) return EXIT_FAILURE;
   }
   return design.Failed() ? kAssertionFailed : kFinished;
 }

@@ -15,11 +15,11 @@ import (
 // Batches is how many batches of cycles a check has. They pass through its stages,
 // each on its own goroutine, and come round again. So memory does not grow with
 // the cycles, and the model and the target run at the same time.
-const Batches = 24
+const Batches = 12
 
 // batchWords sizes a batch's larger half: long enough that handing it over costs
 // little, and short enough to stay in a core's cache.
-const batchWords = 1 << 14
+const batchWords = 1 << 16
 
 // batch is a run of cycles.
 type batch struct {

@@ -62,9 +62,10 @@ func (b *book) push(in int, r *record) {
 func (b *book) pop(in, out int) *record {
 	q := &b.queues[out*b.stride+in]
 	r := q.head
-	b.wants[in&63] &^= bit(out)
-	if q.head = r.next; q.head != nil {
-		b.wants[in&63] |= bit(int(q.head.out))
+	if q.head = r.next; q.head == nil {
+		b.wants[in&63] &^= bit(out)
+	} else if b.stride == 0 {
+		b.wants[in&63] = bit(int(q.head.out))
 	}
 	b.holding &^= -flag(b.wants[in&63] == 0) & bit(in)
 	return r

@@ -31,12 +31,13 @@ type block [2]struct {
 }
 
 // move carries bits between a word of the number and a word of a frame. Moves are
-// in the order of the frame's bits.
+// in the order of the frame's bits, so a word is whole after the last of its own.
 type move struct {
-	number, frame uint32
-	rotation      int    // from the number's word to the frame's
-	mask          uint64 // in the frame's word
-	below         uint64 // the bits of that word that earlier moves have filled
+	mask     uint64 // in the frame's word
+	number   uint32
+	frame    uint16
+	rotation uint8 // from the number's word to the frame's
+	carry    int8  // all ones if the move before filled part of the same word
 }
 
 func hexDigits(p *pins.Pin) int { return (p.Bits + 3) / 4 }
@@ -70,7 +71,7 @@ func newRowFormat(spec *pins.Spec) *rowFormat {
 		for left := p.Bits; left > 0; {
 			n := min(left, 64-from%64, 64-to%64)
 			ones := ^uint64(0) >> (64 - n)
-			f.moves[side] = append(f.moves[side], move{uint32(from / 64), uint32(to / 64), to%64 - from%64, ones << (to % 64), 1<<(to%64) - 1})
+			f.moves[side] = append(f.moves[side], move{ones << (to % 64), uint32(from / 64), uint16(to / 64), uint8(to - from), -int8(min(to%64, 1))})
 			f.number[from/64] |= ones << (from % 64)
 			left, from, to = left-n, from+n, to+n
 		}
@@ -95,7 +96,7 @@ func (f *rowFormat) append(row []byte, inputs, outputs pins.Frame) []byte {
 	clear(number)
 	for side, frame := range [2]pins.Frame{inputs, outputs} {
 		for _, m := range f.moves[side] {
-			number[m.number] |= bits.RotateLeft64(frame[m.frame]&m.mask, -m.rotation)
+			number[m.number] |= bits.RotateLeft64(frame[m.frame]&m.mask, -int(m.rotation))
 		}
 	}
 	for i, word := range number {
@@ -120,11 +121,14 @@ func (f *rowFormat) parse(text []byte, inputs, outputs pins.Frame) error {
 	return nil
 }
 
+// Inlined, its loop would lose registers to its caller.
+//
+//go:noinline
 func scatter(frame pins.Frame, number []uint64, moves []move) {
 	var word uint64
 	for i := range moves {
 		m := &moves[i]
-		word = word&m.below | bits.RotateLeft64(number[m.number], m.rotation)&m.mask
+		word = word&uint64(m.carry) | bits.RotateLeft64(number[m.number], int(m.rotation))&m.mask
 		frame[m.frame] = word
 	}
 }

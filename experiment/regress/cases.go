@@ -105,7 +105,8 @@ func Fresh(file string, overrides, axes []string, seeds int) (cases []Case, err 
 			s.Seed += int64(i)
 			seed := fmt.Sprint("seed=", s.Seed)
 			c := Case{Name: strings.Join(slices.Concat([]string{file}, point, []string{seed}), " "), Arguments: []string{file}, Cycles: s.End()}
-			for _, setting := range append(slices.Clip(settings), seed) {
+			others := slices.DeleteFunc(slices.Clone(settings), func(setting string) bool { return strings.HasPrefix(setting, "seed=") })
+			for _, setting := range append(others, seed) {
 				c.Arguments = append(c.Arguments, "--set", setting)
 			}
 			c.check = func(ctx context.Context, checker cosim.Checker) (cosim.Result, error) {

@@ -60,11 +60,11 @@ func newLedger(config *Config) *Ledger {
 
 // injecting labels the packet that a sender is about to start.
 func (l *Ledger) injecting(now int64, s *traffic.Sender, p *hwmodel.Packet) {
-	g := &l.Groups[s.Source.Group]
+	g := &l.Groups[s.Group]
 	if s.Sent == 0 && s.Front.Created >= l.warmup {
 		g.Offered += int64(s.Front.Flits)
 	}
-	p.Tag, p.Created, p.Injected, p.Ref = uint64(s.Source.Group), s.Front.Created, now, 0
+	p.Tag, p.Created, p.Injected, p.Ref = uint64(s.Group), s.Front.Created, now, 0
 	if s.Front.Flits > l.maxPacket {
 		if s.Sent == 0 {
 			g.sending[s.Rank] = l.open(s.Front.Flits)
@@ -80,7 +80,7 @@ func (l *Ledger) unsent(s *traffic.Sender) {
 	}
 	for ; s.Front.Created < l.end; s.Pop() {
 		if s.Front.Created >= l.warmup {
-			l.Groups[s.Source.Group].Offered += int64(s.Front.Flits)
+			l.Groups[s.Group].Offered += int64(s.Front.Flits)
 		}
 	}
 }

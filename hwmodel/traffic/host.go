@@ -121,7 +121,7 @@ func (h *Host) open(s *Sender) bool { return int(h.credits[s.lane]) >= h.maxPack
 func (h *Host) pickLane(s *Sender) {
 	s.lane = s.firstLane
 	if s.lanes > 1 {
-		s.lane += (h.node + s.Front.Destination + s.Source.Group) % s.lanes
+		s.lane += (h.node + s.Front.Destination + s.Group) % s.lanes
 	}
 }
 

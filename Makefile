@@ -1,0 +1,34 @@
+.PHONY: verify build test lint soak bench vectors clean
+
+# Checks the RTL against the shipped vectors.
+verify: build
+	@ci/install verify
+	bin/hwsim verify --vectors vectors/
+
+build:
+	go build -o bin/hwsim ./cmd/hwsim
+
+test: lint build
+	go test -timeout 20m ./...
+	bin/hwsim verify --vectors vectors/
+
+lint:
+	@ci/install test
+	ci/lint
+
+# Checks over 100 million cycles of fresh stimulus on random switches.
+soak:
+	@ci/install verify
+	go test -v -timeout 0 ./rtl -run RandomSwitches -configurations 48 -port-cycles 12000000
+
+# Set BOOKSIM to BookSim 2's binary for the ratios to it.
+bench: build
+	@ci/install verify
+	go run ./ci/bench bin/hwsim
+
+# Writes the shipped vectors anew from their scenarios.
+vectors:
+	go test ./vectors -update
+
+clean:
+	rm -rf bin hwsim-out .tools

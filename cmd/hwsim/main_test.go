@@ -1,0 +1,62 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"hwsim/cosim/verilator"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"hwsim": main}) }
+
+// TestScripts runs the command as users type it, outside the checkout at $ROOT.
+func TestScripts(t *testing.T) {
+	root, _ := filepath.Abs("../..")
+	cache, err := verilator.CacheFolder()
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("ROOT", root)
+			env.Setenv("HWSIM_CACHE", cache)
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace, "plant": plant},
+	})
+}
+
+// exits STATUS COMMAND... runs a command that must end with that status.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	err, status := ts.Exec(args[1], args[2:]...), 0
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status, err = exit.ExitCode(), nil
+	}
+	if ts.Check(err); strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+// replace FILE OLD NEW changes the first OLD in a file, which must have one.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	text := ts.ReadFile(args[0])
+	if !strings.Contains(text, args[1]) {
+		ts.Fatalf("%s has no %q", args[0], args[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(text, args[1], args[2], 1)), 0o666))
+}
+
+// plant FILE OLD NEW makes the folder bugged: the RTL with one change.
+func plant(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.RemoveAll(ts.MkAbs("bugged")))
+	ts.Check(os.CopyFS(ts.MkAbs("bugged"), os.DirFS(filepath.Join(ts.Getenv("ROOT"), "rtl"))))
+	replace(ts, false, []string{filepath.Join("bugged", args[0]), args[1], args[2]})
+}

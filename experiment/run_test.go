@@ -1,0 +1,117 @@
+package experiment_test
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+	"testing"
+
+	"hwsim/hwmodel/fabric"
+	"hwsim/scenario"
+)
+
+func TestZeroLoadLatency(t *testing.T) {
+	for _, c := range []struct{ link, message int64 }{{1, 1}, {7, 1}, {1, 32}, {100, 300}} {
+		r := run(t, "[[traffic]]\nsources = 0\nload = 0.05", fmt.Sprintf("network.link_latency=%d traffic.main.message=%d", c.link, c.message))
+		if got, want := r.Traffic[0].Latency.Min, 2*c.link+3+c.message-1; got != want {
+			t.Errorf("%+v: latency %d, want %d", c, got, want)
+		}
+	}
+}
+
+func TestAPermutationRunsAtFullLoadWithoutWaiting(t *testing.T) {
+	r := run(t, "[[traffic]]\npattern = 'permutation'\nload = 1.0", "")
+	if g := r.Traffic[0]; r.Saturated || g.Accepted != 1 || g.Latency.Max != zeroLoadLatency {
+		t.Errorf("got %+v", g)
+	}
+}
+
+func TestCreditsLimitALongLink(t *testing.T) {
+	// A credit is back 2 x 20 + 4 cycles after its flit left.
+	r := run(t, "[[traffic]]\npattern = 'permutation'\nload = 1.0", "switch.buffer=11 network.link_latency=20")
+	if got := r.Traffic[0].Accepted; math.Abs(got-11.0/44) > 0.001 {
+		t.Errorf("accepted %.4f, want 0.25", got)
+	}
+}
+
+const reservedTraffic = "switch.ttw = 50\n[[traffic]]\nsources = '0-7'\ndestinations = '0-3'\nload = 0.35\n"
+
+func TestSpeculationTakesOnlyWhatIsLeft(t *testing.T) {
+	const flood = "[[traffic]]\nname = 'flood'\nsources = '8-15'\ndestinations = '0-3'\nload = 0.5\nspeculative = true\n"
+	for _, arbiter := range []string{"islip", "pim", "wavefront"} {
+		alone := run(t, reservedTraffic, "switch.arbiter="+arbiter).Traffic[0]
+		r := run(t, reservedTraffic+flood, "switch.arbiter="+arbiter)
+		reserved, speculative := r.Traffic[0], r.Traffic[1]
+		t.Logf("%s: reserved latency %.3f alone and %.3f flooded; the flood gets %.3f, loses %.3f, and waits at most %d",
+			arbiter, alone.Latency.Mean, reserved.Latency.Mean, speculative.Accepted, speculative.Dropped, speculative.NetworkLatency.Max-zeroLoadLatency)
+		if reserved.Latency.Mean >= 1.05*alone.Latency.Mean || reserved.Dropped != 0 {
+			t.Error("the flood harms reserved traffic")
+		}
+		if speculative.NetworkLatency.Max != 50+zeroLoadLatency || speculative.Accepted < 0.05 || speculative.Dropped < 0.1 {
+			t.Error("want a flood that fills the gaps, uses its whole budget and no more, and loses the rest")
+		}
+	}
+}
+
+func TestPriority(t *testing.T) {
+	r := run(t, "[[traffic]]\nsources = '0-3'\ndestinations = 9\n[[traffic]]\nsources = 4\ndestinations = 9\nload = 0.7\npriority = 1", "")
+	if low, high := r.Traffic[0], r.Traffic[1]; high.Latency.Max != zeroLoadLatency || math.Abs(low.Accepted-0.3/4) > 0.002 || low.Fairness < 0.999 {
+		t.Errorf("high %+v, low %+v", high, low)
+	}
+}
+
+func TestSaturationIsReportedOnlyWhenReal(t *testing.T) {
+	for settings, want := range map[string]bool{
+		"switch.queues=fifo traffic.main.load=0.61":                      true,
+		"switch.queues=fifo traffic.main.load=0.59":                      false,
+		"switch.iterations=1 traffic.main.load=0.95":                     false,
+		"traffic.main.destinations=0 traffic.main.load=0.065":            true,
+		"traffic.main.pattern=bursty traffic.main.load=0.7":              false,
+		"traffic.main.message=256 traffic.main.load=0.7":                 false,
+		"warmup=0 cycles=10":                                             false,
+		"warmup=0 cycles=300 network.link_latency=100":                   false,
+		"traffic.main.load=0":                                            false,
+		"traffic.main.load=1 traffic.main.message=32 switch.queues=fifo": true,
+	} {
+		if r := run(t, "", settings); r.Saturated != want || want && r.Traffic[0].Latency != nil {
+			t.Errorf("%s: saturated is %t with latency %v", settings, r.Saturated, r.Traffic[0].Latency)
+		}
+	}
+}
+
+func TestResultsDependOnTheSeedAlone(t *testing.T) {
+	digest := func(settings string) string { return run(t, "cycles = 2000\nswitch.arbiter = 'pim'", settings).Digest }
+	if first := digest(""); first != digest("window=100") || first == digest("seed=2") {
+		t.Error("want the same digest for the same seed, and another for another")
+	}
+}
+
+func TestSeriesFollowsAGroupThatStartsAndStops(t *testing.T) {
+	series := run(t, "warmup = 0\ncycles = 3500\nwindow = 1000\n[[traffic]]\nstart = 1000\nstop = 1900", "").Traffic[0].Series
+	if len(series) != 4 || series[0].Latency != nil || math.Abs(series[1].Accepted-0.45) > 0.02 || series[1].Cycle != 1000 || series[3].Accepted != 0 {
+		t.Errorf("got %+v", series)
+	}
+}
+
+// Once the buffers are full, even a saturated run allocates nothing.
+func TestSteadyStateAllocatesNothing(t *testing.T) {
+	for _, text := range []string{
+		"switch.buffer = 64\nswitch.queues = 'fifo'\n[[traffic]]\nload = 1.0\nmessage = 40",
+		"switch.buffer = 8\n[[traffic]]\n[[traffic]]\nload = 0.9\nspeculative = true",
+	} {
+		s, err := scenario.Parse("steady", text, "cycles=1e9")
+		if err != nil {
+			t.Fatal(err)
+		}
+		f := fabric.New(s.Fabric())
+		f.Advance(200_000)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		f.Advance(200_000)
+		runtime.ReadMemStats(&after)
+		// A list or histogram may still meet a new record now and then.
+		if allocations, bytes := after.Mallocs-before.Mallocs, after.TotalAlloc-before.TotalAlloc; allocations > 50 || bytes > 1<<20 {
+			t.Errorf("%d allocations of %d bytes in 200000 cycles of\n%s", allocations, bytes, text)
+		}
+	}
+}

@@ -1,0 +1,26 @@
+package random
+
+import (
+	"math"
+	"testing"
+)
+
+func TestGeometricHasTheRightMeanAndHead(t *testing.T) {
+	const draws = 200000
+	for _, success := range []float64{1, 0.9, 0.5, 0.01, 1e-9} {
+		g, s := NewGeometric(success), New(1)
+		var sum, zeros float64
+		for range draws {
+			n := g.Draw(&s)
+			if sum += float64(n); n == 0 {
+				zeros++
+			}
+		}
+		if want := 1/success - 1; math.Abs(sum/draws-want) > 0.02*want || math.Abs(zeros/draws-success) > 0.005 {
+			t.Errorf("chance %g: mean %g and %g at zero, want %g and %g", success, sum/draws, zeros/draws, want, success)
+		}
+	}
+	if s := New(1); NewGeometric(0).Draw(&s) < 1<<50 {
+		t.Error("an event with no chance came within any run")
+	}
+}

@@ -22,7 +22,7 @@ module allocator #(
 );
   logic [Ports*Ports-1:0] request;
 
-  always_comb begin
+  always @* begin
     for (int i = 0; i < Ports; i++) begin
       request[i*Ports+:Ports] = free_inputs_i[i] ? request_i[i*Ports+:Ports] & free_outputs_i : '0;
     end
@@ -44,7 +44,7 @@ module allocator #(
     initial $fatal(1, "%m: Matcher must be islip, pim or wavefront");
   end
 
-  always_comb begin
+  always @* begin
     free_outputs_o = free_outputs_i;
     for (int i = 0; i < Ports; i++) begin
       free_inputs_o[i] = free_inputs_i[i] && match_o[i*Ports+:Ports] == '0;

@@ -173,7 +173,7 @@ module input_port #(
         .expired_o(expired[l]), .left_o(left)
       );
 
-      always_comb begin
+      always @* begin
         label = oldest[LabelBits-1:0];
         label[`BUDGET] = left;
       end
@@ -191,7 +191,7 @@ module input_port #(
   assign drop_o      = |dropping;
   assign flit[Lanes] = '0;
 
-  always_comb begin
+  always @* begin
     dropped = '0;
     for (int l = Lossless; l < Lanes; l++) if (dropping[l]) dropped |= front[l];
   end
@@ -234,7 +234,7 @@ module input_port #(
 
     logic [Ports-1:0] request;
 
-    always_comb begin
+    always @* begin
       request = c == 0 ? sendable[Lanes] : '0;
       for (int l = First; l <= Last; l++) request |= sendable[l];
     end
@@ -242,7 +242,7 @@ module input_port #(
     assign request_o[c*Ports+:Ports] = send_more_o ? '0 : request;
   end
 
-  always_comb begin
+  always @* begin
     target = '0;
     for (int c = 0; c < Classes; c++) target |= match_i[c*Ports+:Ports];
   end
@@ -269,17 +269,17 @@ module input_port #(
   logic [Lanes-1:0]      dropped_q;
   logic                  step_q;
 
-  always_comb begin
+  always @* begin
     chosen = '0;
     for (int s = VoqLanes; s < Sources; s++) if (winner[s]) chosen |= front[s];
   end
 
-  always_comb begin
+  always @* begin
     send_data_o = '0;
     for (int s = 0; s < Lanes; s++) if (sending_q[s]) send_data_o |= flit[s];
   end
 
-  always_comb begin
+  always @* begin
     {send_tag_o, send_header_o} = label;
     send_header_o[`LANE] = label[`LANE] + LaneBits'(step_q);
   end

@@ -24,7 +24,7 @@ module islip #(
   logic [Ports*Ports-1:0] accept_ahead_q, accept_ahead_d;
   logic [Ports*Ports-1:0] first_round;
 
-  always_comb begin : iterate
+  always @* begin : iterate
     logic [Ports-1:0] free_inputs, free_outputs, choosing, wrapping, asked, grants, accept;
     logic             progress;
     match_o      = '0;
@@ -58,7 +58,7 @@ module islip #(
     end
   end
 
-  always_comb begin : move_pointers
+  always @* begin : move_pointers
     logic [Ports-1:0] moved, passed, accept;
     moved  = '0;
     passed = '0;

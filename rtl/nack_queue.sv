@@ -48,7 +48,7 @@ module nack_queue #(
   assign room_o  = 32'(count) != Depth;
   assign wants_o = count != '0 ? Ports'(1) << port : '0;
 
-  always_comb begin
+  always @* begin
     label_o = '0;
     label_o[`HEADER_BITS+:TagBits] = tag;
     label_o[`KIND]        = `KIND_NACK;

@@ -41,7 +41,7 @@ module pim #(
     end
   endfunction
 
-  always_comb begin : iterate
+  always @* begin : iterate
     logic [Ports*Ports-1:0] grants;
     logic [Ports-1:0]       free_inputs, free_outputs, askers, choice;
     logic                   progress;

@@ -14,7 +14,7 @@ module route_lookup #(
   input  logic [AddrBits-1:0]         address_i,
   output logic [Ports-1:0]            port_o  // one-hot; zero without valid_i or a route
 );
-  always_comb begin : search
+  always @* begin : search
     logic [AddrBits-1:0] first, last, digit;
     logic [3:0]          shift;
     logic [2:0]          digit_bits;

@@ -106,7 +106,7 @@ module switch #(
   for (genvar i = 0; i < Ports; i++) begin : g_input
     logic [Classes*Ports-1:0] match;
 
-    always_comb for (int c = 0; c < Classes; c++) match[c*Ports+:Ports] = class_match[c][i*Ports+:Ports];
+    always @* for (int c = 0; c < Classes; c++) match[c*Ports+:Ports] = class_match[c][i*Ports+:Ports];
 
     input_port #(
       .Ports(Ports), .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes),
@@ -134,7 +134,7 @@ module switch #(
     logic [Ports-1:0]       inputs_left, outputs_left;  // the last class's go to nobody
     /* verilator lint_on UNUSEDSIGNAL */
 
-    always_comb for (int i = 0; i < Ports; i++) rows[i*Ports+:Ports] = request[i][c*Ports+:Ports];
+    always @* for (int i = 0; i < Ports; i++) rows[i*Ports+:Ports] = request[i][c*Ports+:Ports];
 
     if (c == 0) begin : g_first
       assign free_inputs  = '1;
@@ -157,7 +157,7 @@ module switch #(
   logic [PortBits*Ports-1:0] from;
   logic [Ports-1:0]          crossing;
 
-  always_comb begin
+  always @* begin
     from     = '0;
     crossing = '0;
     for (int i = 0; i < Ports; i++) begin
@@ -168,14 +168,14 @@ module switch #(
 
   logic [Lanes-1:0] lanes_ready[Ports];
 
-  always_comb begin
+  always @* begin
     for (int l = 0; l < Lanes; l++) for (int o = 0; o < Ports; o++) ready[l*Ports+o] = lanes_ready[o][l];
   end
 
   for (genvar o = 0; o < Ports; o++) begin : g_output
     logic [PortBits-1:0] sender;
 
-    always_comb for (int b = 0; b < PortBits; b++) sender[b] = from[b*Ports+o];
+    always @* for (int b = 0; b < PortBits; b++) sender[b] = from[b*Ports+o];
 
     output_port #(
       .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes),

@@ -49,7 +49,7 @@ module voq_buffer #(
 
   // A popped queue's new head comes out of the RAM a cycle late. It bypasses
   // the registers, so one queue can be popped on every cycle.
-  always_comb begin
+  always @* begin
     if (pop_valid_o && pop_queue_i == popped_queue_q) pop_slot = popped_link;
     else if (head_moved_q[pop_queue_i]) pop_slot = head_q[pop_queue_i];
     else pop_slot = SlotBits'(pop_queue_i);

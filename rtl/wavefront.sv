@@ -22,7 +22,7 @@ module wavefront #(
 
   // Two passes, first over the diagonals ahead of the pointer and then over the
   // rest, avoid the combinational loop of a wrapped array.
-  always_comb begin : sweep
+  always @* begin : sweep
     logic [Ports-1:0] free_inputs, free_outputs;
     match_o      = '0;
     requested    = '0;

@@ -8,11 +8,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"hwsim/internal/fault"
 )
@@ -52,6 +55,11 @@ input; 3 could not check.`,
 				runtime.GOMAXPROCS(flags.jobs)
 			}
 			err := command.ValidateFlagGroups()
+			command.Flags().Visit(func(flag *pflag.Flag) {
+				if flag.Value.String() == "" { // as from a script's unset variable
+					err = fmt.Errorf("--%s is empty", flag.Name)
+				}
+			})
 			usageAccepted = err == nil
 			return err
 		},
@@ -83,6 +91,14 @@ func printJSON(document any) error {
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(document)
+}
+
+// checkOutput refuses to write a report over what looks like one of the user's inputs.
+func checkOutput(flag, path string) error {
+	if extension := strings.ToLower(filepath.Ext(path)); extension == ".hwv" || extension == ".toml" {
+		return fault.BadInput.Errorf("--%s %s would overwrite a vector or scenario; name a file for the report", flag, path)
+	}
+	return nil
 }
 
 func addSetFlag(command *cobra.Command, overrides *[]string) {

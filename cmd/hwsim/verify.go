@@ -59,6 +59,9 @@ func verifyCommand(shared *common) *cobra.Command {
 }
 
 func (f *verifyFlags) verify(ctx context.Context, args []string) error {
+	if err := checkOutput("junit", f.junit); err != nil {
+		return err
+	}
 	report, err := f.check(ctx, args)
 	if f.junit != "" {
 		// Even a run that could not start replaces the last one's report.

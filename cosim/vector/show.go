@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"hwsim/cosim/pins"
+	"hwsim/internal/fault"
 )
 
 // Cycle is one cycle of a vector, decoded. It leaves out what is zero or means nothing.
@@ -39,7 +40,10 @@ func (r *Reader) Decode(ctx context.Context, first, last int64, visit func(Cycle
 			return err
 		}
 	}
-	return r.Finish(ctx)
+	if err := r.Finish(ctx); err != nil || first < r.cycles {
+		return err
+	}
+	return fault.BadInput.Errorf("%s has no cycle %d: its last is %d", r.name, first, r.cycles-1)
 }
 
 func decode(bus pins.Bus, f pins.Frame) []Value {

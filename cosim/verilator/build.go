@@ -84,6 +84,9 @@ func (t *Target) verilate(ctx context.Context, work string, arguments []string) 
 	if _, err := run(ctx, work, t.Tools.Verilator.Path, arguments...); err != nil {
 		return nil, fault.Unchecked.Errorf("the RTL in %s does not build: %w", t.RTL.Origin, err)
 	}
+	if err := checkInputs(work); err != nil {
+		return nil, fault.Unchecked.Errorf("the RTL in %s: %w", t.RTL.Origin, err)
+	}
 	entries, err := os.ReadDir(filepath.Join(work, "code"))
 	code := map[string][]byte{}
 	for _, entry := range entries {
@@ -92,6 +95,20 @@ func (t *Target) verilate(ctx context.Context, work string, arguments []string) 
 		}
 	}
 	return code, err
+}
+
+var sourceRead = regexp.MustCompile(`(?m)^S .*"(.*)"$`)
+
+// checkInputs refuses a build that read a file which the cache's digest does not
+// cover, since a change to that file would go unnoticed.
+func checkInputs(work string) error {
+	list, err := os.ReadFile(filepath.Join(work, "code", "Vdesign__verFiles.dat"))
+	for _, m := range sourceRead.FindAllStringSubmatch(string(list), -1) {
+		if own := strings.HasPrefix(filepath.Base(m[1]), "verilat"); !own && !filepath.IsLocal(m[1]) {
+			return fmt.Errorf("it includes %s, which lies outside the folder; copy or link that file into it", m[1])
+		}
+	}
+	return err
 }
 
 // compile builds the files as one translation unit, which saves reading

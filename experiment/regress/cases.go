@@ -24,7 +24,7 @@ const builtIn = "builtin:"
 // folder. A path that begins with "builtin:" lies in the shipped set.
 func Vectors(paths ...string) (cases []Case, err error) {
 	for _, given := range paths {
-		found, err := findVectors(given)
+		found, err := findVectors(given, 0)
 		if err != nil {
 			return nil, fault.BadInput.Errorf("%w", err)
 		} else if len(found) == 0 {
@@ -50,7 +50,10 @@ func OpenVector(name string) (file fs.File, err error) {
 	return file, nil
 }
 
-func findVectors(given string) (names []string, err error) {
+// maxLinks bounds the links to folders on the way to a vector.
+const maxLinks = 8
+
+func findVectors(given string, links int) (names []string, err error) {
 	folder, start, name := os.DirFS(given), ".", func(found string) string { return filepath.Join(given, found) }
 	if inside, ok := strings.CutPrefix(given, builtIn); ok {
 		folder, start, name = vectors.Files, path.Clean(inside), func(found string) string { return builtIn + found }
@@ -58,10 +61,20 @@ func findVectors(given string) (names []string, err error) {
 		return []string{given}, err
 	}
 	err = fs.WalkDir(folder, start, func(found string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && strings.EqualFold(path.Ext(found), ".hwv") {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		if info, err := fs.Stat(folder, found); err == nil && info.IsDir() { // a link to a folder
+			if links == maxLinks {
+				return fmt.Errorf("%s: links to folders go round in a circle", name(found))
+			}
+			linked, err := findVectors(name(found), links+1)
+			names = append(names, linked...)
+			return err
+		} else if strings.EqualFold(path.Ext(found), ".hwv") {
 			names = append(names, name(found))
 		}
-		return err
+		return nil
 	})
 	return names, err
 }

@@ -10,16 +10,17 @@ build:
 
 test: lint build
 	go test -timeout 20m ./...
+	go -C examples/serena test
 	bin/hwsim verify --vectors vectors/
 
 lint:
 	@ci/install test
 	ci/lint
 
-# Checks over 100 million cycles of fresh stimulus on random switches.
+# Checks over 100 million cycles of fresh stimulus on random switches, and more on NICs and systems.
 soak:
 	@ci/install verify
-	go test -v -timeout 0 ./rtl -run RandomSwitches -configurations 48 -port-cycles 12000000
+	go test -v -timeout 0 ./rtl -run Random -configurations 48 -port-cycles 12000000
 
 # Set BOOKSIM to BookSim 2's binary for the ratios to it.
 bench: build

@@ -63,14 +63,27 @@ func (c Checker) Scenario(ctx context.Context, s *scenario.Scenario) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
-	if revision := c.revision(instance.Unit, instance.Revision); revision != instance.Revision {
-		return Result{}, fault.BadInput.Errorf("the RTL's %s is revision %d, and this hwsim models revision %d", instance.Unit, revision, instance.Revision)
-	}
-	if err := c.fits(instance); err != nil {
+	if err := c.accepts(instance); err != nil {
 		return Result{}, err
 	}
+	return c.fresh(ctx, s, instance)
+}
+
+// accepts tells whether the target's design can be compared with an instance.
+func (c Checker) accepts(instance *unit.Instance) error {
+	if revision := c.revision(instance.Unit, instance.Revision); revision != instance.Revision {
+		return fault.BadInput.Errorf("the RTL's %s is revision %d, and this hwsim models revision %d", instance.Unit, revision, instance.Revision)
+	}
+	return c.fits(instance)
+}
+
+// fresh runs the stages on a scenario's stimulus: that of a unit alone, or of the one that it taps.
+func (c Checker) fresh(ctx context.Context, s *scenario.Scenario, instance *unit.Instance, stages ...stage) (Result, error) {
+	if s.Tap != "" {
+		return c.tap(ctx, s, instance, stages...)
+	}
 	generator := instance.NewGenerator(s)
-	result, err := c.stream(ctx, &instance.Spec, s.Seed, generate(generator, s.End()))
+	result, err := c.stream(ctx, &instance.Spec, s.Seed, append([]stage{generate(generator, s.End())}, stages...)...)
 	if err == nil {
 		result.Events = &generator.Events
 	}

@@ -124,7 +124,7 @@ func TestVerdictsOnSoundFiles(t *testing.T) {
 		want   string
 	}{
 		"wrong expectation": {
-			func(h *vector.Header, _, out pins.Frames) { out.At(77)[h.Outputs.Find("in_credit").Word] ^= 2 },
+			func(h *vector.Header, _, out pins.Frames) { out.At(77)[h.Outputs.Find("in_credit").Word] ^= 4 },
 			nil, fault.Wrong, "cycle 77, in_credit[1]",
 		},
 		"unlawful stimulus": {
@@ -134,7 +134,7 @@ func TestVerdictsOnSoundFiles(t *testing.T) {
 			&echo{}, fault.BadInput, "cycle 2: the stimulus breaks the protocol: input 2",
 		},
 		"bad parameter":     {func(h *vector.Header, _, _ pins.Frames) { h.Params[0].Value = "65" }, nil, fault.BadInput, "Ports"},
-		"other pins":        {func(h *vector.Header, _, _ pins.Frames) { h.Params[1].Value = "8" }, nil, fault.BadInput, "its pins are not"},
+		"other pins":        {func(h *vector.Header, _, _ pins.Frames) { h.Params[0].Value = "4" }, nil, fault.BadInput, "its pins are not"},
 		"stale":             {func(*vector.Header, pins.Frames, pins.Frames) {}, &echo{revision: 99}, fault.BadInput, "gen --refresh"},
 		"newer":             {func(h *vector.Header, _, _ pins.Frames) { h.Revision = 99 }, nil, fault.BadInput, "newer than the design"},
 		"made for that RTL": {func(h *vector.Header, _, _ pins.Frames) { h.Revision = 99 }, &echo{revision: 99}, fault.None, ""},

@@ -22,18 +22,16 @@ func Generate(ctx context.Context, s *scenario.Scenario, to io.Writer, progress 
 	if err != nil {
 		return Result{}, err
 	}
-	generator := instance.NewGenerator(s)
 	writer := vector.NewWriter(to, &vector.Header{Spec: instance.Spec, Seed: s.Seed, Scenario: text})
 	write := func(_ context.Context, b *batch) {
 		if err := writer.Write(b.in, b.want); err != nil {
 			b.cut(0, err)
 		}
 	}
-	result, err := Checker{Progress: progress}.stream(ctx, &instance.Spec, s.Seed, generate(generator, s.End()), write)
+	result, err := Checker{Progress: progress}.fresh(ctx, s, instance, write)
 	if err != nil {
 		return result, err
 	}
-	result.Events = &generator.Events
 	return result, writer.Close()
 }
 
@@ -54,5 +52,5 @@ func ScenarioOf(ctx context.Context, path string, overrides ...string) (*scenari
 	if reader.Scenario == "" {
 		return nil, fault.BadInput.Errorf("%s embeds no scenario to make it from", path)
 	}
-	return scenario.Parse("the scenario in "+path, reader.Scenario, overrides...)
+	return scenario.Parse(path+" (its scenario)", reader.Scenario, overrides...)
 }

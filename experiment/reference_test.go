@@ -16,7 +16,7 @@ func run(t testing.TB, text, overrides string) *experiment.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := experiment.Run(t.Context(), s, nil)
+	r, err := experiment.Run(t.Context(), s, experiment.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,7 +26,7 @@ func run(t testing.TB, text, overrides string) *experiment.Result {
 	return r
 }
 
-const zeroLoadLatency = 5
+const zeroLoadLatency = 8
 
 // Saturation throughputs must be within 0.01. Run with -v for the measured values.
 func TestReferenceSaturation(t *testing.T) {

@@ -3,9 +3,12 @@ package experiment
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"math"
 
+	"hwsim/cosim"
 	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/traffic"
 	"hwsim/scenario"
@@ -13,15 +16,22 @@ import (
 
 // Result is what a run measured. docs/results.md defines every figure.
 type Result struct {
-	Nodes      int           `json:"nodes"`
-	Seed       int64         `json:"seed"`
-	Warmup     int64         `json:"warmup"`
-	Cycles     int64         `json:"cycles"`
-	Digest     string        `json:"digest"`
-	Saturated  bool          `json:"saturated"`
-	Completion *int64        `json:"completion"`
-	Flits      Flits         `json:"flits"`
-	Traffic    []GroupResult `json:"traffic"`
+	Nodes        int                  `json:"nodes"`
+	Switches     int                  `json:"switches"`
+	Lanes        int                  `json:"lanes"`
+	Twin         bool                 `json:"rtl_twin"`
+	Seed         int64                `json:"seed"`
+	Warmup       int64                `json:"warmup"`
+	Cycles       int64                `json:"cycles"`
+	Digest       string               `json:"digest"`
+	Saturated    bool                 `json:"saturated"`
+	Completion   *int64               `json:"completion"`
+	Unfinished   bool                 `json:"unfinished,omitzero"` // there is a trace, and the run ended before it
+	Flits        Flits                `json:"flits"`
+	Traffic      []GroupResult        `json:"traffic"`
+	Packets      Packets              `json:"packets"`
+	BusiestLinks []Link               `json:"busiest_links"`
+	InLoop       []cosim.InLoopResult `json:"hil,omitempty"`
 }
 
 // Flits counts data flits from reset.
@@ -32,6 +42,12 @@ type Flits struct {
 	InFlight  int64 `json:"in_flight"`
 }
 
+// Packets counts those that NICs sent, from reset.
+type Packets struct {
+	Data    int64 `json:"data"`
+	Control int64 `json:"control"`
+}
+
 // GroupResult covers one traffic group. Rates are flits per source per measured cycle.
 type GroupResult struct {
 	Name           string   `json:"name"`
@@ -40,6 +56,7 @@ type GroupResult struct {
 	Dropped        float64  `json:"dropped"`
 	Gbps           float64  `json:"gbps"` // accepted, per source
 	Fairness       float64  `json:"fairness"`
+	Hops           float64  `json:"hops"` // switches that a packet crosses, on average
 	Saturated      bool     `json:"saturated"`
 	Latency        *Latency `json:"latency"`         // nil if saturated, or if nothing was delivered
 	NetworkLatency *Latency `json:"network_latency"` // nil if nothing was delivered
@@ -62,34 +79,67 @@ type Point struct {
 	Latency  *float64 `json:"latency"` // nil if no message was completed
 }
 
-// Run simulates a scenario. It calls progress, if not nil, with the cycles done
-// since the last call.
-func Run(ctx context.Context, s *scenario.Scenario, progress func(cycles int64)) (*Result, error) {
-	const stride = 1 << 16
-	config := s.Fabric()
-	f := fabric.New(config)
-	for f.Advance(stride) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if progress != nil {
-			progress(stride)
-		}
-	}
-	ledger := f.Finish()
-	r := &Result{
-		Nodes: s.Nodes(), Seed: s.Seed, Warmup: s.Warmup, Cycles: s.Cycles, Digest: fmt.Sprintf("%016x", ledger.Digest),
-		Flits: Flits{ledger.Injected, ledger.Delivered, ledger.Dropped, ledger.InFlight},
-	}
-	for i := range config.Groups {
-		g := measure(&config, &config.Groups[i], &ledger.Groups[i])
-		g.Name, g.Gbps = s.Traffic[i].Name, g.Accepted*float64(s.Switch.Width)*s.ClockMHz/1000
-		r.Traffic, r.Saturated = append(r.Traffic, g), r.Saturated || g.Saturated
-	}
-	return r, nil
+// Options holds what a run may do besides.
+type Options struct {
+	Progress func(cycles int64) // gets the cycles done since its last call
+	Messages io.Writer          // gets a CSV row for every message that is delivered
+	Links    io.Writer          // gets a CSV row for every link
+	InLoop   []cosim.InLoop     // units that a target runs
+	Free     bool               // the fabric consumes the targets' own outputs
 }
 
-func measure(config *fabric.Config, group *traffic.Group, ledger *fabric.GroupLedger) GroupResult {
+// Run simulates a scenario.
+func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, error) {
+	config := s.Fabric()
+	f := fabric.New(config)
+	flush := logMessages(options.Messages, s, f.Ledger)
+	checked, err := cosim.Run(ctx, s, f, options.InLoop, options.Free, options.Progress)
+	if err = errors.Join(err, flush()); err != nil {
+		return nil, err
+	}
+	ledger := f.Ledger
+	r := &Result{
+		Nodes: s.Nodes(), Switches: len(config.Network.Switches), Lanes: config.Switch.Lanes.Count, Twin: config.Switch.HasTwin(),
+		Seed: s.Seed, Warmup: s.Warmup, Cycles: s.Cycles, Digest: fmt.Sprintf("%016x", ledger.Digest),
+		Flits:      Flits{ledger.Injected, ledger.Delivered, ledger.Dropped, ledger.InFlight},
+		Packets:    Packets{ledger.Packets, ledger.Control},
+		Completion: completion(config.Groups, ledger), InLoop: checked,
+	}
+	links := f.Links()
+	r.BusiestLinks = busiest(links, s.Cycles)
+	for i := range config.Groups {
+		g := measure(&config, ledger, i, r.BusiestLinks[0].Busy > 0.999)
+		g.Name, g.Gbps = s.Traffic[i].Name, g.Accepted*float64(s.Switch.Width)*s.ClockMHz/1000
+		r.Unfinished = r.Unfinished || config.Groups[i].Trace != nil && r.Completion == nil
+		r.Traffic, r.Saturated = append(r.Traffic, g), r.Saturated || g.Saturated
+	}
+	return r, writeLinks(options.Links, links, s.Cycles)
+}
+
+// completion returns the cycle in which the last message of all traces ended, if it has.
+func completion(groups []traffic.Group, ledger *fabric.Ledger) (cycle *int64) {
+	for i := range groups {
+		if g := &ledger.Groups[i]; groups[i].Trace == nil {
+			continue
+		} else if !finished(&groups[i], g) {
+			return nil
+		} else if cycle == nil || g.LastEnded > *cycle {
+			cycle = &g.LastEnded
+		}
+	}
+	return cycle
+}
+
+func finished(group *traffic.Group, ledger *fabric.GroupLedger) bool {
+	left := -ledger.Ended
+	for _, messages := range group.Trace {
+		left += int64(len(messages))
+	}
+	return group.Trace != nil && left == 0
+}
+
+func measure(config *fabric.Config, books *fabric.Ledger, place int, bottleneck bool) GroupResult {
+	group, ledger := &config.Groups[place], &books.Groups[place]
 	sources := float64(len(group.Sources))
 	var accepted, squares float64
 	for _, flits := range ledger.Accepted {
@@ -103,29 +153,48 @@ func measure(config *fabric.Config, group *traffic.Group, ledger *fabric.GroupLe
 	}
 	if accepted > 0 {
 		g.Fairness = accepted * accepted / (sources * squares)
+		g.Hops = float64(ledger.Hops) / float64(ledger.NetworkLatency.Count())
 	}
-	backlog := float64(ledger.Offered-ledger.Dropped) - accepted
-	if g.Saturated = backlog > ordinaryBacklog(config, group, float64(ledger.Offered)); !g.Saturated {
+	backlog := float64(ledger.Offered) - accepted
+	if books.Lossy(place) {
+		backlog -= float64(ledger.Dropped)
+	}
+	if g.Saturated = saturated(config, group, ledger, backlog, bottleneck); !g.Saturated {
 		g.Latency = summarize(&ledger.Latency)
 	}
 	for i, w := range ledger.Series {
 		start := int64(i) * config.Window
 		p := Point{Cycle: config.Warmup + start, Accepted: float64(w.Accepted) / sources / float64(min(config.Window, config.Cycles-start))}
 		if w.Messages > 0 {
-			p.Latency = new(float64(w.Latency) / float64(w.Messages))
+			p.Latency = new(w.MeanLatency())
 		}
 		g.Series = append(g.Series, p)
 	}
 	return g
 }
 
-// ordinaryBacklog returns the most flits by which a group's backlog can grow in
-// a run that keeps up: twice the standard deviation of what is offered, plus
-// what is on its way when nothing waits.
-func ordinaryBacklog(config *fabric.Config, group *traffic.Group, offered float64) float64 {
-	clump := float64(group.Message) * max(2*group.Burst, 1)
-	underWay := float64(len(group.Sources)) * group.Load * float64(config.ZeroLoadLatency(group.Message))
-	return 2*math.Sqrt(offered*clump) + underWay
+// saturated tells whether a group's backlog, which grew by that many flits in the
+// measured cycles, shows that it is offered more than gets through. There is a
+// bottleneck if some link never idled.
+func saturated(config *fabric.Config, group *traffic.Group, ledger *fabric.GroupLedger, growth float64, bottleneck bool) bool {
+	if group.Outstanding > 0 || finished(group, ledger) {
+		return false
+	}
+	// Even a network that keeps up has packets under way, and had none if it started cold.
+	const usualTransit = 500
+	transit := max(min(config.Cycles/2, usualTransit), 2*ledger.NetworkLatency.Percentile(0))
+	if ledger.NetworkLatency.Count() == 0 {
+		transit = usualTransit
+	}
+	offered, largest := float64(ledger.Offered), float64(group.Largest())
+	rate, clump := offered/float64(config.Cycles), largest*max(2*group.Burst, 1)
+	if growth -= rate * (float64(transit) + largest); growth <= offered/200 {
+		return false
+	}
+	first, second, third := ledger.Thirds[0].MeanLatency(), ledger.Thirds[1].MeanLatency(), ledger.Thirds[2].MeanLatency()
+	return growth > 2*math.Sqrt(offered*clump) || // beyond the chance in what was offered
+		first < second && second < third && third > 2*first || // latency keeps climbing
+		bottleneck && growth > 3*math.Sqrt(rate*third*clump) // beyond the chance in a steady backlog
 }
 
 func summarize(h *fabric.Histogram) *Latency {

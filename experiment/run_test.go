@@ -1,7 +1,6 @@
 package experiment_test
 
 import (
-	"fmt"
 	"math"
 	"runtime"
 	"testing"
@@ -9,15 +8,6 @@ import (
 	"hwsim/hwmodel/fabric"
 	"hwsim/scenario"
 )
-
-func TestZeroLoadLatency(t *testing.T) {
-	for _, c := range []struct{ link, message int64 }{{1, 1}, {7, 1}, {1, 32}, {100, 300}} {
-		r := run(t, "[[traffic]]\nsources = 0\nload = 0.05", fmt.Sprintf("network.link_latency=%d traffic.main.message=%d", c.link, c.message))
-		if got, want := r.Traffic[0].Latency.Min, 2*c.link+3+c.message-1; got != want {
-			t.Errorf("%+v: latency %d, want %d", c, got, want)
-		}
-	}
-}
 
 func TestAPermutationRunsAtFullLoadWithoutWaiting(t *testing.T) {
 	r := run(t, "[[traffic]]\npattern = 'permutation'\nload = 1.0", "")
@@ -27,12 +17,14 @@ func TestAPermutationRunsAtFullLoadWithoutWaiting(t *testing.T) {
 }
 
 func TestCreditsLimitALongLink(t *testing.T) {
-	// A credit is back 2 x 20 + 4 cycles after its flit left.
+	// A credit can be used again 2 x 20 + 6 cycles after the NIC spent it.
 	r := run(t, "[[traffic]]\npattern = 'permutation'\nload = 1.0", "switch.buffer=11 network.link_latency=20")
-	if got := r.Traffic[0].Accepted; math.Abs(got-11.0/44) > 0.001 {
-		t.Errorf("accepted %.4f, want 0.25", got)
+	if got := r.Traffic[0].Accepted; math.Abs(got-11.0/46) > 0.001 {
+		t.Errorf("accepted %.4f, want 11/46", got)
 	}
 }
+
+const zeroLoadNetwork = 5
 
 const reservedTraffic = "switch.ttw = 50\n[[traffic]]\nsources = '0-7'\ndestinations = '0-3'\nload = 0.35\n"
 
@@ -43,11 +35,11 @@ func TestSpeculationTakesOnlyWhatIsLeft(t *testing.T) {
 		r := run(t, reservedTraffic+flood, "switch.arbiter="+arbiter)
 		reserved, speculative := r.Traffic[0], r.Traffic[1]
 		t.Logf("%s: reserved latency %.3f alone and %.3f flooded; the flood gets %.3f, loses %.3f, and waits at most %d",
-			arbiter, alone.Latency.Mean, reserved.Latency.Mean, speculative.Accepted, speculative.Dropped, speculative.NetworkLatency.Max-zeroLoadLatency)
+			arbiter, alone.Latency.Mean, reserved.Latency.Mean, speculative.Accepted, speculative.Dropped, speculative.NetworkLatency.Max-zeroLoadNetwork)
 		if reserved.Latency.Mean >= 1.05*alone.Latency.Mean || reserved.Dropped != 0 {
 			t.Error("the flood harms reserved traffic")
 		}
-		if speculative.NetworkLatency.Max != 50+zeroLoadLatency || speculative.Accepted < 0.05 || speculative.Dropped < 0.1 {
+		if speculative.NetworkLatency.Max != 50+zeroLoadNetwork || speculative.Accepted < 0.05 || speculative.Dropped < 0.1 {
 			t.Error("want a flood that fills the gaps, uses its whole budget and no more, and loses the rest")
 		}
 	}
@@ -62,12 +54,16 @@ func TestPriority(t *testing.T) {
 
 func TestSaturationIsReportedOnlyWhenReal(t *testing.T) {
 	for settings, want := range map[string]bool{
-		"switch.queues=fifo traffic.main.load=0.61":                      true,
-		"switch.queues=fifo traffic.main.load=0.59":                      false,
-		"switch.iterations=1 traffic.main.load=0.95":                     false,
-		"traffic.main.destinations=0 traffic.main.load=0.065":            true,
-		"traffic.main.pattern=bursty traffic.main.load=0.7":              false,
-		"traffic.main.message=256 traffic.main.load=0.7":                 false,
+		"switch.queues=fifo traffic.main.load=0.61":                                                                      true,
+		"switch.queues=fifo traffic.main.load=0.59":                                                                      false,
+		"switch.iterations=1 traffic.main.load=0.95":                                                                     false,
+		"traffic.main.destinations=0 traffic.main.load=0.065":                                                            true,
+		"traffic.main.pattern=bursty traffic.main.load=0.7":                                                              false,
+		"traffic.main.message=256 traffic.main.load=0.7":                                                                 false,
+		"traffic.main.destinations=0 traffic.main.load=0.068 traffic.main.message=32 traffic.main.pattern=bursty seed=2": true,
+		"traffic.main.destinations=0 traffic.main.load=0.066 traffic.main.message=256":                                   true,
+		"traffic.main.destinations=0 traffic.main.load=0.064 traffic.main.message=32":                                    true,
+		"traffic.main.destinations=0 traffic.main.load=0.055 traffic.main.message=32":                                    false,
 		"warmup=0 cycles=10":                                             false,
 		"warmup=0 cycles=300 network.link_latency=100":                   false,
 		"traffic.main.load=0":                                            false,
@@ -104,11 +100,14 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 			t.Fatal(err)
 		}
 		f := fabric.New(s.Fabric())
-		f.Advance(200_000)
+		_, first := f.Advance(200_000)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		f.Advance(200_000)
+		_, second := f.Advance(200_000)
 		runtime.ReadMemStats(&after)
+		if first != nil || second != nil {
+			t.Fatal(first, second)
+		}
 		// A list or histogram may still meet a new record now and then.
 		if allocations, bytes := after.Mallocs-before.Mallocs, after.TotalAlloc-before.TotalAlloc; allocations > 50 || bytes > 1<<20 {
 			t.Errorf("%d allocations of %d bytes in 200000 cycles of\n%s", allocations, bytes, text)

@@ -9,10 +9,10 @@ import (
 // WriteText writes the result as tables for people.
 func (r *Result) WriteText(to io.Writer) error {
 	w := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%d nodes, %d cycles after %d of warm-up, seed %d, digest %s\n\n", r.Nodes, r.Cycles, r.Warmup, r.Seed, r.Digest)
-	fmt.Fprintln(w, "traffic\toffered\taccepted\tdropped\tGb/s\tfairness\tlatency: min\tmean\tp50\tp99\tmax")
+	fmt.Fprintf(w, "%d nodes, %d switches, %d lanes; %d cycles after %d of warm-up, seed %d, digest %s\n\n", r.Nodes, r.Switches, r.Lanes, r.Cycles, r.Warmup, r.Seed, r.Digest)
+	fmt.Fprintln(w, "traffic\toffered\taccepted\tdropped\tGb/s\tfairness\thops\tlatency: min\tmean\tp50\tp99\tmax")
 	for _, g := range r.Traffic {
-		fmt.Fprintf(w, "%s\t%.4f\t%.4f\t%.4f\t%.4g\t%.4f\t", g.Name, g.Offered, g.Accepted, g.Dropped, g.Gbps, g.Fairness)
+		fmt.Fprintf(w, "%s\t%.4f\t%.4f\t%.4f\t%.4g\t%.4f\t%.2f\t", g.Name, g.Offered, g.Accepted, g.Dropped, g.Gbps, g.Fairness, g.Hops)
 		switch l := g.Latency; {
 		case g.Saturated:
 			fmt.Fprintln(w, "saturated\t\t\t\t")
@@ -26,7 +26,22 @@ func (r *Result) WriteText(to io.Writer) error {
 	fmt.Fprintf(w, "Flits from reset: %d injected = %d delivered + %d dropped + %d in flight.\n",
 		r.Flits.Injected, r.Flits.Delivered, r.Flits.Dropped, r.Flits.InFlight)
 	if r.Saturated {
-		fmt.Fprintln(w, "SATURATED: more was offered than carried, so latency grows without bound and has no figure.")
+		fmt.Fprintln(w, "SATURATED: more was offered than carried, so latency did not settle and has no figure.")
+	}
+	if len(r.BusiestLinks) > 0 {
+		l := r.BusiestLinks[0]
+		fmt.Fprintf(w, "The busiest link, from %s to %s, was %.1f%% busy.\n", l.From, l.To, 100*l.Busy)
+	}
+	if r.Completion != nil {
+		fmt.Fprintf(w, "The last message of the trace was delivered in cycle %d.\n", *r.Completion)
+	} else if r.Unfinished {
+		fmt.Fprintln(w, "The run ended before the trace did; raise cycles.")
+	}
+	if !r.Twin {
+		fmt.Fprintln(w, "This matcher or routing has no RTL twin.")
+	}
+	for _, unit := range r.InLoop {
+		fmt.Fprintln(w, unit)
 	}
 	for _, g := range r.Traffic {
 		if len(g.Series) > 0 {

@@ -7,17 +7,20 @@ type source struct {
 	stride      int // between the queues of one input: Ports with VOQs, 0 for a FIFO
 	lane        uint8
 	speculative bool
+	watched     bool // something counts its flits
+	watchers    []Watcher
 
-	askers   [MaxPorts]uint64 // by output, the inputs with a packet for it at the front of a queue
-	wanted   uint64           // the outputs that have askers
-	occupied uint64           // FIFOs only: the inputs that hold a packet
-	expiry   int64            // FIFOs only: no front packet has an earlier deadline
+	wanted   uint64 // the outputs that have askers
+	occupied uint64 // FIFOs only: the inputs that hold a packet
+	resting  uint64 // the inputs that may not send a second packet in this cycle
+	expiry   int64  // FIFOs only: no front packet has an earlier deadline
 
-	link              laneCredits  // this lane at the outputs
-	straight, stepped *laneCredits // the lane that its packets leave on
+	straight, stepped *laneCredits     // the lane that its packets leave on
+	link              laneCredits      // this lane at the outputs
+	askers            [MaxPorts]uint64 // by output, the inputs with a packet for it at the front of a queue
 }
 
-func newSources(config SwitchConfig) []source {
+func newSources(config *SwitchConfig) []source {
 	lanes := config.Lanes
 	sources := make([]source, lanes.Count, lanes.Count+1)
 	for lane := range sources {
@@ -28,6 +31,7 @@ func newSources(config SwitchConfig) []source {
 			s.stride = config.Ports
 		}
 		s.queues = make(VOQBuffer, config.Ports*max(s.stride, 1))
+		s.watched = config.Marking.Queue > 0 || Routings[config.Routing] != nil
 		s.link = newLaneCredits(lane, config)
 		s.straight, s.stepped = &s.link, &sources[lanes.Step(lane)].link
 	}
@@ -86,6 +90,6 @@ func (s *source) withdraw(in, out int) {
 
 // sendable returns the askers of an output whose next lane has credits there.
 func (s *source) sendable(out int, steps uint64) uint64 {
-	straight, stepped := -(s.straight.ready >> out & 1), -(s.stepped.ready >> out & 1)
-	return s.askers[out] & (straight&^steps | stepped&steps)
+	straight, stepped := s.straight.open(out), s.stepped.open(out)
+	return s.askers[out&63] &^ s.resting & (straight&^steps | stepped&steps)
 }

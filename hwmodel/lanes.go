@@ -7,17 +7,18 @@ import "math/bits"
 type Lanes struct {
 	Count       int
 	ClassStarts uint16 // bit l: lane l begins a class; bit 0 is always set
+	Control     int    // the lanes before this one carry replies and reservations
 	Speculative bool   // the last class drops packets that outwait their budget
 }
 
 // Classes returns the number of classes.
-func (l Lanes) Classes() int { return bits.OnesCount16(l.ClassStarts) }
+func (l *Lanes) Classes() int { return bits.OnesCount16(l.ClassStarts) }
 
 // ClassOf returns a lane's class.
-func (l Lanes) ClassOf(lane int) int { return bits.OnesCount16(l.ClassStarts<<(15-lane)) - 1 }
+func (l *Lanes) ClassOf(lane int) int { return bits.OnesCount16(l.ClassStarts<<((15-lane)&15)) - 1 }
 
 // Span returns a class's first lane and its number of lanes.
-func (l Lanes) Span(class int) (first, count int) {
+func (l *Lanes) Span(class int) (first, count int) {
 	starts := uint64(l.ClassStarts) | bit(l.Count)
 	for range class {
 		starts &= starts - 1
@@ -27,7 +28,7 @@ func (l Lanes) Span(class int) (first, count int) {
 }
 
 // Lossless returns the number of lanes that never drop. They come first.
-func (l Lanes) Lossless() int {
+func (l *Lanes) Lossless() int {
 	if l.Speculative {
 		return bits.Len16(l.ClassStarts) - 1
 	}
@@ -35,7 +36,7 @@ func (l Lanes) Lossless() int {
 }
 
 // Step returns the lane above in the same class, or the same lane at the top.
-func (l Lanes) Step(lane int) int {
+func (l *Lanes) Step(lane int) int {
 	if lane+1 < l.Count && l.ClassStarts>>(lane+1)&1 == 0 {
 		return lane + 1
 	}

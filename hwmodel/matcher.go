@@ -1,5 +1,10 @@
 package hwmodel
 
+import (
+	"maps"
+	"slices"
+)
+
 // Requests asks a Matcher for a matching, and receives it.
 type Requests struct {
 	Askers  *[MaxPorts]uint64 // by output, the inputs that hold a packet for it
@@ -18,9 +23,24 @@ type Matcher interface {
 	Reset(seed uint32)
 }
 
-// Matchers makes the matchers that have an RTL twin, by name, as after reset.
+// Watcher is a Matcher that also wants to know how long the queues are.
+type Watcher interface {
+	// Queued says that flits of its class have joined the queue from an input to an
+	// output or, if negative, have left it.
+	Queued(in, out, flits int)
+}
+
+// Matchers makes matchers by name, as after reset. Those listed here have RTL
+// twins; a program may add its own before it reads a scenario.
 var Matchers = map[string]func(ports, iterations int) Matcher{
 	"islip":     func(_, iterations int) Matcher { return &ISLIP{Iterations: iterations} },
 	"pim":       func(ports, iterations int) Matcher { return NewPIM(ports, iterations) },
 	"wavefront": func(ports, _ int) Matcher { return &Wavefront{Ports: ports} },
 }
+
+// HasTwin tells whether the RTL has a switch's matcher and routing.
+func (c *SwitchConfig) HasTwin() bool {
+	return slices.Contains(twinned, c.Matcher) && slices.Contains(twinned, c.Routing)
+}
+
+var twinned = slices.Concat(slices.Collect(maps.Keys(Matchers)), slices.Collect(maps.Keys(Routings)))

@@ -1,44 +1,75 @@
 package hwmodel
 
+import "iter"
+
 // Kind says what a packet is for. A switch carries all eight values alike.
 type Kind uint8
 
-// The kinds that have a meaning.
+// The kinds. All but Data are one flit long, with a payload of zero.
 const (
-	Data Kind = iota
-	Nack      // answers a dropped speculative packet
+	Data    Kind = iota
+	Nack         // a speculative packet was dropped
+	Ack          // a speculative packet arrived
+	Reserve      // asks for a destination's time
+	Grant        // answers Reserve
+	Done         // all of a counted message has arrived
+	Notice       // a packet arrived marked, and there was no other reply to say so
 )
 
-// Header is what travels beside a packet's first flit.
+// Header is what travels beside a packet's first flit, with its tag.
 type Header struct {
-	Tag         uint64 // the sender's own; a NACK brings it back
+	Source      uint32 // an address
+	Destination uint32
 	Budget      uint32 // cycles that a speculative packet may still wait
-	Source      uint16
-	Destination uint16
 	Length      uint16 // flits
+	Via         uint16 // above 0: the packet is on a detour through region Via - 1
 	Lane        uint8
 	Kind        Kind
-	Mark        bool
+	Mark        bool // it met congestion
 }
 
-// Packet describes one packet in flight. It holds no payload.
+// Packet describes one packet in flight, in one cache line. It holds no payload.
 type Packet struct {
+	Tag uint64 // the sender's own; a reply brings it back
 	Header
-	Created  int64  // when its message was made
-	Injected int64  // when its head left the source
-	Ref      uint32 // for its owner to find a message or payload by
 
-	port     uint8 // its output at this switch
+	// For the owner's accounts. Hardware has none of these.
+	Injected uint32 // the low bits of the cycle in which its head left the source
+	Created  int64  // when its message was made
+	Ref      uint32 // finds its message or payload
+	Group    uint8
+	Hops     uint8
+	lost     uint8 // of a NACK: the dropped packet's length, less one
+
+	port     uint8 // its output at this switch; in a NIC, the lane that a reply owes a credit
 	deadline int64 // the last cycle in which it may be matched, if speculative
 	next     *Packet
-	_        uint32 // fills a cache line
+}
+
+// DataFlits returns the flits of data that the packet carries or, for a NACK, reports lost.
+func (p *Packet) DataFlits() int {
+	switch p.Kind {
+	case Data:
+		return int(p.Length)
+	case Nack:
+		return int(p.lost) + 1
+	}
+	return 0
+}
+
+// Answer makes p a reply to a packet. It keeps that packet's tag and accounts.
+func (p *Packet) Answer(to *Packet, kind Kind) {
+	*p = Packet{
+		Tag: to.Tag, Header: Header{Source: to.Destination, Destination: to.Source, Length: 1, Kind: kind},
+		Injected: to.Injected, Created: to.Created, Ref: to.Ref, Group: to.Group, lost: uint8(to.Length - 1),
+	}
 }
 
 // Pool recycles packets, so that memory follows the packets in flight. The zero
 // value is ready to use.
 type Pool struct {
-	free *Packet
-	made int
+	free   *Packet
+	blocks [][]Packet
 }
 
 // Get returns a packet whose fields the caller must set.
@@ -53,13 +84,26 @@ func (pool *Pool) Get() *Packet {
 
 // Put takes a packet back.
 func (pool *Pool) Put(p *Packet) {
-	p.next = pool.free
+	p.Length, p.next = 0, pool.free
 	pool.free = p
 }
 
+// InUse yields the packets that have not come back.
+func (pool *Pool) InUse() iter.Seq[*Packet] {
+	return func(yield func(*Packet) bool) {
+		for _, block := range pool.blocks {
+			for i := range block {
+				if block[i].Length != 0 && !yield(&block[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 func (pool *Pool) grow() {
-	block := make([]Packet, min(max(pool.made, 64), 1<<14))
-	pool.made += len(block)
+	block := make([]Packet, 64<<min(len(pool.blocks), 8))
+	pool.blocks = append(pool.blocks, block)
 	for i := range block {
 		pool.Put(&block[len(block)-1-i])
 	}

@@ -1,7 +1,5 @@
 package hwmodel
 
-import "math/bits"
-
 // PIM is the twin of rtl/pim.sv, and makes the same draws.
 type PIM struct {
 	ports, iterations int
@@ -18,9 +16,8 @@ func NewPIM(ports, iterations int) *PIM {
 
 // Reset restarts the generators: first the outputs', then the inputs'.
 func (m *PIM) Reset(seed uint32) {
-	start := func(generator int) xorshift { return xorshift(seed ^ uint32(generator+1)*0x9e3779b9 | 1) }
 	for p := range m.ports {
-		m.grant[p], m.accept[p] = start(p), start(m.ports+p)
+		m.grant[p], m.accept[p] = newXorshift(seed, p), newXorshift(seed, m.ports+p)
 	}
 }
 
@@ -49,18 +46,4 @@ func (m *PIM) Match(r *Requests) (matched uint64) {
 		outputs = granting &^ matched
 	}
 	return matched
-}
-
-// xorshift is Marsaglia's 32-bit generator, which costs a few gates.
-type xorshift uint32
-
-// draw steps the generator and picks a member of a set that is not empty.
-func (x *xorshift) draw(candidates uint64) int {
-	*x ^= *x << 13
-	*x ^= *x >> 17
-	*x ^= *x << 5
-	for skip := int(*x>>16) * bits.OnesCount64(candidates) >> 16; skip > 0; skip-- {
-		candidates &= candidates - 1
-	}
-	return lowest(candidates)
 }

@@ -1,48 +1,65 @@
 package hwmodel
 
-// speculation is the twin of rtl/budget_timer.sv and rtl/nack_queue.sv at all
+// This file is the twin of rtl/budget_timer.sv and rtl/nack_queue.sv at all
 // inputs. Its time does not wrap.
-type speculation struct {
-	nacksWaiting [MaxPorts]uint16
-}
 
 // expire withdraws the requests of front packets that have outwaited their
 // budget, and lists in Dropped those that go in this cycle: at each input the
-// lowest lane's, if its NACK has room. The others stay, unsendable.
-func (s *Switch) expire(now int64) {
+// lowest lane's, if its NACK has room. The others stay, unsendable. It returns
+// the next cycle in which one may have to go.
+func (s *Switch) expire(now int64) (wake int64) {
 	var dropping uint64
+	wake = Never
 	for lane := s.Lanes.Lossless(); lane < s.Lanes.Count; lane++ {
 		from := &s.sources[lane]
-		if now <= from.expiry {
-			continue
-		}
-		from.expiry = Never
-		for rest := from.occupied; rest != 0; rest &= rest - 1 {
-			in := lowest(rest)
-			p := from.queues.Front(in)
-			from.expiry = min(from.expiry, p.deadline)
-			if now <= p.deadline {
-				continue
-			}
-			from.withdraw(in, int(p.port))
-			if dropping&bit(in) == 0 && int(s.nacksWaiting[in]) < s.Nacks {
-				dropping |= bit(in)
-				s.Dropped = append(s.Dropped, Departure{Packet: p, In: uint8(in), Lane: from.lane})
+		// Queues further on can bring an expiry forward at any time.
+		if now > from.expiry || s.EarlyDrop || s.buffers != nil {
+			from.expiry = Never - 1
+			for rest := from.occupied; rest != 0; rest &= rest - 1 {
+				in := lowest(rest)
+				if s.expired(now, from, in) && dropping&bit(in) == 0 && int(s.nacksWaiting[in]) < s.Nacks {
+					dropping |= bit(in)
+					s.Dropped = append(s.Dropped, Departure{Packet: from.queues.Front(in), In: uint8(in), Lane: from.lane})
+				}
 			}
 		}
+		wake = min(wake, max(from.expiry, now)+1)
 	}
+	return wake
+}
+
+// expired tells whether an input's front packet could no longer be out in time, and
+// sets its request to match.
+func (s *Switch) expired(now int64, from *source, in int) bool {
+	p := from.queues.Front(in)
+	out, last := int(p.port), p.deadline
+	if s.EarlyDrop {
+		last -= int64(max(s.Levels[out&63]-s.leavesOn(from, in, out).credits[out&63], 0))
+	}
+	if s.buffers.startAt(now, out) > p.deadline {
+		last = now - 1
+	}
+	if from.expiry = min(from.expiry, last); now > last {
+		from.withdraw(in, out)
+		return true
+	}
+	from.ask(in, out)
+	return false
 }
 
 // drop removes an expired packet and queues its NACK. It follows the cycle's
 // matching, which must see neither the NACK nor the packet behind.
-func (s *Switch) drop(d Departure) {
-	in := int(d.In)
-	p := s.sources[d.Lane].pop(in, int(d.Packet.port))
-	nack := s.pool.Get()
-	*nack = Packet{
-		Header: Header{Tag: p.Tag, Source: p.Destination, Destination: p.Source, Length: 1, Kind: Nack},
-		port:   uint8(s.Routes.Lookup(p.Source)),
-	}
-	s.sources[s.Lanes.Count].push(in, nack)
+func (s *Switch) drop(now int64, d *Departure) {
+	in, out, from := int(d.In), int(d.Packet.port), &s.sources[d.Lane]
+	p := from.pop(in, out)
+	s.watch(from, in, out, -int(p.Length))
+	s.load(now+1, from.lane, out, -int(p.Length))
+
+	nack, nacks := s.pool.Get(), &s.sources[s.Lanes.Count]
+	nack.Answer(p, Nack)
+	back, _ := s.Lookup(p.Source)
+	nack.port = uint8(back)
+	nacks.push(in, nack)
+	s.watch(nacks, in, back, 1)
 	s.nacksWaiting[in]++
 }

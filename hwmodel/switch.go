@@ -1,40 +1,55 @@
 package hwmodel
 
-import (
-	"iter"
-	"math"
-)
+import "math"
 
-// The switch's timing, in cycles.
+// The timing of switches and NICs, in cycles.
 const (
 	// ArrivalDelay runs from a head flit or a credit on the pins to the first
-	// Step that can use it.
+	// decision that can use it.
 	ArrivalDelay = 1
-	// DepartureDelay runs from the Step that sends or drops a packet to its
-	// credits, and the head flit of a sent one, on the pins.
+	// DepartureDelay runs from the decision to send or drop a packet to its credits
+	// on the pins, and to its head flit unless an output buffer delays that.
 	DepartureDelay = 2
 )
 
 // Never is later than every cycle.
 const Never = math.MaxInt64
 
+// Link holds the parameters that both ends of a link share.
+type Link struct {
+	MaxPacket   int // flits
+	Buffer      int // flits per lane, at each end
+	Lanes       Lanes
+	AddressBits int
+}
+
 // SwitchConfig holds the parameters of rtl/switch.sv that affect its decisions.
 type SwitchConfig struct {
-	Ports      int
-	MaxPacket  int // flits
-	Buffer     int // flits per input and lane, here and at the next hop
-	Lanes      Lanes
-	VOQ        bool   // false: one FIFO per input and lane, as speculative lanes always have
-	Matcher    string // a key of Matchers
-	Iterations int
-	Nacks      int // that can wait at an input
+	Link
+	Ports        int
+	VOQ          bool   // false: one FIFO per input and lane, as speculative lanes always have
+	Matcher      string // a key of Matchers
+	Iterations   int
+	Nacks        int    // that can wait at an input
+	Speedup      int    // the crossbar's planes, 1 or 2
+	OutputBuffer int    // flits, with two planes
+	Routing      string // a key of Routings
+	EarlyDrop    bool   // count the next hop's queue against a speculative packet's budget
+	Marking      Marking
 }
+
+// Marking sets when ECN marks a packet: while its output has Queue flits waiting
+// or more, and is the root of the congestion. An output becomes the root when the
+// next hop holds under Low flits, and ceases to be from High. Queue 0 marks nothing.
+type Marking struct{ Queue, Low, High int }
 
 // Departure is a packet that leaves an input, sent or dropped.
 type Departure struct {
-	Packet  *Packet // a sent one has its new lane and what is left of its budget
+	Packet  *Packet // a sent one has its new lane, mark and budget
 	In, Out uint8   // Out means nothing for a dropped packet
 	Lane    uint8   // the lane that gets its credits back, or NoLane
+	Plane   uint8
+	Delay   int32 // cycles in the output buffer
 }
 
 // NoLane marks a NACK that the switch made itself: it took no credits.
@@ -43,153 +58,177 @@ const NoLane = MaxLanes
 // Switch is the twin of rtl/switch.sv. Its owner gives it the packets and
 // credits that reach it, steps it, and carries away what departs.
 type Switch struct {
-	SwitchConfig
-	Routes RouteTable
-
 	// What the last Step did. The packets now belong to the owner.
 	Sent, Dropped []Departure
 
-	pool    *Pool
-	sources []source // the lanes, then the NACKs if there is speculation
-	classes []class
-	steps   [MaxPorts]uint64 // by output, the inputs whose packets move up a lane there
-	speculation
+	held        int // packets
+	nextRelease int64
+	sources     []source // the lanes, then the NACKs if there is speculation
+	planes      []plane
+	routing     Routing
+	index       routeIndex
+	loads       *loads         // nil if the routing needs none
+	buffers     *outputBuffers // nil without speedup
+	marker      *marker        // nil without ECN
+	draws       []xorshift     // by input
+	pool        *Pool
+	*SwitchConfig
+	Registers
 
-	busyInputs, busyOutputs uint64
-	nextRelease             int64
-	connections             [MaxPorts]connection // by busy output
-
-	requests Requests
-	merged   [MaxPorts]uint64
-}
-
-// connection holds an input and output together until a packet's tail.
-type connection struct {
-	until int64
-	input uint64
+	requests     Requests
+	steppers     [MaxPorts]uint64 // by output, the inputs whose packets step there
+	nacksWaiting [MaxPorts]uint16
+	merged       [MaxPorts]uint64
 }
 
 // NewSwitch returns a switch as after reset, which takes its NACKs from pool.
-func NewSwitch(config SwitchConfig, pool *Pool) *Switch {
-	s := &Switch{
-		SwitchConfig: config, pool: pool, nextRelease: Never,
-		Sent: make([]Departure, 0, config.Ports),
-	}
+func NewSwitch(config *SwitchConfig, pool *Pool) *Switch {
+	s := &Switch{SwitchConfig: config, pool: pool, nextRelease: Never, routing: Routings[config.Routing]}
 	s.sources = newSources(config)
-	s.classes = newClasses(config, s.sources)
+	s.planes = make([]plane, config.Speedup)
+	for i := range s.planes {
+		s.planes[i].classes = newClasses(config, s.sources)
+	}
+	if config.Speedup > 1 {
+		s.buffers = new(outputBuffers)
+	}
+	if config.Marking.Queue > 0 {
+		s.marker = new(marker)
+	}
+	if s.routing != nil {
+		s.draws = make([]xorshift, config.Ports)
+		if config.Routing != "random" && config.Routing != "valiant" {
+			s.loads = new(loads)
+		}
+	}
+	s.Reseed(0)
 	return s
 }
-
-// Seed restarts every class's matcher.
-func (s *Switch) Seed(seed uint32) {
-	for i := range s.classes {
-		s.classes[i].matcher.Reset(seed)
-	}
-}
-
-// SetSteps names the outputs at which an input's packets move up one lane in
-// their class. Steps at the right turns keep a network free of deadlock.
-func (s *Switch) SetSteps(in int, outputs uint64) {
-	for out := range s.Ports {
-		s.steps[out] = s.steps[out]&^bit(in) | outputs>>out&1<<in
-	}
-}
-
-// Route returns the output for a packet that arrives.
-func (s *Switch) Route(p *Packet) int { return s.Routes.Lookup(p.Destination) }
 
 // Arrive queues a packet for the output that Route gave. It can first be matched
 // in cycle now. If it is speculative, its source must have a route too.
 func (s *Switch) Arrive(now int64, in, out int, p *Packet) {
-	p.port = uint8(out)
-	p.deadline = now + int64(p.Budget)
-	s.sources[p.Lane].push(in, p)
-}
-
-// Credit returns flits of the next hop's buffer.
-func (s *Switch) Credit(out, lane, flits int) {
-	s.sources[lane].link.add(out, flits, s.MaxPacket)
-}
-
-// Held yields the packets that have arrived and not departed.
-func (s *Switch) Held() iter.Seq[*Packet] {
-	return func(yield func(*Packet) bool) {
-		for lane := range s.Lanes.Count {
-			for _, queue := range s.sources[lane].queues {
-				for p := queue.head; p != nil; p = p.next {
-					if !yield(p) {
-						return
-					}
-				}
-			}
-		}
+	p.port, p.deadline = uint8(out), now+int64(p.Budget)
+	from := &s.sources[p.Lane]
+	from.push(in, p)
+	s.held++
+	if from.watched {
+		s.watch(from, in, out, int(p.Length))
+		s.load(now, from.lane, out, int(p.Length))
 	}
 }
 
-// Step makes the decisions of cycle now, and lists them in Sent and Dropped.
-// Cycles in which it holds no packet may be left out.
-func (s *Switch) Step(now int64) {
+// Credit returns flits of the next hop's buffer, for use from cycle now. It tells
+// whether that calls for a Step.
+func (s *Switch) Credit(now int64, out, lane, flits int) (unblocked bool) {
+	link := &s.sources[lane].link
+	before := link.ready
+	link.add(out, flits, s.MaxPacket)
+	s.load(now, uint8(lane), out, -flits)
+	return link.ready != before && s.held > 0
+}
+
+func (s *Switch) load(now int64, lane uint8, out, flits int) {
+	if s.loads != nil && int(lane) >= s.Lanes.Control {
+		s.loads.add(now, out, flits)
+	}
+}
+
+// watch tells those who count them that flits have joined a queue, or left it.
+func (s *Switch) watch(from *source, in, out, flits int) {
+	if s.marker != nil && from.lane != NoLane && int(from.lane) >= s.Lanes.Control {
+		s.marker.queued[out&63] += int32(flits)
+	}
+	for _, w := range from.watchers {
+		w.Queued(in, out, flits)
+	}
+}
+
+// Step makes the decisions of cycle now, and lists them in Sent and Dropped. It
+// returns the next cycle that needs a Step, unless a packet or credit comes first.
+func (s *Switch) Step(now int64) (wake int64) {
 	s.Sent, s.Dropped = s.Sent[:0], s.Dropped[:0]
 	if now >= s.nextRelease {
 		s.release(now)
 	}
+	wake = Never
 	if s.Lanes.Speculative {
-		s.expire(now)
+		wake = s.expire(now)
 	}
-	inputs, outputs := ^s.busyInputs, ^s.busyOutputs
-	for i := range s.classes {
-		c := &s.classes[i]
-		if !s.request(c, inputs, outputs) {
-			continue
-		}
-		matched := c.matcher.Match(&s.requests)
-		outputs &^= matched
-		for ; matched != 0; matched &= matched - 1 {
-			out := lowest(matched)
-			in := int(s.requests.InputOf[out])
-			inputs &^= bit(in)
-			s.send(now, s.choose(c, in, out), in, out)
-		}
+	asked := s.allocate(now, 0)
+	if len(s.planes) > 1 {
+		s.allocateSecond(now)
 	}
-	for _, d := range s.Dropped {
-		s.drop(d)
+	// Until here every decision saw the state in which the cycle began.
+	for i := range s.Sent {
+		s.charge(now, &s.Sent[i])
 	}
+	for i := range s.Dropped {
+		s.drop(now, &s.Dropped[i])
+	}
+	switch {
+	case s.held == 0:
+		return Never
+	case asked || len(s.Sent)+len(s.Dropped) > 0:
+		return now + 1
+	}
+	return min(wake, s.nextRelease)
 }
 
 // send starts the front packet of a source on its way to an output.
-func (s *Switch) send(now int64, from *source, in, out int) {
+func (s *Switch) send(now int64, from *source, plane, in, out int) *Packet {
 	p := from.pop(in, out)
-	s.Sent = append(s.Sent, Departure{p, uint8(in), uint8(out), from.lane})
-	to := from.straight
-	if s.steps[out]&bit(in) != 0 {
-		to = from.stepped
-	}
+	s.Sent = append(s.Sent, Departure{})
+	d := &s.Sent[len(s.Sent)-1]
+	d.Packet, d.In, d.Out, d.Lane, d.Plane = p, uint8(in), uint8(out), from.lane, uint8(plane)
+	to := s.leavesOn(from, in, out)
 	p.Lane = to.lane
-	to.add(out, -int(p.Length), s.MaxPacket)
 	if from.speculative {
-		p.Budget = uint32(p.deadline - now)
-	} else if from.lane == NoLane {
-		s.nacksWaiting[in]--
+		p.Budget = uint32(p.deadline - s.buffers.startAt(now, out))
 	}
-	if p.Length > 1 {
-		until := now + int64(p.Length)
-		s.connections[out] = connection{until, bit(in)}
-		s.busyInputs |= bit(in)
-		s.busyOutputs |= bit(out)
-		s.nextRelease = min(s.nextRelease, until)
+	if s.marker != nil && int(to.lane) >= s.Lanes.Control {
+		s.mark(now, to, out, p)
+	}
+	return p
+}
+
+// charge books a sent packet at its output.
+func (s *Switch) charge(now int64, d *Departure) {
+	out, flits := int(d.Out), int(d.Packet.Length)
+	s.held--
+	s.sources[d.Packet.Lane].link.add(out, -flits, s.MaxPacket)
+	if s.buffers != nil {
+		d.Delay = s.buffer(now, out, flits)
+	}
+	if d.Lane == NoLane {
+		s.nacksWaiting[d.In]--
+		s.load(now+1, 0, out, flits)
+	}
+	if from := &s.sources[min(int(d.Lane), s.Lanes.Count)]; from.watched {
+		s.watch(from, int(d.In), out, -flits)
 	}
 }
 
-// release frees the ports whose packets have passed.
-func (s *Switch) release(now int64) {
-	s.nextRelease = Never
-	for rest := s.busyOutputs; rest != 0; rest &= rest - 1 {
-		out := lowest(rest)
-		if c := &s.connections[out]; c.until <= now {
-			s.busyInputs &^= c.input
-			s.busyOutputs &^= bit(out)
-		} else {
-			s.nextRelease = min(s.nextRelease, c.until)
+// Stalled tells whether an input's lane is too full to take a packet. If so, it
+// lists the outputs and lanes for which its front packets wait.
+func (s *Switch) Stalled(in, lane int) (waits [][2]int, full bool) {
+	from, flits := &s.sources[lane], 0
+	for queue := in; queue < len(from.queues); queue += s.Ports {
+		for p := from.queues.Front(queue); p != nil; p = p.next {
+			if flits += int(p.Length); p == from.queues.Front(queue) {
+				waits = append(waits, [2]int{int(p.port), int(s.leavesOn(from, in, int(p.port)).lane)})
+			}
 		}
 	}
+	return waits, flits > s.Buffer-s.MaxPacket && !from.speculative
+}
+
+// Blocked returns the outputs at which a lane lacks credits.
+func (s *Switch) Blocked(lane int) uint64 { return ^s.sources[lane].link.ready & Mask(s.Ports) }
+
+func (s *Switch) leavesOn(from *source, in, out int) *laneCredits {
+	if from.stepped != from.straight && s.steppers[out&63]&bit(in) != 0 {
+		return from.stepped
+	}
+	return from.straight
 }

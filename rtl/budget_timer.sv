@@ -4,7 +4,8 @@
 // that arrived before the previous epoch has expired whatever its deadline says.
 module budget_timer #(
   parameter int BudgetBits = 8,
-  parameter int CountBits  = 5
+  parameter int CountBits  = 5,
+  parameter int WaitBits   = 1
 ) (
   input  logic                  clk_i,
   input  logic                  rst_i,
@@ -14,6 +15,7 @@ module budget_timer #(
   output logic [BudgetBits+1:0] deadline_o,        // to store with it
   input  logic [CountBits-1:0]  packets_i,         // in the lane
   input  logic [BudgetBits+1:0] front_deadline_i,
+  input  logic [WaitBits-1:0]   wait_i,            // that still lies before the front packet
   output logic                  expired_o,
   output logic [BudgetBits-1:0] left_o             // of the front's budget, unless expired
 );
@@ -26,7 +28,7 @@ module budget_timer #(
   assign deadline_o = now_q + 1'b1 + TimeBits'(budget_i);
   assign slack      = front_deadline_i - now_q;
   assign left_o     = slack[BudgetBits-1:0];
-  assign expired_o  = packets_i != '0 && (slack[TimeBits-1] || 32'(packets_i) > 32'(two_epochs_q));
+  assign expired_o  = packets_i != '0 && (slack[TimeBits-1] || 32'(left_o) < 32'(wait_i) || 32'(packets_i) > 32'(two_epochs_q));
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin

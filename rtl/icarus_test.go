@@ -15,7 +15,7 @@ import (
 // Icarus has four states and another scheduler, so it finds unknown values and
 // combinational loops that Verilator does not.
 func TestIcarusReplaysVectors(t *testing.T) {
-	for _, name := range []string{"switch/small", "switch/no_budget"} {
+	for _, name := range []string{"switch/small", "switch/no_budget", "switch/speedup", "switch/speedup_fifo", "nic/srp", "nic/ecn", "system/hot_spot"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			folder := t.TempDir()

@@ -8,6 +8,7 @@ module nack_queue #(
   parameter int MaxPacket  = 4,
   parameter int Lanes      = 3,
   parameter int AddrBits   = 4,
+  parameter int ViaBits    = 1,
   parameter int TagBits    = 4,
   parameter int BudgetBits = 4,
   parameter int Rules      = 2,
@@ -34,9 +35,11 @@ module nack_queue #(
   logic [AddrBits-1:0]   from, to;
   logic [`BITS(Depth):0] count;
 
+  /* verilator lint_off PINCONNECTEMPTY */
   route_lookup #(.Ports(Ports), .AddrBits(AddrBits), .Rules(Rules)) u_route (
-    .rules_i, .valid_i(drop_i), .address_i(source_i), .port_o(route)
+    .rules_i, .valid_i(drop_i), .address_i(source_i), .port_o(route), .choices_o()
   );
+  /* verilator lint_on PINCONNECTEMPTY */
 
   fifo #(.Depth(Depth), .Width(PortBits + TagBits + 2 * AddrBits)) u_queue (
     .clk_i, .rst_i, .enable_i,

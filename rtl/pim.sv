@@ -19,27 +19,10 @@ module pim #(
   `CHECK_RANGE(Ports, 2, 64)
   `CHECK_RANGE(Iterations, 1, Ports)
 
+  `include "random.svh"
+
   // Generator o serves output o, and generator Ports + i serves input i.
   logic [2*Ports*32-1:0] random_q, random_d;
-
-  function automatic logic [31:0] xorshift(input logic [31:0] state);
-    xorshift = state ^ state << 13;
-    xorshift = xorshift ^ xorshift >> 17;
-    xorshift = xorshift ^ xorshift << 5;
-  endfunction
-
-  // Scales a 16-bit fraction by the number of candidates, and picks that one.
-  function automatic logic [Ports-1:0] draw(input logic [Ports-1:0] candidates,
-                                            input logic [15:0] fraction);
-    logic [6:0] count, skip;
-    count = '0;
-    for (int p = 0; p < Ports; p++) count += 7'(candidates[p]);
-    skip = 7'((23'(fraction) * 23'(count)) >> 16);
-    for (int p = 0; p < Ports; p++) begin
-      draw[p] = candidates[p] && skip == '0;
-      skip -= 7'(candidates[p]);
-    end
-  endfunction
 
   always @* begin : iterate
     logic [Ports*Ports-1:0] grants;
@@ -82,8 +65,7 @@ module pim #(
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
-      // Multiples of the golden ratio set the generators apart; none may be zero.
-      for (int g = 0; g < 2 * Ports; g++) random_q[g*32+:32] <= (seed_i ^ 32'((g + 1) * 32'h9e3779b9)) | 32'd1;
+      for (int g = 0; g < 2 * Ports; g++) random_q[g*32+:32] <= first_state(seed_i, g);
     end else if (enable_i) begin
       random_q <= random_d;
     end

@@ -3,6 +3,7 @@ package rtl_test
 import (
 	"flag"
 	"fmt"
+	"io/fs"
 	"sync/atomic"
 	"testing"
 
@@ -15,43 +16,57 @@ import (
 
 // `make soak` raises these.
 var (
-	configurations = flag.Int("configurations", 6, "random switches to check")
+	configurations = flag.Int("configurations", 6, "random switches to check; there are fewer NICs and systems")
 	portCycles     = flag.Int("port-cycles", 200_000, "cycles for each, times its ports")
 	firstSeed      = flag.Int("seed", 1, "of the first")
 )
 
-// randomSwitch draws a scenario. The first seeds have the sizes that most often hide faults.
-func randomSwitch(seed int) string {
-	draws := random.New(uint64(seed))
-	upTo := func(most int) int { return 1 + draws.Below(most)>>draws.Below(5) }
-	oneOf := func(choices ...string) string { return choices[draws.Below(len(choices))] }
-	ports := 1 + upTo(63)>>draws.Below(2)
-	if sizes := []int{2, 3, 5, 17, 64}; seed <= len(sizes) {
+// dice draws the parts of a scenario.
+type dice struct{ random.Stream }
+
+// upTo favours small numbers.
+func (d *dice) upTo(most int) int { return 1 + d.Below(most)>>d.Below(5) }
+
+func (d *dice) oneOf(choices ...any) any { return choices[d.Below(len(choices))] }
+
+// randomScenario draws one for a unit. The first seeds have the sizes that most often hide faults.
+func randomScenario(unit string, seed int) string {
+	d := dice{random.New(uint64(seed), uint64(len(unit)), uint64(unit[1]))}
+	ports, packet, groups, protocol := max(1+d.upTo(63)>>d.Below(2), 2), max(d.upTo(256)>>d.Below(5), 1), d.upTo(4), d.oneOf("none", "ecn", "srp")
+	network := fmt.Sprintf("routing = %q", d.oneOf("minimal", "random", "adaptive"))
+	if sizes := []int{2, 3, 5, 17, 64}; unit != "switch" {
+		ports, packet, protocol = 1+d.upTo(5), d.upTo(12), []string{"srp", "ecn", "srp", "none"}[seed%4]
+	} else if seed <= len(sizes) {
 		ports = sizes[seed-1]
+	} else if seed%3 == 0 {
+		ports, groups, protocol = 7, d.upTo(2), "none"
+		network = fmt.Sprintf("topology = 'flatfly', k = 3, p = 3, routing = %q", d.oneOf("valiant", "ugal"))
 	}
-	ports = max(ports, 2)
-	packet, groups := max(upTo(256)>>draws.Below(5), 1), upTo(4)
-	lanes := draws.Below(2) * max(upTo(16), groups+1)
-	text := fmt.Sprintf("seed = %d\nwarmup = 0\ncycles = %d\nnic.packet = %d\n", seed, *portCycles/ports, packet)
+	text := fmt.Sprintf("unit = %q\nseed = %d\nwarmup = 0\ncycles = %d\nnetwork = {%s}\n", unit, seed, *portCycles/ports, network)
 	text += fmt.Sprintf("[switch]\nports = %d\nbuffer = %d\nwidth = %d\nlanes = %d\nqueues = %q\narbiter = %q\niterations = %d\n",
-		ports, packet-1+upTo(4*packet+40), 7+upTo(505), lanes, oneOf("voq", "voq", "fifo"), oneOf("islip", "pim", "wavefront"), upTo(8))
-	text += fmt.Sprintf("ttw = %d\nnacks = %d\nrules = %d\ntag_bits = %d\ncounter_bits = %d\n",
-		upTo(8*packet+30)-1, upTo(9), upTo(12), upTo(64), draws.Below(33))
+		ports, packet-1+d.upTo(4*packet+40), 7+d.upTo(505), d.Below(2)*max(d.upTo(16), 2*groups+3), d.oneOf("voq", "voq", "fifo"), d.oneOf("islip", "pim", "wavefront"), d.upTo(8))
+	text += fmt.Sprintf("speedup = %d\noutput_buffer = %d\nttw = %d\nnacks = %d\nrules = %d\ntag_bits = %d\ncounter_bits = %d\n",
+		d.oneOf(1, 2), packet+d.Below(3*packet), d.upTo(8*packet+30)-1, d.upTo(9), d.upTo(12), d.upTo(64), d.Below(33))
+	text += fmt.Sprintf("[nic]\npacket = %d\nprotocol = %q\nslots = %d\nlabel_bits = %d\n", packet, protocol, 1+d.upTo(20), d.upTo(16))
+	text += fmt.Sprintf("srp = {n_min = %d, n_max = %d, epsilon = 0.%d, overtaking = %q, early_drop = %t}\n",
+		d.Below(3*packet), packet*d.upTo(20), d.Below(99), d.oneOf("accept", "nack"), !d.OneIn(4))
+	text += fmt.Sprintf("ecn = {queue = %d, low = %d, high = %d, step = %d, cap = %d, period = %d, idle = %d}\n",
+		d.upTo(9*packet), packet+d.Below(3), packet+2+d.Below(packet), d.upTo(5), d.upTo(20), d.upTo(60), d.Below(4))
 	for group := range groups {
 		text += fmt.Sprintf("[[traffic]]\npattern = %q\nload = %.2f\nmessage = %d\ndestinations = '0-%d'\n",
-			oneOf("uniform", "uniform", "bursty", "diagonal", "log-diagonal"), float64(20+draws.Below(81))/100/float64(upTo(groups)),
-			upTo(2*packet)+packet*draws.Below(2), max(ports-1-draws.Below(2)*draws.Below(ports), 0))
-		if group == 1 || draws.OneIn(4) {
+			d.oneOf("uniform", "uniform", "bursty", "diagonal", "log-diagonal"), float64(20+d.Below(81))/100/float64(d.upTo(groups)),
+			d.upTo(2*packet)+packet*d.Below(2)*d.upTo(30), max(ports-1-d.Below(2)*d.Below(ports), 0))
+		if group == 1 || group > 1 && d.OneIn(4) {
 			text += "speculative = true\n"
 		} else {
-			text += fmt.Sprintln("priority =", draws.Below(3))
+			text += fmt.Sprintln("priority =", d.Below(3))
 		}
 	}
 	return text
 }
 
-func TestRandomSwitches(t *testing.T) {
-	sources, err := verilator.ReadSources("rtl", rtl.Files)
+func newTarget(t *testing.T, files fs.FS) *verilator.Target {
+	sources, err := verilator.ReadSources("rtl", files)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,18 +74,30 @@ func TestRandomSwitches(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return target
+}
+
+func TestRandomSwitches(t *testing.T) { checkRandom(t, "switch", *configurations) }
+
+func TestRandomNICs(t *testing.T) { checkRandom(t, "nic", *configurations*2/3) }
+
+func TestRandomSystems(t *testing.T) { checkRandom(t, "system", *configurations/3) }
+
+func checkRandom(t *testing.T, unit string, count int) {
+	target := newTarget(t, rtl.Files)
 	var cycles atomic.Int64
 	t.Cleanup(func() { t.Logf("%d cycles in all, in %s", cycles.Load(), target.Tools.Verilator.Short()) })
-	for seed := *firstSeed; seed < *firstSeed+*configurations; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			s, err := scenario.Parse(t.Name(), randomSwitch(seed))
+			text := randomScenario(unit, seed)
+			s, err := scenario.Parse(t.Name(), text)
 			if err != nil {
 				t.Fatal(err)
 			}
 			result, err := cosim.Checker{Target: target}.Scenario(t.Context(), s)
 			if err != nil || result.Events.Packets == 0 {
-				t.Fatalf("%v, in the scenario\n%s", err, randomSwitch(seed))
+				t.Fatalf("%v, in the scenario\n%s", err, text)
 			}
 			cycles.Add(result.Cycles)
 			t.Logf("%d cycles of %s: %+v", result.Cycles, result.Spec.Settings(), *result.Events)

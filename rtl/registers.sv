@@ -1,13 +1,15 @@
 // The switch's registers, addressed by bank and index. A write takes effect in
 // the next cycle, and a read answers in the next cycle. Configuration is
 // write-only and counters are read-only: any other write is ignored, and any
-// other read gives zero. Reset clears them all.
+// other read gives zero. Reset clears them all. Go twin: hwmodel.Registers.
 `include "link.svh"
 
 module registers #(
   parameter int Ports       = 4,
   parameter int AddrBits    = 4,
+  parameter int ViaBits     = 1,
   parameter int Rules       = 2,
+  parameter int LevelBits   = 5,
   parameter int CounterBits = 32,
   parameter int RegBits     = 32
 ) (
@@ -17,7 +19,7 @@ module registers #(
   input  logic                        write_i,
   input  logic                        read_i,
   input  logic [3:0]                  bank_i,
-  input  logic [7:0]                  index_i,
+  input  logic [11:0]                 index_i,
   /* verilator lint_off UNUSEDSIGNAL */
   input  logic [RegBits-1:0]          data_i,     // a register takes the bits that it has
   input  logic [3*Ports-1:0]          events_i,   // a row per counter bank, if there are counters
@@ -26,9 +28,12 @@ module registers #(
   output logic [RegBits-1:0]          data_o,
   output logic                        reseed_o,   // same cycle: the seed is being written
   output logic [Rules*`RULE_BITS-1:0] rules_o,
-  output logic [Ports*Ports-1:0]      steps_o     // a row per input, a bit per output
+  output logic [Ports*Ports-1:0]      steps_o,    // a row per input, a bit per output
+  output logic [Ports*LevelBits-1:0]  levels_o,
+  output logic [`DETOUR_BITS-1:0]     detours_o,
+  output logic [Ports-1:0]            edges_o
 );
-  localparam logic [3:0] Seed = 0, RuleFirst = 1, RuleLast = 2, RuleDigit = 3, RulePorts = 4, Steps = 5;
+  localparam logic [3:0] Seed = 0, RuleFirst = 1, RuleLast = 2, RuleDigit = 3, RulePorts = 4, Steps = 5, Levels = 6, Detours = 7;
   localparam int FirstCounter = 8;  // received, dropped, sent
 
   logic [RegBits-1:0] counter;
@@ -37,19 +42,30 @@ module registers #(
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
-      rules_o <= '0;
-      steps_o <= '0;
+      rules_o   <= '0;
+      steps_o   <= '0;
+      levels_o  <= '0;
+      detours_o <= '0;
+      edges_o   <= '0;
     end else if (enable_i && write_i) begin
       for (int r = 0; r < Rules; r++) begin
         if (32'(index_i) == r) begin
           if (bank_i == RuleFirst) rules_o[r*`RULE_BITS+:AddrBits] <= data_i[AddrBits-1:0];
           if (bank_i == RuleLast) rules_o[r*`RULE_BITS+AddrBits+:AddrBits] <= data_i[AddrBits-1:0];
-          if (bank_i == RuleDigit) rules_o[r*`RULE_BITS+2*AddrBits+:7] <= data_i[6:0];
-          if (bank_i == RulePorts) rules_o[r*`RULE_BITS+2*AddrBits+7+:Ports] <= data_i[Ports-1:0];
+          if (bank_i == RuleDigit) rules_o[r*`RULE_BITS+2*AddrBits+:9] <= data_i[8:0];
+          if (bank_i == RulePorts) rules_o[r*`RULE_BITS+2*AddrBits+9+:Ports] <= data_i[Ports-1:0];
         end
       end
       for (int i = 0; i < Ports; i++) begin
         if (bank_i == Steps && 32'(index_i) == i) steps_o[i*Ports+:Ports] <= data_i[Ports-1:0];
+        if (bank_i == Levels && 32'(index_i) == i) levels_o[i*LevelBits+:LevelBits] <= data_i[LevelBits-1:0];
+      end
+      if (bank_i == Detours) begin
+        if (index_i == 0) detours_o[0+:ViaBits] <= data_i[ViaBits-1:0];
+        if (index_i == 1) detours_o[ViaBits+:ViaBits] <= data_i[ViaBits-1:0];
+        if (index_i == 2) detours_o[2*ViaBits+:5] <= data_i[4:0];
+        if (index_i == 3) detours_o[2*ViaBits+5+:16] <= data_i[15:0];
+        if (index_i == 4) edges_o <= data_i[Ports-1:0];
       end
     end
   end

@@ -1,190 +1,303 @@
 // Input-queued switch with lanes, credit flow control and virtual cut-through.
 // A head flit that meets no contention is on its output three cycles after it
-// was on its input. Classes are served in strict order; the last may be
-// speculative, and drops packets that outwait their budget. Every link pin is a
-// flat bus with port 0 in the low bits. docs/switch.md has the link's rules and
-// the registers. Go twin: hwmodel.Switch.
+// was on its input, or four with speedup. Classes are served in strict order; the
+// last may be speculative, and drops packets that outwait their budget. Every link
+// pin is a flat bus with port 0 in the low bits. docs/switch.md has the link's
+// rules and the registers. Go twin: hwmodel.Switch.
 // Revision: 1
 `include "checks.svh"
 `include "link.svh"
 
 module switch #(
-  parameter int          Ports       = 4,
-  parameter int          Width       = 8,        // payload bits in a flit
-  parameter int          MaxPacket   = 4,        // flits
-  parameter int          Buffer      = 16,       // flits per input and lane, here and at the next hop
-  parameter int          Lanes       = 3,
-  parameter int          ClassStarts = 'b111,    // bit l: lane l begins a class; lane 0's is served first
-  parameter int          Speculative = 1,        // 1: the last class is speculative
-  parameter int          Voq         = 1,        // 0: one FIFO per input and lane
-  parameter logic [71:0] Matcher     = "islip",  // or "pim", "wavefront"
-  parameter int          Iterations  = 1,
-  parameter int          AddrBits    = 4,
-  parameter int          TagBits     = 4,
-  parameter int          BudgetBits  = 4,
-  parameter int          Rules       = 2,        // in the routing table
-  parameter int          Nacks       = 2,        // that can wait at an input
-  parameter int          CounterBits = 32        // 0 leaves the counters out
+  parameter int          Ports        = 4,
+  parameter int          Width        = 8,          // payload bits in a flit
+  parameter int          MaxPacket    = 4,          // flits
+  parameter int          Buffer       = 16,         // flits per input and lane, here and at the next hop
+  parameter int          Lanes        = 3,
+  parameter int          ClassStarts  = 'b111,      // bit l: lane l begins a class; lane 0's is served first
+  parameter int          ControlLanes = 1,          // the first lanes: routed by preference, and never marked
+  parameter int          Speculative  = 1,          // 1: the last class is speculative
+  parameter int          Voq          = 1,          // 0: one FIFO per input and lane
+  parameter logic [71:0] Matcher      = "islip",    // or "pim", "wavefront"
+  parameter int          Iterations   = 1,
+  parameter int          Speedup      = 1,          // planes of the crossbar
+  parameter int          OutputBuffer = 0,          // flits, with two planes
+  parameter logic [71:0] Routing      = "minimal",  // see router.sv
+  parameter int          EarlyDrop    = 0,          // 1: the next hop's queue counts against a budget
+  parameter int          MarkQueue    = 0,          // above 0: mark packets while an output has this many flits waiting,
+  parameter int          MarkLow      = 0,          // from when the next hop holds fewer than these
+  parameter int          MarkHigh     = 0,          // until it holds these
+  parameter int          AddrBits     = 4,
+  parameter int          ViaBits      = 1,
+  parameter int          TagBits      = 4,
+  parameter int          BudgetBits   = 4,
+  parameter int          Rules        = 2,          // in the routing table
+  parameter int          Nacks        = 2,          // that can wait at an input
+  parameter int          CounterBits  = 32          // 0 leaves the counters out
 ) (
-  input  logic                                clk_i,
-  input  logic                                rst_i,     // synchronous; one cycle is enough
-  input  logic                                enable_i,  // clock enable
+  input  logic                                 clk_i,
+  input  logic                                 rst_i,     // synchronous; one cycle is enough
+  input  logic                                 enable_i,  // clock enable
 
-  input  logic [Ports-1:0]                    in_valid_i,
-  input  logic [Ports-1:0]                    in_head_i,
-  input  logic [Ports*`HEADER_BITS-1:0]       in_header_i,
-  input  logic [Ports*TagBits-1:0]            in_tag_i,
-  input  logic [Ports*Width-1:0]              in_data_i,
-  output logic [Ports*Lanes*`LENGTH_BITS-1:0] in_credit_o,
+  input  logic [Ports-1:0]                     in_valid_i,
+  input  logic [Ports-1:0]                     in_head_i,
+  input  logic [Ports*`HEADER_BITS-1:0]        in_header_i,
+  input  logic [Ports*TagBits-1:0]             in_tag_i,
+  input  logic [Ports*Width-1:0]               in_data_i,
+  output logic [Ports*Lanes*`CREDIT_BITS-1:0]  in_credit_o,
 
-  output logic [Ports-1:0]                    out_valid_o,
-  output logic [Ports-1:0]                    out_head_o,
-  output logic [Ports*`HEADER_BITS-1:0]       out_header_o,
-  output logic [Ports*TagBits-1:0]            out_tag_o,
-  output logic [Ports*Width-1:0]              out_data_o,
-  input  logic [Ports*Lanes*`LENGTH_BITS-1:0] out_credit_i,
+  output logic [Ports-1:0]                     out_valid_o,
+  output logic [Ports-1:0]                     out_head_o,
+  output logic [Ports*`HEADER_BITS-1:0]        out_header_o,
+  output logic [Ports*TagBits-1:0]             out_tag_o,
+  output logic [Ports*Width-1:0]               out_data_o,
+  input  logic [Ports*Lanes*`CREDIT_BITS-1:0]  out_credit_i,
 
-  input  logic                                reg_write_i,
-  input  logic                                reg_read_i,
-  input  logic [3:0]                          reg_bank_i,
-  input  logic [7:0]                          reg_index_i,
+  input  logic                                 reg_write_i,
+  input  logic                                 reg_read_i,
+  input  logic [3:0]                           reg_bank_i,
+  input  logic [11:0]                          reg_index_i,
   input  logic [(Ports > 32 ? Ports : 32)-1:0] reg_wdata_i,
-  output logic                                reg_rvalid_o,
+  output logic                                 reg_rvalid_o,
   output logic [(Ports > 32 ? Ports : 32)-1:0] reg_rdata_o
 );
-  function automatic int count_classes(input int starts);
-    count_classes = 1;
-    for (int l = 1; l < Lanes; l++) count_classes += (starts >> l) & 1;
-  endfunction
+  `include "lanes.svh"
 
-  localparam int Classes    = count_classes(ClassStarts);
+  localparam int Classes    = class_of(Lanes - 1) + 1;
+  localparam int Lossless   = lanes_before(Classes - Speculative);
+  localparam int Sources    = Lanes + 1;
   localparam int PortBits   = $clog2(Ports);
   localparam int HeaderBits = `HEADER_BITS;
-  localparam int CreditBits = Lanes * `LENGTH_BITS;
+  localparam int LengthBits = `LENGTH_BITS;
+  localparam int CreditBits = Lanes * `CREDIT_BITS;
+  localparam int LevelBits  = $clog2(Buffer + 1);
+
+  // What no chosen feature needs shrinks to one bit, and synthesis removes it.
+  localparam int LoadBits = MarkQueue > 0 || Routing == 72'("adaptive") || Routing == 72'("ugal") ? $clog2((Ports + 1) * Lanes * Buffer + 1) : 1;
+  localparam int WaitBits = Speculative != 0 && (EarlyDrop != 0 || Speedup > 1) ? $clog2(Buffer + OutputBuffer + 2) : 1;
 
   `CHECK_RANGE(Ports, 2, 64)
   `CHECK_RANGE(Width, 8, 512)
   `CHECK_RANGE(MaxPacket, 1, 256)
   `CHECK_RANGE(Buffer, MaxPacket, 65536)
   `CHECK_RANGE(Lanes, 1, 16)
+  `CHECK_RANGE(ControlLanes, 0, Lossless)
   `CHECK_RANGE(Speculative, 0, 1)
   `CHECK_RANGE(Classes, Speculative + 1, Lanes)
   `CHECK_RANGE(Voq, 0, 1)
-  `CHECK_RANGE(AddrBits, PortBits, 16)
+  `CHECK_RANGE(Speedup, 1, 2)
+  `CHECK_RANGE(OutputBuffer, (Speedup - 1) * MaxPacket, 4096)
+  `CHECK_RANGE(AddrBits, PortBits, 20)
+  `CHECK_RANGE(ViaBits, 1, 16)
   `CHECK_RANGE(TagBits, 1, 64)
   `CHECK_RANGE(BudgetBits, 1, 24)
-  `CHECK_RANGE(Rules, 1, 256)
+  `CHECK_RANGE(Rules, 1, 4096)
   `CHECK_RANGE(Nacks, 1, 256)
   `CHECK_RANGE(CounterBits, 0, 32)
 
   logic [Rules*`RULE_BITS-1:0] rules;
   logic [Ports*Ports-1:0]      steps;
-  logic [Ports-1:0]            drops;
+  logic [Ports*LevelBits-1:0]  levels;
+  logic [`DETOUR_BITS-1:0]     detours;
+  logic [Ports-1:0]            edges, drops;
+  logic [31:0]                 seed;
   logic                        reseed;
 
+  assign seed = rst_i ? '0 : reg_wdata_i[31:0];
+
   registers #(
-    .Ports(Ports), .AddrBits(AddrBits), .Rules(Rules), .CounterBits(CounterBits), .RegBits(Ports > 32 ? Ports : 32)
+    .Ports(Ports), .AddrBits(AddrBits), .ViaBits(ViaBits), .Rules(Rules), .LevelBits(LevelBits),
+    .CounterBits(CounterBits), .RegBits(Ports > 32 ? Ports : 32)
   ) u_registers (
     .clk_i, .rst_i, .enable_i,
     .write_i(reg_write_i), .read_i(reg_read_i), .bank_i(reg_bank_i), .index_i(reg_index_i), .data_i(reg_wdata_i),
     .events_i({out_head_o, drops, in_head_i}), .valid_o(reg_rvalid_o), .data_o(reg_rdata_o),
-    .reseed_o(reseed), .rules_o(rules), .steps_o(steps)
+    .reseed_o(reseed), .rules_o(rules), .steps_o(steps), .levels_o(levels), .detours_o(detours), .edges_o(edges)
   );
 
   // ---- Inputs ----
 
-  logic [Lanes*Ports-1:0]   ready;
-  logic [Classes*Ports-1:0] request[Ports];
-  logic [Ports*Ports-1:0]   class_match[Classes];
-  logic [Ports-1:0]         send_to[Ports];
-  logic                     send_head[Ports];
-  logic                     send_more[Ports];
-  logic [HeaderBits-1:0]    send_header[Ports];
-  logic [TagBits-1:0]       send_tag[Ports];
-  logic [Width-1:0]         send_data[Ports];
+  logic [Ports*LoadBits-1:0]       loads, changes;
+  logic [Ports*Lanes*WaitBits-1:0] waits;
+  logic [Sources*Ports-1:0]        wants[Ports];
+  /* verilator lint_off UNUSEDSIGNAL */
+  logic [Sources*Ports-1:0]        then_wants[Ports];  // for the second plane
+  /* verilator lint_on UNUSEDSIGNAL */
+  logic [Speedup*Ports-1:0]        send_to[Ports];
+  logic [Speedup-1:0]              send_head[Ports], send_more[Ports], send_queued[Ports];
+  logic [Speedup*HeaderBits-1:0]   send_header[Ports];
+  logic [Speedup*TagBits-1:0]      send_tag[Ports];
+  logic [Speedup*Width-1:0]        send_data[Ports];
+  logic [PortBits-1:0]             arrive_port[Ports], drop_port[Ports];
+  logic [LengthBits-1:0]           arrive_flits[Ports], drop_flits[Ports];
 
   for (genvar i = 0; i < Ports; i++) begin : g_input
-    logic [Classes*Ports-1:0] match;
+    logic [Speedup*Sources-1:0] winner;
+    logic [Speedup*Ports-1:0]   target;
+    logic [Speedup-1:0]         stepping;
 
-    always @* for (int c = 0; c < Classes; c++) match[c*Ports+:Ports] = class_match[c][i*Ports+:Ports];
+    for (genvar p = 0; p < Speedup; p++) begin : g_match
+      assign winner[p*Sources+:Sources] = g_plane[p].g_arbiter[i].winner;
+      assign target[p*Ports+:Ports]     = g_plane[p].g_arbiter[i].target;
+      assign stepping[p]                = g_plane[p].g_arbiter[i].stepping;
+    end
 
     input_port #(
-      .Ports(Ports), .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes),
-      .ClassStarts(ClassStarts), .Classes(Classes), .Speculative(Speculative), .Voq(Voq),
-      .AddrBits(AddrBits), .TagBits(TagBits), .BudgetBits(BudgetBits), .Rules(Rules), .Nacks(Nacks)
+      .Ports(Ports), .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes), .ClassStarts(ClassStarts),
+      .ControlLanes(ControlLanes), .Lossless(Lossless), .Voq(Voq), .Speedup(Speedup), .Routing(Routing),
+      .AddrBits(AddrBits), .ViaBits(ViaBits), .TagBits(TagBits), .BudgetBits(BudgetBits), .Rules(Rules), .Nacks(Nacks),
+      .LoadBits(LoadBits), .WaitBits(WaitBits)
     ) u_port (
       .clk_i, .rst_i, .enable_i,
       .valid_i(in_valid_i[i]), .head_i(in_head_i[i]), .header_i(in_header_i[i*HeaderBits+:HeaderBits]),
       .tag_i(in_tag_i[i*TagBits+:TagBits]), .data_i(in_data_i[i*Width+:Width]),
       .credit_o(in_credit_o[i*CreditBits+:CreditBits]),
-      .rules_i(rules), .steps_i(steps[i*Ports+:Ports]),
-      .ready_i(ready), .request_o(request[i]), .match_i(match),
-      .send_to_o(send_to[i]), .send_head_o(send_head[i]), .send_more_o(send_more[i]),
+      .reseed_i(reseed), .seed_i(seed), .number_i(6'(i)), .rules_i(rules), .detours_i(detours), .edge_i(edges[i]),
+      .loads_i(LoadBits > 1 ? loads : '0), .steps_i(steps[i*Ports+:Ports]), .waits_i(WaitBits > 1 ? waits : '0),
+      .wants_o(wants[i]), .then_wants_o(then_wants[i]), .winner_i(winner), .target_i(target), .stepping_i(stepping),
+      .send_to_o(send_to[i]), .send_head_o(send_head[i]), .send_more_o(send_more[i]), .send_queued_o(send_queued[i]),
       .send_header_o(send_header[i]), .send_tag_o(send_tag[i]), .send_data_o(send_data[i]),
-      .drop_o(drops[i])
+      .arrive_port_o(arrive_port[i]), .arrive_flits_o(arrive_flits[i]), .drop_port_o(drop_port[i]), .drop_flits_o(drop_flits[i])
     );
+
+    assign drops[i] = drop_flits[i] != '0;
   end
-
-  // ---- Allocation: each class takes what those before it left ----
-
-  for (genvar c = 0; c < Classes; c++) begin : g_class
-    logic [Ports*Ports-1:0] rows;
-    logic [Ports-1:0]       free_inputs, free_outputs;
-    /* verilator lint_off UNUSEDSIGNAL */
-    logic [Ports-1:0]       inputs_left, outputs_left;  // the last class's go to nobody
-    /* verilator lint_on UNUSEDSIGNAL */
-
-    always @* for (int i = 0; i < Ports; i++) rows[i*Ports+:Ports] = request[i][c*Ports+:Ports];
-
-    if (c == 0) begin : g_first
-      assign free_inputs  = '1;
-      assign free_outputs = '1;
-    end else begin : g_later
-      assign free_inputs  = g_class[c-1].inputs_left;
-      assign free_outputs = g_class[c-1].outputs_left;
-    end
-
-    allocator #(.Ports(Ports), .Matcher(Matcher), .Iterations(Iterations)) u_allocator (
-      .clk_i, .rst_i(rst_i || reseed), .enable_i, .seed_i(rst_i ? '0 : reg_wdata_i[31:0]),
-      .request_i(rows), .free_inputs_i(free_inputs), .free_outputs_i(free_outputs),
-      .match_o(class_match[c]), .free_inputs_o(inputs_left), .free_outputs_o(outputs_left)
-    );
-  end
-
-  // ---- Crossbar and outputs ----
-
-  // Row b of `from` holds bit b of the input that each output listens to.
-  logic [PortBits*Ports-1:0] from;
-  logic [Ports-1:0]          crossing;
 
   always @* begin
-    from     = '0;
-    crossing = '0;
+    changes = '0;
     for (int i = 0; i < Ports; i++) begin
-      crossing |= send_to[i];
-      for (int b = 0; b < PortBits; b++) if (i[b]) from[b*Ports+:Ports] |= send_to[i];
+      if (LoadBits > 1 && arrive_flits[i] != '0) changes[32'(arrive_port[i])*LoadBits+:LoadBits] += LoadBits'(arrive_flits[i]);
+      if (LoadBits > 1 && drops[i]) changes[32'(drop_port[i])*LoadBits+:LoadBits] -= LoadBits'(drop_flits[i]);
     end
   end
 
-  logic [Lanes-1:0] lanes_ready[Ports];
+  // ---- The crossbar's planes. The second is matched after the first. ----
 
-  always @* begin
-    for (int l = 0; l < Lanes; l++) for (int o = 0; o < Ports; o++) ready[l*Ports+o] = lanes_ready[o][l];
+  logic [Lanes-1:0] lanes_ready[Ports], lanes_twice[Ports];
+
+  for (genvar p = 0; p < Speedup; p++) begin : g_plane
+    logic [Classes*Ports-1:0]  request[Ports];
+    logic [Ports*Ports-1:0]    class_match[Classes];
+    logic [Lanes*Ports-1:0]    ready;
+    logic [Ports-1:0]          crossing, busy, just_matched;
+    logic [PortBits*Ports-1:0] from;  // row b holds bit b of the input that each output listens to
+
+    always @* begin
+      from     = '0;
+      crossing = '0;
+      busy     = '0;
+      for (int i = 0; i < Ports; i++) begin
+        crossing |= send_to[i][p*Ports+:Ports];
+        if (send_more[i][p]) busy |= send_to[i][p*Ports+:Ports];
+        for (int b = 0; b < PortBits; b++) if (i[b]) from[b*Ports+:Ports] |= send_to[i][p*Ports+:Ports];
+      end
+    end
+
+    // The length of what plane 0 has just matched is not yet known, so an output
+    // that it took needs room for two largest packets.
+    if (p == 0) begin : g_first
+      assign just_matched = '0;
+    end else begin : g_second
+      assign just_matched = ~g_plane[0].g_class[Classes-1].outputs_left & ~g_plane[0].busy;
+    end
+
+    always @* begin
+      for (int l = 0; l < Lanes; l++) begin
+        for (int o = 0; o < Ports; o++) ready[l*Ports+o] = just_matched[o] ? lanes_twice[o][l] : lanes_ready[o][l];
+      end
+    end
+
+    for (genvar i = 0; i < Ports; i++) begin : g_arbiter
+      logic [Sources*Ports-1:0] wanted;
+      logic [Classes*Ports-1:0] match;
+      logic [Sources-1:0]       winner;
+      logic [Ports-1:0]         target, joined, taken;
+      logic                     stepping;
+
+      // An input and an output are joined by one plane at a time, which keeps a flow in order.
+      assign joined = Speedup > 1 && send_more[i][Speedup-1-p] ? send_to[i][(Speedup-1-p)*Ports+:Ports] : '0;
+
+      if (p == 0) begin : g_first
+        assign wanted = wants[i];
+        assign taken  = '0;
+      end else begin : g_second
+        for (genvar s = 0; s < Sources; s++) begin : g_source
+          assign wanted[s*Ports+:Ports] =
+            s >= Voq * Lossless && g_plane[0].g_arbiter[i].winner[s] ? then_wants[i][s*Ports+:Ports] : wants[i][s*Ports+:Ports];
+        end
+        assign taken = g_plane[0].g_arbiter[i].target;
+      end
+
+      always @* for (int c = 0; c < Classes; c++) match[c*Ports+:Ports] = class_match[c][i*Ports+:Ports];
+
+      lane_arbiter #(.Ports(Ports), .Lanes(Lanes), .ClassStarts(ClassStarts), .Classes(Classes)) u_arbiter (
+        .clk_i, .rst_i, .enable_i,
+        .wants_i(wanted), .barred_i(send_more[i][p] ? '1 : joined | taken), .steps_i(steps[i*Ports+:Ports]), .ready_i(ready),
+        .request_o(request[i]), .match_i(match), .target_o(target), .winner_o(winner), .stepping_o(stepping)
+      );
+    end
+
+    // Each class takes what those before it left.
+    for (genvar c = 0; c < Classes; c++) begin : g_class
+      logic [Ports*Ports-1:0] rows;
+      logic [Ports-1:0]       free_inputs, free_outputs;
+      /* verilator lint_off UNUSEDSIGNAL */
+      logic [Ports-1:0]       inputs_left, outputs_left;  // the last class's may go to nobody
+      /* verilator lint_on UNUSEDSIGNAL */
+
+      always @* for (int i = 0; i < Ports; i++) rows[i*Ports+:Ports] = request[i][c*Ports+:Ports];
+
+      if (c == 0) begin : g_first
+        assign free_inputs  = '1;
+        assign free_outputs = ~busy;
+      end else begin : g_later
+        assign free_inputs  = g_class[c-1].inputs_left;
+        assign free_outputs = g_class[c-1].outputs_left;
+      end
+
+      allocator #(.Ports(Ports), .Matcher(Matcher), .Iterations(Iterations)) u_allocator (
+        .clk_i, .rst_i(rst_i || reseed), .enable_i, .seed_i(seed),
+        .request_i(rows), .free_inputs_i(free_inputs), .free_outputs_i(free_outputs),
+        .match_o(class_match[c]), .free_inputs_o(inputs_left), .free_outputs_o(outputs_left)
+      );
+    end
   end
+
+  // ---- Outputs ----
 
   for (genvar o = 0; o < Ports; o++) begin : g_output
-    logic [PortBits-1:0] sender;
+    logic [Speedup-1:0]            valid, head, more, queued;
+    logic [Speedup*HeaderBits-1:0] header;
+    logic [Speedup*TagBits-1:0]    tag;
+    logic [Speedup*Width-1:0]      data;
 
-    always @* for (int b = 0; b < PortBits; b++) sender[b] = from[b*Ports+o];
+    for (genvar p = 0; p < Speedup; p++) begin : g_crosspoint
+      logic [PortBits-1:0] sender;
+
+      for (genvar b = 0; b < PortBits; b++) begin : g_bit
+        assign sender[b] = g_plane[p].from[b*Ports+o];
+      end
+
+      assign valid[p]  = g_plane[p].crossing[o];
+      assign more[p]   = g_plane[p].busy[o];
+      assign head[p]   = valid[p] && send_head[sender][p];
+      assign queued[p] = send_queued[sender][p];
+      assign header[p*HeaderBits+:HeaderBits] = send_header[sender][p*HeaderBits+:HeaderBits];
+      assign tag[p*TagBits+:TagBits]          = send_tag[sender][p*TagBits+:TagBits];
+      assign data[p*Width+:Width]             = send_data[sender][p*Width+:Width];
+    end
 
     output_port #(
-      .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes),
-      .AddrBits(AddrBits), .TagBits(TagBits), .BudgetBits(BudgetBits)
+      .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes), .ControlLanes(ControlLanes), .Lossless(Lossless),
+      .Speedup(Speedup), .OutputBuffer(OutputBuffer), .EarlyDrop(EarlyDrop),
+      .MarkQueue(MarkQueue), .MarkLow(MarkLow), .MarkHigh(MarkHigh),
+      .AddrBits(AddrBits), .ViaBits(ViaBits), .TagBits(TagBits), .BudgetBits(BudgetBits), .LoadBits(LoadBits), .WaitBits(WaitBits)
     ) u_port (
       .clk_i, .rst_i, .enable_i,
-      .valid_i(crossing[o]), .head_i(send_head[sender]), .more_i(send_more[sender]),
-      .header_i(send_header[sender]), .tag_i(send_tag[sender]), .data_i(send_data[sender]),
-      .ready_o(lanes_ready[o]),
+      .valid_i(valid), .head_i(head), .more_i(more), .header_i(header), .tag_i(tag), .data_i(data), .queued_i(queued),
+      .ready_o(lanes_ready[o]), .twice_o(lanes_twice[o]),
+      .level_i(levels[o*LevelBits+:LevelBits]), .change_i(changes[o*LoadBits+:LoadBits]),
+      .load_o(loads[o*LoadBits+:LoadBits]), .waits_o(waits[o*Lanes*WaitBits+:Lanes*WaitBits]),
       .valid_o(out_valid_o[o]), .head_o(out_head_o[o]), .header_o(out_header_o[o*HeaderBits+:HeaderBits]),
       .tag_o(out_tag_o[o*TagBits+:TagBits]), .data_o(out_data_o[o*Width+:Width]),
       .credit_i(out_credit_i[o*CreditBits+:CreditBits])

@@ -36,8 +36,9 @@ func (e *keyError) under(key string) *keyError {
 func field(table reflect.Value, key string) (value reflect.Value, tags reflect.StructTag, name string, err error) {
 	var names []string
 	for f := range table.Type().Fields() {
-		name, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
-		names = append(names, name)
+		if name, _, _ := strings.Cut(f.Tag.Get("toml"), ","); f.IsExported() {
+			names = append(names, name)
+		}
 	}
 	if name, err = suggest.Find("key", key, names); err != nil {
 		if home := homeOf(reflect.TypeFor[Scenario](), key); home != "" {
@@ -59,7 +60,9 @@ func homeOf(table reflect.Type, key string) string {
 	}
 	for f := range table.Fields() {
 		name, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
-		if name == key {
+		if !f.IsExported() {
+			continue
+		} else if name == key {
 			return name
 		}
 		if home := homeOf(f.Type, key); home != "" {
@@ -81,11 +84,13 @@ func bind(to reflect.Value, tags reflect.StructTag, value any) *keyError {
 		*target, err = as[bool](value, "true or false")
 	case *string:
 		*target, err = as[string](value, "text in quotes")
-		if choices := tags.Get("choices"); err == nil && choices != "" {
-			*target, err = suggest.Find("value", *target, strings.Fields(choices))
+		if names := choices(tags.Get("choices")); err == nil && names != nil {
+			*target, err = suggest.Find("value", *target, names)
 		}
 	case *int, *int64, *float64:
 		err = bindNumber(to, tags, value)
+	case *[]int, *[]float64:
+		err = bindNumbers(to, tags, value)
 	default:
 		return bindTable(to, value)
 	}
@@ -128,10 +133,8 @@ func bindNumber(to reflect.Value, tags reflect.StructTag, value any) error {
 		return err
 	}
 	plain := func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
-	switch inRange := low <= number && number <= high; {
-	case !inRange && low == high:
-		return fmt.Errorf("%v is not supported: want %s", value, plain(low))
-	case !inRange:
+	switch {
+	case math.IsNaN(number) || number < low || number > high:
 		return fmt.Errorf("%v is out of range: want %s to %s", value, plain(low), plain(high))
 	case to.CanFloat():
 		to.SetFloat(number)
@@ -141,6 +144,18 @@ func bindNumber(to reflect.Value, tags reflect.StructTag, value any) error {
 		to.SetInt(whole)
 	}
 	return nil
+}
+
+func bindNumbers(to reflect.Value, tags reflect.StructTag, value any) error {
+	list, err := as[[]any](value, "a list of numbers")
+	if err == nil && len(list) == 0 {
+		return errors.New("the list is empty")
+	}
+	to.Set(reflect.MakeSlice(to.Type(), len(list), len(list)))
+	for i := 0; i < len(list) && err == nil; i++ {
+		err = bindNumber(to.Index(i), tags, list[i])
+	}
+	return err
 }
 
 func bindTable(to reflect.Value, value any) *keyError {

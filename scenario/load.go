@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"sort"
@@ -46,7 +47,8 @@ func Read(path string) (string, error) {
 	return string(text), nil
 }
 
-// Parse is Load for text in memory. The name is for messages.
+// Parse is Load for text in memory. The name is for messages, and its folder is
+// where the files that the text names are found.
 func Parse(name, text string, overrides ...string) (*Scenario, error) {
 	if strings.HasPrefix(text, "hwsim-vector") {
 		return nil, fault.BadInput.Errorf("%s is a vector, not a scenario; check it with `hwsim verify --vectors`", name)
@@ -60,7 +62,8 @@ func Parse(name, text string, overrides ...string) (*Scenario, error) {
 		}
 		return nil, fault.BadInput.Errorf("%s: %w", name, err)
 	}
-	s := Default()
+	s := defaults()
+	s.folder = filepath.Dir(name)
 	bad := bindTable(reflect.ValueOf(s).Elem(), document)
 	overridden := map[string]string{}
 	for i := 0; bad == nil && i < len(overrides); i++ {
@@ -71,7 +74,7 @@ func Parse(name, text string, overrides ...string) (*Scenario, error) {
 		overridden[strings.Join(path, ".")] = overrides[i]
 	}
 	if bad == nil {
-		bad = s.check()
+		bad = s.build()
 	}
 	if bad == nil {
 		return s, nil

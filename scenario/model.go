@@ -1,110 +1,127 @@
 package scenario
 
 import (
+	"math/bits"
 	"slices"
 
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/fabric"
-	"hwsim/hwmodel/traffic"
 )
 
-// defaultBurst is the mean burst of the pattern "bursty", in messages.
-const defaultBurst = 16
+// Limits on what a scenario builds.
+const (
+	maxWindows     = 1_000_000 // points of a run's time series, over all groups
+	maxQueueTables = 8 << 30   // bytes of all switches' queue pointers
+)
 
-// Fabric returns the run that the scenario describes.
+// Fabric returns the run that the scenario describes. Of the scenario's fields,
+// only Seed, Warmup and Cycles may be changed after Parse; use overrides for the rest.
 func (s *Scenario) Fabric() fabric.Config {
-	return fabric.Config{
-		Switch: s.SwitchConfig(), LinkLatency: s.Network.LinkLatency, Groups: s.Groups(),
-		Seed: uint64(s.Seed), Warmup: s.Warmup, Cycles: s.Cycles, Window: s.Window,
-	}
+	c := s.config
+	c.Seed, c.Warmup, c.Cycles, c.Window = uint64(s.Seed), s.Warmup, s.Cycles, s.Window
+	return c
 }
 
-// SwitchConfig returns the switch that the scenario describes.
-func (s *Scenario) SwitchConfig() hwmodel.SwitchConfig {
+// Nodes returns the number of nodes.
+func (s *Scenario) Nodes() int { return len(s.config.Network.Nodes) }
+
+// build works out the model's configuration, and finds what is impossible only in combination.
+func (s *Scenario) build() (bad *keyError) {
+	c := &s.config
+	if c.Network, bad = s.buildNetwork(); bad != nil {
+		return bad
+	}
+	if c.Groups, bad = s.buildGroups(); bad != nil {
+		return bad
+	}
+	if s.Tap != "" {
+		place, err := s.Place(s.Tap)
+		if err != nil {
+			return blame("tap", "%w", err)
+		} else if s.Unit = "switch"; place.IsNode {
+			s.Unit = "nic"
+		}
+	}
+	s.Switch.Ports, c.Threshold = c.Network.Ports, s.Network.UGALThreshold
+	largest, largestLossless := 0, 0
+	for i := range c.Groups {
+		if largest = max(largest, c.Groups[i].Largest()); !s.Traffic[i].Speculative {
+			largestLossless = max(largestLossless, c.Groups[i].Largest())
+		}
+	}
+	link := hwmodel.Link{MaxPacket: min(largest, s.NIC.Packet), Buffer: s.Switch.Buffer, AddressBits: max(c.Network.AddressBits, s.Switch.AddressBits)}
+	c.Switch, c.NIC = s.switchConfig(link), s.nicConfig(link, largest, largestLossless)
+	if bad = s.assignLanes(); bad != nil {
+		return bad
+	}
+	return s.checkSizes()
+}
+
+func (s *Scenario) switchConfig(link hwmodel.Link) hwmodel.SwitchConfig {
 	sw := &s.Switch
 	config := hwmodel.SwitchConfig{
-		Ports: sw.Ports, MaxPacket: s.maxPacket(), Buffer: sw.Buffer, Lanes: s.lanes(), VOQ: sw.Queues == "voq",
-		Matcher: sw.Arbiter, Iterations: min(sw.Iterations, sw.Ports), Nacks: sw.Nacks,
+		Link: link, Ports: sw.Ports, VOQ: sw.Queues == "voq", Matcher: sw.Arbiter, Iterations: min(sw.Iterations, sw.Ports),
+		Nacks: sw.Nacks, Speedup: sw.Speedup, Routing: s.Network.Routing, EarlyDrop: s.NIC.Protocol == "srp" && s.NIC.SRP.EarlyDrop,
 	}
 	if sw.Arbiter == "wavefront" {
 		config.Iterations = 1
 	}
+	if sw.Speedup > 1 {
+		if config.OutputBuffer = sw.OutputBuffer; sw.OutputBuffer == 0 {
+			config.OutputBuffer = 2 * s.NIC.Packet
+		}
+	}
+	if ecn := &s.NIC.ECN; s.NIC.Protocol == "ecn" {
+		config.Marking = hwmodel.Marking{Queue: ecn.Queue, Low: ecn.Low, High: ecn.High}
+	}
 	return config
 }
 
-// Groups returns the traffic, with each group in its class.
-func (s *Scenario) Groups() []traffic.Group {
-	classes, priorities := s.lanes().Classes(), s.priorities()
-	lossless := classes
-	if s.speculative() {
-		lossless--
+func (s *Scenario) nicConfig(link hwmodel.Link, largest, largestLossless int) hwmodel.NICConfig {
+	nic := &s.NIC
+	config := hwmodel.NICConfig{
+		Link: link, Slots: nic.Slots, Budget: s.Switch.TTW, Protocol: hwmodel.Protocol(slices.Index(hwmodel.Protocols, nic.Protocol)),
+		// A NIC that is tested alone gets peers that reorder.
+		Ordered: s.config.Network.Ordered && (s.Unit != "nic" || s.Tap != ""),
+		SRP:     hwmodel.SRPConfig{ChunkPackets: 1},
 	}
-	groups := make([]traffic.Group, len(s.Traffic))
-	for i, t := range s.Traffic {
-		g := traffic.Group{
-			Pattern: t.Pattern, Sources: t.Sources.Or(s.Nodes()), Destinations: t.Destinations.Or(s.Nodes()),
-			Load: t.Load, Message: t.Message, Burst: t.Burst, Start: t.Start, Stop: t.stop(),
-			Class: lossless - 1 - slices.Index(priorities, t.Priority),
+	config.Counting = config.Protocol == hwmodel.SRP || !config.Ordered && largestLossless > link.MaxPacket
+	switch config.Protocol {
+	case hwmodel.ECN:
+		config.ECN = hwmodel.ECNConfig{Step: nic.ECN.Step, Cap: nic.ECN.Cap, Period: nic.ECN.Period, Idle: nic.ECN.Idle}
+	case hwmodel.SRP:
+		packets := max(min(nic.SRP.NMax/link.MaxPacket, (largestLossless+link.MaxPacket-1)/link.MaxPacket), 1)
+		config.SRP = hwmodel.SRPConfig{
+			MinFlits: nic.SRP.NMin, ChunkPackets: packets, Epsilon: hwmodel.NewEpsilon(nic.SRP.Epsilon),
+			// A quarter of the clock has room for two largest reservations from every node.
+			TimeBits:      min(bits.Len(uint(packets*link.MaxPacket))+bits.Len(uint(s.Nodes()-1))+3, 32),
+			NackOvertaken: nic.SRP.Overtaking == "nack",
 		}
-		if t.Speculative {
-			g.Class, g.Budget = classes-1, s.Switch.TTW
-		}
-		if t.Pattern == "bursty" {
-			if g.Pattern = "uniform"; g.Burst == 0 {
-				g.Burst = defaultBurst
-			}
-		}
-		groups[i] = g
 	}
-	return groups
+	config.Tags = hwmodel.NewTagFormat(&config, bits.Len(uint(largest)), nic.LabelBits)
+	return config
 }
 
-// maxPacket returns the largest packet that the traffic makes.
-func (s *Scenario) maxPacket() (flits int) {
-	for _, t := range s.Traffic {
-		flits = max(flits, min(t.Message, s.NIC.Packet))
+func (s *Scenario) checkSizes() *keyError {
+	c, sw := &s.config, &s.Switch
+	packet := c.Switch.MaxPacket
+	switch tables := 16 * len(c.Network.Switches) * sw.Ports * sw.Ports * c.Switch.Lanes.Lossless(); {
+	case sw.Buffer < packet:
+		return blame("switch.buffer", "%d flits cannot hold a packet of %d; raise it, or lower nic.packet", sw.Buffer, packet)
+	case sw.Speedup > 1 && c.Switch.OutputBuffer < packet:
+		return blame("switch.output_buffer", "%d flits cannot hold a packet of %d; raise it, or lower nic.packet", sw.OutputBuffer, packet)
+	case sw.AddressBits != 0 && sw.AddressBits < c.Network.AddressBits:
+		return blame("switch.address_bits", "%d bits cannot address %d nodes; want %d or more", sw.AddressBits, s.Nodes(), c.Network.AddressBits)
+	case c.NIC.Protocol == hwmodel.SRP && s.NIC.SRP.NMax < packet:
+		return blame("nic.srp.n_max", "%d flits cannot cover a packet of %d", s.NIC.SRP.NMax, packet)
+	case c.NIC.SRP.ChunkPackets > hwmodel.MaxSlots:
+		return blame("nic.srp.n_max", "%d packets in a reservation are past the limit of %d; lower it, or raise nic.packet", c.NIC.SRP.ChunkPackets, hwmodel.MaxSlots)
+	case s.NIC.ECN.Low > s.NIC.ECN.High:
+		return blame("nic.ecn.low", "%d is above nic.ecn.high, %d", s.NIC.ECN.Low, s.NIC.ECN.High)
+	case tables > maxQueueTables:
+		return blame("network.topology", "the fabric is too large: its queues would take %d GiB, past the limit of %d", tables>>30, maxQueueTables>>30)
+	case s.Window > 0 && s.Cycles/s.Window*int64(len(s.Traffic)) > maxWindows:
+		return blame("window", "%d cycles make a time series past the limit of %d points; widen it", s.Window, maxWindows)
 	}
-	return flits
-}
-
-func (s *Scenario) speculative() bool {
-	return slices.ContainsFunc(s.Traffic, func(t Traffic) bool { return t.Speculative })
-}
-
-// priorities lists those of the lossless classes, lowest first. There is always
-// one, since NACKs need it.
-func (s *Scenario) priorities() (priorities []int) {
-	for _, t := range s.Traffic {
-		if !t.Speculative {
-			priorities = append(priorities, t.Priority)
-		}
-	}
-	if len(priorities) == 0 {
-		return []int{0}
-	}
-	slices.Sort(priorities)
-	return slices.Compact(priorities)
-}
-
-// lanes makes a class for each priority and one for speculation, and ahead of
-// them one for NACKs if there is a lane to spare. Further lanes are dealt to the
-// classes in turn, from the last.
-func (s *Scenario) lanes() hwmodel.Lanes {
-	lanes := hwmodel.Lanes{Count: s.Switch.Lanes, Speculative: s.speculative()}
-	classes := len(s.priorities())
-	if lanes.Speculative {
-		classes++
-		if slices.ContainsFunc(s.Traffic, func(t Traffic) bool { return !t.Speculative }) {
-			classes = min(classes+1, hwmodel.MaxLanes)
-		}
-	}
-	if lanes.Count == 0 {
-		lanes.Count = classes
-	}
-	classes = min(classes, lanes.Count)
-	for class, lane := 0, 0; class < classes; class++ {
-		lanes.ClassStarts |= 1 << lane
-		lane += (lanes.Count + class) / classes
-	}
-	return lanes
+	return nil
 }

@@ -2,12 +2,21 @@
 // configuration from them. docs/scenario.md describes every key.
 package scenario
 
-import "hwsim/hwmodel"
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/traffic"
+)
 
 // Scenario is a scenario file with its defaults filled in. A field's tags give
 // its key, and its range or choices.
 type Scenario struct {
-	Unit     string  `toml:"unit" choices:"switch rr_arbiter islip pim wavefront voq_buffer reservation_arbiter"`
+	Unit     string  `toml:"unit" choices:"switch nic system rr_arbiter islip pim wavefront voq_buffer reservation_arbiter"`
+	Tap      string  `toml:"tap,omitempty"`
 	Seed     int64   `toml:"seed" range:"0 9e18"`
 	Warmup   int64   `toml:"warmup" range:"0 1e12"`
 	Cycles   int64   `toml:"cycles" range:"1 1e12"`
@@ -19,30 +28,62 @@ type Scenario struct {
 	NIC      NIC       `toml:"nic"`
 	Stimulus Stimulus  `toml:"stimulus"`
 	Traffic  []Traffic `toml:"traffic"`
+
+	folder string // that the files it names are relative to
+	config fabric.Config
+}
+
+// choices returns what a key may be. A name that begins with @ stands for a list
+// that programs can add to.
+func choices(tag string) (names []string) {
+	for name := range strings.FieldsSeq(tag) {
+		switch name {
+		case "@matchers":
+			names = slices.AppendSeq(names, maps.Keys(hwmodel.Matchers))
+		case "@routings":
+			names = slices.AppendSeq(names, maps.Keys(hwmodel.Routings))
+		case "@patterns":
+			names = slices.AppendSeq(names, maps.Keys(traffic.Patterns))
+		default:
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Switch is the table [switch].
 type Switch struct {
-	Ports       int    `toml:"ports" range:"2 64"`
-	Buffer      int    `toml:"buffer" range:"1 65536"`
-	Width       int    `toml:"width" range:"8 512"`
-	Lanes       int    `toml:"lanes" range:"0 16"`
-	Speedup     int    `toml:"speedup" range:"1 1"`
-	Queues      string `toml:"queues" choices:"voq fifo"`
-	Arbiter     string `toml:"arbiter" choices:"islip pim wavefront"`
-	Iterations  int    `toml:"iterations" range:"1 64"`
-	TTW         int    `toml:"ttw" range:"0 16777215"`
-	Nacks       int    `toml:"nacks" range:"1 256"`
-	Rules       int    `toml:"rules" range:"1 256"`
-	AddressBits int    `toml:"address_bits" range:"0 16"`
-	TagBits     int    `toml:"tag_bits" range:"1 64"`
-	CounterBits int    `toml:"counter_bits" range:"0 32"`
+	Ports        int    `toml:"ports" range:"2 64"`
+	Buffer       int    `toml:"buffer" range:"1 65536"`
+	Width        int    `toml:"width" range:"8 512"`
+	Lanes        int    `toml:"lanes" range:"0 16"`
+	Speedup      int    `toml:"speedup" range:"1 2"`
+	OutputBuffer int    `toml:"output_buffer" range:"0 4096"`
+	Queues       string `toml:"queues" choices:"voq fifo"`
+	Arbiter      string `toml:"arbiter" choices:"@matchers"`
+	Iterations   int    `toml:"iterations" range:"1 64"`
+	TTW          int    `toml:"ttw" range:"0 16777215"`
+	Nacks        int    `toml:"nacks" range:"1 256"`
+	Rules        int    `toml:"rules" range:"1 4096"`
+	AddressBits  int    `toml:"address_bits" range:"0 20"`
+	TagBits      int    `toml:"tag_bits" range:"1 64"`
+	CounterBits  int    `toml:"counter_bits" range:"0 32"`
 }
 
 // Network is the table [network].
 type Network struct {
-	Topology      string `toml:"topology" choices:"single"`
-	Routing       string `toml:"routing" choices:"minimal"`
+	Topology      string `toml:"topology" choices:"single fattree dragonfly flatfly file"`
+	K             int    `toml:"k" range:"2 64"`
+	Levels        int    `toml:"levels" range:"1 16"`
+	Dims          int    `toml:"dims" range:"1 16"`
+	P             int    `toml:"p" range:"1 63"`
+	A             int    `toml:"a" range:"1 63"`
+	H             int    `toml:"h" range:"1 63"`
+	File          string `toml:"file,omitempty"`
+	Routing       string `toml:"routing" choices:"@routings"`
+	UGALThreshold int    `toml:"ugal_threshold" range:"0 65535"`
+	AllowDeadlock bool   `toml:"allow_deadlock"`
 	LinkLatency   int    `toml:"link_latency" range:"1 10000"`
 	GlobalLatency int    `toml:"global_latency" range:"1 10000"`
 }
@@ -51,16 +92,33 @@ type Network struct {
 type NIC struct {
 	Packet    int    `toml:"packet" range:"1 256"`
 	Profile   string `toml:"profile" choices:"ideal"`
-	Protocol  string `toml:"protocol" choices:"none"`
+	Protocol  string `toml:"protocol" choices:"none ecn srp"`
+	Slots     int    `toml:"slots" range:"2 64"`
+	LabelBits int    `toml:"label_bits" range:"1 16"`
 	Isolation string `toml:"isolation" choices:"none"`
 	Rates     string `toml:"rates" choices:"none"`
 	SRP       SRP    `toml:"srp"`
+	ECN       ECN    `toml:"ecn"`
 }
 
 // SRP is the table [nic.srp].
 type SRP struct {
-	Epsilon float64 `toml:"epsilon" range:"0 0.9999"`
-	NMax    int     `toml:"n_max" range:"1 65536"`
+	Epsilon    float64 `toml:"epsilon" range:"0 0.9999"`
+	NMax       int     `toml:"n_max" range:"1 65536"`
+	NMin       int     `toml:"n_min" range:"0 1e9"`
+	Overtaking string  `toml:"overtaking" choices:"accept nack"`
+	EarlyDrop  bool    `toml:"early_drop"`
+}
+
+// ECN is the table [nic.ecn].
+type ECN struct {
+	Queue  int `toml:"queue" range:"1 1e8"`
+	Low    int `toml:"low" range:"1 65536"`
+	High   int `toml:"high" range:"1 65536"`
+	Step   int `toml:"step" range:"1 65535"`
+	Cap    int `toml:"cap" range:"1 65535"`
+	Period int `toml:"period" range:"1 1e9"`
+	Idle   int `toml:"idle" range:"0 4096"`
 }
 
 // Stimulus is the table [stimulus]: what gen and verify add to the traffic.
@@ -74,31 +132,40 @@ type Stimulus struct {
 
 // Traffic is one table [[traffic]].
 type Traffic struct {
-	Name         string  `toml:"name"`
-	Pattern      string  `toml:"pattern" choices:"uniform bursty permutation diagonal log-diagonal quasi-diagonal"`
-	Sources      Nodes   `toml:"sources,omitempty"`
-	Destinations Nodes   `toml:"destinations,omitempty"`
-	Load         float64 `toml:"load" range:"0 1"`
-	Message      int     `toml:"message" range:"1 1e9"`
-	Burst        float64 `toml:"burst" range:"0 1e6"`
-	Start        int64   `toml:"start" range:"0 2e12"`
-	Stop         int64   `toml:"stop,omitzero" range:"1 2e12"`
-	Speculative  bool    `toml:"speculative"`
-	Priority     int     `toml:"priority" range:"0 15"`
+	Name         string    `toml:"name"`
+	Pattern      string    `toml:"pattern" choices:"@patterns bursty trace"`
+	File         string    `toml:"file,omitempty"`
+	Shift        int       `toml:"shift" range:"0 65535"`
+	Sources      Nodes     `toml:"sources,omitempty"`
+	Destinations Nodes     `toml:"destinations,omitempty"`
+	Load         float64   `toml:"load" range:"0 1"`
+	Message      int       `toml:"message" range:"1 1e9"`
+	Sizes        []int     `toml:"sizes,omitempty" range:"1 1e9"`
+	Weights      []float64 `toml:"weights,omitempty" range:"0 1e15"`
+	Outstanding  int       `toml:"outstanding" range:"0 1e6"`
+	Burst        float64   `toml:"burst" range:"0 1e6"`
+	Start        int64     `toml:"start" range:"0 2e12"`
+	Stop         int64     `toml:"stop,omitzero" range:"1 2e12"`
+	Speculative  bool      `toml:"speculative"`
+	Priority     int       `toml:"priority" range:"0 15"`
 }
 
-// Default returns what an empty file means.
-func Default() *Scenario {
+// defaults returns what an empty file means.
+func defaults() *Scenario {
 	return &Scenario{
 		Unit: "switch", Seed: 1, Warmup: 10000, Cycles: 100000, ClockMHz: 1000,
 		Switch: Switch{
 			Ports: 16, Buffer: 1024, Width: 64, Speedup: 1, Queues: "voq", Arbiter: "islip", Iterations: 4,
 			TTW: 200, Nacks: 4, Rules: 4, TagBits: 8, CounterBits: 32,
 		},
-		Network: Network{Topology: "single", Routing: "minimal", LinkLatency: 1, GlobalLatency: 1},
+		Network: Network{
+			Topology: "single", K: 4, Levels: 2, Dims: 2, P: 2, A: 4, H: 2,
+			Routing: "minimal", UGALThreshold: 64, LinkLatency: 1, GlobalLatency: 1,
+		},
 		NIC: NIC{
-			Packet: 32, Profile: "ideal", Protocol: "none", Isolation: "none", Rates: "none",
-			SRP: SRP{Epsilon: 0.05, NMax: 512},
+			Packet: 32, Profile: "ideal", Protocol: "none", Isolation: "none", Rates: "none", Slots: 16, LabelBits: 16,
+			SRP: SRP{Epsilon: 0.05, NMax: 512, NMin: 64, Overtaking: "accept", EarlyDrop: true},
+			ECN: ECN{Queue: 500, Low: 56, High: 72, Step: 16, Cap: 640, Period: 600, Idle: 16},
 		},
 		Stimulus: Stimulus{Stalls: true, Resets: true, Lengths: true, Pauses: true, Routes: true},
 		Traffic:  []Traffic{defaultTraffic("main")},
@@ -106,11 +173,8 @@ func Default() *Scenario {
 }
 
 func defaultTraffic(name string) Traffic {
-	return Traffic{Name: name, Pattern: "uniform", Load: 0.5, Message: 1}
+	return Traffic{Name: name, Pattern: "uniform", Shift: 1, Load: 0.5, Message: 1}
 }
-
-// Nodes returns the number of nodes.
-func (s *Scenario) Nodes() int { return s.Switch.Ports }
 
 // End returns the number of cycles from reset to the end of a run.
 func (s *Scenario) End() int64 { return s.Warmup + s.Cycles }

@@ -35,6 +35,13 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		{"[[traffic]]\nstart = 5\nstop = 5", "", "s.toml:3: traffic.main.stop: 5 is not after start"},
 		{"switch.buffer = 8\n[[traffic]]\nmessage = 9", "", "s.toml:1: switch.buffer: 8 flits cannot hold a packet of 9"},
 		{"switch.lanes = 1\n[[traffic]]\nspeculative = true", "", "switch.lanes: 1 is too few"},
+		{"[network]\ntopology = 'fattree'\nrouting = 'ugal'", "", `s.toml:3: network.routing: a fat tree lacks "ugal"`},
+		{"[network]\ntopology = 'fattree'\nk = 32\nlevels = 16", "", "s.toml:2: network.topology: the fabric is too large"},
+		{"[network]\ntopology = 'dragonfly'\na = 63", "", "need 66 ports"},
+		{"network.topology = 'fattree'\n[[traffic]]\ndestinations = 16", "", "there is no node 16"},
+		{"switch.ports = 12\n[[traffic]]\npattern = 'transpose'", "", "needs a square number"},
+		{"[[traffic]]\nsizes = [1, 2]\nweights = [1]", "", "s.toml:3: traffic.main.weights"},
+		{"tap = 'switch:1'", "", "there is no switch:1"},
 		{"", "switch.ports=1", "--set switch.ports=1: 1 is out of range"},
 		{"", "switch.ports", "want KEY=VALUE"},
 		{"", "switch.ports.x=1", "switch.ports is not a table"},
@@ -67,7 +74,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := Load(path); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := Load(path); err != nil || !reflect.DeepEqual(got.Fabric(), want.Fabric()) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}
@@ -83,13 +90,16 @@ func TestLanesFollowTheTraffic(t *testing.T) {
 		"":                                       {Count: 1, ClassStarts: 0b1},
 		"switch.lanes = 4":                       {Count: 4, ClassStarts: 0b1},
 		"[[traffic]]\n[[traffic]]\npriority = 9": {Count: 2, ClassStarts: 0b11},
-		"[[traffic]]\nspeculative = true":        {Count: 2, ClassStarts: 0b11, Speculative: true},
-		both:                                     {Count: 3, ClassStarts: 0b111, Speculative: true},
+		"[[traffic]]\nspeculative = true":        {Count: 2, ClassStarts: 0b11, Control: 1, Speculative: true},
+		both:                                     {Count: 3, ClassStarts: 0b111, Control: 1, Speculative: true},
 		"switch.lanes = 2\n" + both:              {Count: 2, ClassStarts: 0b11, Speculative: true},
-		"switch.lanes = 5\n" + both:              {Count: 5, ClassStarts: 0b1011, Speculative: true},
+		"switch.lanes = 5\n" + both:              {Count: 5, ClassStarts: 0b1011, Control: 1, Speculative: true},
+		"nic.protocol = 'ecn'":                   {Count: 2, ClassStarts: 0b11, Control: 1},
+		"nic.protocol = 'srp'\nnetwork = {topology = 'dragonfly', routing = 'ugal'}":      {Count: 10, ClassStarts: 0b10010101, Control: 4, Speculative: true},
+		"network = {topology = 'fattree', routing = 'random'}\n[[traffic]]\nmessage = 33": {Count: 2, ClassStarts: 0b11, Control: 1},
 	} {
-		if s, err := Parse("lanes", text); err != nil || s.SwitchConfig().Lanes != want {
-			t.Errorf("%q: got %+v, %v; want %+v", text, s.SwitchConfig().Lanes, err, want)
+		if s, err := Parse("lanes", text); err != nil || s.Fabric().Switch.Lanes != want {
+			t.Errorf("%q: got %+v, %v; want %+v", text, s.Fabric().Switch.Lanes, err, want)
 		}
 	}
 }
@@ -111,7 +121,9 @@ func TestVary(t *testing.T) {
 func keys(prefix string, table reflect.Type) (names []string) {
 	for f := range table.Fields() {
 		name, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
-		if inner := f.Type; inner.Kind() == reflect.Struct {
+		if inner := f.Type; !f.IsExported() {
+			continue
+		} else if inner.Kind() == reflect.Struct {
 			names = append(names, keys(prefix+name+".", inner)...)
 		} else if inner == reflect.TypeFor[[]Traffic]() {
 			names = append(names, keys("", inner.Elem())...)

@@ -40,7 +40,7 @@ func TestTheModelHasNotDrifted(t *testing.T) {
 		for field, count := range reflect.ValueOf(*result.Events).Fields() {
 			reached[field.Name] += count.Int()
 		}
-		if result.Events.Packets > 0 {
+		if s.Unit == "switch" || s.Unit == "system" {
 			largeBuilds[result.Spec.Settings()] = true
 		}
 	}

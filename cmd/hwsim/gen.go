@@ -27,12 +27,13 @@ type written struct {
 
 func genCommand(flags *common) *cobra.Command {
 	var overrides []string
-	var out string
+	var out, tap string
 	var refresh bool
 	command := &cobra.Command{
 		Use:   "gen (SCENARIO -o FILE.hwv | --refresh PATH...)",
 		Short: "Write a vector from a scenario",
 		Example: `  hwsim gen examples/speculative.toml -o speculative.hwv --set cycles=2000
+  hwsim gen examples/hotspot.toml --tap nic:32 -o hot.hwv
   hwsim gen --refresh my_vectors`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if refresh && len(args) > 0 || len(args) == 1 && out != "" {
@@ -41,6 +42,9 @@ func genCommand(flags *common) *cobra.Command {
 			return errors.New("gen needs a scenario and -o FILE, or --refresh and vectors")
 		},
 		RunE: func(command *cobra.Command, args []string) (err error) {
+			if tap != "" {
+				overrides = append(overrides, "tap="+tap)
+			}
 			var document any
 			if refresh {
 				document, err = refreshVectors(command.Context(), flags, args, overrides)
@@ -55,6 +59,7 @@ func genCommand(flags *common) *cobra.Command {
 	}
 	command.Flags().StringVarP(&out, "out", "o", "", "the vector `file` to write")
 	command.Flags().BoolVar(&refresh, "refresh", false, "write vector files or folders anew, from the scenarios that they embed")
+	command.Flags().StringVar(&tap, "tap", "", "record one `unit` of the scenario's fabric, such as switch:3 or nic:0")
 	command.MarkFlagsMutuallyExclusive("out", "refresh")
 	addSetFlag(command, &overrides)
 	return command

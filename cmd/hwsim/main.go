@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -93,10 +94,15 @@ func printJSON(document any) error {
 	return encoder.Encode(document)
 }
 
-// checkOutput refuses to write a report over what looks like one of the user's inputs.
-func checkOutput(flag, path string) error {
-	if extension := strings.ToLower(filepath.Ext(path)); extension == ".hwv" || extension == ".toml" {
-		return fault.BadInput.Errorf("--%s %s would overwrite a vector or scenario; name a file for the report", flag, path)
+// checkOutput refuses to write a report over one of these files, or over what looks like a vector or scenario.
+func checkOutput(flag, path string, others ...string) error {
+	existing, _ := os.Stat(path)
+	same := func(other string) bool {
+		info, _ := os.Stat(other)
+		return filepath.Clean(other) == filepath.Clean(path) || os.SameFile(info, existing)
+	}
+	if extension := strings.ToLower(filepath.Ext(path)); extension == ".hwv" || extension == ".toml" || path != "" && slices.ContainsFunc(others, same) {
+		return fault.BadInput.Errorf("--%s %s would overwrite a file that has another use; name a new one for the report", flag, path)
 	}
 	return nil
 }

@@ -1,36 +1,131 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"hwsim/cosim"
+	"hwsim/cosim/unit"
 	"hwsim/experiment"
+	"hwsim/experiment/regress"
+	"hwsim/internal/atomicfile"
+	"hwsim/internal/fault"
+	"hwsim/internal/suggest"
 	"hwsim/scenario"
 )
 
-func runCommand(flags *common) *cobra.Command {
-	var overrides []string
+type runFlags struct {
+	*common
+	rtlFlags
+	overrides, hil  []string
+	free            bool
+	messages, links string
+}
+
+func runCommand(shared *common) *cobra.Command {
+	f := runFlags{common: shared}
 	command := &cobra.Command{
-		Use:     "run SCENARIO",
-		Short:   "Simulate a scenario, and report throughput, latency and fairness",
-		Example: "  hwsim run examples/uniform.toml --set switch.queues=fifo --set traffic.main.load=0.9",
-		Args:    cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			s, err := scenario.Load(args[0], overrides...)
-			if err != nil {
-				return err
-			}
-			bar := newProgress(s.End())
-			result, err := experiment.Run(command.Context(), s, bar.add)
-			if bar.clear(); err != nil {
-				return err
-			} else if flags.json {
-				return printJSON(result)
-			}
-			return result.WriteText(os.Stdout)
-		},
+		Use:   "run SCENARIO",
+		Short: "Simulate a scenario, and report throughput, latency and fairness",
+		Example: `  hwsim run examples/uniform.toml --set switch.queues=fifo --set traffic.main.load=0.9
+  hwsim run examples/hotspot.toml --links links.csv
+  hwsim run examples/dragonfly.toml --hil switch:3=verilator --free --rtl my_rtl`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error { return f.run(command.Context(), args[0]) },
 	}
-	addSetFlag(command, &overrides)
+	flags := command.Flags()
+	flags.StringArrayVar(&f.hil, "hil", nil, "run RTL as one unit, checked against the model, as `switch:3=verilator` or nic:0=verilator (repeatable)")
+	flags.BoolVar(&f.free, "free", false, "with --hil: the fabric consumes the RTL's own outputs, under the invariants alone")
+	flags.StringVar(&f.messages, "messages", "", "write a CSV `file` with a row for every message")
+	flags.StringVar(&f.links, "links", "", "write a CSV `file` with a row for every link")
+	f.add(command)
+	addSetFlag(command, &f.overrides)
 	return command
+}
+
+func (f *runFlags) run(ctx context.Context, path string) error {
+	s, err := scenario.Load(path, f.overrides...)
+	if err != nil {
+		return err
+	}
+	options := experiment.Options{Free: f.free}
+	if err = errors.Join(checkOutput("messages", f.messages, s.Files()...), checkOutput("links", f.links, append(s.Files(), f.messages)...)); err != nil {
+		return err
+	} else if options.InLoop, err = f.inLoop(ctx, s); err != nil {
+		return err
+	}
+	var result *experiment.Result
+	bar := newProgress(s.End())
+	err = writeIfNamed(f.messages, func(messages io.Writer) error {
+		return writeIfNamed(f.links, func(links io.Writer) (err error) {
+			options.Progress, options.Messages, options.Links = bar.add, messages, links
+			result, err = experiment.Run(ctx, s, options)
+			return err
+		})
+	})
+	bar.clear()
+	if failure, ok := errors.AsType[*cosim.InLoopError](err); ok && fault.KindOf(err) == fault.Wrong {
+		return f.report(regress.InLoopFailure(failure, f.out, append([]string{"hwsim"}, os.Args[1:]...)))
+	} else if err != nil {
+		return err
+	} else if f.json {
+		return printJSON(result)
+	}
+	return result.WriteText(os.Stdout)
+}
+
+func (f *runFlags) report(failure *regress.Result) error {
+	if f.json {
+		_ = printJSON(failure) // the status says enough if this fails
+	} else {
+		fmt.Println(failure)
+	}
+	return verdict(fault.Wrong)
+}
+
+// inLoop reads the --hil flags. It finds bad input before it looks for tools.
+func (f *runFlags) inLoop(ctx context.Context, s *scenario.Scenario) (units []cosim.InLoop, err error) {
+	if len(f.hil) == 0 && (f.free || f.rtl != "") {
+		return nil, fault.BadInput.Errorf("--free and --rtl need --hil")
+	}
+	for _, text := range f.hil {
+		name, on, _ := strings.Cut(text, "=")
+		place, err := s.Place(name)
+		if err == nil {
+			_, err = suggest.Find("target", on, []string{"verilator"})
+		}
+		if err == nil {
+			_, err = unit.ForPlace(s, place)
+		}
+		if err == nil && slices.ContainsFunc(units, func(u cosim.InLoop) bool { return u.Place == place }) {
+			err = errors.New("the unit is named twice")
+		}
+		if err != nil {
+			return nil, fault.BadInput.Errorf("--hil %s: %w", text, err)
+		}
+		units = append(units, cosim.InLoop{Place: place})
+	}
+	if len(units) == 0 {
+		return nil, nil
+	}
+	target, err := f.verilator(ctx)
+	for i := 0; err == nil && i < len(units); i++ {
+		units[i].Target, units[i].On = target, fmt.Sprintf("RTL from %s in %s", target.RTL, target.Tools.Verilator.Short())
+	}
+	return units, err
+}
+
+// writeIfNamed gives write a file that appears only if all goes well, or nil.
+func writeIfNamed(path string, write func(io.Writer) error) error {
+	if path == "" {
+		return write(nil)
+	}
+	return atomicfile.Write(path, write)
 }

@@ -4,12 +4,9 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"hwsim/cosim/verilator"
 	"hwsim/experiment/regress"
 	"hwsim/internal/atomicfile"
 	"hwsim/internal/fault"
@@ -18,11 +15,11 @@ import (
 
 type verifyFlags struct {
 	*common
-	vectors, failFast   bool
-	on, rtl, out, junit string
-	overrides, axes     []string
-	seeds               int
-	timeout             time.Duration
+	rtlFlags
+	vectors, failFast bool
+	on, junit         string
+	overrides, axes   []string
+	seeds             int
 }
 
 func verifyCommand(shared *common) *cobra.Command {
@@ -44,13 +41,11 @@ func verifyCommand(shared *common) *cobra.Command {
 	flags := command.Flags()
 	flags.BoolVar(&f.vectors, "vectors", false, "check vector files or folders; with none named, the shipped set")
 	flags.StringVar(&f.on, "on", "verilator", "the `target`: verilator, or model, which needs no tools")
-	flags.StringVar(&f.rtl, "rtl", "", "build the RTL in this `folder` (default: the checkout's, else the built-in copy)")
 	flags.IntVar(&f.seeds, "seeds", 1, "run this many seeds, counting up from the scenario's")
 	flags.StringArrayVar(&f.axes, "vary", nil, "run each value, as `KEY=A,B,C` or KEY=FROM:TO:STEP (repeatable)")
 	flags.BoolVar(&f.failFast, "fail-fast", false, "stop at the first check that does not pass")
 	flags.StringVar(&f.junit, "junit", "", "write a JUnit report to this `file`")
-	flags.StringVarP(&f.out, "out", "o", "hwsim-out", "the `folder` for waveforms of failures")
-	flags.DurationVar(&f.timeout, "timeout", verilator.DefaultTimeout, "stop a simulator that gives no answer for this long")
+	f.add(command)
 	addSetFlag(command, &f.overrides)
 	for _, name := range []string{"set", "vary", "seeds"} {
 		command.MarkFlagsMutuallyExclusive("vectors", name)
@@ -105,8 +100,6 @@ func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report
 	switch {
 	case err != nil:
 		return nil, fault.BadInput.Errorf("--on: %w", err)
-	case f.timeout <= 0:
-		return nil, fault.BadInput.Errorf("--timeout must be above 0")
 	case on == "model" && f.rtl != "":
 		return nil, fault.BadInput.Errorf("--on model builds no RTL, so --rtl would go unchecked")
 	}
@@ -146,20 +139,4 @@ func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report
 		report.Target, report.Tool, report.RTL = on, tool, rtl
 	}
 	return report, err
-}
-
-func (f *verifyFlags) verilator(ctx context.Context) (*verilator.Target, error) {
-	sources, err := regress.FindRTL(f.rtl)
-	if err != nil {
-		return nil, err
-	}
-	target, err := verilator.New(ctx, sources)
-	if err != nil {
-		return nil, err
-	}
-	announce := sync.OnceFunc(func() {
-		fmt.Fprintf(os.Stderr, "Building with %s; later runs reuse the builds.\n", target.Tools.Verilator.Short())
-	})
-	target.Timeout, target.OnBuild = f.timeout, announce
-	return target, nil
 }

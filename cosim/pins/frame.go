@@ -3,6 +3,7 @@ package pins
 import (
 	"fmt"
 	"math/big"
+	"math/bits"
 	"strings"
 )
 
@@ -24,6 +25,21 @@ func (f Frame) Or(at int, value uint64) {
 	pair := f.pair(at)
 	pair[0] |= value << (at & 63)
 	pair[1] |= value >> 1 >> (^at & 63)
+}
+
+// Add adds a value to a field that begins at a bit, and has room for the sum.
+func (f Frame) Add(at int, value uint64) {
+	pair := f.pair(at)
+	var carry uint64
+	pair[0], carry = bits.Add64(pair[0], value<<(at&63), 0)
+	pair[1] += value>>1>>(^at&63) + carry
+}
+
+// Copy replaces any number of bits by those of another frame.
+func (f Frame) Copy(at int, from Frame, fromAt, count int) {
+	for done := 0; done < count; done += 64 {
+		f.Put(at+done, min(count-done, 64), from.Get(fromAt+done, min(count-done, 64)))
+	}
 }
 
 // Put replaces 1 to 64 bits by a value that fits them.

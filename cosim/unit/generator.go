@@ -12,8 +12,8 @@ type stimulus interface {
 	// drive turns a frame of garbage into lawful inputs, leaving the garbage
 	// wherever it means nothing.
 	drive(in pins.Frame)
-	// observe follows drive, with the same cycle's outputs.
-	observe(in, out pins.Frame)
+	// observe follows drive, with the same cycle's outputs. An error is a broken invariant.
+	observe(out pins.Frame) error
 	// reset follows the unit into reset.
 	reset()
 }
@@ -39,7 +39,7 @@ const (
 // NewGenerator returns a generator at cycle 0, which is in reset.
 func (n *Instance) NewGenerator(s *scenario.Scenario) *Generator {
 	// A long spell can fill every lane's buffer, and outlasts a wrap of the timers.
-	config := s.SwitchConfig()
+	config := s.Fabric().Switch
 	long := max(8*int64(config.Buffer*config.Lanes.Count), 64)
 	if config.Lanes.Speculative {
 		long = max(long, 8<<bitsFor(s.Switch.TTW+1))
@@ -74,9 +74,12 @@ func (g *Generator) Next(in, out pins.Frame) error {
 		return g.Step(in, out)
 	}
 	g.stimulus.drive(in)
-	err := g.Step(in, out)
-	g.stimulus.observe(in, out)
-	return err
+	if err := g.Step(in, out); err != nil {
+		return err
+	} else if err := g.stimulus.observe(out); err != nil {
+		return broken("%w", err)
+	}
+	return nil
 }
 
 // spells cuts time into stretches, most short and some long, for a stimulus to

@@ -30,14 +30,20 @@ func broken(format string, args ...any) error {
 // Events counts what a run has exercised.
 type Events struct {
 	Resets         int64 `json:"resets"`
-	Packets        int64 `json:"packets,omitzero"`          // that left the switch
-	Grants         int64 `json:"grants,omitzero"`           // matches, grants or pops of a small unit
+	Packets        int64 `json:"packets,omitzero"`          // that left the switch or NIC
+	Messages       int64 `json:"messages,omitzero"`         // that a NIC received whole
+	Grants         int64 `json:"grants,omitzero"`           // of reservations, or the matches, grants or pops of a small unit
 	Drops          int64 `json:"drops,omitzero"`            // of speculative packets
 	DropsInArrival int64 `json:"drops_in_arrival,omitzero"` // before the packet's tail had come
+	EarlyDrops     int64 `json:"early_drops,omitzero"`      // before the budget had run out
+	Refusals       int64 `json:"refusals,omitzero"`         // of packets that overtook their reservation
+	Marks          int64 `json:"marks,omitzero"`            // that a switch set, or a NIC received
 	FullBuffers    int64 `json:"full_buffers,omitzero"`     // times that a buffer or table had no more room
 	FullNackQueues int64 `json:"full_nack_queues,omitzero"` // cycles in which an expired packet had to wait
-	LaneSteps      int64 `json:"lane_steps,omitzero"`       // packets that moved up a lane
 	BlockedOutputs int64 `json:"blocked_outputs,omitzero"`  // times that an output's lane ran out of credits
+	LaneSteps      int64 `json:"lane_steps,omitzero"`       // packets that moved up a lane
+	Detours        int64 `json:"detours,omitzero"`          // that began here
+	SecondPlane    int64 `json:"second_plane,omitzero"`     // packets that crossed on it
 }
 
 // Model steps an instance's twin, and checks its inputs and its invariants. It

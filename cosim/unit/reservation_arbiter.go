@@ -94,6 +94,6 @@ func (s *reservationStimulus) drive(in pins.Frame) {
 	}
 }
 
-func (s *reservationStimulus) observe(_, _ pins.Frame) {}
+func (s *reservationStimulus) observe(pins.Frame) error { return nil }
 
 func (s *reservationStimulus) reset() {}

@@ -75,6 +75,6 @@ func (s *requestStimulus) drive(in pins.Frame) {
 	}
 }
 
-func (s *requestStimulus) observe(_, _ pins.Frame) {}
+func (s *requestStimulus) observe(pins.Frame) error { return nil }
 
 func (s *requestStimulus) reset() {}

@@ -25,13 +25,11 @@ type book struct {
 	holding uint64                   // the inputs that have any
 	expired uint64                   // those whose front packet has outwaited its budget
 
-	spent   [hwmodel.MaxPorts]int32 // by input, the credits that its sender is out
-	owed    [hwmodel.MaxPorts]int32 // by output, those that its receiver knows it holds
-	charged [hwmodel.MaxPorts]int32 // by output, those that the switch is out
+	charged [hwmodel.MaxPorts]int32 // by output, the credits that the switch is out
 	short   uint64                  // the outputs that may not start a packet
 }
 
-func newBooks(config hwmodel.SwitchConfig) []book {
+func newBooks(config *hwmodel.SwitchConfig) []book {
 	lanes := config.Lanes
 	books := make([]book, lanes.Count+1)
 	for lane := range books {

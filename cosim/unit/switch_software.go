@@ -27,31 +27,44 @@ func (s *switchStimulus) poke(in pins.Frame) {
 	}
 }
 
-// drawTables makes random tables under which every port has an address, and
-// returns the writes that load them.
-func (s *switchStimulus) drawTables() []access {
-	const boldTries = 8 // after these, rules keep off the ports' own numbers
-	space, t := 1<<s.addressBits, s.newTables()
-	for try := 0; try == 0 || slices.ContainsFunc(s.addresses, func(a []uint16) bool { return len(a) == 0 }); try++ {
-		clear(t.routes)
-		floor := s.Ports * (try / boldTries)
-		for i := 0; s.options.Routes && floor < space && i < min(s.rules, 16); i++ {
+// drawRegisters makes random ones, under which every port has an address.
+func (s *switchStimulus) drawRegisters() *hwmodel.Registers {
+	r := &hwmodel.Registers{Seed: s.seed, Routes: make(hwmodel.RouteTable, s.rules)}
+	if s.sampleAddresses(r.Routes); !s.options.Routes {
+		return r
+	}
+	const boldTries, mostRules = 8, 16 // after these tries, rules keep off the ports' own numbers
+	space, detours := 1<<s.addressBits, s.Routing == "valiant" || s.Routing == "ugal"
+	for try := 0; try == 0 || slices.ContainsFunc(s.addresses, func(a []uint32) bool { return len(a) == 0 }); try++ {
+		clear(r.Routes)
+		floor, drawn := s.Ports*(try/boldTries), min(s.rules, mostRules)
+		for i := 0; floor < space && i < drawn; i++ {
 			if !s.OneIn(8) {
-				t.routes[(i*s.rules+s.Below(s.rules))/min(s.rules, 16)] = s.drawRule(floor, space)
+				r.Routes[(i*s.rules+s.Below(s.rules))/drawn] = s.drawRule(floor, space)
 			}
 		}
-		s.sampleAddresses(t.routes)
+		if last := &r.Routes[s.rules-1]; detours && s.Ports < space { // a detour may aim at any address
+			*last = s.drawRule(0, space)
+			last.First, last.Last = uint32(s.Ports), uint32(space-1)
+		}
+		s.sampleAddresses(r.Routes)
 	}
-	for in := 0; s.options.Routes && s.Lanes.Classes() < s.lanes && in < s.Ports; in++ {
-		t.steps[in] = s.Uint64() & hwmodel.Mask(s.Ports)
+	for port := range s.Ports {
+		r.Steps[port], r.Levels[port] = s.Uint64()&hwmodel.Mask(s.Ports), int32(s.Buffer-s.Below(s.Buffer+1)>>s.Below(4))
 	}
-	return t.writes()
+	if regions := 1 + s.Below(1<<s.viaBits-1); detours {
+		r.Detours = hwmodel.Detours{
+			Edges: s.Uint64()&hwmodel.Mask(s.Ports) | 1, Regions: uint16(regions), Region: uint16(s.Below(regions)),
+			Shift: uint8(max(s.addressBits-s.viaBits, 0)), Threshold: uint16(s.Below(2 * s.MaxPacket)),
+		}
+	}
+	return r
 }
 
 func (s *switchStimulus) drawRule(floor, space int) hwmodel.Rule {
 	a, b := floor+s.Below(space-floor), floor+s.Below(space-floor)
 	return hwmodel.Rule{
-		First: uint16(min(a, b)), Last: uint16(max(a, b)),
+		First: uint32(min(a, b)), Last: uint32(max(a, b)), Choice: !s.OneIn(4),
 		Shift: uint8(s.Below(s.addressBits) >> s.Below(3)), DigitBits: uint8(s.Below(8)),
 		Ports: s.sparse(s.Below(3))&hwmodel.Mask(s.Ports) | bit(s.Below(s.Ports)),
 	}
@@ -60,21 +73,21 @@ func (s *switchStimulus) drawRule(floor, space int) hwmodel.Rule {
 // sampleAddresses sorts by port the ports' own numbers, the addresses at each
 // rule's edges, and some drawn at random.
 func (s *switchStimulus) sampleAddresses(routes hwmodel.RouteTable) {
-	s.addresses = make([][]uint16, s.Ports)
-	add := func(address uint16) {
-		address &= uint16(hwmodel.Mask(s.addressBits))
-		if port := routes.Lookup(address); port < s.Ports {
+	s.addresses = make([][]uint32, s.Ports)
+	add := func(address uint32) {
+		address &= uint32(hwmodel.Mask(s.addressBits))
+		if port, _ := routes.Lookup(address); port < s.Ports {
 			s.addresses[port] = append(s.addresses[port], address)
 		}
 	}
 	for port := range s.Ports {
-		add(uint16(port))
+		add(uint32(port))
 		for range 4 {
-			add(uint16(s.Uint64()))
+			add(uint32(s.Uint64()))
 		}
 	}
 	for _, rule := range routes {
-		for _, edge := range []uint16{rule.First - 1, rule.First, rule.Last, rule.Last + 1} {
+		for _, edge := range []uint32{rule.First - 1, rule.First, rule.Last, rule.Last + 1} {
 			add(edge)
 		}
 	}

@@ -16,9 +16,10 @@ type switchStimulus struct {
 	*spells
 	options scenario.Stimulus
 	seed    uint32
+	budget  uint64
 
 	now       int64 // the traffic's time, which stands still while tables load
-	hosts     []traffic.Host
+	hosts     []plainHost
 	flitsLeft [hwmodel.MaxPorts]int
 	streaming uint64
 	credits   []credit
@@ -29,44 +30,46 @@ type switchStimulus struct {
 	jitter   int
 
 	loading   []access
-	addresses [][]uint16 // by port, some that route to it
+	addresses [][]uint32 // by port, some that route to it
 }
 
 func newSwitchStimulus(p *switchPins, s *scenario.Scenario, spells *spells) *switchStimulus {
-	groups := s.Groups()
-	if !slices.ContainsFunc(groups, func(g traffic.Group) bool { return g.Class == 0 }) {
-		// The class of NACKs gets some control traffic, as it would in a fabric.
-		all := scenario.Nodes{}.Or(p.Ports)
-		groups = append(groups, traffic.Group{
-			Pattern: "uniform", Sources: all, Destinations: all, Load: 0.03, Message: 1, Stop: hwmodel.Never / 2,
-		})
-	}
-	for i := range groups {
-		groups[i].RandomLengths = s.Stimulus.Lengths
+	// A class that only NICs would use gets traffic too: a little if it is for
+	// control, and the first group's if it is speculative.
+	groups, all := s.LoneGroups(p.Ports), scenario.Nodes{}.Or(p.Ports)
+	for class := range p.Lanes.Classes() {
+		if slices.ContainsFunc(groups, func(g traffic.Group) bool { return g.Class == class }) {
+			continue
+		}
+		g := groups[0]
+		if first, _ := p.Lanes.Span(class); first < p.Lanes.Control {
+			g = traffic.Group{Pattern: "uniform", Sources: all, Destinations: all, Load: 0.03, Sizes: []int{1}, Weights: []float64{1}, Stop: hwmodel.Never / 2}
+		}
+		g.Class = class
+		groups = append(groups, g)
 	}
 	return &switchStimulus{
-		switchPins: p, spells: spells, options: s.Stimulus, seed: uint32(s.Seed),
-		hosts: traffic.NewHosts(p.SwitchConfig, groups, uint64(s.Seed)),
+		switchPins: p, spells: spells, options: s.Stimulus, seed: uint32(s.Seed), budget: uint64(s.Switch.TTW),
+		hosts: newPlainHosts(&p.SwitchConfig, groups, uint64(s.Seed)),
 	}
 }
 
 func (s *switchStimulus) reset() {
 	for h := range s.hosts {
-		s.hosts[h].ResetLink()
+		clear(s.hosts[h].spent[:])
 	}
 	s.streaming = 0
 	clear(s.owed[:])
 	clear(s.owing[:])
-	s.loading = append(s.drawTables(), access{bankSeed, 0, uint64(s.seed)})
+	s.loading = s.writes(s.drawRegisters())
 }
 
 func (s *switchStimulus) drive(in pins.Frame) {
 	in[s.in.valid.Word], in[s.in.head.Word] = 0, 0
 	clear(s.out.credit.Of(in))
 	if len(s.loading) > 0 {
-		a := s.loading[0]
+		s.driveWrite(in, s.loading[0])
 		s.loading = s.loading[1:]
-		in[s.write.Word], in[s.bank.Word], in[s.index.Word], in[s.writeData.Word] = 1, uint64(a.bank), uint64(a.index), a.data
 		return
 	}
 	s.send(in)
@@ -76,23 +79,26 @@ func (s *switchStimulus) drive(in pins.Frame) {
 }
 
 // send starts the packets that are due. The garbage in the frame is their
-// payload, tag, kind and mark.
+// payload and tag.
 func (s *switchStimulus) send(in pins.Frame) {
 	var heads uint64
 	for port := range members(hwmodel.Mask(s.Ports) &^ s.streaming) {
-		sender := s.hosts[port].Ready(s.now)
-		if sender == nil {
+		lane, length, destination := s.hosts[port].send(s.now, port)
+		if length == 0 {
 			continue
 		}
-		var h hwmodel.Header
-		s.hosts[port].Send(s.now, sender, &h)
 		garbage := s.Uint64()
-		h.Source, h.Destination = s.address(port, uint16(garbage)), s.address(int(h.Destination), uint16(garbage>>16))
-		h.Kind, h.Mark = hwmodel.Kind(garbage>>32&7), garbage>>35&1 != 0
-		if budget := garbage >> 40; int(h.Lane) < s.Lanes.Lossless() {
+		h := hwmodel.Header{
+			Source: s.address(port, uint16(garbage)), Destination: s.address(destination, uint16(garbage>>16)), Budget: uint32(s.budget),
+			Length: uint16(length), Lane: uint8(lane), Kind: hwmodel.Kind(garbage >> 32 & 7), Mark: garbage>>35&3 == 0,
+		}
+		if budget := garbage >> 40; lane < s.Lanes.Lossless() {
 			h.Budget = uint32(budget & hwmodel.Mask(s.budgetBits))
-		} else if garbage>>36&3 == 0 { // part of it went at earlier hops
-			h.Budget = uint32(budget * uint64(h.Budget+1) >> 24)
+		} else if garbage>>37&3 == 0 { // part of it went at earlier hops
+			h.Budget = uint32(budget * (s.budget + 1) >> 24)
+		}
+		if s.options.Routes { // only then has every region a route
+			h.Via = uint16(garbage >> 8 & hwmodel.Mask(s.viaBits) & -(garbage >> 39 & 1))
 		}
 		in.Put(s.in.header.At(port), s.in.header.Bits, s.pack(&h))
 		s.flitsLeft[port] = int(h.Length)
@@ -106,7 +112,7 @@ func (s *switchStimulus) send(in pins.Frame) {
 	}
 }
 
-func (s *switchStimulus) address(port int, fraction uint16) uint16 {
+func (s *switchStimulus) address(port int, fraction uint16) uint32 {
 	choices := s.addresses[port]
 	return choices[int(fraction)*len(choices)>>16]
 }
@@ -132,8 +138,8 @@ func (s *switchStimulus) repay(in pins.Frame) {
 			continue
 		}
 		for port := range members(s.owing[lane] &^ s.withheld[lane] & s.sparse(s.jitter)) {
-			flits := min(s.owed[lane][port], s.MaxPacket)
-			in.Or(s.out.creditAt(port, lane), uint64(flits))
+			flits := min(s.owed[lane][port], s.Speedup*s.MaxPacket)
+			s.out.addCredit(in, port, lane, flits)
 			s.owed[lane][port] -= flits
 			s.owing[lane] &^= flag(s.owed[lane][port] == 0) << port
 		}
@@ -146,7 +152,7 @@ func (s *switchStimulus) begin(kind int) {
 	switch kind {
 	case freshStart:
 		for h := 0; h < len(s.hosts) && s.left >= s.long/2; h++ {
-			s.hosts[h].Forget(s.now)
+			s.hosts[h].forget(s.now)
 		}
 	case jittering:
 		s.jitter = 1 + s.Below(3)
@@ -159,10 +165,10 @@ func (s *switchStimulus) begin(kind int) {
 	}
 }
 
-func (s *switchStimulus) observe(_, out pins.Frame) {
+func (s *switchStimulus) observe(out pins.Frame) error {
 	s.credits = s.in.credits(s.credits[:0], out)
 	for _, c := range s.credits {
-		s.hosts[c.port].Credit(int(c.lane), int(c.flits))
+		s.hosts[c.port].spent[c.lane&15] -= int(c.flits)
 	}
 	for port := range members(out[s.out.head.Word]) {
 		header := s.out.header.Get(out, port)
@@ -170,4 +176,5 @@ func (s *switchStimulus) observe(_, out pins.Frame) {
 		s.owed[lane][port] += int(header >> s.laneBits & (bit(s.lengthBits) - 1))
 		s.owing[lane] |= bit(port)
 	}
+	return nil
 }

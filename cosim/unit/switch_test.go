@@ -32,7 +32,7 @@ func newSwitch(t *testing.T) (*Instance, *Generator, *switchTwin) {
 func TestTheMonitorCatchesAWrongModel(t *testing.T) {
 	held := func(plant func(*switchTwin, *hwmodel.Packet)) func(*switchTwin) {
 		return func(t *switchTwin) {
-			for p := range t.core.Held() {
+			for p := range t.cargo.pool.InUse() {
 				plant(t, p)
 			}
 		}
@@ -49,13 +49,11 @@ func TestTheMonitorCatchesAWrongModel(t *testing.T) {
 		"payload":     {held(func(t *switchTwin, p *hwmodel.Packet) { t.cargo.words[p.Ref] |= 1 }), "payload is corrupted"},
 		"header":      {held(func(_ *switchTwin, p *hwmodel.Packet) { p.Mark = true }), "corrupted or out of order"},
 		"duplicate":   {extra(0), "duplicated"},
-		"lost":        {func(t *switchTwin) { t.core = hwmodel.NewSwitch(t.SwitchConfig, &t.cargo.pool) }, "stalls without cause"},
-		"free credit": {func(t *switchTwin) { t.core.Credit(0, 1, 1) }, "without credits"},
-		"lost credit": {func(t *switchTwin) { t.core.Credit(0, 1, -1) }, "stalls without cause"},
+		"lost":        {func(t *switchTwin) { t.core = hwmodel.NewSwitch(&t.SwitchConfig, &t.cargo.pool) }, "stalls without cause"},
+		"free credit": {func(t *switchTwin) { t.core.Credit(t.now, 0, 1, 1) }, "without credits"},
+		"lost credit": {func(t *switchTwin) { t.core.Credit(t.now, 0, 1, -1) }, "stalls without cause"},
 		"unreturned credit": {func(t *switchTwin) {
-			for i := range t.decided(1).sent {
-				t.decided(1).sent[i].Lane = hwmodel.NoLane
-			}
+			t.agenda.at(t.now).credits = nil
 		}, "credits are not conserved"},
 	} {
 		instance, g, twin := newSwitch(t)

@@ -1,6 +1,8 @@
 package unit
 
 import (
+	"math/bits"
+
 	"hwsim/cosim/pins"
 	"hwsim/hwmodel"
 )
@@ -10,26 +12,39 @@ import (
 type switchTwin struct {
 	*switchPins
 	core    *hwmodel.Switch
-	tables  tables
 	cargo   cargo
 	monitor monitor
 	now     int64
 
-	filling   [hwmodel.MaxPorts]struct{ ref, next uint32 } // by input, the payload that its flits join
-	decisions [4]decisions                                 // by cycle, until they have been on the pins
-	streams   [hwmodel.MaxPorts]stream                     // by output
-	sending   uint64                                       // the outputs with a flit on their pins
-	credits   []credit
+	filling [hwmodel.MaxPorts]struct{ ref, next uint32 } // by input, the payload that its flits join
+	agenda  agenda[*hwmodel.Packet]
+	streams [hwmodel.MaxPorts]stream // by output
+	sending uint64                   // the outputs with a flit on their pins
+	credits []credit
 
 	counters  [counterBanks][hwmodel.MaxPorts]uint32
 	answering bool
 	answer    uint64
 }
 
-type decisions struct{ sent, dropped []hwmodel.Departure }
+// agenda lists what must be on a switch's output pins in each of the coming cycles.
+type agenda[P any] []dues[P]
 
-// decided returns the decisions of that many cycles ago.
-func (t *switchTwin) decided(ago int64) *decisions { return &t.decisions[(t.now-ago)&3] }
+type dues[P any] struct {
+	heads   []head[P]
+	credits []credit
+}
+
+type head[P any] struct {
+	packet P
+	out    int
+}
+
+func newAgenda[P any](c *hwmodel.SwitchConfig) agenda[P] {
+	return make(agenda[P], 1<<bits.Len(uint(c.OutputBuffer+hwmodel.DepartureDelay+1)))
+}
+
+func (a agenda[P]) at(cycle int64) *dues[P] { return &a[cycle&int64(len(a)-1)] }
 
 // stream is a packet on its way out.
 type stream struct {
@@ -41,27 +56,23 @@ func (t *switchTwin) reset(pins.Frame) {
 	if t.core != nil && t.now == 0 {
 		return
 	}
-	*t = switchTwin{switchPins: t.switchPins, tables: t.newTables()}
-	t.monitor = newMonitor(t.switchPins, &t.tables)
-	t.core = hwmodel.NewSwitch(t.SwitchConfig, &t.cargo.pool)
-	t.core.Routes = t.tables.routes
-	t.cargo.grow(t.flitWords) // so that a NACK, with its Ref of 0, finds a flit of zeros
+	*t = switchTwin{switchPins: t.switchPins, agenda: newAgenda[*hwmodel.Packet](&t.SwitchConfig)}
+	t.core = hwmodel.NewSwitch(&t.SwitchConfig, &t.cargo.pool)
+	t.core.Routes = make(hwmodel.RouteTable, t.rules)
+	t.monitor = newMonitor(t.switchPins, &t.core.Registers)
+	t.cargo.grow(t.flitWords) // so that a NACK, with a Ref of 0, finds a flit of zeros
 }
 
 func (t *switchTwin) eval(_, out pins.Frame) {
 	var heads uint64
-	leaving := t.decided(hwmodel.DepartureDelay)
-	for _, d := range leaving.sent {
-		port := int(d.Out)
-		heads |= bit(port)
-		out.Or(t.out.header.At(port), t.pack(&d.Packet.Header))
-		out.Or(t.out.tag.At(port), d.Packet.Tag)
-		if d.Lane != hwmodel.NoLane {
-			out.Or(t.in.creditAt(int(d.In), int(d.Lane)), uint64(d.Packet.Length))
-		}
+	due := t.agenda.at(t.now)
+	for _, h := range due.heads {
+		heads |= bit(h.out)
+		out.Or(t.out.header.At(h.out), t.pack(&h.packet.Header))
+		out.Or(t.out.tag.At(h.out), h.packet.Tag)
 	}
-	for _, d := range leaving.dropped {
-		out.Or(t.in.creditAt(int(d.In), int(d.Lane)), uint64(d.Packet.Length))
+	for _, c := range due.credits {
+		t.in.addCredit(out, int(c.port), int(c.lane), int(c.flits))
 	}
 	for port := range members(t.sending) {
 		at := t.out.data.At(port)
@@ -79,46 +90,62 @@ func (t *switchTwin) tick(in, out pins.Frame, events *Events) error {
 	if err := t.monitor.step(t.core.Sent, out, events); err != nil {
 		return err
 	}
-	t.discard()
+	t.schedule()
 	if err := t.receive(in, events); err != nil {
-		return err
+		return unlawful("%w", err)
 	}
 	t.advance()
-	t.now++
 	if in[t.write.Word] != 0 {
-		t.configure(t.access(in))
+		t.store(t.core, t.access(in))
 	}
 	return nil
 }
 
-// discard counts this cycle's drops, and stops storing those that are still arriving.
-func (t *switchTwin) discard() {
+// schedule puts this cycle's decisions on the agenda.
+func (t *switchTwin) schedule() {
+	soon := t.agenda.at(t.now + hwmodel.DepartureDelay)
+	for i := range t.core.Sent {
+		d := &t.core.Sent[i]
+		due := t.agenda.at(t.now + hwmodel.DepartureDelay + int64(d.Delay))
+		due.heads = append(due.heads, head[*hwmodel.Packet]{d.Packet, int(d.Out)})
+		if d.Lane == hwmodel.NoLane {
+			d.Packet.Ref = 0
+		} else {
+			soon.credits = append(soon.credits, credit{d.In, d.Lane, d.Packet.Length})
+		}
+	}
 	for _, d := range t.core.Dropped {
+		soon.credits = append(soon.credits, credit{d.In, d.Lane, d.Packet.Length})
 		t.counters[countDropped][d.In]++
-		if t.filling[d.In].ref == d.Packet.Ref {
+		if t.filling[d.In].ref == d.Packet.Ref { // what is still to arrive is not stored
 			t.filling[d.In].ref = 0
 		}
+		t.cargo.release(d.Packet, int(d.Packet.Length)*t.flitWords)
 	}
 }
 
 // receive takes the flits and credits on the input pins, once the monitor has found them lawful.
 func (t *switchTwin) receive(in pins.Frame, events *Events) error {
-	valid, heads := in[t.in.valid.Word], in[t.in.head.Word]
-	if err := t.monitor.framing(valid, heads); err != nil {
+	valid, heads, next := in[t.in.valid.Word], in[t.in.head.Word], t.now+hwmodel.ArrivalDelay
+	if err := t.monitor.inputs.framing(valid, heads); err != nil {
 		return err
 	}
 	for port := range members(heads) {
-		p := t.cargo.pool.Get()
-		header := t.in.header.Get(in, port)
+		p, header := t.cargo.pool.Get(), t.in.header.Get(in, port)
 		t.unpack(header, &p.Header)
 		p.Tag = t.in.tag.Get(in, port)
-		out := t.core.Route(p)
-		if err := t.monitor.arrive(port, out, header, &p.Header, events); err != nil {
+		via := p.Via
+		out := t.core.Route(next, port, p)
+		if p.Via != via {
+			header = t.pack(&p.Header)
+			events.Detours += int64(flag(p.Via != 0))
+		}
+		if err := t.monitor.arrive(port, out, header, p, events); err != nil {
 			return err
 		}
 		p.Ref = t.cargo.reserve(int(p.Length) * t.flitWords)
 		t.filling[port].ref, t.filling[port].next = p.Ref, p.Ref
-		t.core.Arrive(t.now+hwmodel.ArrivalDelay, port, out, p)
+		t.core.Arrive(next, port, out, p)
 		t.counters[countReceived][port]++
 	}
 	for port := range members(valid) {
@@ -134,21 +161,19 @@ func (t *switchTwin) receive(in pins.Frame, events *Events) error {
 		if err := t.monitor.repay(c); err != nil {
 			return err
 		}
-		t.core.Credit(int(c.port), int(c.lane), int(c.flits))
+		t.core.Credit(next, int(c.port), int(c.lane), int(c.flits))
 	}
 	t.monitor.settle()
 	return nil
 }
 
-// advance moves every packet and flit on the way out one stage on.
+// advance moves on to the next cycle's flits.
 func (t *switchTwin) advance() {
-	leaving, newest := t.decided(hwmodel.DepartureDelay), t.decided(0)
-	for _, d := range leaving.sent {
-		t.counters[countSent][d.Out&63]++
+	past := t.agenda.at(t.now)
+	for _, h := range past.heads {
+		t.counters[countSent][h.out&63]++
 	}
-	for _, d := range leaving.dropped {
-		t.cargo.release(d.Packet, int(d.Packet.Length)*t.flitWords)
-	}
+	past.heads, past.credits = past.heads[:0], past.credits[:0]
 	for port := range members(t.sending) {
 		s := &t.streams[port]
 		if s.next += uint32(t.flitWords); s.next == s.end {
@@ -156,14 +181,12 @@ func (t *switchTwin) advance() {
 			t.sending &^= bit(port)
 		}
 	}
-	for _, d := range t.decided(hwmodel.DepartureDelay - 1).sent {
-		p := d.Packet
-		t.streams[d.Out&63] = stream{p, p.Ref, p.Ref + uint32(int(p.Length)*t.flitWords)}
-		t.sending |= bit(int(d.Out))
+	t.now++
+	for _, h := range t.agenda.at(t.now).heads {
+		p := h.packet
+		t.streams[h.out&63] = stream{p, p.Ref, p.Ref + uint32(int(p.Length)*t.flitWords)}
+		t.sending |= bit(h.out)
 	}
-	// The core gets lists that are no longer needed.
-	newest.sent, t.core.Sent = t.core.Sent, newest.sent
-	newest.dropped, t.core.Dropped = t.core.Dropped, newest.dropped
 }
 
 func (t *switchTwin) answerRead(in pins.Frame) {
@@ -172,14 +195,5 @@ func (t *switchTwin) answerRead(in pins.Frame) {
 	}
 	if a := t.access(in); bankCounters <= a.bank && a.bank < bankCounters+counterBanks && a.index < t.Ports {
 		t.answer = uint64(t.counters[a.bank-bankCounters][a.index]) & hwmodel.Mask(t.counterBits)
-	}
-}
-
-func (t *switchTwin) configure(a access) {
-	t.tables.store(t.switchPins, a)
-	if a.bank == bankSteps && a.index < t.Ports {
-		t.core.SetSteps(a.index, a.data)
-	} else if a.bank == bankSeed && a.index == 0 {
-		t.core.Seed(uint32(a.data))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"hwsim/cosim/pins"
+	"hwsim/hwmodel/fabric"
 	"hwsim/internal/fault"
 	"hwsim/internal/suggest"
 	"hwsim/scenario"
@@ -25,7 +26,7 @@ type Unit struct {
 	declare func(*Instance)
 }
 
-var all = []*Unit{switchUnit, rrArbiterUnit, islipUnit, pimUnit, wavefrontUnit, voqBufferUnit, reservationUnit}
+var all = []*Unit{switchUnit, nicUnit, systemUnit, rrArbiterUnit, islipUnit, pimUnit, wavefrontUnit, voqBufferUnit, reservationUnit}
 
 // Names lists the units.
 func Names() (names []string) {
@@ -52,6 +53,7 @@ type Instance struct {
 
 	newTwin     func() twin
 	newStimulus func(*scenario.Scenario, *spells) stimulus
+	newDevice   func(*fabric.Socket, *fabric.Config, int) (adapter, []func(in pins.Frame))
 	err         error // the first bad parameter
 }
 
@@ -66,6 +68,9 @@ func For(s *scenario.Scenario) (*Instance, error) {
 	u, err := Find(s.Unit)
 	if err != nil {
 		return nil, err
+	}
+	if u == systemUnit && s.Network.Topology != "single" {
+		return nil, fault.BadInput.Errorf(`unit system has one switch, so network.topology must be "single"`)
 	}
 	var params []pins.Param
 	for pair := range slices.Chunk(u.params(s), 2) {

@@ -130,4 +130,4 @@ func (s *voqStimulus) count(queue, change int) {
 	s.nonEmpty = s.nonEmpty&^bit(queue) | flag(s.lengths[queue] > 0)<<queue
 }
 
-func (s *voqStimulus) observe(_, _ pins.Frame) {}
+func (s *voqStimulus) observe(pins.Frame) error { return nil }

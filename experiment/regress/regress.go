@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/cespare/xxhash/v2"
 
 	"hwsim/cosim"
@@ -119,7 +121,7 @@ func (s *Suite) Run(ctx context.Context, cases []Case) (*Report, error) {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		s.saveWaveform(result)
+		result.saveWaveform(s.Out)
 		report.add(result)
 		if s.OnResult != nil {
 			s.OnResult(result)
@@ -142,15 +144,27 @@ func (r *Report) add(result *Result) {
 func (s *Suite) run(ctx context.Context, c Case) *Result {
 	start := time.Now()
 	checked, err := c.check(ctx, s.Checker)
-	r := &Result{
-		Name: c.Name, Status: Pass, Cycles: checked.Cycles, Bits: checked.Bits, Events: checked.Events,
-		Seconds: time.Since(start).Round(time.Millisecond).Seconds(), kind: fault.KindOf(err),
-	}
+	r := newResult(c.Name, checked, err, slices.Concat([]string{"hwsim", "verify"}, c.Arguments, s.Flags))
+	r.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
+	return r
+}
+
+// InLoopFailure describes a unit that diverged inside a fabric, and saves its waveform in a folder.
+func InLoopFailure(failure *cosim.InLoopError, out string, rerun []string) *Result {
+	name := fmt.Sprintf("%s, whose cycle %d is the fabric's cycle 0", failure.Unit, failure.Lead)
+	r := newResult(failure.Unit, cosim.Result{Spec: failure.Spec}, failure.Err, rerun)
+	r.saveWaveform(out)
+	r.Name = name
+	return r
+}
+
+func newResult(name string, checked cosim.Result, err error, rerun []string) *Result {
+	r := &Result{Name: name, Status: Pass, Cycles: checked.Cycles, Bits: checked.Bits, Events: checked.Events, kind: fault.KindOf(err)}
 	if checked.Spec != nil {
 		r.Unit, r.Parameters = checked.Spec.Unit, checked.Spec.Settings()
 	}
 	if r.kind == fault.Wrong {
-		r.Status, r.Message, r.Rerun = Fail, err.Error(), command([]string{"hwsim", "verify"}, c.Arguments, s.Flags)
+		r.Status, r.Message, r.Rerun = Fail, err.Error(), shellescape.QuoteCommand(rerun)
 		r.Mismatch, _ = errors.AsType[*cosim.Mismatch](err)
 	} else if err != nil {
 		r.Status, r.Message, r.Cycles, r.Bits = Error, err.Error(), 0, 0
@@ -160,13 +174,13 @@ func (s *Suite) run(ctx context.Context, c Case) *Result {
 
 var unsafeInFileName = regexp.MustCompile(`[^\w=.-]+`)
 
-func (s *Suite) saveWaveform(r *Result) {
+func (r *Result) saveWaveform(folder string) {
 	if r.Mismatch == nil {
 		return
 	}
 	// The hash keeps apart the cases whose names differ only in what is cut or replaced.
 	readable := unsafeInFileName.ReplaceAllString(r.Name, "_")
-	path := filepath.Join(s.Out, fmt.Sprintf("%s-%06x.vcd", readable[max(len(readable)-100, 0):], xxhash.Sum64String(r.Name)>>40))
+	path := filepath.Join(folder, fmt.Sprintf("%s-%06x.vcd", readable[max(len(readable)-100, 0):], xxhash.Sum64String(r.Name)>>40))
 	if err := atomicfile.Write(path, r.Mismatch.WriteVCD); err != nil {
 		r.Waveform = "not written: " + err.Error()
 	} else {

@@ -2,13 +2,8 @@ package regress
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-
-	"al.essio.dev/pkg/shellescape"
 )
-
-func command(parts ...[]string) string { return shellescape.QuoteCommand(slices.Concat(parts...)) }
 
 // String gives a pass in one line, and anything else in full.
 func (r *Result) String() string {
@@ -16,16 +11,15 @@ func (r *Result) String() string {
 		return fmt.Sprintf("%s %s\n  %s", strings.ToUpper(string(r.Status)), r.Name, strings.ReplaceAll(r.Details(), "\n", "\n  "))
 	}
 	text := fmt.Sprintf("PASS %s: %d cycles", r.Name, r.Cycles)
-	switch e := r.Events; {
-	case e == nil:
+	if r.Events == nil {
 		return text + "; the vector is for another revision, so the model was not asked"
-	case r.Unit != "switch":
-		return text + fmt.Sprintf(", %d grants", e.Grants)
-	case e.Drops == 0:
-		return text + fmt.Sprintf(", %d packets", e.Packets)
-	default:
-		return text + fmt.Sprintf(", %d packets, %d drops", e.Packets, e.Drops)
 	}
+	for i, count := range []int64{r.Events.Packets, r.Events.Messages, r.Events.Grants, r.Events.Drops} {
+		if count > 0 {
+			text += fmt.Sprintf(", %d %s", count, []string{"packets", "messages", "grants", "drops"}[i])
+		}
+	}
+	return text
 }
 
 // Details says what went wrong, and how to see it again.

@@ -1,145 +1,220 @@
-// Package fabric joins hosts and a switch by links, and runs them. It does work
-// per packet: only hosts that have something to send are looked at.
+// Package fabric joins hosts, NICs and switches by links, and runs them. It does
+// work per packet: only units that have something to decide are looked at.
 package fabric
 
 import (
-	"math/bits"
+	"fmt"
 
 	"hwsim/hwmodel"
-	"hwsim/hwmodel/traffic"
+	"hwsim/hwmodel/topology"
 )
 
-// Config describes a run.
-type Config struct {
-	Switch      hwmodel.SwitchConfig
-	LinkLatency int // cycles, each way
-	Groups      []traffic.Group
-	Seed        uint64
-	Warmup      int64 // cycles before measuring
-	Cycles      int64 // cycles measured
-	Window      int64 // above 0: keep a time series in windows this long
-}
-
-// End returns the first cycle after the run.
-func (c *Config) End() int64 { return c.Warmup + c.Cycles }
-
-// ZeroLoadLatency returns the cycles from a message's creation to the delivery
-// of its last flit when it meets no other.
-func (c *Config) ZeroLoadLatency(flits int) int64 {
-	return int64(2*c.LinkLatency + hwmodel.ArrivalDelay + hwmodel.DepartureDelay + flits - 1)
-}
-
-// Fabric is a run in progress.
+// Fabric is a run in progress. Its units are numbered: the switches, then the nodes.
 type Fabric struct {
-	config Config
-	now    int64
-	pool   hwmodel.Pool
-	hosts  []traffic.Host
-	node   *hwmodel.Switch
-	wheel  wheel
-	ledger *Ledger
+	Ledger *Ledger
+
+	config   Config
+	now      int64
+	pool     hwmodel.Pool
+	wheel    wheel
+	switches []*hwmodel.Switch
+	hosts    []host
+	links    []link // from each port of each switch, then from each node
+	ports    int
+	sockets  []*Socket
+	nodeOf   []int32 // by address
+	err      error
+
+	nextCheck int64 // for a stuck network
 }
+
+// link is one direction of a link, seen from its sender.
+type link struct {
+	unit    int32
+	latency uint16 // 0 if nothing is attached
+	port    uint8
+	kind    unitKind
+	flits   int64 // sent in the measured cycles
+}
+
+type unitKind uint8
+
+const (
+	switchUnit unitKind = iota
+	nicUnit
+	deviceUnit
+)
 
 // New returns a fabric at cycle 0.
 func New(config Config) *Fabric {
-	f := &Fabric{
-		config: config,
-		hosts:  traffic.NewHosts(config.Switch, config.Groups, config.Seed),
-		wheel:  newWheel(2*config.LinkLatency + 8),
+	net := config.Network
+	f := &Fabric{config: config, ports: net.Ports, nodeOf: make([]int32, 1<<net.AddressBits), nextCheck: checkPeriod}
+	f.Ledger = newLedger(&f.config)
+	longest := 0
+	addLink := func(peer topology.Peer) {
+		l := link{unit: int32(peer.Index), latency: uint16(peer.Latency), port: uint8(peer.Port)}
+		if peer.IsNode {
+			l.unit, l.kind = l.unit+int32(len(net.Switches)), nicUnit
+		}
+		f.links, longest = append(f.links, l), max(longest, peer.Latency)
 	}
-	f.ledger = newLedger(&f.config)
-	f.node = hwmodel.NewSwitch(config.Switch, &f.pool)
-	f.node.Seed(uint32(config.Seed ^ config.Seed>>32))
-	f.wheel.at(0).hosts = hwmodel.Mask(len(f.hosts))
+	for at := range net.Switches {
+		s := hwmodel.NewSwitch(&f.config.Switch, &f.pool)
+		s.Configure(config.Registers(at))
+		f.switches = append(f.switches, s)
+		for _, peer := range net.Switches[at].Peers {
+			addLink(peer)
+		}
+	}
+	for node := range net.Nodes {
+		addLink(net.Nodes[node].Peer)
+		f.nodeOf[net.Nodes[node].Address] = int32(node)
+	}
+	f.wheel = newWheel(longest+config.Switch.MaxPacket+config.Switch.OutputBuffer+8, len(net.Switches)+len(net.Nodes))
+	f.addHosts()
 	return f
 }
 
-// Advance runs up to that many cycles, and tells whether any are left.
-func (f *Fabric) Advance(cycles int64) (more bool) {
-	for end := min(f.now+cycles, f.config.End()); f.now < end; f.now++ {
-		due := f.wheel.at(f.now)
-		f.land(due)
-		f.inject(due.hosts)
-		due.clear()
-		f.node.Step(f.now)
-		f.depart()
+// Advance runs up to that many cycles, and tells whether any are left. It returns
+// an error if the network is stuck, or if a device or a plug-in breaks the rules.
+func (f *Fabric) Advance(cycles int64) (more bool, err error) {
+	// What is on a NIC's pins in the last cycle is received a little later.
+	last := f.config.End() + hwmodel.ReceiveDelay
+	for end := min(f.now+cycles, last); f.now < end && f.err == nil; f.now++ {
+		f.land(f.wheel.landing(f.now))
+		for _, socket := range f.sockets {
+			f.fail(socket.cycle())
+		}
+		for _, unit := range f.wheel.waking(f.now) {
+			if !f.wheel.due(f.now, unit) {
+				continue
+			} else if int(unit) < len(f.switches) {
+				f.stepSwitch(unit)
+			} else {
+				f.stepHost(unit)
+			}
+		}
+		if f.now == f.nextCheck || f.now == last-1 {
+			f.fail(f.checkStuck())
+			f.nextCheck += checkPeriod
+		}
 	}
-	return f.now < f.config.End()
+	if f.now == last && f.err == nil && !f.Ledger.closed {
+		f.close()
+	}
+	return f.now < last && f.err == nil, f.err
 }
 
-// Finish closes the books of a run that has no cycles left.
-func (f *Fabric) Finish() *Ledger {
-	for h := range f.hosts {
-		senders := f.hosts[h].Senders()
-		for i := range senders {
-			f.ledger.unsent(&senders[i])
-		}
+func (f *Fabric) fail(err error) {
+	if err != nil && f.err == nil {
+		f.err = fmt.Errorf("cycle %d: %w", f.now-1, err)
 	}
-	for i := range f.wheel {
-		for _, p := range f.wheel[i].arrivals {
-			f.ledger.InFlight += int64(p.Length)
-		}
-	}
-	for p := range f.node.Held() {
-		f.ledger.InFlight += int64(p.Length)
-	}
-	return f.ledger
 }
 
 // land hands over the packets and credits that come off the links in this cycle.
-func (f *Fabric) land(due *slot) {
-	for _, p := range due.arrivals {
-		f.node.Arrive(f.now, int(p.Source), f.node.Route(p), p)
-	}
-	for _, c := range due.switchCredits {
-		f.node.Credit(int(c.port), int(c.lane), int(c.flits))
-	}
-	for _, c := range due.hostCredits {
-		if f.hosts[c.port].Credit(int(c.lane), int(c.flits)) {
-			due.hosts |= 1 << c.port
-		}
-	}
-}
-
-// inject lets these hosts start a packet, and books their next turn.
-func (f *Fabric) inject(hosts uint64) {
+func (f *Fabric) land(due *landings) {
 	now := f.now
-	link := f.wheel.at(now + int64(f.config.LinkLatency+hwmodel.ArrivalDelay))
-	for ; hosts != 0; hosts &= hosts - 1 {
-		h := &f.hosts[bits.TrailingZeros64(hosts)]
-		if s := h.Ready(now); s != nil {
-			p := f.pool.Get()
-			f.ledger.injecting(now, s, p)
-			h.Send(now, s, &p.Header)
-			f.ledger.Injected += int64(p.Length)
-			link.arrivals = append(link.arrivals, p)
-		}
-		if wake := h.Wake(); wake != hwmodel.Never {
-			f.wheel.at(min(wake, now+f.wheel.horizon())).hosts |= hosts & -hosts
+	for _, a := range due.packets {
+		switch p, in := a.packet, int(a.port); a.kind {
+		case switchUnit:
+			s := f.switches[a.unit]
+			if out := s.Route(now, in, p); uint(out) < uint(f.ports) && f.links[int(a.unit)*f.ports+out].latency != 0 {
+				p.Hops++
+				s.Arrive(now, in, out, p)
+				f.wheel.wake(now, a.unit, now)
+			} else {
+				f.fail(fmt.Errorf("switch %d routes address %d to port %d, which leads nowhere", a.unit, p.Destination, out))
+			}
+		case nicUnit:
+			f.receive(a.unit, p)
+		case deviceUnit:
+			f.socketOf(a.unit).device.Arrive(in, p)
 		}
 	}
+	for _, c := range due.credits {
+		var unblocked bool
+		switch port, lane, flits := int(c.port), int(c.lane&15), int(c.flits); unitKind(c.lane >> 4) {
+		case switchUnit:
+			unblocked = f.switches[c.unit].Credit(now, port, lane, flits)
+		case nicUnit:
+			unblocked = f.host(c.unit).nic.Credit(lane, flits)
+		case deviceUnit:
+			f.socketOf(c.unit).device.Credit(port, lane, flits)
+		}
+		if unblocked {
+			f.wheel.wake(now, c.unit, now)
+		}
+	}
+	due.packets, due.credits = due.packets[:0], due.credits[:0]
 }
 
-// depart carries away what the switch sent and dropped. A host takes every flit
-// as it comes, and returns a packet's credits in the cycle after its head, so a
-// delivery is known as soon as the packet is sent.
-func (f *Fabric) depart() {
-	latency := int64(f.config.LinkLatency)
-	atHost := f.now + hwmodel.DepartureDelay + latency
-	hosts := f.wheel.at(atHost + hwmodel.ArrivalDelay)
-	back := f.wheel.at(atHost + 1 + latency + hwmodel.ArrivalDelay)
-	for _, d := range f.node.Sent {
-		p := d.Packet
-		back.switchCredits = append(back.switchCredits, credit{d.Out, p.Lane, p.Length})
+func (f *Fabric) stepSwitch(unit int32) {
+	s, links, pins := f.switches[unit], f.links[int(unit)*f.ports:], f.now+hwmodel.DepartureDelay
+	f.wheel.wake(f.now, unit, s.Step(f.now))
+	for i := range s.Sent {
+		d := &s.Sent[i]
+		f.send(&links[d.Out], pins+int64(d.Delay), d.Packet)
 		if d.Lane != hwmodel.NoLane {
-			hosts.hostCredits = append(hosts.hostCredits, credit{d.In, d.Lane, p.Length})
-			f.ledger.delivered(atHost+int64(p.Length)-1, p)
+			f.repay(&links[d.In], pins, d.Lane, d.Packet.Length)
 		}
-		f.pool.Put(p)
 	}
-	for _, d := range f.node.Dropped {
-		hosts.hostCredits = append(hosts.hostCredits, credit{d.In, d.Lane, d.Packet.Length})
-		f.ledger.dropped(f.now, d.Packet)
+	for i := range s.Dropped {
+		d := &s.Dropped[i]
+		f.repay(&links[d.In], pins, d.Lane, d.Packet.Length)
 		f.pool.Put(d.Packet)
 	}
+}
+
+// send puts a packet on a link, with its head on the sender's pins in that cycle.
+func (f *Fabric) send(l *link, cycle int64, p *hwmodel.Packet) {
+	if f.Ledger.measures(cycle) {
+		l.flits += int64(p.Length)
+	}
+	if cycle += int64(l.latency) + hwmodel.ArrivalDelay; l.kind == nicUnit {
+		cycle += int64(p.Length) - 1 + hwmodel.ReceiveDelay - hwmodel.ArrivalDelay
+	}
+	due := f.wheel.landing(cycle)
+	due.packets = append(due.packets, arrival{p, l.unit, l.port, l.kind})
+}
+
+// repay puts credits on a link in that cycle.
+func (f *Fabric) repay(l *link, cycle int64, lane uint8, flits uint16) {
+	due := f.wheel.landing(cycle + int64(l.latency) + hwmodel.ArrivalDelay)
+	due.credits = append(due.credits, credit{l.unit, l.port, lane | uint8(l.kind)<<4, flits})
+}
+
+// close finishes the ledger's accounts.
+func (f *Fabric) close() {
+	f.Ledger.closed = true
+	for i := range f.hosts {
+		f.countUnsent(&f.hosts[i])
+	}
+	for p := range f.pool.InUse() {
+		if int32(p.Injected-uint32(f.config.End())) < 0 {
+			f.Ledger.InFlight += int64(p.DataFlits())
+		}
+	}
+}
+
+// LinkUse is the traffic on one direction of a link.
+type LinkUse struct {
+	From, To topology.Peer
+	Flits    int64 // of all kinds, in the measured cycles
+}
+
+// Links lists every link: those from switches, and then those from nodes.
+func (f *Fabric) Links() (links []LinkUse) {
+	net := f.config.Network
+	for i, l := range f.links {
+		use := LinkUse{From: topology.Peer{Index: i / f.ports, Port: i % f.ports}, Flits: l.flits}
+		if node := i - len(f.switches)*f.ports; node >= 0 {
+			use.From, use.To = topology.Peer{Index: node, IsNode: true}, net.Nodes[node].Peer
+		} else {
+			use.To = net.Switches[use.From.Index].Peers[use.From.Port]
+		}
+		if l.latency != 0 {
+			links = append(links, use)
+		}
+	}
+	return links
 }

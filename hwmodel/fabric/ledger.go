@@ -6,123 +6,149 @@ import (
 	"hwsim/hwmodel/traffic"
 )
 
-// Ledger counts what happens to data packets. A packet is delivered in the
-// cycle of its last flit.
+// Ledger counts what happens to data packets. One is delivered in the cycle in
+// which its last flit reaches its NIC, and dropped when its NACK reaches its source.
 type Ledger struct {
 	Injected, Delivered, Dropped int64  // flits, from reset
 	InFlight                     int64  // flits found on links and in buffers when the run ends
+	Packets, Control             int64  // that NICs sent from reset: with data, and without
 	Digest                       uint64 // of every delivery and its cycle, in any order
 	Groups                       []GroupLedger
 
+	// OnMessage, if not nil, is told of every message that is delivered.
+	OnMessage func(Delivery)
+
 	warmup, end, window int64
-	maxPacket           int
+	third               int64  // of the measured cycles
+	lossy               []bool // by group
+	closed              bool
 	messages            []message // of several packets, in flight; 0 is unused
 	freeMessages        []uint32
 }
 
-// GroupLedger covers one traffic group in the measured cycles.
+// GroupLedger covers one traffic group, in the measured cycles unless it says otherwise.
 type GroupLedger struct {
 	Offered, Dropped int64   // flits
+	Hops             int64   // switches crossed by its delivered packets
 	Accepted         []int64 // flits, by source node
 	Latency          Histogram
 	NetworkLatency   Histogram
+	Thirds           [3]Window
 	Series           []Window
 
-	sending []uint32 // by source node, its message in progress
+	Ended     int64 // messages delivered or lost, from reset
+	LastEnded int64 // the cycle
 }
 
-// Window covers one window of a time series.
+// Window covers a span of cycles.
 type Window struct {
 	Accepted int64 // flits
 	Messages int64 // completed
 	Latency  int64 // their sum
 }
 
+// Delivery describes a message that has arrived whole.
+type Delivery struct {
+	Group, Source, Destination, Flits int
+	Created, Delivered                int64
+}
+
 type message struct {
-	left int // flits neither delivered nor dropped
-	lost bool
+	flits, left int // left are neither delivered nor lost
+	lost        bool
 }
 
 func newLedger(config *Config) *Ledger {
 	l := &Ledger{
 		Groups: make([]GroupLedger, len(config.Groups)), messages: make([]message, 1),
-		warmup: config.Warmup, end: config.End(), window: config.Window, maxPacket: config.Switch.MaxPacket,
+		warmup: config.Warmup, end: config.End(), window: config.Window, third: config.Cycles / 3,
 	}
 	for i := range l.Groups {
-		g := &l.Groups[i]
-		g.Accepted, g.sending = make([]int64, config.Switch.Ports), make([]uint32, config.Switch.Ports)
+		g, lanes := &l.Groups[i], &config.Switch.Lanes
+		g.Accepted = make([]int64, len(config.Network.Nodes))
 		if l.window > 0 {
 			g.Series = make([]Window, (config.Cycles+l.window-1)/l.window)
 		}
+		l.lossy = append(l.lossy, lanes.Speculative && config.Groups[i].Class == lanes.Classes()-1)
 	}
 	return l
 }
 
-// injecting labels the packet that a sender is about to start.
-func (l *Ledger) injecting(now int64, s *traffic.Sender, p *hwmodel.Packet) {
-	g := &l.Groups[s.Group]
-	if s.Sent == 0 && s.Front.Created >= l.warmup {
-		g.Offered += int64(s.Front.Flits)
-	}
-	p.Tag, p.Created, p.Injected, p.Ref = uint64(s.Group), s.Front.Created, now, 0
-	if s.Front.Flits > l.maxPacket {
-		if s.Sent == 0 {
-			g.sending[s.Rank] = l.open(s.Front.Flits)
-		}
-		p.Ref = g.sending[s.Rank]
+func (l *Ledger) measures(cycle int64) bool { return uint64(cycle-l.warmup) < uint64(l.end-l.warmup) }
+
+func (l *Ledger) offered(group uint8, m *traffic.Message) {
+	if l.measures(m.Created) {
+		l.Groups[group].Offered += int64(m.Flits)
 	}
 }
 
-// unsent counts the messages that still wait at a source when the run ends.
-func (l *Ledger) unsent(s *traffic.Sender) {
-	if s.Sent > 0 {
-		s.Pop()
-	}
-	for ; s.Front.Created < l.end; s.Pop() {
-		if s.Front.Created >= l.warmup {
-			l.Groups[s.Group].Offered += int64(s.Front.Flits)
-		}
-	}
-}
-
-func (l *Ledger) delivered(cycle int64, p *hwmodel.Packet) {
-	flits := int64(p.Length)
+func (l *Ledger) injected(cycle int64, p *hwmodel.Packet) {
 	if cycle >= l.end {
-		l.InFlight += flits
 		return
-	}
-	l.Delivered += flits
-	who := uint64(p.Source) | uint64(p.Destination)<<16 | uint64(flits)<<32 | p.Tag<<48
-	l.Digest += random.Mix(who + uint64(cycle)*0x9e3779b97f4a7c15 + uint64(p.Created)*0xd1342543de82ef95)
-	complete := p.Ref == 0 || l.settle(p, false)
-	if cycle < l.warmup {
-		return
-	}
-	g := &l.Groups[p.Tag]
-	g.Accepted[p.Source] += flits
-	g.NetworkLatency.Add(cycle - p.Injected)
-	if complete {
-		g.Latency.Add(cycle - p.Created)
-	}
-	if l.window > 0 {
-		w := &g.Series[(cycle-l.warmup)/l.window]
-		w.Accepted += flits
-		if complete {
-			w.Messages++
-			w.Latency += cycle - p.Created
-		}
+	} else if p.Kind == hwmodel.Data {
+		l.Injected, l.Packets = l.Injected+int64(p.Length), l.Packets+1
+	} else {
+		l.Control++
 	}
 }
 
-func (l *Ledger) dropped(cycle int64, p *hwmodel.Packet) {
-	l.Dropped += int64(p.Length)
-	if cycle >= l.warmup {
-		l.Groups[p.Tag].Dropped += int64(p.Length)
+// delivered tells whether the packet was the last of its message to arrive or be lost.
+func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Packet) (ended bool) {
+	flits, g := int64(p.Length), &l.Groups[p.Group]
+	l.Delivered += flits
+	who := uint64(source) | uint64(destination)<<16 | uint64(flits)<<32 | uint64(p.Group)<<48
+	l.Digest += random.Mix(who + uint64(cycle)*0x9e3779b97f4a7c15 + uint64(p.Created)*0xd1342543de82ef95)
+	m := l.settle(cycle, p, false)
+	complete := m.left == 0 && !m.lost
+	if complete && l.OnMessage != nil {
+		l.OnMessage(Delivery{int(p.Group), int(source), int(destination), m.flits, p.Created, cycle})
 	}
-	if p.Ref != 0 {
-		l.settle(p, true)
+	measured := cycle - l.warmup
+	if measured < 0 {
+		return m.left == 0
+	}
+	g.Accepted[source] += flits
+	g.Hops += int64(p.Hops)
+	g.NetworkLatency.Add(int64(uint32(cycle) - p.Injected))
+	latency := cycle - p.Created
+	if complete {
+		g.Latency.Add(latency)
+	}
+	third := 0
+	if measured >= 2*l.third {
+		third = 2
+	} else if measured >= l.third {
+		third = 1
+	}
+	g.Thirds[third].add(flits, complete, latency)
+	if l.window > 0 {
+		g.Series[measured/l.window].add(flits, complete, latency)
+	}
+	return m.left == 0
+}
+
+// MeanLatency is not a number if no message was completed.
+func (w *Window) MeanLatency() float64 { return float64(w.Latency) / float64(w.Messages) }
+
+func (w *Window) add(flits int64, complete bool, latency int64) {
+	if w.Accepted += flits; complete {
+		w.Messages++
+		w.Latency += latency
 	}
 }
+
+// dropped counts a NACK, and tells whether that ends a message. Only a lossy
+// group's packets are not sent again.
+func (l *Ledger) dropped(cycle int64, nack *hwmodel.Packet) (ended bool) {
+	l.Dropped += int64(nack.DataFlits())
+	if cycle >= l.warmup {
+		l.Groups[nack.Group].Dropped += int64(nack.DataFlits())
+	}
+	return l.lossy[nack.Group] && l.settle(cycle, nack, true).left == 0
+}
+
+// Lossy tells whether a group's dropped packets stay lost.
+func (l *Ledger) Lossy(group int) bool { return l.lossy[group] }
 
 // open starts the account of a message of several packets.
 func (l *Ledger) open(flits int) (ref uint32) {
@@ -131,18 +157,22 @@ func (l *Ledger) open(flits int) (ref uint32) {
 	} else {
 		ref, l.messages = uint32(len(l.messages)), append(l.messages, message{})
 	}
-	l.messages[ref] = message{left: flits}
+	l.messages[ref] = message{flits: flits, left: flits}
 	return ref
 }
 
-// settle takes a packet off its message's account, and tells whether the whole
-// message has now been delivered.
-func (l *Ledger) settle(p *hwmodel.Packet, lost bool) (complete bool) {
-	m := &l.messages[p.Ref]
-	m.lost = m.lost || lost
-	if m.left -= int(p.Length); m.left > 0 {
-		return false
+// settle takes a packet off its message's account, and returns that account.
+func (l *Ledger) settle(cycle int64, p *hwmodel.Packet, lost bool) message {
+	m := message{flits: int(p.Length), lost: lost}
+	if p.Ref != 0 {
+		account := &l.messages[p.Ref]
+		account.left, account.lost = account.left-p.DataFlits(), account.lost || lost
+		if m = *account; m.left != 0 {
+			return m
+		}
+		l.freeMessages = append(l.freeMessages, p.Ref)
 	}
-	l.freeMessages = append(l.freeMessages, p.Ref)
-	return !m.lost
+	g := &l.Groups[p.Group]
+	g.Ended, g.LastEnded = g.Ended+1, cycle
+	return m
 }

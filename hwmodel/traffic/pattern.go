@@ -1,6 +1,8 @@
 package traffic
 
 import (
+	"fmt"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -11,7 +13,8 @@ import (
 // its group.
 type Pattern func(rank int, draws *random.Stream) int
 
-// Patterns makes a group's Pattern by name. The stream is the group's own.
+// Patterns makes a group's Pattern by name. The stream is the group's own. A
+// program may add its own before it reads a scenario.
 var Patterns = map[string]func(g *Group, draws *random.Stream) Pattern{
 	"uniform": func(g *Group, _ *random.Stream) Pattern {
 		nodes := g.Destinations
@@ -30,14 +33,68 @@ var Patterns = map[string]func(g *Group, draws *random.Stream) Pattern{
 	"quasi-diagonal": nearDiagonal(func(places int, draws *random.Stream) int {
 		return draws.Below(2) * (1 + draws.Below(places-1))
 	}),
+
+	"shift":   fixed(func(g *Group, place, places int) int { return (place + g.Shift) % places }),
+	"tornado": fixed(func(_ *Group, place, places int) int { return (place + (places+1)/2 - 1) % places }),
+	// The places form a square, and rows become columns.
+	"transpose": fixed(func(_ *Group, place, places int) int {
+		side := int(math.Sqrt(float64(places)))
+		return place%side*side + place/side
+	}),
+	"bit-complement": fixed(func(_ *Group, place, places int) int { return places - 1 - place }),
+	"bit-reversal": fixed(func(_ *Group, place, places int) int {
+		return int(bits.Reverse64(uint64(place)) >> (64 - bits.Len(uint(places-1))))
+	}),
 }
 
-// nearDiagonal sends node n to place n + offset in the list of destinations, wrapping round.
+// Check tells why the group's pattern does not suit its nodes, if it does not.
+func (g *Group) Check() error {
+	places := len(g.Destinations)
+	switch side := int(math.Sqrt(float64(places))); {
+	case g.Pattern == "permutation" && len(g.Sources) > places:
+		return fmt.Errorf("a permutation of %d sources needs as many destinations, not %d", len(g.Sources), places)
+	case g.Pattern == "transpose" && side*side != places:
+		return fmt.Errorf("transpose needs a square number of destinations, not %d", places)
+	case g.Pattern == "bit-reversal" && places&(places-1) != 0:
+		return fmt.Errorf("bit-reversal needs a number of destinations that is a power of two, not %d", places)
+	}
+	return nil
+}
+
+// places returns each source's place in the list of destinations. One that is not
+// in the list takes its own number, wrapping round.
+func (g *Group) places() []int {
+	listed := map[int]int{}
+	for place, node := range g.Destinations {
+		listed[node] = place
+	}
+	places := make([]int, len(g.Sources))
+	for rank, node := range g.Sources {
+		var ok bool
+		if places[rank], ok = listed[node]; !ok {
+			places[rank] = node % len(g.Destinations)
+		}
+	}
+	return places
+}
+
+// fixed sends all of a source's messages to one place, which depends on its own.
+func fixed(target func(g *Group, place, places int) int) func(*Group, *random.Stream) Pattern {
+	return func(g *Group, _ *random.Stream) Pattern {
+		nodes := g.places()
+		for rank, place := range nodes {
+			nodes[rank] = g.Destinations[target(g, place, len(g.Destinations))]
+		}
+		return func(rank int, _ *random.Stream) int { return nodes[rank] }
+	}
+}
+
+// nearDiagonal adds an offset to a source's place, wrapping round.
 func nearDiagonal(offset func(places int, draws *random.Stream) int) func(*Group, *random.Stream) Pattern {
 	return func(g *Group, _ *random.Stream) Pattern {
-		sources, nodes := g.Sources, g.Destinations
+		places, nodes := g.places(), g.Destinations
 		return func(rank int, draws *random.Stream) int {
-			return nodes[(sources[rank]+offset(len(nodes), draws))%len(nodes)]
+			return nodes[(places[rank]+offset(len(nodes), draws))%len(nodes)]
 		}
 	}
 }

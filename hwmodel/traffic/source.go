@@ -1,37 +1,53 @@
-// Package traffic makes messages, and cuts them into packets at hosts that obey
-// a link's credits.
+// Package traffic makes messages.
 package traffic
 
 import (
+	"slices"
+
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/random"
 )
 
 // Group describes sources that send alike.
 type Group struct {
-	Pattern       string // a key of Patterns
-	Sources       []int
-	Destinations  []int
-	Load          float64 // flits per source per cycle, from 0 to 1
-	Message       int     // flits
-	RandomLengths bool    // draw each message's length from 1 to Message
-	Burst         float64 // the mean number of messages in a burst; 0 for Bernoulli arrivals
-	Start, Stop   int64   // messages are made from cycle Start until before Stop
-	Class         int
-	Budget        int // of its packets, if the class is speculative
+	Pattern      string // a key of Patterns; unused with a Trace
+	Sources      []int
+	Destinations []int
+	Shift        int // of the pattern "shift"
+
+	Load        float64 // flits per source per cycle, from 0 to 1
+	Burst       float64 // the mean number of messages in a burst; 0 for Bernoulli arrivals
+	Outstanding int     // above 0, in place of Load: messages that each source keeps in flight
+	Start, Stop int64   // messages are made from cycle Start until before Stop
+
+	Sizes         []int     // of messages, in flits
+	Weights       []float64 // how often each size is drawn
+	RandomLengths bool      // draw each message's length from 1 to its size
+
+	Trace [][]Message // if not nil, each source's messages in order, in place of all the above
+
+	Class int
 }
+
+// Largest returns the flits of the group's longest message.
+func (g *Group) Largest() int { return slices.Max(g.Sizes) }
 
 // MeanMessage returns the mean length of the group's messages.
 func (g *Group) MeanMessage() float64 {
-	if g.RandomLengths {
-		return float64(g.Message+1) / 2
+	var flits, total float64
+	for i, weight := range g.Weights {
+		// The conversion keeps the product from fusing with the sum on some processors.
+		flits, total = flits+float64(weight*float64(g.Sizes[i])), total+weight
 	}
-	return float64(g.Message)
+	if g.RandomLengths {
+		return (flits/total + 1) / 2
+	}
+	return flits / total
 }
 
 // Message is a number of flits for one destination.
 type Message struct {
-	Created     int64 // hwmodel.Never once the source has no more
+	Created     int64 // hwmodel.Never while the source has no more
 	Destination int
 	Flits       int
 }
@@ -39,12 +55,13 @@ type Message struct {
 // Source is one node's queue of a group's messages. The queue has no bound yet
 // takes no memory: a message is drawn only when the one before it has left.
 type Source struct {
-	Front       Message // the oldest message not yet sent; it may lie in the future
-	Group, Rank int     // the group's place in the scenario, and the source's in the group
-
+	Front Message // the oldest message not yet sent; it may lie in the future
 	*process
-	draws     random.Stream
-	burstLeft int64
+	draws random.Stream
+	rank  int   // in its group
+	count int64 // messages left in the burst or closed loop's first round, or taken from the trace
+
+	released []int64 // of a closed loop: when the messages behind Front were made
 }
 
 // process is what a group's sources share.
@@ -52,50 +69,98 @@ type process struct {
 	Group
 	pattern    Pattern
 	gap, burst *random.Geometric
+	bounds     []uint64 // a draw below bounds[i] picks size i or a smaller one
 }
 
 // NewSources returns the sources of the group at that place in the scenario.
 func NewSources(g Group, place int, seed uint64) []Source {
-	draws := random.New(seed, uint64(place))
-	p := &process{Group: g, pattern: Patterns[g.Pattern](&g, &draws)}
-	if g.Burst == 0 {
-		p.gap = random.NewGeometric(g.Load / g.MeanMessage())
-	} else {
-		// The conversion keeps the product from fusing with the sum on some processors.
-		idle := float64(g.Burst * g.MeanMessage() * (1 - g.Load))
-		p.gap, p.burst = random.NewGeometric(g.Load/(g.Load+idle)), random.NewGeometric(1/g.Burst)
+	p := &process{Group: g}
+	if draws := random.New(seed, uint64(place)); g.Trace == nil {
+		p.pattern = Patterns[g.Pattern](&g, &draws)
+		p.prepare()
 	}
 	sources := make([]Source, len(g.Sources))
 	for rank, node := range g.Sources {
 		sources[rank] = Source{
-			Front: Message{Created: g.Start - 1, Flits: 1}, Group: place, Rank: rank,
-			process: p, draws: random.New(seed, uint64(place), uint64(node)),
+			Front: Message{Created: g.Start - 1, Flits: 1}, process: p, rank: rank, count: int64(g.Outstanding),
+			draws: random.New(seed, uint64(place), uint64(node)),
 		}
 		sources[rank].Pop()
 	}
 	return sources
 }
 
+func (p *process) prepare() {
+	if p.Burst > 0 {
+		idle := float64(p.Burst * p.MeanMessage() * (1 - p.Load))
+		p.gap, p.burst = random.NewGeometric(p.Load/(p.Load+idle)), random.NewGeometric(1/p.Burst)
+	} else if p.Outstanding == 0 {
+		p.gap = random.NewGeometric(p.Load / p.MeanMessage())
+	}
+	var total, below float64
+	for _, weight := range p.Weights {
+		total += weight
+	}
+	for _, weight := range p.Weights[:len(p.Weights)-1] {
+		below += weight
+		p.bounds = append(p.bounds, uint64(below/total*(1<<63)))
+	}
+}
+
 // Pop replaces Front by the next message.
 func (s *Source) Pop() {
 	m := &s.Front
 	switch {
-	case s.burst == nil:
-		m.Created += 1 + s.gap.Draw(&s.draws)
-		m.Destination = s.pattern(s.Rank, &s.draws)
-	case s.burstLeft > 0: // a burst's messages follow each other at the link's rate
+	case s.burst != nil && s.count > 0: // a burst's messages follow each other at the link's rate
 		m.Created += int64(m.Flits)
-		s.burstLeft--
-	default:
+		s.count--
+		s.size()
+		return
+	case s.burst != nil:
 		m.Created += int64(m.Flits) + s.gap.Draw(&s.draws)
-		m.Destination = s.pattern(s.Rank, &s.draws)
-		s.burstLeft = s.burst.Draw(&s.draws)
+		s.count = s.burst.Draw(&s.draws)
+	case s.gap != nil:
+		m.Created += 1 + s.gap.Draw(&s.draws)
+	case s.Trace != nil:
+		if m.Created = hwmodel.Never; int(s.count) < len(s.Trace[s.rank]) {
+			*m = s.Trace[s.rank][s.count]
+			s.count++
+		}
+		return
+	case s.count > 0:
+		m.Created = s.Start
+		s.count--
+	case len(s.released) > 0:
+		m.Created, s.released = s.released[0], s.released[1:]
+	default:
+		m.Created = hwmodel.Never
+		return
 	}
-	m.Flits = s.Message
-	if s.RandomLengths {
-		m.Flits = 1 + s.draws.Below(s.Message)
+	m.Destination = s.pattern(s.rank, &s.draws)
+	s.size()
+}
+
+// size draws Front's length, and ends the source at Stop.
+func (s *Source) size() {
+	m, choice := &s.Front, 0
+	if len(s.bounds) > 0 {
+		choice, _ = slices.BinarySearch(s.bounds, s.draws.Uint64()>>1+1)
+	}
+	if m.Flits = s.Sizes[choice]; s.RandomLengths {
+		m.Flits = 1 + s.draws.Below(m.Flits)
 	}
 	if m.Created >= s.Stop {
 		m.Created = hwmodel.Never
 	}
+}
+
+// Release tells a closed loop that one of its messages has ended, so that it makes
+// another in cycle now. It tells whether that one is the new Front.
+func (s *Source) Release(now int64) bool {
+	s.released = append(s.released, now)
+	if s.Front.Created != hwmodel.Never {
+		return false
+	}
+	s.Pop()
+	return true
 }

@@ -16,7 +16,7 @@ func TestPatternShares(t *testing.T) {
 		"log-diagonal":   {64.0 / 255, 32.0 / 255, 16.0 / 255, 8.0 / 255, 4.0 / 255, 2.0 / 255, 1.0 / 255, 128.0 / 255},
 		"quasi-diagonal": {other, other, other, other, other, other, other, 0.5},
 	} {
-		source := NewSources(Group{Pattern: pattern, Sources: []int{7}, Destinations: eight, Load: 1, Message: 1, Stop: 1e9}, 0, 1)[0]
+		source := NewSources(Group{Pattern: pattern, Sources: []int{7}, Destinations: eight, Load: 1, Sizes: []int{1}, Weights: []float64{1}, Stop: 1e9}, 0, 1)[0]
 		got := make([]float64, 8)
 		for range messages {
 			got[source.Front.Destination] += 1.0 / messages
@@ -30,7 +30,7 @@ func TestPatternShares(t *testing.T) {
 
 func TestPermutationReachesEachNodeOnce(t *testing.T) {
 	var reached []int
-	for _, source := range NewSources(Group{Pattern: "permutation", Sources: eight, Destinations: eight, Load: 1, Message: 1, Stop: 9}, 0, 1) {
+	for _, source := range NewSources(Group{Pattern: "permutation", Sources: eight, Destinations: eight, Load: 1, Sizes: []int{1}, Weights: []float64{1}, Stop: 9}, 0, 1) {
 		reached = append(reached, source.Front.Destination)
 	}
 	if slices.Equal(reached, eight) || !slices.Equal(slices.Sorted(slices.Values(reached)), eight) {
@@ -39,7 +39,7 @@ func TestPermutationReachesEachNodeOnce(t *testing.T) {
 }
 
 func TestBurstsKeepTheLoadAndTheirLength(t *testing.T) {
-	g := Group{Pattern: "uniform", Sources: []int{0}, Destinations: make([]int, 1000), Load: 0.3, Message: 4, Burst: 10, Start: 50, Stop: 5e6}
+	g := Group{Pattern: "uniform", Sources: []int{0}, Destinations: make([]int, 1000), Load: 0.3, Sizes: []int{4}, Weights: []float64{1}, Burst: 10, Start: 50, Stop: 5e6}
 	for node := range g.Destinations {
 		g.Destinations[node] = node
 	}

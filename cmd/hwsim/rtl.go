@@ -1,0 +1,48 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"hwsim/cosim/verilator"
+	"hwsim/experiment/regress"
+	"hwsim/internal/fault"
+)
+
+// rtlFlags holds those of the commands that run RTL.
+type rtlFlags struct {
+	rtl, out string
+	timeout  time.Duration
+}
+
+func (f *rtlFlags) add(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.rtl, "rtl", "", "build the RTL in this `folder` (default: the checkout's, else the built-in copy)")
+	flags.StringVarP(&f.out, "out", "o", "hwsim-out", "the `folder` for waveforms of failures")
+	flags.DurationVar(&f.timeout, "timeout", verilator.DefaultTimeout, "stop a simulator that gives no answer for this long")
+}
+
+// verilator returns the target that the flags describe.
+func (f *rtlFlags) verilator(ctx context.Context) (*verilator.Target, error) {
+	if f.timeout <= 0 {
+		return nil, fault.BadInput.Errorf("--timeout must be above 0")
+	}
+	sources, err := regress.FindRTL(f.rtl)
+	if err != nil {
+		return nil, err
+	}
+	target, err := verilator.New(ctx, sources)
+	if err != nil {
+		return nil, err
+	}
+	announce := sync.OnceFunc(func() {
+		fmt.Fprintf(os.Stderr, "Building with %s; later runs reuse the builds.\n", target.Tools.Verilator.Short())
+	})
+	target.Timeout, target.OnBuild = f.timeout, announce
+	return target, nil
+}

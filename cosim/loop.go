@@ -1,0 +1,158 @@
+package cosim
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"hwsim/cosim/pins"
+	"hwsim/cosim/unit"
+	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/topology"
+	"hwsim/internal/fault"
+	"hwsim/scenario"
+)
+
+// InLoop names a unit of a fabric that a target runs.
+type InLoop struct {
+	Place  topology.Peer
+	Target Target
+	On     string // says which RTL and tool, for the report
+}
+
+// InLoopResult says what ran in a unit's place.
+type InLoopResult struct {
+	Unit   string `json:"unit"`
+	On     string `json:"on"`
+	Free   bool   `json:"free"`
+	Cycles int64  `json:"cycles"`
+	Bits   int64  `json:"bits"` // of outputs that were compared with the model's
+}
+
+func (r InLoopResult) String() string {
+	if r.Free {
+		return fmt.Sprintf("%s ran free as %s: %d cycles kept the invariants.", r.Unit, r.On, r.Cycles)
+	}
+	return fmt.Sprintf("%s ran as %s: %d cycles and %d output bits equal the model's.", r.Unit, r.On, r.Cycles, r.Bits)
+}
+
+// InLoopError is a unit's failure. Its cycles count from the unit's reset, which
+// is Lead cycles before the fabric's cycle 0.
+type InLoopError struct {
+	Unit string
+	Spec *pins.Spec
+	Lead int
+	Err  error
+}
+
+func (e *InLoopError) Error() string { return fmt.Sprintf("%s: %v", e.Unit, e.Err) }
+
+func (e *InLoopError) Unwrap() error { return e.Err }
+
+// runner runs a unit at its pins.
+type runner interface {
+	step(drive func(pins.Frame)) (pins.Frame, error)
+	close() (Result, error)
+}
+
+// Run runs a scenario's fabric to its end, with targets in some units' places. Each
+// is checked against the model or, if free, feeds the fabric its own outputs under
+// the invariants alone. It calls progress, if not nil, with the cycles done since the last call.
+func Run(ctx context.Context, s *scenario.Scenario, f *fabric.Fabric, units []InLoop, free bool, progress func(int64)) (results []InLoopResult, err error) {
+	config := s.Fabric()
+	for _, u := range units {
+		checker := Checker{Target: u.Target}
+		instance, problem := unit.ForPlace(s, u.Place)
+		if problem != nil {
+			return nil, problem
+		} else if problem = checker.accepts(instance); problem != nil {
+			return nil, problem
+		}
+		var r runner
+		if !free {
+			r = checker.newFeed(ctx, instance, s.Seed)
+		} else if r, problem = startFree(ctx, u.Target, &instance.Spec, s.Seed); problem != nil {
+			return nil, problem
+		}
+		lead := instance.Plug(f, &config, u.Place, r.step)
+		// A divergence comes before whatever the fabric made of it.
+		defer func() {
+			result, verdict := r.close()
+			if results = append([]InLoopResult{{u.Place.String(), u.On, free, result.Cycles, result.Bits}}, results...); verdict != nil {
+				err = &InLoopError{u.Place.String(), &instance.Spec, lead, verdict}
+			}
+		}()
+	}
+	return nil, advance(ctx, f, config.End(), progress)
+}
+
+// advance runs a fabric to its end. Progress hears of that many cycles in all.
+func advance(ctx context.Context, f *fabric.Fabric, cycles int64, progress func(int64)) error {
+	const stride = 1 << 10
+	for more := true; more; cycles -= stride {
+		var err error
+		if more, err = f.Advance(stride); ctx.Err() != nil {
+			return context.Cause(ctx)
+		} else if err != nil {
+			return fault.Wrong.Errorf("%w", err)
+		} else if progress != nil {
+			progress(max(min(stride, cycles), 0))
+		}
+	}
+	return nil
+}
+
+// freeRunner steps a target in lock-step with the fabric.
+type freeRunner struct {
+	ctx     context.Context
+	session Session
+	in, out pins.Frames
+	result  Result
+	err     error
+}
+
+func startFree(ctx context.Context, target Target, spec *pins.Spec, seed int64) (*freeRunner, error) {
+	session, err := target.Start(ctx, spec, seed)
+	return &freeRunner{ctx: ctx, session: session, in: spec.Inputs.Frames(1), out: spec.Outputs.Frames(1)}, err
+}
+
+func (r *freeRunner) step(drive func(pins.Frame)) (pins.Frame, error) {
+	clear(r.in.Words)
+	drive(r.in.At(0))
+	_ = r.session.Send(r.in) // if sending fails, receiving finds out why
+	if _, err := r.session.Receive(r.ctx, r.out); err != nil {
+		r.err = fault.KindOf(err).Errorf("after %d cycles: %w", r.result.Cycles, err)
+	}
+	r.result.Cycles++
+	return r.out.At(0), r.err
+}
+
+func (r *freeRunner) close() (Result, error) {
+	r.session.Close()
+	return r.result, r.err
+}
+
+// errRecorded ends a fabric's run once its tapped unit has had all its cycles.
+var errRecorded = errors.New("recorded")
+
+// tap runs the stages on the cycles of a scenario's tapped unit.
+func (c Checker) tap(ctx context.Context, s *scenario.Scenario, instance *unit.Instance, stages ...stage) (Result, error) {
+	place, err := s.Place(s.Tap)
+	if err != nil {
+		return Result{}, err
+	}
+	config, feed, left := s.Fabric(), c.newFeed(ctx, instance, s.Seed, stages...), s.End()
+	f := fabric.New(config)
+	instance.Plug(f, &config, place, func(drive func(pins.Frame)) (pins.Frame, error) {
+		if left--; left < 0 {
+			return nil, errRecorded
+		}
+		return feed.step(drive)
+	})
+	if err = advance(ctx, f, 0, nil); errors.Is(err, errRecorded) {
+		err = nil
+	}
+	result, verdict := feed.close()
+	return result, cmp.Or(verdict, err)
+}

@@ -1,0 +1,77 @@
+package unit
+
+import (
+	"fmt"
+	"math/bits"
+
+	"hwsim/hwmodel"
+)
+
+// linkLaw holds the senders and receivers on one side of a unit to the link
+// protocol, as they see it from the pins.
+type linkLaw struct {
+	*hwmodel.Link
+	side      string // "input" or "output", for messages
+	midPacket uint64 // the ports that owe a flit
+	left      [hwmodel.MaxPorts]uint16
+	owed      [hwmodel.MaxLanes][hwmodel.MaxPorts]int32 // credits that the sender has paid, and not had back
+}
+
+func (l *linkLaw) breach(port int, format string, args ...any) error {
+	return fmt.Errorf("%s %d "+format, append([]any{l.side, port}, args...)...)
+}
+
+// framing checks that flits come without gaps, and only in packets.
+func (l *linkLaw) framing(valid, heads uint64) error {
+	first := bits.TrailingZeros64
+	switch {
+	case heads&^valid != 0:
+		return l.breach(first(heads&^valid), "has head high while valid is low")
+	case l.midPacket&^valid != 0:
+		return l.breach(first(l.midPacket&^valid), "leaves a gap in a packet")
+	case l.midPacket&heads != 0:
+		return l.breach(first(l.midPacket&heads), "starts a packet before the last has ended")
+	case valid&^heads&^l.midPacket != 0:
+		return l.breach(first(valid&^heads&^l.midPacket), "has a flit outside any packet")
+	}
+	return nil
+}
+
+// start checks a header, and charges its sender.
+func (l *linkLaw) start(port int, h *hwmodel.Header) error {
+	owed := &l.owed[h.Lane&15][port&63]
+	switch credits := l.Buffer - int(*owed); {
+	case int(h.Lane) >= l.Lanes.Count:
+		return l.breach(port, "sends on lane %d, and the lanes are 0 to %d", h.Lane, l.Lanes.Count-1)
+	case h.Length < 1 || int(h.Length) > l.MaxPacket:
+		return l.breach(port, "sends a packet of %d flits, want 1 to %d", h.Length, l.MaxPacket)
+	case credits < l.MaxPacket:
+		return l.breach(port, "starts a packet on lane %d with %d credits, and needs %d", h.Lane, credits, l.MaxPacket)
+	}
+	*owed += int32(h.Length)
+	l.left[port&63] = h.Length
+	return nil
+}
+
+// full tells whether a sender may not start another packet.
+func (l *linkLaw) full(port int, lane uint8) bool {
+	return l.Buffer-int(l.owed[lane&15][port&63]) < l.MaxPacket
+}
+
+// flit counts one, and tells whether it is its packet's last.
+func (l *linkLaw) flit(port int) (tail bool) {
+	l.left[port&63]--
+	tail = l.left[port&63] == 0
+	l.midPacket = l.midPacket&^bit(port) | (flag(tail)-1)&bit(port)
+	return tail
+}
+
+// repay checks credits from a receiver.
+func (l *linkLaw) repay(c credit) error {
+	owed := &l.owed[c.lane&15][c.port&63]
+	if int32(c.flits) > *owed {
+		return l.breach(int(c.port), "gets %d credits for lane %d, and is owed %d", c.flits, c.lane, *owed)
+	}
+	*owed -= int32(c.flits)
+	return nil
+}

@@ -1,0 +1,77 @@
+package unit
+
+import (
+	"fmt"
+	"math/bits"
+
+	"hwsim/cosim/pins"
+	"hwsim/hwmodel"
+)
+
+// hostMemory plays one node's host at a NIC's pins. It offers work, answers reads,
+// and checks that slots end once and that what is written is intact.
+type hostMemory struct {
+	*hostPins
+	node, pairs int
+	address     uint32
+
+	offered []hwmodel.Work
+	posted  uint64 // a mask of the queue pairs
+	slots   [hwmodel.MaxSlots]hwmodel.Work
+	used    uint64
+	reading bool
+	answer  payload
+	reads   [2]hwmodel.Work // the message of the last two cycles' reads, latest first
+}
+
+// drive offers the work requests that are due.
+func (h *hostMemory) drive(cycle int64, queues []hwmodel.Work, in pins.Frame) {
+	h.offered, h.posted = queues, 0
+	for pair := range queues {
+		if w, e := &queues[pair], h.node*h.pairs+pair; w.Created <= cycle {
+			h.posted |= bit(pair)
+			in.Put(h.destination.At(e), h.destination.Bits, uint64(w.Destination))
+			in.Put(h.flits.At(e), h.flits.Bits, uint64(w.Flits))
+			in.Put(h.lane.At(e), h.lane.Bits, uint64(w.Lane))
+			in.Put(h.label.At(e), h.label.Bits, uint64(w.Label))
+		}
+	}
+	in.Put(h.post.At(0)+h.node*h.pairs, h.pairs, h.posted)
+	if h.reading {
+		h.answer.put(in, &h.readData, h.node)
+	}
+}
+
+// observe returns the queue pair whose work request was taken, or -1.
+func (h *hostMemory) observe(out pins.Frame) (pair int, err error) {
+	h.reads[1] = h.reads[0]
+	if h.reading = out[h.read.Word]&bit(h.node) != 0; h.reading {
+		slot, offset := int(h.readSlot.Get(out, h.node)), uint32(h.readOffset.Get(out, h.node))
+		if h.used&bit(slot) == 0 || offset >= h.slots[slot].Flits {
+			return -1, fmt.Errorf("the NIC reads flit %d of slot %d, which has none such", offset, slot)
+		}
+		h.answer, h.reads[0] = payload{source: h.address, label: h.slots[slot].Label, offset: offset}, h.slots[slot]
+	}
+	if out[h.write.Word]&bit(h.node) != 0 && !h.written(out).isIn(out, &h.writeData, h.node) {
+		return -1, fmt.Errorf("the NIC writes a flit that is corrupted or misplaced: %+v", h.written(out))
+	}
+	sent, slot := h.sent.Get(out, h.node), h.slot.Get(out, h.node)
+	if sent&^h.used != 0 {
+		return -1, fmt.Errorf("the NIC completes slots %#x, which hold no message", sent&^h.used)
+	}
+	h.used &^= sent
+	taken := out.Get(h.taken.At(0)+h.node*h.pairs, h.pairs)
+	if taken|slot == 0 {
+		return -1, nil
+	} else if bits.OnesCount64(taken) != 1 || bits.OnesCount64(slot) != 1 || taken&^h.posted|slot&h.used != 0 {
+		return -1, fmt.Errorf("the NIC takes queue pairs %#x of %#x into slots %#x, with %#x in use", taken, h.posted, slot, h.used)
+	}
+	pair = bits.TrailingZeros64(taken)
+	h.slots[bits.TrailingZeros64(slot)], h.used = h.offered[pair], h.used|slot
+	return pair, nil
+}
+
+// written says which flit the write pins claim to hold.
+func (h *hostMemory) written(out pins.Frame) payload {
+	return payload{source: uint32(h.source.Get(out, h.node)), label: uint16(h.writeLabel.Get(out, h.node)), offset: uint32(h.writeOffset.Get(out, h.node))}
+}

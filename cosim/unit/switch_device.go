@@ -1,0 +1,150 @@
+package unit
+
+import (
+	"fmt"
+	"slices"
+
+	"hwsim/cosim/pins"
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/fabric"
+)
+
+// patience is the cycles for which a switch may hold packets and send none, while
+// no output lacks credits.
+const patience = 10_000
+
+// switchDevice is the adapter of a switch. It knows each packet again by the fields
+// that a switch must leave alone.
+type switchDevice struct {
+	wires
+	config *hwmodel.SwitchConfig
+	routes hwmodel.RouteTable
+	inside map[identity][]guest
+	flows  map[flow]*struct{ arrived, left int }
+	cycle  int64
+	moved  int64 // the last cycle in which it had no cause to send, or did
+}
+
+type identity struct {
+	source, destination uint32
+	kind                hwmodel.Kind
+	tag                 uint64
+}
+
+// flow is what must stay in order.
+type flow struct {
+	in          int
+	lane        uint8
+	destination uint32
+}
+
+type guest struct {
+	packet *hwmodel.Packet
+	flow   flow
+	place  int // in its flow
+	came   int64
+}
+
+func (p *switchPins) newDevice(socket *fabric.Socket, config *fabric.Config, at int) (adapter, []func(pins.Frame)) {
+	registers := config.Registers(at)
+	var setup []func(pins.Frame)
+	for _, a := range p.writes(registers) {
+		setup = append(setup, func(in pins.Frame) { p.driveWrite(in, a) })
+	}
+	return &switchDevice{
+		wires: newWires(&p.Link, &p.linkFormat, &p.in, &p.out, &config.NIC.Tags, socket), config: &p.SwitchConfig, routes: registers.Routes,
+		inside: map[identity][]guest{}, flows: map[flow]*struct{ arrived, left int }{},
+	}, setup
+}
+
+func (d *switchDevice) Arrive(port int, p *hwmodel.Packet) {
+	d.start(port, p)
+	p.Hops++
+	id, g := identity{p.Source, p.Destination, p.Kind, p.Tag}, guest{packet: p, flow: flow{port, p.Lane, p.Destination}, came: d.cycle}
+	if d.keepsOrder(p.Lane) {
+		if d.flows[g.flow] == nil {
+			d.flows[g.flow] = &struct{ arrived, left int }{}
+		}
+		g.place = d.flows[g.flow].arrived
+		d.flows[g.flow].arrived++
+	}
+	d.inside[id] = append(d.inside[id], g)
+}
+
+func (d *switchDevice) keepsOrder(lane uint8) bool {
+	lanes := &d.config.Lanes
+	return int(lane) < lanes.Control || d.config.Routing == "minimal" && int(lane) < lanes.Lossless()
+}
+
+func (d *switchDevice) drive(cycle int64, in pins.Frame) {
+	d.cycle = cycle
+	d.wires.drive(in)
+}
+
+func (d *switchDevice) observe(out pins.Frame) error {
+	if err := d.wires.observe(out, d.identify); err != nil {
+		return err
+	}
+	if out[d.out.valid.Word] != 0 || len(d.inside) == 0 {
+		d.moved = d.cycle
+	} else if d.cycle-d.moved > patience {
+		for port := range d.config.Ports {
+			for lane := range d.lanes {
+				if d.outputs.full(port, uint8(lane)) {
+					d.moved = d.cycle
+				}
+			}
+		}
+		if d.moved != d.cycle {
+			return fmt.Errorf("packets are lost or stalled: %d went in, and nothing has come out for %d cycles", len(d.inside), patience)
+		}
+	}
+	return nil
+}
+
+// take removes the oldest packet of an identity that suits.
+func (d *switchDevice) take(id identity, suits func(*hwmodel.Packet) bool) (g guest, ok bool) {
+	guests := d.inside[id]
+	i := slices.IndexFunc(guests, func(g guest) bool { return suits(g.packet) })
+	if i < 0 {
+		return g, false
+	}
+	if g = guests[i]; len(guests) == 1 {
+		delete(d.inside, id)
+	} else {
+		d.inside[id] = slices.Delete(guests, i, i+1)
+	}
+	return g, true
+}
+
+func (d *switchDevice) identify(port int, h *hwmodel.Header, tag uint64) (*hwmodel.Packet, error) {
+	lanes := &d.config.Lanes
+	if _, choices := d.routes.Lookup(h.Destination); choices&bit(port) == 0 && h.Via == 0 {
+		return nil, d.outputs.breach(port, "sends a packet that is misrouted: its destination is address %d", h.Destination)
+	}
+	g, ok := d.take(identity{h.Source, h.Destination, h.Kind, tag}, func(p *hwmodel.Packet) bool {
+		return p.Length == h.Length && (h.Lane == p.Lane || int(h.Lane) == lanes.Step(int(p.Lane)))
+	})
+	if !ok && h.Kind == hwmodel.Nack && h.Lane == 0 && h.Length == 1 {
+		if g, ok = d.take(identity{h.Destination, h.Source, hwmodel.Data, tag}, func(p *hwmodel.Packet) bool { return int(p.Lane) >= lanes.Lossless() }); ok {
+			g.packet.Answer(g.packet, hwmodel.Nack)
+			return g.packet, nil
+		}
+	}
+	if !ok {
+		return nil, d.outputs.breach(port, "sends a packet that is corrupted or duplicated: none came in with %+v and tag %#x", *h, tag)
+	}
+	// Arrive precedes its packet's cycle, hence the 1.
+	waited := d.cycle - g.came - 1 - hwmodel.ArrivalDelay - hwmodel.DepartureDelay - int64(d.config.Speedup-1)
+	if int(h.Lane) >= lanes.Lossless() && int64(h.Budget) > int64(g.packet.Budget)-waited {
+		return nil, d.outputs.breach(port, "sends a packet with a budget of %d, which came with %d and waited %d", h.Budget, g.packet.Budget, waited)
+	}
+	if f := d.flows[g.flow]; f != nil {
+		if f.left++; g.place != f.left-1 {
+			return nil, d.outputs.breach(port, "sends a packet of input %d that is out of order, or follows one that is lost", g.flow.in)
+		} else if f.left == f.arrived {
+			delete(d.flows, g.flow)
+		}
+	}
+	return g.packet, nil
+}

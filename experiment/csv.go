@@ -1,0 +1,85 @@
+package experiment
+
+import (
+	"cmp"
+	"encoding/csv"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"hwsim/hwmodel/fabric"
+	"hwsim/scenario"
+)
+
+// Link is one direction of a link, in the measured cycles.
+type Link struct {
+	From    string  `json:"from"`
+	Port    int     `json:"port"` // of From
+	To      string  `json:"to"`
+	Latency int     `json:"latency"`
+	Busy    float64 `json:"busy"` // the share of cycles with a flit of any kind
+}
+
+func describe(use fabric.LinkUse, cycles int64) Link {
+	// A packet counts when its head leaves, so the last may reach past the run's end.
+	return Link{use.From.String(), use.From.Port, use.To.String(), use.To.Latency, min(float64(use.Flits)/float64(cycles), 1)}
+}
+
+// busiest returns the few links that carried most, in that order.
+func busiest(uses []fabric.LinkUse, cycles int64) (links []Link) {
+	const few = 8
+	var top []fabric.LinkUse
+	for _, use := range uses {
+		at, _ := slices.BinarySearchFunc(top, use.Flits-1, func(u fabric.LinkUse, flits int64) int { return cmp.Compare(flits, u.Flits) })
+		if at < few {
+			top = slices.Insert(top[:min(len(top), few-1)], at, use)
+		}
+	}
+	for _, use := range top {
+		links = append(links, describe(use, cycles))
+	}
+	return links
+}
+
+// A csv.Writer keeps its first error for Error, so rows need no checks.
+
+func writeLinks(to io.Writer, uses []fabric.LinkUse, cycles int64) error {
+	if to == nil {
+		return nil
+	}
+	w := csv.NewWriter(to)
+	_ = w.Write([]string{"from", "port", "to", "latency", "flits", "busy"})
+	for _, use := range uses {
+		l := describe(use, cycles)
+		_ = w.Write([]string{l.From, number(l.Port), l.To, number(l.Latency), number(use.Flits), strconv.FormatFloat(l.Busy, 'f', 6, 64)})
+	}
+	w.Flush()
+	return w.Error()
+}
+
+// logMessages writes each delivery as it happens, with columns that make the log a trace.
+func logMessages(to io.Writer, s *scenario.Scenario, ledger *fabric.Ledger) (flush func() error) {
+	if to == nil {
+		return func() error { return nil }
+	}
+	w := csv.NewWriter(to)
+	_ = w.Write([]string{"traffic", "cycle", "source", "destination", "flits", "delivered", "latency"})
+	ledger.OnMessage = func(d fabric.Delivery) {
+		_ = w.Write([]string{
+			text(s.Traffic[d.Group].Name), number(d.Created), number(d.Source), number(d.Destination), number(d.Flits),
+			number(d.Delivered), number(d.Delivered - d.Created),
+		})
+	}
+	return func() error { w.Flush(); return w.Error() }
+}
+
+func number[T int | int64](n T) string { return strconv.FormatInt(int64(n), 10) }
+
+// text keeps a spreadsheet from taking a user's name for a formula, and a reader of traces for a comment.
+func text(name string) string {
+	if strings.ContainsAny(name[:1], "=+-@#\t\r") {
+		return "'" + name
+	}
+	return name
+}

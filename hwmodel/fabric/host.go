@@ -1,0 +1,164 @@
+package fabric
+
+import (
+	"fmt"
+
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/traffic"
+)
+
+// host is a node: a NIC, and the software that gives it work. It has a queue pair
+// for each traffic group that it is a source of.
+type host struct {
+	queues     []hwmodel.Work // the head of each
+	pairs      []queuePair
+	uplink     *link
+	node       int32
+	serial     uint16 // labels its messages
+	nic        hwmodel.NIC
+	assemblies []hwmodel.Assembly // by its slot; each is with the message's receiver
+}
+
+type queuePair struct {
+	traffic.Source
+	group            uint8
+	firstLane, lanes uint8 // in which its flows begin
+}
+
+func (f *Fabric) host(unit int32) *host { return &f.hosts[int(unit)-len(f.switches)] }
+
+func (f *Fabric) addHosts() {
+	c := &f.config
+	f.hosts = make([]host, len(c.Network.Nodes))
+	for place, g := range c.Groups {
+		// A flow may begin in any lane that leaves it room for its steps.
+		first, count := c.Switch.Lanes.Span(g.Class)
+		for rank, source := range traffic.NewSources(g, place, c.Seed) {
+			h := &f.hosts[g.Sources[rank]]
+			h.pairs = append(h.pairs, queuePair{source, uint8(place), uint8(first), uint8(max(count-c.Network.DataLanes+1, 1))})
+		}
+	}
+	for node := range f.hosts {
+		h := &f.hosts[node]
+		h.node, h.uplink = int32(node), &f.links[len(f.switches)*f.ports+node]
+		h.nic, h.queues = hwmodel.NewNIC(&c.NIC, c.Network.Nodes[node].Address, &f.pool), make([]hwmodel.Work, len(h.pairs))
+		if c.NIC.Counting {
+			h.assemblies = make([]hwmodel.Assembly, c.NIC.Slots)
+		}
+		for pair := range h.pairs {
+			f.offer(h, pair)
+		}
+		f.wheel.wake(0, int32(len(f.switches)+node), 0)
+	}
+}
+
+// offer puts a source's oldest message at the head of its queue pair.
+func (f *Fabric) offer(h *host, pair int) {
+	q, w := &h.pairs[pair], &h.queues[pair]
+	m := &q.Front
+	if w.Created = m.Created; m.Created == hwmodel.Never {
+		return
+	}
+	h.serial++
+	w.Destination, w.Flits, w.Group = f.config.Network.Nodes[m.Destination].Address, uint32(m.Flits), q.group
+	w.Label, w.Lane, w.Ref = h.serial&uint16(hwmodel.Mask(f.config.NIC.Tags.LabelBits)), q.firstLane, 0
+	if q.lanes > 1 { // a flow keeps one lane, and so its order
+		w.Lane += uint8((int(h.node) + m.Destination + int(q.group)) % int(q.lanes))
+	}
+	if m.Flits > f.config.NIC.MaxPacket {
+		w.Ref = f.Ledger.open(m.Flits)
+	}
+}
+
+// admitted follows the NIC's taking a work request.
+func (f *Fabric) admitted(h *host, pair int) {
+	q := &h.pairs[pair]
+	f.Ledger.offered(q.group, &q.Front)
+	q.Pop()
+	f.offer(h, pair)
+}
+
+func (f *Fabric) stepHost(unit int32) {
+	h, now := f.host(unit), f.now
+	if pair, place, ok := h.nic.Choose(now, h.queues); ok {
+		h.nic.Admit(pair, place, &h.queues[pair])
+		f.admitted(h, pair)
+	}
+	if p, repaid := h.nic.Issue(now); p != nil {
+		f.inject(h, now+hwmodel.DepartureDelay, p)
+		if repaid != hwmodel.NoLane {
+			f.repay(h.uplink, now+1, uint8(repaid), 1)
+		}
+	}
+	f.wheel.wake(now, unit, h.nic.Wake(now, h.queues))
+}
+
+func (f *Fabric) inject(h *host, cycle int64, p *hwmodel.Packet) {
+	f.Ledger.injected(cycle, p)
+	f.send(h.uplink, cycle, p)
+}
+
+func (f *Fabric) receive(unit int32, p *hwmodel.Packet) {
+	h := f.host(unit)
+	var assembly *hwmodel.Assembly
+	if f.config.NIC.Counting && (p.Kind == hwmodel.Data || p.Kind == hwmodel.Reserve) {
+		assembly = &f.hosts[f.nodeOf[p.Source]].assemblies[f.config.NIC.Tags.Slot(p.Tag)]
+	}
+	r, err := h.nic.Receive(f.now, p, assembly)
+	if err != nil {
+		f.fail(fmt.Errorf("NIC %d gets %w", h.node, err))
+	}
+	if r.Credits > 0 {
+		f.repay(h.uplink, f.now, p.Lane, uint16(r.Credits))
+	}
+	if r.Credits < int(p.Length) || p.Kind != hwmodel.Data {
+		f.wheel.wake(f.now, unit, f.now)
+	}
+	f.received(h, p, r.Stored, r.Complete)
+}
+
+// received closes a packet's account. The flits of a refused one are now its NACK's.
+func (f *Fabric) received(h *host, p *hwmodel.Packet, stored, complete bool) {
+	cycle := f.now - hwmodel.ReceiveDelay
+	switch {
+	case p.Destination != h.nic.Address:
+		f.fail(fmt.Errorf("a packet for node %d reaches node %d", f.nodeOf[p.Destination], h.node))
+	case stored:
+		source, lossy := f.nodeOf[p.Source], f.Ledger.lossy[p.Group]
+		ended := f.Ledger.delivered(cycle, source, h.node, p)
+		if ended != complete && !lossy {
+			f.fail(fmt.Errorf("NIC %d does not complete node %d's message exactly at its last flit", h.node, source))
+		} else if ended {
+			f.ended(source, p.Group)
+		}
+	case p.Kind == hwmodel.Nack:
+		if f.Ledger.dropped(cycle, p) {
+			f.ended(h.node, p.Group)
+		}
+	}
+	f.pool.Put(p)
+}
+
+// ended lets a closed loop replace a message that is delivered or lost.
+func (f *Fabric) ended(node int32, group uint8) {
+	if f.config.Groups[group].Outstanding == 0 {
+		return
+	}
+	h, unit := &f.hosts[node], node+int32(len(f.switches))
+	for pair := range h.pairs {
+		if q := &h.pairs[pair]; q.group == group && q.Release(f.now) {
+			if f.offer(h, pair); f.socketOf(unit) == nil {
+				f.wheel.wake(f.now, unit, f.now+1)
+			}
+		}
+	}
+}
+
+// countUnsent counts the messages that still wait at a host when the run ends.
+func (f *Fabric) countUnsent(h *host) {
+	for pair := range h.pairs {
+		for q := &h.pairs[pair]; q.Front.Created < f.config.End(); q.Pop() {
+			f.Ledger.offered(q.group, &q.Front)
+		}
+	}
+}

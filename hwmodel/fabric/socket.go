@@ -1,0 +1,104 @@
+package fabric
+
+import (
+	"fmt"
+
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/topology"
+)
+
+// Device stands in for one switch or NIC, and is run cycle by cycle at its pins.
+type Device interface {
+	// Arrive and Credit say what reaches a port in the cycle that is about to run.
+	Arrive(port int, p *hwmodel.Packet)
+	Credit(port, lane, flits int)
+	// Cycle runs one, and tells the Socket what is on the output pins in it.
+	Cycle(cycle int64) error
+}
+
+// Socket is the place of one unit in a fabric, for a Device to take.
+type Socket struct {
+	Pool *hwmodel.Pool
+
+	fabric *Fabric
+	place  topology.Peer
+	unit   int32
+	links  []link
+	host   *host // of a NIC
+	device Device
+}
+
+// Plug replaces a switch or a node's NIC by a device, before the run begins.
+func (f *Fabric) Plug(place topology.Peer, device func(*Socket) Device) {
+	s := &Socket{Pool: &f.pool, fabric: f, place: place, unit: int32(place.Index)}
+	if place.IsNode {
+		s.unit, s.host = s.unit+int32(len(f.switches)), &f.hosts[place.Index]
+		s.links = f.links[len(f.switches)*f.ports+place.Index:][:1]
+	} else {
+		s.links = f.links[place.Index*f.ports:][:f.ports]
+	}
+	for i := range f.links {
+		if f.links[i].unit == s.unit {
+			f.links[i].kind = deviceUnit
+		}
+	}
+	f.wheel.wakeAt[s.unit] = hwmodel.Never
+	f.sockets, s.device = append(f.sockets, s), device(s)
+}
+
+func (f *Fabric) socketOf(unit int32) *Socket {
+	for _, s := range f.sockets {
+		if s.unit == unit {
+			return s
+		}
+	}
+	return nil
+}
+
+// cycle runs the cycle whose inputs have just landed.
+func (s *Socket) cycle() error {
+	if s.fabric.now < hwmodel.ArrivalDelay {
+		return nil
+	} else if err := s.device.Cycle(s.pins()); err != nil {
+		return fmt.Errorf("%s: %w", s.place, err)
+	}
+	return nil
+}
+
+func (s *Socket) pins() int64 { return s.fabric.now - hwmodel.ArrivalDelay }
+
+// Linked tells whether a port has a link.
+func (s *Socket) Linked(port int) bool { return s.links[port].latency != 0 }
+
+// Exists tells whether a node has an address.
+func (s *Socket) Exists(address uint32) bool {
+	return int(address) < len(s.fabric.nodeOf) && s.fabric.hosts[s.fabric.nodeOf[address]].nic.Address == address
+}
+
+// Send says that a packet's head is on a port's pins.
+func (s *Socket) Send(port int, p *hwmodel.Packet) {
+	if s.host != nil {
+		s.fabric.inject(s.host, s.pins(), p)
+	} else {
+		s.fabric.send(&s.links[port], s.pins(), p)
+	}
+}
+
+// Repay says that credits are on a port's pins.
+func (s *Socket) Repay(port, lane, flits int) {
+	s.fabric.repay(&s.links[port], s.pins(), uint8(lane), uint16(flits))
+}
+
+// Address returns a NIC's.
+func (s *Socket) Address() uint32 { return s.host.nic.Address }
+
+// Queues returns the work request at the head of each of a NIC's queue pairs.
+func (s *Socket) Queues() []hwmodel.Work { return s.host.queues }
+
+// Admitted says that a NIC has taken one of them.
+func (s *Socket) Admitted(pair int) { s.fabric.admitted(s.host, pair) }
+
+// Received says that a NIC has dealt with a packet, in the cycle after its last flit.
+func (s *Socket) Received(p *hwmodel.Packet, stored, complete bool) {
+	s.fabric.received(s.host, p, stored, complete)
+}

@@ -1,0 +1,69 @@
+package fabric
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"hwsim/hwmodel/topology"
+)
+
+// checkPeriod is the cycles between searches for a stuck network.
+const checkPeriod = 1 << 14
+
+// StuckError reports buffers that will never move again.
+type StuckError struct{ Cycle topology.Cycle }
+
+func (e *StuckError) Error() string {
+	return fmt.Sprintf("the network is stuck: each of these buffers is full and waits for the next: %v", e.Cycle)
+}
+
+// checkStuck looks for full buffers all of whose packets wait for buffers of the
+// same kind. That is proof, not a time-out, and it finds a deadlock in one corner
+// while the rest of the network still moves.
+func (f *Fabric) checkStuck() error {
+	var full []topology.Buffer
+	waits := map[topology.Buffer][]topology.Buffer{}
+	for at, s := range f.switches {
+		for lane := range s.Lanes.Count {
+			for blocked := s.Blocked(lane); blocked != 0; blocked &= blocked - 1 {
+				if b, ok := f.bufferAfter(at, bits.TrailingZeros64(blocked), lane); ok {
+					if waits[b] = f.waitsOf(b); waits[b] != nil {
+						full = append(full, b)
+					}
+				}
+			}
+		}
+	}
+	for shrinking := true; shrinking; {
+		before := len(full)
+		full = slices.DeleteFunc(full, func(b topology.Buffer) bool {
+			if slices.ContainsFunc(waits[b], func(next topology.Buffer) bool { return waits[next] == nil }) {
+				waits[b] = nil
+			}
+			return waits[b] == nil
+		})
+		shrinking = len(full) < before
+	}
+	if cycle := topology.FindCycle(full, func(b topology.Buffer) []topology.Buffer { return waits[b] }); cycle != nil {
+		return &StuckError{cycle}
+	}
+	return nil
+}
+
+func (f *Fabric) bufferAfter(at, out, lane int) (b topology.Buffer, isSwitch bool) {
+	l := &f.links[at*f.ports+out]
+	return topology.Buffer{Switch: int(l.unit), Input: int(l.port), Lane: lane}, l.kind == switchUnit
+}
+
+// waitsOf returns nil unless a buffer is full, and waits for switches only.
+func (f *Fabric) waitsOf(b topology.Buffer) (waits []topology.Buffer) {
+	wants, full := f.switches[b.Switch].Stalled(b.Input, b.Lane)
+	for _, want := range wants {
+		next, isSwitch := f.bufferAfter(b.Switch, want[0], want[1])
+		if waits = append(waits, next); !full || !isSwitch {
+			return nil
+		}
+	}
+	return waits
+}

@@ -1,0 +1,221 @@
+package hwmodel
+
+import "math/bits"
+
+// MaxSlots bounds a NIC's messages in progress, its queue pairs, and the packets of a chunk.
+const MaxSlots = 64
+
+// ReceiveDelay runs from a packet's last flit on a NIC's pins to the first
+// decision that knows of the packet.
+const ReceiveDelay = 2
+
+// Protocol is a NIC's congestion control.
+type Protocol uint8
+
+// The protocols.
+const (
+	NoControl Protocol = iota
+	ECN
+	SRP
+)
+
+// Protocols names them.
+var Protocols = []string{"none", "ecn", "srp"}
+
+// NICConfig holds the parameters of rtl/nic.sv that affect its decisions.
+type NICConfig struct {
+	Link
+	Slots    int
+	Ordered  bool // the network keeps each lane's packets in order
+	Counting bool // some messages are counted at their receiver, so lane 0 carries replies
+	Budget   int  // of a speculative packet
+	Protocol Protocol
+	SRP      SRPConfig
+	ECN      ECNConfig
+	Tags     TagFormat
+}
+
+// SRPConfig holds the parameters of the Speculative Reservation Protocol.
+type SRPConfig struct {
+	MinFlits      int // a shorter message needs no reservation
+	ChunkPackets  int // covered by one reservation
+	Epsilon       Epsilon
+	TimeBits      int  // of the reservation arbiter
+	NackOvertaken bool // refuse a speculative packet that overtook its reservation
+}
+
+// Work is a work request at the head of a queue pair.
+type Work struct {
+	Created     int64 // the cycle from which the host offers it, or Never
+	Destination uint32
+	Flits       uint32
+	Label       uint16 // reaches the receiver's host
+	Lane        uint8  // on a speculative lane it is sent once, and never acknowledged
+
+	Group uint8 // copied to its packets, like Created
+	Ref   uint32
+}
+
+// NIC is the twin of rtl/nic.sv. In each cycle that matters its owner hands it the
+// packets and credits that have come, and then calls Admit and Issue.
+type NIC struct {
+	*NICConfig
+	used, active uint64 // masks of slots; an active one still has packets to send or resend
+	freeAt       int64  // the first cycle after the packet on the link
+	draining     uint64 // the slot that is done when that packet has been read
+	turn         uint64 // counts the times that a slot went to the back of the line
+	slots        []slot
+	open         uint16 // the lanes with credits for the largest packet
+	posting      RRArbiter
+	Address      uint32
+	replies      VOQBuffer // one queue
+	pool         *Pool
+
+	// Completed has a bit for each slot whose message is done. The owner clears it.
+	Completed uint64
+
+	credits   [MaxLanes]int32
+	arbiter   ReservationArbiter
+	throttles throttles
+}
+
+// NewNIC returns a NIC as after reset, which takes its packets from pool.
+func NewNIC(config *NICConfig, address uint32, pool *Pool) NIC {
+	n := NIC{
+		NICConfig: config, Address: address, pool: pool, replies: make(VOQBuffer, 1),
+		arbiter: ReservationArbiter{TimeBits: config.SRP.TimeBits},
+	}
+	for lane := range config.Lanes.Count {
+		n.Credit(lane, config.Buffer)
+	}
+	return n
+}
+
+// Credit returns flits of the next hop's buffer, and tells whether that opens the lane.
+func (n *NIC) Credit(lane, flits int) (unblocked bool) {
+	before, credits := n.open, n.credits[lane&15]+int32(flits)
+	n.credits[lane&15] = credits
+	if n.open &^= 1 << (lane & 15); int(credits) >= n.MaxPacket {
+		n.open |= 1 << (lane & 15)
+	}
+	return n.open > before
+}
+
+// Choose returns the queue pair whose work request is taken at the clock edge
+// before cycle now, and the slot that it gets. Queue pairs take turns.
+func (n *NIC) Choose(now int64, queues []Work) (pair, place int, ok bool) {
+	if n.draining != 0 && now >= n.freeAt {
+		n.slots[lowest(n.draining)].done = true
+		n.settle(lowest(n.draining))
+		n.draining = 0
+	}
+	var takers uint64
+	for i := range queues {
+		if queues[i].Created < now && n.accepts(i, &queues[i]) {
+			takers |= bit(i)
+		}
+	}
+	if takers == 0 {
+		return 0, 0, false
+	}
+	return n.posting.Grant(takers), lowest(^n.used), true
+}
+
+// accepts tells whether a work request may become active. A queue pair's messages
+// go one at a time, unless congestion control may hold one back: then only those
+// for one destination do. A destination has one reservation at a time.
+func (n *NIC) accepts(pair int, w *Work) bool {
+	for rest := n.active; rest != 0; rest &= rest - 1 {
+		s, reserves := &n.slots[lowest(rest)], n.reserves(w)
+		samePair, sameDestination := int(s.pair) == pair, s.Destination == w.Destination
+		if samePair && (sameDestination || !reserves && !s.reserved && n.Protocol != ECN) || sameDestination && reserves && s.reserved {
+			return false
+		}
+	}
+	return n.used != Mask(n.Slots)
+}
+
+func (n *NIC) lossless(lane uint8) bool { return int(lane) < n.Lanes.Lossless() }
+
+func (n *NIC) reserves(w *Work) bool {
+	return n.Protocol == SRP && int(w.Flits) >= n.SRP.MinFlits && n.lossless(w.Lane)
+}
+
+// Admit takes the work request that Choose named.
+func (n *NIC) Admit(pair, place int, w *Work) {
+	if place == len(n.slots) {
+		n.slots = append(n.slots, slot{})
+	}
+	n.posting.Advance(pair)
+	n.used, n.active = n.used|bit(place), n.active|bit(place)
+	n.turn++
+	s := &n.slots[place]
+	s.Work, s.pair, s.turn, s.base, s.todo, s.flying, s.done = *w, uint8(pair), n.turn, 0, 1, 0, false
+	s.reserved, s.phase, s.sendAt, s.sendLane = n.reserves(w), granted, 0, w.Lane
+	s.counted = s.reserved || !n.Ordered && int(w.Flits) > n.MaxPacket && n.lossless(w.Lane)
+	if s.reserved {
+		n.beginChunk(s)
+	}
+}
+
+// Issue returns the packet that the NIC starts in cycle now, or nil. Replies go
+// first, then the lowest class, and within it the slot that has waited longest.
+// A reply repays one credit of a lane, on the pins in the next cycle.
+func (n *NIC) Issue(now int64) (p *Packet, repaid int) {
+	if now < n.freeAt {
+		return nil, NoLane
+	}
+	if repaid = NoLane; n.open&1 != 0 && n.replies.Front(0) != nil {
+		p = n.replies.Pop(0)
+		repaid = int(p.port)
+	} else if place := n.next(now); place >= 0 {
+		p = n.packetOf(now, place)
+	} else {
+		return nil, NoLane
+	}
+	n.freeAt = now + int64(p.Length)
+	n.Credit(int(p.Lane), -int(p.Length))
+	return p, repaid
+}
+
+// next returns the slot whose turn it is, or -1.
+func (n *NIC) next(now int64) (place int) {
+	place, best := -1, ^uint64(0)
+	for rest := n.active; rest != 0; rest &= rest - 1 {
+		s := &n.slots[lowest(rest)]
+		if rank := uint64(n.Lanes.ClassOf(int(s.sendLane)))<<60 | s.turn; rank < best && n.readyAt(s) <= now {
+			place, best = lowest(rest), rank
+		}
+	}
+	return place
+}
+
+// readyAt returns the first cycle in which a slot may send, as far as is known.
+func (n *NIC) readyAt(s *slot) int64 {
+	if s.todo == 0 || n.open>>s.sendLane&1 == 0 {
+		return Never
+	} else if len(n.throttles) > 0 {
+		return n.throttles.idleUntil(s.Destination)
+	}
+	return s.sendAt
+}
+
+// Wake returns the next cycle after now in which Choose or Issue may have
+// something to do, unless a packet or credit comes first.
+func (n *NIC) Wake(now int64, queues []Work) int64 {
+	send, admit := int64(Never), int64(Never)
+	if n.open&1 != 0 && n.replies.Front(0) != nil {
+		send = now
+	}
+	for rest := n.active; rest != 0; rest &= rest - 1 {
+		send = min(send, n.readyAt(&n.slots[lowest(rest)]))
+	}
+	for i := range queues {
+		if w := &queues[i]; w.Created >= now || n.accepts(i, w) {
+			admit = min(admit, min(w.Created, Never-1)+1)
+		} else if n.draining != 0 && bits.OnesCount64(n.used) == n.Slots {
+			admit = min(admit, n.freeAt)
+		}
+	}
+	return max(min(max(send, n.freeAt), admit), now+1)
+}

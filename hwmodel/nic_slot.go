@@ -1,0 +1,126 @@
+package hwmodel
+
+import "fmt"
+
+// slot is the twin of rtl/nic_slot.sv: one message in progress. A reserved message
+// goes a chunk at a time, and any other a packet at a time.
+type slot struct {
+	Work
+	todo     uint64 // the chunk's packets that are unsent, or were dropped
+	sendAt   int64  // when the next may go
+	turn     uint64 // its place in the line
+	flying   uint64 // the packets that await an answer
+	askedAt  int64
+	base     uint32 // the flits before this chunk
+	sendLane uint8
+	pair     uint8
+	phase    phase
+	reserved bool
+	counted  bool // its receiver counts its flits, and answers with Done
+	done     bool
+}
+
+// phase says how far a chunk's reservation has got.
+type phase uint8
+
+const (
+	asking      phase = iota // its Reserve has yet to go
+	speculating              // until the first NACK, or the grant
+	waiting                  // for the grant
+	granted                  // or it needs no reservation
+)
+
+func (n *NIC) chunkFlits(s *slot) int {
+	return min(int(s.Flits-s.base), n.SRP.ChunkPackets*n.MaxPacket)
+}
+
+func (n *NIC) beginChunk(s *slot) {
+	requests, _ := n.Lanes.Span(1)
+	s.phase, s.sendAt, s.sendLane = asking, 0, uint8(requests)
+	s.todo = Mask((n.chunkFlits(s) + n.MaxPacket - 1) / n.MaxPacket)
+}
+
+// packetOf starts a slot's next packet, and sends the slot to the back of the line.
+func (n *NIC) packetOf(now int64, place int) *Packet {
+	s, p := &n.slots[place], n.pool.Get()
+	n.turn++
+	s.turn = n.turn
+	p.Source, p.Destination, p.Lane, p.Budget, p.Via, p.Mark = n.Address, s.Destination, s.sendLane, 0, 0, false
+	p.Created, p.Ref, p.Group, p.Hops, p.Injected = s.Created, s.Ref, s.Group, 0, uint32(now+DepartureDelay)
+	if s.phase == asking {
+		p.Kind, p.Length, p.Tag = Reserve, 1, n.Tags.pack(place, 0, uint32(n.chunkFlits(s)), s.Label)|tagCounted
+		s.phase, s.askedAt, s.sendLane = speculating, now, uint8(n.Lanes.Lossless())
+		return p
+	}
+	index := lowest(s.todo)
+	offset := s.base + uint32(index*n.MaxPacket)
+	left := int(s.Flits - offset)
+	p.Kind, p.Length, p.Tag = Data, uint16(min(left, n.MaxPacket)), n.Tags.pack(place, index, offset, s.Label)
+	if s.counted {
+		p.Tag |= tagCounted
+	}
+	if left <= n.MaxPacket || !n.lossless(s.Lane) { // nobody could put a lossy message together
+		p.Tag |= tagLast
+	}
+	if !n.lossless(p.Lane) {
+		p.Budget = uint32(n.Budget)
+	}
+	if len(n.throttles) > 0 {
+		n.throttles.sent(&n.ECN, now, p)
+	}
+	if s.reserved {
+		if s.todo &^= bit(index); s.phase == speculating {
+			s.flying |= bit(index)
+		}
+		n.settle(place)
+	} else if s.base += uint32(n.MaxPacket); left <= n.MaxPacket {
+		if s.todo, n.active = 0, n.active&^bit(place); !s.counted {
+			n.draining = bit(place)
+		}
+	}
+	return p
+}
+
+// answered applies a reply to the slot that it names.
+func (n *NIC) answered(p *Packet, tag Tag) error {
+	if n.used&bit(tag.Slot) == 0 || !n.slots[tag.Slot].counted {
+		return fmt.Errorf("a reply for slot %d, which awaits none", tag.Slot)
+	}
+	s, packet := &n.slots[tag.Slot], bit(tag.Index)
+	switch {
+	case p.Kind == Grant && (s.phase == speculating || s.phase == waiting) && tag.Value <= 1<<(n.SRP.TimeBits-2):
+		// The grant tells how long after the request's arrival the booked time begins.
+		s.phase, s.sendAt, s.sendLane = granted, s.askedAt+int64(tag.Value), s.Lane
+	case p.Kind == Ack && s.flying&packet != 0:
+		s.flying &^= packet
+	case p.Kind == Nack && s.flying&packet != 0:
+		if s.flying, s.todo = s.flying&^packet, s.todo|packet; s.phase == speculating {
+			s.phase, s.sendAt = waiting, Never
+		}
+	case p.Kind == Done && !s.done && s.todo == 0 && (!s.reserved || n.lastChunk(s)):
+		s.flying, s.done = 0, true
+	default:
+		return fmt.Errorf("a reply of kind %d that slot %d does not await", p.Kind, tag.Slot)
+	}
+	n.settle(tag.Slot)
+	return nil
+}
+
+func (n *NIC) lastChunk(s *slot) bool { return n.chunkFlits(s) == int(s.Flits-s.base) }
+
+// settle moves a slot on once its chunk is through, and frees it once no reply can come.
+func (n *NIC) settle(place int) {
+	s := &n.slots[place]
+	if s.todo|s.flying != 0 {
+		return
+	} else if s.reserved && !n.lastChunk(s) {
+		if s.phase == granted {
+			s.base += uint32(n.chunkFlits(s))
+			n.beginChunk(s)
+		}
+		return
+	}
+	if n.active &^= bit(place); s.done && s.phase == granted {
+		n.used, n.Completed = n.used&^bit(place), n.Completed|bit(place)
+	}
+}

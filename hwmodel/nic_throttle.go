@@ -1,0 +1,62 @@
+package hwmodel
+
+// ECNConfig holds how a sender answers congestion notices. For each destination it
+// keeps a level, and idles Idle cycles per level after each packet.
+type ECNConfig struct {
+	Step   int // added by a notice
+	Cap    int
+	Period int // the level falls by one in this many cycles
+	Idle   int
+}
+
+// throttles is the twin of rtl/nic_throttle.sv. Levels fall on the ticks of one
+// clock, so they are worked out when needed.
+type throttles []throttle
+
+type throttle struct {
+	destination uint32
+	zeroTick    int64 // the tick at which the level reaches zero
+	idleUntil   int64
+}
+
+func (t *throttle) level(c *ECNConfig, now int64) int {
+	return int(max(t.zeroTick-now/int64(c.Period), 0))
+}
+
+func (ts throttles) find(destination uint32) *throttle {
+	for i := range ts {
+		if ts[i].destination == destination {
+			return &ts[i]
+		}
+	}
+	return nil
+}
+
+func (ts throttles) idleUntil(destination uint32) int64 {
+	if t := ts.find(destination); t != nil {
+		return t.idleUntil
+	}
+	return 0
+}
+
+func (ts throttles) sent(c *ECNConfig, now int64, p *Packet) {
+	if t := ts.find(p.Destination); t != nil && t.level(c, now) > 0 {
+		t.idleUntil = now + int64(p.Length) + int64(c.Idle*t.level(c, now))
+	}
+}
+
+// notice raises a destination's level. It is ignored if the table is full of others.
+func (ts *throttles) notice(c *ECNConfig, now int64, destination uint32, room int) {
+	live := (*ts)[:0]
+	for _, t := range *ts {
+		if t.level(c, now) > 0 || t.idleUntil > now {
+			live = append(live, t)
+		}
+	}
+	if *ts = live; live.find(destination) == nil && len(live) < room {
+		*ts = append(live, throttle{destination: destination})
+	}
+	if t := ts.find(destination); t != nil {
+		t.zeroTick = now/int64(c.Period) + int64(min(t.level(c, now)+c.Step, c.Cap))
+	}
+}

@@ -1,0 +1,27 @@
+package hwmodel
+
+import "math/bits"
+
+// xorshift is Marsaglia's 32-bit generator, as in rtl/random.svh. It costs a few gates.
+type xorshift uint32
+
+// newXorshift sets generators with one seed apart by multiples of the golden ratio.
+func newXorshift(seed uint32, generator int) xorshift {
+	return xorshift(seed ^ uint32(generator+1)*0x9e3779b9 | 1)
+}
+
+// below steps the generator, and draws from 0 to n-1.
+func (x *xorshift) below(n int) int {
+	*x ^= *x << 13
+	*x ^= *x >> 17
+	*x ^= *x << 5
+	return int(*x>>16) * n >> 16
+}
+
+// draw steps the generator, and picks a member of a set that is not empty.
+func (x *xorshift) draw(candidates uint64) int {
+	for skip := x.below(bits.OnesCount64(candidates)); skip > 0; skip-- {
+		candidates &= candidates - 1
+	}
+	return lowest(candidates)
+}

@@ -1,0 +1,57 @@
+package topology
+
+import "hwsim/hwmodel"
+
+// Dragonfly returns a*h + 1 groups of a switches, with one link between any two
+// switches of a group and between any two groups. A switch has p nodes, then its
+// a - 1 local ports, then h global ones. A packet moves up a lane on each global
+// link, and a detour leads through a third group.
+func Dragonfly(p, a, h int, o Options) (*Network, error) {
+	groups, nodeBits, switchBits := a*h+1, bitsFor(p), bitsFor(a)
+	n, err := newNetwork(float64(groups*a*p), float64(groups*a), p+a-1+h, bitsFor(groups)+switchBits+nodeBits)
+	if err != nil {
+		return nil, err
+	}
+	base := func(at int) int { return (at/a<<switchBits | at%a) << nodeBits }
+	local := func(from, to int) int { return p + among(from%a, to%a) }
+	global := func(group, other int) (at, port int) {
+		link := among(group, other)
+		return group*a + link/h, p + a - 1 + link%h
+	}
+	for node := range n.Nodes {
+		n.attach(node, base(node/p)+node%p, node/p, node%p, o.LinkLatency)
+	}
+	for at := range n.Switches {
+		for other := at / a * a; other < at; other++ {
+			n.join(at, local(at, other), other, local(other, at), o.LinkLatency)
+		}
+	}
+	for group := range groups {
+		for other := range group {
+			here, herePort := global(group, other)
+			there, therePort := global(other, group)
+			n.join(here, herePort, there, therePort, o.GlobalLatency)
+		}
+	}
+	n.stepAt(func(_, _, out int) bool { return out >= p+a-1 })
+	if n.ControlLanes, n.DataLanes = 2, 2; o.detours() {
+		n.allowDetours(a, switchBits+nodeBits)
+	}
+	return n, n.tabulate(nodeBits, base, func(from, to int) hwmodel.Rule {
+		if to/a != from/a {
+			var port int
+			if to, port = global(from/a, to/a); to == from {
+				return hwmodel.Rule{Ports: 1 << port}
+			}
+		}
+		return hwmodel.Rule{Ports: 1 << local(from, to)}
+	})
+}
+
+// among returns the place of other in a list that leaves out own.
+func among(own, other int) int {
+	if other > own {
+		return other - 1
+	}
+	return other
+}

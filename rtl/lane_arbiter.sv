@@ -1,0 +1,84 @@
+// Stands between one input and one plane of the crossbar. It asks each class's
+// matcher for the outputs that a packet can go to now, and picks the source that
+// sends on a match. Source l is lane l; source Lanes is the queue of NACKs, which
+// belongs to the first class and leaves on lane 0.
+`include "checks.svh"
+`include "masks.svh"
+
+module lane_arbiter #(
+  parameter int Ports       = 4,
+  parameter int Lanes       = 3,
+  parameter int ClassStarts = 7,
+  parameter int Classes     = 3
+) (
+  input  logic                       clk_i,
+  input  logic                       rst_i,
+  input  logic                       enable_i,
+  input  logic [(Lanes+1)*Ports-1:0] wants_i,    // by source, the outputs that it has a packet for
+  input  logic [Ports-1:0]           barred_i,   // outputs that this input cannot have
+  input  logic [Ports-1:0]           steps_i,    // outputs that move a packet up a lane
+  input  logic [Lanes*Ports-1:0]     ready_i,    // by lane, the outputs that can start a packet
+  output logic [Classes*Ports-1:0]   request_o,
+  input  logic [Classes*Ports-1:0]   match_i,
+  output logic [Ports-1:0]           target_o,   // one-hot, or zero without a match
+  output logic [Lanes:0]             winner_o,   // likewise
+  output logic                       stepping_o
+);
+  `include "lanes.svh"
+
+  localparam int Sources  = Lanes + 1;
+  localparam int PortBits = $clog2(Ports);
+
+  logic [Ports-1:0]   sendable[Sources];
+  logic [Sources-1:0] can_step, rivals, candidates, ahead;
+
+  for (genvar s = 0; s < Sources; s++) begin : g_source
+    localparam int Lane  = s % Lanes;
+    localparam int Class = class_of(Lane);
+    localparam int Next  = s < Lanes ? stepped(s) : 0;
+
+    logic [Ports-1:0] ready;
+
+    assign ready         = steps_i & ready_i[Next*Ports+:Ports] | ~steps_i & ready_i[Lane*Ports+:Ports];
+    assign can_step[s]   = Next != Lane;
+    assign sendable[s]   = wants_i[s*Ports+:Ports] & ready & ~barred_i;
+    assign rivals[s]     = |match_i[Class*Ports+:Ports];
+    assign candidates[s] = |(match_i[Class*Ports+:Ports] & sendable[s]);
+  end
+
+  for (genvar c = 0; c < Classes; c++) begin : g_class
+    localparam int First = lanes_before(c);
+    localparam int Last  = lanes_before(c + 1) - 1;
+
+    logic [Ports-1:0] request;
+
+    always @* begin
+      request = c == 0 ? sendable[Lanes] : '0;
+      for (int l = First; l <= Last; l++) request |= sendable[l];
+    end
+
+    assign request_o[c*Ports+:Ports] = request;
+  end
+
+  always @* begin
+    target_o = '0;
+    for (int c = 0; c < Classes; c++) target_o |= match_i[c*Ports+:Ports];
+  end
+
+  // A class's sources take turns at each output separately, or the traffic to
+  // one output could starve a lane at another.
+  logic [Ports*Sources-1:0] ahead_q;
+  logic [PortBits-1:0]      port;
+
+  assign port       = PortBits'(`INDEX(target_o));
+  assign ahead      = ahead_q[32'(port)*Sources+:Sources];
+  assign winner_o   = `ROUND_ROBIN(candidates, ahead);
+  assign stepping_o = |(winner_o & can_step) && |(target_o & steps_i);
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) ahead_q <= '0;
+    else if (enable_i && |target_o) ahead_q[32'(port)*Sources+:Sources] <= ahead & ~rivals | `ABOVE(winner_o) & rivals;
+  end
+
+  `CHECK(|winner_o == |target_o, "a match has a packet to send")
+endmodule

@@ -1,0 +1,88 @@
+// Puts packets on a NIC's link, without gaps, and counts its credits.
+//
+//   t      a packet starts, and its first flit is asked of host memory
+//   t + 1  the memory answers
+//   t + 2  the flit is on the link
+//
+// Idle pins are driven to zero, as is the payload of a packet that is not data.
+`include "link.svh"
+
+module nic_sender #(
+  parameter int Width      = 8,
+  parameter int MaxPacket  = 4,
+  parameter int Buffer     = 16,
+  parameter int Lanes      = 4,
+  parameter int AddrBits   = 2,
+  parameter int ViaBits    = 1,
+  parameter int BudgetBits = 4,
+  parameter int TagBits    = 20,
+  parameter int SlotBits   = 2,
+  parameter int FlitBits   = 8
+) (
+  input  logic                          clk_i,
+  input  logic                          rst_i,
+  input  logic                          enable_i,
+  output logic [Lanes-1:0]              open_o,      // the lanes that can start a packet now
+  input  logic                          start_i,
+  input  logic [`HEADER_BITS-1:0]       header_i,
+  input  logic [TagBits-1:0]            tag_i,
+  input  logic [SlotBits-1:0]           slot_i,
+  input  logic [FlitBits-1:0]           offset_i,
+  input  logic                          ends_i,      // it is its message's last
+  // Host memory.
+  output logic                          read_o,
+  output logic [SlotBits-1:0]           slot_o,
+  output logic [FlitBits-1:0]           offset_o,
+  output logic                          ends_o,      // this is a message's last flit
+  input  logic [Width-1:0]              data_i,
+  // The link.
+  output logic                          valid_o,
+  output logic                          head_o,
+  output logic [`HEADER_BITS-1:0]       header_o,
+  output logic [TagBits-1:0]            tag_o,
+  output logic [Width-1:0]              data_o,
+  input  logic [Lanes*`CREDIT_BITS-1:0] credit_i
+);
+  localparam int LengthBits = `LENGTH_BITS;
+  localparam int CountBits  = $clog2(Buffer + 1);
+
+  logic [LengthBits-1:0]   left_q, left;  // flits to read, this cycle's included
+  logic [SlotBits-1:0]     slot_q;
+  logic [FlitBits-1:0]     offset_q;
+  logic [`HEADER_BITS-1:0] header_q;
+  logic [TagBits-1:0]      tag_q;
+  logic                    ends_q, valid_q, head_q, read_q;
+
+  assign left     = start_i ? header_i[`LENGTH] : left_q;
+  assign read_o   = start_i ? header_i[`KIND] == `KIND_DATA : |left_q;
+  assign slot_o   = !read_o ? '0 : start_i ? slot_i : slot_q;
+  assign offset_o = !read_o ? '0 : start_i ? offset_i : offset_q;
+  assign ends_o   = read_o && left == LengthBits'(1) && (start_i ? ends_i : ends_q);
+
+  for (genvar l = 0; l < Lanes; l++) begin : g_lane
+    logic [CountBits-1:0] credits_q, paid;
+
+    assign open_o[l] = left_q == '0 && 32'(credits_q) >= MaxPacket;
+    assign paid      = start_i && 32'(header_i[`LANE]) == l ? CountBits'(header_i[`LENGTH]) : '0;
+
+    always_ff @(posedge clk_i) begin
+      if (rst_i) credits_q <= CountBits'(Buffer);
+      else if (enable_i) credits_q <= credits_q - paid + CountBits'(credit_i[l*`CREDIT_BITS+:`CREDIT_BITS]);
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (enable_i) {slot_q, offset_q, header_q, tag_q} <= {slot_o, offset_o + 1'b1, header_i, tag_i};
+    if (enable_i && start_i) ends_q <= ends_i;
+    if (rst_i) begin
+      {left_q, valid_q, head_q, read_q} <= '0;
+      {valid_o, head_o, header_o, tag_o, data_o} <= '0;
+    end else if (enable_i) begin
+      left_q <= left - LengthBits'(|left);
+      {valid_q, head_q, read_q} <= {|left, start_i, read_o};
+      {valid_o, head_o} <= {valid_q, head_q};
+      {header_o, tag_o} <= head_q ? {header_q, tag_q} : '0;
+      data_o <= read_q ? data_i : '0;
+    end
+  end
+endmodule

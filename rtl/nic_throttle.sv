@@ -1,0 +1,73 @@
+// ECN's brake. Each notice from a destination raises its level by Step, up to Cap,
+// and every Period cycles all levels fall by one. After a packet to a destination,
+// the next waits Idle cycles per level. A notice is ignored while all entries hold
+// other destinations. Go twin: hwmodel.throttles.
+`include "masks.svh"
+
+module nic_throttle #(
+  parameter int Slots      = 4,  // and as many entries
+  parameter int AddrBits   = 4,
+  parameter int LengthBits = 3,
+  parameter int Step       = 16,
+  parameter int Cap        = 640,
+  parameter int Period     = 600,
+  parameter int Idle       = 16
+) (
+  input  logic                      clk_i,
+  input  logic                      rst_i,
+  input  logic                      enable_i,
+  input  logic [Slots*AddrBits-1:0] destinations_i,
+  output logic [Slots-1:0]          held_o,  // by slot: its destination must idle
+  input  logic                      sent_i,
+  input  logic [AddrBits-1:0]       sent_to_i,
+  input  logic [LengthBits-1:0]     length_i,
+  input  logic                      notice_i,
+  input  logic [AddrBits-1:0]       notice_from_i
+);
+  localparam int LevelBits  = $clog2(Cap + 1);
+  localparam int IdleBits   = $clog2(Cap * Idle + 2 ** LengthBits);
+  localparam int PeriodBits = `BITS(Period);
+
+  logic [PeriodBits-1:0] clock_q;
+  logic [Slots-1:0]      live, known, raised, holds[Slots];
+  logic                  tick;
+
+  assign tick   = clock_q == PeriodBits'(Period - 1);
+  assign raised = !notice_i ? '0 : |known ? known : `LOWEST(~live);
+
+  always_ff @(posedge clk_i) begin
+    if (rst_i) clock_q <= '0;
+    else if (enable_i) clock_q <= tick ? '0 : clock_q + 1'b1;
+  end
+
+  for (genvar e = 0; e < Slots; e++) begin : g_entry
+    logic [AddrBits-1:0]  destination_q;
+    logic [LevelBits-1:0] level_q, level;
+    logic [IdleBits-1:0]  idle_q, idle;
+    logic [Slots-1:0]     held;
+
+    assign level    = level_q - LevelBits'(tick && |level_q);
+    assign idle     = sent_i && |level_q && sent_to_i == destination_q
+                    ? IdleBits'(32'(length_i) + Idle * 32'(level_q) - 1) : idle_q - IdleBits'(|idle_q);
+    assign live[e]  = |level || |idle;
+    assign known[e] = live[e] && notice_from_i == destination_q;
+    assign holds[e] = held;
+
+    always @* for (int s = 0; s < Slots; s++) held[s] = |idle_q && destinations_i[s*AddrBits+:AddrBits] == destination_q;
+
+    always_ff @(posedge clk_i) begin
+      if (enable_i && raised[e]) destination_q <= notice_from_i;
+      if (rst_i) begin
+        {level_q, idle_q} <= '0;
+      end else if (enable_i) begin
+        level_q <= !raised[e] ? level : 32'(level) + Step > Cap ? LevelBits'(Cap) : level + LevelBits'(Step);
+        idle_q  <= idle;
+      end
+    end
+  end
+
+  always @* begin
+    held_o = '0;
+    for (int e = 0; e < Slots; e++) held_o |= holds[e];
+  end
+endmodule

@@ -1,0 +1,123 @@
+package scenario
+
+import (
+	"bufio"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Limits on a CSV file.
+const (
+	maxTableBytes = 1 << 30
+	maxRows       = 20_000_000
+	maxTitleLines = 100
+)
+
+// cells holds one row's values in the order in which the columns were asked for.
+type cells []string
+
+// readTable calls visit for each row of a CSV file that is not empty. The header
+// is the first line that names all required columns, in any order and letter case;
+// it also shows the separator. An optional column that is missing reads as "".
+func readTable(path string, required, optional []string, visit func(cells) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && (info.Size() > maxTableBytes || !info.Mode().IsRegular()) {
+		return fmt.Errorf("%s: want a plain file of at most %d bytes", path, maxTableBytes)
+	}
+	text := bufio.NewReaderSize(transform.NewReader(bufio.NewReaderSize(file, 1<<16), unicode.BOMOverride(transform.Nop)), 1<<16)
+	header, separator, above, err := findHeader(text, required)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	wanted := slices.Concat(required, optional)
+	for _, name := range wanted {
+		if first := slices.Index(header, name); first >= 0 && slices.Contains(header[first+1:], name) {
+			return fmt.Errorf("%s:%d: two columns are named %s", path, above, name)
+		}
+	}
+	rows, row := newCSV(text, separator), make(cells, len(wanted))
+	for count := 0; ; count++ {
+		record, err := rows.Read()
+		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
+			return fmt.Errorf("%s:%d: %w", path, above+syntax.StartLine, syntax.Err)
+		} else if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		filled := func(cell string) bool { return strings.TrimSpace(cell) != "" }
+		if !slices.ContainsFunc(record, filled) {
+			continue
+		}
+		for i, name := range wanted {
+			if row[i] = ""; slices.Contains(header[:min(len(header), len(record))], name) {
+				row[i] = strings.TrimSpace(record[slices.Index(header, name)])
+			}
+		}
+		if count >= maxRows {
+			err = fmt.Errorf("the file is past the limit of %d rows", maxRows)
+		} else if len(record) > len(header) && slices.ContainsFunc(record[len(header):], filled) {
+			err = fmt.Errorf("the row has %d values, and the header names %d", len(record), len(header))
+		} else {
+			err = visit(row)
+		}
+		if line, _ := rows.FieldPos(0); err != nil {
+			return fmt.Errorf("%s:%d: %w", path, above+line, err)
+		}
+	}
+}
+
+func newCSV(text io.Reader, separator rune) *csv.Reader {
+	r := csv.NewReader(text)
+	r.Comma, r.Comment, r.FieldsPerRecord, r.ReuseRecord, r.TrimLeadingSpace = separator, '#', -1, true, separator != '\t'
+	return r
+}
+
+// findHeader reads up to the header, and returns its names in lower case and its line.
+func findHeader(text *bufio.Reader, required []string) (names []string, separator rune, line int, err error) {
+	for line = 1; line <= maxTitleLines && err == nil; line++ {
+		var bytes []byte
+		bytes, err = text.ReadSlice('\n')
+		for _, separator := range ",;\t|" {
+			names, _ := newCSV(strings.NewReader(strings.ToLower(string(bytes))), separator).Read()
+			for i := range names {
+				names[i] = strings.TrimSpace(names[i])
+			}
+			if !slices.ContainsFunc(required, func(name string) bool { return !slices.Contains(names, name) }) {
+				return names, separator, line, nil
+			}
+		}
+	}
+	return nil, 0, 0, fmt.Errorf("no header line names the columns %s", strings.Join(required, ", "))
+}
+
+// whole reads a cell that holds a whole number, as a spreadsheet may write it.
+func whole(column, cell string, low, high int64) (int64, error) {
+	number, err := strconv.ParseFloat(cell, 64)
+	_, fraction, _ := strings.Cut(cell, ".")
+	switch {
+	case cell == "":
+		return 0, fmt.Errorf("%s is missing", column)
+	case len(fraction) == 3 && strings.Trim(fraction, "0123456789") == "":
+		return 0, fmt.Errorf("%s is %.40q, which may have a separator of thousands; write it without", column, cell)
+	case err != nil || number != math.Trunc(number):
+		return 0, fmt.Errorf("%s is %.40q, want a whole number", column, cell)
+	case number < float64(low) || number > float64(high):
+		return 0, fmt.Errorf("%s is %.40s, want %d to %d", column, cell, low, high)
+	}
+	return int64(number), nil
+}

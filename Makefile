@@ -1,4 +1,4 @@
-.PHONY: verify build test lint soak bench vectors clean
+.PHONY: verify build test lint soak bench vectors profile clean
 
 # Checks the RTL against the shipped vectors.
 verify: build
@@ -30,6 +30,14 @@ bench: build
 # Writes the shipped vectors anew from their scenarios.
 vectors:
 	go test ./vectors -update
+
+# Renews the profile that guides the compiler.
+profile:
+	mkdir -p bin
+	for package in experiment cosim; do \
+	  go test ./$$package -trimpath -run '^$$' -bench . -cpu 1 -o bin/ -cpuprofile bin/$$package.prof || exit; \
+	done
+	go tool pprof -proto bin/experiment.prof bin/cosim.prof > cmd/hwsim/default.pgo
 
 clean:
 	rm -rf bin hwsim-out .tools

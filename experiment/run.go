@@ -191,7 +191,7 @@ func saturated(config *fabric.Config, group *traffic.Group, ledger *fabric.Group
 	if growth -= rate * (float64(transit) + largest); growth <= offered/200 {
 		return false
 	}
-	first, second, third := ledger.Thirds[0].MeanLatency(), ledger.Thirds[1].MeanLatency(), ledger.Thirds[2].MeanLatency()
+	first, second, third := ledger.Thirds[0], ledger.Thirds[1], ledger.Thirds[2]
 	return growth > 2*math.Sqrt(offered*clump) || // beyond the chance in what was offered
 		first < second && second < third && third > 2*first || // latency keeps climbing
 		bottleneck && growth > 3*math.Sqrt(rate*third*clump) // beyond the chance in a steady backlog

@@ -17,6 +17,7 @@ type connection struct {
 // class is the twin of one rtl/allocator.sv, and of its lanes' turns in rtl/sender.sv.
 type class struct {
 	matcher Matcher
+	first   *source // of sources, nearer to hand
 	sources []*source
 	turns   []RRArbiter // among the sources, for each input and output
 }
@@ -31,11 +32,13 @@ func newClasses(config *SwitchConfig, sources []source) []class {
 		if from.lane != NoLane {
 			c = &classes[config.Lanes.ClassOf(int(from.lane))]
 		}
-		if c.sources = append(c.sources, from); len(c.sources) == 2 {
+		if c.sources = append(c.sources, from); len(c.sources) == 1 {
+			c.first = from
+		} else if c.turns == nil {
 			c.turns = make([]RRArbiter, config.Ports*config.Ports)
 		}
 		if w, ok := c.matcher.(Watcher); ok {
-			from.watchers, from.watched = append(from.watchers, w), true
+			from.watchers = append(from.watchers, w)
 		}
 	}
 	return classes
@@ -51,7 +54,7 @@ func (s *Switch) allocate(now int64, number int) (asked bool) {
 	}
 	for i := range own.classes {
 		c := &own.classes[i]
-		if !s.request(c, other, inputs, outputs) {
+		if c.first.wanted == 0 && len(c.sources) == 1 || !s.request(c, other, inputs, outputs) {
 			continue
 		}
 		matched := c.matcher.Match(&s.requests)
@@ -60,7 +63,11 @@ func (s *Switch) allocate(now int64, number int) (asked bool) {
 			out := lowest(matched)
 			in := int(s.requests.InputOf[out])
 			inputs &^= bit(in)
-			if p := s.send(now, s.choose(c, in, out), number, in, out); p.Length > 1 || other != nil {
+			from := c.first
+			if c.turns != nil {
+				from = c.takeTurn(in, out, s.steppers[out], &c.turns[out*s.Ports+in])
+			}
+			if p := s.send(now, from, number, in, out); p.Length > 1 || other != nil {
 				until := now + int64(p.Length)
 				own.connections[out] = connection{until, bit(in)}
 				own.busyInputs, own.busyOutputs = own.busyInputs|bit(in), own.busyOutputs|bit(out)
@@ -99,8 +106,11 @@ func (s *Switch) allocateSecond(now int64) {
 func (s *Switch) request(c *class, other *plane, inputs, outputs uint64) bool {
 	r := &s.requests
 	if len(c.sources) == 1 && other == nil { // there is nothing to merge or leave out
-		only := c.sources[0]
+		only := c.first
 		r.Askers, r.Inputs, r.Outputs = &only.askers, inputs, outputs&only.wanted&only.link.ready
+		for r.Outputs != 0 && only.askers[lowest(r.Outputs)]&inputs == 0 {
+			r.Outputs &= r.Outputs - 1
+		}
 		return r.Outputs != 0
 	}
 	var asked uint64
@@ -121,14 +131,7 @@ func (s *Switch) request(c *class, other *plane, inputs, outputs uint64) bool {
 	return asked != 0
 }
 
-// choose returns the source whose turn it is at a matched input and output.
-func (s *Switch) choose(c *class, in, out int) *source {
-	if len(c.sources) == 1 {
-		return c.sources[0]
-	}
-	return c.takeTurn(in, out, s.steppers[out], &c.turns[out*s.Ports+in])
-}
-
+// takeTurn returns the source whose turn it is at a matched input and output.
 func (c *class) takeTurn(in, out int, steppers uint64, turn *RRArbiter) *source {
 	var candidates uint64
 	for i, from := range c.sources {

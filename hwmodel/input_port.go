@@ -7,7 +7,6 @@ type source struct {
 	stride      int // between the queues of one input: Ports with VOQs, 0 for a FIFO
 	lane        uint8
 	speculative bool
-	watched     bool // something counts its flits
 	watchers    []Watcher
 
 	wanted   uint64 // the outputs that have askers
@@ -31,7 +30,6 @@ func newSources(config *SwitchConfig) []source {
 			s.stride = config.Ports
 		}
 		s.queues = make(VOQBuffer, config.Ports*max(s.stride, 1))
-		s.watched = config.Marking.Queue > 0 || Routings[config.Routing] != nil
 		s.link = newLaneCredits(lane, config)
 		s.straight, s.stepped = &s.link, &sources[lanes.Step(lane)].link
 	}
@@ -46,7 +44,7 @@ func newSources(config *SwitchConfig) []source {
 
 func (s *source) push(in int, p *Packet) {
 	out := int(p.port)
-	s.queues.Push(out*s.stride+in, p)
+	s.queues[out*s.stride+in].Push(p)
 	if s.stride != 0 {
 		s.ask(in, out)
 	} else if s.occupied&bit(in) == 0 {
@@ -55,7 +53,7 @@ func (s *source) push(in int, p *Packet) {
 }
 
 func (s *source) pop(in, out int) *Packet {
-	p := s.queues.Pop(out*s.stride + in)
+	p := s.queues[out*s.stride+in].Pop()
 	if p.next == nil {
 		s.withdraw(in, out)
 		s.occupied &^= bit(in)

@@ -1,7 +1,5 @@
 package hwmodel
 
-import "math/bits"
-
 // MaxSlots bounds a NIC's messages in progress, its queue pairs, and the packets of a chunk.
 const MaxSlots = 64
 
@@ -61,6 +59,7 @@ type Work struct {
 type NIC struct {
 	*NICConfig
 	used, active uint64 // masks of slots; an active one still has packets to send or resend
+	allSlots     uint64
 	freeAt       int64  // the first cycle after the packet on the link
 	draining     uint64 // the slot that is done when that packet has been read
 	turn         uint64 // counts the times that a slot went to the back of the line
@@ -68,7 +67,8 @@ type NIC struct {
 	open         uint16 // the lanes with credits for the largest packet
 	posting      RRArbiter
 	Address      uint32
-	replies      VOQBuffer // one queue
+	lossless     uint8 // lanes
+	replies      Queue
 	pool         *Pool
 
 	// Completed has a bit for each slot whose message is done. The owner clears it.
@@ -82,7 +82,7 @@ type NIC struct {
 // NewNIC returns a NIC as after reset, which takes its packets from pool.
 func NewNIC(config *NICConfig, address uint32, pool *Pool) NIC {
 	n := NIC{
-		NICConfig: config, Address: address, pool: pool, replies: make(VOQBuffer, 1),
+		NICConfig: config, Address: address, pool: pool, allSlots: Mask(config.Slots), lossless: uint8(config.Lanes.Lossless()),
 		arbiter: ReservationArbiter{TimeBits: config.SRP.TimeBits},
 	}
 	for lane := range config.Lanes.Count {
@@ -105,23 +105,19 @@ func (n *NIC) Credit(lane, flits int) (unblocked bool) {
 // before cycle now, and the slot that it gets. Queue pairs take turns.
 func (n *NIC) Choose(now int64, queues []Work) (pair, place int, ok bool) {
 	if n.draining != 0 && now >= n.freeAt {
-		n.slots[lowest(n.draining)].done = true
-		n.settle(lowest(n.draining))
-		n.draining = 0
+		n.used, n.Completed, n.draining = n.used&^n.draining, n.Completed|n.draining, 0
 	}
 	var takers uint64
 	for i := range queues {
-		if queues[i].Created < now && n.accepts(i, &queues[i]) {
+		if queues[i].Created < now && (n.active == 0 || n.accepts(i, &queues[i])) {
 			takers |= bit(i)
 		}
 	}
-	if takers == 0 {
-		return 0, 0, false
-	}
-	return n.posting.Grant(takers), lowest(^n.used), true
+	place = lowest(^n.used)
+	return n.posting.Grant(takers), place, takers != 0 && n.used != n.allSlots
 }
 
-// accepts tells whether a work request may become active. A queue pair's messages
+// accepts tells whether a work request may join the active ones. A queue pair's messages
 // go one at a time, unless congestion control may hold one back: then only those
 // for one destination do. A destination has one reservation at a time.
 func (n *NIC) accepts(pair int, w *Work) bool {
@@ -132,13 +128,11 @@ func (n *NIC) accepts(pair int, w *Work) bool {
 			return false
 		}
 	}
-	return n.used != Mask(n.Slots)
+	return true
 }
 
-func (n *NIC) lossless(lane uint8) bool { return int(lane) < n.Lanes.Lossless() }
-
 func (n *NIC) reserves(w *Work) bool {
-	return n.Protocol == SRP && int(w.Flits) >= n.SRP.MinFlits && n.lossless(w.Lane)
+	return n.Protocol == SRP && int(w.Flits) >= n.SRP.MinFlits && w.Lane < n.lossless
 }
 
 // Admit takes the work request that Choose named.
@@ -152,9 +146,11 @@ func (n *NIC) Admit(pair, place int, w *Work) {
 	s := &n.slots[place]
 	s.Work, s.pair, s.turn, s.base, s.todo, s.flying, s.done = *w, uint8(pair), n.turn, 0, 1, 0, false
 	s.reserved, s.phase, s.sendAt, s.sendLane = n.reserves(w), granted, 0, w.Lane
-	s.counted = s.reserved || !n.Ordered && int(w.Flits) > n.MaxPacket && n.lossless(w.Lane)
+	s.counted = s.reserved || !n.Ordered && int(w.Flits) > n.MaxPacket && w.Lane < n.lossless
 	if s.reserved {
 		n.beginChunk(s)
+	} else if len(n.throttles) > 0 {
+		s.sendAt = n.throttles.idleUntil(s.Destination)
 	}
 }
 
@@ -165,8 +161,8 @@ func (n *NIC) Issue(now int64) (p *Packet, repaid int) {
 	if now < n.freeAt {
 		return nil, NoLane
 	}
-	if repaid = NoLane; n.open&1 != 0 && n.replies.Front(0) != nil {
-		p = n.replies.Pop(0)
+	if repaid = NoLane; n.open&1 != 0 && n.replies.Front() != nil {
+		p = n.replies.Pop()
 		repaid = int(p.port)
 	} else if place := n.next(now); place >= 0 {
 		p = n.packetOf(now, place)
@@ -180,22 +176,21 @@ func (n *NIC) Issue(now int64) (p *Packet, repaid int) {
 
 // next returns the slot whose turn it is, or -1.
 func (n *NIC) next(now int64) (place int) {
-	place, best := -1, ^uint64(0)
+	place = -1
 	for rest := n.active; rest != 0; rest &= rest - 1 {
-		s := &n.slots[lowest(rest)]
-		if rank := uint64(n.Lanes.ClassOf(int(s.sendLane)))<<60 | s.turn; rank < best && n.readyAt(s) <= now {
-			place, best = lowest(rest), rank
+		if s := &n.slots[lowest(rest)]; n.readyAt(s) <= now && (place < 0 || n.rank(s) < n.rank(&n.slots[place])) {
+			place = lowest(rest)
 		}
 	}
 	return place
 }
 
+func (n *NIC) rank(s *slot) uint64 { return uint64(n.Lanes.ClassOf(int(s.sendLane)))<<60 | s.turn }
+
 // readyAt returns the first cycle in which a slot may send, as far as is known.
 func (n *NIC) readyAt(s *slot) int64 {
-	if s.todo == 0 || n.open>>s.sendLane&1 == 0 {
+	if s.todo == 0 || n.open>>(s.sendLane&15)&1 == 0 {
 		return Never
-	} else if len(n.throttles) > 0 {
-		return n.throttles.idleUntil(s.Destination)
 	}
 	return s.sendAt
 }
@@ -204,16 +199,16 @@ func (n *NIC) readyAt(s *slot) int64 {
 // something to do, unless a packet or credit comes first.
 func (n *NIC) Wake(now int64, queues []Work) int64 {
 	send, admit := int64(Never), int64(Never)
-	if n.open&1 != 0 && n.replies.Front(0) != nil {
+	if n.open&1 != 0 && n.replies.Front() != nil {
 		send = now
 	}
 	for rest := n.active; rest != 0; rest &= rest - 1 {
 		send = min(send, n.readyAt(&n.slots[lowest(rest)]))
 	}
 	for i := range queues {
-		if w := &queues[i]; w.Created >= now || n.accepts(i, w) {
+		if w := &queues[i]; w.Created >= now || n.used != n.allSlots && n.accepts(i, w) {
 			admit = min(admit, min(w.Created, Never-1)+1)
-		} else if n.draining != 0 && bits.OnesCount64(n.used) == n.Slots {
+		} else if n.draining != 0 && n.used == n.allSlots {
 			admit = min(admit, n.freeAt)
 		}
 	}

@@ -18,7 +18,7 @@ type Receipt struct {
 
 // Refuses tells whether a data packet's payload is discarded.
 func (n *NIC) Refuses(p *Packet, a *Assembly) bool {
-	return n.SRP.NackOvertaken && p.Tag&tagCounted != 0 && !n.lossless(p.Lane) && n.Tags.Unpack(p.Tag).Value >= a.reserved
+	return n.SRP.NackOvertaken && p.Tag&tagCounted != 0 && p.Lane >= n.lossless && n.Tags.Unpack(p.Tag).Value >= a.reserved
 }
 
 // Receive is the twin of rtl/nic_receiver.sv: it takes a packet whose last flit was
@@ -47,7 +47,7 @@ func (n *NIC) Receive(now int64, p *Packet, a *Assembly) (Receipt, error) {
 		r.Stored, r.Complete = true, a.count(tag, p.Length, n.Tags.ValueBits)
 		if counted && r.Complete {
 			reply = Done
-		} else if counted && !n.lossless(p.Lane) {
+		} else if counted && p.Lane >= n.lossless {
 			reply = Ack
 		} else if p.Mark && n.Protocol == ECN {
 			reply = Notice
@@ -57,7 +57,7 @@ func (n *NIC) Receive(now int64, p *Packet, a *Assembly) (Receipt, error) {
 		answer := n.pool.Get()
 		answer.Answer(p, reply)
 		answer.Tag, answer.Source, answer.Mark, answer.port = n.Tags.Pack(tag), n.Address, p.Mark && n.Protocol == ECN, p.Lane
-		n.replies.Push(0, answer)
+		n.replies.Push(answer)
 		r.Credits--
 	}
 	return r, nil

@@ -49,7 +49,7 @@ func (n *NIC) packetOf(now int64, place int) *Packet {
 	p.Created, p.Ref, p.Group, p.Hops, p.Injected = s.Created, s.Ref, s.Group, 0, uint32(now+DepartureDelay)
 	if s.phase == asking {
 		p.Kind, p.Length, p.Tag = Reserve, 1, n.Tags.pack(place, 0, uint32(n.chunkFlits(s)), s.Label)|tagCounted
-		s.phase, s.askedAt, s.sendLane = speculating, now, uint8(n.Lanes.Lossless())
+		s.phase, s.askedAt, s.sendLane = speculating, now, n.lossless
 		return p
 	}
 	index := lowest(s.todo)
@@ -59,14 +59,14 @@ func (n *NIC) packetOf(now int64, place int) *Packet {
 	if s.counted {
 		p.Tag |= tagCounted
 	}
-	if left <= n.MaxPacket || !n.lossless(s.Lane) { // nobody could put a lossy message together
+	if left <= n.MaxPacket || s.Lane >= n.lossless { // nobody could put a lossy message together
 		p.Tag |= tagLast
 	}
-	if !n.lossless(p.Lane) {
+	if p.Lane >= n.lossless {
 		p.Budget = uint32(n.Budget)
 	}
 	if len(n.throttles) > 0 {
-		n.throttles.sent(&n.ECN, now, p)
+		n.throttle(now, p)
 	}
 	if s.reserved {
 		if s.todo &^= bit(index); s.phase == speculating {

@@ -39,9 +39,17 @@ func (ts throttles) idleUntil(destination uint32) int64 {
 	return 0
 }
 
-func (ts throttles) sent(c *ECNConfig, now int64, p *Packet) {
-	if t := ts.find(p.Destination); t != nil && t.level(c, now) > 0 {
-		t.idleUntil = now + int64(p.Length) + int64(c.Idle*t.level(c, now))
+// throttle makes all messages for a packet's destination idle after it.
+func (n *NIC) throttle(now int64, p *Packet) {
+	t := n.throttles.find(p.Destination)
+	if t == nil || t.level(&n.ECN, now) == 0 {
+		return
+	}
+	t.idleUntil = now + int64(p.Length) + int64(n.ECN.Idle*t.level(&n.ECN, now))
+	for i := range n.slots {
+		if n.slots[i].Destination == p.Destination {
+			n.slots[i].sendAt = t.idleUntil
+		}
 	}
 }
 

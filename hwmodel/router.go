@@ -24,6 +24,9 @@ var Routings = map[string]Routing{
 // It is not below Ports if the packet has no route.
 func (s *Switch) Route(now int64, in int, p *Packet) int {
 	if s.routing == nil || int(p.Lane) < s.Lanes.Control {
+		if len(s.Routes) == 0 {
+			return int(p.Destination)
+		}
 		port, _ := s.Lookup(p.Destination)
 		return port
 	}

@@ -19,7 +19,7 @@ func (s *Switch) expire(now int64) (wake int64) {
 				in := lowest(rest)
 				if s.expired(now, from, in) && dropping&bit(in) == 0 && int(s.nacksWaiting[in]) < s.Nacks {
 					dropping |= bit(in)
-					s.Dropped = append(s.Dropped, Departure{Packet: from.queues.Front(in), In: uint8(in), Lane: from.lane})
+					s.Dropped = append(s.Dropped, Departure{Packet: from.queues[in].Front(), In: uint8(in), Lane: from.lane})
 				}
 			}
 		}
@@ -31,7 +31,7 @@ func (s *Switch) expire(now int64) (wake int64) {
 // expired tells whether an input's front packet could no longer be out in time, and
 // sets its request to match.
 func (s *Switch) expired(now int64, from *source, in int) bool {
-	p := from.queues.Front(in)
+	p := from.queues[in].Front()
 	out, last := int(p.port), p.deadline
 	if s.EarlyDrop {
 		last -= int64(max(s.Levels[out&63]-s.leavesOn(from, in, out).credits[out&63], 0))

@@ -61,7 +61,8 @@ type Switch struct {
 	// What the last Step did. The packets now belong to the owner.
 	Sent, Dropped []Departure
 
-	held        int // packets
+	held        int  // packets
+	watched     bool // something counts the flits in its queues
 	nextRelease int64
 	sources     []source // the lanes, then the NACKs if there is speculation
 	planes      []plane
@@ -101,6 +102,7 @@ func NewSwitch(config *SwitchConfig, pool *Pool) *Switch {
 			s.loads = new(loads)
 		}
 	}
+	s.watched = s.marker != nil || s.loads != nil || len(s.sources[0].watchers) > 0
 	s.Reseed(0)
 	return s
 }
@@ -112,7 +114,7 @@ func (s *Switch) Arrive(now int64, in, out int, p *Packet) {
 	from := &s.sources[p.Lane]
 	from.push(in, p)
 	s.held++
-	if from.watched {
+	if s.watched {
 		s.watch(from, in, out, int(p.Length))
 		s.load(now, from.lane, out, int(p.Length))
 	}
@@ -204,8 +206,8 @@ func (s *Switch) charge(now int64, d *Departure) {
 		s.nacksWaiting[d.In]--
 		s.load(now+1, 0, out, flits)
 	}
-	if from := &s.sources[min(int(d.Lane), s.Lanes.Count)]; from.watched {
-		s.watch(from, int(d.In), out, -flits)
+	if s.watched {
+		s.watch(&s.sources[min(int(d.Lane), s.Lanes.Count)], int(d.In), out, -flits)
 	}
 }
 
@@ -214,8 +216,8 @@ func (s *Switch) charge(now int64, d *Departure) {
 func (s *Switch) Stalled(in, lane int) (waits [][2]int, full bool) {
 	from, flits := &s.sources[lane], 0
 	for queue := in; queue < len(from.queues); queue += s.Ports {
-		for p := from.queues.Front(queue); p != nil; p = p.next {
-			if flits += int(p.Length); p == from.queues.Front(queue) {
+		for p := from.queues[queue].Front(); p != nil; p = p.next {
+			if flits += int(p.Length); p == from.queues[queue].Front() {
 				waits = append(waits, [2]int{int(p.port), int(s.leavesOn(from, in, int(p.port)).lane)})
 			}
 		}

@@ -1,12 +1,14 @@
 package hwmodel
 
-// VOQBuffer is the twin of rtl/voq_buffer.sv: numbered first-in, first-out
-// queues of packets. Credits bound what they hold together.
-type VOQBuffer []struct{ head, tail *Packet }
+// VOQBuffer is the twin of rtl/voq_buffer.sv: numbered queues of packets. Credits
+// bound what they hold together.
+type VOQBuffer []Queue
 
-// Push appends p to a queue.
-func (b VOQBuffer) Push(queue int, p *Packet) {
-	q := &b[queue]
+// Queue holds packets in order of arrival. Its zero value is empty.
+type Queue struct{ head, tail *Packet }
+
+// Push appends a packet.
+func (q *Queue) Push(p *Packet) {
 	p.next = nil
 	if q.head == nil {
 		q.head = p
@@ -16,12 +18,11 @@ func (b VOQBuffer) Push(queue int, p *Packet) {
 	q.tail = p
 }
 
-// Front returns a queue's oldest packet, or nil.
-func (b VOQBuffer) Front(queue int) *Packet { return b[queue].head }
+// Front returns the oldest packet, or nil.
+func (q *Queue) Front() *Packet { return q.head }
 
-// Pop removes and returns the oldest packet of a queue that is not empty.
-func (b VOQBuffer) Pop(queue int) *Packet {
-	q := &b[queue]
+// Pop removes and returns the oldest packet. There must be one.
+func (q *Queue) Pop() *Packet {
 	p := q.head
 	q.head = p.next
 	return p

@@ -26,13 +26,19 @@ type bench struct{ hwsim, scratch string }
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) < 2 {
-		log.Fatal("usage: bench HWSIM [run] [verify]")
+		log.Fatal("usage: bench HWSIM [switch] [fabric] [cost] [verify]")
 	}
 	b := bench{hwsim: os.Args[1], scratch: must(os.MkdirTemp("", "hwsim-bench-"))}
 	defer os.RemoveAll(b.scratch)
 	wanted := func(table string) bool { return len(os.Args) == 2 || slices.Contains(os.Args[2:], table) }
-	if wanted("run") {
-		b.runTable()
+	if wanted("switch") {
+		b.runTable(switchCases)
+	}
+	if wanted("fabric") {
+		b.runTable(fabricCases)
+	}
+	if wanted("cost") {
+		b.costTable()
 	}
 	if wanted("verify") {
 		b.verifyTable()

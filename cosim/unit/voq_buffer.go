@@ -72,7 +72,7 @@ func (t *voqTwin) tick(in, _ pins.Frame, events *Events) error {
 		t.popped = nil
 	}
 	if pop {
-		if t.popped = t.buffer.Pop(popQueue); t.buffer.Front(popQueue) == nil {
+		if t.popped = t.buffer[popQueue].Pop(); t.buffer[popQueue].Front() == nil {
 			t.nonEmpty &^= bit(popQueue)
 		}
 		t.entries--
@@ -82,7 +82,7 @@ func (t *voqTwin) tick(in, _ pins.Frame, events *Events) error {
 		p := t.cargo.pool.Get()
 		p.Ref = t.cargo.reserve(t.pushData.Words())
 		copy(t.cargo.words[p.Ref:], t.pushData.Of(in))
-		t.buffer.Push(pushQueue, p)
+		t.buffer[pushQueue].Push(p)
 		t.nonEmpty |= bit(pushQueue)
 		if t.entries++; t.entries == t.depth {
 			events.FullBuffers++

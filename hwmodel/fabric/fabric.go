@@ -3,6 +3,7 @@
 package fabric
 
 import (
+	"errors"
 	"fmt"
 
 	"hwsim/hwmodel"
@@ -13,17 +14,20 @@ import (
 type Fabric struct {
 	Ledger *Ledger
 
-	config   Config
-	now      int64
-	pool     hwmodel.Pool
-	wheel    wheel
-	switches []*hwmodel.Switch
-	hosts    []host
-	links    []link // from each port of each switch, then from each node
-	ports    int
-	sockets  []*Socket
-	nodeOf   []int32 // by address
-	err      error
+	config      Config
+	now         int64
+	pool        hwmodel.Pool
+	wheel       wheel
+	switches    []*hwmodel.Switch
+	hosts       []host
+	links       []link // from each port of each switch, then from each node
+	ports       int
+	sockets     []*Socket
+	nodeOf      []int32  // by address
+	addresses   []uint32 // by node
+	labels      uint16   // the mask of a label
+	closedLoops bool     // some group is one
+	err         error
 
 	nextCheck int64 // for a stuck network
 }
@@ -68,7 +72,7 @@ func New(config Config) *Fabric {
 	}
 	for node := range net.Nodes {
 		addLink(net.Nodes[node].Peer)
-		f.nodeOf[net.Nodes[node].Address] = int32(node)
+		f.nodeOf[net.Nodes[node].Address], f.addresses = int32(node), append(f.addresses, net.Nodes[node].Address)
 	}
 	f.wheel = newWheel(longest+config.Switch.MaxPacket+config.Switch.OutputBuffer+8, len(net.Switches)+len(net.Nodes))
 	f.addHosts()
@@ -81,7 +85,7 @@ func (f *Fabric) Advance(cycles int64) (more bool, err error) {
 	// What is on a NIC's pins in the last cycle is received a little later.
 	last := f.config.End() + hwmodel.ReceiveDelay
 	for end := min(f.now+cycles, last); f.now < end && f.err == nil; f.now++ {
-		f.land(f.wheel.landing(f.now))
+		f.land(&f.wheel.landings[f.now&f.wheel.mask])
 		for _, socket := range f.sockets {
 			f.fail(socket.cycle())
 		}
@@ -94,12 +98,16 @@ func (f *Fabric) Advance(cycles int64) (more bool, err error) {
 				f.stepHost(unit)
 			}
 		}
-		if f.now == f.nextCheck || f.now == last-1 {
+		if f.now == f.nextCheck {
 			f.fail(f.checkStuck())
 			f.nextCheck += checkPeriod
 		}
+		if f.now == f.Ledger.nextThird {
+			f.Ledger.endThird()
+		}
 	}
 	if f.now == last && f.err == nil && !f.Ledger.closed {
+		f.fail(f.checkStuck())
 		f.close()
 	}
 	return f.now < last && f.err == nil, f.err
@@ -113,39 +121,44 @@ func (f *Fabric) fail(err error) {
 
 // land hands over the packets and credits that come off the links in this cycle.
 func (f *Fabric) land(due *landings) {
-	now := f.now
-	for _, a := range due.packets {
-		switch p, in := a.packet, int(a.port); a.kind {
-		case switchUnit:
-			s := f.switches[a.unit]
-			if out := s.Route(now, in, p); uint(out) < uint(f.ports) && f.links[int(a.unit)*f.ports+out].latency != 0 {
-				p.Hops++
-				s.Arrive(now, in, out, p)
-				f.wheel.wake(now, a.unit, now)
-			} else {
-				f.fail(fmt.Errorf("switch %d routes address %d to port %d, which leads nowhere", a.unit, p.Destination, out))
-			}
-		case nicUnit:
-			f.receive(a.unit, p)
-		case deviceUnit:
-			f.socketOf(a.unit).device.Arrive(in, p)
+	f.landAtSwitches(due[switchUnit].take())
+	f.landAtNICs(due[nicUnit].take())
+	packets, credits := due[deviceUnit].take()
+	for _, a := range packets {
+		f.socketOf(a.unit).device.Arrive(int(a.port), a.packet)
+	}
+	for _, c := range credits {
+		f.socketOf(c.unit).device.Credit(int(c.port), int(c.lane), int(c.flits))
+	}
+}
+
+func (f *Fabric) landAtSwitches(packets []arrival, credits []credit) {
+	for _, a := range packets {
+		a.packet.Hops++
+		s := f.switches[a.unit]
+		if out := s.Route(f.now, int(a.port), a.packet); uint(out) < uint(f.ports) {
+			s.Arrive(f.now, int(a.port), out, a.packet)
+			f.wheel.wakeNow(f.now, a.unit)
+		} else {
+			f.fail(fmt.Errorf("switch %d routes a packet to port %d, which it does not have", a.unit, out))
 		}
 	}
-	for _, c := range due.credits {
-		var unblocked bool
-		switch port, lane, flits := int(c.port), int(c.lane&15), int(c.flits); unitKind(c.lane >> 4) {
-		case switchUnit:
-			unblocked = f.switches[c.unit].Credit(now, port, lane, flits)
-		case nicUnit:
-			unblocked = f.host(c.unit).nic.Credit(lane, flits)
-		case deviceUnit:
-			f.socketOf(c.unit).device.Credit(port, lane, flits)
-		}
-		if unblocked {
-			f.wheel.wake(now, c.unit, now)
+	for _, c := range credits {
+		if f.switches[c.unit].Credit(f.now, int(c.port), int(c.lane), int(c.flits)) {
+			f.wheel.wakeNow(f.now, c.unit)
 		}
 	}
-	due.packets, due.credits = due.packets[:0], due.credits[:0]
+}
+
+func (f *Fabric) landAtNICs(packets []arrival, credits []credit) {
+	for _, a := range packets {
+		f.receive(a.unit, a.packet)
+	}
+	for _, c := range credits {
+		if f.host(c.unit).nic.Credit(int(c.lane), int(c.flits)) {
+			f.wheel.wakeNow(f.now, c.unit)
+		}
+	}
 }
 
 func (f *Fabric) stepSwitch(unit int32) {
@@ -170,22 +183,28 @@ func (f *Fabric) send(l *link, cycle int64, p *hwmodel.Packet) {
 	if f.Ledger.measures(cycle) {
 		l.flits += int64(p.Length)
 	}
-	if cycle += int64(l.latency) + hwmodel.ArrivalDelay; l.kind == nicUnit {
+	if l.kind == nicUnit {
 		cycle += int64(p.Length) - 1 + hwmodel.ReceiveDelay - hwmodel.ArrivalDelay
+	} else if l.latency == 0 {
+		f.fail(errNoLink)
+		return
 	}
-	due := f.wheel.landing(cycle)
-	due.packets = append(due.packets, arrival{p, l.unit, l.port, l.kind})
+	due := f.wheel.landing(cycle, l)
+	due.packets = append(due.packets, arrival{p, l.unit, l.port})
 }
+
+var errNoLink = errors.New("a switch routes a packet to a port that has no link")
 
 // repay puts credits on a link in that cycle.
 func (f *Fabric) repay(l *link, cycle int64, lane uint8, flits uint16) {
-	due := f.wheel.landing(cycle + int64(l.latency) + hwmodel.ArrivalDelay)
-	due.credits = append(due.credits, credit{l.unit, l.port, lane | uint8(l.kind)<<4, flits})
+	due := f.wheel.landing(cycle, l)
+	due.credits = append(due.credits, credit{l.unit, l.port, lane, flits})
 }
 
 // close finishes the ledger's accounts.
 func (f *Fabric) close() {
 	f.Ledger.closed = true
+	f.Ledger.endThird()
 	for i := range f.hosts {
 		f.countUnsent(&f.hosts[i])
 	}

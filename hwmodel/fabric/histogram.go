@@ -52,12 +52,15 @@ func (h *Histogram) Count() (count int64) {
 }
 
 // Mean returns the exact mean.
-func (h *Histogram) Mean() float64 {
+func (h *Histogram) Mean() float64 { return h.Sum() / float64(h.Count()) }
+
+// Sum returns the exact sum.
+func (h *Histogram) Sum() float64 {
 	sum := h.remainders
 	for bucket, n := range h.counts {
 		sum += float64(float64(n) * float64(floor(bucket))) // never fused, so the same everywhere
 	}
-	return sum / float64(h.Count())
+	return sum
 }
 
 // Percentile returns the smallest value that this percentage of the values do

@@ -29,8 +29,9 @@ func (f *Fabric) host(unit int32) *host { return &f.hosts[int(unit)-len(f.switch
 
 func (f *Fabric) addHosts() {
 	c := &f.config
-	f.hosts = make([]host, len(c.Network.Nodes))
+	f.hosts, f.labels = make([]host, len(c.Network.Nodes)), uint16(hwmodel.Mask(c.NIC.Tags.LabelBits))
 	for place, g := range c.Groups {
+		f.closedLoops = f.closedLoops || g.Outstanding > 0
 		// A flow may begin in any lane that leaves it room for its steps.
 		first, count := c.Switch.Lanes.Span(g.Class)
 		for rank, source := range traffic.NewSources(g, place, c.Seed) {
@@ -46,24 +47,24 @@ func (f *Fabric) addHosts() {
 			h.assemblies = make([]hwmodel.Assembly, c.NIC.Slots)
 		}
 		for pair := range h.pairs {
-			f.offer(h, pair)
+			q := &h.pairs[pair]
+			h.queues[pair].Group, h.queues[pair].Lane = q.group, q.firstLane
+			f.offer(h, q, &h.queues[pair])
 		}
 		f.wheel.wake(0, int32(len(f.switches)+node), 0)
 	}
 }
 
 // offer puts a source's oldest message at the head of its queue pair.
-func (f *Fabric) offer(h *host, pair int) {
-	q, w := &h.pairs[pair], &h.queues[pair]
+func (f *Fabric) offer(h *host, q *queuePair, w *hwmodel.Work) {
 	m := &q.Front
 	if w.Created = m.Created; m.Created == hwmodel.Never {
 		return
 	}
-	h.serial++
-	w.Destination, w.Flits, w.Group = f.config.Network.Nodes[m.Destination].Address, uint32(m.Flits), q.group
-	w.Label, w.Lane, w.Ref = h.serial&uint16(hwmodel.Mask(f.config.NIC.Tags.LabelBits)), q.firstLane, 0
+	h.serial = (h.serial + 1) & f.labels
+	w.Destination, w.Flits, w.Label, w.Ref = f.addresses[m.Destination], uint32(m.Flits), h.serial, 0
 	if q.lanes > 1 { // a flow keeps one lane, and so its order
-		w.Lane += uint8((int(h.node) + m.Destination + int(q.group)) % int(q.lanes))
+		w.Lane = q.firstLane + uint8((int(h.node)+m.Destination+int(w.Group))%int(q.lanes))
 	}
 	if m.Flits > f.config.NIC.MaxPacket {
 		w.Ref = f.Ledger.open(m.Flits)
@@ -75,22 +76,22 @@ func (f *Fabric) admitted(h *host, pair int) {
 	q := &h.pairs[pair]
 	f.Ledger.offered(q.group, &q.Front)
 	q.Pop()
-	f.offer(h, pair)
+	f.offer(h, q, &h.queues[pair])
 }
 
 func (f *Fabric) stepHost(unit int32) {
-	h, now := f.host(unit), f.now
-	if pair, place, ok := h.nic.Choose(now, h.queues); ok {
+	h := f.host(unit)
+	if pair, place, ok := h.nic.Choose(f.now, h.queues); ok {
 		h.nic.Admit(pair, place, &h.queues[pair])
 		f.admitted(h, pair)
 	}
-	if p, repaid := h.nic.Issue(now); p != nil {
-		f.inject(h, now+hwmodel.DepartureDelay, p)
+	if p, repaid := h.nic.Issue(f.now); p != nil {
+		f.inject(h, f.now+hwmodel.DepartureDelay, p)
 		if repaid != hwmodel.NoLane {
-			f.repay(h.uplink, now+1, uint8(repaid), 1)
+			f.repay(h.uplink, f.now+1, uint8(repaid), 1)
 		}
 	}
-	f.wheel.wake(now, unit, h.nic.Wake(now, h.queues))
+	f.wheel.wake(f.now, unit, h.nic.Wake(f.now, h.queues))
 }
 
 func (f *Fabric) inject(h *host, cycle int64, p *hwmodel.Packet) {
@@ -112,7 +113,7 @@ func (f *Fabric) receive(unit int32, p *hwmodel.Packet) {
 		f.repay(h.uplink, f.now, p.Lane, uint16(r.Credits))
 	}
 	if r.Credits < int(p.Length) || p.Kind != hwmodel.Data {
-		f.wheel.wake(f.now, unit, f.now)
+		f.wheel.wakeNow(f.now, unit)
 	}
 	f.received(h, p, r.Stored, r.Complete)
 }
@@ -124,15 +125,14 @@ func (f *Fabric) received(h *host, p *hwmodel.Packet, stored, complete bool) {
 	case p.Destination != h.nic.Address:
 		f.fail(fmt.Errorf("a packet for node %d reaches node %d", f.nodeOf[p.Destination], h.node))
 	case stored:
-		source, lossy := f.nodeOf[p.Source], f.Ledger.lossy[p.Group]
-		ended := f.Ledger.delivered(cycle, source, h.node, p)
-		if ended != complete && !lossy {
+		source := f.nodeOf[p.Source]
+		if ended := f.Ledger.delivered(cycle, source, h.node, p); ended != complete && !f.Ledger.lossy[p.Group] {
 			f.fail(fmt.Errorf("NIC %d does not complete node %d's message exactly at its last flit", h.node, source))
-		} else if ended {
+		} else if ended && f.closedLoops {
 			f.ended(source, p.Group)
 		}
 	case p.Kind == hwmodel.Nack:
-		if f.Ledger.dropped(cycle, p) {
+		if f.Ledger.dropped(cycle, p) && f.closedLoops {
 			f.ended(h.node, p.Group)
 		}
 	}
@@ -141,13 +141,10 @@ func (f *Fabric) received(h *host, p *hwmodel.Packet, stored, complete bool) {
 
 // ended lets a closed loop replace a message that is delivered or lost.
 func (f *Fabric) ended(node int32, group uint8) {
-	if f.config.Groups[group].Outstanding == 0 {
-		return
-	}
 	h, unit := &f.hosts[node], node+int32(len(f.switches))
 	for pair := range h.pairs {
-		if q := &h.pairs[pair]; q.group == group && q.Release(f.now) {
-			if f.offer(h, pair); f.socketOf(unit) == nil {
+		if q := &h.pairs[pair]; q.group == group && q.Outstanding > 0 && q.Release(f.now) {
+			if f.offer(h, q, &h.queues[pair]); f.socketOf(unit) == nil {
 				f.wheel.wake(f.now, unit, f.now+1)
 			}
 		}

@@ -19,7 +19,7 @@ type Ledger struct {
 	OnMessage func(Delivery)
 
 	warmup, end, window int64
-	third               int64  // of the measured cycles
+	nextThird           int64  // the cycle that ends a third of the measured ones
 	lossy               []bool // by group
 	closed              bool
 	messages            []message // of several packets, in flight; 0 is unused
@@ -33,11 +33,14 @@ type GroupLedger struct {
 	Accepted         []int64 // flits, by source node
 	Latency          Histogram
 	NetworkLatency   Histogram
-	Thirds           [3]Window
+	Thirds           []float64 // the mean latency in each third of the run, or not a number
 	Series           []Window
 
 	Ended     int64 // messages delivered or lost, from reset
 	LastEnded int64 // the cycle
+
+	sumSoFar   float64
+	countSoFar int64
 }
 
 // Window covers a span of cycles.
@@ -61,7 +64,7 @@ type message struct {
 func newLedger(config *Config) *Ledger {
 	l := &Ledger{
 		Groups: make([]GroupLedger, len(config.Groups)), messages: make([]message, 1),
-		warmup: config.Warmup, end: config.End(), window: config.Window, third: config.Cycles / 3,
+		warmup: config.Warmup, end: config.End(), window: config.Window, nextThird: config.Warmup + config.Cycles/3,
 	}
 	for i := range l.Groups {
 		g, lanes := &l.Groups[i], &config.Switch.Lanes
@@ -95,45 +98,56 @@ func (l *Ledger) injected(cycle int64, p *hwmodel.Packet) {
 // delivered tells whether the packet was the last of its message to arrive or be lost.
 func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Packet) (ended bool) {
 	flits, g := int64(p.Length), &l.Groups[p.Group]
-	l.Delivered += flits
 	who := uint64(source) | uint64(destination)<<16 | uint64(flits)<<32 | uint64(p.Group)<<48
 	l.Digest += random.Mix(who + uint64(cycle)*0x9e3779b97f4a7c15 + uint64(p.Created)*0xd1342543de82ef95)
-	m := l.settle(cycle, p, false)
-	complete := m.left == 0 && !m.lost
-	if complete && l.OnMessage != nil {
-		l.OnMessage(Delivery{int(p.Group), int(source), int(destination), m.flits, p.Created, cycle})
+	l.Delivered += flits
+	if cycle >= l.warmup {
+		g.Accepted[source] += flits
+		g.Hops += int64(p.Hops)
+		g.NetworkLatency.Add(int64(uint32(cycle) - p.Injected))
 	}
-	measured := cycle - l.warmup
-	if measured < 0 {
-		return m.left == 0
+	m := message{flits: int(flits)}
+	if p.Ref != 0 {
+		m = l.settle(p, false)
 	}
-	g.Accepted[source] += flits
-	g.Hops += int64(p.Hops)
-	g.NetworkLatency.Add(int64(uint32(cycle) - p.Injected))
-	latency := cycle - p.Created
-	if complete {
-		g.Latency.Add(latency)
+	if m.left == 0 {
+		if g.Ended, g.LastEnded = g.Ended+1, cycle; !m.lost && cycle >= l.warmup {
+			g.Latency.Add(cycle - p.Created)
+		}
 	}
-	third := 0
-	if measured >= 2*l.third {
-		third = 2
-	} else if measured >= l.third {
-		third = 1
-	}
-	g.Thirds[third].add(flits, complete, latency)
-	if l.window > 0 {
-		g.Series[measured/l.window].add(flits, complete, latency)
+	if l.window > 0 || l.OnMessage != nil {
+		l.detail(Delivery{int(p.Group), int(source), int(destination), m.flits, p.Created, cycle}, flits, m.left == 0 && !m.lost)
 	}
 	return m.left == 0
+}
+
+// detail keeps the accounts that a run has only on request.
+func (l *Ledger) detail(d Delivery, flits int64, complete bool) {
+	if complete && l.OnMessage != nil {
+		l.OnMessage(d)
+	}
+	if l.window > 0 && d.Delivered >= l.warmup {
+		w := &l.Groups[d.Group].Series[(d.Delivered-l.warmup)/l.window]
+		if w.Accepted += flits; complete {
+			w.Messages++
+			w.Latency += d.Delivered - d.Created
+		}
+	}
 }
 
 // MeanLatency is not a number if no message was completed.
 func (w *Window) MeanLatency() float64 { return float64(w.Latency) / float64(w.Messages) }
 
-func (w *Window) add(flits int64, complete bool, latency int64) {
-	if w.Accepted += flits; complete {
-		w.Messages++
-		w.Latency += latency
+// endThird notes each group's mean latency since the last call.
+func (l *Ledger) endThird() {
+	for i := range l.Groups {
+		g := &l.Groups[i]
+		sum, count := g.Latency.Sum(), g.Latency.Count()
+		g.Thirds = append(g.Thirds, (sum-g.sumSoFar)/float64(count-g.countSoFar))
+		g.sumSoFar, g.countSoFar = sum, count
+	}
+	if l.nextThird += (l.end - l.warmup + 2) / 3; len(l.Groups[0].Thirds) == 2 {
+		l.nextThird = hwmodel.Never
 	}
 }
 
@@ -144,7 +158,11 @@ func (l *Ledger) dropped(cycle int64, nack *hwmodel.Packet) (ended bool) {
 	if cycle >= l.warmup {
 		l.Groups[nack.Group].Dropped += int64(nack.DataFlits())
 	}
-	return l.lossy[nack.Group] && l.settle(cycle, nack, true).left == 0
+	if ended = l.lossy[nack.Group] && (nack.Ref == 0 || l.settle(nack, true).left == 0); ended {
+		l.Groups[nack.Group].Ended++
+		l.Groups[nack.Group].LastEnded = cycle
+	}
+	return ended
 }
 
 // Lossy tells whether a group's dropped packets stay lost.
@@ -162,17 +180,10 @@ func (l *Ledger) open(flits int) (ref uint32) {
 }
 
 // settle takes a packet off its message's account, and returns that account.
-func (l *Ledger) settle(cycle int64, p *hwmodel.Packet, lost bool) message {
-	m := message{flits: int(p.Length), lost: lost}
-	if p.Ref != 0 {
-		account := &l.messages[p.Ref]
-		account.left, account.lost = account.left-p.DataFlits(), account.lost || lost
-		if m = *account; m.left != 0 {
-			return m
-		}
+func (l *Ledger) settle(p *hwmodel.Packet, lost bool) message {
+	m := &l.messages[p.Ref]
+	if m.left, m.lost = m.left-p.DataFlits(), m.lost || lost; m.left == 0 {
 		l.freeMessages = append(l.freeMessages, p.Ref)
 	}
-	g := &l.Groups[p.Group]
-	g.Ended, g.LastEnded = g.Ended+1, cycle
-	return m
+	return *m
 }

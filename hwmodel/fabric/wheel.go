@@ -10,6 +10,7 @@ import (
 // memory from turn to turn.
 type wheel struct {
 	landings []landings
+	mask     int64                // turns a cycle into an index of landings
 	wakes    [wakeHorizon][]int32 // units; an entry is stale unless wakeAt agrees
 	wakeAt   []int64              // by unit
 }
@@ -17,34 +18,53 @@ type wheel struct {
 // wakeHorizon is how far ahead a unit can be booked. One that sleeps longer wakes to no effect.
 const wakeHorizon = 1 << 10
 
-type landings struct {
+// landings holds one cycle's, by the kind of unit that they reach.
+type landings [4]landing
+
+type landing struct {
 	packets []arrival
 	credits []credit
+}
+
+func (l *landing) take() (packets []arrival, credits []credit) {
+	packets, credits = l.packets, l.credits
+	l.packets, l.credits = l.packets[:0], l.credits[:0]
+	return packets, credits
 }
 
 type arrival struct {
 	packet *hwmodel.Packet
 	unit   int32
 	port   uint8
-	kind   unitKind
 }
 
 type credit struct {
 	unit       int32
-	port, lane uint8 // the unit's kind is above the lane
+	port, lane uint8
 	flits      uint16
 }
 
 // newWheel returns a wheel on which things can land that far ahead.
 func newWheel(cycles, units int) wheel {
 	w := wheel{landings: make([]landings, 1<<bits.Len(uint(cycles))), wakeAt: make([]int64, units)}
+	w.mask = int64(len(w.landings) - 1)
 	for unit := range w.wakeAt {
 		w.wakeAt[unit] = hwmodel.Never
 	}
 	return w
 }
 
-func (w *wheel) landing(cycle int64) *landings { return &w.landings[cycle&int64(len(w.landings)-1)] }
+// landing returns the list for what is put on a link in a cycle.
+func (w *wheel) landing(cycle int64, l *link) *landing {
+	return &w.landings[(cycle+int64(l.latency)+hwmodel.ArrivalDelay)&w.mask][l.kind&3]
+}
+
+// wakeNow books a unit for this cycle.
+func (w *wheel) wakeNow(now int64, unit int32) {
+	if w.wakeAt[unit] != now {
+		w.wake(now, unit, now)
+	}
+}
 
 // wake books a unit for a cycle, unless it is due sooner.
 func (w *wheel) wake(now int64, unit int32, cycle int64) {

@@ -109,18 +109,17 @@ func (p *process) prepare() {
 
 // Pop replaces Front by the next message.
 func (s *Source) Pop() {
-	m := &s.Front
+	m, newDestination := &s.Front, true
 	switch {
+	case s.burst == nil && s.gap != nil:
+		m.Created += 1 + s.gap.Draw(&s.draws)
 	case s.burst != nil && s.count > 0: // a burst's messages follow each other at the link's rate
 		m.Created += int64(m.Flits)
 		s.count--
-		s.size()
-		return
+		newDestination = false
 	case s.burst != nil:
 		m.Created += int64(m.Flits) + s.gap.Draw(&s.draws)
 		s.count = s.burst.Draw(&s.draws)
-	case s.gap != nil:
-		m.Created += 1 + s.gap.Draw(&s.draws)
 	case s.Trace != nil:
 		if m.Created = hwmodel.Never; int(s.count) < len(s.Trace[s.rank]) {
 			*m = s.Trace[s.rank][s.count]
@@ -136,17 +135,14 @@ func (s *Source) Pop() {
 		m.Created = hwmodel.Never
 		return
 	}
-	m.Destination = s.pattern(s.rank, &s.draws)
-	s.size()
-}
-
-// size draws Front's length, and ends the source at Stop.
-func (s *Source) size() {
-	m, choice := &s.Front, 0
-	if len(s.bounds) > 0 {
-		choice, _ = slices.BinarySearch(s.bounds, s.draws.Uint64()>>1+1)
+	if newDestination {
+		m.Destination = s.pattern(s.rank, &s.draws)
 	}
-	if m.Flits = s.Sizes[choice]; s.RandomLengths {
+	if m.Flits = s.Sizes[0]; len(s.bounds) > 0 {
+		choice, _ := slices.BinarySearch(s.bounds, s.draws.Uint64()>>1+1)
+		m.Flits = s.Sizes[choice]
+	}
+	if s.RandomLengths {
 		m.Flits = 1 + s.draws.Below(m.Flits)
 	}
 	if m.Created >= s.Stop {

@@ -35,7 +35,8 @@ vectors:
 profile:
 	mkdir -p bin
 	for package in experiment cosim; do \
-	  go test ./$$package -trimpath -run '^$$' -bench . -cpu 1 -o bin/ -cpuprofile bin/$$package.prof || exit; \
+	  go test ./$$package -trimpath -run '^$$' -bench . -cpu 1 -o bin/ -cpuprofile bin/cpu.prof && \
+	  go tool pprof -proto bin/$$package.test bin/cpu.prof > bin/$$package.prof || exit; \
 	done
 	go tool pprof -proto bin/experiment.prof bin/cosim.prof > cmd/hwsim/default.pgo
 

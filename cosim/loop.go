@@ -144,13 +144,15 @@ func (c Checker) tap(ctx context.Context, s *scenario.Scenario, instance *unit.I
 	}
 	config, feed, left := s.Fabric(), c.newFeed(ctx, instance, s.Seed, stages...), s.End()
 	f := fabric.New(config)
-	instance.Plug(f, &config, place, func(drive func(pins.Frame)) (pins.Frame, error) {
+	lead := instance.Plug(f, &config, place, func(drive func(pins.Frame)) (pins.Frame, error) {
 		if left--; left < 0 {
 			return nil, errRecorded
 		}
 		return feed.step(drive)
 	})
-	if err = advance(ctx, f, 0, nil); errors.Is(err, errRecorded) {
+	if left <= int64(lead) {
+		err = fault.BadInput.Errorf("resetting and loading %s takes %d cycles, so %d would hold none of the run; raise cycles", place, lead, left)
+	} else if err = advance(ctx, f, 0, nil); errors.Is(err, errRecorded) {
 		err = nil
 	}
 	result, verdict := feed.close()

@@ -195,6 +195,9 @@ func (n *NIC) readyAt(s *slot) int64 {
 	return s.sendAt
 }
 
+// Busy tells whether a message has packets to send or resend.
+func (n *NIC) Busy() bool { return n.active != 0 }
+
 // Wake returns the next cycle after now in which Choose or Issue may have
 // something to do, unless a packet or credit comes first.
 func (n *NIC) Wake(now int64, queues []Work) int64 {

@@ -145,12 +145,14 @@ func TestAFreeRunHoldsRTLToTheInvariants(t *testing.T) {
 		"corrupted or duplicated": {"switch:0", "nack_queue.sv", "[`SOURCE]      = from", "[`SOURCE]      = to"},
 		"and is owed":             {"switch:0", "input_port.sv", "CreditBits'(dropped_flits_q)", "CreditBits'(dropped_flits_q) + 1'b1"},
 		"and needs 4":             {"switch:0", "output_port.sv", "32'(credits) >= MaxPacket", "32'(credits) >= MaxPacket - 1"},
+		"has not had":             {"switch:0", "input_port.sv", "{dropping, credit};", "{dropping, credit & {Lanes * CreditBits{~number_i[0]}}};"},
+		"has done none":           {"nic:1", "nic_admission.sv", "valid_i[q] && !(&used_i)", "1'b0"},
 		"with a budget of":        {"switch:0", "input_port.sv", "label[`BUDGET] = left;", ""},
 		"exactly at its last":     {"nic:1", "nic_receiver.sv", "counted ? missing == '0 :", "counted ? 1'b1 :"},
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
-			s, _ := scenario.Parse("small", smallFabric, "nic.protocol=srp", "switch.ports=4", "switch.buffer=7")
+			s, _ := scenario.Parse("small", smallFabric, "nic.protocol=srp", "switch.ports=4", "switch.buffer=7", "cycles=6000")
 			if _, err := runInLoop(t, s, bugged(t, bug[1], bug[2], bug[3]), true, bug[0]); fault.KindOf(err) != fault.Wrong || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v", err)
 			}

@@ -53,7 +53,10 @@ module nic_throttle #(
     assign known[e] = live[e] && notice_from_i == destination_q;
     assign holds[e] = held;
 
-    always @* for (int s = 0; s < Slots; s++) held[s] = |idle_q && destinations_i[s*AddrBits+:AddrBits] == destination_q;
+    always @* begin
+      held = '0;
+      if (|idle_q) for (int s = 0; s < Slots; s++) held[s] = destinations_i[s*AddrBits+:AddrBits] == destination_q;
+    end
 
     always_ff @(posedge clk_i) begin
       if (enable_i && raised[e]) destination_q <= notice_from_i;

@@ -91,6 +91,9 @@ func (s *Scenario) nicConfig(link hwmodel.Link, largest, largestLossless int) hw
 		config.ECN = hwmodel.ECNConfig{Step: nic.ECN.Step, Cap: nic.ECN.Cap, Period: nic.ECN.Period, Idle: nic.ECN.Idle}
 	case hwmodel.SRP:
 		packets := max(min(nic.SRP.NMax/link.MaxPacket, (largestLossless+link.MaxPacket-1)/link.MaxPacket), 1)
+		if nic.SRP.NMax == defaults().NIC.SRP.NMax { // only a value that was asked for is refused
+			packets = min(packets, hwmodel.MaxSlots)
+		}
 		config.SRP = hwmodel.SRPConfig{
 			MinFlits: nic.SRP.NMin, ChunkPackets: packets, Epsilon: hwmodel.NewEpsilon(nic.SRP.Epsilon),
 			// A quarter of the clock has room for two largest reservations from every node.

@@ -163,7 +163,7 @@ func defaults() *Scenario {
 			Routing: "minimal", UGALThreshold: 64, LinkLatency: 1, GlobalLatency: 1,
 		},
 		NIC: NIC{
-			Packet: 32, Profile: "ideal", Protocol: "none", Isolation: "none", Rates: "none", Slots: 16, LabelBits: 16,
+			Packet: 32, Profile: "ideal", Protocol: "none", Isolation: "none", Rates: "none", Slots: 64, LabelBits: 16,
 			SRP: SRP{Epsilon: 0.05, NMax: 512, NMin: 64, Overtaking: "accept", EarlyDrop: true},
 			ECN: ECN{Queue: 500, Low: 56, High: 72, Step: 16, Cap: 640, Period: 600, Idle: 16},
 		},

@@ -60,7 +60,8 @@ func readTable(path string, required, optional []string, visit func(cells) error
 			return err
 		}
 		filled := func(cell string) bool { return strings.TrimSpace(cell) != "" }
-		if !slices.ContainsFunc(record, filled) {
+		// A spreadsheet's #N/A is no remark.
+		if remark := strings.HasPrefix(record[0], "# ") || record[0] == "#"; remark || !slices.ContainsFunc(record, filled) {
 			continue
 		}
 		for i, name := range wanted {
@@ -83,7 +84,7 @@ func readTable(path string, required, optional []string, visit func(cells) error
 
 func newCSV(text io.Reader, separator rune) *csv.Reader {
 	r := csv.NewReader(text)
-	r.Comma, r.Comment, r.FieldsPerRecord, r.ReuseRecord, r.TrimLeadingSpace = separator, '#', -1, true, separator != '\t'
+	r.Comma, r.FieldsPerRecord, r.ReuseRecord, r.TrimLeadingSpace = separator, -1, true, separator != '\t'
 	return r
 }
 
@@ -92,6 +93,9 @@ func findHeader(text *bufio.Reader, required []string) (names []string, separato
 	for line = 1; line <= maxTitleLines && err == nil; line++ {
 		var bytes []byte
 		bytes, err = text.ReadSlice('\n')
+		if strings.Contains(strings.TrimRight(string(bytes), "\r\n"), "\r") {
+			return nil, 0, 0, errors.New("its lines end in a bare carriage return; save it with Windows or Unix line ends")
+		}
 		for _, separator := range ",;\t|" {
 			names, _ := newCSV(strings.NewReader(strings.ToLower(string(bytes))), separator).Read()
 			for i := range names {

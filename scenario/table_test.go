@@ -46,6 +46,8 @@ func TestBadFilesNameThePlaceAndCause(t *testing.T) {
 		{traceScenario, "cycle,source,destination,flits\n", "has no messages"},
 		{traceScenario, trace + "5,0,16,1", "data.csv:4: destination is 16, want 0 to 15"},
 		{traceScenario, trace + "5,0,1,0", "data.csv:4: flits is 0"},
+		{traceScenario, trace + "#N/A,0,1,1", `cycle is "#N/A"`},
+		{traceScenario, strings.ReplaceAll(trace, "\n", "\r"), "bare carriage return"},
 		{traceScenario, trace + "-5,0,1,1", "cycle is -5"},
 		{traceScenario, trace + "5,0,1", "flits is missing"},
 		{traceScenario, trace + "5,x,1,1", `source is "x", want a whole number`},

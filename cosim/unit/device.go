@@ -39,6 +39,12 @@ func (n *Instance) Plug(f *fabric.Fabric, config *fabric.Config, place topology.
 	d := &device{step: step}
 	f.Plug(place, func(socket *fabric.Socket) fabric.Device {
 		d.adapter, d.setup = n.newDevice(socket, config, place.Index)
+		if buffers, ok := d.adapter.(fabric.Buffers); ok {
+			return struct {
+				*device
+				fabric.Buffers
+			}{d, buffers}
+		}
 		return d
 	})
 	return 1 + len(d.setup)
@@ -122,6 +128,10 @@ type wires struct {
 	entering, leaving [hwmodel.MaxPorts]payload
 	owed, credits     []credit
 	returned          []credit // in this cycle, to the unit
+
+	cycle   int64
+	held    [hwmodel.MaxLanes][hwmodel.MaxPorts]int32 // flits that the unit may keep credits for
+	settled [hwmodel.MaxLanes][hwmodel.MaxPorts]int64 // when it last returned some, or kept no others
 }
 
 func newWires(link *hwmodel.Link, format *linkFormat, in, out *links, tags *hwmodel.TagFormat, socket *fabric.Socket) wires {
@@ -138,7 +148,8 @@ func (w *wires) Credit(port, lane, flits int) {
 }
 
 // drive puts this cycle's flits and credits on the pins, and returns the ports whose packet ends.
-func (w *wires) drive(f pins.Frame) (tails uint64) {
+func (w *wires) drive(cycle int64, f pins.Frame) (tails uint64) {
+	w.cycle = cycle
 	valid := w.heads | w.inputs.midPacket
 	f[w.in.valid.Word], f[w.in.head.Word] = valid, w.heads
 	for port := range members(w.heads) {
@@ -201,6 +212,42 @@ func (w *wires) observe(f pins.Frame, identify func(port int, h *hwmodel.Header,
 			return err
 		}
 		w.socket.Repay(int(c.port), int(c.lane), int(c.flits))
+		w.settled[c.lane][c.port] = w.cycle
+	}
+	return w.checkLeaks()
+}
+
+// patience is the cycles for which a unit may leave something undone without cause.
+const patience = 2000
+
+// checkLeaks looks now and then for credits that the unit keeps for nothing.
+func (w *wires) checkLeaks() error {
+	const period = 128
+	for lane := 0; w.cycle%period == 0 && lane < w.lanes; lane++ {
+		for port := range w.in.data.Count {
+			kept := w.inputs.owed[lane][port] - w.held[lane][port]
+			if kept <= 0 || w.blocked() != 0 {
+				w.settled[lane][port] = w.cycle
+			} else if waited := w.cycle-w.settled[lane][port]; waited > int64(patience+w.lanes*w.inputs.Buffer) { // a NIC's replies may queue
+				return w.inputs.breach(port, "has not had %d credits of lane %d back for %d cycles", kept, lane, waited)
+			}
+		}
 	}
 	return nil
+}
+
+// Blocked returns the outputs at which a lane lacks credits.
+func (w *wires) Blocked(lane int) (outputs uint64) {
+	for port := range w.out.data.Count {
+		outputs |= flag(w.outputs.full(port, uint8(lane))) << port
+	}
+	return outputs
+}
+
+// blocked returns those at which any does.
+func (w *wires) blocked() (outputs uint64) {
+	for lane := range w.lanes {
+		outputs |= w.Blocked(lane)
+	}
+	return outputs
 }

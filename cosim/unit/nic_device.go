@@ -16,7 +16,7 @@ type nicDevice struct {
 	wires
 	nic    *nicPins
 	memory hostMemory
-	cycle  int64
+	moved  int64 // the last cycle in which it took work or sent, or had cause not to
 
 	// The packets whose flit is on the pins in this cycle, and was in the last.
 	arriving, writing *hwmodel.Packet
@@ -36,13 +36,13 @@ func (p *nicPins) newDevice(socket *fabric.Socket, _ *fabric.Config, _ int) (ada
 func (d *nicDevice) Arrive(port int, p *hwmodel.Packet) { d.start(port, p) }
 
 func (d *nicDevice) drive(cycle int64, in pins.Frame) {
-	d.cycle, in[d.nic.address.Word] = cycle, uint64(d.memory.address)
+	in[d.nic.address.Word] = uint64(d.memory.address)
 	d.memory.drive(cycle, d.socket.Queues(), in)
 	d.writing, d.ending, d.arriving = d.arriving, d.ends, nil
 	if d.heads|d.inputs.midPacket != 0 {
 		d.arriving = d.starting[0]
 	}
-	d.ends = d.wires.drive(in) != 0
+	d.ends = d.wires.drive(cycle, in) != 0
 }
 
 func (d *nicDevice) observe(out pins.Frame) error {
@@ -52,6 +52,13 @@ func (d *nicDevice) observe(out pins.Frame) error {
 	pair, err := d.memory.observe(out)
 	if pair >= 0 {
 		d.socket.Admitted(pair)
+	}
+	// With a message in a slot, congestion control or a missing reply may be the cause.
+	mayWait := d.memory.used != 0 && (d.nic.Protocol != hwmodel.NoControl || d.nic.Counting || d.blocked() != 0)
+	if pair >= 0 || out[d.out.valid.Word] != 0 || d.memory.posted|d.memory.used == 0 || mayWait {
+		d.moved = d.cycle
+	} else if d.cycle-d.moved > patience {
+		return fmt.Errorf("the NIC has had work for %d cycles, and has done none", patience)
 	}
 	return err
 }

@@ -9,20 +9,15 @@ import (
 	"hwsim/hwmodel/fabric"
 )
 
-// patience is the cycles for which a switch may hold packets and send none, while
-// no output lacks credits.
-const patience = 10_000
-
 // switchDevice is the adapter of a switch. It knows each packet again by the fields
-// that a switch must leave alone.
+// that a switch must leave alone; the label in the tag keeps those apart.
 type switchDevice struct {
 	wires
-	config *hwmodel.SwitchConfig
-	routes hwmodel.RouteTable
-	inside map[identity][]guest
-	flows  map[flow]*struct{ arrived, left int }
-	cycle  int64
-	moved  int64 // the last cycle in which it had no cause to send, or did
+	config    *hwmodel.SwitchConfig
+	registers *hwmodel.Registers
+	inside    map[identity][]guest
+	flows     map[flow]*struct{ arrived, left int }
+	moved     int64 // the last cycle in which it had no cause to send, or did
 }
 
 type identity struct {
@@ -52,7 +47,7 @@ func (p *switchPins) newDevice(socket *fabric.Socket, config *fabric.Config, at 
 		setup = append(setup, func(in pins.Frame) { p.driveWrite(in, a) })
 	}
 	return &switchDevice{
-		wires: newWires(&p.Link, &p.linkFormat, &p.in, &p.out, &config.NIC.Tags, socket), config: &p.SwitchConfig, routes: registers.Routes,
+		wires: newWires(&p.Link, &p.linkFormat, &p.in, &p.out, &config.NIC.Tags, socket), config: &p.SwitchConfig, registers: registers,
 		inside: map[identity][]guest{}, flows: map[flow]*struct{ arrived, left int }{},
 	}, setup
 }
@@ -60,6 +55,7 @@ func (p *switchPins) newDevice(socket *fabric.Socket, config *fabric.Config, at 
 func (d *switchDevice) Arrive(port int, p *hwmodel.Packet) {
 	d.start(port, p)
 	p.Hops++
+	d.held[p.Lane][port] += int32(p.Length)
 	id, g := identity{p.Source, p.Destination, p.Kind, p.Tag}, guest{packet: p, flow: flow{port, p.Lane, p.Destination}, came: d.cycle}
 	if d.keepsOrder(p.Lane) {
 		if d.flows[g.flow] == nil {
@@ -76,30 +72,48 @@ func (d *switchDevice) keepsOrder(lane uint8) bool {
 	return int(lane) < lanes.Control || d.config.Routing == "minimal" && int(lane) < lanes.Lossless()
 }
 
-func (d *switchDevice) drive(cycle int64, in pins.Frame) {
-	d.cycle = cycle
-	d.wires.drive(in)
-}
+func (d *switchDevice) drive(cycle int64, in pins.Frame) { d.wires.drive(cycle, in) }
 
 func (d *switchDevice) observe(out pins.Frame) error {
 	if err := d.wires.observe(out, d.identify); err != nil {
 		return err
 	}
-	if out[d.out.valid.Word] != 0 || len(d.inside) == 0 {
+	if out[d.out.valid.Word] != 0 || len(d.inside) == 0 || d.cycle-d.moved >= patience/2 && d.blocked() != 0 {
 		d.moved = d.cycle
 	} else if d.cycle-d.moved > patience {
-		for port := range d.config.Ports {
-			for lane := range d.lanes {
-				if d.outputs.full(port, uint8(lane)) {
-					d.moved = d.cycle
-				}
-			}
-		}
-		if d.moved != d.cycle {
-			return fmt.Errorf("packets are lost or stalled: %d went in, and nothing has come out for %d cycles", len(d.inside), patience)
-		}
+		return fmt.Errorf("packets are lost or stalled: %d went in, and nothing has come out for %d cycles", len(d.inside), patience)
 	}
 	return nil
+}
+
+// Stalled makes the adapter a fabric.Buffers. The pins do not tell which port a
+// packet was given, so it lists every one that the routing allows.
+func (d *switchDevice) Stalled(in, lane int) (waits [][2]int, full bool) {
+	var waiting []guest
+	for _, guests := range d.inside {
+		for _, g := range guests {
+			if g.flow.in == in && int(g.flow.lane) == lane {
+				waiting = append(waiting, g)
+			}
+		}
+	}
+	if slices.SortFunc(waiting, func(a, b guest) int { return int(a.came - b.came) }); !d.config.VOQ {
+		waiting = waiting[:min(len(waiting), 1)]
+	}
+	for _, g := range waiting {
+		port, choices := d.registers.Routes.Lookup(g.packet.Destination)
+		if d.keepsOrder(g.flow.lane) {
+			choices = bit(port)
+		} else if edges := d.registers.Detours.Edges; d.registers.Detours.Regions > 0 && (g.packet.Via != 0 || edges&bit(in) != 0) {
+			choices |= hwmodel.Mask(d.config.Ports) &^ edges
+		}
+		for out := range members(choices) {
+			if waits = append(waits, [2]int{out, lane}); d.registers.Steps[in]&bit(out) != 0 {
+				waits[len(waits)-1][1] = d.config.Lanes.Step(lane)
+			}
+		}
+	}
+	return waits, int(d.held[lane][in]) > d.config.Buffer-d.config.MaxPacket && lane < d.config.Lanes.Lossless()
 }
 
 // take removes the oldest packet of an identity that suits.
@@ -114,12 +128,13 @@ func (d *switchDevice) take(id identity, suits func(*hwmodel.Packet) bool) (g gu
 	} else {
 		d.inside[id] = slices.Delete(guests, i, i+1)
 	}
+	d.held[g.flow.lane][g.flow.in] -= int32(g.packet.Length)
 	return g, true
 }
 
 func (d *switchDevice) identify(port int, h *hwmodel.Header, tag uint64) (*hwmodel.Packet, error) {
 	lanes := &d.config.Lanes
-	if _, choices := d.routes.Lookup(h.Destination); choices&bit(port) == 0 && h.Via == 0 {
+	if _, choices := d.registers.Routes.Lookup(h.Destination); choices&bit(port) == 0 && h.Via == 0 {
 		return nil, d.outputs.breach(port, "sends a packet that is misrouted: its destination is address %d", h.Destination)
 	}
 	g, ok := d.take(identity{h.Source, h.Destination, h.Kind, tag}, func(p *hwmodel.Packet) bool {

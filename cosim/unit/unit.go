@@ -72,6 +72,9 @@ func For(s *scenario.Scenario) (*Instance, error) {
 	if u == systemUnit && s.Network.Topology != "single" {
 		return nil, fault.BadInput.Errorf(`unit system has one switch, so network.topology must be "single"`)
 	}
+	if u == switchUnit && s.Tap != "" && s.NIC.LabelBits < 16 {
+		return nil, fault.BadInput.Errorf("a switch inside a fabric needs nic.label_bits = 16, by which its packets are told apart")
+	}
 	var params []pins.Param
 	for pair := range slices.Chunk(u.params(s), 2) {
 		params = append(params, pins.Param{Name: fmt.Sprint(pair[0]), Value: fmt.Sprint(pair[1])})

@@ -5,6 +5,7 @@ package fabric
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/topology"
@@ -100,7 +101,9 @@ func (f *Fabric) Advance(cycles int64) (more bool, err error) {
 		}
 		if f.now == f.nextCheck {
 			f.fail(f.checkStuck())
-			f.nextCheck += checkPeriod
+			if f.nextCheck += checkPeriod; f.exhausted() {
+				f.now = last - 1
+			}
 		}
 		if f.now == f.Ledger.nextThird {
 			f.Ledger.endThird()
@@ -111,6 +114,19 @@ func (f *Fabric) Advance(cycles int64) (more bool, err error) {
 		f.close()
 	}
 	return f.now < last && f.err == nil, f.err
+}
+
+// exhausted tells whether nothing more can happen, as when a trace has ended.
+func (f *Fabric) exhausted() bool {
+	for i := range f.hosts {
+		if h := &f.hosts[i]; h.nic.Busy() || slices.ContainsFunc(h.queues, func(w hwmodel.Work) bool { return w.Created != hwmodel.Never }) {
+			return false
+		}
+	}
+	for range f.pool.InUse() {
+		return false
+	}
+	return len(f.sockets) == 0
 }
 
 func (f *Fabric) fail(err error) {
@@ -204,7 +220,9 @@ func (f *Fabric) repay(l *link, cycle int64, lane uint8, flits uint16) {
 // close finishes the ledger's accounts.
 func (f *Fabric) close() {
 	f.Ledger.closed = true
-	f.Ledger.endThird()
+	for len(f.Ledger.Groups[0].Thirds) < 3 {
+		f.Ledger.endThird()
+	}
 	for i := range f.hosts {
 		f.countUnsent(&f.hosts[i])
 	}

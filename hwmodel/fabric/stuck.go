@@ -18,15 +18,30 @@ func (e *StuckError) Error() string {
 	return fmt.Sprintf("the network is stuck: each of these buffers is full and waits for the next: %v", e.Cycle)
 }
 
+// Buffers is what the search needs to know of a switch. A Device in a switch's place may tell it too.
+type Buffers interface {
+	Blocked(lane int) (outputs uint64)
+	Stalled(in, lane int) (waits [][2]int, full bool)
+}
+
+func (f *Fabric) buffersOf(at int) Buffers {
+	if socket := f.socketOf(int32(at)); socket != nil {
+		if buffers, ok := socket.device.(Buffers); ok {
+			return buffers
+		}
+	}
+	return f.switches[at]
+}
+
 // checkStuck looks for full buffers all of whose packets wait for buffers of the
 // same kind. That is proof, not a time-out, and it finds a deadlock in one corner
 // while the rest of the network still moves.
 func (f *Fabric) checkStuck() error {
 	var full []topology.Buffer
 	waits := map[topology.Buffer][]topology.Buffer{}
-	for at, s := range f.switches {
-		for lane := range s.Lanes.Count {
-			for blocked := s.Blocked(lane); blocked != 0; blocked &= blocked - 1 {
+	for at := range f.switches {
+		for lane := range f.config.Switch.Lanes.Count {
+			for blocked := f.buffersOf(at).Blocked(lane); blocked != 0; blocked &= blocked - 1 {
 				if b, ok := f.bufferAfter(at, bits.TrailingZeros64(blocked), lane); ok {
 					if waits[b] = f.waitsOf(b); waits[b] != nil {
 						full = append(full, b)
@@ -53,12 +68,12 @@ func (f *Fabric) checkStuck() error {
 
 func (f *Fabric) bufferAfter(at, out, lane int) (b topology.Buffer, isSwitch bool) {
 	l := &f.links[at*f.ports+out]
-	return topology.Buffer{Switch: int(l.unit), Input: int(l.port), Lane: lane}, l.kind == switchUnit
+	return topology.Buffer{Switch: int(l.unit), Input: int(l.port), Lane: lane}, l.latency != 0 && int(l.unit) < len(f.switches)
 }
 
 // waitsOf returns nil unless a buffer is full, and waits for switches only.
 func (f *Fabric) waitsOf(b topology.Buffer) (waits []topology.Buffer) {
-	wants, full := f.switches[b.Switch].Stalled(b.Input, b.Lane)
+	wants, full := f.buffersOf(b.Switch).Stalled(b.Input, b.Lane)
 	for _, want := range wants {
 		next, isSwitch := f.bufferAfter(b.Switch, want[0], want[1])
 		if waits = append(waits, next); !full || !isSwitch {

@@ -55,7 +55,7 @@ type Work struct {
 }
 
 // NIC is the twin of rtl/nic.sv. In each cycle that matters its owner hands it the
-// packets and credits that have come, and then calls Admit and Issue.
+// packets and credits that have come, and then calls Choose, Admit and Issue.
 type NIC struct {
 	*NICConfig
 	used, active uint64 // masks of slots; an active one still has packets to send or resend

@@ -26,7 +26,7 @@ func (n *NIC) Refuses(p *Packet, a *Assembly) bool {
 // Assembly for its source and slot. An error means that the sender broke the protocol.
 func (n *NIC) Receive(now int64, p *Packet, a *Assembly) (Receipt, error) {
 	r, counted := Receipt{Credits: int(p.Length)}, p.Tag&tagCounted != 0
-	if p.Kind == Data && !counted && !(p.Mark && n.Protocol == ECN) {
+	if p.Kind == Data && !counted && (!p.Mark || n.Protocol != ECN) {
 		r.Stored, r.Complete = true, p.Tag&tagLast != 0
 		return r, nil
 	}

@@ -228,7 +228,7 @@ func (w *wires) checkLeaks() error {
 			kept := w.inputs.owed[lane][port] - w.held[lane][port]
 			if kept <= 0 || w.blocked() != 0 {
 				w.settled[lane][port] = w.cycle
-			} else if waited := w.cycle-w.settled[lane][port]; waited > int64(patience+w.lanes*w.inputs.Buffer) { // a NIC's replies may queue
+			} else if waited := w.cycle - w.settled[lane][port]; waited > int64(patience+w.lanes*w.inputs.Buffer) { // a NIC's replies may queue
 				return w.inputs.breach(port, "has not had %d credits of lane %d back for %d cycles", kept, lane, waited)
 			}
 		}

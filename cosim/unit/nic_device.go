@@ -66,7 +66,7 @@ func (d *nicDevice) observe(out pins.Frame) error {
 // observeWrite holds the write pins to the flit that came in the last cycle.
 func (d *nicDevice) observeWrite(out pins.Frame) error {
 	p, writes, complete := d.writing, out[d.nic.write.Word] != 0, out[d.nic.received.Word] != 0
-	if complete && !(writes && d.ending) || writes && (p == nil || p.Kind != hwmodel.Data) {
+	if complete && (!writes || !d.ending) || writes && (p == nil || p.Kind != hwmodel.Data) {
 		return errors.New("the NIC writes or completes what it did not receive")
 	} else if p == nil {
 		return nil

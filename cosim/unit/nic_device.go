@@ -16,7 +16,7 @@ type nicDevice struct {
 	wires
 	nic    *nicPins
 	memory hostMemory
-	moved  int64 // the last cycle in which it took work or sent, or had cause not to
+	moved  int64 // the last cycle in which it took or read work, or had cause not to
 
 	// The packets whose flit is on the pins in this cycle, and was in the last.
 	arriving, writing *hwmodel.Packet
@@ -55,7 +55,7 @@ func (d *nicDevice) observe(out pins.Frame) error {
 	}
 	// With a message in a slot, congestion control or a missing reply may be the cause.
 	mayWait := d.memory.used != 0 && (d.nic.Protocol != hwmodel.NoControl || d.nic.Counting || d.blocked() != 0)
-	if pair >= 0 || out[d.out.valid.Word] != 0 || d.memory.posted|d.memory.used == 0 || mayWait {
+	if pair >= 0 || d.memory.reading || d.memory.posted|d.memory.used == 0 || mayWait {
 		d.moved = d.cycle
 	} else if d.cycle-d.moved > patience {
 		return fmt.Errorf("the NIC has had work for %d cycles, and has done none", patience)

@@ -93,6 +93,7 @@ func TestSeriesFollowsAGroupThatStartsAndStops(t *testing.T) {
 func TestSteadyStateAllocatesNothing(t *testing.T) {
 	for _, text := range []string{
 		"switch.buffer = 64\nswitch.queues = 'fifo'\n[[traffic]]\nload = 1.0\nmessage = 40",
+		"nic.protocol = 'srp'\nnetwork.topology = 'fattree'\n[[traffic]]\noutstanding = 3\nmessage = 100",
 		"switch.buffer = 8\n[[traffic]]\n[[traffic]]\nload = 0.9\nspeculative = true",
 	} {
 		s, err := scenario.Parse("steady", text, "cycles=1e9")

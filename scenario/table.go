@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
@@ -39,6 +40,9 @@ func readTable(path string, required, optional []string, visit func(cells) error
 		return fmt.Errorf("%s: want a plain file of at most %d bytes", path, maxTableBytes)
 	}
 	text := bufio.NewReaderSize(transform.NewReader(bufio.NewReaderSize(file, 1<<16), unicode.BOMOverride(transform.Nop)), 1<<16)
+	if start, _ := text.Peek(text.Size()); !slices.Contains(start, '\n') { // lines may end in a bare carriage return
+		text = bufio.NewReader(transform.NewReader(text, runes.Map(returnToNewline)))
+	}
 	header, separator, above, err := findHeader(text, required)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -82,6 +86,13 @@ func readTable(path string, required, optional []string, visit func(cells) error
 	}
 }
 
+func returnToNewline(r rune) rune {
+	if r == '\r' {
+		return '\n'
+	}
+	return r
+}
+
 func newCSV(text io.Reader, separator rune) *csv.Reader {
 	r := csv.NewReader(text)
 	r.Comma, r.FieldsPerRecord, r.ReuseRecord, r.TrimLeadingSpace = separator, -1, true, separator != '\t'
@@ -93,9 +104,6 @@ func findHeader(text *bufio.Reader, required []string) (names []string, separato
 	for line = 1; line <= maxTitleLines && err == nil; line++ {
 		var bytes []byte
 		bytes, err = text.ReadSlice('\n')
-		if strings.Contains(strings.TrimRight(string(bytes), "\r\n"), "\r") {
-			return nil, 0, 0, errors.New("its lines end in a bare carriage return; save it with Windows or Unix line ends")
-		}
 		for _, separator := range ",;\t|" {
 			names, _ := newCSV(strings.NewReader(strings.ToLower(string(bytes))), separator).Read()
 			for i := range names {

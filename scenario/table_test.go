@@ -30,6 +30,7 @@ func TestTracesAsPeopleSaveThem(t *testing.T) {
 	}
 	for _, data := range []string{
 		"\ufeffcycle,source,destination,flits\r\n0,1,2,8\r\n1000,1,3,64",
+		"cycle,source,destination,flits\r0,1,2,8\r1000,1,3,64\r",
 		"Flows of Monday\n\n\"Flits\"; Note;CYCLE ;Source;Destination\n64;\"a;b\";1e3;1;3\n;;;;\n8;;0; 1 ;2\n",
 		"cycle\tsource\tdestination\tflits\n# a remark\n0\t1\t2\t8.0\t\n1000\t1\t3\t64\n",
 	} {
@@ -47,7 +48,6 @@ func TestBadFilesNameThePlaceAndCause(t *testing.T) {
 		{traceScenario, trace + "5,0,16,1", "data.csv:4: destination is 16, want 0 to 15"},
 		{traceScenario, trace + "5,0,1,0", "data.csv:4: flits is 0"},
 		{traceScenario, trace + "#N/A,0,1,1", `cycle is "#N/A"`},
-		{traceScenario, strings.ReplaceAll(trace, "\n", "\r"), "bare carriage return"},
 		{traceScenario, trace + "-5,0,1,1", "cycle is -5"},
 		{traceScenario, trace + "5,0,1", "flits is missing"},
 		{traceScenario, trace + "5,x,1,1", `source is "x", want a whole number`},

@@ -51,6 +51,11 @@ func newWheel(cycles, units int) wheel {
 	for unit := range w.wakeAt {
 		w.wakeAt[unit] = hwmodel.Never
 	}
+	room := min(2*units, 64) // enough that a small fabric's lists never grow
+	lists := make([]int32, wakeHorizon*room)
+	for i := range w.wakes {
+		w.wakes[i] = lists[i*room:][:0:room]
+	}
 	return w
 }
 

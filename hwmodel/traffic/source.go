@@ -62,6 +62,7 @@ type Source struct {
 	count int64 // messages left in the burst or closed loop's first round, or taken from the trace
 
 	released []int64 // of a closed loop: when the messages behind Front were made
+	taken    int     // of released
 }
 
 // process is what a group's sources share.
@@ -130,7 +131,10 @@ func (s *Source) Pop() {
 		m.Created = s.Start
 		s.count--
 	case len(s.released) > 0:
-		m.Created, s.released = s.released[0], s.released[1:]
+		m.Created = s.released[s.taken]
+		if s.taken++; 2*s.taken >= len(s.released) {
+			s.released, s.taken = slices.Delete(s.released, 0, s.taken), 0
+		}
 	default:
 		m.Created = hwmodel.Never
 		return

@@ -50,11 +50,3 @@ func (c *Config) QueuePairs() (most int) {
 	}
 	return most
 }
-
-// ZeroLoadLatency returns the cycles from a message's creation to the delivery of
-// its last flit when it meets no other and needs no reservation. It crosses that
-// many switches, and its links' latencies add up to wires.
-func (c *Config) ZeroLoadLatency(flits, switches, wires int) int64 {
-	const stage = hwmodel.ArrivalDelay + hwmodel.DepartureDelay
-	return int64(stage + switches*(stage+c.Switch.Speedup-1) + wires + flits - 1)
-}

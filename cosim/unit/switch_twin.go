@@ -15,6 +15,7 @@ type switchTwin struct {
 	cargo   cargo
 	monitor monitor
 	now     int64
+	warmed  uint64 // keeps the compiler from dropping warm
 
 	filling [hwmodel.MaxPorts]struct{ ref, next uint32 } // by input, the payload that its flits join
 	agenda  agenda[*hwmodel.Packet]
@@ -87,6 +88,7 @@ func (t *switchTwin) eval(_, out pins.Frame) {
 func (t *switchTwin) tick(in, out pins.Frame, events *Events) error {
 	t.answerRead(in)
 	t.core.Step(t.now)
+	t.warm()
 	if err := t.monitor.step(t.core.Sent, out, events); err != nil {
 		return err
 	}
@@ -99,6 +101,18 @@ func (t *switchTwin) tick(in, out pins.Frame, events *Events) error {
 		t.store(t.core, t.access(in))
 	}
 	return nil
+}
+
+// warm touches what this cycle's departures will need. Deep queues miss the cache,
+// and misses in one short loop overlap.
+func (t *switchTwin) warm() {
+	for i := range t.core.Sent {
+		d := &t.core.Sent[i]
+		b := &t.monitor.books[min(int(d.Lane), t.lanes)]
+		if r := b.queues[int(d.Out)*b.stride+int(d.In)].head; r != nil {
+			t.warmed += r.header + uint64(r.length) + t.cargo.words[d.Packet.Ref]
+		}
+	}
 }
 
 // schedule puts this cycle's decisions on the agenda.

@@ -9,8 +9,8 @@ build:
 	go build -o bin/hwsim ./cmd/hwsim
 
 test: lint build
-	go test -timeout 20m ./...
-	go -C examples/serena test
+	go test -count=1 -timeout 20m ./...
+	go -C examples/serena test -count=1
 	bin/hwsim verify --vectors vectors/
 
 lint:

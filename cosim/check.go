@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"reflect"
 
 	"hwsim/cosim/pins"
@@ -88,16 +87,6 @@ func (c Checker) fresh(ctx context.Context, s *scenario.Scenario, instance *unit
 		result.Events = &generator.Events
 	}
 	return result, err
-}
-
-// File is Vector for a file on disk.
-func (c Checker) File(ctx context.Context, path string) (Result, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return Result{}, fault.BadInput.Errorf("%w", err)
-	}
-	defer file.Close()
-	return c.Vector(ctx, path, file)
 }
 
 // Vector checks a vector against the model and the target. A divergence is a

@@ -91,7 +91,7 @@ func (s *Switch) allocateSecond(now int64) {
 				from.link.closed |= bit(out)
 			}
 		}
-		if from := &s.sources[min(int(d.Lane), s.Lanes.Count)]; from.speculative || d.Lane == NoLane {
+		if from := s.sourceOf(d); from.speculative || d.Lane == NoLane {
 			from.resting |= bit(int(d.In))
 		}
 	}

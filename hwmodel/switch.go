@@ -207,9 +207,12 @@ func (s *Switch) charge(now int64, d *Departure) {
 		s.load(now+1, 0, out, flits)
 	}
 	if s.watched {
-		s.watch(&s.sources[min(int(d.Lane), s.Lanes.Count)], int(d.In), out, -flits)
+		s.watch(s.sourceOf(d), int(d.In), out, -flits)
 	}
 }
+
+// sourceOf returns the source that a packet left: its lane, or the NACKs.
+func (s *Switch) sourceOf(d *Departure) *source { return &s.sources[min(int(d.Lane), s.Lanes.Count)] }
 
 // Stalled tells whether an input's lane is too full to take a packet. If so, it
 // lists the outputs and lanes for which its front packets wait.

@@ -1,8 +1,6 @@
 package unit
 
 import (
-	"math/bits"
-
 	"hwsim/cosim/pins"
 	"hwsim/hwmodel"
 	"hwsim/scenario"
@@ -112,8 +110,9 @@ func (s *voqStimulus) drive(in pins.Frame) {
 	push, pop := s.entries < s.depth && s.Below(8) < s.pushes, s.entries > 0 && s.Below(8) < s.pops
 	in[s.push.Word], in[s.pop.Word] = flag(push), flag(pop)
 	if pop {
-		from := s.Below(s.queues)
-		queue := (bits.TrailingZeros64(bits.RotateLeft64(s.nonEmpty, -from)) + from) % 64
+		var from hwmodel.RRArbiter
+		from.Advance(s.Below(s.queues) - 1)
+		queue := from.Grant(s.nonEmpty)
 		in[s.popQueue.Word] = uint64(queue)
 		s.count(queue, -1)
 	}

@@ -101,7 +101,7 @@ func (f *Fabric) Advance(cycles int64) (more bool, err error) {
 		}
 		if f.now == f.nextCheck {
 			f.fail(f.checkStuck())
-			if f.nextCheck += checkPeriod; f.exhausted() {
+			if f.nextCheck += checkPeriod; len(f.sockets) == 0 && f.exhausted() {
 				f.now = last - 1
 			}
 		}
@@ -126,7 +126,7 @@ func (f *Fabric) exhausted() bool {
 	for range f.pool.InUse() {
 		return false
 	}
-	return len(f.sockets) == 0
+	return true
 }
 
 func (f *Fabric) fail(err error) {

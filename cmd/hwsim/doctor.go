@@ -12,6 +12,8 @@ import (
 	"hwsim/internal/fault"
 )
 
+func init() { commands = append(commands, doctorCommand) }
+
 func doctorCommand(flags *common) *cobra.Command {
 	return &cobra.Command{
 		Use:     "doctor",

@@ -25,6 +25,8 @@ type written struct {
 	Events *unit.Events `json:"events"`
 }
 
+func init() { commands = append(commands, genCommand) }
+
 func genCommand(flags *common) *cobra.Command {
 	var overrides []string
 	var out, tap string

@@ -27,6 +27,9 @@ type common struct {
 	jobs int
 }
 
+// commands holds what each command's file adds to it.
+var commands []func(*common) *cobra.Command
+
 // verdict ends a command that has already said what it found.
 type verdict fault.Kind
 
@@ -67,7 +70,9 @@ input; 3 could not check.`,
 	}
 	root.PersistentFlags().BoolVar(&flags.json, "json", false, "print one JSON document")
 	root.PersistentFlags().IntVar(&flags.jobs, "jobs", runtime.GOMAXPROCS(0), "use at most this many threads, and checks at a time")
-	root.AddCommand(verifyCommand(&flags), genCommand(&flags), showCommand(&flags), runCommand(&flags), unitsCommand(&flags), doctorCommand(&flags))
+	for _, command := range commands {
+		root.AddCommand(command(&flags))
+	}
 
 	command, err := root.ExecuteContextC(ctx)
 	if said, ok := errors.AsType[verdict](err); ok || err == nil {

@@ -17,6 +17,7 @@ import (
 // rtlFlags holds those of the commands that run RTL.
 type rtlFlags struct {
 	rtl, out string
+	port     string // of a board
 	timeout  time.Duration
 }
 

@@ -6,18 +6,14 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"hwsim/cosim"
-	"hwsim/cosim/unit"
 	"hwsim/experiment"
 	"hwsim/experiment/regress"
 	"hwsim/internal/atomicfile"
 	"hwsim/internal/fault"
-	"hwsim/internal/suggest"
 	"hwsim/scenario"
 )
 
@@ -28,6 +24,8 @@ type runFlags struct {
 	free            bool
 	messages, links string
 }
+
+func init() { commands = append(commands, runCommand) }
 
 func runCommand(shared *common) *cobra.Command {
 	f := runFlags{common: shared}
@@ -41,7 +39,7 @@ func runCommand(shared *common) *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error { return f.run(command.Context(), args[0]) },
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&f.hil, "hil", nil, "run RTL as one unit, checked against the model, as `switch:3=verilator` or nic:0=verilator (repeatable)")
+	flags.StringArrayVar(&f.hil, "hil", nil, "run RTL as one unit, checked against the model, as `switch:3=verilator` or nic:0=board (repeatable)")
 	flags.BoolVar(&f.free, "free", false, "with --hil: the fabric consumes the RTL's own outputs, under the invariants alone")
 	flags.StringVar(&f.messages, "messages", "", "write a CSV `file` with a row for every message")
 	flags.StringVar(&f.links, "links", "", "write a CSV `file` with a row for every link")
@@ -58,9 +56,12 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	options := experiment.Options{Free: f.free}
 	if err = errors.Join(checkOutput("messages", f.messages, s.Files()...), checkOutput("links", f.links, append(s.Files(), f.messages)...)); err != nil {
 		return err
-	} else if options.InLoop, err = f.inLoop(ctx, s); err != nil {
+	}
+	var release func()
+	if options.InLoop, release, err = f.inLoop(ctx, s); err != nil {
 		return err
 	}
+	defer release()
 	var result *experiment.Result
 	bar := newProgress(s.End())
 	err = writeIfNamed(f.messages, func(messages io.Writer) error {
@@ -88,38 +89,6 @@ func (f *runFlags) report(failure *regress.Result) error {
 		fmt.Println(failure)
 	}
 	return verdict(fault.Wrong)
-}
-
-// inLoop reads the --hil flags. It finds bad input before it looks for tools.
-func (f *runFlags) inLoop(ctx context.Context, s *scenario.Scenario) (units []cosim.InLoop, err error) {
-	if len(f.hil) == 0 && (f.free || f.rtl != "") {
-		return nil, fault.BadInput.Errorf("--free and --rtl need --hil")
-	}
-	for _, text := range f.hil {
-		name, on, _ := strings.Cut(text, "=")
-		place, err := s.Place(name)
-		if err == nil {
-			_, err = suggest.Find("target", on, []string{"verilator"})
-		}
-		if err == nil {
-			_, err = unit.ForPlace(s, place)
-		}
-		if err == nil && slices.ContainsFunc(units, func(u cosim.InLoop) bool { return u.Place == place }) {
-			err = errors.New("the unit is named twice")
-		}
-		if err != nil {
-			return nil, fault.BadInput.Errorf("--hil %s: %w", text, err)
-		}
-		units = append(units, cosim.InLoop{Place: place})
-	}
-	if len(units) == 0 {
-		return nil, nil
-	}
-	target, err := f.verilator(ctx)
-	for i := 0; err == nil && i < len(units); i++ {
-		units[i].Target, units[i].On = target, fmt.Sprintf("RTL from %s in %s", target.RTL, target.Tools.Verilator.Short())
-	}
-	return units, err
 }
 
 // writeIfNamed gives write a file that appears only if all goes well, or nil.

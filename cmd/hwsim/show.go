@@ -16,6 +16,8 @@ import (
 	"hwsim/internal/fault"
 )
 
+func init() { commands = append(commands, showCommand) }
+
 func showCommand(flags *common) *cobra.Command {
 	var first, last int64
 	command := &cobra.Command{

@@ -17,6 +17,8 @@ type listedUnit struct {
 	Summary string `json:"summary"`
 }
 
+func init() { commands = append(commands, unitsCommand) }
+
 func unitsCommand(flags *common) *cobra.Command {
 	var overrides []string
 	command := &cobra.Command{

@@ -1,16 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"hwsim/cosim"
 	"hwsim/experiment/regress"
 	"hwsim/internal/atomicfile"
 	"hwsim/internal/fault"
-	"hwsim/internal/suggest"
 )
 
 type verifyFlags struct {
@@ -21,6 +22,8 @@ type verifyFlags struct {
 	overrides, axes   []string
 	seeds             int
 }
+
+func init() { commands = append(commands, verifyCommand) }
 
 func verifyCommand(shared *common) *cobra.Command {
 	f := verifyFlags{common: shared}
@@ -40,7 +43,7 @@ func verifyCommand(shared *common) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.BoolVar(&f.vectors, "vectors", false, "check vector files or folders; with none named, the shipped set")
-	flags.StringVar(&f.on, "on", "verilator", "the `target`: verilator, or model, which needs no tools")
+	flags.StringVar(&f.on, "on", "verilator", "the `target`: verilator, icarus, netlist, board, or model, which needs no tools")
 	flags.IntVar(&f.seeds, "seeds", 1, "run this many seeds, counting up from the scenario's")
 	flags.StringArrayVar(&f.axes, "vary", nil, "run each value, as `KEY=A,B,C` or KEY=FROM:TO:STEP (repeatable)")
 	flags.BoolVar(&f.failFast, "fail-fast", false, "stop at the first check that does not pass")
@@ -96,25 +99,27 @@ func (f *verifyFlags) cases(args []string) ([]regress.Case, error) {
 }
 
 func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report, error) {
-	on, err := suggest.Find("target", f.on, []string{"verilator", "model"})
-	switch {
-	case err != nil:
+	on, err := findTarget(f.on)
+	if err != nil {
 		return nil, fault.BadInput.Errorf("--on: %w", err)
-	case on == "model" && f.rtl != "":
-		return nil, fault.BadInput.Errorf("--on model builds no RTL, so --rtl would go unchecked")
 	}
 	cases, err := f.cases(args)
 	if err != nil {
 		return nil, err
 	}
+	design, err := targets[on](ctx, &f.rtlFlags)
+	if err != nil {
+		return nil, err
+	}
+	defer design.Close()
 	var cycles int64
 	for _, c := range cases {
 		cycles += c.Cycles
 	}
 	bar := newProgress(cycles)
 	defer bar.clear()
-	suite := regress.Suite{Jobs: f.jobs, FailFast: f.failFast, Out: f.out, Flags: []string{"--on", on}}
-	suite.Checker.Progress = bar.add
+	suite := regress.Suite{Jobs: cmp.Or(design.jobs, f.jobs), FailFast: f.failFast, Out: f.out, Flags: design.flags}
+	suite.Checker = cosim.Checker{Target: design.Target, Progress: bar.add}
 	suite.OnResult = func(r *regress.Result) {
 		if bar.clear(); r.Status == regress.Error {
 			fmt.Fprintln(os.Stderr, r)
@@ -122,21 +127,9 @@ func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report
 			fmt.Println(r)
 		}
 	}
-	var tool, rtl string
-	if on == "verilator" {
-		target, err := f.verilator(ctx)
-		if err != nil {
-			return nil, err
-		}
-		suite.Checker.Target, suite.Flags = target, nil
-		if f.rtl != "" {
-			suite.Flags = []string{"--rtl", f.rtl}
-		}
-		tool, rtl = target.Tools.Verilator.Short(), target.RTL.String()
-	}
 	report, err := suite.Run(ctx, cases)
 	if err == nil {
-		report.Target, report.Tool, report.RTL = on, tool, rtl
+		report.Target, report.Tool, report.RTL = on, design.tool, design.rtl
 	}
 	return report, err
 }

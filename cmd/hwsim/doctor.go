@@ -9,7 +9,9 @@ import (
 
 	"hwsim/cosim/verilator"
 	"hwsim/experiment/regress"
+	"hwsim/internal/cache"
 	"hwsim/internal/fault"
+	"hwsim/internal/tool"
 )
 
 func init() { commands = append(commands, doctorCommand) }
@@ -23,12 +25,13 @@ func doctorCommand(flags *common) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			found, missing := verilator.FindTools(command.Context())
-			tools := []verilator.Tool{found.Verilator, found.Compiler, verilator.FindViewer()}
+			viewer, _ := tool.Find("gtkwave", "gtkwave")
+			tools := []tool.Tool{found.Verilator, found.Compiler, *viewer}
 			sources, err := regress.FindRTL("")
 			if err != nil {
 				return err
 			}
-			cache, err := verilator.CacheFolder()
+			cache, err := cache.Root()
 			if err != nil {
 				return err
 			}

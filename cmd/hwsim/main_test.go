@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"hwsim/cosim/verilator"
+	"hwsim/internal/cache"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"hwsim": main}) }
@@ -19,7 +19,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"hwsim": main
 // TestScripts runs the command as users type it, outside the checkout at $ROOT.
 func TestScripts(t *testing.T) {
 	root, _ := filepath.Abs("../..")
-	cache, err := verilator.CacheFolder()
+	cache, err := cache.Root()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"hwsim/cosim/pins"
+	"hwsim/internal/cache"
 	"hwsim/internal/fault"
 )
 
@@ -32,16 +31,13 @@ var verilatorFlags = []string{
 
 var compilerFlags = []string{"-std=gnu++17", "-O1", "-w", "-pipe", "-pthread"}
 
-// buildTimeout bounds any one tool's run.
-const buildTimeout = time.Hour
-
 // Build returns the path of a program that is made of a unit's Verilated code and
 // a main, which may include "design.h".
 //
 // Programs are cached twice: by all of the RTL, so that a warm start runs no tool,
 // and by the generated code, so that an edit recompiles only the units that it changes.
 func (t *Target) Build(ctx context.Context, spec *pins.Spec, main string) (string, error) {
-	if t.RTL.files[spec.Unit+".sv"] == nil {
+	if t.RTL.Files[spec.Unit+".sv"] == nil {
 		return "", fault.Unchecked.Errorf("RTL folder %s has no %s.sv", t.RTL.Origin, spec.Unit)
 	}
 	arguments := slices.Concat(verilatorFlags, t.RTL.configuration(), []string{"--top-module", spec.Unit, "rtl/" + spec.Unit + ".sv"})
@@ -51,9 +47,9 @@ func (t *Target) Build(ctx context.Context, spec *pins.Spec, main string) (strin
 		}
 		arguments = append(arguments, "-G"+p.Name+"="+p.Value)
 	}
-	harness := map[string][]byte{"design.h": designHeader, "pins.h": pinsHeader(spec), "main.cpp": []byte(main)}
-	key := digest(t.toolchain(), t.RTL.Digest, digestFiles(harness), fmt.Sprint(arguments, spec.Inputs, spec.Outputs))
-	return t.cache.get(ctx, spec.Unit+"-"+key, func(work, product string) error {
+	harness := cache.Files{"design.h": designHeader, "pins.h": pinsHeader(spec), "main.cpp": []byte(main)}
+	key := cache.Digest(t.toolchain(), t.RTL.Digest, harness.Digest(), fmt.Sprint(arguments, spec.Inputs, spec.Outputs))
+	return t.cache.Get(ctx, spec.Unit+"-"+key, func(work, product string) error {
 		if t.OnBuild != nil {
 			t.OnBuild()
 		}
@@ -77,18 +73,18 @@ func (t *Target) Build(ctx context.Context, spec *pins.Spec, main string) (strin
 func (t *Target) toolchain() string { return fmt.Sprint(*t.Tools, compilerFlags) }
 
 // verilate returns the C++ files that Verilator makes of the RTL.
-func (t *Target) verilate(ctx context.Context, work string, arguments []string) (map[string][]byte, error) {
-	if err := writeFiles(filepath.Join(work, "rtl"), t.RTL.files); err != nil {
+func (t *Target) verilate(ctx context.Context, work string, arguments []string) (cache.Files, error) {
+	if err := t.RTL.Files.Write(filepath.Join(work, "rtl")); err != nil {
 		return nil, err
 	}
-	if _, err := run(ctx, work, t.Tools.Verilator.Path, arguments...); err != nil {
+	if _, err := t.Tools.Verilator.Run(ctx, work, arguments...); err != nil {
 		return nil, fault.Unchecked.Errorf("the RTL in %s does not build: %w", t.RTL.Origin, err)
 	}
 	if err := checkInputs(work); err != nil {
 		return nil, fault.Unchecked.Errorf("the RTL in %s: %w", t.RTL.Origin, err)
 	}
 	entries, err := os.ReadDir(filepath.Join(work, "code"))
-	code := map[string][]byte{}
+	code := cache.Files{}
 	for _, entry := range entries {
 		if name := entry.Name(); err == nil && (filepath.Ext(name) == ".cpp" || filepath.Ext(name) == ".h") {
 			code[name], err = os.ReadFile(filepath.Join(work, "code", name))
@@ -113,7 +109,7 @@ func checkInputs(work string) error {
 
 // compile builds the files as one translation unit, which saves reading
 // Verilator's headers again for each.
-func (t *Target) compile(ctx context.Context, code map[string][]byte) (string, error) {
+func (t *Target) compile(ctx context.Context, code cache.Files) (string, error) {
 	var all strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(code)) {
 		if filepath.Ext(name) == ".cpp" {
@@ -121,33 +117,33 @@ func (t *Target) compile(ctx context.Context, code map[string][]byte) (string, e
 		}
 	}
 	code["all.cpp"] = []byte(all.String())
-	return t.cache.get(ctx, "program-"+digest(t.toolchain(), digestFiles(code)), func(work, product string) error {
+	return t.cache.Get(ctx, "program-"+cache.Digest(t.toolchain(), code.Digest()), func(work, product string) error {
 		runtime, flags, err := t.runtime(ctx)
 		if err != nil {
 			return err
 		}
-		if err := writeFiles(work, code); err != nil {
+		if err := code.Write(work); err != nil {
 			return err
 		}
-		_, err = run(ctx, work, t.Tools.Compiler.Path, append(flags, "all.cpp", runtime, "-o", product)...)
+		_, err = t.Tools.Compiler.Run(ctx, work, append(flags, "all.cpp", runtime, "-o", product)...)
 		return err
 	})
 }
 
 // runtime returns Verilator's own library, which all designs share, and the flags that go with it.
 func (t *Target) runtime(ctx context.Context) (object string, flags []string, err error) {
-	root, err := run(ctx, "", t.Tools.Verilator.Path, "--getenv", "VERILATOR_ROOT")
+	root, err := t.Tools.Verilator.Run(ctx, "", "--getenv", "VERILATOR_ROOT")
 	if err != nil {
 		return "", nil, err
 	}
 	include := filepath.Join(strings.TrimSpace(root), "include")
 	flags = slices.Concat(compilerFlags, []string{"-I", include, "-I", filepath.Join(include, "vltstd"), "-DVL_TIME_CONTEXT"})
-	object, err = t.cache.get(ctx, "runtime-"+digest(t.toolchain())+".o", func(work, product string) error {
+	object, err = t.cache.Get(ctx, "runtime-"+cache.Digest(t.toolchain())+".o", func(work, product string) error {
 		source := []byte("#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n")
-		if err := writeFiles(work, map[string][]byte{"runtime.cpp": source}); err != nil {
+		if err := (cache.Files{"runtime.cpp": source}).Write(work); err != nil {
 			return err
 		}
-		_, err := run(ctx, work, t.Tools.Compiler.Path, append(flags, "-c", "runtime.cpp", "-o", product)...)
+		_, err := t.Tools.Compiler.Run(ctx, work, append(flags, "-c", "runtime.cpp", "-o", product)...)
 		return err
 	})
 	return object, flags, err
@@ -201,24 +197,4 @@ func checkPorts(spec *pins.Spec, header []byte) error {
 		}
 	}
 	return nil
-}
-
-// run returns what a tool prints. An error holds the start of that.
-func run(ctx context.Context, folder, tool string, arguments ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, buildTimeout)
-	defer cancel()
-	command := exec.CommandContext(ctx, tool, arguments...)
-	command.Dir, command.WaitDelay = folder, time.Second
-	if folder != "" {
-		command.Env = append(command.Environ(), "TMPDIR="+folder)
-	}
-	var output, messages capped
-	command.Stdout, command.Stderr = &output, &messages
-	killTogether(command)
-	if err := command.Run(); ctx.Err() != nil {
-		return "", fmt.Errorf("%s: %w", filepath.Base(tool), context.Cause(ctx))
-	} else if err != nil {
-		return "", fmt.Errorf("%s: %w%s", filepath.Base(tool), err, messages.firstLines())
-	}
-	return output.String(), nil
 }

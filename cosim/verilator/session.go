@@ -10,13 +10,13 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"strings"
 	"sync"
 	"time"
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
 	"hwsim/internal/fault"
+	"hwsim/internal/tool"
 )
 
 // The exit statuses of harness/serve.cpp.
@@ -36,7 +36,7 @@ type session struct {
 
 	requests io.Writer
 	answers  io.Reader
-	messages capped
+	messages tool.Output
 	timeout  time.Duration
 	alive    context.Context
 	kill     context.CancelCauseFunc
@@ -58,9 +58,8 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, seed int64) (cosim.
 	}
 	s.alive, s.kill = context.WithCancelCause(ctx)
 	// Verilator takes seed 0 to mean a different one on every run.
-	command := exec.CommandContext(s.alive, program, fmt.Sprint(1+uint64(seed)%(math.MaxInt32-1)), fmt.Sprint(cosim.Batches), fmt.Sprint(cycles))
-	command.Stderr, command.ExtraFiles, command.WaitDelay = &s.messages, []*os.File{memory}, time.Second
-	killTogether(command)
+	command := tool.Command(s.alive, program, fmt.Sprint(1+uint64(seed)%(math.MaxInt32-1)), fmt.Sprint(cosim.Batches), fmt.Sprint(cycles))
+	command.Stderr, command.ExtraFiles = &s.messages, []*os.File{memory}
 	if s.requests, err = command.StdinPipe(); err == nil {
 		s.answers, err = command.StdoutPipe()
 	}
@@ -119,31 +118,11 @@ func (s *session) explain() error {
 	case exit != nil && exit.ExitCode() == finished:
 		return errors.New("the design called $finish")
 	}
-	return fmt.Errorf("the simulator died (%v)%s", err, s.messages.firstLines())
+	return fmt.Errorf("the simulator died (%v)%s", err, s.messages.FirstLines())
 }
 
 func (s *session) Close() {
 	s.kill(context.Canceled)
 	_ = s.wait() // it was killed
 	s.release()
-}
-
-// capped keeps the start and the end of what a program prints, however much that is.
-type capped struct{ start, end []byte }
-
-const cappedBytes = 1 << 14
-
-func (c *capped) Write(text []byte) (int, error) {
-	room := min(cappedBytes-len(c.start), len(text))
-	c.start, c.end = append(c.start, text[:room]...), append(c.end, text[room:]...)
-	c.end = c.end[max(len(c.end)-cappedBytes, 0):]
-	return len(text), nil
-}
-
-func (c *capped) String() string { return string(c.start) + string(c.end) }
-
-// firstLines returns some lines to follow a message.
-func (c *capped) firstLines() string {
-	lines := strings.Split(strings.TrimSpace(c.String()), "\n")
-	return strings.TrimRight("\n"+strings.Join(lines[:min(len(lines), 20)], "\n"), "\n")
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"hwsim/internal/cache"
 	"hwsim/internal/fault"
 )
 
@@ -17,38 +18,30 @@ import (
 type Sources struct {
 	Origin string // where it came from, for reports
 	Digest string
-	files  map[string][]byte
+	Files  cache.Files
 }
 
 // ReadSources copies the Verilog files of a folder and of those below it.
 func ReadSources(origin string, folder fs.FS) (*Sources, error) {
-	s := &Sources{Origin: origin, files: map[string][]byte{}}
+	s := &Sources{Origin: origin, Files: cache.Files{}}
 	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && entry.Name()[0] != '.' && slices.Contains([]string{".sv", ".svh", ".v", ".vh", ".vlt"}, path.Ext(name)) {
-			s.files[name], err = fs.ReadFile(folder, name)
+			s.Files[name], err = fs.ReadFile(folder, name)
 		}
 		return err
 	})
 	if err != nil {
 		return nil, fault.BadInput.Errorf("RTL folder %s: %w", origin, err)
-	} else if len(s.files) == 0 {
+	} else if len(s.Files) == 0 {
 		return nil, fault.BadInput.Errorf("RTL folder %s holds no Verilog files", origin)
 	}
-	s.Digest = digestFiles(s.files)
+	s.Digest = s.Files.Digest()
 	return s, nil
-}
-
-func digestFiles(files map[string][]byte) string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		parts = append(parts, name, string(files[name]))
-	}
-	return digest(parts...)
 }
 
 // configuration lists Verilator's own configuration files, as a build sees them.
 func (s *Sources) configuration() (names []string) {
-	for _, name := range slices.Sorted(maps.Keys(s.files)) {
+	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
 		if path.Ext(name) == ".vlt" {
 			names = append(names, "rtl/"+name)
 		}
@@ -61,8 +54,9 @@ func (s *Sources) String() string { return fmt.Sprintf("%s (%.8s)", s.Origin, s.
 
 var revisionComment = regexp.MustCompile(`(?m)^// Revision: (\d{1,9})\s*$`)
 
-func (s *Sources) revision(unit string) (revision int) {
-	if m := revisionComment.FindSubmatch(s.files[unit+".sv"]); m != nil {
+// Revision returns the revision that a unit's file declares, or 0.
+func (s *Sources) Revision(unit string) (revision int) {
+	if m := revisionComment.FindSubmatch(s.Files[unit+".sv"]); m != nil {
 		revision, _ = strconv.Atoi(string(m[1]))
 	}
 	return revision

@@ -1,19 +1,22 @@
-package verilator
+// Package cache keeps built files, each named after a digest of all that went into it.
+package cache
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
 )
 
-// CacheFolder returns $HWSIM_CACHE, or hwsim's folder in the user's cache.
-func CacheFolder() (string, error) {
+// Root returns $HWSIM_CACHE, or hwsim's folder in the user's cache.
+func Root() (string, error) {
 	if folder := os.Getenv("HWSIM_CACHE"); folder != "" {
 		return filepath.Abs(folder)
 	}
@@ -24,13 +27,19 @@ func CacheFolder() (string, error) {
 	return filepath.Join(folder, "hwsim"), nil
 }
 
-// cache is a folder of built files, each named after a digest of all that went into it.
-type cache string
+// Folder is the path of one part of the cache.
+type Folder string
 
-// get returns an entry's path. If there is none yet, build makes the file or
+// Open returns the part of the cache that has this name.
+func Open(name string) (Folder, error) {
+	root, err := Root()
+	return Folder(filepath.Join(root, name)), err
+}
+
+// Get returns an entry's path. If there is none yet, build makes the file or
 // folder `product` in an empty work folder. Parallel runs wait for each other,
 // and an entry appears whole or not at all.
-func (c cache) get(ctx context.Context, name string, build func(work, product string) error) (path string, err error) {
+func (c Folder) Get(ctx context.Context, name string, build func(work, product string) error) (path string, err error) {
 	path = filepath.Join(string(c), name)
 	if _, err := os.Stat(path); err == nil {
 		return path, nil
@@ -58,7 +67,8 @@ func (c cache) get(ctx context.Context, name string, build func(work, product st
 	return path, os.Rename(product, path)
 }
 
-func digest(parts ...string) string {
+// Digest sums up the parts, and where each ends.
+func Digest(parts ...string) string {
 	hash := xxhash.New()
 	for _, part := range parts {
 		fmt.Fprintf(hash, "%d:%s", len(part), part)
@@ -66,8 +76,21 @@ func digest(parts ...string) string {
 	return fmt.Sprintf("%016x", hash.Sum64())
 }
 
-func writeFiles(folder string, files map[string][]byte) error {
-	for name, content := range files {
+// Files holds the content of files, by their paths below some folder.
+type Files map[string][]byte
+
+// Digest sums up the names and the contents.
+func (f Files) Digest() string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		parts = append(parts, name, string(f[name]))
+	}
+	return Digest(parts...)
+}
+
+// Write puts the files below a folder.
+func (f Files) Write(folder string) error {
+	for name, content := range f {
 		path := filepath.Join(folder, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, content, 0o666)); err != nil {
 			return err

@@ -5,15 +5,8 @@ package verilator
 import (
 	"errors"
 	"os"
-	"os/exec"
 	"syscall"
 )
-
-// killTogether makes a cancelled command take the programs that it started with it.
-func killTogether(command *exec.Cmd) {
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
-}
 
 // shareMemory returns zeroed memory, and a file by which a child can map it too.
 func shareMemory(size int) (memory []byte, file *os.File, release func(), err error) {

@@ -5,10 +5,7 @@ package verilator
 import (
 	"errors"
 	"os"
-	"os/exec"
 )
-
-func killTogether(*exec.Cmd) {}
 
 func shareMemory(int) ([]byte, *os.File, func(), error) {
 	return nil, nil, nil, errors.New("running Verilator needs Linux, macOS or WSL")

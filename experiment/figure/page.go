@@ -1,0 +1,57 @@
+package figure
+
+import (
+	"bufio"
+	_ "embed"
+	"errors"
+	"html/template"
+	"io"
+	"path/filepath"
+
+	"hwsim/internal/atomicfile"
+)
+
+// PageName is the file that a Page writes.
+const PageName = "report.html"
+
+// Page is a report that needs no other file, no network and no script. All its strings are plain text.
+type Page struct {
+	Title, Text string
+	Sections    []Section
+}
+
+// Section shows those of its parts that it has, in this order.
+type Section struct {
+	Title, Text string
+	Panels      []Panel
+	Table       [][]string // the first row is the header
+	Code        string
+}
+
+// Panel is a figure on a page.
+type Panel struct {
+	File    string // such as "latency.svg"
+	Caption string
+	Figure  Figure
+}
+
+//go:embed page.html
+var pageTemplate string
+
+// Write puts the page in a folder, with each figure beside it as a file too.
+func (p Page) Write(folder string) error {
+	page, err := template.New("").Funcs(template.FuncMap{"draw": func(panel Panel) (template.HTML, error) {
+		svg := panel.Figure.SVG()
+		return template.HTML(svg), atomicfile.Write(filepath.Join(folder, panel.File), func(w io.Writer) error {
+			_, err := w.Write(svg)
+			return err
+		})
+	}}).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(folder, PageName), func(w io.Writer) error {
+		buffer := bufio.NewWriter(w)
+		return errors.Join(page.Execute(buffer, p), buffer.Flush())
+	})
+}

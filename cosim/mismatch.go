@@ -1,6 +1,7 @@
 package cosim
 
 import (
+	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -37,6 +38,17 @@ type Mismatch struct {
 	element element
 }
 
+// Unknown is the error of a four-state target whose last cycle has an X or Z on a checked output.
+type Unknown struct {
+	Pin     *pins.Pin
+	Element int
+	Bits    string // the highest first
+}
+
+func (u *Unknown) Error() string {
+	return fmt.Sprintf("%s is 0b%s", u.Pin.ElementName(u.Element), u.Bits)
+}
+
 // FieldPair is one field of the signal, on both sides.
 type FieldPair struct {
 	Name string `json:"name"`
@@ -68,6 +80,18 @@ func (m *Mismatch) describe(differences []element) {
 	for _, other := range differences[1:] {
 		m.Others = append(m.Others, other.pin.ElementName(other.index))
 	}
+}
+
+// stoppedBy describes the error with which a target ended its last cycle, whose outputs are given.
+func (m *Mismatch) stoppedBy(err error, outputs pins.Frame) {
+	u, ok := errors.AsType[*Unknown](err)
+	if !ok {
+		m.Signal, m.Want, m.Got = Assertion, "holds", err.Error()
+		return
+	}
+	want, _ := m.frames()
+	m.Signal, m.Want, m.Got = u.Pin.ElementName(u.Element), u.Pin.Hex(want, u.Element), "0b"+u.Bits
+	copy(outputs, want) // so that no comparison of two states takes this one's place
 }
 
 // Error gives the divergence in one line.

@@ -1,6 +1,7 @@
 package verilator
 
 import (
+	"bytes"
 	"context"
 	_ "embed"
 	"fmt"
@@ -20,7 +21,7 @@ var (
 	//go:embed harness/design.h
 	designHeader []byte
 	//go:embed harness/serve.cpp
-	serveSource string
+	serveSource []byte
 )
 
 var verilatorFlags = []string{
@@ -31,37 +32,62 @@ var verilatorFlags = []string{
 
 var compilerFlags = []string{"-std=gnu++17", "-O1", "-w", "-pipe", "-pthread"}
 
-// Build returns the path of a program that is made of a unit's Verilated code and
-// a main, which may include "design.h".
+// Program says what to build. Its C++ knows the top module as the class Vdesign.
+type Program struct {
+	RTL     *Sources // a module is looked for in the file of its name, at the top of this folder
+	Top     string
+	Params  []pins.Param
+	Flags   []string    // more arguments for Verilator, which sees the folder as rtl/
+	Harness cache.Files // C++ sources and headers, with a main
+	Ports   *pins.Spec  // if not nil, the pins that the top module must have
+}
+
+// Unit returns the program that Start runs: a unit's RTL, served through shared memory.
+func (t *Target) Unit(spec *pins.Spec) *Program {
+	return &Program{
+		RTL: t.RTL, Top: spec.Unit, Params: spec.Params, Flags: slices.Clone(t.Flags), Ports: spec,
+		Harness: cache.Files{"design.h": designHeader, "pins.h": pinsHeader(spec), "main.cpp": serveSource},
+	}
+}
+
+// Build compiles a unit with another main, which may include "design.h".
+func (t *Target) Build(ctx context.Context, spec *pins.Spec, main string) (string, error) {
+	p := t.Unit(spec)
+	p.Harness["main.cpp"] = []byte(main)
+	return t.Compile(ctx, p)
+}
+
+// Compile returns the path of a program in the cache.
 //
 // Programs are cached twice: by all of the RTL, so that a warm start runs no tool,
 // and by the generated code, so that an edit recompiles only the units that it changes.
-func (t *Target) Build(ctx context.Context, spec *pins.Spec, main string) (string, error) {
-	if t.RTL.Files[spec.Unit+".sv"] == nil {
-		return "", fault.Unchecked.Errorf("RTL folder %s has no %s.sv", t.RTL.Origin, spec.Unit)
+func (t *Target) Compile(ctx context.Context, p *Program) (string, error) {
+	if p.RTL.Files[p.Top+".sv"] == nil {
+		return "", fault.Unchecked.Errorf("RTL folder %s has no %s.sv", p.RTL.Origin, p.Top)
 	}
-	arguments := slices.Concat(verilatorFlags, t.RTL.configuration(), []string{"--top-module", spec.Unit, "rtl/" + spec.Unit + ".sv"})
-	for _, p := range spec.Params {
-		if strings.Trim(p.Value, "0123456789") != "" {
-			p.Value = `"` + p.Value + `"`
+	arguments := slices.Concat(p.RTL.configuration(), p.Flags, []string{"--top-module", p.Top, "rtl/" + p.Top + ".sv"})
+	for _, param := range p.Params {
+		if strings.Trim(param.Value, "0123456789") != "" {
+			param.Value = `"` + param.Value + `"`
 		}
-		arguments = append(arguments, "-G"+p.Name+"="+p.Value)
+		arguments = append(arguments, "-G"+param.Name+"="+param.Value)
 	}
-	harness := cache.Files{"design.h": designHeader, "pins.h": pinsHeader(spec), "main.cpp": []byte(main)}
-	key := cache.Digest(t.toolchain(), t.RTL.Digest, harness.Digest(), fmt.Sprint(arguments, spec.Inputs, spec.Outputs))
-	return t.cache.Get(ctx, spec.Unit+"-"+key, func(work, product string) error {
+	key := cache.Digest(t.toolchain(), p.RTL.Files.Digest(), p.Harness.Digest(), fmt.Sprint(verilatorFlags, arguments, p.Ports))
+	return t.cache.Get(ctx, p.Top+"-"+key, func(work, product string) error {
 		if t.OnBuild != nil {
 			t.OnBuild()
 		}
-		code, err := t.verilate(ctx, work, arguments)
+		code, err := t.verilate(ctx, work, p.RTL, arguments)
 		if err != nil {
 			return err
 		}
-		if err := checkPorts(spec, code["Vdesign.h"]); err != nil {
-			return fault.Unchecked.Errorf("%s.sv in %s: %w", spec.Unit, t.RTL.Origin, err)
+		if p.Ports != nil {
+			if err := checkPorts(p.Ports, code["Vdesign.h"]); err != nil {
+				return fault.Unchecked.Errorf("%s.sv in %s: %w", p.Top, p.RTL.Origin, err)
+			}
 		}
-		maps.Copy(code, harness)
-		program, err := t.compile(ctx, code)
+		maps.Copy(code, p.Harness)
+		program, err := t.link(ctx, code)
 		if err != nil {
 			return err
 		}
@@ -73,15 +99,15 @@ func (t *Target) Build(ctx context.Context, spec *pins.Spec, main string) (strin
 func (t *Target) toolchain() string { return fmt.Sprint(*t.Tools, compilerFlags) }
 
 // verilate returns the C++ files that Verilator makes of the RTL.
-func (t *Target) verilate(ctx context.Context, work string, arguments []string) (cache.Files, error) {
-	if err := t.RTL.Files.Write(filepath.Join(work, "rtl")); err != nil {
+func (t *Target) verilate(ctx context.Context, work string, rtl *Sources, arguments []string) (cache.Files, error) {
+	if err := rtl.Files.Write(filepath.Join(work, "rtl")); err != nil {
 		return nil, err
 	}
-	if _, err := t.Tools.Verilator.Run(ctx, work, arguments...); err != nil {
-		return nil, fault.Unchecked.Errorf("the RTL in %s does not build: %w", t.RTL.Origin, err)
+	if _, err := t.Tools.Verilator.Run(ctx, work, slices.Concat(verilatorFlags, arguments)...); err != nil {
+		return nil, fault.Unchecked.Errorf("the RTL in %s does not build: %w", rtl.Origin, err)
 	}
 	if err := checkInputs(work); err != nil {
-		return nil, fault.Unchecked.Errorf("the RTL in %s: %w", t.RTL.Origin, err)
+		return nil, fault.Unchecked.Errorf("the RTL in %s: %w", rtl.Origin, err)
 	}
 	entries, err := os.ReadDir(filepath.Join(work, "code"))
 	code := cache.Files{}
@@ -107,9 +133,9 @@ func checkInputs(work string) error {
 	return err
 }
 
-// compile builds the files as one translation unit, which saves reading
+// link builds the files as one translation unit, which saves reading
 // Verilator's headers again for each.
-func (t *Target) compile(ctx context.Context, code cache.Files) (string, error) {
+func (t *Target) link(ctx context.Context, code cache.Files) (string, error) {
 	var all strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(code)) {
 		if filepath.Ext(name) == ".cpp" {
@@ -118,35 +144,44 @@ func (t *Target) compile(ctx context.Context, code cache.Files) (string, error) 
 	}
 	code["all.cpp"] = []byte(all.String())
 	return t.cache.Get(ctx, "program-"+cache.Digest(t.toolchain(), code.Digest()), func(work, product string) error {
-		runtime, flags, err := t.runtime(ctx)
+		runtime, flags, err := t.runtime(ctx, bytes.Contains(code["Vdesign.h"], []byte("verilated_cov.h")))
 		if err != nil {
 			return err
 		}
 		if err := code.Write(work); err != nil {
 			return err
 		}
-		_, err = t.Tools.Compiler.Run(ctx, work, append(flags, "all.cpp", runtime, "-o", product)...)
+		_, err = t.Tools.Compiler.Run(ctx, work, slices.Concat(flags, []string{"all.cpp", "-o", product}, runtime)...)
 		return err
 	})
 }
 
-// runtime returns Verilator's own library, which all designs share, and the flags that go with it.
-func (t *Target) runtime(ctx context.Context) (object string, flags []string, err error) {
+// runtime returns the objects of Verilator's own library, which all designs share, and the flags that go with them.
+func (t *Target) runtime(ctx context.Context, coverage bool) (objects, flags []string, err error) {
 	root, err := t.Tools.Verilator.Run(ctx, "", "--getenv", "VERILATOR_ROOT")
 	if err != nil {
-		return "", nil, err
+		return nil, nil, err
 	}
 	include := filepath.Join(strings.TrimSpace(root), "include")
 	flags = slices.Concat(compilerFlags, []string{"-I", include, "-I", filepath.Join(include, "vltstd"), "-DVL_TIME_CONTEXT"})
-	object, err = t.cache.Get(ctx, "runtime-"+cache.Digest(t.toolchain())+".o", func(work, product string) error {
-		source := []byte("#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n")
-		if err := (cache.Files{"runtime.cpp": source}).Write(work); err != nil {
+	sources := []string{"#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n"}
+	if coverage {
+		sources, flags = append(sources, "#include \"verilated_cov.cpp\"\n"), append(flags, "-DHWSIM_COVERAGE")
+	}
+	for _, source := range sources {
+		object, err := t.cache.Get(ctx, "runtime-"+cache.Digest(t.toolchain(), source)+".o", func(work, product string) error {
+			if err := (cache.Files{"runtime.cpp": []byte(source)}).Write(work); err != nil {
+				return err
+			}
+			_, err := t.Tools.Compiler.Run(ctx, work, append(flags, "-c", "runtime.cpp", "-o", product)...)
 			return err
+		})
+		if err != nil {
+			return nil, nil, err
 		}
-		_, err := t.Tools.Compiler.Run(ctx, work, append(flags, "-c", "runtime.cpp", "-o", product)...)
-		return err
-	})
-	return object, flags, err
+		objects = append(objects, object)
+	}
+	return objects, flags, nil
 }
 
 // pinsHeader tells design.h where each port sits in a frame.

@@ -25,16 +25,16 @@ const (
 	finished        = 11
 )
 
-// session is a running simulator. Each batch goes through the next slot of a ring
+// Session is a running simulator. Each batch goes through the next slot of a ring
 // in shared memory, since a pipe would cost more than a small design does.
-type session struct {
+type Session struct {
 	ring           []byte
 	release        func()
 	slotBytes      int
 	outputsAt      int // in a slot
 	sent, received int // batches
 
-	requests io.Writer
+	requests io.WriteCloser
 	answers  io.Reader
 	messages tool.Output
 	timeout  time.Duration
@@ -45,12 +45,19 @@ type session struct {
 
 // Start builds the unit if the cache lacks it, and starts it from random state.
 func (t *Target) Start(ctx context.Context, spec *pins.Spec, seed int64) (cosim.Session, error) {
-	program, err := t.Build(ctx, spec, serveSource)
+	program, err := t.Compile(ctx, t.Unit(spec))
 	if err != nil {
 		return nil, err
 	}
+	return t.Launch(ctx, program, spec, seed)
+}
+
+// Launch is Start for a compiled program with the harness that Unit gives. The design
+// can read the plusargs. One built with --coverage writes its counts to the file
+// that +coverage=PATH names, on Finish.
+func (t *Target) Launch(ctx context.Context, program string, spec *pins.Spec, seed int64, plusargs ...string) (s *Session, err error) {
 	cycles := cosim.BatchCycles(spec)
-	s := &session{timeout: t.Timeout, outputsAt: 8 * cycles * spec.Inputs.Words()}
+	s = &Session{timeout: t.Timeout, outputsAt: 8 * cycles * spec.Inputs.Words()}
 	s.slotBytes = s.outputsAt + 8*cycles*spec.Outputs.Words()
 	var memory *os.File
 	if s.ring, memory, s.release, err = shareMemory(cosim.Batches * s.slotBytes); err != nil {
@@ -59,6 +66,7 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, seed int64) (cosim.
 	s.alive, s.kill = context.WithCancelCause(ctx)
 	// Verilator takes seed 0 to mean a different one on every run.
 	command := tool.Command(s.alive, program, fmt.Sprint(1+uint64(seed)%(math.MaxInt32-1)), fmt.Sprint(cosim.Batches), fmt.Sprint(cycles))
+	command.Args = append(command.Args, plusargs...)
 	command.Stderr, command.ExtraFiles = &s.messages, []*os.File{memory}
 	if s.requests, err = command.StdinPipe(); err == nil {
 		s.answers, err = command.StdoutPipe()
@@ -74,17 +82,19 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, seed int64) (cosim.
 	return s, nil
 }
 
-func (s *session) slot(batch int) []byte {
+func (s *Session) slot(batch int) []byte {
 	return s.ring[batch%cosim.Batches*s.slotBytes:][:s.slotBytes]
 }
 
-func (s *session) Send(inputs pins.Frames) error {
+// Send queues a batch.
+func (s *Session) Send(inputs pins.Frames) error {
 	copy(s.slot(s.sent)[:s.outputsAt], inputs.Bytes())
 	s.sent++
 	return binary.Write(s.requests, binary.NativeEndian, uint32(inputs.Len()))
 }
 
-func (s *session) Receive(ctx context.Context, outputs pins.Frames) (cycles int, err error) {
+// Receive waits for the oldest batch.
+func (s *Session) Receive(ctx context.Context, outputs pins.Frames) (cycles int, err error) {
 	defer context.AfterFunc(ctx, func() { s.kill(context.Cause(ctx)) })()
 	defer time.AfterFunc(s.timeout, func() {
 		s.kill(fmt.Errorf("the simulator hangs: it gave no answer for %v, and was stopped (see --timeout)", s.timeout))
@@ -104,7 +114,7 @@ func (s *session) Receive(ctx context.Context, outputs pins.Frames) (cycles int,
 var assertionMessage = regexp.MustCompile(`%(?:Error|Fatal): (.*)`)
 
 // explain says why the simulator stopped answering.
-func (s *session) explain() error {
+func (s *Session) explain() error {
 	err := s.wait()
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	switch {
@@ -121,7 +131,11 @@ func (s *session) explain() error {
 	return fmt.Errorf("the simulator died (%v)%s", err, s.messages.FirstLines())
 }
 
-func (s *session) Close() {
+// Finish lets the simulator end by itself. Close must still follow.
+func (s *Session) Finish() error { return errors.Join(s.requests.Close(), s.wait()) }
+
+// Close stops the simulator.
+func (s *Session) Close() {
 	s.kill(context.Canceled)
 	_ = s.wait() // it was killed
 	s.release()

@@ -22,7 +22,8 @@ type Target struct {
 	RTL     *Sources
 	Tools   *Tools
 	Timeout time.Duration
-	OnBuild func() // if not nil, is told when the cache lacks a design
+	Flags   []string // more arguments for Verilator, for every unit
+	OnBuild func()   // if not nil, is told when the cache lacks a design
 
 	cache cache.Folder
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <string>
 
 #include "Vdesign.h"
 #include "pins.h"
@@ -12,7 +13,8 @@
 class Design {
  public:
   // Starts from random state, and applies one cycle of reset.
-  explicit Design(int seed) : top_(Randomized(context_, seed), "") {
+  explicit Design(int seed, int argc = 0, char** argv = nullptr) : top_(Randomized(context_, seed), "") {
+    context_.commandArgs(argc, argv);
     uint64_t in[kInputWords] = {1}, out[kOutputWords] = {};
     Step(in, out);
   }
@@ -33,6 +35,13 @@ class Design {
   // Whether an assertion, $stop or $finish has ended the run.
   bool Stopped() const { return context_.gotFinish(); }
   bool Failed() const { return context_.gotError(); }
+
+#ifdef HWSIM_COVERAGE
+  ~Design() {
+    const std::string plusarg = context_.commandArgsPlusMatch("coverage=");
+    if (!plusarg.empty()) context_.coveragep()->write(plusarg.substr(plusarg.find('=') + 1).c_str());
+  }
+#endif
 
  private:
   static VerilatedContext* Randomized(VerilatedContext& context, int seed) {

@@ -4,7 +4,7 @@
 // and whether the design has stopped.
 // Whatever the design prints goes to standard error.
 //
-//   program SEED SLOTS CYCLES_PER_SLOT
+//   program SEED SLOTS CYCLES_PER_SLOT [PLUSARG...]
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -20,7 +20,7 @@ constexpr int kSharedMemory = 3;                      // a file descriptor
 constexpr int kAssertionFailed = 10, kFinished = 11;  // exit statuses
 
 int main(int argc, char** argv) {
-  if (argc != 4) return EXIT_FAILURE;
+  if (argc < 4) return EXIT_FAILURE;
   const size_t slots = std::atoi(argv[2]), slotCycles = std::atoi(argv[3]);
   const size_t slotWords = slotCycles * (kInputWords + kOutputWords);
   void* const ring = mmap(nullptr, 8 * slots * slotWords, PROT_READ | PROT_WRITE, MAP_SHARED, kSharedMemory, 0);
@@ -31,7 +31,7 @@ int main(int argc, char** argv) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);  // a hung design must not outlive hwsim
 #endif
 
-  Design design(std::atoi(argv[1]));
+  Design design(std::atoi(argv[1]), argc, argv);
   for (size_t slot = 0; !design.Stopped(); slot = (slot + 1) % slots) {
     uint32_t cycles, done = 0;
     if (read(STDIN_FILENO, &cycles, sizeof cycles) != sizeof cycles) return EXIT_SUCCESS;

@@ -1,0 +1,47 @@
+package verilator_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"hwsim/cosim/pins"
+	"hwsim/cosim/verilator"
+	"hwsim/internal/cache"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestFlagsAndPlusargsReachTheDesign(t *testing.T) {
+	rtl := &verilator.Sources{Files: cache.Files{"probe.sv": []byte(`
+module probe (input clk_i, input rst_i, output logic [7:0] value_o);
+  logic [7:0] given;
+  initial if (!$value$plusargs("given=%d", given)) given = 0;
+  always @(posedge clk_i) if (rst_i) value_o <= given + ` + "`" + `MORE;
+endmodule`)}}
+	spec := &pins.Spec{Unit: "probe"}
+	spec.Inputs.Add(pins.Pin{Name: "rst", Count: 1, Bits: 1})
+	spec.Outputs.Add(pins.Pin{Name: "value", Count: 1, Bits: 8})
+	target := must(verilator.New(t.Context(), rtl))
+	target.Flags = []string{"--coverage", "-DMORE=2"}
+	counts := filepath.Join(t.TempDir(), "coverage.dat")
+	session := must(target.Launch(t.Context(), must(target.Compile(t.Context(), target.Unit(spec))), spec, 1, "+given=40", "+coverage="+counts))
+	defer session.Close()
+
+	outputs := spec.Outputs.Frames(1)
+	must(0, session.Send(spec.Inputs.Frames(1)))
+	must(session.Receive(t.Context(), outputs))
+	must(0, session.Finish())
+	if got := outputs.At(0)[0]; got != 42 {
+		t.Errorf("value is %d, want 42", got)
+	}
+	if text := string(must(os.ReadFile(counts))); !strings.Contains(text, "probe.sv") {
+		t.Errorf("no counts in %q", text)
+	}
+}

@@ -67,7 +67,7 @@ func logMessages(to io.Writer, s *scenario.Scenario, ledger *fabric.Ledger) (flu
 	_ = w.Write([]string{"traffic", "cycle", "source", "destination", "flits", "delivered", "latency"})
 	ledger.OnMessage = func(d fabric.Delivery) {
 		_ = w.Write([]string{
-			text(s.Traffic[d.Group].Name), number(d.Created), number(d.Source), number(d.Destination), number(d.Flits),
+			CSVText(s.Traffic[d.Group].Name), number(d.Created), number(d.Source), number(d.Destination), number(d.Flits),
 			number(d.Delivered), number(d.Delivered - d.Created),
 		})
 	}
@@ -76,9 +76,9 @@ func logMessages(to io.Writer, s *scenario.Scenario, ledger *fabric.Ledger) (flu
 
 func number[T int | int64](n T) string { return strconv.FormatInt(int64(n), 10) }
 
-// text keeps a spreadsheet from taking a user's name for a formula, and a reader of traces for a comment.
-func text(name string) string {
-	if strings.ContainsAny(name[:1], "=+-@#\t\r") {
+// CSVText keeps a spreadsheet from taking a user's name for a formula, and a reader of traces for a comment.
+func CSVText(name string) string {
+	if name != "" && strings.ContainsAny(name[:1], "=+-@#\t\r") {
 		return "'" + name
 	}
 	return name

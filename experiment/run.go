@@ -32,6 +32,7 @@ type Result struct {
 	Packets      Packets              `json:"packets"`
 	BusiestLinks []Link               `json:"busiest_links"`
 	InLoop       []cosim.InLoopResult `json:"hil,omitempty"`
+	Usage        *Usage               `json:"-"` // with Options.Samples
 }
 
 // Flits counts data flits from reset.
@@ -50,17 +51,19 @@ type Packets struct {
 
 // GroupResult covers one traffic group. Rates are flits per source per measured cycle.
 type GroupResult struct {
-	Name           string   `json:"name"`
-	Offered        float64  `json:"offered"`
-	Accepted       float64  `json:"accepted"`
-	Dropped        float64  `json:"dropped"`
-	Gbps           float64  `json:"gbps"` // accepted, per source
-	Fairness       float64  `json:"fairness"`
-	Hops           float64  `json:"hops"` // switches that a packet crosses, on average
-	Saturated      bool     `json:"saturated"`
-	Latency        *Latency `json:"latency"`         // nil if saturated, or if nothing was delivered
-	NetworkLatency *Latency `json:"network_latency"` // nil if nothing was delivered
-	Series         []Point  `json:"series,omitempty"`
+	Name           string       `json:"name"`
+	Offered        float64      `json:"offered"`
+	Accepted       float64      `json:"accepted"`
+	Dropped        float64      `json:"dropped"`
+	Gbps           float64      `json:"gbps"` // accepted, per source
+	Fairness       float64      `json:"fairness"`
+	Hops           float64      `json:"hops"` // switches that a packet crosses, on average
+	Saturated      bool         `json:"saturated"`
+	Latency        *Latency     `json:"latency"`         // nil if saturated, or if nothing was delivered
+	NetworkLatency *Latency     `json:"network_latency"` // nil if nothing was delivered
+	Series         []Point      `json:"series,omitempty"`
+	Recovery       *Recovery    `json:"recovery,omitempty"` // with a window
+	Distribution   []fabric.Bin `json:"-"`                  // of what Latency sums up
 }
 
 // Latency sums up a distribution, in cycles.
@@ -86,12 +89,17 @@ type Options struct {
 	Links    io.Writer          // gets a CSV row for every link
 	InLoop   []cosim.InLoop     // units that a target runs
 	Free     bool               // the fabric consumes the targets' own outputs
+	Samples  int                // above 0: record Usage in up to that many spans
 }
 
 // Run simulates a scenario.
 func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, error) {
 	config := s.Fabric()
 	f := fabric.New(config)
+	var bounds []int64
+	if options.Samples > 0 {
+		bounds = f.Sample(options.Samples)
+	}
 	flush := logMessages(options.Messages, s, f.Ledger)
 	checked, err := cosim.Run(ctx, s, f, options.InLoop, options.Free, options.Progress)
 	if err = errors.Join(err, flush()); err != nil {
@@ -106,7 +114,7 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, e
 		Completion: completion(config.Groups, ledger), InLoop: checked,
 	}
 	links := f.Links()
-	r.BusiestLinks = busiest(links, s.Cycles)
+	r.BusiestLinks, r.Usage = busiest(links, s.Cycles), newUsage(links, bounds)
 	for i := range config.Groups {
 		g := measure(&config, ledger, i, r.BusiestLinks[0].Busy > 0.999)
 		g.Name, g.Gbps = s.Traffic[i].Name, g.Accepted*float64(s.Switch.Width)*s.ClockMHz/1000
@@ -160,7 +168,7 @@ func measure(config *fabric.Config, books *fabric.Ledger, place int, bottleneck 
 		backlog -= float64(ledger.Dropped)
 	}
 	if g.Saturated = saturated(config, group, ledger, backlog, bottleneck); !g.Saturated {
-		g.Latency = summarize(&ledger.Latency)
+		g.Latency, g.Distribution = summarize(&ledger.Latency), ledger.Latency.Bins()
 	}
 	for i, w := range ledger.Series {
 		start := int64(i) * config.Window
@@ -170,6 +178,7 @@ func measure(config *fabric.Config, books *fabric.Ledger, place int, bottleneck 
 		}
 		g.Series = append(g.Series, p)
 	}
+	g.Recovery = recovery(config, place, &g)
 	return g
 }
 
@@ -187,15 +196,18 @@ func saturated(config *fabric.Config, group *traffic.Group, ledger *fabric.Group
 		transit = usualTransit
 	}
 	offered, largest := float64(ledger.Offered), float64(group.Largest())
-	rate, clump := offered/float64(config.Cycles), largest*max(2*group.Burst, 1)
+	rate := offered / float64(config.Cycles)
 	if growth -= rate * (float64(transit) + largest); growth <= offered/200 {
 		return false
 	}
 	first, second, third := ledger.Thirds[0], ledger.Thirds[1], ledger.Thirds[2]
-	return growth > 2*math.Sqrt(offered*clump) || // beyond the chance in what was offered
+	return growth > 2*math.Sqrt(offered*clump(group)) || // beyond the chance in what was offered
 		first < second && second < third && third > 2*first || // latency keeps climbing
-		bottleneck && growth > 3*math.Sqrt(rate*third*clump) // beyond the chance in a steady backlog
+		bottleneck && growth > 3*math.Sqrt(rate*third*clump(group)) // beyond the chance in a steady backlog
 }
+
+// clump returns the flits that a group makes at one throw, which sets the chance in what it offers.
+func clump(group *traffic.Group) float64 { return float64(group.Largest()) * max(2*group.Burst, 1) }
 
 func summarize(h *fabric.Histogram) *Latency {
 	if h.Count() == 0 {

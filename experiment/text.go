@@ -44,6 +44,11 @@ func (r *Result) WriteText(to io.Writer) error {
 		fmt.Fprintln(w, unit)
 	}
 	for _, g := range r.Traffic {
+		if g.Recovery != nil {
+			fmt.Fprintf(w, "The throughput of %s %s.\n", g.Name, g.Recovery)
+		}
+	}
+	for _, g := range r.Traffic {
 		if len(g.Series) > 0 {
 			fmt.Fprintf(w, "\n%s: cycle\taccepted\tlatency\n", g.Name)
 		}

@@ -228,6 +228,24 @@ func (s *Switch) Stalled(in, lane int) (waits [][2]int, full bool) {
 	return waits, flits > s.Buffer-s.MaxPacket && !from.speculative
 }
 
+// Fullest returns, by input, the flits that wait in its fullest lane.
+func (s *Switch) Fullest() (fullest [MaxPorts]int32) {
+	for lane := range s.Lanes.Count {
+		from, held := &s.sources[lane], [MaxPorts]int32{}
+		for outputs := from.wanted; outputs != 0; outputs &= outputs - 1 {
+			out := lowest(outputs)
+			for inputs := from.askers[out]; inputs != 0; inputs &= inputs - 1 {
+				in := lowest(inputs)
+				for p := from.queues[out*from.stride+in].Front(); p != nil; p = p.next {
+					held[in] += int32(p.Length)
+				}
+				fullest[in] = max(fullest[in], held[in])
+			}
+		}
+	}
+	return fullest
+}
+
 // Blocked returns the outputs at which a lane lacks credits.
 func (s *Switch) Blocked(lane int) uint64 { return ^s.sources[lane].link.ready & Mask(s.Ports) }
 

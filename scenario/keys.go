@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -41,13 +42,22 @@ func field(table reflect.Value, key string) (value reflect.Value, tags reflect.S
 		}
 	}
 	if name, err = suggest.Find("key", key, names); err != nil {
-		if home := homeOf(reflect.TypeFor[Scenario](), key); home != "" {
+		if home := homeOf(reflect.TypeFor[Scenario](), key); home != "" && within(reflect.TypeFor[Scenario](), table.Type()) {
 			err = fmt.Errorf("unknown key %q here; did you mean %s?", key, home)
 		}
 		return value, "", "", err
 	}
 	i := slices.Index(names, name)
 	return table.Field(i), table.Type().Field(i).Tag, name, nil
+}
+
+// within tells whether a type is a table, or one of those in it.
+func within(table, part reflect.Type) bool {
+	if table.Kind() == reflect.Slice {
+		table = table.Elem()
+	}
+	return table == part || table.Kind() == reflect.Struct &&
+		slices.ContainsFunc(slices.Collect(table.Fields()), func(f reflect.StructField) bool { return f.IsExported() && within(f.Type, part) })
 }
 
 // homeOf returns the full name of a key that was put in the wrong table, or "".
@@ -89,9 +99,14 @@ func bind(to reflect.Value, tags reflect.StructTag, value any) *keyError {
 		}
 	case *int, *int64, *float64:
 		err = bindNumber(to, tags, value)
-	case *[]int, *[]float64:
-		err = bindNumbers(to, tags, value)
+	case *[]int, *[]float64, *[]string:
+		return bindList(to, tags, value)
+	case *any:
+		*target = value
 	default:
+		if table, ok := value.(map[string]any); ok && to.Kind() == reflect.Map {
+			return bindMap(to, tags, table)
+		}
 		return bindTable(to, value)
 	}
 	if err != nil {
@@ -129,7 +144,7 @@ func bindNumber(to reflect.Value, tags reflect.StructTag, value any) error {
 		return err
 	}
 	var low, high float64
-	if _, err := fmt.Sscan(tags.Get("range"), &low, &high); err != nil {
+	if _, err := fmt.Sscan(cmp.Or(tags.Get("range"), "-9e18 9e18"), &low, &high); err != nil {
 		return err
 	}
 	plain := func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
@@ -146,16 +161,35 @@ func bindNumber(to reflect.Value, tags reflect.StructTag, value any) error {
 	return nil
 }
 
-func bindNumbers(to reflect.Value, tags reflect.StructTag, value any) error {
-	list, err := as[[]any](value, "a list of numbers")
-	if err == nil && len(list) == 0 {
-		return errors.New("the list is empty")
+func bindList(to reflect.Value, tags reflect.StructTag, value any) (bad *keyError) {
+	want, numbers := "a list of texts", to.Type().Elem().Kind() != reflect.String
+	if numbers {
+		want = "a list of numbers"
+	}
+	list, err := as[[]any](value, want)
+	if err != nil {
+		return &keyError{error: err}
+	} else if numbers && len(list) == 0 {
+		return &keyError{error: errors.New("the list is empty")}
 	}
 	to.Set(reflect.MakeSlice(to.Type(), len(list), len(list)))
-	for i := 0; i < len(list) && err == nil; i++ {
-		err = bindNumber(to.Index(i), tags, list[i])
+	for i := 0; i < len(list) && bad == nil; i++ {
+		bad = bind(to.Index(i), tags, list[i])
 	}
-	return err
+	return bad
+}
+
+// bindMap fills a map, whose keys are the user's to choose.
+func bindMap(to reflect.Value, tags reflect.StructTag, table map[string]any) *keyError {
+	to.Set(reflect.MakeMap(to.Type()))
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		member := reflect.New(to.Type().Elem()).Elem()
+		if bad := bind(member, tags, table[key]); bad != nil {
+			return bad.under(key)
+		}
+		to.SetMapIndex(reflect.ValueOf(key), member)
+	}
+	return nil
 }
 
 func bindTable(to reflect.Value, value any) *keyError {

@@ -52,15 +52,10 @@ func Read(path string) (string, error) {
 func Parse(name, text string, overrides ...string) (*Scenario, error) {
 	if strings.HasPrefix(text, "hwsim-vector") {
 		return nil, fault.BadInput.Errorf("%s is a vector, not a scenario; check it with `hwsim verify --vectors`", name)
-	} else if len(text) > MaxBytes {
-		return nil, fault.BadInput.Errorf("%s is past the limit of %d bytes for a scenario", name, MaxBytes)
 	}
-	var document map[string]any
-	if _, err := toml.Decode(text, &document); err != nil {
-		if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-			return nil, fault.BadInput.Errorf("%s:%d: %s", name, syntax.Position.Line, syntax.Message)
-		}
-		return nil, fault.BadInput.Errorf("%s: %w", name, err)
+	document, err := parseTOML(name, text)
+	if err != nil {
+		return nil, err
 	}
 	s := defaults()
 	s.folder = filepath.Dir(name)
@@ -82,10 +77,41 @@ func Parse(name, text string, overrides ...string) (*Scenario, error) {
 	if override, ok := overridden[strings.Join(bad.path, ".")]; ok {
 		return nil, fault.BadInput.Errorf("%s: --set %s: %w", name, override, bad.error)
 	}
-	if line := lineOf(text, bad.path); line > 0 {
-		name += fmt.Sprint(":", line)
+	return nil, fault.BadInput.Errorf("%s: %s: %w", Locate(name, text, bad.path...), s.spell(bad.path), bad.error)
+}
+
+// Decode fills a struct from the text of another kind of TOML file, with a scenario's
+// checks and errors. Its fields are tagged as those of Scenario are, and may also
+// be lists of texts, maps by text, or of type any. Those not given keep their values.
+func Decode(name, text string, into any) error {
+	document, err := parseTOML(name, text)
+	if err != nil {
+		return err
+	} else if bad := bindTable(reflect.ValueOf(into).Elem(), document); bad != nil {
+		return fault.BadInput.Errorf("%s: %s: %w", Locate(name, text, bad.path...), strings.Join(bad.path, "."), bad.error)
 	}
-	return nil, fault.BadInput.Errorf("%s: %s: %w", name, s.spell(bad.path), bad.error)
+	return nil
+}
+
+func parseTOML(name, text string) (document map[string]any, err error) {
+	if len(text) > MaxBytes {
+		return nil, fault.BadInput.Errorf("%s is past the limit of %d bytes", name, MaxBytes)
+	}
+	_, err = toml.Decode(text, &document)
+	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
+		return nil, fault.BadInput.Errorf("%s:%d: %s", name, syntax.Position.Line, syntax.Message)
+	} else if err != nil {
+		return nil, fault.BadInput.Errorf("%s: %w", name, err)
+	}
+	return document, nil
+}
+
+// Locate returns NAME:LINE for the line of a TOML text that sets a key, or just the name.
+func Locate(name, text string, key ...string) string {
+	if line := lineOf(text, key); line > 0 {
+		return fmt.Sprint(name, ":", line)
+	}
+	return name
 }
 
 // Encode writes the scenario with every key given, so that later defaults cannot change it.

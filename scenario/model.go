@@ -54,7 +54,24 @@ func (s *Scenario) build() (bad *keyError) {
 	if bad = s.assignLanes(); bad != nil {
 		return bad
 	}
-	return s.checkSizes()
+	if bad = s.checkSizes(); bad != nil {
+		return bad
+	}
+	return s.delayProtocol()
+}
+
+// delayProtocol checks that software can keep the hardware's protocol idle until nic.protocol_start.
+func (s *Scenario) delayProtocol() *keyError {
+	c := &s.config
+	switch c.ProtocolStart = s.NIC.Start; {
+	case c.ProtocolStart == 0:
+	case c.NIC.Protocol == hwmodel.SRP && c.NIC.SRP.MinFlits <= c.NIC.MaxPacket:
+		return blame("nic.protocol_start", "hosts avoid SRP by posting single packets, so nic.srp.n_min must be above a packet's %d flits", c.NIC.MaxPacket)
+	case c.NIC.Protocol == hwmodel.ECN && c.IdleLevel()-c.Switch.Buffer-c.Switch.OutputBuffer < c.Switch.Marking.Low:
+		return blame("nic.protocol_start", "software holds marks back with a level of %d or more, and this switch's register ends at %d; raise switch.buffer to a larger power of two",
+			c.Switch.Buffer+c.Switch.OutputBuffer+c.Switch.Marking.Low, c.IdleLevel())
+	}
+	return nil
 }
 
 func (s *Scenario) switchConfig(link hwmodel.Link) hwmodel.SwitchConfig {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"hwsim/hwmodel/topology"
+	"hwsim/internal/table"
 )
 
 func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
@@ -94,12 +95,12 @@ func (s *Scenario) Place(text string) (topology.Peer, error) {
 func readEdges(path string, latency int) (edges []topology.Edge, err error) {
 	const maxEdges = 1 << 18
 	linked := map[int]bool{} // nodes
-	err = readTable(path, []string{"from", "to"}, []string{"latency"}, func(row cells) error {
+	err = table.Read(path, []string{"from", "to"}, []string{"latency"}, func(row []string) error {
 		from, errFrom := ParsePlace(row[0])
 		to, errTo := ParsePlace(row[1])
 		cycles, err := int64(latency), errors.Join(errFrom, errTo)
 		if row[2] != "" && err == nil {
-			cycles, err = whole("latency", row[2], 1, 10000)
+			cycles, err = table.Whole("latency", row[2], 1, 10000)
 		}
 		if to.IsNode {
 			from, to = to, from

@@ -3,6 +3,7 @@
 package scenario
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 // Scenario is a scenario file with its defaults filled in. A field's tags give
 // its key, and its range or choices.
 type Scenario struct {
-	Unit     string  `toml:"unit" choices:"switch nic system rr_arbiter islip pim wavefront voq_buffer reservation_arbiter"`
+	Unit     string  `toml:"unit" choices:"@units"`
 	Tap      string  `toml:"tap,omitempty"`
 	Seed     int64   `toml:"seed" range:"0 9e18"`
 	Warmup   int64   `toml:"warmup" range:"0 1e12"`
@@ -33,11 +34,16 @@ type Scenario struct {
 	config fabric.Config
 }
 
+// Units holds what the key unit may be. A program may add its own before it reads a scenario.
+var Units = strings.Fields("switch nic system rr_arbiter islip pim wavefront voq_buffer reservation_arbiter")
+
 // choices returns what a key may be. A name that begins with @ stands for a list
 // that programs can add to.
 func choices(tag string) (names []string) {
 	for name := range strings.FieldsSeq(tag) {
 		switch name {
+		case "@units":
+			names = append(names, Units...)
 		case "@matchers":
 			names = slices.AppendSeq(names, maps.Keys(hwmodel.Matchers))
 		case "@routings":
@@ -49,7 +55,7 @@ func choices(tag string) (names []string) {
 		}
 	}
 	slices.Sort(names)
-	return names
+	return slices.Compact(names)
 }
 
 // Switch is the table [switch].
@@ -93,6 +99,7 @@ type NIC struct {
 	Packet    int    `toml:"packet" range:"1 256"`
 	Profile   string `toml:"profile" choices:"ideal"`
 	Protocol  string `toml:"protocol" choices:"none ecn srp"`
+	Start     int64  `toml:"protocol_start,omitzero" range:"0 2e12"`
 	Slots     int    `toml:"slots" range:"2 64"`
 	LabelBits int    `toml:"label_bits" range:"1 16"`
 	Isolation string `toml:"isolation" choices:"none"`
@@ -146,6 +153,7 @@ type Traffic struct {
 	Burst        float64   `toml:"burst" range:"0 1e6"`
 	Start        int64     `toml:"start" range:"0 2e12"`
 	Stop         int64     `toml:"stop,omitzero" range:"1 2e12"`
+	Halt         int64     `toml:"halt,omitzero" range:"1 2e12"`
 	Speculative  bool      `toml:"speculative"`
 	Priority     int       `toml:"priority" range:"0 15"`
 }
@@ -181,8 +189,6 @@ func (s *Scenario) End() int64 { return s.Warmup + s.Cycles }
 
 // stop returns the cycle from which a group makes no more messages.
 func (t *Traffic) stop() int64 {
-	if t.Stop == 0 {
-		return hwmodel.Never / 2
-	}
-	return t.Stop
+	const never = hwmodel.Never / 2
+	return min(cmp.Or(t.Stop, never), cmp.Or(t.Halt, never))
 }

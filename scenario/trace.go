@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"hwsim/hwmodel/traffic"
+	"hwsim/internal/table"
 )
 
 // readTrace fills in a group from a file of messages. Rows may come in any order;
@@ -15,10 +16,10 @@ func readTrace(path string, nodes int, start int64, g *traffic.Group) error {
 	bySource, largest := map[int][]traffic.Message{}, 0
 	columns := []string{"cycle", "source", "destination", "flits"}
 	lows, highs := []int64{0, 0, 0, 1}, []int64{2e12, int64(nodes - 1), int64(nodes - 1), 1e9}
-	err := readTable(path, columns, nil, func(row cells) (err error) {
+	err := table.Read(path, columns, nil, func(row []string) (err error) {
 		var values [4]int64
 		for i := 0; i < len(values) && err == nil; i++ {
-			values[i], err = whole(columns[i], row[i], lows[i], highs[i])
+			values[i], err = table.Whole(columns[i], row[i], lows[i], highs[i])
 		}
 		m := traffic.Message{Created: start + values[0], Destination: int(values[2]), Flits: int(values[3])}
 		bySource[int(values[1])], largest = append(bySource[int(values[1])], m), max(largest, m.Flits)

@@ -47,6 +47,8 @@ func (s *Scenario) checkGroup(i int) *keyError {
 		return blame("burst", "a burst has at least one message; 0 means no bursts")
 	case t.Outstanding > 0 && (t.Burst > 0 || t.Pattern == "bursty"):
 		return blame("outstanding", "a closed loop has no bursts")
+	case t.Halt > 0 && t.Halt <= t.Start:
+		return blame("halt", "%d is not after start, %d", t.Halt, t.Start)
 	case t.stop() <= t.Start:
 		return blame("stop", "%d is not after start, %d", t.Stop, t.Start)
 	case t.Speculative && t.Priority != 0:
@@ -57,8 +59,8 @@ func (s *Scenario) checkGroup(i int) *keyError {
 		return blame("sizes", "give either sizes or message")
 	case trace != (t.File != ""):
 		return blame("file", `the pattern "trace" and the key file go together`)
-	case trace && (t.Sources != nil || t.Destinations != nil || t.Sizes != nil || t.Outstanding > 0 || t.Burst > 0 || t.Stop > 0):
-		return blame("pattern", "a trace says what is sent, so it takes no sources, destinations, sizes, outstanding, burst or stop")
+	case trace && (t.Sources != nil || t.Destinations != nil || t.Sizes != nil || t.Outstanding > 0 || t.Burst > 0 || t.Stop > 0 || t.Halt > 0):
+		return blame("pattern", "a trace says what is sent, so it takes no sources, destinations, sizes, outstanding, burst, stop or halt")
 	}
 	return nil
 }
@@ -72,7 +74,7 @@ func (s *Scenario) buildGroup(t *Traffic, g *traffic.Group) *keyError {
 	}
 	*g = traffic.Group{
 		Pattern: t.Pattern, Sources: t.Sources.Or(s.Nodes()), Destinations: t.Destinations.Or(s.Nodes()), Shift: t.Shift,
-		Load: t.Load, Burst: t.Burst, Outstanding: t.Outstanding, Start: t.Start, Stop: t.stop(), Sizes: t.Sizes, Weights: t.Weights,
+		Load: t.Load, Burst: t.Burst, Outstanding: t.Outstanding, Start: t.Start, Stop: t.stop(), Halt: t.Halt, Sizes: t.Sizes, Weights: t.Weights,
 	}
 	if g.Sizes == nil {
 		g.Sizes = []int{t.Message}

@@ -30,7 +30,11 @@ type Fabric struct {
 	closedLoops bool     // some group is one
 	err         error
 
-	nextCheck int64 // for a stuck network
+	usage *usage // nil unless asked for
+
+	nextCheck  int64 // for a stuck network
+	nextWrite  int64 // to the switches' registers
+	nextSample int64 // of the buffers
 }
 
 // link is one direction of a link, seen from its sender.
@@ -54,6 +58,9 @@ const (
 func New(config Config) *Fabric {
 	net := config.Network
 	f := &Fabric{config: config, ports: net.Ports, nodeOf: make([]int32, 1<<net.AddressBits), nextCheck: checkPeriod}
+	if f.nextWrite, f.nextSample = hwmodel.Never, hwmodel.Never; config.marksLate() {
+		f.nextWrite = config.ProtocolStart
+	}
 	f.Ledger = newLedger(&f.config)
 	longest := 0
 	addLink := func(peer topology.Peer) {
@@ -86,6 +93,9 @@ func (f *Fabric) Advance(cycles int64) (more bool, err error) {
 	// What is on a NIC's pins in the last cycle is received a little later.
 	last := f.config.End() + hwmodel.ReceiveDelay
 	for end := min(f.now+cycles, last); f.now < end && f.err == nil; f.now++ {
+		if f.now == f.nextWrite {
+			f.writeLevels()
+		}
 		f.land(&f.wheel.landings[f.now&f.wheel.mask])
 		for _, socket := range f.sockets {
 			f.fail(socket.cycle())
@@ -98,6 +108,9 @@ func (f *Fabric) Advance(cycles int64) (more bool, err error) {
 			} else {
 				f.stepHost(unit)
 			}
+		}
+		if f.now == f.nextSample {
+			f.sampleBuffers()
 		}
 		if f.now == f.nextCheck {
 			f.fail(f.checkStuck())
@@ -199,6 +212,9 @@ func (f *Fabric) send(l *link, cycle int64, p *hwmodel.Packet) {
 	if f.Ledger.measures(cycle) {
 		l.flits += int64(p.Length)
 	}
+	if f.usage != nil {
+		f.usage.carry(f.inputOf(l), cycle, int64(p.Length))
+	}
 	if l.kind == nicUnit {
 		cycle += int64(p.Length) - 1 + hwmodel.ReceiveDelay - hwmodel.ArrivalDelay
 	} else if l.latency == 0 {
@@ -237,6 +253,10 @@ func (f *Fabric) close() {
 type LinkUse struct {
 	From, To topology.Peer
 	Flits    int64 // of all kinds, in the measured cycles
+
+	// With Sample, for each span: the share of its cycles with a flit, and the share of
+	// To's buffer that the fullest lane holds at its end. Only the model's switches have the latter.
+	Busy, Buffer []float32
 }
 
 // Links lists every link: those from switches, and then those from nodes.
@@ -250,6 +270,7 @@ func (f *Fabric) Links() (links []LinkUse) {
 			use.To = net.Switches[use.From.Index].Peers[use.From.Port]
 		}
 		if l.latency != 0 {
+			use.Busy, use.Buffer = f.usageOf(&l)
 			links = append(links, use)
 		}
 	}

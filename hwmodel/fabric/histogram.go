@@ -43,6 +43,19 @@ func floor(bucket int) int64 {
 	return int64(bucket-shift<<(exactBits-1)) << shift
 }
 
+// Bin counts the values from Latency up to what the histogram can tell from it.
+type Bin struct{ Latency, Count int64 }
+
+// Bins returns those that are not empty, in ascending order.
+func (h *Histogram) Bins() (bins []Bin) {
+	for bucket, n := range h.counts {
+		if n > 0 {
+			bins = append(bins, Bin{floor(bucket), n})
+		}
+	}
+	return bins
+}
+
 // Count returns the number of values.
 func (h *Histogram) Count() (count int64) {
 	for _, n := range h.counts {

@@ -21,6 +21,7 @@ type host struct {
 
 type queuePair struct {
 	traffic.Source
+	unposted         uint32 // flits of a split message that follow the piece at the head
 	group            uint8
 	firstLane, lanes uint8 // in which its flows begin
 }
@@ -36,7 +37,7 @@ func (f *Fabric) addHosts() {
 		first, count := c.Switch.Lanes.Span(g.Class)
 		for rank, source := range traffic.NewSources(g, place, c.Seed) {
 			h := &f.hosts[g.Sources[rank]]
-			h.pairs = append(h.pairs, queuePair{source, uint8(place), uint8(first), uint8(max(count-c.Network.DataLanes+1, 1))})
+			h.pairs = append(h.pairs, queuePair{source, 0, uint8(place), uint8(first), uint8(max(count-c.Network.DataLanes+1, 1))})
 		}
 	}
 	for node := range f.hosts {
@@ -58,22 +59,32 @@ func (f *Fabric) addHosts() {
 // offer puts a source's oldest message at the head of its queue pair.
 func (f *Fabric) offer(h *host, q *queuePair, w *hwmodel.Work) {
 	m := &q.Front
-	if w.Created = m.Created; m.Created == hwmodel.Never {
+	if w.Created = m.Created; m.Created == hwmodel.Never || q.Halt > 0 && f.now >= q.Halt {
+		w.Created = hwmodel.Never
 		return
 	}
-	h.serial = (h.serial + 1) & f.labels
-	w.Destination, w.Flits, w.Label, w.Ref = f.addresses[m.Destination], uint32(m.Flits), h.serial, 0
+	w.Destination, w.Flits, w.Label, w.Ref = f.addresses[m.Destination], uint32(m.Flits), f.label(h), 0
 	if q.lanes > 1 { // a flow keeps one lane, and so its order
 		w.Lane = q.firstLane + uint8((int(h.node)+m.Destination+int(w.Group))%int(q.lanes))
 	}
 	if m.Flits > f.config.NIC.MaxPacket {
 		w.Ref = f.Ledger.open(m.Flits)
+		f.split(q, w)
 	}
+}
+
+func (f *Fabric) label(h *host) uint16 {
+	h.serial = (h.serial + 1) & f.labels
+	return h.serial
 }
 
 // admitted follows the NIC's taking a work request.
 func (f *Fabric) admitted(h *host, pair int) {
 	q := &h.pairs[pair]
+	if q.unposted > 0 {
+		f.offerPiece(h, q, &h.queues[pair])
+		return
+	}
 	f.Ledger.offered(q.group, &q.Front)
 	q.Pop()
 	f.offer(h, q, &h.queues[pair])
@@ -126,7 +137,7 @@ func (f *Fabric) received(h *host, p *hwmodel.Packet, stored, complete bool) {
 		f.fail(fmt.Errorf("a packet for node %d reaches node %d", f.nodeOf[p.Destination], h.node))
 	case stored:
 		source := f.nodeOf[p.Source]
-		if ended := f.Ledger.delivered(cycle, source, h.node, p); ended != complete && !f.Ledger.lossy[p.Group] {
+		if ended, split := f.Ledger.delivered(cycle, source, h.node, p); (ended || split) != complete && !f.Ledger.lossy[p.Group] {
 			f.fail(fmt.Errorf("NIC %d does not complete node %d's message exactly at its last flit", h.node, source))
 		} else if ended && f.closedLoops {
 			f.ended(source, p.Group)

@@ -19,6 +19,7 @@ type Group struct {
 	Burst       float64 // the mean number of messages in a burst; 0 for Bernoulli arrivals
 	Outstanding int     // above 0, in place of Load: messages that each source keeps in flight
 	Start, Stop int64   // messages are made from cycle Start until before Stop
+	Halt        int64   // above 0: from this cycle the hosts post nothing more, not even what waits
 
 	Sizes         []int     // of messages, in flits
 	Weights       []float64 // how often each size is drawn
@@ -31,6 +32,19 @@ type Group struct {
 
 // Largest returns the flits of the group's longest message.
 func (g *Group) Largest() int { return slices.Max(g.Sizes) }
+
+// Span returns the cycles from which, and until before which, the group makes
+// messages. It is empty if the group makes none.
+func (g *Group) Span() (from, until int64) {
+	if g.Load > 0 || g.Outstanding > 0 {
+		return g.Start, g.Stop
+	}
+	from = hwmodel.Never
+	for _, messages := range g.Trace {
+		from, until = min(from, messages[0].Created), max(until, messages[len(messages)-1].Created+1)
+	}
+	return from, until
+}
 
 // MeanMessage returns the mean length of the group's messages.
 func (g *Group) MeanMessage() float64 {

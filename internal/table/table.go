@@ -1,4 +1,5 @@
-package scenario
+// Package table reads CSV files as people save them.
+package table
 
 import (
 	"bufio"
@@ -19,25 +20,23 @@ import (
 
 // Limits on a CSV file.
 const (
-	maxTableBytes = 1 << 30
+	maxBytes = 1 << 30
 	maxRows       = 20_000_000
 	maxTitleLines = 100
 )
 
-// cells holds one row's values in the order in which the columns were asked for.
-type cells []string
-
-// readTable calls visit for each row of a CSV file that is not empty. The header
-// is the first line that names all required columns, in any order and letter case;
-// it also shows the separator. An optional column that is missing reads as "".
-func readTable(path string, required, optional []string, visit func(cells) error) error {
+// Read calls visit for each row of a CSV file that is not empty, with the values of
+// the columns that were asked for, in that order. The header is the first line that
+// names all required columns, in any order and letter case; it also shows the
+// separator. An optional column that is missing reads as "".
+func Read(path string, required, optional []string, visit func(row []string) error) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && (info.Size() > maxTableBytes || !info.Mode().IsRegular()) {
-		return fmt.Errorf("%s: want a plain file of at most %d bytes", path, maxTableBytes)
+	if info, err := file.Stat(); err == nil && (info.Size() > maxBytes || !info.Mode().IsRegular()) {
+		return fmt.Errorf("%s: want a plain file of at most %d bytes", path, maxBytes)
 	}
 	text := bufio.NewReaderSize(transform.NewReader(bufio.NewReaderSize(file, 1<<16), unicode.BOMOverride(transform.Nop)), 1<<16)
 	if start, _ := text.Peek(text.Size()); !slices.Contains(start, '\n') { // lines may end in a bare carriage return
@@ -53,7 +52,7 @@ func readTable(path string, required, optional []string, visit func(cells) error
 			return fmt.Errorf("%s:%d: two columns are named %s", path, above, name)
 		}
 	}
-	rows, row := newCSV(text, separator), make(cells, len(wanted))
+	rows, row := newCSV(text, separator), make([]string, len(wanted))
 	for count := 0; ; count++ {
 		record, err := rows.Read()
 		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
@@ -117,8 +116,8 @@ func findHeader(text *bufio.Reader, required []string) (names []string, separato
 	return nil, 0, 0, fmt.Errorf("no header line names the columns %s", strings.Join(required, ", "))
 }
 
-// whole reads a cell that holds a whole number, as a spreadsheet may write it.
-func whole(column, cell string, low, high int64) (int64, error) {
+// Whole reads a cell that holds a whole number, as a spreadsheet may write it.
+func Whole(column, cell string, low, high int64) (int64, error) {
 	number, err := strconv.ParseFloat(cell, 64)
 	_, fraction, _ := strings.Cut(cell, ".")
 	switch {

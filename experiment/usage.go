@@ -1,0 +1,31 @@
+package experiment
+
+import "hwsim/hwmodel/fabric"
+
+// Usage tells how links and buffers were used over a run, warm-up included.
+type Usage struct {
+	Cycles []int64 // the bounds of the spans, which are equal but for the last
+	Links  []LinkUsage
+}
+
+// LinkUsage is one direction of a link, with a value for each span.
+type LinkUsage struct {
+	From string
+	Port int // of From
+	To   string
+	Busy []float32 // the share of its cycles with a flit of any kind
+	// Buffer is the share of To's buffer that the fullest lane holds at the span's
+	// end. It is nil if To is a NIC, or runs in the loop.
+	Buffer []float32
+}
+
+func newUsage(uses []fabric.LinkUse, bounds []int64) *Usage {
+	if bounds == nil {
+		return nil
+	}
+	u := &Usage{Cycles: bounds}
+	for _, use := range uses {
+		u.Links = append(u.Links, LinkUsage{use.From.String(), use.From.Port, use.To.String(), use.Busy, use.Buffer})
+	}
+	return u
+}

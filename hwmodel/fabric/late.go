@@ -1,0 +1,57 @@
+package fabric
+
+import (
+	"math/bits"
+
+	"hwsim/hwmodel"
+)
+
+// The hardware's protocol is fixed when it is built. To start it late, software keeps
+// it idle until Config.ProtocolStart: ECN through the switches' level registers, and
+// SRP by posting no message that is long enough for a reservation.
+
+// IdleLevel returns the highest level that a switch's register holds. With it every
+// next hop seems congested, so no output is the root, and none marks.
+func (c *Config) IdleLevel() int { return 1<<bits.Len(uint(c.Switch.Buffer)) - 1 }
+
+func (c *Config) marksLate() bool { return c.ProtocolStart > 0 && c.NIC.Protocol == hwmodel.ECN }
+
+// levelDue returns the output whose true level software writes in time for this
+// cycle's decisions. A switch takes one write a cycle.
+func (f *Fabric) levelDue() (port int, ok bool) {
+	since := f.now - f.config.ProtocolStart
+	return int(since), uint64(since) < uint64(f.ports) && f.config.marksLate()
+}
+
+// writeLevels makes this cycle's write at every switch.
+func (f *Fabric) writeLevels() {
+	port, _ := f.levelDue()
+	for at, s := range f.switches {
+		s.Levels[port] = f.config.level(at, port)
+	}
+	if f.nextWrite++; port == f.ports-1 {
+		f.nextWrite = hwmodel.Never
+	}
+}
+
+// LevelWrite returns what software writes to a switch's levels in the cycle that is about to run.
+func (s *Socket) LevelWrite() (port int, level int32, ok bool) {
+	if port, ok = s.fabric.levelDue(); ok {
+		level = s.fabric.config.level(s.place.Index, port)
+	}
+	return port, level, ok
+}
+
+// split has a host post a long message a packet at a time, if SRP has yet to start.
+func (f *Fabric) split(q *queuePair, w *hwmodel.Work) {
+	if nic := &f.config.NIC; nic.Protocol == hwmodel.SRP && max(f.now, w.Created) < f.config.ProtocolStart && !f.Ledger.lossy[q.group] {
+		f.Ledger.messages[w.Ref].split = true
+		q.unposted, w.Flits = w.Flits-uint32(nic.MaxPacket), uint32(nic.MaxPacket)
+	}
+}
+
+// offerPiece follows a piece of a split message by the next.
+func (f *Fabric) offerPiece(h *host, q *queuePair, w *hwmodel.Work) {
+	w.Flits, w.Label = min(q.unposted, uint32(f.config.NIC.MaxPacket)), f.label(h)
+	q.unposted -= w.Flits
+}

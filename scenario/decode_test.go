@@ -14,7 +14,7 @@ func TestDecodeFillsAnyStruct(t *testing.T) {
 		Values  map[string]any `toml:"values"`
 	}
 	got, want := design{Latency: 1}, design{[]string{"a.v"}, 1, map[string]int{"Go": 2}, map[string]any{"N": "x"}}
-	if err := Decode("d.toml", "FILES = ['a.v']\nhold.Go = 2\nvalues = {N = 'x'}", &got); err != nil || !reflect.DeepEqual(got, want) {
+	if err := Decode("d.toml", "FILES = 'a.v'\nhold.Go = 2\nvalues = {N = 'x'}", &got); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for text, want := range map[string]string{

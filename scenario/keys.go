@@ -165,6 +165,8 @@ func bindList(to reflect.Value, tags reflect.StructTag, value any) (bad *keyErro
 	want, numbers := "a list of texts", to.Type().Elem().Kind() != reflect.String
 	if numbers {
 		want = "a list of numbers"
+	} else if text, lone := value.(string); lone {
+		value = []any{text}
 	}
 	list, err := as[[]any](value, want)
 	if err != nil {

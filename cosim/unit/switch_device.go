@@ -13,6 +13,7 @@ import (
 // that a switch must leave alone; the label in the tag keeps those apart.
 type switchDevice struct {
 	wires
+	pins      *switchPins
 	config    *hwmodel.SwitchConfig
 	registers *hwmodel.Registers
 	inside    map[identity][]guest
@@ -47,7 +48,7 @@ func (p *switchPins) newDevice(socket *fabric.Socket, config *fabric.Config, at 
 		setup = append(setup, func(in pins.Frame) { p.driveWrite(in, a) })
 	}
 	return &switchDevice{
-		wires: newWires(&p.Link, &p.linkFormat, &p.in, &p.out, &config.NIC.Tags, socket), config: &p.SwitchConfig, registers: registers,
+		wires: newWires(&p.Link, &p.linkFormat, &p.in, &p.out, &config.NIC.Tags, socket), pins: p, config: &p.SwitchConfig, registers: registers,
 		inside: map[identity][]guest{}, flows: map[flow]*struct{ arrived, left int }{},
 	}, setup
 }
@@ -72,7 +73,12 @@ func (d *switchDevice) keepsOrder(lane uint8) bool {
 	return int(lane) < lanes.Control || d.config.Routing == "minimal" && int(lane) < lanes.Lossless()
 }
 
-func (d *switchDevice) drive(cycle int64, in pins.Frame) { d.wires.drive(cycle, in) }
+func (d *switchDevice) drive(cycle int64, in pins.Frame) {
+	d.wires.drive(cycle, in)
+	if port, level, ok := d.socket.LevelWrite(); ok {
+		d.pins.driveWrite(in, access{bankLevels, port, uint64(level)})
+	}
+}
 
 func (d *switchDevice) observe(out pins.Frame) error {
 	if err := d.wires.observe(out, d.identify); err != nil {

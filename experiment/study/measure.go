@@ -1,0 +1,87 @@
+package study
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"hwsim/experiment"
+	"hwsim/experiment/figure"
+)
+
+// latency returns a group's mean. It is infinite if the group is saturated, and not a
+// number if nothing was delivered.
+func latency(g experiment.GroupResult) float64 {
+	switch {
+	case g.Saturated:
+		return math.Inf(1)
+	case g.Latency == nil:
+		return math.NaN()
+	}
+	return g.Latency.Mean
+}
+
+// accepted returns the throughput of a run's first group.
+func accepted(r *experiment.Result) float64 { return r.Traffic[0].Accepted }
+
+// values applies a measure to each item.
+func values[T any](items []T, measure func(T) float64) (measured []float64) {
+	for _, item := range items {
+		measured = append(measured, measure(item))
+	}
+	return measured
+}
+
+// curve pairs places with values, and marks an infinite value as saturated.
+// With no places they count from 0, as for bars.
+func curve(name string, xs, ys []float64) figure.Series {
+	s := figure.Series{Name: name}
+	for i, y := range ys {
+		p := figure.Point{X: float64(i), Y: y, Saturated: math.IsInf(y, 1)}
+		if xs != nil {
+			p.X = xs[i]
+		}
+		s.Points = append(s.Points, p)
+	}
+	return s
+}
+
+// theory draws a curve as a bound or a formula.
+func theory(s figure.Series) figure.Series {
+	s.Dashed = true
+	return s
+}
+
+// markers draws a curve without its line.
+func markers(s figure.Series) figure.Series {
+	s.NoLine = true
+	return s
+}
+
+// spell writes values in one format, separated by commas.
+func spell(format string, numbers ...float64) string {
+	words := make([]string, len(numbers))
+	for i, n := range numbers {
+		switch words[i] = fmt.Sprintf(format, n); {
+		case math.IsInf(n, 1):
+			words[i] = "saturated"
+		case math.IsNaN(n):
+			words[i] = "none"
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+// ticks marks an axis at these places.
+func ticks(places ...float64) (marks []figure.Tick) {
+	for _, at := range places {
+		marks = append(marks, figure.Tick{At: at, Label: fmt.Sprint(at)})
+	}
+	return marks
+}
+
+// Axes that several studies have.
+var (
+	loadAxis       = figure.Axis{Label: "Offered load (flits per source per cycle)", Max: 1}
+	throughputAxis = figure.Axis{Label: "Throughput (flits per source per cycle)", Max: 1}
+)

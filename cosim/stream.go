@@ -161,7 +161,7 @@ func receive(spec *pins.Spec, session Session) stage {
 		}
 		if fault.KindOf(err) == fault.Wrong && cycles > 0 {
 			m := c.mismatch(b, got, cycles-1)
-			m.Signal, m.Want, m.Got = Assertion, "holds", err.Error()
+			m.stoppedBy(err, got.At(cycles-1))
 			b.err = fault.Wrong.Errorf("%w", m)
 		}
 		c.compare(b, got)

@@ -18,7 +18,9 @@ import (
 type rtlFlags struct {
 	rtl, out string
 	port     string // of a board
+	baud     int
 	timeout  time.Duration
+	sources  *verilator.Sources // if not nil, in place of the folder's
 }
 
 func (f *rtlFlags) add(command *cobra.Command) {
@@ -28,12 +30,19 @@ func (f *rtlFlags) add(command *cobra.Command) {
 	flags.DurationVar(&f.timeout, "timeout", verilator.DefaultTimeout, "stop a simulator that gives no answer for this long")
 }
 
+func (f *rtlFlags) findRTL() (*verilator.Sources, error) {
+	if f.sources != nil {
+		return f.sources, nil
+	}
+	return regress.FindRTL(f.rtl)
+}
+
 // verilator returns the target that the flags describe.
 func (f *rtlFlags) verilator(ctx context.Context) (*verilator.Target, error) {
 	if f.timeout <= 0 {
 		return nil, fault.BadInput.Errorf("--timeout must be above 0")
 	}
-	sources, err := regress.FindRTL(f.rtl)
+	sources, err := f.findRTL()
 	if err != nil {
 		return nil, err
 	}

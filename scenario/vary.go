@@ -8,46 +8,102 @@ import (
 	"strings"
 
 	"hwsim/internal/fault"
+	"hwsim/internal/suggest"
 )
 
 // MaxPoints bounds the scenarios that one command may derive from a file.
 const MaxPoints = 100_000
 
-// Vary expands axes of the form KEY=A,B,C or KEY=FROM:TO:STEP into every
-// combination of overrides. With no axes there is one, and it is empty.
-func Vary(axes []string) ([][]string, error) {
-	points := [][]string{nil}
-	var keys []string
-	for _, axis := range axes {
-		key, text, _ := strings.Cut(axis, "=")
-		values, err := axisValues(text, MaxPoints/len(points))
-		if err == nil && slices.Contains(keys, key) {
+// Axis is a key, and the values that it takes in turn.
+type Axis struct {
+	Key    string
+	Values []string
+}
+
+// ParseAxes reads axes of the form KEY=A,B,C or KEY=FROM:TO:STEP. A value that holds
+// a comma or a colon stands in quotes or brackets.
+func ParseAxes(texts []string) (axes []Axis, err error) {
+	points := 1
+	for _, text := range texts {
+		key, list, _ := strings.Cut(text, "=")
+		a := Axis{Key: strings.TrimSpace(key)}
+		a.Values, err = axisValues(list, MaxPoints/points)
+		if err == nil && slices.ContainsFunc(axes, func(other Axis) bool { return other.Is(a.Key) }) {
 			err = errors.New("this key is varied twice")
 		}
 		if err != nil {
-			return nil, fault.BadInput.Errorf("--vary %s: %w", axis, err)
+			return nil, fault.BadInput.Errorf("--vary %s: %w", text, err)
 		}
-		keys = append(keys, key)
+		axes, points = append(axes, a), points*len(a.Values)
+	}
+	return axes, nil
+}
+
+// Is tells whether the axis varies this key, however each is spelt.
+func (a Axis) Is(key string) bool {
+	_, err := suggest.Find("key", a.Key, []string{key})
+	return err == nil
+}
+
+// Combine returns every combination of the axes' values as overrides, with the last
+// axis changing fastest. With no axes there is one, and it is empty.
+func Combine(axes []Axis) [][]string {
+	points := [][]string{nil}
+	for _, a := range axes {
 		var wider [][]string
 		for _, point := range points {
-			for _, value := range values {
-				wider = append(wider, append(slices.Clip(point), key+"="+value))
+			for _, value := range a.Values {
+				wider = append(wider, append(slices.Clip(point), a.Key+"="+value))
 			}
 		}
 		points = wider
 	}
-	return points, nil
+	return points
+}
+
+// Vary is ParseAxes, then Combine.
+func Vary(texts []string) ([][]string, error) {
+	axes, err := ParseAxes(texts)
+	if err != nil {
+		return nil, err
+	}
+	return Combine(axes), nil
+}
+
+// CheckSeeds refuses a number of seeds for each of that many points that is too small or too large.
+func CheckSeeds(seeds, points int) error {
+	if seeds < 1 || seeds > MaxPoints/points {
+		return fault.BadInput.Errorf("--seeds %d: want 1 or more, and at most %d runs in all", seeds, MaxPoints)
+	}
+	return nil
+}
+
+// split cuts text at each separator that is outside quotes and brackets.
+func split(text string, separator rune) (parts []string) {
+	var closer rune
+	start := 0
+	for at, r := range text + string(separator) {
+		switch {
+		case r == separator && (closer == 0 || at == len(text)):
+			parts, start = append(parts, strings.TrimSpace(text[start:at])), at+1
+		case r == closer:
+			closer = 0
+		case closer == 0 && strings.TrimSpace(text[start:at]) == "":
+			closer = map[rune]rune{'"': '"', '\'': '\'', '[': ']'}[r]
+		}
+	}
+	return parts
 }
 
 // axisValues counts in exact fractions, so that 0.1:0.3:0.1 ends on 0.3.
 func axisValues(text string, limit int) (values []string, err error) {
-	bounds := strings.Split(text, ":")
-	if len(bounds) == 1 && text != "" {
-		values = strings.Split(text, ",")
-	} else {
+	if values = split(text, ','); slices.Contains(values, "") {
+		return nil, errors.New("want KEY=A,B,C or KEY=FROM:TO:STEP, with no value empty")
+	} else if bounds := split(text, ':'); len(bounds) > 1 && len(values) == 1 {
+		values = nil
 		var numbers []*big.Rat
 		for _, bound := range bounds {
-			if n, ok := new(big.Rat).SetString(strings.TrimSpace(bound)); ok && n.Num().BitLen() < 64 && n.Denom().BitLen() < 64 {
+			if n, ok := new(big.Rat).SetString(bound); ok && n.Num().BitLen() < 64 && n.Denom().BitLen() < 64 {
 				numbers = append(numbers, n)
 			}
 		}

@@ -33,6 +33,9 @@ func Named(label string, names ...string) Axis {
 	return a
 }
 
+// IsNamed tells whether the axis is as Named makes it.
+func (a Axis) IsNamed() bool { return a.Ticks != nil && a.Min == -0.5 }
+
 // shows tells whether a value has a place on the axis, if that is long enough.
 func (a Axis) shows(value float64) bool {
 	return !math.IsNaN(value) && !math.IsInf(value, 0) && (!a.Log || value > 0)

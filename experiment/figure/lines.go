@@ -19,10 +19,11 @@ type Lines struct {
 
 // Series is one line, or one bar of each group.
 type Series struct {
-	Name   string // none: not in the legend
-	Points []Point
-	Dashed bool // and without markers, as for theory
-	NoLine bool // markers alone, as for published values
+	Name      string // none: not in the legend
+	Points    []Point
+	Dashed    bool // and without markers, as for theory
+	NoMarkers bool // a line alone, as one of many points is anyway
+	NoLine    bool // markers alone, as for published values
 }
 
 // Point is one measurement. A Y that is NaN leaves a gap.
@@ -56,7 +57,7 @@ func newPen(place int, s Series) pen {
 		p.line.Dashes = []vg.Length{4, 3}
 	case s.NoLine:
 		p.line.Width, p.marker.Shape = 0, markers[place%len(markers)]
-	case len(s.Points) <= mostMarkers:
+	case len(s.Points) <= mostMarkers && !s.NoMarkers:
 		p.marker.Shape = markers[place%len(markers)]
 	default:
 		p.line.Dashes = dashes[place%len(dashes)]

@@ -18,6 +18,7 @@ const PageName = "report.html"
 type Page struct {
 	Title, Text string
 	Sections    []Section
+	Files       []string // others in its folder that belong to it
 }
 
 // Section shows those of its parts that it has, in this order.

@@ -1,0 +1,100 @@
+package batch
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"hwsim/internal/fault"
+	"hwsim/internal/tool"
+)
+
+// Slurm says how to submit tasks.
+type Slurm struct {
+	Command  []string // a program and its arguments, that make the same Batch on a node and call Serve
+	Options  []string // for sbatch
+	Elements int      // the most that an array may have, if that is below the site's limit
+	Detach   bool     // Run returns a *Pending error where it would wait
+}
+
+// reserved matches the options of sbatch that would take an array out of sight.
+var reserved = regexp.MustCompile(`^(-[aMW]|--(array|clusters?|wait|wrap|test-only|chdir)(=|$))`)
+
+// Check finds bad options.
+func (s *Slurm) Check() error {
+	for _, option := range s.Options {
+		if !strings.HasPrefix(option, "-") {
+			return fault.BadInput.Errorf("%q is no option of sbatch; write each as one word, such as --sbatch=--mem=4G", option)
+		} else if reserved.MatchString(option) {
+			return fault.BadInput.Errorf("sbatch's %s cannot be passed on, since hwsim makes the array and watches it; see --slurm-tasks and --detach, and name a cluster in SLURM_CLUSTERS", option)
+		}
+	}
+	return nil
+}
+
+// ask runs one of Slurm's commands, and returns all that it prints.
+func ask(ctx context.Context, name string, arguments ...string) (string, error) {
+	program, err := tool.Find(name, "slurm-client")
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	defer cancel()
+	command := tool.Command(ctx, program.Path, arguments...)
+	// A user's filters for squeue and scancel would hide jobs.
+	command.Env = slices.DeleteFunc(command.Environ(), func(v string) bool { return strings.HasPrefix(v, "SQUEUE_") || strings.HasPrefix(v, "SCANCEL_") })
+	var messages tool.Output
+	command.Stderr = &messages
+	output, err := command.Output()
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s: %w%s", name, err, messages.FirstLines())
+	}
+	return string(output), nil
+}
+
+var arrayLimits = regexp.MustCompile(`(?mi)(?:^MaxArraySize\s*=\s*|\bmax_array_tasks=)(\d+)`)
+
+// arrayLimit returns the most elements that an array may have.
+func (s *Slurm) arrayLimit(ctx context.Context) (int, error) {
+	config, err := ask(ctx, "scontrol", "show", "config")
+	limit := s.Elements
+	for _, match := range arrayLimits.FindAllStringSubmatch(config, -1) {
+		site, _ := strconv.Atoi(match[1])
+		limit = min(limit, site)
+	}
+	if err == nil && limit < 1 {
+		err = fault.Unchecked.Errorf("this Slurm allows no job arrays: its MaxArraySize is 0")
+	}
+	return limit, err
+}
+
+// place names an element of one of our arrays.
+type place struct {
+	array   string // the name of its folder
+	element int
+}
+
+// queued is an element that waits or runs.
+type queued struct{ job, reason string }
+
+// queue knows elements by the paths of their scripts, which unlike job numbers are never reused.
+func queue(ctx context.Context) (map[place]queued, error) {
+	listing, err := ask(ctx, "squeue", "--me", "--all", "--array", "--noheader", "--format=%K|%F|%r|%o")
+	elements := map[place]queued{}
+	for line := range strings.Lines(listing) {
+		if fields := strings.SplitN(strings.TrimSpace(line), "|", 4); len(fields) == 4 {
+			if element, err := strconv.Atoi(fields[0]); err == nil {
+				elements[place{filepath.Base(filepath.Dir(fields[3])), element}] = queued{fields[1], fields[2]}
+			}
+		}
+	}
+	return elements, err
+}

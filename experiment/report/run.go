@@ -1,0 +1,85 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"hwsim/experiment"
+	"hwsim/experiment/figure"
+	"hwsim/scenario"
+)
+
+// WriteRun writes the report of one run, from what Measure returned.
+func WriteRun(folder, title string, origin Origin, s *scenario.Scenario, r *experiment.Result, d *Detail) error {
+	made, err := origin.Section(s, "This scenario repeats the run.")
+	if err != nil {
+		return err
+	}
+	var text strings.Builder
+	brief := *r
+	brief.Traffic = slices.Clone(r.Traffic)
+	var rows, series []Row
+	var names []string
+	var tails []figure.Series
+	rates := []figure.Series{{Name: "offered"}, {Name: "accepted"}}
+	for i, g := range r.Traffic {
+		brief.Traffic[i].Series = nil
+		rows, names = append(rows, append(Row{{Column: "seed", Value: r.Seed}}, RowOf(r, i)...)), append(names, g.Name)
+		series = append(series, SeriesRows(nil, g.Name, d.Series[i])...)
+		rates[0].Points = append(rates[0].Points, figure.Point{X: float64(i), Y: g.Offered})
+		rates[1].Points = append(rates[1].Points, figure.Point{X: float64(i), Y: g.Accepted})
+		if g.Distribution != nil {
+			tails = append(tails, TailOf(g.Distribution).Series(g.Name))
+		}
+	}
+	_ = brief.WriteText(&text) // a builder takes everything
+	panels := slices.Concat(
+		Split("throughput", "What each group offered and got through.", figure.Lines{X: figure.Named("Traffic group", names...), Y: figure.Axis{Label: "Rate " + Rate}, Series: rates}),
+		Distribution("The latency of messages. A saturated group has no line, since its latency does not settle.", tails),
+	)
+	return Write(folder, figure.Page{Title: title, Sections: []figure.Section{
+		{Title: "Results", Code: text.String()},
+		{Title: "Throughput and latency", Panels: panels},
+		{Title: "Over time", Panels: d.Panels(r, "", "")},
+		made,
+	}}, Files{"results.csv": Table(rows), "series.csv": Table(series), "distribution.csv": distributionTable(r), "usage.csv": usageTable(r.Usage)})
+}
+
+func distributionTable(r *experiment.Result) [][]string {
+	table := [][]string{{"traffic", "latency", "messages"}}
+	for _, g := range r.Traffic {
+		for _, bin := range g.Distribution {
+			table = append(table, []string{g.Name, fmt.Sprint(bin.Latency), fmt.Sprint(bin.Count)})
+		}
+	}
+	return table
+}
+
+// mostLinks bounds usage.csv, which keeps the most congested.
+const mostLinks = 2048
+
+func usageTable(u *experiment.Usage) [][]string {
+	var links []*experiment.LinkUsage
+	for i := range u.Links {
+		links = append(links, &u.Links[i])
+	}
+	if len(links) > mostLinks {
+		sortByCongestion(links)
+		links = links[:mostLinks]
+	}
+	share := func(values []float32, span int) string {
+		if values == nil {
+			return ""
+		}
+		return strconv.FormatFloat(float64(values[span]), 'f', -1, 32)
+	}
+	table := [][]string{{"from", "port", "to", "cycle", "busy", "buffer"}}
+	for _, l := range links {
+		for span := range l.Busy {
+			table = append(table, []string{l.From, strconv.Itoa(l.Port), l.To, strconv.FormatInt(u.Cycles[span], 10), share(l.Busy, span), share(l.Buffer, span)})
+		}
+	}
+	return table
+}

@@ -1,0 +1,134 @@
+package report
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"hwsim/experiment"
+	"hwsim/internal/atomicfile"
+)
+
+// Cell is one figure of a result. Its value is a float64, a bool, a string, or nil if there is none.
+type Cell struct {
+	Column   string
+	Value    any
+	Optional bool // a table has the column only if some row has a value
+}
+
+// Row is a row of a tidy table.
+type Row []Cell
+
+// RowOf lays out a group's results under their names in JSON, such as latency_p99, and then those of its run.
+func RowOf(r *experiment.Result, group int) Row {
+	row := flatten("", reflect.ValueOf(r.Traffic[group]), false, false)
+	row[0].Column = "traffic"
+	row = append(row, flatten("completion", reflect.ValueOf(r.Completion), false, true)...)
+	return append(row, Cell{Column: "digest", Value: r.Digest})
+}
+
+// flatten leaves lists out.
+func flatten(column string, value reflect.Value, absent, optional bool) (row Row) {
+	cell := Cell{Column: column, Optional: optional}
+	switch {
+	case value.Kind() == reflect.Pointer && value.IsNil():
+		return flatten(column, reflect.Zero(value.Type().Elem()), true, optional)
+	case value.Kind() == reflect.Pointer:
+		return flatten(column, value.Elem(), absent, optional)
+	case value.Kind() == reflect.Struct:
+		for field, member := range value.Fields() {
+			if name, option, _ := strings.Cut(field.Tag.Get("json"), ","); name != "-" && field.IsExported() {
+				omitted := option != "" && member.IsZero() // as in JSON
+				row = append(row, flatten(strings.TrimPrefix(column+"_"+name, "_"), member, absent || omitted, optional || option != "")...)
+			}
+		}
+		return row
+	case value.Kind() == reflect.Slice || value.Kind() == reflect.Map:
+		return nil
+	case absent:
+	case value.CanConvert(reflect.TypeFor[float64]()):
+		cell.Value = value.Convert(reflect.TypeFor[float64]()).Float()
+	default:
+		cell.Value = value.Interface()
+	}
+	return Row{cell}
+}
+
+// Get returns the value in a column, or nil.
+func (r Row) Get(column string) any {
+	if i := slices.IndexFunc(r, func(c Cell) bool { return c.Column == column }); i >= 0 {
+		return r[i].Value
+	}
+	return nil
+}
+
+// Table writes rows that have the same columns as text, below a header. Numbers keep every digit.
+func Table(rows []Row) [][]string {
+	if len(rows) == 0 {
+		return nil
+	}
+	table := make([][]string, len(rows)+1)
+	for i, cell := range rows[0] {
+		if cell.Optional && !slices.ContainsFunc(rows, func(r Row) bool { return r[i].Value != nil }) {
+			continue
+		}
+		table[0] = append(table[0], cell.Column)
+		for at, row := range rows {
+			table[at+1] = append(table[at+1], spell(row[i].Value))
+		}
+	}
+	return table
+}
+
+func spell(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	return fmt.Sprint(value)
+}
+
+// Brief writes a number for people: its fraction cut to that many digits in all, and with no exponent.
+func Brief(number float64, digits int) string {
+	if math.Abs(number) < math.Pow10(digits) {
+		number, _ = strconv.ParseFloat(fmt.Sprintf("%.*g", digits, number), 64)
+		return spell(number)
+	}
+	return fmt.Sprintf("%.0f", number)
+}
+
+// SeriesRows returns a row for each window of a group, after the same first cells.
+func SeriesRows(first Row, group string, series []experiment.Point) (rows []Row) {
+	for _, p := range series {
+		rows = append(rows, slices.Concat(first, Row{{Column: "traffic", Value: group}}, flatten("", reflect.ValueOf(p), false, false)))
+	}
+	return rows
+}
+
+// writeCSV writes a table so that no spreadsheet takes its text for formulas.
+func writeCSV(folder, name string, table [][]string) error {
+	return atomicfile.Write(filepath.Join(folder, name), func(to io.Writer) error {
+		w := csv.NewWriter(to)
+		var safe []string
+		for _, row := range table {
+			safe = safe[:0]
+			for _, cell := range row {
+				if guarded := experiment.CSVText(cell); guarded != cell && strings.Trim(cell[1:], "0123456789.") != "" {
+					cell = guarded
+				}
+				safe = append(safe, cell)
+			}
+			_ = w.Write(safe) // it keeps its first error
+		}
+		w.Flush()
+		return w.Error()
+	})
+}

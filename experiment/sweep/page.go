@@ -1,0 +1,146 @@
+package sweep
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"hwsim/experiment/figure"
+	"hwsim/experiment/report"
+)
+
+// mostRows bounds the table on the page.
+const mostRows = 2000
+
+// metric is a figure of a run that is drawn against x.
+type metric struct{ column, file, label, caption string }
+
+// metrics returns throughput and latency, and those others that some point has.
+func (r *Results) metrics() []metric {
+	const band = " A saturated point has no finite latency, and is marked above the scale."
+	metrics := []metric{
+		{"accepted", "throughput", "Accepted " + report.Rate, "What got through."},
+		{"latency_mean", "latency", "Mean latency", "From a message's creation to its delivery." + band},
+		{"latency_p99", "latency-p99", "99th percentile of latency", "One message in a hundred took longer." + band},
+	}
+	for _, m := range []metric{
+		{"dropped", "dropped", "Dropped " + report.Rate, "Speculative flits that outwaited their budget."},
+		{"completion", "completion", "Completion (cycles)", "When the last message of the trace was delivered."},
+		{"recovery_depth", "depth", "Drop in throughput (share)", "How far throughput fell in its worst window."},
+		{"recovery_time", "recovery", "Time to recover (cycles)", "A point that did not recover is left out."},
+	} {
+		if slices.ContainsFunc(r.Points, func(s Summary) bool { return s.Figures[m.column].Mean > 0 }) {
+			metrics = append(metrics, m)
+		}
+	}
+	return metrics
+}
+
+// Write puts the report in a folder.
+func (r *Results) Write(folder string, origin report.Origin) error {
+	s := r.plan.sweep
+	made, err := origin.Section(r.plan.first, "This is the first point's scenario; the others differ in the keys that the command varies.")
+	if err != nil {
+		return err
+	}
+	failures := [][]string{{"run", "cause"}}
+	for _, f := range r.Failures {
+		failures = append(failures, []string{f.Name, f.Message})
+	}
+	page := figure.Page{Title: "Sweep of " + s.file, Text: r.legend()}
+	if len(r.Failures) > 0 {
+		page.Sections = append(page.Sections, figure.Section{Title: "Failures", Text: "These have no results, and are left out below.", Table: failures})
+	}
+	var panels []figure.Panel
+	for _, m := range r.metrics() {
+		panels = append(panels, r.draw(s.runs, r.Points, m)...)
+	}
+	page.Sections = append(page.Sections, figure.Section{Title: "Throughput and latency", Panels: append(panels, r.distribution()...)})
+	if r.Saturation != nil {
+		m := metric{"saturation_load", "saturation", "Saturation load " + report.Rate, "The highest load that did not saturate the group; 1 if none does."}
+		page.Sections = append(page.Sections, figure.Section{Title: "Saturation", Panels: r.draw(s.searches, r.Saturation, m), Table: r.saturationTable()})
+	}
+	points := figure.Section{Title: "Points", Table: r.pointTable()}
+	if len(points.Table) > mostRows+1 {
+		points.Text, points.Table = fmt.Sprintf("The first %d; summary.csv has all.", mostRows), points.Table[:mostRows+1]
+	}
+	page.Sections = slices.Concat(page.Sections, []figure.Section{points}, r.details(), []figure.Section{made})
+	return report.Write(folder, page, r.tables())
+}
+
+// draw has a curve for each combination of the axes besides x, and for each group.
+func (r *Results) draw(g grid, summaries []Summary, m metric) []figure.Panel {
+	x, at := g.xAxis()
+	lines, isLatency := figure.Lines{X: x, Y: figure.Axis{Label: m.label}}, strings.HasPrefix(m.column, "latency_")
+	summaries = slices.Clone(summaries)
+	slices.SortStableFunc(summaries, func(a, b Summary) int {
+		return cmp.Or(a.group-b.group, g.curve(a.point)-g.curve(b.point), cmp.Compare(at(a.point), at(b.point)))
+	})
+	groups := slices.ContainsFunc(summaries, func(s Summary) bool { return s.group > 0 })
+	for i, s := range summaries {
+		if i == 0 || s.group != summaries[i-1].group || g.curve(s.point) != g.curve(summaries[i-1].point) {
+			lines.Series = append(lines.Series, figure.Series{Name: name(s.Traffic, groups, g.label(s.point, false))})
+		}
+		p := figure.Point{X: at(s.point), Y: math.NaN(), Saturated: isLatency && s.Saturated}
+		if estimate, known := s.Figures[m.column]; known {
+			p.Y, p.Margin = estimate.Mean, estimate.Margin
+		}
+		line := &lines.Series[len(lines.Series)-1]
+		line.Points = append(line.Points, p)
+	}
+	if isLatency {
+		lines.Y = report.LatencyAxis(m.label, lines.Series)
+	}
+	return report.Split(m.file, m.caption, lines)
+}
+
+// name joins a label to its group's name, if there are several groups.
+func name(group string, groups bool, label string) string {
+	if !groups {
+		return label
+	}
+	return strings.TrimSuffix(group+": "+label, ": ")
+}
+
+// distribution draws the first seed's tails. If they are many, it draws each curve's last that is not saturated.
+func (r *Results) distribution() []figure.Panel {
+	s := r.plan.sweep
+	tail := func(p Summary) report.Tail {
+		if run := r.records[p.point*s.Seeds]; run.Result != nil && !p.Saturated {
+			return run.Tails[p.group]
+		}
+		return nil
+	}
+	shown := slices.DeleteFunc(slices.Clone(r.Points), func(p Summary) bool { return len(tail(p)) == 0 })
+	if len(shown) > report.MostLines {
+		last := map[[2]int]int{}
+		for _, p := range shown {
+			last[[2]int{p.group, s.runs.curve(p.point)}] = p.point
+		}
+		// A lone curve shows more of its points, evenly spaced.
+		every, end := len(shown)/report.MostLines+1, shown[len(shown)-1].point
+		shown = slices.DeleteFunc(shown, func(p Summary) bool {
+			return last[[2]int{p.group, s.runs.curve(p.point)}] != p.point && (len(last) > 1 || (end-p.point)%every != 0)
+		})
+	}
+	var tails []figure.Series
+	for _, p := range shown {
+		tails = append(tails, tail(p).Series(name(p.Traffic, len(r.plan.first.Traffic) > 1, s.runs.label(p.point, true))))
+	}
+	return report.Distribution("The latency of messages with the first seed, at points that are not saturated.", tails)
+}
+
+// details shows a few runs over time.
+func (r *Results) details() (sections []figure.Section) {
+	s := r.plan.sweep
+	for task, run := range r.records {
+		if run.Detail != nil {
+			label := s.runs.label(task/s.Seeds, true)
+			panels := run.Detail.Panels(run.Result, label, fmt.Sprintf("point-%d-", task/s.Seeds+1))
+			sections = append(sections, figure.Section{Title: strings.TrimSuffix("Over time: "+label, ": "), Text: fmt.Sprintf("With seed %d.", run.Result.Seed), Panels: panels})
+		}
+	}
+	return sections
+}

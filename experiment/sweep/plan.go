@@ -1,0 +1,124 @@
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"hwsim/experiment/batch"
+	"hwsim/internal/fault"
+	"hwsim/internal/parallel"
+	"hwsim/scenario"
+)
+
+// Plan is a sweep whose points have been checked.
+type Plan struct {
+	Tasks    []batch.Task // the longest first, so that no core is left alone at the end
+	Inputs   []string     // the files that it reads
+	Failures []Failure    // points that are impossible
+
+	sweep  *Sweep
+	points []checked
+	first  *scenario.Scenario // of the first point that is possible
+}
+
+// Failure is a run, or a whole point, that has no result.
+type Failure struct {
+	Name    string `json:"name"`
+	Message string `json:"message"`
+	kind    fault.Kind
+}
+
+// checked is what a plan keeps of a point's scenario, which may be large.
+type checked struct {
+	digest       string
+	seed, cycles int64
+	cost         float64
+	files        []string
+	err          error
+}
+
+func (s *Sweep) check(p point) checked {
+	base, err := s.open(p)
+	if err == nil && p.search {
+		_, err = s.searched(base)
+	}
+	if err != nil {
+		return checked{err: err}
+	}
+	c := checked{seed: base.Seed, cycles: base.End(), files: base.Files()}
+	if p.search {
+		c.cycles *= probes
+	}
+	for _, g := range base.Fabric().Groups {
+		c.cost += float64(c.cycles) * float64(len(g.Sources)) * g.Load
+	}
+	c.digest, c.err = digest(base)
+	return c
+}
+
+// Plan checks every point, that many at a time. An unknown key or a value out of range is an
+// error. A combination that is impossible is a failure of that point alone.
+func (s *Sweep) Plan(ctx context.Context, jobs int) (*Plan, error) {
+	var points []point
+	for i := range len(s.runs.points) + len(s.searches.points) {
+		points = append(points, s.point(i))
+	}
+	p := &Plan{sweep: s, Inputs: []string{s.file}}
+	var err error
+	if p.points, err = parallel.Map(ctx, jobs, points, func(_ context.Context, at point) (checked, error) { return s.check(at), nil }); err != nil {
+		return nil, err
+	}
+	possible := func(c checked) bool { return c.err == nil }
+	runs, searches := p.points[:len(s.runs.points)], p.points[len(s.runs.points):]
+	first := slices.IndexFunc(runs, possible)
+	if first < 0 {
+		return nil, runs[0].err
+	} else if p.first, err = s.open(points[first]); err != nil {
+		return nil, err
+	} else if len(searches) > 0 && !slices.ContainsFunc(searches, possible) {
+		_, err := s.searched(p.first)
+		return nil, cmp.Or(err, searches[0].err)
+	}
+	for i, c := range p.points {
+		if c.err == nil {
+			p.add(i, points[i])
+		} else if _, err := s.parse(slices.Concat(points[i].settings, points[first].settings)...); err != nil {
+			return nil, err // good values on top do not mend it, so a value is bad in itself
+		} else {
+			p.Failures = append(p.Failures, Failure{points[i].String(), c.err.Error(), fault.KindOf(c.err)})
+		}
+	}
+	slices.SortStableFunc(p.Tasks, func(a, b batch.Task) int {
+		return cmp.Compare(p.points[b.Index/s.Seeds].cost, p.points[a.Index/s.Seeds].cost)
+	})
+	return p, p.checkEffects()
+}
+
+func (p *Plan) add(i int, at point) {
+	c := p.points[i]
+	for nth := range p.sweep.Seeds {
+		p.Tasks = append(p.Tasks, batch.Task{Index: i*p.sweep.Seeds + nth, Key: p.sweep.key(at, c.digest, c.seed, nth), Cycles: c.cycles})
+	}
+	for _, file := range c.files {
+		if !slices.Contains(p.Inputs, file) {
+			p.Inputs = append(p.Inputs, file)
+		}
+	}
+}
+
+// checkEffects refuses an axis that never changes the scenario, as switch.ports does not on a fat tree.
+func (p *Plan) checkEffects() error {
+	g := p.sweep.runs
+	for axis, a := range g.axes {
+		matters := len(a.Values) == 1
+		for i := 0; i < len(g.points) && !matters; i++ {
+			c, other := p.points[i], p.points[i-g.value(i, axis)*g.stride(axis)]
+			matters = c.digest != other.digest || c.seed != other.seed
+		}
+		if !matters {
+			return fault.BadInput.Errorf("--vary %s: all its values give the same scenario, since they are equal or another key decides this one", a.Key)
+		}
+	}
+	return nil
+}

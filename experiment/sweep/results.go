@@ -1,0 +1,137 @@
+package sweep
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hwsim/experiment"
+	"hwsim/experiment/batch"
+	"hwsim/experiment/report"
+	"hwsim/internal/fault"
+)
+
+// Results is what a sweep found.
+type Results struct {
+	Runs       int       `json:"runs"` // and searches, that have a result
+	Points     []Summary `json:"points"`
+	Saturation []Summary `json:"saturation,omitempty"`
+	Failures   []Failure `json:"failures"`
+
+	plan     *Plan
+	records  []record      // of the runs, by their tasks' indexes
+	searches []*saturation // likewise
+}
+
+// Summary sums up the seeds of a point, for one traffic group.
+type Summary struct {
+	Settings  map[string]any `json:"settings"`
+	Traffic   string         `json:"traffic"`
+	Seeds     int            `json:"seeds"`
+	Saturated bool           `json:"saturated"` // with any of them
+	// Figures holds those that every seed has, by their columns' names. So a point
+	// that saturates with one seed has no latency, since the others would flatter it.
+	Figures map[string]experiment.Estimate `json:"figures"`
+
+	point, group int
+}
+
+// Run does the tasks in a batch that the sweep made, and calls failed, if not nil, for each run that fails.
+func (p *Plan) Run(ctx context.Context, b *batch.Batch, failed func(Failure)) (*Results, error) {
+	s := p.sweep
+	r := &Results{plan: p, Failures: append([]Failure{}, p.Failures...)}
+	r.records, r.searches = make([]record, len(s.runs.points)*s.Seeds), make([]*saturation, len(s.searches.points)*s.Seeds)
+	err := b.Run(ctx, p.Tasks, func(task batch.Task, outcome *batch.Outcome) bool {
+		if err := r.take(task.Index, outcome); err != nil {
+			name := strings.TrimSpace(fmt.Sprint(s.point(task.Index/s.Seeds), " seed=", p.seed(task.Index)))
+			if r.Failures = append(r.Failures, Failure{name, err.Error(), fault.KindOf(err)}); failed != nil {
+				failed(r.Failures[len(r.Failures)-1])
+			}
+		} else {
+			r.Runs++
+		}
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.summarize()
+	return r, nil
+}
+
+func (p *Plan) seed(task int) int64 {
+	return p.points[task/p.sweep.Seeds].seed + int64(task%p.sweep.Seeds)
+}
+
+func (r *Results) take(task int, outcome *batch.Outcome) error {
+	if outcome.Kind != fault.None {
+		return outcome.Kind.Errorf("%s", outcome.Message)
+	} else if task < len(r.records) {
+		return json.Unmarshal(outcome.Value, &r.records[task])
+	}
+	return json.Unmarshal(outcome.Value, &r.searches[task-len(r.records)])
+}
+
+// Kind sums up the failures: a wrong model counts before bad input, and that before a run that was lost.
+func (r *Results) Kind() (kind fault.Kind) {
+	for _, f := range r.Failures {
+		if kind == fault.None || f.kind < kind {
+			kind = f.kind
+		}
+	}
+	return kind
+}
+
+func (r *Results) summarize() {
+	s := r.plan.sweep
+	r.Points = []Summary{}
+	for point := range s.runs.points {
+		for group := range r.plan.first.Traffic {
+			var rows []report.Row
+			for _, run := range r.records[point*s.Seeds:][:s.Seeds] {
+				if run.Result != nil {
+					rows = append(rows, report.RowOf(run.Result, group))
+				}
+			}
+			if rows != nil {
+				r.Points = append(r.Points, newSummary(s.runs, point, group, rows[0].Get("traffic").(string), rows))
+			}
+		}
+	}
+	for point := range s.searches.points {
+		var rows []report.Row
+		for _, found := range r.searches[point*s.Seeds:][:s.Seeds] {
+			if found != nil {
+				rows = append(rows, found.row())
+			}
+		}
+		if rows != nil {
+			summary := newSummary(s.searches, point, 0, s.Saturation, rows)
+			summary.Saturated = slices.ContainsFunc(rows, func(row report.Row) bool { return row.Get("lowest_saturated_load") != nil })
+			r.Saturation = append(r.Saturation, summary)
+		}
+	}
+}
+
+// newSummary takes a row for each seed.
+func newSummary(g grid, point, group int, name string, rows []report.Row) Summary {
+	s := Summary{Settings: map[string]any{}, Traffic: name, Seeds: len(rows), Figures: map[string]experiment.Estimate{}, point: point, group: group}
+	for _, cell := range g.cells(point, true) {
+		s.Settings[cell.Column] = cell.Value
+	}
+	s.Saturated = slices.ContainsFunc(rows, func(row report.Row) bool { return row.Get("saturated") == true })
+	for i, cell := range rows[0] {
+		var samples []float64
+		for _, row := range rows {
+			if sample, ok := row[i].Value.(float64); ok {
+				samples = append(samples, sample)
+			}
+		}
+		if len(samples) == len(rows) {
+			s.Figures[cell.Column] = experiment.EstimateOf(samples)
+		}
+	}
+	return s
+}

@@ -1,0 +1,128 @@
+package sweep
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"hwsim/experiment"
+	"hwsim/experiment/report"
+)
+
+// tables returns the CSV files. They depend on the results alone, not on where or in which order those were made.
+func (r *Results) tables() report.Files {
+	s := r.plan.sweep
+	settings := func(g grid, task, offset int) report.Row {
+		return append(g.cells(task/s.Seeds, false), report.Cell{Column: "seed", Value: r.plan.seed(offset + task)})
+	}
+	var runs, series, summaries, searches []report.Row
+	for task, run := range r.records {
+		for i := 0; run.Result != nil && i < len(run.Result.Traffic); i++ {
+			runs = append(runs, append(settings(s.runs, task, 0), report.RowOf(run.Result, i)...))
+			series = append(series, report.SeriesRows(settings(s.runs, task, 0), run.Result.Traffic[i].Name, run.Result.Traffic[i].Series)...)
+		}
+	}
+	for _, summary := range r.Points {
+		summaries = append(summaries, append(s.runs.cells(summary.point, true), summary.row()...))
+	}
+	for task, found := range r.searches {
+		if found != nil {
+			searches = append(searches, slices.Concat(settings(s.searches, task, len(r.records)), report.Row{{Column: "traffic", Value: s.Saturation}}, found.row()))
+		}
+	}
+	files := report.Files{"results.csv": report.Table(runs), "summary.csv": report.Table(summaries)}
+	if series != nil {
+		files["series.csv"] = report.Table(series)
+	}
+	if searches != nil {
+		files["saturation.csv"] = report.Table(searches)
+	}
+	return files
+}
+
+// columns has the columns of a run's row, and no values.
+var columns = report.RowOf(&experiment.Result{Traffic: make([]experiment.GroupResult, 1)}, 0)
+
+// row has two columns for each figure: its mean, and half its confidence interval.
+func (s Summary) row() report.Row {
+	row := report.Row{{Column: "traffic", Value: s.Traffic}, {Column: "seeds", Value: s.Seeds}, {Column: "saturated", Value: s.Saturated}}
+	for _, column := range columns {
+		estimate, known := s.Figures[column.Column]
+		mean := report.Cell{Column: column.Column, Optional: !strings.HasPrefix(column.Column, "latency_")}
+		margin := report.Cell{Column: column.Column + "_ci95", Optional: true}
+		if known {
+			if mean.Value = estimate.Mean; s.Seeds > 1 {
+				margin.Value = estimate.Margin
+			}
+		}
+		row = append(row, mean, margin)
+	}
+	return row
+}
+
+// brief gives a figure for people.
+func (s Summary) brief(column string) string {
+	estimate, known := s.Figures[column]
+	switch {
+	case !known && s.Saturated && strings.HasPrefix(column, "latency_"):
+		return "saturated"
+	case !known:
+		return "-"
+	case estimate.Margin < 1e-9*estimate.Mean || estimate.Margin == 0:
+		return report.Brief(estimate.Mean, 4)
+	}
+	return report.Brief(estimate.Mean, 4) + " ± " + report.Brief(estimate.Margin, 2)
+}
+
+// briefTable shows summaries to people.
+func briefTable(g grid, summaries []Summary, columns ...string) [][]string {
+	var rows []report.Row
+	for _, s := range summaries {
+		row := append(g.cells(s.point, true), report.Cell{Column: "traffic", Value: s.Traffic})
+		for _, column := range columns {
+			row = append(row, report.Cell{Column: column, Value: s.brief(column)})
+		}
+		rows = append(rows, row)
+	}
+	return report.Table(rows)
+}
+
+func (r *Results) pointTable() [][]string {
+	shown := []string{"offered"}
+	for _, m := range r.metrics() {
+		shown = append(shown, m.column)
+	}
+	return briefTable(r.plan.sweep.runs, r.Points, shown...)
+}
+
+func (r *Results) saturationTable() [][]string {
+	return briefTable(r.plan.sweep.searches, r.Saturation, "saturation_load", "accepted_at_full_load")
+}
+
+func (r *Results) legend() string {
+	text := "Rates are flits per source per cycle; latencies are cycles."
+	if seeds := r.plan.sweep.Seeds; seeds > 1 {
+		text += fmt.Sprintf(" Figures are means over %d seeds, with 95%% confidence intervals.", seeds)
+	}
+	return text
+}
+
+// WriteText writes the results as tables for people.
+func (r *Results) WriteText(to io.Writer) error {
+	w := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
+	for _, table := range [][][]string{r.pointTable(), r.saturationTable()} {
+		for _, row := range table {
+			fmt.Fprintln(w, strings.Join(row, "\t"))
+		}
+		if table != nil {
+			fmt.Fprintln(w)
+		}
+	}
+	fmt.Fprintln(w, r.legend())
+	if len(r.Failures) > 0 {
+		fmt.Fprintf(w, "FAILED: %d, and left out; %d runs have results.\n", len(r.Failures), r.Runs)
+	}
+	return w.Flush()
+}

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"image/color"
+	"math"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
@@ -20,14 +21,26 @@ type area struct {
 
 // newArea lays out fitted axes, below a band that has that many rows for saturated points.
 func newArea(c draw.Canvas, x, y Axis, rows int) *area {
-	if rows > 0 {
-		c = draw.Crop(c, margin, 0, 0, -bandHeight(rows)) // the band's name is wider than a number
-	}
-	a := &area{plot: newPlot(x, y), outer: c, xAxis: x, yAxis: y}
-	a.Canvas = a.plot.DataCanvas(c)
+	c.Max.Y -= bandHeight(rows)
+	a := &area{plot: newPlot(x, y), outer: draw.Crop(c, 1.3*lineHeight, 0, 1.3*lineHeight, 0), xAxis: x, yAxis: y}
+	a.Canvas = a.plot.DataCanvas(a.outer)
 	a.x, a.y = a.plot.Transforms(&a.Canvas)
 	a.band(rows)
+	// The library would centre a logarithmic axis's label on its arithmetic mean.
+	style := lettering(10, text.XCenter, text.YBottom)
+	a.FillText(style, vg.Point{X: a.Center().X, Y: c.Min.Y}, fit(x.Label, style, a.Size().X))
+	a.upright(c.Min.X+lineHeight/2+1, y.Label)
 	return a
+}
+
+// upright writes a label that reads upwards.
+func (a *area) upright(x vg.Length, label string) {
+	style := lettering(10, text.XCenter, text.YBottom)
+	for style.Width(label) > a.Size().Y+margin && style.Font.Size > 8 {
+		style.Font.Size -= 0.5
+	}
+	label, style.Rotation = fit(label, style, a.Size().Y+2*margin), math.Pi/2
+	a.FillText(style, vg.Point{X: x, Y: a.Center().Y}, label)
 }
 
 // frame draws the axes, and a faint line at each height that has a label.
@@ -55,7 +68,7 @@ func (a *area) whisker(x vg.Length, p Point, ink color.Color) {
 }
 
 // Saturated points have no place on a scale. They stand in a band above it, in rows.
-const bandGap, bandRow = 7, 7
+const bandGap, bandRow = 9, 7
 
 func bandHeight(rows int) vg.Length {
 	if rows == 0 {

@@ -116,14 +116,13 @@ func (a Axis) spell(value float64) string {
 	case size >= 1e4:
 		value, unit = value/1e3, "k"
 	}
-	return strconv.FormatFloat(value, 'g', 10, 64) + unit
+	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 10, 64), 64)
+	return strconv.FormatFloat(value, 'f', -1, 64) + unit
 }
 
 // setUp styles one of a plot's axes. A tick's label gets at most that much room.
 func (a Axis) setUp(axis *plot.Axis, room vg.Length) {
 	axis.Min, axis.Max, axis.Padding = a.Min, a.Max, 0
-	axis.Label.TextStyle.Font, axis.Label.Padding = lettering(10, 0, 0).Font, 4
-	axis.Label.Text = fit(a.Label, axis.Label.TextStyle, width-4*margin)
 	axis.Tick.Label.Font, axis.Tick.Length = lettering(9, 0, 0).Font, 4
 	if a.Log {
 		axis.Scale = plot.LogScale{}

@@ -24,7 +24,7 @@ type Figure interface {
 
 // Sizes are in points. A figure is five inches wide, and grows downwards with its legend.
 const (
-	width, height = 360, 230
+	width, height = 360, 240
 	margin        = 8
 	lineHeight    = 12
 )
@@ -63,7 +63,7 @@ func render(title string, keys legend, extraHeight vg.Length, paint func(draw.Ca
 	whole := draw.New(svg)
 	whole.SetColor(color.White)
 	whole.Fill(whole.Path())
-	c := draw.Crop(whole, margin, -margin, margin, -margin)
+	c := draw.Crop(whole, margin, -margin, margin/2, -margin)
 	if title != "" {
 		style := lettering(10.5, text.XCenter, text.YTop)
 		c.FillText(style, vg.Point{X: c.Center().X, Y: c.Max.Y + margin/2}, fit(title, style, c.Size().X))

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -66,9 +65,7 @@ func (h HeatMap) SVG() []byte {
 			a.StrokeLine2(scale.Tick.LineStyle, bar.Max.X, y, bar.Max.X+2, y)
 			a.FillText(legendStyle, vg.Point{X: bar.Max.X + 4, Y: y + 1}, tick.Label)
 		}
-		style := lettering(10, text.XCenter, text.YBottom)
-		style.Rotation = math.Pi / 2
-		a.FillText(style, vg.Point{X: c.Max.X + 2, Y: a.Center().Y}, fit(h.Scale.Label, style, a.Size().Y))
+		a.upright(c.Max.X+2, h.Scale.Label)
 	})
 }
 

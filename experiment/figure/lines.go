@@ -133,10 +133,10 @@ func (a *area) span(s Span) {
 	} else {
 		a.FillPolygon(color.Gray{0xf0}, box(left, a.Min.Y, right, a.Max.Y))
 	}
-	style := lettering(8, text.XLeft, text.YTop)
+	style := lettering(8, text.XLeft, text.YBottom)
 	style.Color = grey
 	name := fit(s.Name, style, a.Size().X/2)
-	a.FillText(style, vg.Point{X: min(left+2, a.Max.X-style.Width(name)), Y: a.Max.Y - 1}, name)
+	a.FillText(style, vg.Point{X: min(left+2, a.Max.X-style.Width(name)), Y: a.Max.Y + 0.5}, name)
 }
 
 func (a *area) line(s Series, p pen) {

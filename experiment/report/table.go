@@ -27,13 +27,15 @@ type Row []Cell
 
 // RowOf lays out a group's results under their names in JSON, such as latency_p99, and then those of its run.
 func RowOf(r *experiment.Result, group int) Row {
-	row := flatten("", reflect.ValueOf(r.Traffic[group]), false, false)
+	row := Cells(r.Traffic[group])
 	row[0].Column = "traffic"
 	row = append(row, flatten("completion", reflect.ValueOf(r.Completion), false, true)...)
 	return append(row, Cell{Column: "digest", Value: r.Digest})
 }
 
-// flatten leaves lists out.
+// Cells lays out a struct under its names in JSON. It leaves lists out.
+func Cells(fields any) Row { return flatten("", reflect.ValueOf(fields), false, false) }
+
 func flatten(column string, value reflect.Value, absent, optional bool) (row Row) {
 	cell := Cell{Column: column, Optional: optional}
 	switch {
@@ -108,7 +110,7 @@ func Brief(number float64, digits int) string {
 // SeriesRows returns a row for each window of a group, after the same first cells.
 func SeriesRows(first Row, group string, series []experiment.Point) (rows []Row) {
 	for _, p := range series {
-		rows = append(rows, slices.Concat(first, Row{{Column: "traffic", Value: group}}, flatten("", reflect.ValueOf(p), false, false)))
+		rows = append(rows, slices.Concat(first, Row{{Column: "traffic", Value: group}}, Cells(p)))
 	}
 	return rows
 }

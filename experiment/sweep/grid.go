@@ -89,7 +89,7 @@ func (g grid) label(point int, withX bool) string {
 		if slices.ContainsFunc(g.axes, func(other scenario.Axis) bool { return other.Key != a.Key && leaf(other.Key) == key }) {
 			key = strings.TrimPrefix(a.Key, "traffic.")
 		}
-		words = append(words, key+" "+a.Values[g.value(point, i)])
+		words = append(words, key+" = "+a.Values[g.value(point, i)])
 	}
 	return strings.Join(words, ", ")
 }

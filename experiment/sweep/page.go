@@ -59,7 +59,7 @@ func (r *Results) Write(folder string, origin report.Origin) error {
 	}
 	page.Sections = append(page.Sections, figure.Section{Title: "Throughput and latency", Panels: append(panels, r.distribution()...)})
 	if r.Saturation != nil {
-		m := metric{"saturation_load", "saturation", "Saturation load " + report.Rate, "The highest load that did not saturate the group; 1 if none does."}
+		m := metric{"saturation_load", "saturation", "Saturation load " + report.Rate, "The highest load that the group can keep up; 1 if none saturates it."}
 		page.Sections = append(page.Sections, figure.Section{Title: "Saturation", Panels: r.draw(s.searches, r.Saturation, m), Table: r.saturationTable()})
 	}
 	points := figure.Section{Title: "Points", Table: r.pointTable()}

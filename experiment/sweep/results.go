@@ -104,7 +104,7 @@ func (r *Results) summarize() {
 		var rows []report.Row
 		for _, found := range r.searches[point*s.Seeds:][:s.Seeds] {
 			if found != nil {
-				rows = append(rows, found.row())
+				rows = append(rows, report.Cells(found))
 			}
 		}
 		if rows != nil {

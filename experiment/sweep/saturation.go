@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"hwsim/experiment"
-	"hwsim/experiment/report"
 	"hwsim/internal/fault"
 	"hwsim/internal/suggest"
 	"hwsim/scenario"
@@ -13,24 +12,17 @@ import (
 
 // A search halves a span of loads until it is this share of the load, or one step, wide.
 const (
-	precision = 0.004
+	precision = 0.01
 	steps     = 10_000
-	probes    = 10 // that this usually takes
+	probes    = 9 // that this usually takes
 )
 
 // saturation is what a search finds.
 type saturation struct {
-	Load     float64  `json:"load"`     // the highest that did not saturate the group
-	Above    *float64 `json:"above"`    // the lowest that did; nil if not even full load does
-	Accepted float64  `json:"accepted"` // at full load
-}
-
-func (found saturation) row() report.Row {
-	row := report.Row{{Column: "saturation_load", Value: found.Load}, {Column: "lowest_saturated_load"}, {Column: "accepted_at_full_load", Value: found.Accepted}}
-	if found.Above != nil {
-		row[1].Value = *found.Above
-	}
-	return row
+	Load     float64  `json:"saturation_load"`
+	Below    float64  `json:"highest_stable_load"`
+	Above    *float64 `json:"lowest_saturated_load"` // nil if not even full load saturates the group
+	Accepted float64  `json:"accepted_at_full_load"`
 }
 
 func (s *Sweep) loadKey() string { return "traffic." + s.Saturation + ".load" }
@@ -59,8 +51,10 @@ func (s *Sweep) searched(base *scenario.Scenario) (int, error) {
 	return group, nil
 }
 
-// search bisects on the verdicts of runs.
+// search bisects on the verdicts of runs. A run of finite length misses a slight overload,
+// so the answer is what the last saturated run carried, and at most the highest stable load.
 func (s *Sweep) search(p point, run func(*scenario.Scenario, float64) (*experiment.Result, error)) (found saturation, err error) {
+	carried := 1.0
 	for low, high, step := 0, steps, steps; high-low > 1 && float64(high-low) > precision*float64(high); step = (low + high) / 2 {
 		load := float64(step) / steps
 		probe, err := s.atLoad(p, load)
@@ -75,14 +69,19 @@ func (s *Sweep) search(p point, run func(*scenario.Scenario, float64) (*experime
 		if err != nil {
 			return found, fmt.Errorf("at load %v: %w", load, err)
 		}
+		g := result.Traffic[group]
 		if step == steps {
-			found.Accepted = result.Traffic[group].Accepted
+			found.Accepted = g.Accepted
 		}
-		if result.Traffic[group].Saturated {
-			high, found.Above = step, &load
+		if probe.Traffic[group].Speculative {
+			g.Accepted += g.Dropped // which leaves no backlog
+		}
+		if g.Saturated {
+			high, found.Above, carried = step, &load, load*g.Accepted/g.Offered
 		} else {
-			low, found.Load = step, load
+			low, found.Below = step, load
 		}
 	}
+	found.Load = min(carried, found.Below)
 	return found, nil
 }

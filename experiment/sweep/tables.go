@@ -29,7 +29,7 @@ func (r *Results) tables() report.Files {
 	}
 	for task, found := range r.searches {
 		if found != nil {
-			searches = append(searches, slices.Concat(settings(s.searches, task, len(r.records)), report.Row{{Column: "traffic", Value: s.Saturation}}, found.row()))
+			searches = append(searches, slices.Concat(settings(s.searches, task, len(r.records)), report.Row{{Column: "traffic", Value: s.Saturation}}, report.Cells(found)))
 		}
 	}
 	files := report.Files{"results.csv": report.Table(runs), "summary.csv": report.Table(summaries)}

@@ -1,0 +1,48 @@
+// What all soak tests share: fresh noise in each cycle, weather that holds for a
+// spell, and a signature of the outputs. Go twin: soak.Engine.
+`include "soak.svh"
+
+module soak #(
+  parameter int OutputBytes = 1,
+  parameter int SpellBits   = 6   // a spell is 2**SpellBits cycles
+) (
+  input  logic                     clk_i,
+  input  logic                     seeding_i,
+  input  logic [7:0]               seed_i,
+  input  logic                     step_i,     // the unit steps, and not in reset
+  output logic [63:0]              noise_o,
+  output logic [`WEATHER_BITS-1:0] weather_o,
+  input  logic                     folding_i,
+  input  logic [8*OutputBytes-1:0] outputs_i,
+  input  logic                     signing_i,  // shifts a byte out, so reading it all clears it
+  output logic [7:0]               signature_o
+);
+  function automatic logic [63:0] xorshift(input logic [63:0] state);
+    xorshift = state ^ state << 13;
+    xorshift = xorshift ^ xorshift >> 7;
+    xorshift = xorshift ^ xorshift << 17;
+  endfunction
+
+  logic [63:0]          signature_q, folded;
+  logic [SpellBits-1:0] spell_q;
+
+  assign signature_o = signature_q[7:0];
+
+  always @* begin
+    folded = '0;
+    for (int b = 0; b < OutputBytes; b++) folded[8*(b%8)+:8] ^= outputs_i[8*b+:8];
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (seeding_i) begin
+      noise_o <= {seed_i, noise_o[63:8]};
+      {spell_q, weather_o} <= '0;
+    end else if (step_i) begin
+      noise_o <= xorshift(noise_o);
+      spell_q <= spell_q + 1'b1;
+      if (&spell_q) weather_o <= noise_o[`WEATHER_BITS-1:0];
+    end
+    if (signing_i) signature_q <= signature_q >> 8;
+    else if (folding_i) signature_q <= xorshift(signature_q) ^ folded;
+  end
+endmodule

@@ -23,6 +23,14 @@ type Param struct {
 	Value string `json:"value"`
 }
 
+// Literal returns the value as Verilog has it: a word is in quotes.
+func (p Param) Literal() string {
+	if strings.Trim(p.Value, "0123456789") != "" {
+		return `"` + p.Value + `"`
+	}
+	return p.Value
+}
+
 // Pin is a port of the RTL: Count elements side by side, the first in the low bits.
 type Pin struct {
 	Name   string  `json:"name"`

@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"fmt"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -24,20 +25,27 @@ func Command(ctx context.Context, program string, arguments ...string) *exec.Cmd
 // Run returns what the tool prints, as Output keeps it. An error holds the start of
 // its messages. The folder, if named, takes its temporary files too.
 func (t *Tool) Run(ctx context.Context, folder string, arguments ...string) (string, error) {
+	var output Output
+	err := t.RunTo(ctx, &output, folder, arguments...)
+	return output.String(), err
+}
+
+// RunTo is Run for a tool that prints much.
+func (t *Tool) RunTo(ctx context.Context, output io.Writer, folder string, arguments ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, runTimeout)
 	defer cancel()
 	command := Command(ctx, t.Path, arguments...)
 	if command.Dir = folder; folder != "" {
 		command.Env = append(command.Environ(), "TMPDIR="+folder)
 	}
-	var output, messages Output
-	command.Stdout, command.Stderr = &output, &messages
+	var messages Output
+	command.Stdout, command.Stderr = output, &messages
 	if err := command.Run(); ctx.Err() != nil {
-		return "", fmt.Errorf("%s: %w", filepath.Base(t.Path), context.Cause(ctx))
+		return fmt.Errorf("%s: %w", filepath.Base(t.Path), context.Cause(ctx))
 	} else if err != nil {
-		return output.String(), fmt.Errorf("%s: %w%s", filepath.Base(t.Path), err, messages.FirstLines())
+		return fmt.Errorf("%s: %w%s", filepath.Base(t.Path), err, messages.FirstLines())
 	}
-	return output.String(), nil
+	return nil
 }
 
 // Output keeps the start and the end of what a program prints, however much that is.

@@ -1,0 +1,64 @@
+package board
+
+import (
+	"fmt"
+	"strings"
+
+	"hwsim/cosim/pins"
+)
+
+// Protocol is the version of the commands and of the soak engine's stimulus.
+const Protocol = 1
+
+// Identity is what a bitstream says of itself in its hello.
+type Identity struct {
+	Board       string `json:"board"`
+	Unit        string `json:"unit"`
+	Revision    int    `json:"revision"`
+	Settings    string `json:"parameters"`
+	RTL         string `json:"rtl"`   // begins the digest of the RTL folder
+	Build       string `json:"build"` // sums up the RTL, the firmware and their settings
+	Plays       bool   `json:"player"`
+	Soaks       bool   `json:"soak"`
+	ClockHz     int    `json:"clock_hz"`
+	Slots       int    `json:"-"`
+	SlotBytes   int    `json:"-"`
+	InputBytes  int    `json:"-"`
+	OutputBytes int    `json:"-"`
+}
+
+// The hello is text, and short, since it takes room on the chip.
+const helloFormat = "%d %q %s %d %s %s %t %t %d %d %d %d %d\n"
+
+// Hello returns the text that the firmware sends.
+func (i *Identity) Hello() string {
+	return fmt.Sprintf(helloFormat, Protocol, i.Board, i.Unit, i.Revision, i.RTL, i.Build, i.Plays, i.Soaks,
+		i.ClockHz, i.Slots, i.SlotBytes, i.InputBytes, i.OutputBytes) + i.Settings
+}
+
+func parseHello(hello string) (i Identity, err error) {
+	var protocol int
+	_, err = fmt.Sscanf(hello, helloFormat, &protocol, &i.Board, &i.Unit, &i.Revision, &i.RTL, &i.Build, &i.Plays, &i.Soaks,
+		&i.ClockHz, &i.Slots, &i.SlotBytes, &i.InputBytes, &i.OutputBytes)
+	_, i.Settings, _ = strings.Cut(hello, "\n")
+	if protocol != Protocol {
+		return i, fmt.Errorf("its firmware speaks protocol %d, and this hwsim %d; build and flash it anew", protocol, Protocol)
+	} else if err != nil || i.ClockHz < 1 || i.Slots < 1 || min(i.InputBytes, i.OutputBytes) < 1 || i.cyclesPerFrame() < 1 {
+		return i, fmt.Errorf("its firmware's hello makes no sense: %.80q", hello)
+	}
+	return i, nil
+}
+
+// holds tells whether the bitstream has that unit at that size.
+func (i *Identity) holds(spec *pins.Spec) bool {
+	return i.Unit == spec.Unit && i.Revision == spec.Revision && i.Settings == spec.Settings() &&
+		i.InputBytes == spec.Inputs.PackedBytes() && i.OutputBytes == spec.Outputs.PackedBytes()
+}
+
+func (i *Identity) params() (params []pins.Param) {
+	for setting := range strings.FieldsSeq(i.Settings) {
+		name, value, _ := strings.Cut(setting, "=")
+		params = append(params, pins.Param{Name: name, Value: value})
+	}
+	return params
+}

@@ -1,0 +1,150 @@
+// Package link carries requests to a board's firmware and brings back its replies,
+// each once and in order, over a line that may lose or damage bytes. It is the
+// other end of firmware/responder.sv. Its errors are of the kind fault.Unchecked.
+package link
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Patience is how long a board may go without a sound answer.
+const Patience = 6 * time.Second
+
+// The statuses of a reply.
+const (
+	greeted = 0x80 + iota
+	done
+	early
+	ungreeted
+)
+
+// Link is an open line. It is for one goroutine at a time.
+type Link struct {
+	Baud    int
+	Repeats int // requests that had to be sent again
+
+	open     Opener
+	bauds    []int // that the board may have
+	pump     *pump
+	incoming chan []byte
+	unread   []byte
+	decoder  decoder
+	heard    int   // bytes since the last sound frame
+	broken   error // once set, all calls return it
+
+	tag, sequence byte
+}
+
+// New returns a link that its first Greet opens, at whichever of the rates the board answers.
+func New(open Opener, bauds ...int) *Link {
+	return &Link{open: open, bauds: slices.Clone(bauds), incoming: make(chan []byte, 1024)}
+}
+
+// Close releases the transport.
+func (l *Link) Close() {
+	if l.pump != nil {
+		l.pump.close()
+		l.pump = nil
+	}
+}
+
+func (l *Link) fail(format string, args ...any) error {
+	l.broken = cmp.Or(l.broken, fmt.Errorf(format, args...))
+	return l.broken
+}
+
+// Greet makes the board forget earlier requests, and returns its hello.
+func (l *Link) Greet(ctx context.Context) (hello []byte, err error) {
+	// A tag and sequence drawn at random tell its answer from any that an earlier program left unread.
+	request := make([]byte, headerBytes)
+	rand.Read(request[:2])
+	for _, sixteenths := range []time.Duration{1, 1, 2, 4, 8} {
+		for _, baud := range slices.Clone(l.bauds) {
+			if l.broken != nil || !l.use(baud) {
+				continue
+			} else if hello, err = l.greet(ctx, request, Patience*sixteenths/16/time.Duration(len(l.bauds))); hello != nil {
+				l.bauds, l.sequence = []int{baud}, 0
+				return hello, nil
+			} else if err != nil {
+				return nil, err
+			}
+		}
+	}
+	if l.heard > 0 {
+		return nil, l.fail("bytes come, but not from hwsim's firmware at %v baud: the board holds another design, or needs another --baud", l.bauds)
+	}
+	return nil, l.fail("the board is silent at %v baud: it has no power, is not programmed, or is on another port", l.bauds)
+}
+
+// use opens the transport at a rate, or strikes out the rate.
+func (l *Link) use(baud int) bool {
+	if l.pump != nil && l.Baud == baud {
+		return true
+	}
+	l.Close()
+	transport, err := l.open(baud)
+	if err == nil {
+		l.pump, l.Baud = startPump(transport, l.incoming), baud
+	} else if l.bauds = slices.DeleteFunc(l.bauds, func(b int) bool { return b == baud }); len(l.bauds) == 0 || !errors.Is(err, errBaud) {
+		_ = l.fail("%w", err) // Greet returns it
+	}
+	return err == nil
+}
+
+// errBaud is for a rate that a transport lacks.
+var errBaud = errors.New("it cannot run at that baud rate")
+
+// greet returns no hello and no error if none comes in time.
+func (l *Link) greet(ctx context.Context, request []byte, wait time.Duration) ([]byte, error) {
+	line, timeout := append([]byte{flag}, encode(request)...), time.After(wait) // the flag ends any noise before it
+	l.pump.send(line)
+	for tries := 1; ; {
+		reply, err := l.await(ctx, timeout)
+		switch {
+		case errors.Is(err, errTimeout):
+			return nil, nil
+		case err != nil:
+			return nil, err
+		case reply == nil && tries < 4:
+			tries++
+			l.pump.send(line)
+		case bytes.Equal(reply, request):
+			return nil, l.fail("the port echoes what it is sent: the board holds another design than hwsim's firmware")
+		case bytes.HasPrefix(reply, []byte{request[0], request[1], greeted}):
+			return reply[headerBytes:], nil
+		}
+	}
+}
+
+var errTimeout = errors.New("timeout")
+
+// await returns the next frame's content, or nil for a damaged frame.
+func (l *Link) await(ctx context.Context, timeout <-chan time.Time) ([]byte, error) {
+	for {
+		for len(l.unread) > 0 {
+			content, ends := l.decoder.add(l.unread[0])
+			if l.unread, l.heard = l.unread[1:], l.heard+1; content != nil {
+				l.heard = 0
+			}
+			if ends {
+				return content, nil
+			}
+		}
+		select {
+		case l.unread = <-l.incoming:
+		case err := <-l.pump.failed:
+			return nil, l.fail("the board was unplugged, or its port closed: %w", err)
+		case <-timeout:
+			return nil, errTimeout
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package soak
+
+import (
+	"hwsim/cosim/pins"
+	"hwsim/hwmodel"
+)
+
+func lanesOf(s sizes) *hwmodel.Lanes {
+	return &hwmodel.Lanes{Count: s.get("Lanes"), ClassStarts: uint16(s.get("ClassStarts")) | 1, Speculative: s.get("Speculative") == 1}
+}
+
+// mirror is soak_mirror.sv.
+func mirror(s sizes) Law {
+	// NACKs come unpaid, so lane 0 must be for replies, which leave at once, and have room to spare.
+	const unpaid = 3
+	firstLossy := s.get("Lanes")
+	if s.word("Protocol") == "srp" && s.get("Buffer") >= s.get("MaxPacket")+unpaid {
+		firstLossy = lanesOf(s).Lossless()
+	}
+	in, out := s.Inputs.Find, s.Outputs.Find
+	return Law{
+		Module: "soak_mirror", Params: append(s.pass(linkParams...), param("Width", in("in_data").Bits), param("TagBits", in("in_tag").Bits), param("FirstLossy", firstLossy)),
+		Drives:  []string{"address", "in_valid", "in_head", "in_header", "in_tag", "in_data", "out_credit"},
+		Watches: []string{"out_valid", "out_head", "out_header", "out_tag", "out_data", "in_credit"},
+		start: func() twin {
+			return (&reflection{
+				credits: credits{link: linkOf(s)}, firstLossy: firstLossy,
+				outValid: out("out_valid"), outTag: out("out_tag"), outData: out("out_data"), inTag: in("in_tag"), inData: in("in_data"),
+			}).drive
+		},
+	}
+}
+
+type reflection struct {
+	credits
+	firstLossy                               int
+	outValid, outTag, outData, inTag, inData *pins.Pin
+	dropping                                 bool
+}
+
+func (r *reflection) drive(w *weather, out, next pins.Frame) {
+	r.repay(w, next)
+	passes := func(lane int) bool { return lane > 0 || r.firstLossy == r.lanes }
+	for lane := range r.lanes {
+		if flits := r.returned(out, 0, lane); flits > 0 && passes(lane) {
+			r.earn(0, lane, flits)
+		}
+	}
+	if !r.dropping {
+		next[r.inValid.Word] = out[r.outValid.Word]
+	}
+	if copy(r.inData.Of(next), r.outData.Of(out)); out[r.outHead.Word] == 0 {
+		return
+	}
+	sent, harsh := out[r.outHeader.Word], w.is(hot) && w.noise&1 != 0
+	header, lane := r.source.with(r.destination.with(sent, r.source.get(sent)), r.destination.get(sent)), int(r.lane.get(sent))
+	if r.dropping = harsh && lane >= r.firstLossy; r.dropping {
+		header = r.kind.with(r.length.with(r.lane.with(header, 0), 1), uint64(hwmodel.Nack))
+	} else if harsh && r.kind.get(sent) == uint64(hwmodel.Data) {
+		header = r.mark.with(header, 1)
+	}
+	if r.dropping || !passes(lane) {
+		r.earn(0, lane, int(r.length.get(sent)))
+	}
+	next[r.inValid.Word], next[r.inHead.Word], next[r.inHeader.Word], next[r.inTag.Word] = 1, 1, header, out[r.outTag.Word]
+}
+
+// hosts is soak_hosts.sv.
+func hosts(s sizes, nodes int) Law {
+	in, lanes := s.Inputs.Find, lanesOf(s)
+	valid, destination, flits, lane := in("post_valid"), in("post_destination"), in("post_flits"), in("post_lane")
+	controlClasses := map[string]int{"none": s.get("Counting"), "ecn": 1, "srp": 2}[s.word("Protocol")]
+	firstLane, _ := lanes.Span(controlClasses)
+	mostFlits := min(1<<flits.Bits-1, 4*s.get("ChunkPackets")*s.get("MaxPacket"))
+	if s.get("Counting")+s.get("Ordered") == 0 {
+		mostFlits = s.get("MaxPacket")
+	}
+	anyNode, anyLength, anyLane := below(nodes), below(mostFlits), below(lanes.Count-firstLane)
+	drive := func(w *weather, _, next pins.Frame) {
+		next[valid.Word] = w.willing() & hwmodel.Mask(valid.Bits)
+		for pair := range valid.Bits {
+			noise := w.draw(pair)
+			next.Or(destination.At(pair), anyNode.of(noise>>8))
+			next.Or(flits.At(pair), anyLength.of(noise>>32)+1)
+			next.Or(lane.At(pair), anyLane.of(noise>>4)+uint64(firstLane))
+		}
+	}
+	return Law{
+		Module: "soak_hosts", Drives: []string{valid.Name, destination.Name, flits.Name, lane.Name}, start: func() twin { return drive },
+		Params: append(s.pass("AddrBits", "FlitBits", "Lanes"),
+			param("Pairs", valid.Bits), param("Nodes", nodes), param("MostFlits", mostFlits), param("FirstLane", firstLane)),
+	}
+}

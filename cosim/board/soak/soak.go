@@ -1,0 +1,188 @@
+// Package soak is the twin of the firmware's soak engine: it makes the same stimulus
+// as the chip does, runs the golden model on it, and sums the outputs up in the same
+// signatures. Each file is the twin of the modules firmware/soak*.sv that it names.
+package soak
+
+import (
+	"fmt"
+	"math/bits"
+	"strconv"
+
+	"hwsim/cosim/pins"
+	"hwsim/cosim/unit"
+)
+
+// Test is the soak test of one unit at one size.
+type Test struct {
+	Instance  *unit.Instance
+	Laws      []Law
+	SpellBits int // weather holds for 2^SpellBits cycles
+
+	noisy []word // the words of inputs that no law binds
+	folds []word // the words of outputs
+}
+
+// Law is a module of the firmware that turns noise into lawful values of some inputs.
+// Its ports are named after the unit's pins.
+type Law struct {
+	Module          string
+	Params          []pins.Param
+	Drives, Watches []string
+
+	start func() twin
+}
+
+// twin writes a law's inputs of the next cycle, which are zero, given this cycle's outputs.
+type twin func(w *weather, out, next pins.Frame)
+
+// word is one of a frame.
+type word struct {
+	at, turn int
+	ones     uint64
+}
+
+// laws holds those of each unit that has a soak test. Any inputs are lawful for an arbiter.
+var laws = map[string]func(sizes) []Law{
+	"switch":     func(s sizes) []Law { return []Law{neighbours(s)} },
+	"nic":        func(s sizes) []Law { return []Law{mirror(s), hosts(s, 1<<s.get("AddrBits"))} },
+	"system":     func(s sizes) []Law { return []Law{hosts(s, s.get("Ports"))} },
+	"voq_buffer": func(s sizes) []Law { return []Law{queues(s)} },
+	"rr_arbiter": nil, "islip": nil, "pim": nil, "wavefront": nil, "reservation_arbiter": nil,
+}
+
+// For returns an instance's soak test, or nil if its unit has none.
+func For(instance *unit.Instance) *Test {
+	declare, ok := laws[instance.Unit]
+	if !ok {
+		return nil
+	}
+	// A spell can fill every buffer, and outlasts a budget.
+	s := sizes{&instance.Spec}
+	t := &Test{Instance: instance, SpellBits: min(max(6, bitsFor(4*s.get("Buffer")*s.get("Lanes")+4*s.get("Depth")), s.get("BudgetBits")+1), 16)}
+	bound := map[string]bool{"rst": true, "enable": true}
+	if declare != nil {
+		t.Laws = declare(s)
+	}
+	for _, law := range t.Laws {
+		for _, name := range law.Drives {
+			bound[name] = true
+		}
+	}
+	ones, packed := instance.Inputs.Ones(), 0
+	for _, p := range instance.Inputs {
+		for at := p.Word; at < p.Word+p.Words() && !bound[p.Name]; at++ {
+			t.noisy = append(t.noisy, word{at: at, ones: ones[at]})
+		}
+	}
+	for _, p := range instance.Outputs {
+		for at := range p.Words() {
+			t.folds = append(t.folds, word{at: p.Word + at, turn: packed % 64})
+		}
+		packed += p.Width()
+	}
+	return t
+}
+
+// Engine runs a round of a test: the twin of soak.sv.
+type Engine struct {
+	*Test
+	Model *unit.Model
+	Cycle int64 // the next
+
+	weather       weather
+	twins         []twin
+	in, out, next pins.Frame // of the last cycle, and the inputs of the next
+}
+
+// Start returns the engine as after the reset that follows a seed, which must not be zero.
+func (t *Test) Start(seed uint64) *Engine {
+	n := t.Instance
+	e := &Engine{
+		Test: t, Model: n.NewModel(), weather: weather{noise: seed},
+		in: n.Inputs.Frames(1).At(0), next: n.Inputs.Frames(1).At(0), out: n.Outputs.Frames(1).At(0),
+	}
+	for _, law := range t.Laws {
+		e.twins = append(e.twins, law.start())
+	}
+	return e
+}
+
+func (e *Engine) step() error {
+	const enableWord = 1
+	e.in, e.next = e.next, e.in
+	e.in[enableWord] = 1
+	if err := e.Model.Step(e.in, e.out); err != nil {
+		return fmt.Errorf("cycle %d: %w", e.Cycle, err)
+	}
+	w := &e.weather
+	clear(e.next)
+	for _, n := range e.noisy {
+		e.next[n.at] = w.draw(n.at) & n.ones
+	}
+	for _, drive := range e.twins {
+		drive(w, e.out, e.next)
+	}
+	if e.Cycle++; e.Cycle&(1<<(e.SpellBits&63)-1) == 0 {
+		w.spell = w.noise
+	}
+	w.noise = xorshift(w.noise)
+	return nil
+}
+
+// Run runs that many cycles, and returns their signature.
+func (e *Engine) Run(cycles int64) (signature uint64, err error) {
+	for ; cycles > 0 && err == nil; cycles-- {
+		err, signature = e.step(), xorshift(signature)
+		for _, f := range e.folds {
+			signature ^= bits.RotateLeft64(e.out[f.at], f.turn)
+		}
+	}
+	return signature, err
+}
+
+// Record runs that many cycles, and returns their pins.
+func (e *Engine) Record(cycles int) (in, out pins.Frames, err error) {
+	in, out = e.Instance.Inputs.Frames(cycles), e.Instance.Outputs.Frames(cycles)
+	for i := 0; i < cycles && err == nil; i++ {
+		err = e.step()
+		copy(in.At(i), e.in)
+		copy(out.At(i), e.out)
+	}
+	return in, out, err
+}
+
+func xorshift(state uint64) uint64 {
+	state ^= state << 13
+	state ^= state >> 7
+	return state ^ state<<17
+}
+
+// sizes reads an instance's parameters.
+type sizes struct{ *pins.Spec }
+
+func (s sizes) word(name string) string {
+	for _, p := range s.Params {
+		if p.Name == name {
+			return p.Value
+		}
+	}
+	return ""
+}
+
+// get returns a number, or 0 if the unit has no such parameter.
+func (s sizes) get(name string) int {
+	value, _ := strconv.Atoi(s.word(name))
+	return value
+}
+
+// pass returns the parameters that a law shares with the unit.
+func (s sizes) pass(names ...string) (params []pins.Param) {
+	for _, name := range names {
+		params = append(params, pins.Param{Name: name, Value: s.word(name)})
+	}
+	return params
+}
+
+func param(name string, value int) pins.Param {
+	return pins.Param{Name: name, Value: strconv.Itoa(value)}
+}

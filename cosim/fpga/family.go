@@ -1,0 +1,91 @@
+package fpga
+
+import (
+	"fmt"
+	"strings"
+
+	"hwsim/internal/cache"
+)
+
+// family holds what differs between makers' FPGAs.
+type family struct {
+	synthesis              string         // yosys commands, which write the netlist
+	luts, rams             map[string]int // by the netlist's cell types, what each takes
+	ramBits                int64          // of one block
+	constraints, bitstream string         // file names
+	optional               bool           // its placer is not packaged, so a build may end without it
+
+	// place returns the commands that make the bitstream, and any files that they need.
+	place func(*Board) ([]step, cache.Files)
+}
+
+const (
+	icestorm = "sudo apt-get install fpga-icestorm"
+	cadSuite = "the OSS CAD Suite"
+)
+
+func yosys(script string) step {
+	return command("sudo apt-get install yosys", "yosys", "-q", "-s", script)
+}
+
+const placeLog = "place.log"
+
+func nextpnr(b *Board, install string, arguments ...string) step {
+	return command(install, append([]string{
+		"nextpnr-" + b.Family, "--" + b.Device, "--json", "netlist.json", "--freq", fmt.Sprint(b.clockMHz()), "--seed", "1", "--quiet", "--log", placeLog,
+	}, arguments...)...)
+}
+
+var families = map[string]*family{
+	"ice40": {
+		synthesis: "synth_ice40 -top " + top + " -json netlist.json",
+		luts:      map[string]int{"SB_LUT4": 1}, rams: map[string]int{"SB_RAM40_4K": 1}, ramBits: 4 << 10,
+		constraints: "pins.pcf", bitstream: "bitstream.bin",
+		place: func(b *Board) ([]step, cache.Files) {
+			return []step{
+				nextpnr(b, "sudo apt-get install nextpnr-ice40", "--package", strings.ToLower(b.Package), "--pcf", "pins.pcf", "--asc", "placed.asc"),
+				command(icestorm, "icepack", "placed.asc", "bitstream.bin"),
+			}, nil
+		},
+	},
+	"ecp5": {
+		synthesis: "synth_ecp5 -nowidelut -top " + top + " -json netlist.json",
+		luts:      map[string]int{"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6}, rams: map[string]int{"DP16KD": 1, "PDPW16KD": 1}, ramBits: 18 << 10,
+		constraints: "pins.lpf", bitstream: "bitstream.bit", optional: true,
+		place: func(b *Board) ([]step, cache.Files) {
+			return []step{
+				nextpnr(b, cadSuite, "--package", strings.ToUpper(b.Package), "--lpf", "pins.lpf", "--textcfg", "placed.config"),
+				command(cadSuite, "ecppack", "--compress", "placed.config", "bitstream.bit"),
+			}, nil
+		},
+	},
+	"xilinx": {
+		synthesis: "synth_xilinx -flatten -nowidelut -top " + top + "; write_edif -pvector bra " + top + ".edif",
+		luts:      map[string]int{"LUT1": 1, "LUT2": 1, "LUT3": 1, "LUT4": 1, "LUT5": 1, "LUT6": 1, "RAM32M": 4, "RAM64M": 4},
+		rams:      map[string]int{"RAMB18E1": 1, "RAMB36E1": 2}, ramBits: 18 << 10,
+		constraints: "pins.xdc", bitstream: "bitstream.bit", optional: true,
+		place: func(b *Board) ([]step, cache.Files) {
+			clock := "get_ports clk"
+			if b.Divider > 1 {
+				clock = "get_pins u_clock/O"
+			}
+			return []step{command("AMD's installer", "vivado", "-mode", "batch", "-nojournal", "-log", placeLog, "-source", "place.tcl")},
+				cache.Files{"place.tcl": fmt.Appendf(nil, vivadoScript, top, b.Device, 1000/b.clockMHz(), clock)}
+		},
+	},
+}
+
+// vivadoScript reports the clock rate in nextpnr's words.
+const vivadoScript = `read_edif %[1]s.edif
+read_xdc pins.xdc
+link_design -top %[1]s -part %[2]s
+set period %[3]g
+create_clock -name clock -period $period [%[4]s]
+opt_design
+place_design
+route_design
+set slack [get_property SLACK [get_timing_paths -delay_type max]]
+puts [format "Max frequency for clock 'clock': %%.2f MHz" [expr {1000.0 / ($period - $slack)}]]
+if {$slack < 0} {error "timing is missed"}
+write_bitstream -force bitstream.bit
+`

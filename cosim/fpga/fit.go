@@ -1,0 +1,116 @@
+package fpga
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"hwsim/internal/fault"
+)
+
+// Misfit is a design that a board has no room for, or cannot clock.
+type Misfit struct {
+	Problem, Advice string
+	Narrowly        bool // less firmware may help
+}
+
+func (m *Misfit) Error() string { return m.Problem + "; " + m.Advice }
+
+type shortage int
+
+const (
+	ofLogic shortage = iota
+	ofRAM
+	ofTime
+)
+
+// advice names the keys of a scenario that help most, by unit and shortage.
+var advice = map[string][3]string{
+	"switch": {
+		"set switch.counter_bits = 0, or lower switch.ports, lanes, iterations, rules, width, tag_bits or address_bits",
+		"lower switch.buffer, width, tag_bits, address_bits, lanes or ports",
+		"lower switch.iterations, ports, lanes or rules",
+	},
+	"nic": {
+		"lower nic.slots, nic.srp.n_max, nic.label_bits, switch.ports or switch.width",
+		"lower switch.buffer, switch.ports, nic.slots or nic.label_bits",
+		"lower nic.slots or nic.srp.n_max",
+	},
+}
+
+func (d *Design) misfit(lack shortage, format string, args ...any) error {
+	m := &Misfit{Problem: fmt.Sprintf(format, args...), Advice: advice[d.Unit][lack], Narrowly: lack != ofRAM}
+	if m.Advice == "" {
+		m.Advice = "lower switch.ports, buffer or width"
+	}
+	if lack == ofTime {
+		m.Advice += ", or raise the divider in a board file"
+	}
+	return fault.BadInput.Errorf("%w", m)
+}
+
+// mayFit refuses what is far too large, which would take long to synthesize.
+func (d *Design) mayFit() error {
+	const slack = 4 // StateBits is rough
+	b := d.Board
+	if room := int64(b.RAMs)*families[b.Family].ramBits + 64*int64(b.LUTs); d.instance.StateBits > slack*room {
+		return d.misfit(ofRAM, "%s does not fit: its buffers take about %d Kbit, and %s has %d", d.Unit, d.instance.StateBits>>10, b.Name, int64(b.RAMs)*families[b.Family].ramBits>>10)
+	} else if pins := 8 * (d.InputBytes + d.OutputBytes); pins > b.LUTs {
+		return d.misfit(ofLogic, "%s does not fit: its %d pins alone take more than the %d LUTs of %s", d.Unit, pins, b.LUTs, b.Name)
+	}
+	return nil
+}
+
+func (d *Design) fits(build *Build) error {
+	switch b := d.Board; {
+	case build.RAMs > b.RAMs:
+		return d.misfit(ofRAM, "%s does not fit: with the firmware it takes %d block RAMs, and %s has %d", d.Unit, build.RAMs, b.Name, b.RAMs)
+	case build.LUTs > b.LUTs:
+		return d.misfit(ofLogic, "%s does not fit: with the firmware it takes %d LUTs, and %s has %d", d.Unit, build.LUTs, b.Name, b.LUTs)
+	}
+	return nil
+}
+
+// countCells weighs up yosys's statistics. A count follows its cell type or, in later releases, precedes it.
+func countCells(statistics []byte, weights map[string]int) (sum int) {
+	for line := range strings.Lines(string(statistics)) {
+		if words := strings.Fields(line); len(words) == 2 {
+			first, _ := strconv.Atoi(words[0])
+			second, _ := strconv.Atoi(words[1])
+			sum += weights[words[0]]*second + weights[words[1]]*first
+		}
+	}
+	return sum
+}
+
+var (
+	logicCells = regexp.MustCompile(`(?:ICESTORM_LC|TRELLIS_COMB): +(\d+)/`)
+	frequency  = regexp.MustCompile(`Max frequency for clock +'(.*)': ([\d.]+) MHz`)
+	crowded    = regexp.MustCompile(`Unable to (place cell|find legal placement)|Failed to (expand region|route)`)
+)
+
+// readPlacement completes a build from the placer's log.
+func (d *Design) readPlacement(build *Build, log []byte) error {
+	if m := logicCells.FindSubmatch(log); m != nil {
+		build.LUTs, _ = strconv.Atoi(string(m[1]))
+	}
+	rates := map[string]float64{} // the last for each clock is the one after routing
+	for _, m := range frequency.FindAllSubmatch(log, -1) {
+		rates[string(m[1])], _ = strconv.ParseFloat(string(m[2]), 64)
+	}
+	for _, rate := range rates {
+		if build.FmaxMHz == nil || rate < *build.FmaxMHz {
+			build.FmaxMHz = &rate
+		}
+	}
+	switch err := d.fits(build); {
+	case err != nil:
+		return err
+	case crowded.Match(log):
+		return d.misfit(ofLogic, "%s does not fit: its %d LUTs leave too little room to place and route them on %s", d.Unit, build.LUTs, d.Board.Name)
+	case build.FmaxMHz != nil && *build.FmaxMHz < build.ClockMHz:
+		return d.misfit(ofTime, "%s misses timing: it reaches %.1f MHz, and the clock of %s is %g MHz", d.Unit, *build.FmaxMHz, d.Board.Name, build.ClockMHz)
+	}
+	return nil
+}

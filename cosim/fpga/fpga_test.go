@@ -1,0 +1,69 @@
+package fpga_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+	"testing/fstest"
+
+	"hwsim/cosim"
+	"hwsim/cosim/board"
+	"hwsim/cosim/board/link"
+	"hwsim/cosim/fpga"
+	"hwsim/cosim/unit"
+	"hwsim/cosim/verilator"
+	"hwsim/rtl"
+	"hwsim/scenario"
+	"hwsim/vectors"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Each example's bitstream fits and meets timing, or Make would fail. Its vector and a
+// soak test pass on the emulated sources, and on the gates that the bitstream describes.
+func TestTheExamplesFromSourceToBitstream(t *testing.T) {
+	for example, name := range map[string]string{"hx8k": "hx8k", "hx8k-nic": "hx8k", "icebreaker": "icebreaker"} {
+		t.Run(example, func(t *testing.T) {
+			t.Parallel()
+			ctx, b, sources := t.Context(), must(fpga.FindBoard(name)), must(verilator.ReadSources("rtl", rtl.Files))
+			instance, simulator := must(unit.For(must(scenario.Load("../../examples/"+example+".toml")))), must(verilator.New(ctx, sources))
+			design := must(fpga.NewDesign(b, instance, sources, fpga.Engines{Player: true, Soak: true}))
+			check := func(emulator *fpga.Emulator, err error) {
+				defer func() { must(must(emulator, err).Stop()) }()
+				target := must(board.Connect(ctx, "emulator", link.New(link.Port(emulator.Port), b.Baud)))
+				defer target.Close()
+				if target.Identity != design.Identity {
+					t.Errorf("the board says %+v, want %+v", target.Identity, design.Identity)
+				}
+				if _, err := (cosim.Checker{Target: target}).Vector(ctx, example, must(vectors.Files.Open("boards/"+example+".hwv"))); err != nil {
+					t.Error(err)
+				}
+				if result, err := target.Soak(ctx, board.Soak{Cycles: 30000, Round: 15000}); err != nil || result.Drops == 0 {
+					t.Errorf("soak: %+v, %v", result, err)
+				}
+			}
+			check(design.Emulate(ctx, simulator))
+			build := must(design.Make(ctx, filepath.Join(t.TempDir(), example), func(string) {}))
+			t.Logf("%d logic cells, %d RAMs, %.1f MHz", build.LUTs, build.RAMs, *build.FmaxMHz)
+			check(b.EmulateBitstream(ctx, simulator, *build.Bitstream, func(string) {}))
+		})
+	}
+}
+
+func TestAttachedBridgesAreFound(t *testing.T) {
+	sys := fstest.MapFS{}
+	for name, content := range map[string]string{
+		"1-1/idVendor": "0403\n", "1-1/idProduct": "6015\n", "1-1/serial": "K00027\n", "1-1/product": "ULX3S\n", "1-1/1-1:1.0/ttyUSB2/uevent": "",
+		"1-2/idVendor": "046d\n", "1-2/idProduct": "c077\n",
+	} {
+		sys["bus/usb/devices/"+name] = &fstest.MapFile{Data: []byte(content)}
+	}
+	if got := fmt.Sprint(fpga.Attached(sys, fpga.Known())); got != "[{0403:6015 K00027 ULX3S [/dev/ttyUSB2] [ulx3s]}]" {
+		t.Errorf("found %s", got)
+	}
+}

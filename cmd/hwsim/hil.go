@@ -3,11 +3,16 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"hwsim/cosim"
+	"hwsim/cosim/board"
 	"hwsim/cosim/unit"
+	"hwsim/hwmodel/topology"
 	"hwsim/internal/fault"
 	"hwsim/internal/suggest"
 	"hwsim/scenario"
@@ -22,13 +27,15 @@ func (f *runFlags) inLoop(ctx context.Context, s *scenario.Scenario) (units []co
 		name, on, _ := strings.Cut(text, "=")
 		place, err := s.Place(name)
 		if err == nil {
-			on, err = suggest.Find("target", on, []string{"verilator"})
+			on, err = suggest.Find("target", on, []string{"verilator", "board"})
 		}
 		if err == nil {
 			_, err = unit.ForPlace(s, place)
 		}
 		if err == nil && slices.ContainsFunc(units, func(u cosim.InLoop) bool { return u.Place == place }) {
 			err = errors.New("the unit is named twice")
+		} else if err == nil && on == "board" && slices.ContainsFunc(units, func(u cosim.InLoop) bool { return u.On == on }) {
+			err = errors.New("a board can be only one unit")
 		}
 		if err != nil {
 			return nil, nil, fault.BadInput.Errorf("--hil %s: %w", text, err)
@@ -42,15 +49,32 @@ func (f *runFlags) inLoop(ctx context.Context, s *scenario.Scenario) (units []co
 		}
 	}
 	for i, u := range units {
-		if opened[u.On] == nil {
-			t, err := targets[u.On](ctx, &f.rtlFlags)
-			if err != nil {
-				release()
-				return nil, nil, err
+		t := opened[u.On]
+		if t == nil {
+			if t, err = targets[u.On](ctx, &f.rtlFlags); err == nil {
+				opened[u.On], err = t, f.checkHeld(t, s, u.Place)
 			}
-			opened[u.On] = t
 		}
-		units[i].Target, units[i].On = opened[u.On].Target, opened[u.On].String()
+		if err != nil {
+			release()
+			return nil, nil, err
+		}
+		units[i].Target, units[i].On = t.Target, t.String()
 	}
 	return units, release, nil
+}
+
+// checkHeld refuses a board that holds another unit than the one in that place.
+func (f *runFlags) checkHeld(t *target, s *scenario.Scenario, place topology.Peer) error {
+	b, isBoard := t.Target.(*board.Board)
+	instance, err := unit.ForPlace(s, place)
+	if !isBoard || err != nil || b.Lacks(&instance.Spec) == nil {
+		return err
+	}
+	absent := b.Lacks(&instance.Spec)
+	build := append(absent.Build, "SCENARIO")
+	for _, setting := range append(slices.Clip(f.overrides), "tap="+place.String()) {
+		build = append(build, "--set", setting)
+	}
+	return fmt.Errorf("--hil %s: %w; build it: %s", place, absent, shellescape.QuoteCommand(build))
 }

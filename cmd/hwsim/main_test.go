@@ -5,9 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -30,7 +32,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HWSIM_CACHE", cache)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace, "plant": plant},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "replace": replace, "plant": plant, "await": await, "capture": capture,
+		},
 	})
 }
 
@@ -59,4 +63,23 @@ func plant(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.RemoveAll(ts.MkAbs("bugged")))
 	ts.Check(os.CopyFS(ts.MkAbs("bugged"), os.DirFS(filepath.Join(ts.Getenv("ROOT"), "rtl"))))
 	replace(ts, false, []string{filepath.Join("bugged", args[0]), args[1], args[2]})
+}
+
+// await PATH waits for a command in the background to make a file.
+func await(ts *testscript.TestScript, _ bool, args []string) {
+	for start := time.Now(); time.Since(start) < 10*time.Minute; time.Sleep(20 * time.Millisecond) {
+		if _, err := os.Stat(ts.MkAbs(args[0])); err == nil {
+			return
+		}
+	}
+	ts.Fatalf("%s does not appear", args[0])
+}
+
+// capture NAME PATTERN sets a variable to the pattern's first group in the last output.
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	m := regexp.MustCompile(args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+	if m == nil {
+		ts.Fatalf("no match for %#q in stdout", args[1])
+	}
+	ts.Setenv(args[0], m[1])
 }

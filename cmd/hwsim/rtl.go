@@ -23,11 +23,20 @@ type rtlFlags struct {
 	sources  *verilator.Sources // if not nil, in place of the folder's
 }
 
+const defaultOut = "hwsim-out"
+
 func (f *rtlFlags) add(command *cobra.Command) {
-	flags := command.Flags()
-	flags.StringVar(&f.rtl, "rtl", "", "build the RTL in this `folder` (default: the checkout's, else the built-in copy)")
-	flags.StringVarP(&f.out, "out", "o", "hwsim-out", "the `folder` for waveforms of failures")
-	flags.DurationVar(&f.timeout, "timeout", verilator.DefaultTimeout, "stop a simulator that gives no answer for this long")
+	f.addRTL(command)
+	command.Flags().StringVarP(&f.out, "out", "o", defaultOut, "the `folder` for waveforms of failures")
+	command.Flags().DurationVar(&f.timeout, "timeout", verilator.DefaultTimeout, "stop a simulator that gives no answer for this long")
+	if command.Name() == "verify" || command.Name() == "run" {
+		f.addPort(command)
+		command.PreRunE = func(command *cobra.Command, _ []string) error { return f.checkPort(command) }
+	}
+}
+
+func (f *rtlFlags) addRTL(command *cobra.Command) {
+	command.Flags().StringVar(&f.rtl, "rtl", "", "build the RTL in this `folder` (default: the checkout's, else the built-in copy)")
 }
 
 func (f *rtlFlags) findRTL() (*verilator.Sources, error) {

@@ -62,18 +62,23 @@ func (l *Link) fail(format string, args ...any) error {
 
 // Greet makes the board forget earlier requests, and returns its hello.
 func (l *Link) Greet(ctx context.Context) (hello []byte, err error) {
-	// A tag and sequence drawn at random tell its answer from any that an earlier program left unread.
-	request := make([]byte, headerBytes)
-	rand.Read(request[:2])
+	// A sequence drawn at random tells its answer from any that an earlier program left
+	// unread. The tag does so too, and says at which rate an answer that comes late was asked.
+	var drawn [2]byte
+	rand.Read(drawn[:])
+	bauds := slices.Clone(l.bauds)
 	for _, sixteenths := range []time.Duration{1, 1, 2, 4, 8} {
-		for _, baud := range slices.Clone(l.bauds) {
-			if l.broken != nil || !l.use(baud) {
+		for i, baud := range bauds {
+			if l.broken != nil || !slices.Contains(l.bauds, baud) || !l.use(baud) {
 				continue
-			} else if hello, err = l.greet(ctx, request, Patience*sixteenths/16/time.Duration(len(l.bauds))); hello != nil {
-				l.bauds, l.sequence = []int{baud}, 0
-				return hello, nil
-			} else if err != nil {
+			}
+			wanted := func(reply []byte) bool { return int(reply[0]-drawn[0]) < len(bauds) && reply[1] == drawn[1] }
+			reply, err := l.greet(ctx, []byte{drawn[0] + byte(i), drawn[1], 0}, wanted, Patience*sixteenths/16/time.Duration(len(l.bauds)))
+			if err != nil {
 				return nil, err
+			} else if reply != nil && l.use(bauds[reply[0]-drawn[0]]) {
+				l.bauds, l.sequence = []int{l.Baud}, 0
+				return reply[headerBytes:], nil
 			}
 		}
 	}
@@ -101,8 +106,8 @@ func (l *Link) use(baud int) bool {
 // errBaud is for a rate that a transport lacks.
 var errBaud = errors.New("it cannot run at that baud rate")
 
-// greet returns no hello and no error if none comes in time.
-func (l *Link) greet(ctx context.Context, request []byte, wait time.Duration) ([]byte, error) {
+// greet returns no reply and no error if none comes in time.
+func (l *Link) greet(ctx context.Context, request []byte, wanted func([]byte) bool, wait time.Duration) ([]byte, error) {
 	line, timeout := append([]byte{flag}, encode(request)...), time.After(wait) // the flag ends any noise before it
 	l.pump.send(line)
 	for tries := 1; ; {
@@ -117,8 +122,8 @@ func (l *Link) greet(ctx context.Context, request []byte, wait time.Duration) ([
 			l.pump.send(line)
 		case bytes.Equal(reply, request):
 			return nil, l.fail("the port echoes what it is sent: the board holds another design than hwsim's firmware")
-		case bytes.HasPrefix(reply, []byte{request[0], request[1], greeted}):
-			return reply[headerBytes:], nil
+		case reply != nil && reply[2] == greeted && wanted(reply):
+			return reply, nil
 		}
 	}
 }

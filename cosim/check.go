@@ -51,6 +51,8 @@ type Result struct {
 	Cycles int64
 	Bits   int64        // of outputs that meant something
 	Events *unit.Events // of a passed check; nil if the vector is for an older model
+
+	Performance *Performance // of a passed check of packets
 }
 
 // maxStateBits bounds the RAMs of a design that a target is asked to simulate.
@@ -58,6 +60,9 @@ const maxStateBits = 8 << 30
 
 // Scenario checks fresh stimulus, streamed. A divergence is a *Mismatch.
 func (c Checker) Scenario(ctx context.Context, s *scenario.Scenario) (Result, error) {
+	if target, ok := c.Target.(PacketTarget); ok {
+		return target.CheckPackets(ctx, s, c.Progress)
+	}
 	instance, err := unit.For(s)
 	if err != nil {
 		return Result{}, err
@@ -81,10 +86,16 @@ func (c Checker) fresh(ctx context.Context, s *scenario.Scenario, instance *unit
 	if s.Tap != "" {
 		return c.tap(ctx, s, instance, stages...)
 	}
-	generator := instance.NewGenerator(s)
+	fit, err := c.fit(ctx, &instance.Spec)
+	if err != nil {
+		return Result{Spec: &instance.Spec}, err
+	}
+	generator := fit.generator(instance, s)
 	result, err := c.stream(ctx, &instance.Spec, s.Seed, append([]stage{generate(generator, s.End())}, stages...)...)
 	if err == nil {
 		result.Events = &generator.Events
+	} else if generator.Held != nil && errors.Is(err, generator.Err) {
+		err = fault.BadInput.Errorf("the stimulus cannot do without the inputs that the design file holds; turn off what needs them in [stimulus]: %w", err)
 	}
 	return result, err
 }

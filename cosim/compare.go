@@ -92,16 +92,10 @@ func (c *comparer) mismatch(b *batch, got pins.Frames, cycle int) *Mismatch {
 	}
 }
 
-// meaningfulBits counts the bits of these frames that a comparison covers.
-func meaningfulBits(bus pins.Bus, frames pins.Frames) (count int64) {
-	for _, p := range bus {
-		if p.When == "" {
-			count += int64(p.Width() * frames.Len())
-			continue
-		}
-		for at := bus.Find(p.When).Word; at < len(frames.Words); at += frames.Stride {
-			count += int64(p.Bits * bits.OnesCount64(frames.Words[at]))
-		}
+// highBits counts those of a pin of up to 64 bits.
+func highBits(p *pins.Pin, frames pins.Frames) (count int64) {
+	for at := p.Word; at < len(frames.Words); at += frames.Stride {
+		count += int64(bits.OnesCount64(frames.Words[at]))
 	}
 	return count
 }

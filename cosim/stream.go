@@ -26,6 +26,8 @@ type batch struct {
 	first    int64
 	in, want pins.Frames
 	lines    []int // in the vector, if there is one
+	extra    int   // cycles added at the end, for a Fitted design to answer
+	hidden   []int // those in which a Fitted design is not compared
 	err      error // what follows these cycles: io.EOF, or the first thing that went wrong
 }
 
@@ -37,6 +39,7 @@ func BatchCycles(spec *pins.Spec) int {
 // cut ends the stream after that many of the batch's cycles.
 func (b *batch) cut(cycles int, err error) {
 	b.in, b.want, b.err = b.in.Slice(0, cycles), b.want.Slice(0, cycles), err
+	b.extra = 0
 }
 
 // stage works on each batch in turn, and may cut it.
@@ -93,6 +96,12 @@ func flow(ctx context.Context, spec *pins.Spec, stages ...stage) error {
 // stream runs the stages that make expected cycles, and compares the target with them.
 func (c Checker) stream(ctx context.Context, spec *pins.Spec, seed int64, stages ...stage) (Result, error) {
 	result := Result{Spec: spec}
+	fit, err := c.fit(ctx, spec)
+	if err != nil {
+		return result, err
+	} else if fit != nil {
+		stages = append(stages, fit.stage(spec))
+	}
 	if c.Target != nil {
 		session, err := c.Target.Start(ctx, spec, seed)
 		if err != nil {
@@ -102,15 +111,17 @@ func (c Checker) stream(ctx context.Context, spec *pins.Spec, seed int64, stages
 		// If sending fails, receiving finds out why.
 		stages = append(stages, func(_ context.Context, b *batch) { _ = session.Send(b.in) }, receive(spec, session))
 	}
-	err := flow(ctx, spec, append(stages, func(_ context.Context, b *batch) {
-		result.Cycles += int64(b.in.Len())
-		result.Bits += meaningfulBits(spec.Outputs, b.want)
+	err = flow(ctx, spec, append(stages, func(_ context.Context, b *batch) {
+		result.Cycles += int64(b.in.Len() - b.extra)
+		result.Bits += fit.comparedBits(spec.Outputs, b)
 		if c.Progress != nil {
 			c.Progress(int64(b.in.Len()))
 		}
 	})...)
 	if mismatch, ok := errors.AsType[*Mismatch](err); ok {
 		result.Cycles = mismatch.Cycle + 1
+	} else if err == nil && fit != nil && result.Bits == 0 {
+		err = fault.BadInput.Errorf("nothing was compared: the run ends before the design is out of reset")
 	}
 	return result, err
 }

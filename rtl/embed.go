@@ -5,5 +5,5 @@ import "embed"
 
 // Files is the built-in copy of this folder.
 //
-//go:embed *.sv *.svh *.vlt
+//go:embed *.sv *.svh *.vlt axis/*.sv
 var Files embed.FS

@@ -18,7 +18,7 @@ type verifyFlags struct {
 	*common
 	rtlFlags
 	vectors, failFast bool
-	on, junit         string
+	on, junit, dut    string
 	overrides, axes   []string
 	seeds             int
 }
@@ -32,7 +32,8 @@ func verifyCommand(shared *common) *cobra.Command {
 		Short: "Check RTL against the model, with vectors or fresh stimulus",
 		Example: `  hwsim verify --vectors
   hwsim verify --vectors vectors/islip --rtl my_rtl --junit report.xml
-  hwsim verify examples/speculative.toml --seeds 4 --vary switch.ports=3,5`,
+  hwsim verify examples/speculative.toml --seeds 4 --vary switch.ports=3,5
+  hwsim verify examples/designs/arbiter.toml --dut examples/designs/my_arbiter.toml`,
 		Args: func(command *cobra.Command, args []string) error {
 			if f.vectors || len(args) == 1 {
 				return nil
@@ -44,6 +45,7 @@ func verifyCommand(shared *common) *cobra.Command {
 	flags := command.Flags()
 	flags.BoolVar(&f.vectors, "vectors", false, "check vector files or folders; with none named, the shipped set")
 	flags.StringVar(&f.on, "on", "verilator", "the `target`: verilator, icarus, netlist, board, or model, which needs no tools")
+	flags.StringVar(&f.dut, "dut", "", "check your own RTL, which this design `file` describes")
 	flags.IntVar(&f.seeds, "seeds", 1, "run this many seeds, counting up from the scenario's")
 	flags.StringArrayVar(&f.axes, "vary", nil, "run each value, as `KEY=A,B,C` or KEY=FROM:TO:STEP (repeatable)")
 	flags.BoolVar(&f.failFast, "fail-fast", false, "stop at the first check that does not pass")
@@ -53,6 +55,7 @@ func verifyCommand(shared *common) *cobra.Command {
 	for _, name := range []string{"set", "vary", "seeds"} {
 		command.MarkFlagsMutuallyExclusive("vectors", name)
 	}
+	command.MarkFlagsMutuallyExclusive("dut", "rtl")
 	return command
 }
 
@@ -107,7 +110,11 @@ func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report
 	if err != nil {
 		return nil, err
 	}
-	design, err := targets[on](ctx, &f.rtlFlags)
+	open := targets[on]
+	if f.dut != "" {
+		open = openDesign(f.dut, on)
+	}
+	design, err := open(ctx, &f.rtlFlags)
 	if err != nil {
 		return nil, err
 	}

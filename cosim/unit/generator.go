@@ -21,6 +21,8 @@ type stimulus interface {
 // Generator makes a scenario's stimulus, and the model's answer to it.
 type Generator struct {
 	*Model
+	Held     []Held // overrides what the stimulus draws
+	Err      error  // that the model or the stimulus ended with
 	stimulus stimulus
 	options  scenario.Stimulus
 	ones     pins.Frame
@@ -28,6 +30,12 @@ type Generator struct {
 
 	cycle, resetGap      int64
 	resetFrom, resetUpTo int64
+}
+
+// Held is an input that keeps one value.
+type Held struct {
+	Pin   *pins.Pin
+	Value []uint64 // its words in a frame
 }
 
 // Random streams of the stimulus, numbered clear of the traffic groups'.
@@ -68,18 +76,26 @@ func (g *Generator) Next(in, out pins.Frame) error {
 	if in[resetWord] = flag(inReset); inReset {
 		in[enableWord] |= flag(!g.options.Pauses)
 		g.stimulus.reset()
-		return g.Step(in, out)
+		return g.step(in, out)
 	}
 	if in[enableWord] = flag(!g.options.Pauses || !g.draws.OneIn(32)); in[enableWord] == 0 {
-		return g.Step(in, out)
+		return g.step(in, out)
 	}
 	g.stimulus.drive(in)
-	if err := g.Step(in, out); err != nil {
+	if err := g.step(in, out); err != nil {
 		return err
 	} else if err := g.stimulus.observe(out); err != nil {
-		return broken("%w", err)
+		g.Err = broken("%w", err)
 	}
-	return nil
+	return g.Err
+}
+
+func (g *Generator) step(in, out pins.Frame) error {
+	for _, h := range g.Held {
+		copy(h.Pin.Of(in), h.Value)
+	}
+	g.Err = g.Step(in, out)
+	return g.Err
 }
 
 // spells cuts time into stretches, most short and some long, for a stimulus to

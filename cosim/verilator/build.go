@@ -65,24 +65,16 @@ func (t *Target) Compile(ctx context.Context, p *Program) (string, error) {
 	if p.RTL.Files[p.Top+".sv"] == nil {
 		return "", fault.Unchecked.Errorf("RTL folder %s has no %s.sv", p.RTL.Origin, p.Top)
 	}
-	arguments := slices.Concat(p.RTL.configuration(), p.Flags, []string{"--top-module", p.Top, "rtl/" + p.Top + ".sv"})
-	for _, param := range p.Params {
-		if strings.Trim(param.Value, "0123456789") != "" {
-			param.Value = `"` + param.Value + `"`
-		}
-		arguments = append(arguments, "-G"+param.Name+"="+param.Value)
-	}
-	key := cache.Digest(t.toolchain(), p.RTL.Files.Digest(), p.Harness.Digest(), fmt.Sprint(verilatorFlags, arguments, p.Ports))
-	return t.cache.Get(ctx, p.Top+"-"+key, func(work, product string) error {
+	return t.cache.Get(ctx, p.Top+"-"+t.key(p), func(work, product string) error {
 		if t.OnBuild != nil {
 			t.OnBuild()
 		}
-		code, err := t.verilate(ctx, work, p.RTL, arguments)
+		code, err := t.verilate(ctx, work, p)
 		if err != nil {
 			return err
 		}
 		if p.Ports != nil {
-			if err := checkPorts(p.Ports, code["Vdesign.h"]); err != nil {
+			if err := checkPorts(p.Ports, parsePorts(code["Vdesign.h"])); err != nil {
 				return fault.Unchecked.Errorf("%s.sv in %s: %w", p.Top, p.RTL.Origin, err)
 			}
 		}
@@ -95,19 +87,35 @@ func (t *Target) Compile(ctx context.Context, p *Program) (string, error) {
 	})
 }
 
+func (p *Program) arguments() []string {
+	arguments := slices.Concat(verilatorFlags, p.RTL.configuration(), p.Flags, []string{"--top-module", p.Top, "rtl/" + p.Top + ".sv"})
+	for _, param := range p.Params {
+		if strings.Trim(param.Value, "0123456789") != "" {
+			param.Value = `"` + param.Value + `"`
+		}
+		arguments = append(arguments, "-G"+param.Name+"="+param.Value)
+	}
+	return arguments
+}
+
+// key sums up all that goes into a program.
+func (t *Target) key(p *Program) string {
+	return cache.Digest(t.toolchain(), p.RTL.Files.Digest(), p.Harness.Digest(), fmt.Sprintf("%q %v", p.arguments(), p.Ports))
+}
+
 // toolchain tells one installation of the tools from another.
 func (t *Target) toolchain() string { return fmt.Sprint(*t.Tools, compilerFlags) }
 
 // verilate returns the C++ files that Verilator makes of the RTL.
-func (t *Target) verilate(ctx context.Context, work string, rtl *Sources, arguments []string) (cache.Files, error) {
-	if err := rtl.Files.Write(filepath.Join(work, "rtl")); err != nil {
+func (t *Target) verilate(ctx context.Context, work string, p *Program) (cache.Files, error) {
+	if err := p.RTL.Files.Write(filepath.Join(work, "rtl")); err != nil {
 		return nil, err
 	}
-	if _, err := t.Tools.Verilator.Run(ctx, work, slices.Concat(verilatorFlags, arguments)...); err != nil {
-		return nil, fault.Unchecked.Errorf("the RTL in %s does not build: %w", rtl.Origin, err)
+	if _, err := t.Tools.Verilator.Run(ctx, work, p.arguments()...); err != nil {
+		return nil, fault.Unchecked.Errorf("the RTL in %s does not build: %w", p.RTL.Origin, err)
 	}
-	if err := checkInputs(work); err != nil {
-		return nil, fault.Unchecked.Errorf("the RTL in %s: %w", rtl.Origin, err)
+	if err := checkInputs(work); err != nil && !p.RTL.Preprocessed {
+		return nil, fault.Unchecked.Errorf("the RTL in %s: %w", p.RTL.Origin, err)
 	}
 	entries, err := os.ReadDir(filepath.Join(work, "code"))
 	code := cache.Files{}
@@ -194,42 +202,4 @@ func pinsHeader(spec *pins.Spec) []byte {
 	}
 	return fmt.Appendf(nil, "constexpr int kInputWords = %d, kOutputWords = %d;\n#define INPUTS(X)%s\n#define OUTPUTS(X)%s\n",
 		spec.Inputs.Words(), spec.Outputs.Words(), list(spec.Inputs, "_i"), list(spec.Outputs, "_o"))
-}
-
-var portDeclaration = regexp.MustCompile(`VL_(IN|OUT)(?:8|16|64|W)?\(&(\w+),(\d+),(\d+)`)
-
-// checkPorts makes sure that no pin is missing or cut, and that no input floats.
-func checkPorts(spec *pins.Spec, header []byte) error {
-	type port struct {
-		direction string
-		bits      int
-	}
-	found := map[string]port{}
-	for _, m := range portDeclaration.FindAllStringSubmatch(string(header), -1) {
-		var high, low int
-		if _, err := fmt.Sscan(m[3]+" "+m[4], &high, &low); err != nil {
-			return err
-		}
-		found[m[2]] = port{strings.ToLower(m[1]) + "put", high - low + 1}
-	}
-	wanted := map[string]port{"clk_i": {"input", 1}}
-	for _, p := range spec.Inputs {
-		wanted[p.Name+"_i"] = port{"input", p.Width()}
-	}
-	for _, p := range spec.Outputs {
-		wanted[p.Name+"_o"] = port{"output", p.Width()}
-	}
-	for _, name := range slices.Sorted(maps.Keys(wanted)) {
-		if has, ok := found[name]; !ok {
-			return fmt.Errorf("it has no port %s; its ports are %s", name, strings.Join(slices.Sorted(maps.Keys(found)), ", "))
-		} else if want := wanted[name]; has != want {
-			return fmt.Errorf("port %s is an %s of %d bits, want an %s of %d", name, has.direction, has.bits, want.direction, want.bits)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(found)) {
-		if _, ok := wanted[name]; !ok && found[name].direction == "input" {
-			return fmt.Errorf("nothing drives its input %s", name)
-		}
-	}
-	return nil
 }

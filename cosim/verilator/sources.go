@@ -19,6 +19,8 @@ type Sources struct {
 	Origin string // where it came from, for reports
 	Digest string
 	Files  cache.Files
+
+	Preprocessed bool // it includes nothing, though it may name the files that it was made from
 }
 
 // ReadSources copies the Verilog files of a folder and of those below it.

@@ -21,6 +21,7 @@ type junitCase struct {
 	Seconds string        `xml:"time,attr"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
+	Skipped *junitProblem `xml:"skipped"`
 }
 
 type junitProblem struct {
@@ -41,6 +42,8 @@ func (r *Report) WriteJUnit(to io.Writer) error {
 			c.Failure = problem
 		case Error:
 			c.Error = problem
+		case NotRun:
+			c.Skipped = problem
 		}
 		suite.Cases = append(suite.Cases, c)
 	}

@@ -47,22 +47,26 @@ const (
 	Pass  Status = "pass"
 	Fail  Status = "fail"  // the design or the model is wrong
 	Error Status = "error" // the input is bad, or the check could not be made
+
+	NotRun Status = "not_run" // the target holds another design
 )
 
 // Result is the outcome of a case.
 type Result struct {
-	Name       string          `json:"name"`
-	Status     Status          `json:"status"`
-	Unit       string          `json:"unit,omitempty"`
-	Parameters string          `json:"parameters,omitempty"`
-	Cycles     int64           `json:"cycles"`
-	Bits       int64           `json:"bits"`
-	Seconds    float64         `json:"seconds"`
-	Events     *unit.Events    `json:"events,omitempty"`
-	Message    string          `json:"message,omitempty"`
-	Mismatch   *cosim.Mismatch `json:"mismatch,omitempty"`
-	Waveform   string          `json:"waveform,omitempty"`
-	Rerun      string          `json:"rerun,omitempty"`
+	Name        string             `json:"name"`
+	Status      Status             `json:"status"`
+	Unit        string             `json:"unit,omitempty"`
+	Parameters  string             `json:"parameters,omitempty"`
+	Cycles      int64              `json:"cycles"`
+	Bits        int64              `json:"bits"`
+	Seconds     float64            `json:"seconds"`
+	Events      *unit.Events       `json:"events,omitempty"`
+	Message     string             `json:"message,omitempty"`
+	Mismatch    *cosim.Mismatch    `json:"mismatch,omitempty"`
+	Violation   *cosim.Violation   `json:"violation,omitempty"` // in a check of packets
+	Performance *cosim.Performance `json:"performance,omitempty"`
+	Waveform    string             `json:"waveform,omitempty"`
+	Rerun       string             `json:"rerun,omitempty"`
 
 	kind fault.Kind
 }
@@ -72,7 +76,7 @@ type Report struct {
 	Passed  int       `json:"passed"`
 	Failed  int       `json:"failed"`
 	Errors  int       `json:"errors"`
-	NotRun  int       `json:"not_run"` // after the first failure, with FailFast
+	NotRun  int       `json:"not_run"` // with that status, or after the first failure with FailFast
 	Cycles  int64     `json:"cycles"`
 	Bits    int64     `json:"bits"`
 	Target  string    `json:"target"`
@@ -84,6 +88,9 @@ type Report struct {
 // Kind sums up the report: a wrong design counts before bad input, and that
 // before a check that could not be made.
 func (r *Report) Kind() (kind fault.Kind) {
+	if r.Passed+r.Failed+r.Errors == 0 {
+		return fault.Unchecked
+	}
 	for _, result := range r.Results {
 		if kind == fault.None || result.kind != fault.None && result.kind < kind {
 			kind = result.kind
@@ -126,7 +133,7 @@ func (s *Suite) Run(ctx context.Context, cases []Case) (*Report, error) {
 		if s.OnResult != nil {
 			s.OnResult(result)
 		}
-		if s.FailFast && result.Status != Pass {
+		if s.FailFast && result.kind != fault.None {
 			break
 		}
 	}
@@ -134,7 +141,7 @@ func (s *Suite) Run(ctx context.Context, cases []Case) (*Report, error) {
 }
 
 func (r *Report) add(result *Result) {
-	*map[Status]*int{Pass: &r.Passed, Fail: &r.Failed, Error: &r.Errors}[result.Status]++
+	*map[Status]*int{Pass: &r.Passed, Fail: &r.Failed, Error: &r.Errors, NotRun: &r.NotRun}[result.Status]++
 	r.NotRun--
 	r.Cycles += result.Cycles
 	r.Bits += result.Bits
@@ -145,6 +152,11 @@ func (s *Suite) run(ctx context.Context, c Case) *Result {
 	start := time.Now()
 	checked, err := c.check(ctx, s.Checker)
 	r := newResult(c.Name, checked, err, slices.Concat([]string{"hwsim", "verify"}, c.Arguments, s.Flags))
+	if absent, ok := errors.AsType[*cosim.AbsentError](err); ok {
+		source := slices.DeleteFunc(slices.Clone(c.Arguments), func(argument string) bool { return argument == "--vectors" })
+		r.Status, r.Rerun, r.kind = NotRun, shellescape.QuoteCommand(slices.Concat(absent.Build, source)), fault.None
+		r.Message = absent.Reason + "\nbuild it: " + r.Rerun
+	}
 	r.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
 	return r
 }
@@ -159,13 +171,14 @@ func InLoopFailure(failure *cosim.InLoopError, out string, rerun []string) *Resu
 }
 
 func newResult(name string, checked cosim.Result, err error, rerun []string) *Result {
-	r := &Result{Name: name, Status: Pass, Cycles: checked.Cycles, Bits: checked.Bits, Events: checked.Events, kind: fault.KindOf(err)}
+	r := &Result{Name: name, Status: Pass, Cycles: checked.Cycles, Bits: checked.Bits, Events: checked.Events, Performance: checked.Performance, kind: fault.KindOf(err)}
 	if checked.Spec != nil {
 		r.Unit, r.Parameters = checked.Spec.Unit, checked.Spec.Settings()
 	}
 	if r.kind == fault.Wrong {
 		r.Status, r.Message, r.Rerun = Fail, err.Error(), shellescape.QuoteCommand(rerun)
 		r.Mismatch, _ = errors.AsType[*cosim.Mismatch](err)
+		r.Violation, _ = errors.AsType[*cosim.Violation](err)
 	} else if err != nil {
 		r.Status, r.Message, r.Cycles, r.Bits = Error, err.Error(), 0, 0
 	}
@@ -175,13 +188,16 @@ func newResult(name string, checked cosim.Result, err error, rerun []string) *Re
 var unsafeInFileName = regexp.MustCompile(`[^\w=.-]+`)
 
 func (r *Result) saveWaveform(folder string) {
-	if r.Mismatch == nil {
+	write := r.Mismatch.WriteVCD
+	if r.Violation != nil {
+		write = r.Violation.WriteVCD
+	} else if r.Mismatch == nil {
 		return
 	}
 	// The hash keeps apart the cases whose names differ only in what is cut or replaced.
 	readable := unsafeInFileName.ReplaceAllString(r.Name, "_")
 	path := filepath.Join(folder, fmt.Sprintf("%s-%06x.vcd", readable[max(len(readable)-100, 0):], xxhash.Sum64String(r.Name)>>40))
-	if err := atomicfile.Write(path, r.Mismatch.WriteVCD); err != nil {
+	if err := atomicfile.Write(path, write); err != nil {
 		r.Waveform = "not written: " + err.Error()
 	} else {
 		r.Waveform = path

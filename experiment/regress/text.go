@@ -8,7 +8,7 @@ import (
 // String gives a pass in one line, and anything else in full.
 func (r *Result) String() string {
 	if r.Status != Pass {
-		return fmt.Sprintf("%s %s\n  %s", strings.ToUpper(string(r.Status)), r.Name, strings.ReplaceAll(r.Details(), "\n", "\n  "))
+		return fmt.Sprintf("%s %s\n  %s", strings.ToUpper(strings.ReplaceAll(string(r.Status), "_", " ")), r.Name, strings.ReplaceAll(r.Details(), "\n", "\n  "))
 	}
 	text := fmt.Sprintf("PASS %s: %d cycles", r.Name, r.Cycles)
 	if r.Events == nil {
@@ -18,6 +18,9 @@ func (r *Result) String() string {
 		if count > 0 {
 			text += fmt.Sprintf(", %d %s", count, []string{"packets", "messages", "grants", "drops"}[i])
 		}
+	}
+	if r.Performance != nil {
+		text += "\n" + r.Performance.String()
 	}
 	return text
 }
@@ -35,6 +38,8 @@ func (r *Result) Details() string {
 		if m.Line > 0 {
 			text += fmt.Sprintf("vector:   %s:%d\n", r.Name, m.Line)
 		}
+	}
+	if r.Waveform != "" {
 		text += fmt.Sprintf("waveform: %s\n", r.Waveform)
 	}
 	return text + "rerun:    " + r.Rerun

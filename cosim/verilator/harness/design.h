@@ -24,6 +24,8 @@ class Design {
   void Step(const uint64_t* in, uint64_t* out) {
 #define LOAD(port, word) std::memcpy(static_cast<void*>(&top_.port), in + word, sizeof top_.port);
 #define STORE(port, word) std::memcpy(out + word, &top_.port, sizeof top_.port);
+    // Assertions rest in reset, where state and inputs may be anything.
+    if (const bool running = !in[0]; running != running_) context_.assertOn(running_ = running);
     INPUTS(LOAD)
     top_.clk_i = 0;
     top_.eval();
@@ -53,4 +55,5 @@ class Design {
 
   VerilatedContext context_;
   Vdesign top_;
+  bool running_ = true;
 };

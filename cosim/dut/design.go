@@ -1,0 +1,167 @@
+// Package dut checks a user's own RTL, which a design file describes: cycle by cycle
+// in place of a unit, or packet by packet as an AXI4-Stream switch.
+// docs/designs.md describes every key.
+package dut
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"math/big"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"hwsim/cosim/pins"
+	"hwsim/internal/fault"
+	"hwsim/internal/suggest"
+	"hwsim/scenario"
+)
+
+// Design is a design file.
+type Design struct {
+	Top        string         `toml:"top"`
+	Files      []string       `toml:"files"`
+	Includes   []string       `toml:"includes"`
+	Libraries  []string       `toml:"libraries"`
+	Defines    any            `toml:"defines"`
+	Parameters map[string]any `toml:"parameters"`
+	Clock      []string       `toml:"clock"`
+	Reset      []string       `toml:"reset"`
+	Tie        map[string]any `toml:"tie"`
+
+	Latency int                 `toml:"latency" range:"0 32"`
+	Pins    map[string][]string `toml:"pins"`
+	Reverse []string            `toml:"reverse"`
+	Hold    map[string]any      `toml:"hold"`
+	Ignore  []string            `toml:"ignore"`
+
+	AXIS AXIS `toml:"axis"`
+
+	path, text string
+	sources    sourceList
+}
+
+// AXIS is the table [axis], whose presence asks for the check of packets.
+type AXIS struct {
+	Inputs   []string `toml:"inputs"`
+	Outputs  []string `toml:"outputs"`
+	Shift    int      `toml:"shift" range:"0 57"`
+	Routes   []int    `toml:"routes" range:"0 9e18"`
+	Patience int      `toml:"patience" range:"0 1e7"`
+	Timeout  int      `toml:"timeout" range:"1 1e8"`
+}
+
+var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// Load reads a design file, and the file lists that it names.
+func Load(path string) (*Design, error) {
+	text, err := scenario.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	d := &Design{path: path, text: text, AXIS: AXIS{Patience: -1, Timeout: 5000}}
+	if err := scenario.Decode(path, text, d); err != nil {
+		return nil, err
+	} else if !identifier.MatchString(d.Top) {
+		return nil, d.blame("top", "want the name of the design's top module")
+	}
+	for _, key := range []string{"latency", "pins", "reverse", "hold"} {
+		if d.has("axis") && d.has(key) {
+			return nil, d.blame(key, "it is for a cycle-exact check, and [axis] asks for one of packets")
+		}
+	}
+	return d, d.listSources()
+}
+
+// has tells whether the file gives a key.
+func (d *Design) has(key string) bool { return scenario.Locate(d.path, d.text, key) != d.path }
+
+// blame returns an error about a key, such as "pins.grant".
+func (d *Design) blame(key, format string, args ...any) error {
+	return fault.BadInput.Errorf("%s: %s: %w", scenario.Locate(d.path, d.text, strings.SplitN(key, ".", 2)...), key, fmt.Errorf(format, args...))
+}
+
+func (d *Design) folder() string { return filepath.Dir(d.path) }
+
+// parameters returns the design's, as Verilog. They may take their values from a unit's.
+func (d *Design) parameters(of []pins.Param) (params []pins.Param, err error) {
+	for _, name := range slices.Sorted(maps.Keys(d.Parameters)) {
+		value := d.Parameters[name]
+		if text, ok := value.(string); ok && strings.HasPrefix(text, "$") {
+			value, err = lookUp(text[1:], of)
+		}
+		p := pins.Param{Name: name}
+		if err == nil {
+			p.Value, err = literal(value)
+		}
+		if err != nil {
+			return nil, d.blame("parameters."+name, "%w", err)
+		} else if !identifier.MatchString(name) {
+			return nil, d.blame("parameters."+name, "want a plain name")
+		}
+		params = append(params, p)
+	}
+	return params, nil
+}
+
+func lookUp(name string, params []pins.Param) (any, error) {
+	values := map[string]string{}
+	for _, p := range params {
+		values[p.Name] = p.Value
+	}
+	if len(values) == 0 {
+		return nil, fmt.Errorf("the unit has no parameters")
+	}
+	name, err := suggest.Find("parameter of the unit", name, slices.Sorted(maps.Keys(values)))
+	if number, notNumber := strconv.ParseInt(values[name], 10, 64); notNumber == nil {
+		return number, err
+	}
+	return values[name], err
+}
+
+var basedNumber = regexp.MustCompile(`^(?i)(\d*)'s?([bodh])([\da-f_]+)$`)
+
+// literal spells a TOML value in Verilog. Text stays text, unless it is a number such as 8'hff.
+func literal(value any) (string, error) {
+	switch v := value.(type) {
+	case bool:
+		return map[bool]string{false: "0", true: "1"}[v], nil
+	case int64:
+		if v < math.MinInt32 || v > math.MaxInt32 {
+			return fmt.Sprintf("64'sh%x", uint64(v)), nil
+		} else if v < 0 {
+			return fmt.Sprintf("32'sh%x", uint32(v)), nil
+		}
+		return fmt.Sprint(v), nil
+	case float64:
+		return fmt.Sprintf("%.17e", v), nil
+	case string:
+		if basedNumber.MatchString(v) {
+			return v, nil
+		} else if !strings.ContainsAny(v, `"\`) && !strings.ContainsFunc(v, unicode.IsControl) {
+			return `"` + v + `"`, nil
+		}
+	}
+	return "", fmt.Errorf("want a number, true, false, or text without quotes, backslashes and line ends, not %#v", value)
+}
+
+// constant reads a value for a pin of that many bits. As in Verilog, -1 and '1 set them all.
+func constant(value any, bits int) (*big.Int, error) {
+	text, base := strings.TrimSpace(fmt.Sprint(value)), 0
+	if m := basedNumber.FindStringSubmatch(text); m != nil {
+		text, base = strings.ReplaceAll(m[3], "_", ""), map[byte]int{'b': 2, 'o': 8, 'd': 10, 'h': 16}[m[2][0]|' ']
+	} else if other, ok := map[string]string{"true": "1", "false": "0", "'0": "0", "'1": "-1"}[text]; ok {
+		text = other
+	}
+	number, ok := new(big.Int).SetString(text, base)
+	if !ok {
+		return nil, fmt.Errorf("want a whole number, not %#v", value)
+	} else if number.BitLen() > bits {
+		return nil, fmt.Errorf("%v does not fit in %d bits", value, bits)
+	}
+	return number.Mod(number, new(big.Int).Lsh(big.NewInt(1), uint(bits))), nil
+}

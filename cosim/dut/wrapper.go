@@ -1,0 +1,182 @@
+package dut
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"hwsim/cosim/pins"
+	"hwsim/cosim/verilator"
+)
+
+// wrapperName is the module that any target builds in place of a unit.
+const wrapperName = "hwsim_dut"
+
+// wrapper writes a module around the design. Inside it, each of the design's ports
+// has a flat wire, with an array's lowest element in the low bits.
+type wrapper struct {
+	*Design
+	params []pins.Param
+	ports  []verilator.Port
+	driven map[string]string // the design's inputs, each with the key that drives it
+	body   strings.Builder
+}
+
+func (w *wrapper) line(format string, args ...any) { fmt.Fprintf(&w.body, "  "+format+"\n", args...) }
+
+// port returns the design's port of that name, or nil.
+func (w *wrapper) port(name string) *verilator.Port {
+	if i := slices.IndexFunc(w.ports, func(p verilator.Port) bool { return p.Name == name }); i >= 0 {
+		return &w.ports[i]
+	}
+	return nil
+}
+
+func (w *wrapper) wire(p *verilator.Port) string {
+	return fmt.Sprint("port", slices.IndexFunc(w.ports, func(other verilator.Port) bool { return other.Name == p.Name }))
+}
+
+// listing names the ports that exist, to end a message.
+func (w *wrapper) listing() (text string) {
+	for _, direction := range []string{"input", "output", "inout"} {
+		var names []string
+		for _, p := range w.ports {
+			if name := p.Name; p.Direction == direction {
+				if p.Width() > 1 {
+					name += fmt.Sprintf(" (%d bits)", p.Width())
+				}
+				names = append(names, name)
+			}
+		}
+		if names != nil {
+			text += fmt.Sprintf("\n%s has the %ss %s", w.Top, direction, strings.Join(names, ", "))
+		}
+	}
+	return text
+}
+
+// use returns the port that a key names, and "~" if a "!" before the name inverts it.
+func (w *wrapper) use(key, name, direction string) (p *verilator.Port, inversion string, err error) {
+	if name = strings.TrimSpace(name); strings.HasPrefix(name, "!") || strings.HasPrefix(name, "~") {
+		name, inversion = strings.TrimSpace(name[1:]), "~"
+	}
+	switch p = w.port(name); {
+	case p == nil:
+		return nil, "", w.blame(key, "the design has no port %q%s", name, w.listing())
+	case p.Direction != direction:
+		return nil, "", w.blame(key, "port %s is an %s, want an %s%s", name, p.Direction, direction, w.listing())
+	case w.driven[name] != "":
+		return nil, "", w.blame(key, "port %s is driven by %s too", name, w.driven[name])
+	case direction == "input":
+		w.driven[name] = key
+	}
+	return p, inversion, nil
+}
+
+// The ports that are looked for when the design file names none.
+var (
+	usualClocks = strings.Fields("clk clk_i i_clk clock aclk ap_clk")
+	usualResets = strings.Fields("rst rst_i i_rst reset reset_i i_reset areset !rst_n !rst_ni !rstn !reset_n !resetn !aresetn !ap_rst_n")
+)
+
+// firstOf returns the names that were given, or else the first usual one that the design has.
+func (w *wrapper) firstOf(given, usual []string) []string {
+	if i := slices.IndexFunc(usual, func(name string) bool { return w.port(strings.TrimPrefix(name, "!")) != nil }); len(given) == 0 && i >= 0 {
+		return usual[i : i+1]
+	}
+	return given
+}
+
+// connectBasics drives the design's clock from an expression, its reset, and the inputs that are tied.
+func (w *wrapper) connectBasics(clock string) error {
+	for _, basic := range []struct {
+		key, from string
+		names     []string
+	}{{"clock", clock, w.firstOf(w.Clock, usualClocks)}, {"reset", "rst_i", w.firstOf(w.Reset, usualResets)}} {
+		if len(basic.names) == 0 {
+			return w.blame(basic.key, "name the design's %s%s", basic.key, w.listing())
+		}
+		for _, name := range basic.names {
+			p, inversion, err := w.use(basic.key, name, "input")
+			if err != nil {
+				return err
+			}
+			w.line("assign %s = {%d{%s(%s)}};", w.wire(p), p.Width(), inversion, basic.from)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.Tie)) {
+		p, inversion, err := w.use("tie."+name, name, "input")
+		if err != nil {
+			return err
+		}
+		value, err := constant(w.Tie[name], p.Width())
+		if err != nil {
+			return w.blame("tie."+name, "%w", err)
+		}
+		w.line("assign %s = %s%d'h%x;", w.wire(p), inversion, p.Width(), value)
+	}
+	return nil
+}
+
+// module returns the whole text, for these pins.
+func (w *wrapper) module(spec *pins.Spec) (string, error) {
+	var text strings.Builder
+	fmt.Fprintf(&text, "module %s (\n  input wire clk_i", wrapperName)
+	for _, p := range spec.Inputs {
+		fmt.Fprintf(&text, ",\n  input wire [%d:0] %s_i", p.Width()-1, p.Name)
+	}
+	for _, p := range spec.Outputs {
+		fmt.Fprintf(&text, ",\n  output wire [%d:0] %s_o", p.Width()-1, p.Name)
+	}
+	text.WriteString("\n);\n")
+	// The design's names are escaped, since they may be keywords of SystemVerilog.
+	var floating, connections, settings []string
+	for i := range w.ports {
+		p := &w.ports[i]
+		if p.Direction == "input" && w.driven[p.Name] == "" {
+			floating = append(floating, p.Name)
+		}
+		fmt.Fprintf(&text, "  wire [%d:0] %s;\n", p.Width()-1, w.wire(p))
+		connections = append(connections, fmt.Sprintf(`.\%s (%s)`, p.Name, w.shaped(p)))
+	}
+	if floating != nil {
+		return "", w.blame("tie", "nothing drives the design's %s; map each input, or tie it to a value%s", strings.Join(floating, ", "), w.listing())
+	}
+	for _, p := range w.params {
+		settings = append(settings, fmt.Sprintf(`.\%s (%s)`, p.Name, p.Value))
+	}
+	overrides := ""
+	if settings != nil {
+		overrides = "#(" + strings.Join(settings, ", ") + ")"
+	}
+	w.line(`\%s %s dut (%s);`, w.Top, overrides, strings.Join(connections, ", "))
+	return text.String() + w.body.String() + "endmodule\n", nil
+}
+
+// shaped returns what a port connects to: its wire, or an array that is joined to that.
+func (w *wrapper) shaped(p *verilator.Port) string {
+	flat := w.wire(p)
+	if p.Shape == nil {
+		return flat
+	}
+	array, dimensions := flat+"_array", ""
+	for _, size := range p.Shape {
+		dimensions += fmt.Sprintf("[%d]", size)
+	}
+	w.line("wire [%d:0] %s %s;", p.Bits-1, array, dimensions)
+	for element := range p.Width() / p.Bits {
+		// Arrays connect from the left, whichever way their indices run.
+		index, rest := "", element
+		for d, size := range slices.Backward(p.Shape) {
+			index = fmt.Sprintf(`[$left(dut.\%[1]s , %[2]d) <= $right(dut.\%[1]s , %[2]d) ? %[3]d : %[4]d]`, p.Name, d+1, rest%size, size-1-rest%size) + index
+			rest /= size
+		}
+		to, from := fmt.Sprintf("%s[%d+:%d]", flat, element*p.Bits, p.Bits), array+index
+		if p.Direction == "input" {
+			to, from = from, to
+		}
+		w.line("assign %s = %s;", to, from)
+	}
+	return array
+}

@@ -1,0 +1,37 @@
+// Turns a link of one lane into an AXI4-Stream output. It has room for all of the
+// link's credits, and returns one with each beat that is taken.
+`include "masks.svh"
+
+module axis_egress #(
+  parameter int Width    = 9,
+  parameter int Buffer   = 16,
+  parameter int AddrBits = 2
+) (
+  input  logic                clk_i,
+  input  logic                rst_i,
+
+  input  logic                valid_i,
+  input  logic                head_i,
+  input  logic [AddrBits-1:0] source_i,  // with head_i
+  input  logic [Width-1:0]    data_i,
+  output logic                credit_o,
+
+  output logic                valid_o,
+  input  logic                ready_i,
+  output logic [Width-1:0]    beat_o,
+  output logic [AddrBits-1:0] source_o
+);
+  logic [`BITS(Buffer):0] beats;
+  logic [AddrBits-1:0]    source, source_q;
+
+  assign source   = head_i ? source_i : source_q;
+  assign valid_o  = beats != '0;
+  assign credit_o = valid_o && ready_i;
+
+  always_ff @(posedge clk_i) source_q <= source;
+
+  fifo #(.Depth(Buffer), .Width(AddrBits + Width)) u_beats (
+    .clk_i, .rst_i, .enable_i(1'b1), .push_i(valid_i), .data_i({source, data_i}),
+    .pop_i(credit_o), .front_o({source_o, beat_o}), .count_o(beats)
+  );
+endmodule

@@ -26,13 +26,18 @@ type Result struct {
 	Digest       string               `json:"digest"`
 	Saturated    bool                 `json:"saturated"`
 	Completion   *int64               `json:"completion"`
-	Unfinished   bool                 `json:"unfinished,omitzero"` // there is a trace, and the run ended before it
+	Unfinished   bool                 `json:"unfinished,omitzero"` // the run ended before its traces and phases
 	Flits        Flits                `json:"flits"`
 	Traffic      []GroupResult        `json:"traffic"`
+	Phases       []Phase              `json:"phases,omitempty"`
+	Justitia     []Sender             `json:"justitia,omitempty"`
 	Packets      Packets              `json:"packets"`
 	BusiestLinks []Link               `json:"busiest_links"`
 	InLoop       []cosim.InLoopResult `json:"hil,omitempty"`
 	Usage        *Usage               `json:"-"` // with Options.Samples
+
+	timed  bool   // the scenario gives its NICs times
+	finite string // what Completion is of
 }
 
 // Flits counts data flits from reset.
@@ -51,19 +56,23 @@ type Packets struct {
 
 // GroupResult covers one traffic group. Rates are flits per source per measured cycle.
 type GroupResult struct {
-	Name           string       `json:"name"`
-	Offered        float64      `json:"offered"`
-	Accepted       float64      `json:"accepted"`
-	Dropped        float64      `json:"dropped"`
-	Gbps           float64      `json:"gbps"` // accepted, per source
-	Fairness       float64      `json:"fairness"`
-	Hops           float64      `json:"hops"` // switches that a packet crosses, on average
-	Saturated      bool         `json:"saturated"`
-	Latency        *Latency     `json:"latency"`         // nil if saturated, or if nothing was delivered
-	NetworkLatency *Latency     `json:"network_latency"` // nil if nothing was delivered
-	Series         []Point      `json:"series,omitempty"`
-	Recovery       *Recovery    `json:"recovery,omitempty"` // with a window
-	Distribution   []fabric.Bin `json:"-"`                  // of what Latency sums up
+	Name           string   `json:"name"`
+	Offered        float64  `json:"offered"`
+	Accepted       float64  `json:"accepted"`
+	Dropped        float64  `json:"dropped"`
+	Gbps           float64  `json:"gbps"` // accepted, per source
+	Fairness       float64  `json:"fairness"`
+	Hops           float64  `json:"hops"` // switches that a packet crosses, on average
+	Saturated      bool     `json:"saturated"`
+	Latency        *Latency `json:"latency"`         // nil if saturated, or if nothing was delivered
+	NetworkLatency *Latency `json:"network_latency"` // nil if nothing was delivered
+
+	MessagesPerSecond float64       `json:"messages_per_second"` // delivered, per source
+	LatencyUs         *Microseconds `json:"latency_us"`
+
+	Series       []Point      `json:"series,omitempty"`
+	Recovery     *Recovery    `json:"recovery,omitempty"` // with a window
+	Distribution []fabric.Bin `json:"-"`                  // of what Latency sums up
 }
 
 // Latency sums up a distribution, in cycles.
@@ -90,6 +99,8 @@ type Options struct {
 	InLoop   []cosim.InLoop     // units that a target runs
 	Free     bool               // the fabric consumes the targets' own outputs
 	Samples  int                // above 0: record Usage in up to that many spans
+	// OnFlow is told of every flow when its phase ends.
+	OnFlow func(phase int, flow *fabric.Flow)
 }
 
 // Run simulates a scenario.
@@ -100,6 +111,7 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, e
 	if options.Samples > 0 {
 		bounds = f.Sample(options.Samples)
 	}
+	f.Ledger.OnFlow = options.OnFlow
 	flush := logMessages(options.Messages, s, f.Ledger)
 	checked, err := cosim.Run(ctx, s, f, options.InLoop, options.Free, options.Progress)
 	if err = errors.Join(err, flush()); err != nil {
@@ -112,22 +124,27 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, e
 		Flits:      Flits{ledger.Injected, ledger.Delivered, ledger.Dropped, ledger.InFlight},
 		Packets:    Packets{ledger.Packets, ledger.Control},
 		Completion: completion(config.Groups, ledger), InLoop: checked,
+		Phases: newPhases(&config, ledger.Phases), Justitia: newSenders(s, f.Senders()), timed: s.NIC.Profile == "rdma" || config.Justitia != nil, finite: "trace",
 	}
 	links := f.Links()
 	r.BusiestLinks, r.Usage = busiest(links, s.Cycles), newUsage(links, bounds)
 	for i := range config.Groups {
 		g := measure(&config, ledger, i, r.BusiestLinks[0].Busy > 0.999)
-		g.Name, g.Gbps = s.Traffic[i].Name, g.Accepted*float64(s.Switch.Width)*s.ClockMHz/1000
-		r.Unfinished = r.Unfinished || config.Groups[i].Trace != nil && r.Completion == nil
+		g.Name = s.Traffic[i].Name
+		g.addTimes(s, len(config.Groups[i].Sources), &ledger.Groups[i])
+		if config.Groups[i].Phases > 0 {
+			r.finite = "phases"
+		}
+		r.Unfinished = r.Unfinished || finite(&config.Groups[i]) && r.Completion == nil
 		r.Traffic, r.Saturated = append(r.Traffic, g), r.Saturated || g.Saturated
 	}
 	return r, writeLinks(options.Links, links, s.Cycles)
 }
 
-// completion returns the cycle in which the last message of all traces ended, if it has.
+// completion returns the cycle in which the last message of all traces and phases ended, if it has.
 func completion(groups []traffic.Group, ledger *fabric.Ledger) (cycle *int64) {
 	for i := range groups {
-		if g := &ledger.Groups[i]; groups[i].Trace == nil {
+		if g := &ledger.Groups[i]; !finite(&groups[i]) {
 			continue
 		} else if !finished(&groups[i], g) {
 			return nil
@@ -138,12 +155,17 @@ func completion(groups []traffic.Group, ledger *fabric.Ledger) (cycle *int64) {
 	return cycle
 }
 
+func finite(group *traffic.Group) bool { return group.Trace != nil || group.Phases > 0 }
+
 func finished(group *traffic.Group, ledger *fabric.GroupLedger) bool {
 	left := -ledger.Ended
 	for _, messages := range group.Trace {
 		left += int64(len(messages))
 	}
-	return group.Trace != nil && left == 0
+	if group.Trace == nil {
+		left += int64(group.Phases) * int64(group.Flows) * int64(len(group.Sources))
+	}
+	return finite(group) && left == 0
 }
 
 func measure(config *fabric.Config, books *fabric.Ledger, place int, bottleneck bool) GroupResult {
@@ -186,8 +208,13 @@ func measure(config *fabric.Config, books *fabric.Ledger, place int, bottleneck 
 // measured cycles, shows that it is offered more than gets through. There is a
 // bottleneck if some link never idled.
 func saturated(config *fabric.Config, group *traffic.Group, ledger *fabric.GroupLedger, growth float64, bottleneck bool) bool {
-	if group.Outstanding > 0 || finished(group, ledger) {
+	if group.Outstanding > 0 || group.Phases > 0 || finished(group, ledger) {
 		return false
+	}
+	// At full load nothing is left to drain a queue with, so latency that climbs at all has no bound.
+	first, second, third := ledger.Thirds[0], ledger.Thirds[1], ledger.Thirds[2]
+	if group.Load >= 1 && first < second && second < third && third > 1.25*first {
+		return true
 	}
 	// Even a network that keeps up has packets under way, and had none if it started cold.
 	const usualTransit = 500
@@ -200,7 +227,6 @@ func saturated(config *fabric.Config, group *traffic.Group, ledger *fabric.Group
 	if growth -= rate * (float64(transit) + largest); growth <= offered/200 {
 		return false
 	}
-	first, second, third := ledger.Thirds[0], ledger.Thirds[1], ledger.Thirds[2]
 	return growth > 2*math.Sqrt(offered*clump(group)) || // beyond the chance in what was offered
 		first < second && second < third && third > 2*first || // latency keeps climbing
 		bottleneck && growth > 3*math.Sqrt(rate*third*clump(group)) // beyond the chance in a steady backlog

@@ -33,9 +33,9 @@ func (r *Result) WriteText(to io.Writer) error {
 		fmt.Fprintf(w, "The busiest link, from %s to %s, was %.1f%% busy.\n", l.From, l.To, 100*l.Busy)
 	}
 	if r.Completion != nil {
-		fmt.Fprintf(w, "The last message of the trace was delivered in cycle %d.\n", *r.Completion)
+		fmt.Fprintf(w, "The last message of the %s was delivered in cycle %d.\n", r.finite, *r.Completion)
 	} else if r.Unfinished {
-		fmt.Fprintln(w, "The run ended before the trace did; raise cycles.")
+		fmt.Fprintf(w, "The run ended before the %s did; raise cycles.\n", r.finite)
 	}
 	if !r.Twin {
 		fmt.Fprintln(w, "This matcher or routing has no RTL twin.")
@@ -48,6 +48,10 @@ func (r *Result) WriteText(to io.Writer) error {
 			fmt.Fprintf(w, "The throughput of %s %s.\n", g.Name, g.Recovery)
 		}
 	}
+	if r.timed {
+		r.writeTimes(w)
+	}
+	writePhases(w, r.Phases)
 	for _, g := range r.Traffic {
 		if len(g.Series) > 0 {
 			fmt.Fprintf(w, "\n%s: cycle\taccepted\tlatency\n", g.Name)

@@ -11,6 +11,9 @@ type Registers struct {
 	// the next hop. Any shortfall is taken for a queue there.
 	Levels  [MaxPorts]int32
 	Detours Detours
+	// Sideways gives, by input, the further outputs that a circuit may take where its
+	// rule leaves no choice. It is nil if there are none.
+	Sideways []uint64
 }
 
 // Detours configures the routings valiant and ugal. A region is the addresses

@@ -1,7 +1,5 @@
 package hwmodel
 
-import "math/bits"
-
 // Routing picks the output for a data packet that arrives at an input. It may use
 // the switch's Lookup, Load and Draw. Control packets always take the preferred port.
 type Routing func(s *Switch, in int, p *Packet) (out int)
@@ -18,10 +16,12 @@ var Routings = map[string]Routing{
 	"adaptive": leastLoaded,
 	"valiant":  func(s *Switch, in int, p *Packet) int { return s.detour(in, p, false) },
 	"ugal":     func(s *Switch, in int, p *Packet) int { return s.detour(in, p, true) },
+
+	CircuitRouting: onCircuit,
 }
 
 // Route returns the output for a packet that can first be matched in cycle now.
-// It is not below Ports if the packet has no route.
+// It is not below Ports if the packet has no route, and may be NeedsCircuit.
 func (s *Switch) Route(now int64, in int, p *Packet) int {
 	if s.routing == nil || int(p.Lane) < s.Lanes.Control {
 		if len(s.Routes) == 0 {
@@ -49,16 +49,9 @@ func (s *Switch) Load(out int) int { return int(s.loads.seen[out&63]) }
 // Draw picks one of some ports at random, with an input's own generator.
 func (s *Switch) Draw(in int, ports uint64) int { return s.draws[in].draw(ports) }
 
-// leastLoaded breaks ties in round-robin order from the preferred port.
 func leastLoaded(s *Switch, _ int, p *Packet) int {
 	preferred, choices := s.Lookup(p.Destination)
-	best := preferred
-	for rest := bits.RotateLeft64(choices, -preferred) &^ 1; rest != 0; rest &= rest - 1 {
-		if out := (lowest(rest) + preferred) & 63; s.Load(out) < s.Load(best) {
-			best = out
-		}
-	}
-	return best
+	return lightest(&s.loads.seen, preferred, choices)
 }
 
 // detour sends a packet from the edge of the network to a random region first:

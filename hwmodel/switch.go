@@ -26,16 +26,17 @@ type Link struct {
 // SwitchConfig holds the parameters of rtl/switch.sv that affect its decisions.
 type SwitchConfig struct {
 	Link
-	Ports        int
-	VOQ          bool   // false: one FIFO per input and lane, as speculative lanes always have
-	Matcher      string // a key of Matchers
-	Iterations   int
-	Nacks        int    // that can wait at an input
-	Speedup      int    // the crossbar's planes, 1 or 2
-	OutputBuffer int    // flits, with two planes
-	Routing      string // a key of Routings
-	EarlyDrop    bool   // count the next hop's queue against a speculative packet's budget
-	Marking      Marking
+	Ports            int
+	VOQ              bool   // false: one FIFO per input and lane, as speculative lanes always have
+	Matcher          string // a key of Matchers
+	Iterations       int
+	Nacks            int    // that can wait at an input
+	Speedup          int    // the crossbar's planes, 1 or 2
+	OutputBuffer     int    // flits, with two planes
+	Routing          string // a key of Routings
+	CircuitsPerInput int    // per input, with CircuitRouting
+	EarlyDrop        bool   // count the next hop's queue against a speculative packet's budget
+	Marking          Marking
 }
 
 // Marking sets when ECN marks a packet: while its output has Queue flits waiting
@@ -75,6 +76,7 @@ type Switch struct {
 	pool        *Pool
 	*SwitchConfig
 	Registers
+	Circuits *CircuitTable // nil with any other routing
 
 	requests     Requests
 	steppers     [MaxPorts]uint64 // by output, the inputs whose packets step there
@@ -96,7 +98,9 @@ func NewSwitch(config *SwitchConfig, pool *Pool) *Switch {
 	if config.Marking.Queue > 0 {
 		s.marker = new(marker)
 	}
-	if s.routing != nil {
+	if config.Routing == CircuitRouting {
+		s.Circuits = NewCircuitTable(config.Ports, config.CircuitsPerInput)
+	} else if s.routing != nil {
 		s.draws = make([]xorshift, config.Ports)
 		if config.Routing != "random" && config.Routing != "valiant" {
 			s.loads = new(loads)

@@ -50,6 +50,7 @@ module input_port #(
   input  logic [`DETOUR_BITS-1:0]           detours_i,
   input  logic                              edge_i,
   input  logic [Ports*LoadBits-1:0]         loads_i,
+  input  logic [$clog2(Ports)-1:0]          circuit_i,
   // For speculative lanes: the outputs that move a packet up a lane, and by output
   // and lane the cycles that a packet would still have to wait.
   /* verilator lint_off UNUSEDSIGNAL */
@@ -105,7 +106,7 @@ module input_port #(
   router #(
     .Ports(Ports), .AddrBits(AddrBits), .ViaBits(ViaBits), .Rules(Rules), .Routing(Routing), .LoadBits(LoadBits)
   ) u_router (
-    .clk_i, .rst_i, .enable_i, .reseed_i, .seed_i, .number_i, .rules_i, .detours_i, .edge_i, .loads_i,
+    .clk_i, .rst_i, .enable_i, .reseed_i, .seed_i, .number_i, .rules_i, .detours_i, .edge_i, .loads_i, .circuit_i,
     .head_i, .data_i(is_data), .destination_i(header_i[`DESTINATION]), .via_i(header_i[`VIA]),
     .via_o(via), .port_o(arrive_port_o)
   );

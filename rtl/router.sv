@@ -6,6 +6,7 @@
 //   adaptive  the least loaded choice; ties go round from the preferred port
 //   valiant   from the network's edge, by way of a random region
 //   ugal      the same, if the direct port has over twice the load of the other
+//   circuit   the port that circuit_router.sv gives
 //
 // Go twin: hwmodel.Routings.
 `include "checks.svh"
@@ -30,6 +31,7 @@ module router #(
   input  logic [`DETOUR_BITS-1:0]     detours_i,
   input  logic                        edge_i,    // a detour may begin here
   input  logic [Ports*LoadBits-1:0]   loads_i,
+  input  logic [$clog2(Ports)-1:0]    circuit_i,
   input  logic                        head_i,
   input  logic                        data_i,    // it is no control packet
   /* verilator lint_on UNUSEDSIGNAL */
@@ -114,8 +116,10 @@ module router #(
       end
 
       assign chosen = `ROUND_ROBIN(lightest, -preferred);
+    end else if (Routing == 72'("circuit")) begin : g_circuit
+      assign chosen = |preferred ? Ports'(1) << circuit_i : '0;
     end else begin : g_unknown
-      initial $fatal(1, "%m: Routing must be minimal, random, adaptive, valiant or ugal");
+      initial $fatal(1, "%m: Routing must be minimal, random, adaptive, valiant, ugal or circuit");
     end
   end
 

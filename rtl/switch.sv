@@ -32,6 +32,7 @@ module switch #(
   parameter int          TagBits      = 4,
   parameter int          BudgetBits   = 4,
   parameter int          Rules        = 2,          // in the routing table
+  parameter int          Circuits     = 2,          // per input, with Routing "circuit"
   parameter int          Nacks        = 2,          // that can wait at an input
   parameter int          CounterBits  = 32          // 0 leaves the counters out
 ) (
@@ -130,6 +131,19 @@ module switch #(
   logic [Speedup*Width-1:0]        send_data[Ports];
   logic [PortBits-1:0]             arrive_port[Ports], drop_port[Ports];
   logic [LengthBits-1:0]           arrive_flits[Ports], drop_flits[Ports];
+  logic [Ports*PortBits-1:0]       circuits;
+
+  if (Routing == 72'("circuit")) begin : g_circuits
+    circuit_router #(
+      .Ports(Ports), .MaxPacket(MaxPacket), .Lanes(Lanes), .ControlLanes(ControlLanes), .AddrBits(AddrBits), .ViaBits(ViaBits),
+      .BudgetBits(BudgetBits), .Rules(Rules), .Circuits(Circuits)
+    ) u_router (
+      .clk_i, .rst_i, .enable_i, .write_i(reg_write_i), .bank_i(reg_bank_i), .index_i(reg_index_i), .data_i(reg_wdata_i[Ports-1:0]),
+      .rules_i(rules), .head_i(in_head_i), .header_i(in_header_i), .port_o(circuits)
+    );
+  end else begin : g_no_circuits
+    assign circuits = '0;
+  end
 
   for (genvar i = 0; i < Ports; i++) begin : g_input
     logic [Speedup*Sources-1:0] winner;
@@ -153,6 +167,7 @@ module switch #(
       .tag_i(in_tag_i[i*TagBits+:TagBits]), .data_i(in_data_i[i*Width+:Width]),
       .credit_o(in_credit_o[i*CreditBits+:CreditBits]),
       .reseed_i(reseed), .seed_i(seed), .number_i(6'(i)), .rules_i(rules), .detours_i(detours), .edge_i(edges[i]),
+      .circuit_i(circuits[i*PortBits+:PortBits]),
       .loads_i(LoadBits > 1 ? loads : '0), .steps_i(steps[i*Ports+:Ports]), .waits_i(WaitBits > 1 ? waits : '0),
       .wants_o(wants[i]), .then_wants_o(then_wants[i]), .winner_i(winner), .target_i(target), .stepping_i(stepping),
       .send_to_o(send_to[i]), .send_head_o(send_head[i]), .send_more_o(send_more[i]), .send_queued_o(send_queued[i]),

@@ -64,6 +64,9 @@ func (s *Scenario) assignLanes() *keyError {
 			c.Groups[i].Class = len(classes) - 1
 		}
 	}
+	if c.Justitia != nil {
+		c.Justitia.ReferenceClass = c.Groups[s.referenceGroup()].Class
+	}
 	c.Switch.Lanes, c.NIC.Lanes = lanes, lanes
 	return nil
 }

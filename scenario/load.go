@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"hwsim/hwmodel"
 	"hwsim/internal/fault"
 	"hwsim/internal/suggest"
 )
@@ -115,11 +116,22 @@ func Locate(name, text string, key ...string) string {
 }
 
 // Encode writes the scenario with every key given, so that later defaults cannot change it.
+// It leaves out the untouched table of a mechanism that is not in use.
 func (s *Scenario) Encode() (string, error) {
+	written := *s
+	if s.NIC.RDMA == fittedRDMA && s.NIC.Profile != "rdma" && s.Unit != "execution_unit" {
+		written.NIC.RDMA = RDMA{}
+	}
+	if s.NIC.Justitia == paperJustitia && s.NIC.Isolation != "justitia" && s.Unit != "token_pacer" {
+		written.NIC.Justitia = Justitia{}
+	}
+	if s.Network.Circuit == defaults().Network.Circuit && s.Network.Routing != hwmodel.CircuitRouting && s.Unit != "circuit_table" {
+		written.Network.Circuit = Circuit{}
+	}
 	var text strings.Builder
 	encoder := toml.NewEncoder(&text)
 	encoder.Indent = ""
-	err := encoder.Encode(s)
+	err := encoder.Encode(&written)
 	return text.String(), err
 }
 

@@ -1,11 +1,13 @@
 package scenario
 
 import (
+	"fmt"
 	"math/bits"
 	"slices"
 
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/traffic"
 )
 
 // Limits on what a scenario builds.
@@ -34,16 +36,23 @@ func (s *Scenario) build() (bad *keyError) {
 	if c.Groups, bad = s.buildGroups(); bad != nil {
 		return bad
 	}
-	if s.Tap != "" {
-		place, err := s.Place(s.Tap)
-		if err != nil {
-			return blame("tap", "%w", err)
-		} else if s.Unit = "switch"; place.IsNode {
-			s.Unit = "nic"
-		}
+	c.Switch.Routing = s.Network.Routing
+	if bad = s.buildShaping(); bad != nil {
+		return bad
+	}
+	if bad = s.resolveTap(); bad != nil {
+		return bad
+	}
+	if s.Network.Routing == hwmodel.CircuitRouting {
+		// A barrier tears all circuits down, which may reorder any traffic that it does not stop.
+		others := c.Justitia != nil || slices.ContainsFunc(c.Groups, func(g traffic.Group) bool { return g.Phases == 0 })
+		c.Network.Ordered = c.Network.Ordered || !s.hasPhases() || !others
 	}
 	s.Switch.Ports, c.Threshold = c.Network.Ports, s.Network.UGALThreshold
 	largest, largestLossless := 0, 0
+	if c.Justitia != nil {
+		largest, largestLossless = c.Justitia.ReferenceFlits, c.Justitia.ReferenceFlits
+	}
 	for i := range c.Groups {
 		if largest = max(largest, c.Groups[i].Largest()); !s.Traffic[i].Speculative {
 			largestLossless = max(largestLossless, c.Groups[i].Largest())
@@ -60,11 +69,31 @@ func (s *Scenario) build() (bad *keyError) {
 	return s.delayProtocol()
 }
 
+// resolveTap lets a tap decide the unit. A NIC with a shaper is tested only inside its fabric.
+func (s *Scenario) resolveTap() *keyError {
+	if s.Unit == "shaped_nic" && s.Tap == "" {
+		if !s.config.Shaped() {
+			return blame("unit", "a NIC has a shaper only with nic.profile, nic.isolation or nic.rates")
+		}
+		s.Tap = fmt.Sprint("nic:", s.config.Groups[0].Sources[0])
+	}
+	if s.Tap != "" {
+		place, err := s.Place(s.Tap)
+		if err != nil {
+			return blame("tap", "%w", err)
+		}
+		s.Unit = s.UnitAt(place)
+	}
+	return nil
+}
+
 // delayProtocol checks that software can keep the hardware's protocol idle until nic.protocol_start.
 func (s *Scenario) delayProtocol() *keyError {
 	c := &s.config
 	switch c.ProtocolStart = s.NIC.Start; {
 	case c.ProtocolStart == 0:
+	case c.NIC.Protocol == hwmodel.SRP && c.RunsApplications():
+		return blame("nic.protocol_start", "SRP cannot start late with phases, batches, several queue pairs, nic.profile or nic.isolation")
 	case c.NIC.Protocol == hwmodel.SRP && c.NIC.SRP.MinFlits <= c.NIC.MaxPacket:
 		return blame("nic.protocol_start", "hosts avoid SRP by posting single packets, so nic.srp.n_min must be above a packet's %d flits", c.NIC.MaxPacket)
 	case c.NIC.Protocol == hwmodel.ECN && c.IdleLevel()-c.Switch.Buffer-c.Switch.OutputBuffer < c.Switch.Marking.Low:
@@ -79,6 +108,9 @@ func (s *Scenario) switchConfig(link hwmodel.Link) hwmodel.SwitchConfig {
 	config := hwmodel.SwitchConfig{
 		Link: link, Ports: sw.Ports, VOQ: sw.Queues == "voq", Matcher: sw.Arbiter, Iterations: min(sw.Iterations, sw.Ports),
 		Nacks: sw.Nacks, Speedup: sw.Speedup, Routing: s.Network.Routing, EarlyDrop: s.NIC.Protocol == "srp" && s.NIC.SRP.EarlyDrop,
+	}
+	if config.Routing == hwmodel.CircuitRouting {
+		config.CircuitsPerInput = s.Network.Circuit.Entries
 	}
 	if sw.Arbiter == "wavefront" {
 		config.Iterations = 1

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"hwsim/hwmodel"
 	"hwsim/hwmodel/topology"
 	"hwsim/internal/table"
 )
@@ -15,6 +16,11 @@ import (
 func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
 	n := &s.Network
 	options := topology.Options{Routing: n.Routing, LinkLatency: n.LinkLatency, GlobalLatency: n.GlobalLatency}
+	if n.Routing == hwmodel.CircuitRouting {
+		if options.Horizontal = n.Circuit.Horizontal; options.Horizontal == defaults().Network.Circuit.Horizontal { // the default shrinks to fit
+			options.Horizontal = max(min(options.Horizontal, hwmodel.MaxPorts/2-n.K), 0)
+		}
+	}
 	key, err := "network.topology", error(nil)
 	if (n.Topology == "file") != (n.File != "") {
 		return nil, blame(key, `the topology "file" and the key network.file go together`)
@@ -89,6 +95,17 @@ func (s *Scenario) Place(text string) (topology.Peer, error) {
 		err = fmt.Errorf("there is no %s: the %s are 0 to %d", place, plural, count-1)
 	}
 	return place, err
+}
+
+// UnitAt names the unit that is at a place in the fabric.
+func (s *Scenario) UnitAt(place topology.Peer) string {
+	switch {
+	case !place.IsNode:
+		return "switch"
+	case s.config.Shaped():
+		return "shaped_nic"
+	}
+	return "nic"
 }
 
 // readEdges reads a file with a row for each link.

@@ -35,7 +35,8 @@ type Scenario struct {
 }
 
 // Units holds what the key unit may be. A program may add its own before it reads a scenario.
-var Units = strings.Fields("switch nic system rr_arbiter islip pim wavefront voq_buffer reservation_arbiter")
+var Units = strings.Fields(`switch nic system rr_arbiter islip pim wavefront voq_buffer reservation_arbiter
+	shaped_nic splitter execution_unit token_pacer injection_scheduler circuit_table`)
 
 // choices returns what a key may be. A name that begins with @ stands for a list
 // that programs can add to.
@@ -92,20 +93,32 @@ type Network struct {
 	AllowDeadlock bool   `toml:"allow_deadlock"`
 	LinkLatency   int    `toml:"link_latency" range:"1 10000"`
 	GlobalLatency int    `toml:"global_latency" range:"1 10000"`
+
+	Circuit Circuit `toml:"circuit,omitempty"`
+}
+
+// Circuit is the table [network.circuit].
+type Circuit struct {
+	Entries    int `toml:"entries" range:"1 1024"`
+	Horizontal int `toml:"horizontal" range:"0 30"`
 }
 
 // NIC is the table [nic].
 type NIC struct {
 	Packet    int    `toml:"packet" range:"1 256"`
-	Profile   string `toml:"profile" choices:"ideal"`
+	Profile   string `toml:"profile" choices:"ideal rdma"`
 	Protocol  string `toml:"protocol" choices:"none ecn srp"`
 	Start     int64  `toml:"protocol_start,omitzero" range:"0 2e12"`
 	Slots     int    `toml:"slots" range:"2 64"`
 	LabelBits int    `toml:"label_bits" range:"1 16"`
-	Isolation string `toml:"isolation" choices:"none"`
-	Rates     string `toml:"rates" choices:"none"`
+	Isolation string `toml:"isolation" choices:"none justitia"`
+	Rates     string `toml:"rates" choices:"none phase"`
+	Finish    string `toml:"finish,omitempty" choices:"path common"`
 	SRP       SRP    `toml:"srp"`
 	ECN       ECN    `toml:"ecn"`
+
+	RDMA     RDMA     `toml:"rdma,omitempty"`
+	Justitia Justitia `toml:"justitia,omitempty"`
 }
 
 // SRP is the table [nic.srp].
@@ -140,7 +153,7 @@ type Stimulus struct {
 // Traffic is one table [[traffic]].
 type Traffic struct {
 	Name         string    `toml:"name"`
-	Pattern      string    `toml:"pattern" choices:"@patterns bursty trace"`
+	Pattern      string    `toml:"pattern" choices:"@patterns bursty trace all-to-all stencil"`
 	File         string    `toml:"file,omitempty"`
 	Shift        int       `toml:"shift" range:"0 65535"`
 	Sources      Nodes     `toml:"sources,omitempty"`
@@ -156,6 +169,15 @@ type Traffic struct {
 	Halt         int64     `toml:"halt,omitzero" range:"1 2e12"`
 	Speculative  bool      `toml:"speculative"`
 	Priority     int       `toml:"priority" range:"0 15"`
+
+	Class      string `toml:"class,omitempty" choices:"latency throughput bandwidth"`
+	Weight     int    `toml:"weight,omitzero" range:"1 255"`
+	QueuePairs int    `toml:"queue_pairs,omitzero" range:"1 64"`
+	Batch      int    `toml:"batch,omitzero" range:"1 1e6"`
+
+	Phases int   `toml:"phases,omitzero" range:"1 1e6"`
+	Flows  int   `toml:"flows,omitzero" range:"1 65536"`
+	Grid   []int `toml:"grid,omitempty" range:"1 65536"`
 }
 
 // defaults returns what an empty file means.
@@ -168,12 +190,14 @@ func defaults() *Scenario {
 		},
 		Network: Network{
 			Topology: "single", K: 4, Levels: 2, Dims: 2, P: 2, A: 4, H: 2,
-			Routing: "minimal", UGALThreshold: 64, LinkLatency: 1, GlobalLatency: 1,
+			Routing: "minimal", UGALThreshold: 64, LinkLatency: 1, GlobalLatency: 1, Circuit: Circuit{Entries: 128, Horizontal: 2},
 		},
 		NIC: NIC{
 			Packet: 32, Profile: "ideal", Protocol: "none", Isolation: "none", Rates: "none", Slots: 64, LabelBits: 16,
 			SRP: SRP{Epsilon: 0.05, NMax: 512, NMin: 64, Overtaking: "accept", EarlyDrop: true},
 			ECN: ECN{Queue: 500, Low: 56, High: 72, Step: 16, Cap: 640, Period: 600, Idle: 16},
+
+			RDMA: fittedRDMA, Justitia: paperJustitia,
 		},
 		Stimulus: Stimulus{Stalls: true, Resets: true, Lengths: true, Pauses: true, Routes: true},
 		Traffic:  []Traffic{defaultTraffic("main")},

@@ -13,22 +13,20 @@ const defaultBurst = 16
 
 // buildGroups returns the traffic, all but its classes.
 func (s *Scenario) buildGroups() ([]traffic.Group, *keyError) {
-	groups, pairs := make([]traffic.Group, len(s.Traffic)), make([]int, s.Nodes())
+	groups := make([]traffic.Group, len(s.Traffic))
 	for i := range groups {
 		bad := s.checkGroup(i)
 		if bad == nil {
 			bad = s.buildGroup(&s.Traffic[i], &groups[i])
 		}
-		for _, node := range groups[i].Sources {
-			if pairs[node]++; pairs[node] > hwmodel.MaxSlots && bad == nil {
-				bad = blame("sources", "node %d is a source of over %d groups, which is the limit", node, hwmodel.MaxSlots)
-			}
+		if bad == nil {
+			bad = s.buildApplication(&s.Traffic[i], &groups[i])
 		}
 		if bad != nil {
 			return nil, bad.under(strconv.Itoa(i)).under("traffic")
 		}
 	}
-	return groups, nil
+	return groups, s.assignPairs(groups)
 }
 
 func (s *Scenario) checkGroup(i int) *keyError {
@@ -62,6 +60,28 @@ func (s *Scenario) checkGroup(i int) *keyError {
 	case trace && (t.Sources != nil || t.Destinations != nil || t.Sizes != nil || t.Outstanding > 0 || t.Burst > 0 || t.Stop > 0 || t.Halt > 0):
 		return blame("pattern", "a trace says what is sent, so it takes no sources, destinations, sizes, outstanding, burst, stop or halt")
 	}
+	return t.checkPhases()
+}
+
+// buildApplication says how each source of a group uses its NIC.
+func (s *Scenario) buildApplication(t *Traffic, g *traffic.Group) *keyError {
+	g.Application = traffic.Application{QueuePairs: t.QueuePairs, Batch: t.Batch}
+	if t.Class != "latency" {
+		g.Weight = uint8(max(t.Weight, 1))
+	}
+	if g.Trace != nil && s.NIC.Rates == "phase" {
+		g.Phases = 1
+	}
+	switch {
+	case t.Class == "latency" && t.Weight > 0:
+		return blame("weight", "a latency application is not paced, so it has none")
+	case t.Batch > t.Outstanding:
+		return blame("batch", "a batch of %d needs a closed loop with as many outstanding, not %d", t.Batch, t.Outstanding)
+	case t.Speculative && g.Phases > 0:
+		return blame("speculative", "a phase ends only when all of it is delivered, so it cannot be speculative")
+	case g.Trace != nil && g.Phases == 0 && t.QueuePairs > 1:
+		return blame("queue_pairs", "a trace without phases sends each source's messages in order, on one")
+	}
 	return nil
 }
 
@@ -90,16 +110,20 @@ func (s *Scenario) buildGroup(t *Traffic, g *traffic.Group) *keyError {
 	if err := g.Check(); err != nil {
 		return blame("pattern", "%w", err)
 	}
-	return nil
+	return t.buildPhases(g)
 }
 
 // LoneGroups returns the traffic for a unit that is tested alone among that many
 // nodes. What was meant for another number becomes uniform among them, and a closed
-// loop always has a message ready.
+// loop, like a phase, always has a message ready. Each source has one queue pair.
 func (s *Scenario) LoneGroups(nodes int) []traffic.Group {
 	groups := slices.Clone(s.config.Groups)
 	for i := range groups {
 		g := &groups[i]
+		if g.Phases > 0 && g.Trace == nil {
+			g.Pattern, g.Load = "uniform", 1
+		}
+		g.Application, g.Phasing = traffic.Application{}, traffic.Phasing{}
 		if s.Nodes() != nodes {
 			if g.Trace != nil {
 				g.Trace, g.Load, g.Stop = nil, 1, hwmodel.Never/2

@@ -27,9 +27,7 @@ type adapter interface {
 // ForPlace returns the instance at a place in a scenario's fabric.
 func ForPlace(s *scenario.Scenario, place topology.Peer) (*Instance, error) {
 	tapped := *s
-	if tapped.Tap, tapped.Unit = place.String(), "switch"; place.IsNode {
-		tapped.Unit = "nic"
-	}
+	tapped.Tap, tapped.Unit = place.String(), s.UnitAt(place)
 	return For(&tapped)
 }
 

@@ -12,20 +12,28 @@ import (
 var nicUnit = &Unit{
 	Name: "nic", Summary: "network interface with SRP and ECN", Revision: 1, params: nicParams,
 	declare: func(n *Instance) {
-		p := readNIC(n)
-		p.address = n.input("address", p.addressBits)
-		p.hostPins = p.declareHosts(n, 1)
-		p.in = p.declare("in_", 1, &n.Inputs, &n.Outputs)
-		p.out = p.declare("out_", 1, &n.Outputs, &n.Inputs)
-		n.StateBits = p.stateBits()
+		p := declareNIC(n)
 		n.newTwin = func() twin { return &nicTwin{nicPins: p} }
 		n.newStimulus = func(s *scenario.Scenario, spells *spells) stimulus { return newNICStimulus(p, s, spells) }
 		n.newDevice = p.newDevice
 	},
 }
 
+func declareNIC(n *Instance) *nicPins {
+	p := readNIC(n)
+	p.address = n.input("address", p.addressBits)
+	p.hostPins = p.declareHosts(n, 1)
+	p.in = p.declare("in_", 1, &n.Inputs, &n.Outputs)
+	p.out = p.declare("out_", 1, &n.Outputs, &n.Inputs)
+	n.StateBits = p.stateBits()
+	return p
+}
+
 func nicParams(s *scenario.Scenario) []any {
 	config := s.Fabric()
+	if s.Tap == "" {
+		config.Groups, config.Justitia = s.LoneGroups(s.Nodes()), nil
+	}
 	c, pairs := &config.NIC, config.QueuePairs()
 	if s.Tap == "" && s.Nodes() != loneNodes(s) {
 		pairs = len(config.Groups)

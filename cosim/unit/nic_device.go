@@ -15,6 +15,7 @@ import (
 type nicDevice struct {
 	wires
 	nic    *nicPins
+	shaper *shaperDevice // nil if it has none
 	memory hostMemory
 	moved  int64 // the last cycle in which it took or read work, or had cause not to
 
@@ -27,17 +28,23 @@ type nicDevice struct {
 }
 
 func (p *nicPins) newDevice(socket *fabric.Socket, _ *fabric.Config, _ int) (adapter, []func(pins.Frame)) {
+	return p.device(socket), nil
+}
+
+func (p *nicPins) device(socket *fabric.Socket) *nicDevice {
 	return &nicDevice{
 		wires: newWires(&p.Link, &p.linkFormat, &p.in, &p.out, &p.Tags, socket), nic: p,
 		memory: hostMemory{hostPins: &p.hostPins, pairs: p.pairs, address: socket.Address()},
-	}, nil
+	}
 }
 
 func (d *nicDevice) Arrive(port int, p *hwmodel.Packet) { d.start(port, p) }
 
 func (d *nicDevice) drive(cycle int64, in pins.Frame) {
 	in[d.nic.address.Word] = uint64(d.memory.address)
-	d.memory.drive(cycle, d.socket.Queues(), in)
+	if d.memory.drive(cycle, d.socket.Queues(), in); d.shaper != nil {
+		d.shaper.driveSettings(d.socket.Settings(), in)
+	}
 	d.writing, d.ending, d.arriving = d.arriving, d.ends, nil
 	if d.heads|d.inputs.midPacket != 0 {
 		d.arriving = d.starting[0]
@@ -51,14 +58,28 @@ func (d *nicDevice) observe(out pins.Frame) error {
 	}
 	pair, err := d.memory.observe(out)
 	if pair >= 0 {
-		d.socket.Admitted(pair)
+		err = d.admit(pair, out)
 	}
 	// With a message in a slot, congestion control or a missing reply may be the cause.
-	mayWait := d.memory.used != 0 && (d.nic.Protocol != hwmodel.NoControl || d.nic.Counting || d.blocked() != 0)
+	mayWait := d.memory.used != 0 && (d.nic.Protocol != hwmodel.NoControl || d.nic.Counting || d.blocked() != 0) ||
+		d.memory.used == 0 && d.shaper != nil // which may hold work back for any time
 	if pair >= 0 || d.memory.reading || d.memory.posted|d.memory.used == 0 || mayWait {
 		d.moved = d.cycle
 	} else if d.cycle-d.moved > patience {
 		return fmt.Errorf("the NIC has had work for %d cycles, and has done none", patience)
+	}
+	return err
+}
+
+// admit tells the host of the work request that was taken, or of its piece.
+func (d *nicDevice) admit(pair int, out pins.Frame) (err error) {
+	slot := &d.memory.slots[d.memory.latest]
+	flits, last := slot.Flits, true
+	if d.shaper != nil {
+		flits, last, err = d.shaper.observePiece(pair, flits, out)
+	}
+	if err == nil {
+		*slot = d.socket.Admitted(pair, flits, last)
 	}
 	return err
 }

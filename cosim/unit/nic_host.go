@@ -19,6 +19,7 @@ type hostMemory struct {
 	posted  uint64 // a mask of the queue pairs
 	slots   [hwmodel.MaxSlots]hwmodel.Work
 	used    uint64
+	latest  int // the slot that was filled last
 	reading bool
 	answer  payload
 	reads   [2]hwmodel.Work // the message of the last two cycles' reads, latest first
@@ -66,8 +67,8 @@ func (h *hostMemory) observe(out pins.Frame) (pair int, err error) {
 	} else if bits.OnesCount64(taken) != 1 || bits.OnesCount64(slot) != 1 || taken&^h.posted|slot&h.used != 0 {
 		return -1, fmt.Errorf("the NIC takes queue pairs %#x of %#x into slots %#x, with %#x in use", taken, h.posted, slot, h.used)
 	}
-	pair = bits.TrailingZeros64(taken)
-	h.slots[bits.TrailingZeros64(slot)], h.used = h.offered[pair], h.used|slot
+	pair, h.latest = bits.TrailingZeros64(taken), bits.TrailingZeros64(slot)
+	h.slots[h.latest], h.used = h.offered[pair], h.used|slot
 	return pair, nil
 }
 

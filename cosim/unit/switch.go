@@ -38,8 +38,12 @@ func switchParams(s *scenario.Scenario) []any {
 	} else if sw.AddressBits == 0 {
 		c.AddressBits = max(c.AddressBits, bitsFor(sw.Ports)+2) // room for the routing table to matter
 	}
-	return slices.Concat(crossbarParams(c), linkParams(&c.Link, sw.Width, sw.TTW, viaBits(s)),
+	params := slices.Concat(crossbarParams(c), linkParams(&c.Link, sw.Width, sw.TTW, viaBits(s)),
 		[]any{"Routing", c.Routing, "TagBits", tagBits, "Rules", rules, "CounterBits", sw.CounterBits})
+	if c.Routing == hwmodel.CircuitRouting {
+		params = append(params, "Circuits", c.CircuitsPerInput)
+	}
+	return params
 }
 
 // switchPins holds all that rtl/switch.sv shows from outside.
@@ -82,5 +86,8 @@ func (p *switchPins) readCrossbar(n *Instance) {
 	p.Lanes.Control, p.Routing = n.number("ControlLanes", 0, p.Lanes.Lossless()), n.word("Routing")
 	p.OutputBuffer, p.EarlyDrop = n.number("OutputBuffer", (p.Speedup-1)*p.MaxPacket, 4096), n.number("EarlyDrop", 0, 1) == 1
 	p.Marking = hwmodel.Marking{Queue: n.number("MarkQueue", 0, 1e8), Low: n.number("MarkLow", 0, 65536), High: n.number("MarkHigh", 0, 65536)}
+	if p.Routing == hwmodel.CircuitRouting {
+		p.CircuitsPerInput = n.number("Circuits", 1, hwmodel.MaxCircuits)
+	}
 	n.require(p.HasTwin(), "matcher %q with routing %q has no RTL twin", p.Matcher, p.Routing)
 }

@@ -18,7 +18,9 @@ type switchDevice struct {
 	registers *hwmodel.Registers
 	inside    map[identity][]guest
 	flows     map[flow]*struct{ arrived, left int }
-	moved     int64 // the last cycle in which it had no cause to send, or did
+	ordered   bool   // all packets of a flow take one path
+	sideways  uint64 // the outputs that lead that way from any input
+	moved     int64  // the last cycle in which it had no cause to send, or did
 }
 
 type identity struct {
@@ -32,6 +34,7 @@ type flow struct {
 	in          int
 	lane        uint8
 	destination uint32
+	source      uint32 // only on a circuit
 }
 
 type guest struct {
@@ -47,7 +50,12 @@ func (p *switchPins) newDevice(socket *fabric.Socket, config *fabric.Config, at 
 	for _, a := range p.writes(registers) {
 		setup = append(setup, func(in pins.Frame) { p.driveWrite(in, a) })
 	}
+	var sideways uint64
+	for _, outputs := range registers.Sideways {
+		sideways |= outputs
+	}
 	return &switchDevice{
+		ordered: p.Routing == "minimal" || p.Routing == hwmodel.CircuitRouting && config.Network.Ordered, sideways: sideways,
 		wires: newWires(&p.Link, &p.linkFormat, &p.in, &p.out, &config.NIC.Tags, socket), pins: p, config: &p.SwitchConfig, registers: registers,
 		inside: map[identity][]guest{}, flows: map[flow]*struct{ arrived, left int }{},
 	}, setup
@@ -57,7 +65,10 @@ func (d *switchDevice) Arrive(port int, p *hwmodel.Packet) {
 	d.start(port, p)
 	p.Hops++
 	d.held[p.Lane][port] += int32(p.Length)
-	id, g := identity{p.Source, p.Destination, p.Kind, p.Tag}, guest{packet: p, flow: flow{port, p.Lane, p.Destination}, came: d.cycle}
+	id, g := identity{p.Source, p.Destination, p.Kind, p.Tag}, guest{packet: p, flow: flow{port, p.Lane, p.Destination, 0}, came: d.cycle}
+	if d.chooses(p.Lane) {
+		g.flow.source = p.Source
+	}
 	if d.keepsOrder(p.Lane) {
 		if d.flows[g.flow] == nil {
 			d.flows[g.flow] = &struct{ arrived, left int }{}
@@ -70,13 +81,20 @@ func (d *switchDevice) Arrive(port int, p *hwmodel.Packet) {
 
 func (d *switchDevice) keepsOrder(lane uint8) bool {
 	lanes := &d.config.Lanes
-	return int(lane) < lanes.Control || d.config.Routing == "minimal" && int(lane) < lanes.Lossless()
+	return int(lane) < lanes.Control || d.ordered && int(lane) < lanes.Lossless()
+}
+
+// chooses tells whether a lane's packets may leave the preferred port.
+func (d *switchDevice) chooses(lane uint8) bool {
+	return int(lane) >= d.config.Lanes.Control && d.config.Routing != "minimal"
 }
 
 func (d *switchDevice) drive(cycle int64, in pins.Frame) {
 	d.wires.drive(cycle, in)
 	if port, level, ok := d.socket.LevelWrite(); ok {
 		d.pins.driveWrite(in, access{bankLevels, port, uint64(level)})
+	} else if d.socket.TearsDown() {
+		d.pins.driveWrite(in, access{bank: bankTearDown})
 	}
 }
 
@@ -108,8 +126,10 @@ func (d *switchDevice) Stalled(in, lane int) (waits [][2]int, full bool) {
 	}
 	for _, g := range waiting {
 		port, choices := d.registers.Routes.Lookup(g.packet.Destination)
-		if d.keepsOrder(g.flow.lane) {
+		if !d.chooses(g.flow.lane) {
 			choices = bit(port)
+		} else if d.sideways != 0 {
+			choices |= d.registers.Sideways[in]
 		} else if edges := d.registers.Detours.Edges; d.registers.Detours.Regions > 0 && (g.packet.Via != 0 || edges&bit(in) != 0) {
 			choices |= hwmodel.Mask(d.config.Ports) &^ edges
 		}
@@ -140,7 +160,7 @@ func (d *switchDevice) take(id identity, suits func(*hwmodel.Packet) bool) (g gu
 
 func (d *switchDevice) identify(port int, h *hwmodel.Header, tag uint64) (*hwmodel.Packet, error) {
 	lanes := &d.config.Lanes
-	if _, choices := d.registers.Routes.Lookup(h.Destination); choices&bit(port) == 0 && h.Via == 0 {
+	if _, choices := d.registers.Routes.Lookup(h.Destination); (choices|d.sideways)&bit(port) == 0 && h.Via == 0 {
 		return nil, d.outputs.breach(port, "sends a packet that is misrouted: its destination is address %d", h.Destination)
 	}
 	g, ok := d.take(identity{h.Source, h.Destination, h.Kind, tag}, func(p *hwmodel.Packet) bool {

@@ -21,6 +21,12 @@ const (
 	bankCounters // the first of them
 )
 
+// The banks of rtl/circuit_router.sv.
+const (
+	bankSideways = bankCounters + counterBanks + iota
+	bankTearDown
+)
+
 // The registers of bankDetours.
 const (
 	detourRegions = iota
@@ -62,6 +68,10 @@ func (p *switchPins) store(s *hwmodel.Switch, a access) {
 		s.SetSteps(a.index, low(p.Ports))
 	case a.bank == bankLevels && a.index < p.Ports:
 		s.Levels[a.index] = int32(low(bits.Len(uint(p.Buffer))))
+	case a.bank == bankSideways && a.index < len(s.Sideways):
+		s.Sideways[a.index] = low(p.Ports)
+	case a.bank == bankTearDown && a.index == 0 && s.Circuits != nil:
+		s.Circuits.TearDown()
 	case a.bank == bankDetours:
 		switch a.index {
 		case detourRegions:
@@ -105,6 +115,9 @@ func (p *switchPins) writes(r *hwmodel.Registers) []access {
 		if p.EarlyDrop || p.Marking.Queue > 0 {
 			writes = append(writes, access{bankLevels, port, uint64(r.Levels[port])})
 		}
+	}
+	for in, outputs := range r.Sideways {
+		writes = append(writes, access{bankSideways, in, outputs})
 	}
 	if d := &r.Detours; d.Regions > 0 {
 		for index, data := range []uint64{uint64(d.Regions), uint64(d.Region), uint64(d.Shift), uint64(d.Threshold), d.Edges} {

@@ -17,6 +17,10 @@ func (s *switchStimulus) poke(in pins.Frame) {
 	if !s.OneIn(4) {
 		in[s.index.Word] = uint64(s.Below(s.Ports + 1))
 	}
+	if s.options.Routes && s.Routing == hwmodel.CircuitRouting && s.OneIn(4*s.CircuitsPerInput) {
+		in[s.bank.Word], in[s.write.Word] = bankTearDown, 1
+		return
+	}
 	if s.options.Routes && s.OneIn(4) {
 		a := s.access(in)
 		in[s.write.Word] = flag(a.bank < bankRuleFirst || a.bank > bankRulePorts || a.index >= s.rules)
@@ -51,6 +55,9 @@ func (s *switchStimulus) drawRegisters() *hwmodel.Registers {
 	}
 	for port := range s.Ports {
 		r.Steps[port], r.Levels[port] = s.Uint64()&hwmodel.Mask(s.Ports), int32(s.Buffer-s.Below(s.Buffer+1)>>s.Below(4))
+	}
+	for port := 0; s.Routing == hwmodel.CircuitRouting && port < s.Ports; port++ {
+		r.Sideways = append(r.Sideways, s.sparse(1)&hwmodel.Mask(s.Ports))
 	}
 	if regions := 1 + s.Below(1<<s.viaBits-1); detours {
 		r.Detours = hwmodel.Detours{

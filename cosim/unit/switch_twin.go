@@ -60,6 +60,9 @@ func (t *switchTwin) reset(pins.Frame) {
 	*t = switchTwin{switchPins: t.switchPins, agenda: newAgenda[*hwmodel.Packet](&t.SwitchConfig)}
 	t.core = hwmodel.NewSwitch(&t.SwitchConfig, &t.cargo.pool)
 	t.core.Routes = make(hwmodel.RouteTable, t.rules)
+	if t.core.Circuits != nil {
+		t.core.Sideways = make([]uint64, t.Ports)
+	}
 	t.monitor = newMonitor(t.switchPins, &t.core.Registers)
 	t.cargo.grow(t.flitWords) // so that a NACK, with a Ref of 0, finds a flit of zeros
 }
@@ -150,6 +153,9 @@ func (t *switchTwin) receive(in pins.Frame, events *Events) error {
 		p.Tag = t.in.tag.Get(in, port)
 		via := p.Via
 		out := t.core.Route(next, port, p)
+		if out == hwmodel.NeedsCircuit {
+			out = t.core.SetUp(port, p)
+		}
 		if p.Via != via {
 			header = t.pack(&p.Header)
 			events.Detours += int64(flag(p.Via != 0))

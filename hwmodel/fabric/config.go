@@ -1,6 +1,8 @@
 package fabric
 
 import (
+	"slices"
+
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/random"
 	"hwsim/hwmodel/topology"
@@ -21,6 +23,34 @@ type Config struct {
 	Window    int64 // above 0: keep a time series in windows this long
 	// ProtocolStart is the cycle until which software keeps ECN or SRP idle.
 	ProtocolStart int64
+
+	Shaper   hwmodel.ShaperConfig // of every NIC
+	Delays   Delays
+	Justitia *Justitia // nil without it
+	Rates    bool      // the flows of phases get rates
+
+	CommonFinish bool // by which all end together, and none sooner than it must
+}
+
+// Shaped tells whether the NICs have a shaper.
+func (c *Config) Shaped() bool { return c.Shaper != hwmodel.ShaperConfig{} }
+
+// RunsApplications tells whether the hosts do more than post each group's messages as they come.
+func (c *Config) RunsApplications() bool {
+	return c.Shaped() || slices.ContainsFunc(c.Groups, func(g traffic.Group) bool { return g.Phases > 0 || g.Pairs() > 1 || g.Batch > 1 })
+}
+
+// FixedPaths tells whether a flow keeps to one path through a phase.
+func (c *Config) FixedPaths() bool {
+	return c.Network.Ordered || c.Switch.Routing == hwmodel.CircuitRouting
+}
+
+// allGroups returns the traffic's groups, and then that of Justitia's reference flows.
+func (c *Config) allGroups() []traffic.Group {
+	if c.Justitia == nil {
+		return c.Groups
+	}
+	return append(slices.Clip(c.Groups), c.referenceGroup())
 }
 
 // End returns the first cycle after the run.
@@ -49,12 +79,12 @@ func (c *Config) level(at, port int) int32 {
 	return int32(max(c.Switch.Buffer-away, 0))
 }
 
-// QueuePairs returns the most groups that any node belongs to.
+// QueuePairs returns the most that any node has.
 func (c *Config) QueuePairs() (most int) {
 	pairs := make([]int, len(c.Network.Nodes))
-	for _, g := range c.Groups {
+	for _, g := range c.allGroups() {
 		for _, node := range g.Sources {
-			pairs[node]++
+			pairs[node] += g.Pairs()
 			most = max(most, pairs[node])
 		}
 	}

@@ -30,11 +30,16 @@ type Fabric struct {
 	closedLoops bool     // some group is one
 	err         error
 
-	usage *usage // nil unless asked for
+	usage    *usage    // nil unless asked for
+	software *software // nil unless the hosts run applications
+	setUps   []arrival // that need a circuit in this cycle
 
 	nextCheck  int64 // for a stuck network
 	nextWrite  int64 // to the switches' registers
 	nextSample int64 // of the buffers
+
+	nextSoftware int64
+	nextChore    int64 // the first of all that end a cycle
 }
 
 // link is one direction of a link, seen from its sender.
@@ -58,7 +63,7 @@ const (
 func New(config Config) *Fabric {
 	net := config.Network
 	f := &Fabric{config: config, ports: net.Ports, nodeOf: make([]int32, 1<<net.AddressBits), nextCheck: checkPeriod}
-	if f.nextWrite, f.nextSample = hwmodel.Never, hwmodel.Never; config.marksLate() {
+	if f.nextWrite, f.nextSample, f.nextSoftware = hwmodel.Never, hwmodel.Never, hwmodel.Never; config.marksLate() {
 		f.nextWrite = config.ProtocolStart
 	}
 	f.Ledger = newLedger(&f.config)
@@ -105,21 +110,14 @@ func (f *Fabric) Advance(cycles int64) (more bool, err error) {
 				continue
 			} else if int(unit) < len(f.switches) {
 				f.stepSwitch(unit)
-			} else {
+			} else if f.software == nil {
 				f.stepHost(unit)
+			} else {
+				f.software.step(unit)
 			}
 		}
-		if f.now == f.nextSample {
-			f.sampleBuffers()
-		}
-		if f.now == f.nextCheck {
-			f.fail(f.checkStuck())
-			if f.nextCheck += checkPeriod; len(f.sockets) == 0 && f.exhausted() {
-				f.now = last - 1
-			}
-		}
-		if f.now == f.Ledger.nextThird {
-			f.Ledger.endThird()
+		if f.now == f.nextChore {
+			f.doChores(last)
 		}
 	}
 	if f.now == last && f.err == nil && !f.Ledger.closed {
@@ -127,6 +125,26 @@ func (f *Fabric) Advance(cycles int64) (more bool, err error) {
 		f.close()
 	}
 	return f.now < last && f.err == nil, f.err
+}
+
+// doChores does what is due at the end of a few cycles.
+func (f *Fabric) doChores(last int64) {
+	if f.now == f.nextSoftware {
+		f.nextSoftware = f.software.run()
+	}
+	if f.now == f.nextSample {
+		f.sampleBuffers()
+	}
+	if f.now == f.nextCheck {
+		f.fail(f.checkStuck())
+		if f.nextCheck += checkPeriod; len(f.sockets) == 0 && f.exhausted() {
+			f.now = last - 1
+		}
+	}
+	if f.now == f.Ledger.nextThird {
+		f.Ledger.endThird()
+	}
+	f.nextChore = min(f.nextSoftware, f.nextSample, f.nextCheck, f.Ledger.nextThird)
 }
 
 // exhausted tells whether nothing more can happen, as when a trace has ended.
@@ -139,7 +157,7 @@ func (f *Fabric) exhausted() bool {
 	for range f.pool.InUse() {
 		return false
 	}
-	return true
+	return f.software == nil || !f.software.busy()
 }
 
 func (f *Fabric) fail(err error) {
@@ -168,15 +186,31 @@ func (f *Fabric) landAtSwitches(packets []arrival, credits []credit) {
 		if out := s.Route(f.now, int(a.port), a.packet); uint(out) < uint(f.ports) {
 			s.Arrive(f.now, int(a.port), out, a.packet)
 			f.wheel.wakeNow(f.now, a.unit)
+		} else if out == hwmodel.NeedsCircuit {
+			f.setUps = append(f.setUps, a)
 		} else {
 			f.fail(fmt.Errorf("switch %d routes a packet to port %d, which it does not have", a.unit, out))
 		}
+	}
+	if len(f.setUps) > 0 {
+		f.setUpCircuits()
 	}
 	for _, c := range credits {
 		if f.switches[c.unit].Credit(f.now, int(c.port), int(c.lane), int(c.flits)) {
 			f.wheel.wakeNow(f.now, c.unit)
 		}
 	}
+}
+
+// setUpCircuits routes the packets that need a circuit, in order of their inputs.
+func (f *Fabric) setUpCircuits() {
+	slices.SortFunc(f.setUps, func(a, b arrival) int { return int(a.port) - int(b.port) })
+	for _, a := range f.setUps {
+		s := f.switches[a.unit]
+		s.Arrive(f.now, int(a.port), s.SetUp(int(a.port), a.packet), a.packet)
+		f.wheel.wakeNow(f.now, a.unit)
+	}
+	f.setUps = f.setUps[:0]
 }
 
 func (f *Fabric) landAtNICs(packets []arrival, credits []credit) {

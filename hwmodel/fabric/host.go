@@ -7,7 +7,7 @@ import (
 	"hwsim/hwmodel/traffic"
 )
 
-// host is a node: a NIC, and the software that gives it work. It has a queue pair
+// host is a node: a NIC, and the software that gives it work. It has queue pairs
 // for each traffic group that it is a source of.
 type host struct {
 	queues     []hwmodel.Work // the head of each
@@ -31,15 +31,16 @@ func (f *Fabric) host(unit int32) *host { return &f.hosts[int(unit)-len(f.switch
 func (f *Fabric) addHosts() {
 	c := &f.config
 	f.hosts, f.labels = make([]host, len(c.Network.Nodes)), uint16(hwmodel.Mask(c.NIC.Tags.LabelBits))
-	for place, g := range c.Groups {
+	for place, g := range c.allGroups() {
 		f.closedLoops = f.closedLoops || g.Outstanding > 0
 		// A flow may begin in any lane that leaves it room for its steps.
 		first, count := c.Switch.Lanes.Span(g.Class)
-		for rank, source := range traffic.NewSources(g, place, c.Seed) {
-			h := &f.hosts[g.Sources[rank]]
+		for i, source := range traffic.NewSources(g, place, c.Seed) {
+			h := &f.hosts[g.Sources[i/g.Pairs()]]
 			h.pairs = append(h.pairs, queuePair{source, 0, uint8(place), uint8(first), uint8(max(count-c.Network.DataLanes+1, 1))})
 		}
 	}
+	applications := c.RunsApplications()
 	for node := range f.hosts {
 		h := &f.hosts[node]
 		h.node, h.uplink = int32(node), &f.links[len(f.switches)*f.ports+node]
@@ -49,10 +50,14 @@ func (f *Fabric) addHosts() {
 		}
 		for pair := range h.pairs {
 			q := &h.pairs[pair]
-			h.queues[pair].Group, h.queues[pair].Lane = q.group, q.firstLane
-			f.offer(h, q, &h.queues[pair])
+			if h.queues[pair].Group, h.queues[pair].Lane = q.group, q.firstLane; !applications {
+				f.offer(h, q, &h.queues[pair])
+			}
 		}
 		f.wheel.wake(0, int32(len(f.switches)+node), 0)
+	}
+	if applications {
+		f.software, f.closedLoops, f.nextSoftware = newSoftware(f), true, 0
 	}
 }
 
@@ -98,11 +103,16 @@ func (f *Fabric) stepHost(unit int32) {
 	}
 	if p, repaid := h.nic.Issue(f.now); p != nil {
 		f.inject(h, f.now+hwmodel.DepartureDelay, p)
-		if repaid != hwmodel.NoLane {
-			f.repay(h.uplink, f.now+1, uint8(repaid), 1)
-		}
+		f.repayReply(h, repaid)
 	}
 	f.wheel.wake(f.now, unit, h.nic.Wake(f.now, h.queues))
+}
+
+// repayReply returns the credit that a packet kept until its reply left.
+func (f *Fabric) repayReply(h *host, lane int) {
+	if lane != hwmodel.NoLane {
+		f.repay(h.uplink, f.now+1, uint8(lane), 1)
+	}
 }
 
 func (f *Fabric) inject(h *host, cycle int64, p *hwmodel.Packet) {
@@ -137,28 +147,43 @@ func (f *Fabric) received(h *host, p *hwmodel.Packet, stored, complete bool) {
 		f.fail(fmt.Errorf("a packet for node %d reaches node %d", f.nodeOf[p.Destination], h.node))
 	case stored:
 		source := f.nodeOf[p.Source]
-		if ended, split := f.Ledger.delivered(cycle, source, h.node, p); (ended || split) != complete && !f.Ledger.lossy[p.Group] {
+		switch ended, split := f.Ledger.delivered(cycle, source, h.node, p); {
+		case (ended || split) == complete || f.Ledger.lossy[p.Group]:
+			if ended && f.closedLoops {
+				f.ended(source, p)
+			}
+		case complete && f.software != nil:
+			f.software.arrived(p)
+		default:
 			f.fail(fmt.Errorf("NIC %d does not complete node %d's message exactly at its last flit", h.node, source))
-		} else if ended && f.closedLoops {
-			f.ended(source, p.Group)
 		}
 	case p.Kind == hwmodel.Nack:
 		if f.Ledger.dropped(cycle, p) && f.closedLoops {
-			f.ended(h.node, p.Group)
+			f.ended(h.node, p)
 		}
 	}
 	f.pool.Put(p)
 }
 
 // ended lets a closed loop replace a message that is delivered or lost.
-func (f *Fabric) ended(node int32, group uint8) {
-	h, unit := &f.hosts[node], node+int32(len(f.switches))
+func (f *Fabric) ended(node int32, p *hwmodel.Packet) {
+	if f.software != nil {
+		f.software.ended(p)
+		return
+	}
+	h := &f.hosts[node]
 	for pair := range h.pairs {
-		if q := &h.pairs[pair]; q.group == group && q.Outstanding > 0 && q.Release(f.now) {
-			if f.offer(h, q, &h.queues[pair]); f.socketOf(unit) == nil {
-				f.wheel.wake(f.now, unit, f.now+1)
-			}
+		if q := &h.pairs[pair]; q.group == p.Group && q.Outstanding > 0 && q.Release(f.now) {
+			f.offer(h, q, &h.queues[pair])
+			f.nudge(node)
 		}
+	}
+}
+
+// nudge has a NIC look at what its host has changed in this cycle.
+func (f *Fabric) nudge(node int32) {
+	if unit := node + int32(len(f.switches)); f.socketOf(unit) == nil {
+		f.wheel.wake(f.now, unit, f.now+1)
 	}
 }
 

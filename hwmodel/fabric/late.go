@@ -19,8 +19,11 @@ func (c *Config) marksLate() bool { return c.ProtocolStart > 0 && c.NIC.Protocol
 // levelDue returns the output whose true level software writes in time for this
 // cycle's decisions. A switch takes one write a cycle.
 func (f *Fabric) levelDue() (port int, ok bool) {
-	since := f.now - f.config.ProtocolStart
-	return int(since), uint64(since) < uint64(f.ports) && f.config.marksLate()
+	return int(f.now - f.config.ProtocolStart), f.levelDueAt(f.now)
+}
+
+func (f *Fabric) levelDueAt(cycle int64) bool {
+	return uint64(cycle-f.config.ProtocolStart) < uint64(f.ports) && f.config.marksLate()
 }
 
 // writeLevels makes this cycle's write at every switch.

@@ -9,18 +9,22 @@ import (
 // Ledger counts what happens to data packets. One is delivered in the cycle in
 // which its last flit reaches its NIC, and dropped when its NACK reaches its source.
 type Ledger struct {
-	Injected, Delivered, Dropped int64  // flits, from reset
-	InFlight                     int64  // flits found on links and in buffers when the run ends
-	Packets, Control             int64  // that NICs sent from reset: with data, and without
-	Digest                       uint64 // of every delivery and its cycle, in any order
-	Groups                       []GroupLedger
+	Injected, Delivered, Dropped int64         // flits, from reset
+	InFlight                     int64         // flits found on links and in buffers when the run ends
+	Packets, Control             int64         // that NICs sent from reset: with data, and without
+	Digest                       uint64        // of every delivery and its cycle, in any order
+	Groups                       []GroupLedger // with Justitia, a further one covers its reference flows
+	Phases                       []Phase       // that have ended
 
 	// OnMessage, if not nil, is told of every message that is delivered.
 	OnMessage func(Delivery)
+	// OnFlow, if not nil, is told of every flow when its phase ends.
+	OnFlow func(phase int, flow *Flow)
 
 	warmup, end, window int64
 	nextThird           int64  // the cycle that ends a third of the measured ones
 	lossy               []bool // by group
+	reported            int    // groups
 	closed              bool
 	messages            []message // of several packets, in flight; 0 is unused
 	freeMessages        []uint32
@@ -63,8 +67,9 @@ type message struct {
 }
 
 func newLedger(config *Config) *Ledger {
+	groups := config.allGroups()
 	l := &Ledger{
-		Groups: make([]GroupLedger, len(config.Groups)), messages: make([]message, 1),
+		Groups: make([]GroupLedger, len(groups)), reported: len(config.Groups), messages: make([]message, 1),
 		warmup: config.Warmup, end: config.End(), window: config.Window, nextThird: config.Warmup + config.Cycles/3,
 	}
 	for i := range l.Groups {
@@ -73,7 +78,7 @@ func newLedger(config *Config) *Ledger {
 		if l.window > 0 {
 			g.Series = make([]Window, (config.Cycles+l.window-1)/l.window)
 		}
-		l.lossy = append(l.lossy, lanes.Speculative && config.Groups[i].Class == lanes.Classes()-1)
+		l.lossy = append(l.lossy, lanes.Speculative && groups[i].Class == lanes.Classes()-1)
 	}
 	return l
 }
@@ -125,7 +130,7 @@ func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Pa
 
 // detail keeps the accounts that a run has only on request.
 func (l *Ledger) detail(d Delivery, flits int64, complete bool) {
-	if complete && l.OnMessage != nil {
+	if complete && l.OnMessage != nil && d.Group < l.reported {
 		l.OnMessage(d)
 	}
 	if l.window > 0 && d.Delivered >= l.warmup {

@@ -26,6 +26,7 @@ type Socket struct {
 	links  []link
 	host   *host // of a NIC
 	device Device
+	paths  map[[2]uint32]int // of a switch in phases: by source and destination, the port that their data last took
 }
 
 // Plug replaces a switch or a node's NIC by a device, before the run begins.
@@ -36,6 +37,9 @@ func (f *Fabric) Plug(place topology.Peer, device func(*Socket) Device) {
 		s.links = f.links[len(f.switches)*f.ports+place.Index:][:1]
 	} else {
 		s.links = f.links[place.Index*f.ports:][:f.ports]
+		if f.software != nil && f.software.phases != nil {
+			s.paths = map[[2]uint32]int{}
+		}
 	}
 	for i := range f.links {
 		if f.links[i].unit == s.unit {
@@ -79,9 +83,11 @@ func (s *Socket) Exists(address uint32) bool {
 func (s *Socket) Send(port int, p *hwmodel.Packet) {
 	if s.host != nil {
 		s.fabric.inject(s.host, s.pins(), p)
-	} else {
-		s.fabric.send(&s.links[port], s.pins(), p)
+		return
+	} else if s.paths != nil && p.Kind == hwmodel.Data {
+		s.paths[[2]uint32{p.Source, p.Destination}] = port
 	}
+	s.fabric.send(&s.links[port], s.pins(), p)
 }
 
 // Repay says that credits are on a port's pins.
@@ -93,10 +99,27 @@ func (s *Socket) Repay(port, lane, flits int) {
 func (s *Socket) Address() uint32 { return s.host.nic.Address }
 
 // Queues returns the work request at the head of each of a NIC's queue pairs.
-func (s *Socket) Queues() []hwmodel.Work { return s.host.queues }
+func (s *Socket) Queues() []hwmodel.Work {
+	if software := s.fabric.software; software != nil {
+		return software.nodes[s.host.node].requests
+	}
+	return s.host.queues
+}
 
-// Admitted says that a NIC has taken one of them.
-func (s *Socket) Admitted(pair int) { s.fabric.admitted(s.host, pair) }
+// Settings returns what software has set at a NIC that has a shaper.
+func (s *Socket) Settings() *hwmodel.Settings {
+	return &s.fabric.software.nodes[s.host.node].shaper.Settings
+}
+
+// Admitted says that a NIC has taken a piece of one of them: without a shaper, all of it.
+// It returns that piece with the accounts that its packets must carry.
+func (s *Socket) Admitted(pair int, flits uint32, last bool) hwmodel.Work {
+	if software := s.fabric.software; software != nil {
+		return software.took(s.host, pair, flits, last)
+	}
+	defer s.fabric.admitted(s.host, pair)
+	return s.host.queues[pair]
+}
 
 // Received says that a NIC has dealt with a packet, in the cycle after its last flit.
 func (s *Socket) Received(p *hwmodel.Packet, stored, complete bool) {

@@ -53,7 +53,7 @@ func FindCycle(starts []Buffer, waits func(Buffer) []Buffer) Cycle {
 
 // Deadlock returns a cycle of waits that the routes allow in a class of that many
 // lanes, or nil. It follows packets from every switch, since a NACK may begin at
-// any, by the preferred ports or by all choices. It does not follow detours.
+// any, by the preferred ports or by all choices, sideways ones included. It does not follow detours.
 func (n *Network) Deadlock(lanes int, choosing bool) Cycle {
 	index := func(b Buffer) int { return (b.Switch*n.Ports+b.Input)*lanes + b.Lane }
 	// after lists the buffers that follow one by these outputs.
@@ -89,8 +89,12 @@ func (n *Network) Deadlock(lanes int, choosing bool) Cycle {
 				starts = append(starts, b)
 			}
 			seenFor[index(b)] = number + 1
-			wanted[index(b)] |= outputs[b.Switch]
-			pending = after(pending, b, outputs[b.Switch], n.Switches[b.Switch].Registers.Steps[b.Input])
+			r, ports := &n.Switches[b.Switch].Registers, outputs[b.Switch]
+			if choosing && r.Sideways != nil && bits.OnesCount64(ports) == 1 {
+				ports |= r.Sideways[b.Input]
+			}
+			wanted[index(b)] |= ports
+			pending = after(pending, b, ports, r.Steps[b.Input])
 		}
 	}
 	return FindCycle(starts, func(b Buffer) []Buffer {

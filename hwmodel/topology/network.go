@@ -66,6 +66,7 @@ type Options struct {
 	Routing       string
 	LinkLatency   int
 	GlobalLatency int
+	Horizontal    int // links between neighbours in a fat tree's chains
 }
 
 func (o Options) detours() bool { return o.Routing == "valiant" || o.Routing == "ugal" }

@@ -27,7 +27,7 @@ func tangle(seed uint64) (edges []Edge) {
 
 func TestRoutesArriveByShortPathsWithoutDeadlock(t *testing.T) {
 	for _, routing := range []string{"minimal", "random"} {
-		o := Options{routing, 1, 1}
+		o := Options{Routing: routing, LinkLatency: 1, GlobalLatency: 1}
 		networks, diameters := map[string]*Network{}, map[string]int{}
 		add := func(name string, diameter int) func(*Network, error) {
 			return func(n *Network, err error) {
@@ -84,7 +84,7 @@ func walkAll(t *testing.T, name string, n *Network) (longest int) {
 }
 
 func TestTooFewLanesAllowACycle(t *testing.T) {
-	o := Options{"random", 1, 1}
+	o := Options{Routing: "random", LinkLatency: 1, GlobalLatency: 1}
 	ringed, _ := Graph(ring(5), o)
 	dragonfly, _ := Dragonfly(1, 2, 1, o)
 	flatfly, _ := FlatFly(3, 2, 1, o)
@@ -96,7 +96,7 @@ func TestTooFewLanesAllowACycle(t *testing.T) {
 }
 
 func TestDModKSpreadsAShift(t *testing.T) {
-	n, _ := FatTree(3, 3, Options{"minimal", 1, 1})
+	n, _ := FatTree(3, 3, Options{Routing: "minimal", LinkLatency: 1, GlobalLatency: 1})
 	for shift := range n.Nodes {
 		used := map[Peer]bool{}
 		for from, node := range n.Nodes {

@@ -28,7 +28,20 @@ type Group struct {
 	Trace [][]Message // if not nil, each source's messages in order, in place of all the above
 
 	Class int
+
+	Application
+	Phasing
 }
+
+// Application says how each source of a group uses its NIC.
+type Application struct {
+	QueuePairs int   // 0 acts as 1. Each has its own closed loop, or its share of the load
+	Batch      int   // above 1: a closed loop replaces its messages only that many at a time
+	Weight     uint8 // to Justitia; 0 marks a latency application, which is not paced
+}
+
+// Pairs returns the queue pairs of each source.
+func (a Application) Pairs() int { return max(a.QueuePairs, 1) }
 
 // Largest returns the flits of the group's longest message.
 func (g *Group) Largest() int { return slices.Max(g.Sizes) }
@@ -87,20 +100,25 @@ type process struct {
 	bounds     []uint64 // a draw below bounds[i] picks size i or a smaller one
 }
 
-// NewSources returns the sources of the group at that place in the scenario.
+// NewSources returns the sources of the group at that place in the scenario: one for
+// each queue pair, node by node. Those of phases make nothing by themselves.
 func NewSources(g Group, place int, seed uint64) []Source {
 	p := &process{Group: g}
-	if draws := random.New(seed, uint64(place)); g.Trace == nil {
+	if draws := random.New(seed, uint64(place)); g.Phases > 0 {
+		p.Trace = nil
+	} else if g.Trace == nil {
+		p.Load /= float64(g.Pairs())
 		p.pattern = Patterns[g.Pattern](&g, &draws)
 		p.prepare()
 	}
-	sources := make([]Source, len(g.Sources))
-	for rank, node := range g.Sources {
-		sources[rank] = Source{
+	sources := make([]Source, len(g.Sources)*g.Pairs())
+	for i := range sources {
+		rank, pair := i/g.Pairs(), i%g.Pairs()
+		sources[i] = Source{
 			Front: Message{Created: g.Start - 1, Flits: 1}, process: p, rank: rank, count: int64(g.Outstanding),
-			draws: random.New(seed, uint64(place), uint64(node)),
+			draws: random.New(seed, uint64(place), uint64(pair)<<32|uint64(g.Sources[rank])),
 		}
-		sources[rank].Pop()
+		sources[i].Pop()
 	}
 	return sources
 }
@@ -112,14 +130,24 @@ func (p *process) prepare() {
 	} else if p.Outstanding == 0 {
 		p.gap = random.NewGeometric(p.Load / p.MeanMessage())
 	}
+	p.bounds = p.sizeBounds()
+}
+
+func (g *Group) sizeBounds() (bounds []uint64) {
 	var total, below float64
-	for _, weight := range p.Weights {
+	for _, weight := range g.Weights {
 		total += weight
 	}
-	for _, weight := range p.Weights[:len(p.Weights)-1] {
+	for _, weight := range g.Weights[:len(g.Weights)-1] {
 		below += weight
-		p.bounds = append(p.bounds, uint64(below/total*(1<<63)))
+		bounds = append(bounds, uint64(below/total*(1<<63)))
 	}
+	return bounds
+}
+
+func (p *process) drawSize(draws *random.Stream) int {
+	choice, _ := slices.BinarySearch(p.bounds, draws.Uint64()>>1+1)
+	return p.Sizes[choice]
 }
 
 // Pop replaces Front by the next message.
@@ -157,8 +185,7 @@ func (s *Source) Pop() {
 		m.Destination = s.pattern(s.rank, &s.draws)
 	}
 	if m.Flits = s.Sizes[0]; len(s.bounds) > 0 {
-		choice, _ := slices.BinarySearch(s.bounds, s.draws.Uint64()>>1+1)
-		m.Flits = s.Sizes[choice]
+		m.Flits = s.drawSize(&s.draws)
 	}
 	if s.RandomLengths {
 		m.Flits = 1 + s.draws.Below(m.Flits)

@@ -1,0 +1,232 @@
+package fabric
+
+import (
+	"fmt"
+
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/random"
+)
+
+// Delays holds those of a host, in cycles.
+type Delays struct {
+	Post   int64 // from a message's creation until the NIC sees it,
+	Jitter int64 // and up to this much more
+	Poll   int64 // from a completion until a closed loop makes the next message
+	Spin   int64 // a thread that waits longer for a completion goes to sleep,
+	Wake   int64 // and needs this much more
+}
+
+// software is what runs on the hosts of a fabric whose traffic comes from applications
+// or phases. It acts at the end of a cycle, on what the pins hold from that cycle on.
+type software struct {
+	*Fabric
+	nodes    []node
+	posted   []posted  // by the message's Ref
+	justitia *justitia // nil unless asked for
+	phases   *phases   // likewise
+}
+
+// node adds to a host what it needs for that. The host's queues hold the pieces that its NIC sees.
+type node struct {
+	shaper   hwmodel.Shaper
+	requests []hwmodel.Work // by queue pair: the whole one at its head, from when the NIC sees it
+	threads  []thread       // by queue pair
+}
+
+// thread is the software's side of a queue pair.
+type thread struct {
+	draws     random.Stream
+	made      int64  // when the latest message was,
+	seen      int64  // and from when the NIC sees it
+	receiver  int32  // its destination
+	inFlight  int32  // messages that were posted and have not ended
+	completed int    // of a batch
+	flow      uint32 // of the phase
+}
+
+// posted follows a message until it ends.
+type posted struct {
+	node   int32
+	pieces int32 // that the NIC has taken, and the receiver has not completed
+	pair   uint8
+}
+
+func newSoftware(f *Fabric) *software {
+	const threadStreams = 1 << 34
+	c, s := &f.config, &software{Fabric: f, nodes: make([]node, len(f.hosts))}
+	for at := range s.nodes {
+		h, n := &f.hosts[at], &s.nodes[at]
+		n.shaper, n.threads = hwmodel.NewShaper(&c.Shaper, len(h.pairs), c.NIC.MaxPacket), make([]thread, len(h.pairs))
+		n.requests = append(n.requests, h.queues...)
+		for pair := range n.threads {
+			n.threads[pair] = thread{draws: random.New(c.Seed, threadStreams+uint64(pair), uint64(at)), made: -1}
+			s.post(h, pair)
+		}
+	}
+	if c.Justitia != nil {
+		s.justitia = newJustitia(s)
+	}
+	s.phases = newPhases(s)
+	return s
+}
+
+// run does what is due at the end of this cycle, and returns the next cycle in which something is.
+func (s *software) run() (next int64) {
+	if next = hwmodel.Never; s.justitia != nil {
+		next = s.justitia.run()
+	}
+	if s.phases != nil {
+		next = min(next, s.phases.run())
+	}
+	return next
+}
+
+// post puts a queue pair's oldest message at its head.
+func (s *software) post(h *host, pair int) {
+	n, q := &s.nodes[h.node], &h.pairs[pair]
+	w, t := &n.requests[pair], &n.threads[pair]
+	if s.offer(h, q, w); w.Created == hwmodel.Never {
+		return
+	} else if w.Ref == 0 {
+		w.Ref = s.Ledger.open(int(w.Flits))
+	}
+	for int(w.Ref) >= len(s.posted) {
+		s.posted = append(s.posted, posted{})
+	}
+	s.posted[w.Ref] = posted{node: h.node, pair: uint8(pair)}
+	t.receiver, w.Created = int32(q.Front.Destination), t.ring(w.Created, &s.config.Delays)
+	t.inFlight++
+}
+
+// ring returns when the NIC sees what was made in a cycle. Messages of one cycle share a doorbell.
+func (t *thread) ring(made int64, d *Delays) (seen int64) {
+	if made != t.made {
+		if t.made, t.seen = made, made+d.Post; d.Jitter > 0 {
+			t.seen += int64(t.draws.Below(int(d.Jitter) + 1))
+		}
+	}
+	return t.seen
+}
+
+// valid returns the queue pairs whose request is on the pins in a cycle, and when the next joins them.
+func (n *node) valid(cycle int64) (pairs uint64, next int64) {
+	next = hwmodel.Never
+	for pair := range n.requests {
+		if from := n.requests[pair].Created; from <= cycle {
+			pairs |= 1 << (pair & 63)
+		} else {
+			next = min(next, from)
+		}
+	}
+	return pairs, next
+}
+
+// show lets a NIC see the pieces that are open in a cycle, and returns when that may change.
+func (n *node) show(h *host, cycle int64, valid uint64) (next int64) {
+	open, next := n.shaper.Open(cycle, valid)
+	for pair := range h.queues {
+		w := &h.queues[pair]
+		if w.Created = hwmodel.Never; open>>(pair&63)&1 != 0 {
+			*w = n.requests[pair]
+			w.Flits, _ = n.shaper.Piece(pair, w.Flits)
+		}
+	}
+	return next
+}
+
+// step runs a host's shaper and NIC. As ever, the NIC chooses at the edge that ends the cycle before.
+func (s *software) step(unit int32) {
+	h := s.host(unit)
+	n := &s.nodes[h.node]
+	valid, _ := n.valid(s.now - 1)
+	n.show(h, s.now-1, valid)
+	if pair, place, ok := h.nic.Choose(s.now, h.queues); ok {
+		flits, last := n.shaper.Piece(pair, n.requests[pair].Flits)
+		n.shaper.Tick(s.now-1, valid, pair, flits, last)
+		piece := s.took(h, pair, flits, last)
+		h.nic.Admit(pair, place, &piece)
+	} else {
+		n.shaper.Tick(s.now-1, valid, hwmodel.NoPair, 0, false)
+	}
+	if p, repaid := h.nic.Issue(s.now); p != nil {
+		s.inject(h, s.now+hwmodel.DepartureDelay, p)
+		s.repayReply(h, repaid)
+	}
+	then, next := n.valid(s.now)
+	if next = min(next, n.show(h, s.now, then)); then != valid {
+		next = s.now
+	}
+	s.wheel.wake(s.now, unit, min(h.nic.Wake(s.now, h.queues), min(next, hwmodel.Never-1)+1))
+}
+
+// took follows the NIC's taking a piece, and returns that with its message's accounts.
+func (s *software) took(h *host, pair int, flits uint32, last bool) hwmodel.Work {
+	q, w := &h.pairs[pair], &s.nodes[h.node].requests[pair]
+	piece := *w
+	piece.Created, piece.Flits = q.Front.Created, flits
+	s.posted[w.Ref].pieces++
+	switch {
+	case !last:
+		w.Label = s.label(h)
+	case q.unposted > 0: // it was a flow's set-up, and the rest awaits its rate
+		w.Created = hwmodel.Never
+	default:
+		s.Ledger.offered(q.group, &q.Front)
+		q.Pop()
+		s.post(h, pair)
+	}
+	return piece
+}
+
+// arrived follows a piece that its receiver completes before its message has ended.
+func (s *software) arrived(p *hwmodel.Packet) {
+	if s.posted[p.Ref].pieces--; s.phases != nil {
+		s.phases.arrived(p)
+	}
+}
+
+// ended follows a message that is delivered or lost with this packet.
+func (s *software) ended(p *hwmodel.Packet) {
+	m, cycle := s.posted[p.Ref], s.now-hwmodel.ReceiveDelay
+	h, pair := &s.hosts[m.node], int(m.pair)
+	q, t := &h.pairs[pair], &s.nodes[m.node].threads[pair]
+	if m.pieces != 1 && !s.Ledger.lossy[p.Group] {
+		s.fail(fmt.Errorf("NIC %d does not complete each piece of node %d's message exactly at its last flit", s.nodeOf[p.Destination], m.node))
+	}
+	switch t.inFlight--; {
+	case int(p.Group) == len(s.config.Groups):
+		s.justitia.senders[m.node].sample(cycle - p.Created)
+	case q.Phases > 0:
+		s.phases.ended(t.flow, cycle)
+	case q.Outstanding > 0:
+		s.replace(h, pair, cycle-p.Created)
+	}
+}
+
+// replace lets a closed loop make new messages, once a batch is complete.
+func (s *software) replace(h *host, pair int, waited int64) {
+	q, t, d := &h.pairs[pair], &s.nodes[h.node].threads[pair], &s.config.Delays
+	if t.completed++; t.completed < q.Batch {
+		return
+	}
+	cycle := s.now + d.Poll
+	if waited > d.Spin {
+		cycle += d.Wake
+	}
+	for ; t.completed > 0; t.completed-- {
+		if q.Release(cycle) {
+			s.post(h, pair)
+			s.nudge(h.node)
+		}
+	}
+}
+
+// busy tells whether a message has yet to be made or taken.
+func (s *software) busy() bool {
+	for at := range s.nodes {
+		if pairs, _ := s.nodes[at].valid(hwmodel.Never - 1); pairs != 0 {
+			return true
+		}
+	}
+	return s.phases != nil && !s.phases.done()
+}

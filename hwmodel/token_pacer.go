@@ -1,0 +1,105 @@
+package hwmodel
+
+import "math/bits"
+
+// Unity is 1 in the fixed point of rates and gaps.
+const Unity = 1 << 16
+
+// NoPair stands for a cycle in which no piece is taken.
+const NoPair = -1
+
+// Pacing is what software sets at a token pacer.
+type Pacing struct {
+	Rate       int64 // flits per cycle, times Unity
+	TokenFlits int64
+	TokenOps   int64
+	Joins      uint64  // the queue pairs that belong to the application of the one before
+	Weights    []uint8 // by queue pair; an application has that of its first, and is not paced if it is 0
+}
+
+// first returns the first queue pair of another's application.
+func (p *Pacing) first(pair int) int { return bits.Len64((^p.Joins|1)&Mask(pair+1)) - 1 }
+
+// Paced tells whether a queue pair needs tokens.
+func (p *Pacing) Paced(pair int) bool { return p.Weights[p.first(pair)] != 0 }
+
+// TokenPacer is the twin of rtl/token_pacer.sv.
+type TokenPacer struct {
+	bank       int64
+	credit     int64 // flits times Unity, in cycle since
+	since      int64
+	rate, most int64 // by which it has grown from then
+	turn       RRArbiter
+	holders    uint64 // applications, by their first queue pair
+	tokens     []token
+}
+
+// token is what an application has left to spend.
+type token struct{ flits, ops int64 }
+
+// NewTokenPacer returns one as after reset, which saves up to bank tokens.
+func NewTokenPacer(pairs, bank int) *TokenPacer {
+	return &TokenPacer{bank: int64(bank), tokens: make([]token, pairs)}
+}
+
+func (t *TokenPacer) creditAt(now int64) int64 { return min(t.credit+t.rate*(now-t.since), t.most) }
+
+// sort tells those of some queue pairs that are open from the applications of the rest.
+func (t *TokenPacer) sort(p *Pacing, pairs uint64) (open, waiting uint64) {
+	for ; pairs != 0; pairs &= pairs - 1 {
+		if first := p.first(lowest(pairs)); p.Weights[first] == 0 || t.holders&bit(first) != 0 {
+			open |= pairs & -pairs
+		} else {
+			waiting |= bit(first)
+		}
+	}
+	return open, waiting
+}
+
+// Open returns those of the queue pairs with a request that are open in cycle now. It
+// also returns the first cycle from now that needs a Tick, if no input changes.
+func (t *TokenPacer) Open(now int64, p *Pacing, valid uint64) (open uint64, next int64) {
+	open, waiting := t.sort(p, valid)
+	switch lack := p.TokenFlits*Unity - t.creditAt(now); {
+	case waiting == 0 || lack > 0 && t.rate == 0:
+		return open, Never
+	case lack > 0:
+		return open, now + (lack+t.rate-1)/t.rate
+	}
+	return open, now
+}
+
+// Tick is the clock edge after cycle now, in which a piece of taken was. It is due
+// in any cycle in which an input changes, and in those that Open names.
+func (t *TokenPacer) Tick(now int64, p *Pacing, valid uint64, taken, flits int) (served bool) {
+	t.credit = t.creditAt(now)
+	if t.credit >= p.TokenFlits*Unity {
+		if _, waiting := t.sort(p, valid); waiting != 0 {
+			winner := t.turn.Grant(waiting)
+			share := p.share(winner)
+			t.turn.Advance(winner)
+			t.credit, served = t.credit-share.flits*Unity, true
+			t.set(winner, token{min(t.tokens[winner].flits, 0) + share.flits, share.ops})
+		}
+	}
+	t.since, t.rate, t.most = now, p.Rate, t.bank*p.TokenFlits*Unity
+	if taken != NoPair && p.Paced(taken) {
+		spender := p.first(taken)
+		left, share := t.tokens[spender], p.share(spender)
+		t.set(spender, token{min(left.flits, share.flits) - int64(flits), min(left.ops, share.ops) - 1})
+	}
+	return served
+}
+
+// share returns what an application gets in its turn.
+func (p *Pacing) share(application int) token {
+	weight := int64(p.Weights[application])
+	return token{weight * p.TokenFlits, weight * p.TokenOps}
+}
+
+func (t *TokenPacer) set(application int, left token) {
+	t.tokens[application] = left
+	if t.holders &^= bit(application); left.flits > 0 && left.ops > 0 {
+		t.holders |= bit(application)
+	}
+}

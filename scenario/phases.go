@@ -1,0 +1,96 @@
+package scenario
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/traffic"
+)
+
+// checkPhases checks the keys of a group that has phases of a pattern, and that no other has them.
+func (t *Traffic) checkPhases() *keyError {
+	switch own := t.Pattern == traffic.AllToAll || t.Pattern == traffic.Stencil; {
+	case t.Grid != nil && t.Pattern != traffic.Stencil:
+		return blame("grid", `only the pattern "stencil" has a grid`)
+	case t.Flows > 0 && (own || t.Phases == 0):
+		return blame("flows", "it needs phases, of a pattern that does not fix their flows")
+	case t.Phases > 0 && t.Pattern == "trace":
+		return blame("phases", "a trace gives its phases in a column named phase")
+	case (own || t.Phases > 0) && (t.Outstanding > 0 || t.Burst > 0 || t.Pattern == "bursty" || t.Stop > 0 || t.Halt > 0):
+		return blame("phases", "phases follow each other at barriers, so they take no outstanding, burst, stop or halt")
+	}
+	return nil
+}
+
+// buildPhases gives a group the phases of its pattern, if it has any.
+func (t *Traffic) buildPhases(g *traffic.Group) *keyError {
+	places := len(g.Destinations)
+	switch g.Phases, g.Flows = t.Phases, max(t.Flows, 1); t.Pattern {
+	case traffic.AllToAll:
+		g.Phases, g.Flows = max(t.Phases, 1), places-1
+	case traffic.Stencil:
+		g.Grid = slices.Clone(t.Grid)
+		if g.Grid == nil {
+			g.Grid = squarest(places)
+		}
+		product := 1
+		for _, side := range g.Grid {
+			product = min(product*side, math.MaxInt32)
+		}
+		if product != places {
+			return blame("grid", "%v has %d places, and there are %d destinations", g.Grid, product, places)
+		}
+		g.Grid = slices.DeleteFunc(g.Grid, func(side int) bool { return side == 1 })
+		g.Phases, g.Flows = max(t.Phases, 1), 2*len(g.Grid)
+	}
+	if g.Flows == 0 {
+		return blame("pattern", "%s needs at least two destinations", t.Pattern)
+	} else if g.Phases > 0 {
+		g.Load = 0
+	}
+	return nil
+}
+
+// squarest returns the two sides that are nearest to each other and have that product.
+func squarest(places int) []int {
+	side := int(math.Sqrt(float64(places)))
+	for places%side != 0 {
+		side--
+	}
+	return []int{places / side, side}
+}
+
+func (s *Scenario) hasPhases() bool {
+	return slices.ContainsFunc(s.config.Groups, func(g traffic.Group) bool { return g.Phases > 0 })
+}
+
+// assignPairs checks that each node has room for its queue pairs. The groups with phases
+// share what the others leave, and take no more than they have flows at once.
+func (s *Scenario) assignPairs(groups []traffic.Group) *keyError {
+	room := hwmodel.MaxSlots
+	if s.NIC.Isolation == "justitia" {
+		room-- // for the reference flow
+	}
+	pairs, sharers := make([]int, s.Nodes()), make([]int, s.Nodes())
+	shares := func(g *traffic.Group) bool { return g.Phases > 0 && g.QueuePairs == 0 }
+	for i := range groups {
+		for _, node := range groups[i].Sources {
+			if pairs[node] += groups[i].Pairs(); pairs[node] > room {
+				return blame("sources", "node %d has over %d queue pairs, which is the limit; each group takes one or more", node, room).under(strconv.Itoa(i)).under("traffic")
+			} else if shares(&groups[i]) {
+				sharers[node]++
+			}
+		}
+	}
+	for i := range groups {
+		if g := &groups[i]; shares(g) {
+			g.QueuePairs = g.Flows
+			for _, node := range g.Sources {
+				g.QueuePairs = min(g.QueuePairs, 1+(room-pairs[node])/sharers[node])
+			}
+		}
+	}
+	return nil
+}

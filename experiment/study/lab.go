@@ -93,6 +93,14 @@ func set[T any](key string, values ...T) (settings []string) {
 	return settings
 }
 
+// with adds the same overrides to each of some settings.
+func with(settings []string, common string) (joined []string) {
+	for _, s := range settings {
+		joined = append(joined, common+" "+s)
+	}
+	return joined
+}
+
 // target notes something that hwsim promises. Write holds so that NaN makes it false.
 func (l *lab) target(claim, published, measured string, holds bool) {
 	l.claims = append(l.claims, Claim{l.study.Name, Target, claim, published, measured, holds})

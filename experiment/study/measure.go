@@ -3,6 +3,7 @@ package study
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"hwsim/experiment"
@@ -85,3 +86,32 @@ var (
 	loadAxis       = figure.Axis{Label: "Offered load (flits per source per cycle)", Max: 1}
 	throughputAxis = figure.Axis{Label: "Throughput (flits per source per cycle)", Max: 1}
 )
+
+// ownGoal stands for the published value of a target that has none.
+const ownGoal = "own goal"
+
+// all tells whether every value passes a test.
+func all(numbers []float64, test func(float64) bool) bool {
+	return !slices.ContainsFunc(numbers, func(n float64) bool { return !test(n) })
+}
+
+// curves returns one for each row of results.
+func curves(names []string, xs []float64, rows [][]*experiment.Result, measure func(*experiment.Result) float64) (series []figure.Series) {
+	for i, row := range rows {
+		series = append(series, curve(names[i], xs, values(row, measure)))
+	}
+	return series
+}
+
+// column returns one result of each row.
+func column(rows [][]*experiment.Result, i int) (results []*experiment.Result) {
+	for _, row := range rows {
+		results = append(results, row[i])
+	}
+	return results
+}
+
+// history draws a measure of a group's windows, against the cycles since origin.
+func history(name string, g experiment.GroupResult, origin int64, measure func(experiment.Point) float64) figure.Series {
+	return curve(name, values(g.Series, func(p experiment.Point) float64 { return float64(p.Cycle - origin) }), values(g.Series, measure))
+}

@@ -1,0 +1,169 @@
+package study
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"hwsim/experiment"
+	"hwsim/experiment/figure"
+)
+
+func init() {
+	register(Study{
+		Name: "recovery", Title: "Drop and recovery after a hot spot",
+		Text: "Postigo et al. (SNTA 2024) found that the damage of a hot spot lasts, and keeps growing after its cause has stopped; that topologies differ in it; " +
+			"and that a countermeasure must act fast. Only their abstract was at hand, so the sizes, loads and routings here are hwsim's own. " +
+			"Forty of about 1,000 nodes overload one tenfold, while the rest exchange uniform traffic at 0.4.",
+		experiments: []func(*lab) error{recoveryByLength, recoveryTrees, recoveryBoundary},
+	})
+}
+
+// network is a scenario of the study, and its routing.
+type network struct {
+	name, short string
+	trial
+}
+
+// A flattened butterfly is routed both ways, since that matters more than the topology.
+var networks = []network{
+	{"Fat tree", "fattree", trial{"fattree.toml", ""}},
+	{"Dragonfly, UGAL", "dragonfly", trial{"dragonfly.toml", ""}},
+	{"Flatfly, adaptive", "flatfly", trial{"flatfly.toml", ""}},
+	{"Flatfly, UGAL", "flatfly-ugal", trial{"flatfly.toml", "network.routing=ugal"}},
+}
+
+// The places of the networks.
+const (
+	fatTree = iota
+	dragonfly
+	flatFly
+	flatFlyUGAL
+)
+
+func networkNames() (names []string) {
+	for _, n := range networks {
+		names = append(names, n.name)
+	}
+	return names
+}
+
+// recoveryOnset is the cycle in which the scenarios' hot spot begins.
+const recoveryOnset = 4000
+
+// halted ends the hot spot after that many cycles.
+func halted(cycles float64) string {
+	return fmt.Sprint("traffic.hot.halt=", recoveryOnset+max(int(cycles), 1))
+}
+
+// lasting is a hot spot of that length, in a run with time to recover.
+func lasting(cycles float64) string {
+	return fmt.Sprint(halted(cycles), " cycles=", 14000+7*int(cycles))
+}
+
+// recovered reads a figure of the bystanders' recovery, which is not a number if there is none.
+func recovered(read func(*experiment.Recovery) float64) func(*experiment.Result) float64 {
+	return func(r *experiment.Result) float64 {
+		if r.Traffic[0].Recovery == nil {
+			return math.NaN()
+		}
+		return read(r.Traffic[0].Recovery)
+	}
+}
+
+func orNaN(cycles *int64) float64 {
+	if cycles == nil {
+		return math.NaN()
+	}
+	return float64(*cycles)
+}
+
+var (
+	depth    = recovered(func(r *experiment.Recovery) float64 { return 100 * r.Depth })
+	duration = recovered(func(r *experiment.Recovery) float64 { return orNaN(r.Time) })
+	outlasts = recovered(func(r *experiment.Recovery) float64 { return orNaN(r.Outlasts) })
+	// worstAfter runs from the hot spot's end to the worst window.
+	worstAfter = recovered(func(r *experiment.Recovery) float64 { return float64(r.LowestAt) - orNaN(r.Relief) })
+
+	depthAxis = figure.Axis{Label: "Depth of the drop (%)", Max: 100}
+	onsetAxis = figure.Axis{Label: "Time from the onset (cycles)"}
+)
+
+// shownLength is that of the hot spot whose course is drawn.
+const shownLength = 4000
+
+func positive(x float64) bool { return x > 0 }
+
+func recoveryByLength(l *lab) error {
+	lengths := []float64{0, 1000, 2000, shownLength, 8000}
+	runs, err := each(l, networks, func(n network) ([]*experiment.Result, error) {
+		return each(l, lengths, func(cycles float64) (*experiment.Result, error) { return l.run(n.file, n.settings, lasting(cycles)) })
+	})
+	if err != nil {
+		return err
+	}
+	calm, shown, longest := column(runs, 0), column(runs, slices.Index(lengths, shownLength)), column(runs, len(lengths)-1)
+	depths, after := values(longest, depth), values(longest, outlasts)
+	l.target("With no hot spot, no network drops by 5%", ownGoal, spell("%.0f%%", values(calm, depth)...), all(values(calm, depth), func(d float64) bool { return d < 5 }))
+	l.target("Cycles that damage outlasts a hot spot of 8000", "it lasts", spell("%.0f", after...), all(after, positive))
+	times := values(slices.Concat(runs...), duration)
+	l.target("Every network recovers from each; the longest takes", ownGoal, spell("%.0f", slices.Max(times)), slices.Max(times) >= 0)
+	l.compare("Cycles from the end of one of 4000 to the worst", "it keeps growing", spell("%.0f", values(shown, worstAfter)...), all(values(shown, worstAfter), positive))
+	l.compare("Depths after one of 8000 span over 10 points", "topologies differ", spell("%.0f%%", depths...), slices.Max(depths)-slices.Min(depths) > 10)
+	for _, fly := range []int{flatFly, flatFlyUGAL} {
+		others := min(depths[fatTree], depths[dragonfly])
+		l.compare(networks[fly].name+" drops less than the next best", "most resilient", spell("%.0f%%", depths[fly], others), depths[fly] < others)
+		others = min(after[fatTree], after[dragonfly])
+		l.compare(networks[fly].name+" recovers in half their time", "always quickly", spell("%.0f", after[fly], others), after[fly] <= others/2)
+	}
+
+	course := figure.Lines{X: onsetAxis, Y: figure.Axis{Label: "Bystanders' throughput (flits per cycle)"}, Spans: []figure.Span{{Name: "hot spot", To: shownLength}}}
+	for i, r := range shown {
+		course.Series = append(course.Series, history(networks[i].name, r.Traffic[0], recoveryOnset, func(p experiment.Point) float64 { return p.Accepted }))
+	}
+	axis := figure.Axis{Label: "Length of the hot spot (cycles)"}
+	section := figure.Section{
+		Title: "By length of the hot spot", Text: "A claim with four values gives the networks in the order of the legends. Flatfly is the flattened butterfly.",
+		Table: [][]string{{"network", "length", "depth", "worst at", "time to recover", "of which after the hot spot"}},
+		Panels: []figure.Panel{
+			{File: "course.svg", Caption: "Once the tree has drained, the bystanders catch up on what they could not send.", Figure: course},
+			{File: "depth.svg", Caption: "The worst window of 1000 cycles, against those before the onset.", Figure: figure.Lines{X: axis, Y: depthAxis, Series: curves(networkNames(), lengths, runs, depth)}},
+			{File: "time.svg", Caption: "From the onset until throughput is back at 95%.", Figure: figure.Lines{X: axis, Y: figure.Axis{Label: "Time to recover (cycles)"}, Series: curves(networkNames(), lengths, runs, duration)}},
+		},
+	}
+	for n, row := range runs {
+		for i, r := range row {
+			section.Table = append(section.Table, []string{
+				networks[n].name, fmt.Sprint(lengths[i]), spell("%.1f%%", depth(r)), spell("%.0f", worstAfter(r)+lengths[i]), spell("%.0f", duration(r)), spell("%.0f", outlasts(r)),
+			})
+		}
+	}
+	l.show(section)
+	return nil
+}
+
+// recoveryTrees shows why the damage outlasts its cause.
+func recoveryTrees(l *lab) error {
+	sizes, err := each(l, networks, func(n network) (figure.Series, error) {
+		r, err := l.simulate(trial{n.file, n.settings + " " + lasting(shownLength)}, experiment.Options{Samples: 86})
+		if err != nil {
+			return figure.Series{}, err
+		}
+		s := figure.Series{Name: n.name}
+		for span, end := range r.Usage.Cycles[1:] {
+			p := figure.Point{X: float64(end - recoveryOnset)}
+			for _, link := range r.Usage.Links {
+				if link.From[0] == 's' && link.Buffer != nil && link.Buffer[span] > 0.75 {
+					p.Y++
+				}
+			}
+			s.Points = append(s.Points, p)
+		}
+		return s, nil
+	})
+	l.show(figure.Section{Title: "The congestion tree", Panels: []figure.Panel{{
+		File: "tree.svg", Caption: "Links between switches at whose end some lane has no room for a packet.",
+		Figure: figure.Lines{X: onsetAxis, Y: figure.Axis{Label: "Blocked links"}, Series: sizes, Spans: []figure.Span{{Name: "hot spot", To: shownLength}}},
+	}}})
+	return err
+}

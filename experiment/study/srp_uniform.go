@@ -1,0 +1,93 @@
+package study
+
+import (
+	"fmt"
+	"slices"
+
+	"hwsim/experiment"
+	"hwsim/experiment/figure"
+)
+
+// What SRP costs where there is no hot spot.
+
+// srpDefaults turns the authors' rules into hwsim's.
+const srpDefaults = "nic.protocol=srp nic.srp.n_min=64 nic.srp.overtaking=accept"
+
+var (
+	dropAxis  = figure.Axis{Label: "Flits dropped (% of those delivered)"}
+	ratioAxis = figure.Axis{Label: "Mean latency over that with no control"}
+)
+
+// slowdown returns the latency of each run over that of its baseline.
+func slowdown(runs, baselines []*experiment.Result) (ratios []float64) {
+	for i, r := range runs {
+		ratios = append(ratios, firstLatency(r)/firstLatency(baselines[i]))
+	}
+	return ratios
+}
+
+func srpUniform(l *lab) error {
+	loads := []float64{0.1, 0.3, 0.5, 0.6, 0.7, 0.8, 1}
+	runs, err := l.grid("uniform.toml", protocols, set("traffic.main.load", loads...))
+	if err != nil {
+		return err
+	}
+	ratios, high, full := slowdown(runs[withSRP], runs[withNone]), runs[withSRP][slices.Index(loads, 0.8)], column(runs, len(loads)-1)
+	l.target("Uniform, loads 0.1 and 0.3: SRP's latency within 15%", ownGoal, spell("%.3fx", ratios[:2]...), ratios[0] <= 1.15 && ratios[1] <= 1.15)
+	l.target("At load 0.5, within 30%", ownGoal, spell("%.3fx", ratios[2]), ratios[2] <= 1.3)
+	l.target("At full load SRP accepts 0.85 or more", ownGoal, spell("%.3f", accepted(full[withSRP])), accepted(full[withSRP]) >= 0.85)
+	l.compare("Throughput of 8-packet bursts: SRP, ECN", "SRP's is higher", spell("%.3f", accepted(full[withSRP]), accepted(full[withECN])),
+		accepted(full[withSRP]) > accepted(full[withECN]))
+	dropped, control := float64(high.Flits.Dropped), float64(high.Packets.Control)
+	l.compare("Load 0.8: dropped flits over control flits", "drops cost most", spell("%.1fx", dropped/control), dropped > control)
+	l.show(figure.Section{Title: "Uniform", Panels: []figure.Panel{{
+		File: "uniform.svg", Caption: "Messages of 8 packets.",
+		Figure: figure.Lines{X: loadAxis, Y: figure.Axis{Label: "Mean latency (cycles)"}, Series: curves(protocolNames, loads, runs, firstLatency)},
+	}, {
+		File: "drops.svg", Caption: "SRP's drops. Under heavy load a message is seldom sent before its grant.",
+		Figure: figure.Lines{X: loadAxis, Y: dropAxis, Series: []figure.Series{curve("", loads, values(runs[withSRP], dropRate))}},
+	}}})
+	return nil
+}
+
+func srpByMessage(l *lab) error {
+	sizes, names := []float64{32, 64, 128, 256, 1024}, append(slices.Clip(protocolNames), "SRP, hwsim's defaults")
+	const withDefaults = withSRP + 1
+	runs, err := l.grid("uniform.toml", with(append(slices.Clip(protocols), srpDefaults), "traffic.main.load=0.3"), set("traffic.main.message", sizes...))
+	if err != nil {
+		return err
+	}
+	single := slowdown(runs[withDefaults], runs[withNone])[0]
+	l.target("With hwsim's defaults, one-packet messages pay nothing", ownGoal, spell("%.3fx", single), single == 1)
+	ratios := slowdown(runs[withSRP], runs[withNone])
+	for _, size := range []float64{256, 128, 32} {
+		ratio := ratios[slices.Index(sizes, size)]
+		l.compare(fmt.Sprintf("Load 0.3, %g flits: latency within 10%% of no control", size), "it matches", spell("%.3fx", ratio), ratio <= 1.1)
+	}
+	axis := figure.Axis{Label: "Message (flits)", Log: true, Min: 28, Max: 1200, Ticks: ticks(sizes...)}
+	latencies := figure.Lines{X: axis, Y: figure.Axis{Label: ratioAxis.Label, Min: 0.9, Max: 2.2}}
+	for i, row := range runs {
+		latencies.Series = append(latencies.Series, curve(names[i], sizes, slowdown(row, runs[withNone])))
+	}
+	l.show(figure.Section{Title: "By message size", Panels: []figure.Panel{
+		{File: "message.svg", Caption: "Uniform traffic at 0.3. The defaults reserve nothing below 64 flits, and accept a packet that overtook its reservation.", Figure: latencies},
+		{File: "message-drops.svg", Caption: "The drops of those runs.", Figure: figure.Lines{X: axis, Y: dropAxis, Series: curves(names, sizes, runs, dropRate)}},
+	}})
+	return nil
+}
+
+func srpByBudget(l *lab) error {
+	budgets, names := []float64{10, 50, 100, 200, 400, 1000, 4000}, []string{"Uniform at 0.4", "Beside a hot spot"}
+	runs, err := l.grid("combined.toml", with(set("traffic.hot.load", 0, 0.1), "warmup=10000 cycles=30000 traffic.rest.load=0.4"), set("switch.ttw", budgets...))
+	if err != nil {
+		return err
+	}
+	axis := figure.Axis{Label: "Budget of waiting (cycles)", Log: true, Min: 8, Max: 5000, Ticks: ticks(budgets...)}
+	l.show(figure.Section{Title: "By budget", Panels: []figure.Panel{{
+		File: "budget.svg", Caption: "The bystanders of the combined experiment, with and without a fourfold hot spot. The authors' budget is 200.",
+		Figure: figure.Lines{X: axis, Y: figure.Axis{Label: "Mean latency (cycles)"}, Series: curves(names, budgets, runs, firstLatency)},
+	}, {
+		File: "budget-drops.svg", Caption: "Their drops.", Figure: figure.Lines{X: axis, Y: dropAxis, Series: curves(names, budgets, runs, dropRate)},
+	}}})
+	return nil
+}

@@ -36,6 +36,7 @@ type Design struct {
 	Latency int                 `toml:"latency" range:"0 32"`
 	Pins    map[string][]string `toml:"pins"`
 	Reverse []string            `toml:"reverse"`
+	Glue    map[string]string   `toml:"glue"`
 	Hold    map[string]any      `toml:"hold"`
 	Ignore  []string            `toml:"ignore"`
 
@@ -69,7 +70,7 @@ func Load(path string) (*Design, error) {
 	} else if !identifier.MatchString(d.Top) {
 		return nil, d.blame("top", "want the name of the design's top module")
 	}
-	for _, key := range []string{"latency", "pins", "reverse", "hold"} {
+	for _, key := range []string{"latency", "pins", "reverse", "glue", "hold"} {
 		if d.has("axis") && d.has(key) {
 			return nil, d.blame(key, "it is for a cycle-exact check, and [axis] asks for one of packets")
 		}

@@ -25,6 +25,11 @@ func (w *wrapper) standIn(spec *pins.Spec) (*cosim.Fit, error) {
 	if err := w.connectBasics(clock); err != nil {
 		return nil, err
 	}
+	w.hide()
+	glued, err := w.glue(spec)
+	if err != nil {
+		return nil, err
+	}
 	for i := range spec.Inputs {
 		p := &spec.Inputs[i]
 		if value, ok := w.Hold[p.Name]; ok {
@@ -35,17 +40,18 @@ func (w *wrapper) standIn(spec *pins.Spec) (*cosim.Fit, error) {
 				fit.Held = append(fit.Held, held)
 			}
 		}
-		lacked := p.Name == "enable" || w.Hold[p.Name] != nil
+		lacked := p.Name == "enable" || w.Hold[p.Name] != nil || slices.Contains(glued, p.Name)
 		if p.Name == "rst" || lacked && w.portsFor(p.Name, "input") == nil {
 			continue
 		} else if err := w.connect(spec, p, "input"); err != nil {
 			return nil, err
 		}
 	}
-	w.hide()
 	for i := range spec.Outputs {
 		if p := &spec.Outputs[i]; slices.Contains(w.Ignore, p.Name) {
 			w.line("assign %s_o = 0;", p.Name)
+		} else if slices.Contains(glued, p.Name) {
+			continue
 		} else if err := w.connect(spec, p, "output"); err != nil {
 			return nil, err
 		}
@@ -88,7 +94,7 @@ func (w *wrapper) checkPinNames(spec *pins.Spec) error {
 // portsFor returns the ports of a pin: those that are given, or else one of the
 // pin's own name that the design file puts to no other use.
 func (w *wrapper) portsFor(pin, direction string) []string {
-	taken := slices.Collect(maps.Keys(w.Tie))
+	taken := slices.AppendSeq(slices.Collect(maps.Keys(w.Tie)), maps.Keys(w.Glue))
 	for _, names := range w.Pins {
 		for _, name := range names {
 			taken = append(taken, strings.TrimLeft(name, "!~ "))

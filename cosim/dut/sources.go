@@ -1,7 +1,6 @@
 package dut
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -10,9 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"hwsim/cosim/verilator"
-	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 	"hwsim/scenario"
 )
 
@@ -183,106 +179,4 @@ func (l *sourceList) addWord(option, word string, from []string) (awaiting strin
 		err = l.addFile(path, from...)
 	}
 	return "", err
-}
-
-// code is a design's sources, preprocessed once: what is hashed is what is built.
-type code struct {
-	text    string
-	waivers cache.Files
-}
-
-var (
-	declaration = regexp.MustCompile(`\b(?:module|interface)\s+(?:automatic\s+)?(\w+)`)
-	instance    = regexp.MustCompile(`\b(\w+)(?:\s*#|\s+\w+\s*[(\[])`)
-)
-
-// read preprocesses the files, with those of the modules that they take from libraries.
-func (d *Design) read(ctx context.Context, tools *verilator.Target) (*code, error) {
-	l := d.sources
-	// Mixed assignments to one variable are lawful, though Verilator stops at them.
-	c := &code{waivers: cache.Files{"hwsim.vlt": []byte("`verilator_config\nlint_off -rule BLKANDNBLK\n")}}
-	var err error
-	for i, path := range l.waivers {
-		if c.waivers[fmt.Sprint(i, ".vlt")], err = os.ReadFile(path); err != nil {
-			return nil, d.blame("files", "%w", err)
-		}
-	}
-	beside := slices.Clone(l.folders)
-	for _, file := range l.files {
-		beside = append(beside, filepath.Dir(file))
-	}
-	for more := []string{}; more != nil; more = l.libraryFiles(c.text) {
-		l.files = slices.Concat(l.files, more)
-		if c.text, err = tools.Preprocess(ctx, l.files, slices.Compact(slices.Clone(beside)), l.defines); err != nil {
-			return nil, fault.Unchecked.Errorf("the design in %s does not build: %w", d.path, err)
-		}
-	}
-	if modules := declared(c.text); !slices.Contains(modules, d.Top) {
-		return nil, d.blame("top", "the files have no module %s; they have %s", d.Top, strings.Join(modules, ", "))
-	}
-	c.text = placeMarker.ReplaceAllStringFunc(c.text, withoutSpaces)
-	return c, nil
-}
-
-func declared(text string) (modules []string) {
-	for _, m := range declaration.FindAllStringSubmatch(text, -1) {
-		modules = append(modules, m[1])
-	}
-	return modules
-}
-
-// libraryFiles returns those of the modules that a text uses and lacks.
-func (l *sourceList) libraryFiles(text string) (files []string) {
-	if len(l.folders) == 0 {
-		return nil
-	}
-	seen := declared(text)
-	for _, m := range instance.FindAllStringSubmatch(text, -1) {
-		if slices.Contains(seen, m[1]) {
-			continue
-		}
-		seen = append(seen, m[1])
-		for _, extension := range []string{".sv", ".v"} {
-			if found, err := find(m[1]+extension, l.folders); err == nil && !slices.Contains(l.files, found[0]) {
-				files = append(files, found[0])
-				break
-			}
-		}
-	}
-	return files
-}
-
-var placeMarker = regexp.MustCompile("(?m)^`line \\d+ \"(.*)\" \\d$")
-
-// withoutSpaces rewrites a marker for Verilator 5.006, which cannot read back a path that has any.
-func withoutSpaces(marker string) string {
-	path := placeMarker.FindStringSubmatch(marker)[1]
-	return strings.Replace(marker, path, strings.ReplaceAll(path, " ", "%20"), 1)
-}
-
-// asVerilog returns the code with its .v files read as Verilog-2005, where words such
-// as `priority` and `logic` are free for names.
-func (c *code) asVerilog() *code {
-	inVerilog := false
-	text := placeMarker.ReplaceAllStringFunc(c.text, func(marker string) string {
-		extension := strings.ToLower(filepath.Ext(placeMarker.FindStringSubmatch(marker)[1]))
-		if extension == ".v" && !inVerilog {
-			inVerilog, marker = true, "`begin_keywords \"1364-2005\"\n"+marker
-		} else if extension == ".sv" && inVerilog {
-			inVerilog, marker = false, "`end_keywords\n"+marker
-		}
-		return marker
-	})
-	if inVerilog {
-		text += "\n`end_keywords\n"
-	}
-	return &code{text, c.waivers}
-}
-
-// folder returns the code as RTL whose top file is for a module of this name. The
-// file begins with the prologue, so that the design's directives cannot reach that.
-func (c *code) folder(origin, top, prologue string) *verilator.Sources {
-	files := maps.Clone(c.waivers)
-	files[top+".sv"] = []byte(prologue + c.text)
-	return &verilator.Sources{Origin: origin, Digest: files.Digest(), Files: files, Preprocessed: true}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"hwsim/cosim"
@@ -113,7 +112,7 @@ func (t *Target) elaborate(ctx context.Context, of []pins.Param) (*wrapper, *cod
 		}
 	}
 	if m := unknownParameters.FindStringSubmatch(fmt.Sprint(err)); m != nil {
-		return nil, nil, d.blame("parameters", "module %s has no parameter %s; it has %s", d.Top, m[1], strings.Join(c.parameters(d.Top), ", "))
+		return nil, nil, d.blame("parameters", "module %s has no parameter %s; it has %s", d.Top, m[1], c.parameters(d.Top))
 	} else if err != nil {
 		return nil, nil, fault.Unchecked.Errorf("%w", err)
 	}
@@ -123,36 +122,4 @@ func (t *Target) elaborate(ctx context.Context, of []pins.Param) (*wrapper, *cod
 		}
 	}
 	return &wrapper{Design: d, params: params, ports: ports, driven: map[string]string{}}, c, nil
-}
-
-// module returns a module's text.
-func (c *code) module(name string) string {
-	return regexp.MustCompile(`(?s)\bmodule\s+(?:automatic\s+)?` + name + `\b.*?\bendmodule\b`).FindString(c.text)
-}
-
-var parameterDeclaration = regexp.MustCompile(`\bparameter\b[^=;,)]*?(\w+)\s*[=;,)]`)
-
-// parameters lists a module's, for a message.
-func (c *code) parameters(module string) (names []string) {
-	for _, m := range parameterDeclaration.FindAllStringSubmatch(c.module(module), -1) {
-		names = append(names, m[1])
-	}
-	if names == nil {
-		return []string{"none"}
-	}
-	return names
-}
-
-var word = regexp.MustCompile(`\w+`)
-
-// direction returns that of a module's port: the last one to be named before it.
-func (c *code) direction(module, port string) (direction string) {
-	for _, w := range word.FindAllString(placeMarker.ReplaceAllString(c.module(module), ""), -1) {
-		if slices.Contains([]string{"input", "output", "inout"}, w) {
-			direction = w
-		} else if w == port && direction != "" {
-			break
-		}
-	}
-	return direction
 }

@@ -89,6 +89,10 @@ func (t *Target) Compile(ctx context.Context, p *Program) (string, error) {
 
 func (p *Program) arguments() []string {
 	arguments := slices.Concat(verilatorFlags, p.RTL.configuration(), p.Flags, []string{"--top-module", p.Top, "rtl/" + p.Top + ".sv"})
+	if p.RTL.Preprocessed {
+		// In 5.006 this pass miscompiles a vector whose bits feed each other, as in a tree of arbiters.
+		arguments = append(arguments, "-fno-dfg")
+	}
 	for _, param := range p.Params {
 		if strings.Trim(param.Value, "0123456789") != "" {
 			param.Value = `"` + param.Value + `"`

@@ -20,7 +20,7 @@ type Sources struct {
 	Digest string
 	Files  cache.Files
 
-	Preprocessed bool // it includes nothing, though it may name the files that it was made from
+	Preprocessed bool // a user's design: it includes nothing, though it may name the files that it was made from
 }
 
 // ReadSources copies the Verilog files of a folder and of those below it.

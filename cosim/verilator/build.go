@@ -74,7 +74,7 @@ func (t *Target) Compile(ctx context.Context, p *Program) (string, error) {
 			return err
 		}
 		if p.Ports != nil {
-			if err := checkPorts(p.Ports, parsePorts(code["Vdesign.h"])); err != nil {
+			if err := CheckPorts(p.Ports, parsePorts(code["Vdesign.h"])); err != nil {
 				return fault.Unchecked.Errorf("%s.sv in %s: %w", p.Top, p.RTL.Origin, err)
 			}
 		}

@@ -81,8 +81,8 @@ func parsePorts(header []byte) (ports []Port) {
 	return ports
 }
 
-// checkPorts makes sure that no pin is missing or cut, and that no input floats.
-func checkPorts(spec *pins.Spec, ports []Port) error {
+// CheckPorts makes sure that no pin is missing or cut, and that no input floats.
+func CheckPorts(spec *pins.Spec, ports []Port) error {
 	type port struct {
 		direction string
 		bits      int

@@ -64,8 +64,7 @@ func (t *Target) Launch(ctx context.Context, program string, spec *pins.Spec, se
 		return nil, fmt.Errorf("cannot share memory with the simulator: %w", err)
 	}
 	s.alive, s.kill = context.WithCancelCause(ctx)
-	// Verilator takes seed 0 to mean a different one on every run.
-	command := tool.Command(s.alive, program, fmt.Sprint(1+uint64(seed)%(math.MaxInt32-1)), fmt.Sprint(cosim.Batches), fmt.Sprint(cycles))
+	command := tool.Command(s.alive, program, Seed(seed), fmt.Sprint(cosim.Batches), fmt.Sprint(cycles))
 	command.Args = append(command.Args, plusargs...)
 	command.Stderr, command.ExtraFiles = &s.messages, []*os.File{memory}
 	if s.requests, err = command.StdinPipe(); err == nil {
@@ -81,6 +80,10 @@ func (t *Target) Launch(ctx context.Context, program string, spec *pins.Spec, se
 	}
 	return s, nil
 }
+
+// Seed returns the argument from which a harness draws a design's first state. It is
+// never 0, which Verilator takes to mean a different one on every run.
+func Seed(seed int64) string { return fmt.Sprint(1 + uint64(seed)%(math.MaxInt32-1)) }
 
 func (s *Session) slot(batch int) []byte {
 	return s.ring[batch%cosim.Batches*s.slotBytes:][:s.slotBytes]

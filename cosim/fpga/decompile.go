@@ -3,6 +3,7 @@ package fpga
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"hwsim/cosim/verilator"
@@ -10,16 +11,16 @@ import (
 	"hwsim/internal/fault"
 )
 
-// The netlist has a LUT's formula and a block RAM's cell, which yosys turns into plain Verilog.
-const decompileScript = `read_verilog chip.v
-read_verilog -defer -DNO_ICE40_DEFAULT_ASSIGNMENTS +/ice40/cells_sim.v
-hierarchy -top ` + top + `
-proc
-flatten
-opt_expr -mux_bool -fine
-opt_clean -purge
-write_verilog -noattr netlist.v
-`
+// icebox_vlog declares each port in the module's header, and again as a wire. Only the older form of header allows that.
+var (
+	moduleHeader = regexp.MustCompile(`(?m)^module \w+ \((.*)\);`)
+	portType     = regexp.MustCompile(`(input|output|inout) (\[\d+:\d+\] )?`)
+)
+
+func olderHeader(header string) string {
+	ports := moduleHeader.FindStringSubmatch(header)[1]
+	return fmt.Sprintf("module %s (%s); %s;", top, portType.ReplaceAllString(ports, ""), strings.ReplaceAll(ports, ",", ";"))
+}
 
 // decompile returns a top level that does what an iCE40 does with a packed bitstream.
 func (b *Board) decompile(ctx context.Context, bitstream string, announce func(tool string)) (*verilator.Sources, error) {
@@ -32,13 +33,17 @@ func (b *Board) decompile(ctx context.Context, bitstream string, announce func(t
 	}
 	toVerilog := command(icestorm, "icebox_vlog", "-s", "-c", "-n", top, "-d", strings.ToLower(b.Package), "-p", "pins.pcf", "chip.asc")
 	toVerilog.output = "chip.v"
-	files, err := runSteps(ctx, cache.Files{"chip.bin": packed, "pins.pcf": b.pins, "decompile.ys": []byte(decompileScript)}, announce,
-		command(icestorm, "iceunpack", "chip.bin", "chip.asc"), toVerilog, yosys("decompile.ys"))
+	files, err := runSteps(ctx, cache.Files{"chip.bin": packed, "pins.pcf": b.pins, "cells.ys": []byte("write_file cells.v +/ice40/cells_sim.v")}, announce,
+		command(icestorm, "iceunpack", "chip.bin", "chip.asc"), toVerilog, yosys("cells.ys"))
 	if files != nil && err != nil && ctx.Err() == nil {
 		return nil, fault.BadInput.Errorf("%s is no sound bitstream for %s: %w", bitstream, b.Name, err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", bitstream, err)
 	}
-	netlist := cache.Files{top + ".sv": files["netlist.v"]}
+	// The netlist has each LUT's formula, and leaves the block RAMs to yosys's model of them.
+	netlist := cache.Files{
+		top + ".sv":      []byte(moduleHeader.ReplaceAllStringFunc(string(files["chip.v"]), olderHeader)),
+		"SB_RAM40_4K.sv": append([]byte("`define NO_ICE40_DEFAULT_ASSIGNMENTS\n"), files["cells.v"]...),
+	}
 	return &verilator.Sources{Origin: bitstream, Digest: netlist.Digest(), Files: netlist}, nil
 }

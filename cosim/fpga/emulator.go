@@ -58,7 +58,8 @@ func (b *Board) emulate(ctx context.Context, simulator *verilator.Target, source
 		header += fmt.Sprintf("#define BUTTON %d\n", level)
 	}
 	program, err := simulator.Compile(ctx, &verilator.Program{
-		RTL: sources, Top: top, Flags: []string{"-DSYNTHESIS"}, Harness: cache.Files{"main.cpp": emulatorSource, "board.h": []byte(header)},
+		RTL: sources, Top: top, Flags: []string{"-DSYNTHESIS", "--output-split-cfuncs", "500"},
+		Harness: cache.Files{"main.cpp": emulatorSource, "board.h": []byte(header)},
 	})
 	if err != nil {
 		return nil, err

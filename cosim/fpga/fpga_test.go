@@ -34,7 +34,8 @@ func TestTheExamplesFromSourceToBitstream(t *testing.T) {
 			instance, simulator := must(unit.For(must(scenario.Load("../../examples/"+example+".toml")))), must(verilator.New(ctx, sources))
 			design := must(fpga.NewDesign(b, instance, sources, fpga.Engines{Player: true, Soak: true}))
 			check := func(emulator *fpga.Emulator, err error) {
-				defer func() { must(must(emulator, err).Stop()) }()
+				must(emulator, err)
+				defer func() { must(emulator.Stop()) }()
 				target := must(board.Connect(ctx, "emulator", link.New(link.Port(emulator.Port), b.Baud)))
 				defer target.Close()
 				if target.Identity != design.Identity {

@@ -11,6 +11,7 @@ build:
 test: lint build
 	go test -count=1 -timeout 20m ./...
 	go -C examples/serena test -count=1
+	go run ./ci/bench bin/hwsim board
 	bin/hwsim verify --vectors vectors/
 
 lint:
@@ -34,11 +35,11 @@ vectors:
 # Renews the profile that guides the compiler.
 profile:
 	mkdir -p bin
-	for package in experiment cosim; do \
-	  go test ./$$package -trimpath -run '^$$' -bench . -cpu 1 -o bin/ -cpuprofile bin/cpu.prof && \
-	  go tool pprof -proto bin/$$package.test bin/cpu.prof > bin/$$package.prof || exit; \
+	for package in experiment cosim cosim/board/soak; do \
+	  go test ./$$package -trimpath -run '^$$' -bench . -cpu 1 -o bin/profiled -cpuprofile bin/cpu.prof && \
+	  go tool pprof -proto bin/profiled bin/cpu.prof > bin/$${package##*/}.prof || exit; \
 	done
-	go tool pprof -proto bin/experiment.prof bin/cosim.prof > cmd/hwsim/default.pgo
+	go tool pprof -proto bin/experiment.prof bin/cosim.prof bin/soak.prof > cmd/hwsim/default.pgo
 
 clean:
 	rm -rf bin hwsim-out .tools

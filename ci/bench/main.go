@@ -26,7 +26,7 @@ type bench struct{ hwsim, scratch string }
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) < 2 {
-		log.Fatal("usage: bench HWSIM [switch] [fabric] [cost] [verify]")
+		log.Fatal("usage: bench HWSIM [switch] [fabric] [cost] [verify] [board]")
 	}
 	b := bench{hwsim: os.Args[1], scratch: must(os.MkdirTemp("", "hwsim-bench-"))}
 	defer os.RemoveAll(b.scratch)
@@ -42,6 +42,9 @@ func main() {
 	}
 	if wanted("verify") {
 		b.verifyTable()
+	}
+	if wanted("board") {
+		b.boardTable()
 	}
 }
 

@@ -18,18 +18,21 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"hwsim": main}) }
 
-// TestScripts runs the command as users type it, outside the checkout at $ROOT.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "testdata") }
+
+// runScripts runs the command as users type it, outside the checkout at $ROOT.
+func runScripts(t *testing.T, folder string, variables ...string) {
 	root, _ := filepath.Abs("../..")
 	cache, err := cache.Root()
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir: folder,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
 			env.Setenv("HWSIM_CACHE", cache)
+			env.Vars = append(env.Vars, variables...)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -3,23 +3,19 @@ package study
 import (
 	"bytes"
 	"cmp"
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"maps"
-	"math"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	shipped "hwsim/examples/studies"
-	"hwsim/experiment"
 	"hwsim/experiment/figure"
+	"hwsim/experiment/report"
 	"hwsim/internal/atomicfile"
 	"hwsim/internal/fault"
 )
@@ -62,7 +58,7 @@ func (l *lab) write() error {
 		Sections: append([]figure.Section{{Title: "Claims", Text: verdicts.summary(), Table: claims}}, l.sections...),
 	}
 	page.Sections = append(page.Sections, figure.Section{
-		Title: "Runs", Text: fmt.Sprintf("hwsim %s made %d runs of the files below. runs.csv has the settings and results of each.", l.options.Version, len(l.runs)),
+		Title: "Runs", Text: fmt.Sprintf("hwsim %s made %d runs of the files below. results.csv has the settings and results of each.", l.options.Version, len(l.runs)),
 	})
 	files := scenarios(l.study.Name)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -70,47 +66,22 @@ func (l *lab) write() error {
 			page.Sections = append(page.Sections, figure.Section{Title: name, Code: string(files[name])})
 		}
 	}
-	runs, series := l.tables()
-	return errors.Join(l.writeCSV("claims.csv", claims), l.writeCSV("runs.csv", runs), l.writeCSV("series.csv", series), page.Write(l.folder))
+	runs, series := l.rows()
+	tables := report.Files{"claims.csv": claims, "results.csv": report.Table(runs)}
+	if series != nil {
+		tables["series.csv"] = report.Table(series)
+	}
+	return report.Write(l.folder, page, tables)
 }
 
-// tables returns a row for each group of each run, and one for each of its windows.
-func (l *lab) tables() (runs, series [][]string) {
-	runs = [][]string{{"scenario", "settings", "traffic", "digest", "completion", "offered", "accepted", "dropped", "fairness", "saturated", "latency", "latency_p99", "depth", "recovery_time"}}
-	series = [][]string{{"scenario", "settings", "traffic", "cycle", "accepted", "latency"}}
+// rows returns one for each group of each run, and one for each of its windows.
+func (l *lab) rows() (runs, series []report.Row) {
 	for _, t := range slices.SortedFunc(maps.Keys(l.runs), func(a, b trial) int { return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.settings, b.settings)) }) {
 		r, _ := l.runs[t]() // an error would have ended the study
-		for _, g := range r.Traffic {
-			key := []string{t.file, experiment.CSVText(strings.Join(l.overrides(t), " ")), experiment.CSVText(g.Name)}
-			var mean, p99, depth, time string
-			if g.Latency != nil {
-				mean, p99 = cell(&g.Latency.Mean), cell(&g.Latency.P99)
-			}
-			if g.Recovery != nil {
-				depth, time = cell(&g.Recovery.Depth), cell(g.Recovery.Time)
-			}
-			runs = append(runs, append(key, r.Digest, cell(r.Completion), cell(&g.Offered), cell(&g.Accepted), cell(&g.Dropped), cell(&g.Fairness),
-				strconv.FormatBool(g.Saturated), mean, p99, depth, time))
-			for _, p := range g.Series {
-				series = append(series, append(key, cell(&p.Cycle), cell(&p.Accepted), cell(p.Latency)))
-			}
+		first := report.Row{{Column: "scenario", Value: t.file}, {Column: "settings", Value: strings.Join(l.overrides(t), " ")}}
+		for i, g := range r.Traffic {
+			runs, series = append(runs, slices.Concat(first, report.RowOf(r, i))), append(series, report.SeriesRows(first, g.Name, g.Series)...)
 		}
 	}
 	return runs, series
-}
-
-// cell writes a number to six places, or nothing for nil.
-func cell[T int64 | float64](number *T) string {
-	if number == nil {
-		return ""
-	}
-	return strconv.FormatFloat(math.Round(float64(*number)*1e6)/1e6, 'f', -1, 64)
-}
-
-// writeCSV leaves out a table that has only its header.
-func (l *lab) writeCSV(name string, rows [][]string) error {
-	if len(rows) == 1 {
-		return nil
-	}
-	return atomicfile.Write(filepath.Join(l.folder, name), func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
 }

@@ -102,7 +102,7 @@ func islipByPattern(l *lab) error {
 	}
 	l.saturates("iSLIP x6 throughput, 64 ports, diagonal", 0.830, accepted(wide))
 	skewed := values(runs[0][1:], accepted)
-	l.compare("iSLIP x4 falls short on the three diagonal patterns", "below 1 (unconfirmed)", spell("%.3f", skewed...), slices.Max(skewed) < 1-saturationTolerance)
+	l.compare("iSLIP x4 falls short on the three diagonal patterns", "below 1 (unconfirmed)", spell("%.3f", skewed...), slices.Min(skewed) > 0 && slices.Max(skewed) < 1-saturationTolerance)
 	l.show(figure.Section{Title: "By pattern", Panels: []figure.Panel{{
 		File: "patterns.svg", Caption: "16 ports at full load, with four iterations.",
 		Figure: figure.Bars{X: figure.Named("Pattern", patterns...), Y: throughputAxis, Series: curves(matcherNames, nil, runs, accepted)},

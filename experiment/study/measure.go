@@ -8,6 +8,7 @@ import (
 
 	"hwsim/experiment"
 	"hwsim/experiment/figure"
+	"hwsim/experiment/report"
 )
 
 // latency returns a group's mean. It is infinite if the group is saturated, and not a
@@ -83,16 +84,16 @@ func ticks(places ...float64) (marks []figure.Tick) {
 
 // Axes that several studies have.
 var (
-	loadAxis       = figure.Axis{Label: "Offered load (flits per source per cycle)", Max: 1}
-	throughputAxis = figure.Axis{Label: "Throughput (flits per source per cycle)", Max: 1}
+	loadAxis       = figure.Axis{Label: "Offered load " + report.Rate, Max: 1}
+	throughputAxis = figure.Axis{Label: "Throughput " + report.Rate, Max: 1}
 )
 
 // ownGoal stands for the published value of a target that has none.
 const ownGoal = "own goal"
 
-// all tells whether every value passes a test.
-func all(numbers []float64, test func(float64) bool) bool {
-	return !slices.ContainsFunc(numbers, func(n float64) bool { return !test(n) })
+// all tells whether every item passes a test.
+func all[T any](items []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
 }
 
 // curves returns one for each row of results.
@@ -114,4 +115,9 @@ func column(rows [][]*experiment.Result, i int) (results []*experiment.Result) {
 // history draws a measure of a group's windows, against the cycles since origin.
 func history(name string, g experiment.GroupResult, origin int64, measure func(experiment.Point) float64) figure.Series {
 	return curve(name, values(g.Series, func(p experiment.Point) float64 { return float64(p.Cycle - origin) }), values(g.Series, measure))
+}
+
+// onsetAxis spans the cycles around the start of a hot spot.
+func onsetAxis(from, to float64) figure.Axis {
+	return figure.Axis{Label: "Time from the onset (cycles)", Min: from, Max: to}
 }

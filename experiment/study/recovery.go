@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"hwsim/experiment"
 	"hwsim/experiment/figure"
+	"hwsim/experiment/report"
 )
 
 func init() {
@@ -21,16 +23,16 @@ func init() {
 
 // network is a scenario of the study, and its routing.
 type network struct {
-	name, short string
+	name string
 	trial
 }
 
 // A flattened butterfly is routed both ways, since that matters more than the topology.
 var networks = []network{
-	{"Fat tree", "fattree", trial{"fattree.toml", ""}},
-	{"Dragonfly, UGAL", "dragonfly", trial{"dragonfly.toml", ""}},
-	{"Flatfly, adaptive", "flatfly", trial{"flatfly.toml", ""}},
-	{"Flatfly, UGAL", "flatfly-ugal", trial{"flatfly.toml", "network.routing=ugal"}},
+	{"Fat tree", trial{"fattree.toml", ""}},
+	{"Dragonfly, UGAL", trial{"dragonfly.toml", ""}},
+	{"Flatfly, adaptive", trial{"flatfly.toml", ""}},
+	{"Flatfly, UGAL", trial{"flatfly.toml", "network.routing=ugal"}},
 }
 
 // The places of the networks.
@@ -58,7 +60,7 @@ func halted(cycles float64) string {
 
 // lasting is a hot spot of that length, in a run with time to recover.
 func lasting(cycles float64) string {
-	return fmt.Sprint(halted(cycles), " cycles=", 14000+7*int(cycles))
+	return fmt.Sprint(halted(cycles), " cycles=", 20000+7*int(cycles))
 }
 
 // recovered reads a figure of the bystanders' recovery, which is not a number if there is none.
@@ -85,8 +87,8 @@ var (
 	// worstAfter runs from the hot spot's end to the worst window.
 	worstAfter = recovered(func(r *experiment.Recovery) float64 { return float64(r.LowestAt) - orNaN(r.Relief) })
 
-	depthAxis = figure.Axis{Label: "Depth of the drop (%)", Max: 100}
-	onsetAxis = figure.Axis{Label: "Time from the onset (cycles)"}
+	depthAxis               = figure.Axis{Label: "Depth of the drop (%)", Max: 100}
+	courseAxis, courseSpans = onsetAxis(-3000, 45_000), []figure.Span{{Name: "hot spot", To: shownLength}}
 )
 
 // shownLength is that of the hot spot whose course is drawn.
@@ -107,17 +109,17 @@ func recoveryByLength(l *lab) error {
 	l.target("With no hot spot, no network drops by 5%", ownGoal, spell("%.0f%%", values(calm, depth)...), all(values(calm, depth), func(d float64) bool { return d < 5 }))
 	l.target("Cycles that damage outlasts a hot spot of 8000", "it lasts", spell("%.0f", after...), all(after, positive))
 	times := values(slices.Concat(runs...), duration)
-	l.target("Every network recovers from each; the longest takes", ownGoal, spell("%.0f", slices.Max(times)), slices.Max(times) >= 0)
-	l.compare("Cycles from the end of one of 4000 to the worst", "it keeps growing", spell("%.0f", values(shown, worstAfter)...), all(values(shown, worstAfter), positive))
+	l.target("Every network recovers from each; the longest takes", ownGoal, spell("%.0f", slices.Max(times)), slices.Max(times) > 0)
+	l.compare("Cycles from the end of one of 4000 to its worst", "it keeps growing", spell("%.0f", values(shown, worstAfter)...), all(values(shown, worstAfter), positive))
 	l.compare("Depths after one of 8000 span over 10 points", "topologies differ", spell("%.0f%%", depths...), slices.Max(depths)-slices.Min(depths) > 10)
 	for _, fly := range []int{flatFly, flatFlyUGAL} {
 		others := min(depths[fatTree], depths[dragonfly])
-		l.compare(networks[fly].name+" drops less than the next best", "most resilient", spell("%.0f%%", depths[fly], others), depths[fly] < others)
+		l.compare(networks[fly].name+": depth, against the best other", "most resilient", spell("%.0f%%", depths[fly], others), depths[fly] < others)
 		others = min(after[fatTree], after[dragonfly])
-		l.compare(networks[fly].name+" recovers in half their time", "always quickly", spell("%.0f", after[fly], others), after[fly] <= others/2)
+		l.compare(networks[fly].name+": damage lasts half as long", "always quickly", spell("%.0f", after[fly], others), after[fly] <= others/2)
 	}
 
-	course := figure.Lines{X: onsetAxis, Y: figure.Axis{Label: "Bystanders' throughput (flits per cycle)"}, Spans: []figure.Span{{Name: "hot spot", To: shownLength}}}
+	course := figure.Lines{X: courseAxis, Y: figure.Axis{Label: "Bystanders' throughput (flits per cycle)"}, Spans: courseSpans}
 	for i, r := range shown {
 		course.Series = append(course.Series, history(networks[i].name, r.Traffic[0], recoveryOnset, func(p experiment.Point) float64 { return p.Accepted }))
 	}
@@ -144,26 +146,33 @@ func recoveryByLength(l *lab) error {
 
 // recoveryTrees shows why the damage outlasts its cause.
 func recoveryTrees(l *lab) error {
-	sizes, err := each(l, networks, func(n network) (figure.Series, error) {
-		r, err := l.simulate(trial{n.file, n.settings + " " + lasting(shownLength)}, experiment.Options{Samples: 86})
-		if err != nil {
-			return figure.Series{}, err
-		}
-		s := figure.Series{Name: n.name}
-		for span, end := range r.Usage.Cycles[1:] {
-			p := figure.Point{X: float64(end - recoveryOnset)}
-			for _, link := range r.Usage.Links {
-				if link.From[0] == 's' && link.Buffer != nil && link.Buffer[span] > 0.75 {
-					p.Y++
-				}
-			}
-			s.Points = append(s.Points, p)
-		}
-		return s, nil
+	runs, err := each(l, networks, func(n network) (*experiment.Result, error) {
+		return l.simulate(trial{n.file, n.settings + " " + lasting(shownLength)}, experiment.Options{Samples: 98})
 	})
-	l.show(figure.Section{Title: "The congestion tree", Panels: []figure.Panel{{
-		File: "tree.svg", Caption: "Links between switches at whose end some lane has no room for a packet.",
-		Figure: figure.Lines{X: onsetAxis, Y: figure.Axis{Label: "Blocked links"}, Series: sizes, Spans: []figure.Span{{Name: "hot spot", To: shownLength}}},
-	}}})
-	return err
+	if err != nil {
+		return err
+	}
+	sizes := figure.Lines{X: courseAxis, Y: figure.Axis{Label: "Blocked links"}, Spans: courseSpans}
+	for i, r := range runs {
+		sizes.Series = append(sizes.Series, blockedLinks(networks[i].name, r.Usage))
+	}
+	l.show(figure.Section{Title: "The congestion tree", Panels: []figure.Panel{
+		{File: "tree.svg", Caption: "Links between switches at whose end some lane is over three quarters full.", Figure: sizes},
+		{File: "tree-buffers.svg", Caption: "The fat tree's buffers, by their distance from the hot node. The hot spot lasts from cycle 4000 to 8000.", Figure: report.NewTree(runs[fatTree].Usage).Buffers()},
+	}})
+	return nil
+}
+
+func blockedLinks(name string, u *experiment.Usage) figure.Series {
+	s := figure.Series{Name: name}
+	for span, end := range u.Cycles[1:] {
+		p := figure.Point{X: float64(end - recoveryOnset)}
+		for _, link := range u.Links {
+			if strings.HasPrefix(link.From, "switch") && link.Buffer != nil && link.Buffer[span] > 0.75 {
+				p.Y++
+			}
+		}
+		s.Points = append(s.Points, p)
+	}
+	return s
 }

@@ -15,8 +15,9 @@ const tolerated = 10
 
 // countermeasure gives the settings that start it some cycles after the onset of a hot spot that would not end.
 type countermeasure struct {
-	name  string
-	after func(cycles float64) string
+	name     string
+	promised bool // that some starts are in time, and some too late, on every network
+	after    func(cycles float64) string
 }
 
 func lateProtocol(settings string) func(float64) string {
@@ -26,10 +27,10 @@ func lateProtocol(settings string) func(float64) string {
 }
 
 var countermeasures = []countermeasure{
-	{"Stopping the offenders", halted},
-	{"SRP", lateProtocol("nic.protocol=srp")},
-	{"ECN", lateProtocol("nic.protocol=ecn")},
-	{"Sharper ECN", lateProtocol("nic.protocol=ecn nic.ecn.step=160 nic.ecn.queue=128")},
+	{"Halt", true, halted},
+	{"SRP", true, lateProtocol("nic.protocol=srp")},
+	{"ECN", false, lateProtocol("nic.protocol=ecn")},
+	{"Sharper ECN", false, lateProtocol("nic.protocol=ecn nic.ecn.step=160 nic.ecn.queue=128")},
 }
 
 // boundary lies between the latest delay that keeps the drop tolerable and the next that was tried.
@@ -92,7 +93,7 @@ func recoveryBoundary(l *lab) error {
 	section := figure.Section{
 		Title: "How late may a countermeasure start?", Table: [][]string{append([]string{"latest start, in cycles from the onset"}, networkNames()...)},
 		Text: "The hot spot would not end by itself, and the drop must stay under 10% for 22,000 cycles from its onset. " +
-			"ECN has the parameters of the SRP study; the sharper one marks from 128 flits, and a notice throttles ten times as hard.",
+			"Halt stops the offenders. ECN has the parameters of the SRP study; the sharper one marks from 128 flits, and a notice throttles ten times as hard.",
 	}
 	bars := figure.Bars{X: figure.Named("", networkNames()...), Y: figure.Axis{Label: "Latest start (cycles from the onset)"}}
 	for i, c := range countermeasures {
@@ -102,13 +103,13 @@ func recoveryBoundary(l *lab) error {
 		}
 		lines.Series = append(lines.Series, theory(curve("", []float64{0, 8000}, []float64{tolerated, tolerated})))
 		section.Table = append(section.Table, row)
-		section.Panels = append(section.Panels, figure.Panel{File: fmt.Sprint("late-", i+1, ".svg"), Caption: "Every start that the search tried.", Figure: lines})
+		section.Panels = append(section.Panels, figure.Panel{File: "late-" + strings.ReplaceAll(strings.ToLower(c.name), " ", "-") + ".svg", Caption: "Every start that the search tried.", Figure: lines})
 		bars.Series = append(bars.Series, curve(c.name, nil, values(found[i], func(b boundary) float64 { return max(b.inTime, 0) })))
-		claim, measured := "Latest start that keeps the drop under 10%: "+c.name, strings.Join(row[1:], ", ")
-		if strings.Contains(c.name, "ECN") {
-			l.compare(claim, "must act fast", measured, !slices.ContainsFunc(found[i], func(b boundary) bool { return math.IsInf(b.tooLate, 1) }))
+		claim, measured := "Latest start for a drop under 10%: "+c.name, strings.Join(row[1:], ", ")
+		if c.promised {
+			l.target(claim, "must act fast", measured, all(found[i], boundary.bounded))
 		} else {
-			l.target(claim, "must act fast", measured, !slices.ContainsFunc(found[i], func(b boundary) bool { return !b.bounded() }))
+			l.compare(claim, "must act fast", measured, all(found[i], func(b boundary) bool { return b.tried[len(b.tried)-1].Y >= tolerated }))
 		}
 	}
 	section.Panels = append([]figure.Panel{{File: "boundary.svg", Caption: "Where a bar is missing, even a start at the onset is too late.", Figure: bars}}, section.Panels...)

@@ -49,10 +49,10 @@ func srpCombined(l *lab) error {
 		return err
 	}
 	none, srp := runs[withNone][0], runs[withSRP][0]
-	l.target("Fourfold hot spot, no control: bystanders keep under half", ownGoal, spell("%.3f", kept(none)), kept(none) < 0.5)
+	l.target("Fourfold hot spot, no control: bystanders keep under half", ownGoal, spell("%.3f", kept(none)), kept(none) > 0 && kept(none) < 0.5)
 	l.target("With SRP they keep 0.97 or more", ownGoal, spell("%.3f", kept(srp)), kept(srp) >= 0.97)
 	l.target("The hot node stays 0.9 busy or more", ownGoal, spell("%.3f", hotBusy(srp)), hotBusy(srp) >= 0.9)
-	l.target("Its senders' Jain index is 0.95 or more", ownGoal, spell("%.3f", hot(srp).Fairness), hot(srp).Fairness >= 0.95)
+	l.target("Its senders' Jain index is 0.95 or more", ownGoal, spell("%.3f", hot(srp).Fairness), hot(srp).Fairness >= 0.95 && hotBusy(srp) > 0)
 	section := figure.Section{Title: "Combined: a hot spot among bystanders", Table: [][]string{
 		{"overload", "protocol", "bystanders keep", "their latency", "their flits dropped", "hot node busy", "its senders' Jain index", "their flits dropped"},
 	}}
@@ -97,17 +97,18 @@ func srpHotSpot(l *lab) error {
 // onset, and the cycles for which that ratio is above 1.5.
 func disturbance(r *experiment.Result) (worst, cycles float64) {
 	g := r.Traffic[0]
-	if g.Recovery == nil || len(g.Series) < 2 {
+	if len(g.Series) < 2 || g.Series[0].Cycle >= srpOnset || g.Series[len(g.Series)-1].Cycle < srpOnset {
 		return math.NaN(), math.NaN()
 	}
 	var sum, count float64
 	for _, p := range g.Series {
-		if p.Cycle < g.Recovery.Onset {
+		if p.Cycle < srpOnset {
 			sum, count = sum+windowLatency(p), count+1
-		} else if ratio := windowLatency(p) / (sum / count); ratio > 1.5 {
-			worst, cycles = max(worst, ratio), cycles+float64(g.Series[1].Cycle-g.Series[0].Cycle)
-		} else {
-			worst = max(worst, ratio)
+			continue
+		}
+		ratio := windowLatency(p) / (sum / count)
+		if worst = max(worst, ratio); ratio > 1.5 {
+			cycles += float64(g.Series[1].Cycle - g.Series[0].Cycle)
 		}
 	}
 	return worst, cycles
@@ -124,8 +125,8 @@ func windowLatency(p experiment.Point) float64 {
 const srpOnset = 100_000
 
 // transient draws the bystanders' latency under each protocol.
-func transient(runs []*experiment.Result, cause figure.Span) figure.Lines {
-	lines := figure.Lines{X: figure.Axis{Label: "Time from the onset (cycles)"}, Y: figure.Axis{Label: "Bystanders' mean latency (cycles)", Log: true}, Spans: []figure.Span{cause}}
+func transient(runs []*experiment.Result, cause figure.Span, x figure.Axis, highest float64) figure.Lines {
+	lines := figure.Lines{X: x, Y: figure.Axis{Label: "Bystanders' mean latency (cycles)", Log: true, Min: 400, Max: highest}, Spans: []figure.Span{cause}}
 	for p, r := range runs {
 		lines.Series = append(lines.Series, history(protocolNames[p], r.Traffic[0], srpOnset, windowLatency))
 	}
@@ -141,11 +142,11 @@ func srpStep(l *lab) error {
 	srpWorst, srpCycles := disturbance(runs[withSRP][0])
 	l.target("Step: bystanders' worst latency over calm: SRP, ECN", "SRP's is lower", spell("%.2fx", srpWorst, ecnWorst), srpWorst < ecnWorst)
 	l.target("Cycles for which that is over 1.5x: SRP, ECN", "SRP's are fewer", spell("%.0f", srpCycles, ecnCycles), srpCycles < ecnCycles)
-	l.compare("SRP responds within a window of 2 us, at 1 GHz", "almost at once", spell("%.0f us", srpCycles/1000), srpCycles <= 2000)
+	l.compare("SRP responds within 2 us, at 1 GHz", "almost at once", spell("%.0f us", srpCycles/1000), srpCycles <= 2000)
 	l.compare("ECN needs 100 us or more", "hundreds of us", spell("%.0f us", ecnCycles/1000), ecnCycles >= 100_000)
 	l.show(figure.Section{Title: "Step", Panels: []figure.Panel{{
 		File: "step.svg", Caption: "Uniform traffic at 0.4, to which forty nodes add a hot spot. A message counts in the window in which it is delivered.",
-		Figure: transient(column(runs, 0), figure.Span{Name: "hot spot", To: 150_000}),
+		Figure: transient(column(runs, 0), figure.Span{Name: "hot spot", To: 150_000}, onsetAxis(-20_000, 170_000), 150_000),
 	}}})
 	return nil
 }
@@ -162,7 +163,7 @@ func srpBurst(l *lab) error {
 	for i, size := range sizes {
 		section.Panels = append(section.Panels, figure.Panel{
 			File: spell("burst-%g.svg", size), Caption: spell("The same traffic, and forty nodes each send one message of %g flits to one node.", size),
-			Figure: transient(column(runs, i), figure.Span{Name: "burst"}),
+			Figure: transient(column(runs, i), figure.Span{Name: "burst"}, onsetAxis(-10_000, 60_000), 20_000),
 		})
 	}
 	l.show(section)

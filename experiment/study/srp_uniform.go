@@ -13,10 +13,7 @@ import (
 // srpDefaults turns the authors' rules into hwsim's.
 const srpDefaults = "nic.protocol=srp nic.srp.n_min=64 nic.srp.overtaking=accept"
 
-var (
-	dropAxis  = figure.Axis{Label: "Flits dropped (% of those delivered)"}
-	ratioAxis = figure.Axis{Label: "Mean latency over that with no control"}
-)
+var dropAxis = figure.Axis{Label: "Flits dropped (% of those delivered)"}
 
 // slowdown returns the latency of each run over that of its baseline.
 func slowdown(runs, baselines []*experiment.Result) (ratios []float64) {
@@ -44,7 +41,7 @@ func srpUniform(l *lab) error {
 		File: "uniform.svg", Caption: "Messages of 8 packets.",
 		Figure: figure.Lines{X: loadAxis, Y: figure.Axis{Label: "Mean latency (cycles)"}, Series: curves(protocolNames, loads, runs, firstLatency)},
 	}, {
-		File: "drops.svg", Caption: "SRP's drops. Under heavy load a message is seldom sent before its grant.",
+		File: "drops.svg", Caption: "SRP's drops. Under heavy load a NIC is busy with lossless packets, and speculates less.",
 		Figure: figure.Lines{X: loadAxis, Y: dropAxis, Series: []figure.Series{curve("", loads, values(runs[withSRP], dropRate))}},
 	}}})
 	return nil
@@ -65,13 +62,13 @@ func srpByMessage(l *lab) error {
 		l.compare(fmt.Sprintf("Load 0.3, %g flits: latency within 10%% of no control", size), "it matches", spell("%.3fx", ratio), ratio <= 1.1)
 	}
 	axis := figure.Axis{Label: "Message (flits)", Log: true, Min: 28, Max: 1200, Ticks: ticks(sizes...)}
-	latencies := figure.Lines{X: axis, Y: figure.Axis{Label: ratioAxis.Label, Min: 0.9, Max: 2.2}}
-	for i, row := range runs {
-		latencies.Series = append(latencies.Series, curve(names[i], sizes, slowdown(row, runs[withNone])))
+	latencies := figure.Lines{X: axis, Y: figure.Axis{Label: "Mean latency over that with no control", Min: 0.9, Max: 2.2}}
+	for _, i := range []int{withSRP, withDefaults, withECN} {
+		latencies.Series = append(latencies.Series, curve(names[i], sizes, slowdown(runs[i], runs[withNone])))
 	}
 	l.show(figure.Section{Title: "By message size", Panels: []figure.Panel{
 		{File: "message.svg", Caption: "Uniform traffic at 0.3. The defaults reserve nothing below 64 flits, and accept a packet that overtook its reservation.", Figure: latencies},
-		{File: "message-drops.svg", Caption: "The drops of those runs.", Figure: figure.Lines{X: axis, Y: dropAxis, Series: curves(names, sizes, runs, dropRate)}},
+		{File: "message-drops.svg", Caption: "The drops of those runs.", Figure: figure.Lines{X: axis, Y: dropAxis, Series: curves(names[withSRP:], sizes, runs[withSRP:], dropRate)}},
 	}})
 	return nil
 }

@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed */*.hwv
 var Files embed.FS
+
+// Equivalent lists the mutants of the RTL that no vector can kill, and why.
+//
+//go:embed equivalent.toml
+var Equivalent string

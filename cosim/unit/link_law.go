@@ -37,10 +37,9 @@ func (l *linkLaw) framing(valid, heads uint64) error {
 	return nil
 }
 
-// start checks a header, and charges its sender.
-func (l *linkLaw) start(port int, h *hwmodel.Header) error {
-	owed := &l.owed[h.Lane&15][port&63]
-	switch credits := l.Buffer - int(*owed); {
+// check tells whether a sender may start a packet.
+func (l *linkLaw) check(port int, h *hwmodel.Header) error {
+	switch credits := l.Buffer - int(l.owed[h.Lane&15][port&63]); {
 	case int(h.Lane) >= l.Lanes.Count:
 		return l.breach(port, "sends on lane %d, and the lanes are 0 to %d", h.Lane, l.Lanes.Count-1)
 	case h.Length < 1 || int(h.Length) > l.MaxPacket:
@@ -48,7 +47,15 @@ func (l *linkLaw) start(port int, h *hwmodel.Header) error {
 	case credits < l.MaxPacket:
 		return l.breach(port, "starts a packet on lane %d with %d credits, and needs %d", h.Lane, credits, l.MaxPacket)
 	}
-	*owed += int32(h.Length)
+	return nil
+}
+
+// start checks a header, and charges its sender.
+func (l *linkLaw) start(port int, h *hwmodel.Header) error {
+	if err := l.check(port, h); err != nil {
+		return err
+	}
+	l.owed[h.Lane&15][port&63] += int32(h.Length)
 	l.left[port&63] = h.Length
 	return nil
 }

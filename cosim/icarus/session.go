@@ -1,0 +1,137 @@
+package icarus
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"hwsim/cosim"
+	"hwsim/cosim/pins"
+	"hwsim/internal/fault"
+	"hwsim/internal/tool"
+)
+
+// session is a running simulator, in lock-step: its cycles take far longer than a pipe does.
+type session struct {
+	cosim.Queue
+	spec     *pins.Spec
+	requests io.Writer
+	pipe     *os.File
+	answers  *bufio.Reader
+	messages tool.Output
+	timeout  time.Duration
+	alive    context.Context
+	kill     context.CancelCauseFunc
+	wait     func() error
+}
+
+// Start builds the unit if the cache lacks it, and starts it with every bit unknown. So it needs no seed.
+func (t *Target) Start(ctx context.Context, spec *pins.Spec, _ int64) (cosim.Session, error) {
+	program, err := t.build(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	ours, theirs, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	s := &session{Queue: cosim.NewQueue(), spec: spec, pipe: ours, answers: bufio.NewReader(ours), timeout: t.Timeout}
+	s.alive, s.kill = context.WithCancelCause(ctx)
+	command := tool.Command(s.alive, t.runner.Path, "-N", program)
+	command.Stdout, command.Stderr, command.ExtraFiles = &s.messages, &s.messages, []*os.File{theirs}
+	if s.requests, err = command.StdinPipe(); err == nil {
+		err = command.Start()
+	}
+	s.wait = sync.OnceValue(command.Wait)
+	if theirs.Close(); err == nil {
+		_, err = s.step(cosim.FirstReset(spec))
+	}
+	if err != nil {
+		s.Close()
+		return nil, fault.Unchecked.Errorf("the design does not start: %w", err)
+	}
+	return s, nil
+}
+
+// step runs a cycle, and returns the output frame in binary. It may return that with an error from the clock edge.
+func (s *session) step(in pins.Frame) (outputs string, err error) {
+	defer time.AfterFunc(s.timeout, func() {
+		s.kill(fmt.Errorf("the simulator hangs: it gave no answer for %v, and was stopped (see --timeout)", s.timeout))
+	}).Stop()
+	var line []byte
+	for _, word := range slices.Backward(in) {
+		line = fmt.Appendf(line, "%016x", word)
+	}
+	if _, err = s.requests.Write(append(line, '\n')); err == nil {
+		if outputs, err = s.answers.ReadString('\n'); err != nil {
+			return "", s.explain()
+		}
+		_, err = s.answers.ReadString('\n')
+	}
+	if err != nil {
+		err = s.explain()
+	}
+	return strings.TrimSpace(outputs), err
+}
+
+func (s *session) Receive(ctx context.Context, outputs pins.Frames) (cycles int, err error) {
+	defer context.AfterFunc(ctx, func() { s.kill(context.Cause(ctx)) })()
+	for inputs := <-s.Queue; cycles < outputs.Len() && err == nil; cycles++ {
+		var bits string
+		if bits, err = s.step(inputs.At(cycles)); bits == "" {
+			return cycles, fault.Unchecked.Errorf("%w", err)
+		} else if unknown := s.decode(bits, outputs.At(cycles)); unknown != nil {
+			err = fault.Wrong.Errorf("%w", unknown)
+		}
+	}
+	return cycles, err
+}
+
+// decode fills a frame, and returns the first element that means something but is not known.
+func (s *session) decode(bits string, out pins.Frame) *cosim.Unknown {
+	clear(out)
+	for i := range s.spec.Outputs {
+		p := &s.spec.Outputs[i]
+		for element := range p.Count {
+			text := bits[len(bits)-p.At(element+1):][:p.Bits]
+			if strings.ContainsAny(text, "xz") && s.spec.Outputs.Meaningful(out, p, element) {
+				return &cosim.Unknown{Pin: p, Element: element, Bits: text}
+			}
+			for at, digit := range []byte(text) {
+				if digit == '1' {
+					out.Or(p.At(element+1)-1-at, 1)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+var assertionMessage = regexp.MustCompile(`(?:%Error|ERROR|FATAL): (.*)`)
+
+// explain says why the simulator stopped answering.
+func (s *session) explain() error {
+	err := s.wait()
+	switch m := assertionMessage.FindStringSubmatch(s.messages.String()); {
+	case s.alive.Err() != nil:
+		return context.Cause(s.alive)
+	case m != nil:
+		return fault.Wrong.Errorf("%s", m[1])
+	case err == nil:
+		return fmt.Errorf("the design called $finish")
+	}
+	return fmt.Errorf("the simulator stopped (%v)%s", err, s.messages.FirstLines())
+}
+
+func (s *session) Close() {
+	s.kill(context.Canceled)
+	_ = s.wait() // it was killed
+	s.pipe.Close()
+}

@@ -1,0 +1,83 @@
+package netlist
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"hwsim/cosim/pins"
+	"hwsim/cosim/verilator"
+	"hwsim/internal/aig"
+	"hwsim/internal/cache"
+	"hwsim/internal/fault"
+	"hwsim/internal/tool"
+	"hwsim/internal/verilog"
+)
+
+// Yosys turns RTL into circuits, and caches them. It is safe for parallel use.
+type Yosys struct {
+	*tool.Tool
+	OnBuild func() // if not nil, is told when the cache lacks a circuit
+
+	cache cache.Folder
+}
+
+// FindYosys finds the tool and the cache folder.
+func FindYosys(ctx context.Context) (*Yosys, error) {
+	yosys, _ := tool.Find("yosys", "yosys")
+	if yosys.Probe(ctx, "-V"); yosys.Err() != nil {
+		return nil, yosys.Err()
+	}
+	folder, err := cache.Open("netlist")
+	return &Yosys{Tool: yosys, cache: folder}, err
+}
+
+// lowering leaves only what a circuit can hold, and refuses any flip-flop that the
+// rising edge of clk_i does not clock. What the RTL leaves undefined becomes an input without a name.
+const lowering = `async2sync; dffunmap; aigmap; opt_clean
+select -assert-none t:$_DFF_N_ t:$_DFF_P_ w:clk_i %co:+[C] %d %u
+setundef -undriven -anyseq; write_aiger -ascii -symbols product`
+
+// Circuit elaborates a module, and runs commands that must leave it flat and made of gates.
+func (y *Yosys) Circuit(ctx context.Context, rtl *verilator.Sources, top string, params []pins.Param, commands string) (*aig.Circuit, error) {
+	files, err := verilog.Modules(rtl.Files, top)
+	if err != nil {
+		return nil, fault.Unchecked.Errorf("the RTL in %s: %w", rtl.Origin, err)
+	}
+	script := "read_verilog -defer -sv -I rtl rtl/" + strings.Join(files, " rtl/") + "\n"
+	if len(params) > 0 {
+		script += "chparam"
+		for _, p := range params {
+			script += fmt.Sprintf(" -set %s %s", p.Name, p.Literal())
+		}
+		script += " " + top + "\n"
+	}
+	script += fmt.Sprintf("hierarchy -check -top %s\n%s\n%s\n", top, commands, lowering)
+	path, err := y.cache.Get(ctx, top+"-"+cache.Digest(y.Identity, rtl.Files.Digest(), script), func(work, _ string) error {
+		if y.OnBuild != nil {
+			y.OnBuild()
+		}
+		if err := rtl.Files.Write(filepath.Join(work, "rtl")); err != nil {
+			return err
+		} else if err := (cache.Files{"script.ys": []byte(script)}).Write(work); err != nil {
+			return err
+		} else if _, err := y.Run(ctx, work, "-q", "-w", "Replacing memory", "-s", "script.ys"); err != nil {
+			return fault.Unchecked.Errorf("the RTL in %s does not synthesize to gates on one clock: %w", rtl.Origin, err)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	circuit, err := aig.Parse(string(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; delete it", path, err)
+	}
+	return circuit, nil
+}

@@ -1,0 +1,130 @@
+package prove
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+
+	"hwsim/internal/aig"
+	"hwsim/internal/tool"
+)
+
+// bench asks z3 about a circuit. Cycle 0 is in reset, from any state, and claims count from cycle 1.
+type bench struct {
+	*aig.Circuit
+	z3 *tool.Tool
+}
+
+// claims holds outputs by their names in words.
+type claims map[string]aig.Literal
+
+func (b bench) claims(prefix string) claims {
+	found := claims{}
+	for name, bits := range b.Outputs {
+		if words, ok := strings.CutPrefix(name, prefix); ok {
+			found[strings.ReplaceAll(words, "_", " ")] = bits[0]
+		}
+	}
+	return found
+}
+
+func (b bench) solve(ctx context.Context, f *aig.Formula) (aig.Solution, error) {
+	command := tool.Command(ctx, b.z3.Path, "-dimacs", "-model", "-in")
+	command.Stdin = bytes.NewReader(f.DIMACS())
+	answer, err := command.Output()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	} else if err != nil {
+		return nil, fmt.Errorf("z3: %w", err)
+	}
+	return aig.ParseSolution(string(answer))
+}
+
+// fromReset returns a formula whose first cycle is in reset.
+func (b bench) fromReset() *aig.Formula {
+	f := b.Unroll()
+	f.Fix(0, b.Inputs["rst_i"][0], aig.High)
+	return f
+}
+
+// induct tells whether the promises and lemmas hold in the first `depth` cycles, and
+// in any cycle that follows as many in which they held.
+func (b bench) induct(ctx context.Context, depth int) (bool, error) {
+	all := slices.Concat(slices.Sorted(maps.Values(b.claims("promise_"))), slices.Sorted(maps.Values(b.claims("lemma_"))))
+	hold := func(f *aig.Formula, first, last int) aig.Literal {
+		holds := aig.High
+		for cycle := first; cycle <= last; cycle++ {
+			for _, claim := range all {
+				holds = f.And(holds, f.At(cycle, claim))
+			}
+		}
+		return holds
+	}
+	base, step := b.fromReset(), b.Unroll()
+	base.Require(hold(base, 1, depth).Not())
+	step.Require(hold(step, 0, depth-1))
+	step.Require(hold(step, depth, depth).Not())
+	for _, f := range []*aig.Formula{base, step} {
+		if solution, err := b.solve(ctx, f); solution != nil || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// run is a way from reset to a claim.
+type run struct {
+	claim  string
+	cycle  int
+	inputs [][]string
+}
+
+// reach returns a run that makes one of the goals high within the horizon, or nil.
+// It looks for short ones first.
+func (b bench) reach(ctx context.Context, goals claims, horizon int) (*run, error) {
+	names := slices.Sorted(maps.Keys(goals))
+	for first, last := 1, 0; first <= horizon; first = last + 1 {
+		last = min(first+first/2, horizon)
+		f := b.fromReset()
+		var hits []aig.Literal
+		for cycle := first; cycle <= last; cycle++ {
+			for _, name := range names {
+				hits = append(hits, f.At(cycle, goals[name]))
+			}
+		}
+		f.Require(hits...)
+		solution, err := b.solve(ctx, f)
+		if err != nil {
+			return nil, err
+		} else if solution != nil {
+			hit := slices.IndexFunc(hits, solution.High)
+			cycle := first + hit/len(names)
+			return &run{names[hit%len(names)], cycle, b.inputs(f, solution, cycle)}, nil
+		}
+	}
+	return nil, nil
+}
+
+// inputs lists those of a solution up to a cycle.
+func (b bench) inputs(f *aig.Formula, solution aig.Solution, last int) [][]string {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(b.Inputs)), func(name string) bool { return name == "clk_i" })
+	rows := [][]string{append([]string{"cycle"}, names...)}
+	for cycle := range last + 1 {
+		row := []string{fmt.Sprint(cycle)}
+		for _, name := range names {
+			value := new(big.Int)
+			for bit, input := range b.Inputs[name] {
+				if solution.High(f.At(cycle, input)) {
+					value.SetBit(value, bit, 1)
+				}
+			}
+			row = append(row, value.Text(16))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}

@@ -1,0 +1,117 @@
+package aig
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Formula is some cycles of a circuit, from any state, as clauses. Its literals are
+// its own, and it takes in only the nodes that are asked for.
+type Formula struct {
+	circuit   *Circuit
+	cycles    []map[Literal]Literal // by node
+	gates     map[[2]Literal]Literal
+	variables Literal // the last
+	clauses   int
+	text      []byte
+}
+
+// Unroll returns an empty formula.
+func (c *Circuit) Unroll() *Formula {
+	f := &Formula{circuit: c, gates: map[[2]Literal]Literal{}}
+	f.Require(High)
+	return f
+}
+
+// Fix gives an input a value in a cycle, before anything that depends on it is asked for.
+func (f *Formula) Fix(cycle int, input, value Literal) { f.cycle(cycle)[input] = value }
+
+func (f *Formula) cycle(number int) map[Literal]Literal {
+	for len(f.cycles) <= number {
+		f.cycles = append(f.cycles, map[Literal]Literal{Low: Low})
+	}
+	return f.cycles[number]
+}
+
+// At returns the value that a literal of the circuit has in a cycle.
+func (f *Formula) At(cycle int, l Literal) Literal {
+	c, node := f.circuit, l&^1
+	value, known := f.cycle(cycle)[node]
+	if !known {
+		switch flop := int(node>>1) - 1 - c.inputs; {
+		case flop >= len(c.flops):
+			g := c.gates[flop-len(c.flops)]
+			if value = f.At(cycle, g[0]); value != Low {
+				value = f.And(value, f.At(cycle, g[1]))
+			}
+		case flop >= 0 && cycle > 0:
+			value = f.At(cycle-1, c.flops[flop].next)
+		default:
+			value = f.variable()
+		}
+		f.cycles[cycle][node] = value
+	}
+	return value ^ l&1
+}
+
+func (f *Formula) variable() Literal {
+	f.variables += 2
+	return f.variables
+}
+
+// And returns a literal that is high exactly when both are.
+func (f *Formula) And(a, b Literal) Literal {
+	switch a, b = min(a, b), max(a, b); {
+	case a == Low || a == b.Not():
+		return Low
+	case a == High || a == b:
+		return b
+	}
+	both, known := f.gates[[2]Literal{a, b}]
+	if !known {
+		both = f.variable()
+		f.gates[[2]Literal{a, b}] = both
+		f.Require(both.Not(), a)
+		f.Require(both.Not(), b)
+		f.Require(both, a.Not(), b.Not())
+	}
+	return both
+}
+
+// Require adds that one of these literals is high.
+func (f *Formula) Require(any ...Literal) {
+	for _, l := range any {
+		f.text = append(strconv.AppendInt(f.text, int64(l>>1+1)*int64(1-l&1*2), 10), ' ')
+	}
+	f.text = append(f.text, "0\n"...)
+	f.clauses++
+}
+
+// DIMACS returns the formula as SAT solvers read it.
+func (f *Formula) DIMACS() []byte {
+	return append(fmt.Appendf(nil, "p cnf %d %d\n", f.variables>>1+1, f.clauses), f.text...)
+}
+
+// Solution holds the variables of a formula that are high.
+type Solution map[Literal]bool
+
+// ParseSolution reads a solver's answer. It returns nil if the formula has no solution.
+func ParseSolution(answer string) (Solution, error) {
+	words := strings.Fields(strings.TrimPrefix(answer, "s "))
+	if len(words) == 0 || words[0] != "SATISFIABLE" && words[0] != "UNSATISFIABLE" {
+		return nil, fmt.Errorf("the solver answers %.100q", answer)
+	} else if words[0] == "UNSATISFIABLE" {
+		return nil, nil
+	}
+	s := Solution{}
+	for _, word := range words {
+		if number, _ := strconv.Atoi(word); number > 0 {
+			s[Literal(number-1)<<1] = true
+		}
+	}
+	return s, nil
+}
+
+// High tells whether a literal of the formula is high. One that was made after it was solved does not matter, and is low.
+func (s Solution) High(l Literal) bool { return s[l&^1] != (l&1 != 0) }

@@ -1,0 +1,218 @@
+package verilog
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// node is an expression, or a statement that loads a register.
+type node struct {
+	first, end int // tokens
+	operator   string
+	operands   []*node
+	fixed      bool // it is known without running the design
+	role       role
+	mutants    []*Mutant
+}
+
+// role is what a node is to its parent.
+type role int
+
+const (
+	part      role = iota // an index, an argument, or what is in brackets
+	operand               // of an operator or a concatenation
+	condition             // of if or ?:
+	value                 // that is assigned, or drives a port
+	update                // a whole nonblocking assignment
+)
+
+type parser struct {
+	*file
+	names
+	at  int
+	err error
+}
+
+// parse finds a file's logic. Between modules' items it skips what it does not know.
+func parse(f *file, all names) error {
+	p := &parser{file: f, names: names{maps.Clone(all.fixed), all.outputs}}
+	for p.peek() != "" {
+		switch word := p.next(); word {
+		case "assign":
+			for more := true; more; more = p.accept(",") {
+				p.assignment()
+			}
+		case "always", "always_ff", "always_comb", "always_latch":
+			if p.accept("@") && !p.accept("*") {
+				p.skipBrackets()
+			}
+			p.statement()
+		case "initial":
+			p.without(p.statement)
+		case "function":
+			p.function()
+		case "for":
+			p.loopHeader()
+		case "genvar":
+			p.fixed[p.next()] = true
+		case "#":
+			p.skipBrackets()
+		case ".":
+			p.connection()
+		case "begin":
+			if p.accept(":") {
+				p.next()
+			}
+			if opening := p.tokens[p.at-1]; p.peek() != "initial" && p.peek() != "$error" { // those only refuse a parameter
+				p.blocks = append(p.blocks, opening)
+			}
+		}
+	}
+	return p.err
+}
+
+func (p *parser) peek() string { return p.tokens[p.at].text }
+
+func (p *parser) next() string {
+	text := p.peek()
+	if text == "" {
+		p.fail("more")
+	} else {
+		p.at++
+	}
+	return text
+}
+
+func (p *parser) accept(texts ...string) bool {
+	return slices.Contains(texts, p.peek()) && p.next() != ""
+}
+
+func (p *parser) expect(text string) {
+	if !p.accept(text) {
+		p.fail("`" + text + "`")
+	}
+}
+
+// fail notes the first error, and moves to the end so that every loop stops.
+func (p *parser) fail(wanted string) {
+	if p.err == nil {
+		p.err = fmt.Errorf("%s:%d: found %q where hwsim's reader of Verilog wants %s", p.name, p.tokens[p.at].line, p.peek(), wanted)
+	}
+	p.at = len(p.tokens) - 1
+}
+
+// until calls each up to a token, and takes that.
+func (p *parser) until(text string, each func()) {
+	for p.err == nil && !p.accept(text) {
+		each()
+	}
+}
+
+func (p *parser) skipTo(text string) { p.until(text, func() { p.next() }) }
+
+// skipBrackets skips a token, or all up to the bracket that closes it.
+func (p *parser) skipBrackets() {
+	if closing, opens := map[string]string{"(": ")", "[": "]", "{": "}"}[p.next()]; opens {
+		p.until(closing, p.skipBrackets)
+	}
+}
+
+// without parses something, and keeps none of its logic.
+func (p *parser) without(parse func()) {
+	before := len(p.logic)
+	parse()
+	p.logic = p.logic[:before]
+}
+
+func (p *parser) keep(role role) {
+	n := p.expression()
+	n.role, p.logic = role, append(p.logic, n)
+}
+
+// loopHeader takes the loop's variable for fixed, since synthesis unrolls it.
+func (p *parser) loopHeader() {
+	first := p.at
+	p.skipBrackets()
+	if i := slices.IndexFunc(p.tokens[first:p.at], func(t token) bool { return t.text == "=" }); i > 0 {
+		p.fixed[p.tokens[first+i-1].text] = true
+	}
+}
+
+func (p *parser) function() {
+	var name string
+	for p.err == nil && p.peek() != "(" && p.peek() != ";" {
+		name = p.peek()
+		p.skipBrackets()
+	}
+	if p.skipTo(";"); p.fixed[name] {
+		p.skipTo("endfunction")
+	} else {
+		p.until("endfunction", p.statement)
+	}
+}
+
+func (p *parser) connection() {
+	if port := p.next(); !p.outputs[port] && !strings.HasPrefix(port, "clk") && p.accept("(") && !p.accept(")") {
+		p.keep(value)
+		p.expect(")")
+	}
+}
+
+func (p *parser) statement() {
+	switch word := p.peek(); {
+	case p.accept(";"):
+	case p.accept("begin"):
+		if p.accept(":") {
+			p.next()
+		}
+		if p.until("end", p.statement); p.accept(":") {
+			p.next()
+		}
+	case p.accept("unique", "priority"):
+		p.statement()
+	case p.accept("if"):
+		p.expect("(")
+		p.keep(condition)
+		p.expect(")")
+		if p.statement(); p.accept("else") {
+			p.statement()
+		}
+	case p.accept("case", "casez", "casex"):
+		p.skipBrackets()
+		p.until("endcase", func() {
+			p.until(":", p.skipBrackets)
+			p.statement()
+		})
+	case p.accept("for", "while", "repeat"):
+		p.loopHeader()
+		p.statement()
+	case p.accept("assert", "assume", "cover"):
+		if p.skipBrackets(); p.accept("else") {
+			p.without(p.statement)
+		}
+	case p.accept("return"):
+		p.keep(value)
+		p.expect(";")
+	case strings.HasPrefix(word, "$") || p.accept("logic", "reg", "bit", "int", "integer", "automatic", "localparam", "input", "output", "break", "continue"):
+		p.skipTo(";")
+	default:
+		first := p.at
+		nonblocking := p.assignment()
+		if p.expect(";"); nonblocking {
+			last := &p.logic[len(p.logic)-1]
+			*last = &node{first: first, end: p.at, role: update, operands: []*node{*last}}
+		}
+	}
+}
+
+func (p *parser) assignment() (nonblocking bool) {
+	p.primary()
+	if nonblocking = p.peek() == "<="; p.accept("=", "<=", "+=", "-=", "*=", "&=", "|=", "^=", "<<=", ">>=") {
+		p.keep(value)
+	} else if !p.accept("++", "--") {
+		p.fail("an assignment")
+	}
+	return nonblocking
+}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"math/big"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,6 +16,7 @@ import (
 
 	"hwsim/cosim/pins"
 	"hwsim/internal/fault"
+	"hwsim/internal/literal"
 	"hwsim/internal/suggest"
 	"hwsim/scenario"
 )
@@ -97,7 +97,7 @@ func (d *Design) parameters(of []pins.Param) (params []pins.Param, err error) {
 		}
 		p := pins.Param{Name: name}
 		if err == nil {
-			p.Value, err = literal(value)
+			p.Value, err = spell(value)
 		}
 		if err != nil {
 			return nil, d.blame("parameters."+name, "%w", err)
@@ -124,10 +124,8 @@ func lookUp(name string, params []pins.Param) (any, error) {
 	return values[name], err
 }
 
-var basedNumber = regexp.MustCompile(`^(?i)(\d*)'s?([bodh])([\da-f_]+)$`)
-
-// literal spells a TOML value in Verilog. Text stays text, unless it is a number such as 8'hff.
-func literal(value any) (string, error) {
+// spell writes a TOML value in Verilog. Text stays text, unless it is a number such as 8'hff.
+func spell(value any) (string, error) {
 	switch v := value.(type) {
 	case bool:
 		return map[bool]string{false: "0", true: "1"}[v], nil
@@ -141,28 +139,11 @@ func literal(value any) (string, error) {
 	case float64:
 		return fmt.Sprintf("%.17e", v), nil
 	case string:
-		if basedNumber.MatchString(v) {
+		if literal.IsVerilog(v) {
 			return v, nil
 		} else if !strings.ContainsAny(v, `"\`) && !strings.ContainsFunc(v, unicode.IsControl) {
 			return `"` + v + `"`, nil
 		}
 	}
 	return "", fmt.Errorf("want a number, true, false, or text without quotes, backslashes and line ends, not %#v", value)
-}
-
-// constant reads a value for a pin of that many bits. As in Verilog, -1 and '1 set them all.
-func constant(value any, bits int) (*big.Int, error) {
-	text, base := strings.TrimSpace(fmt.Sprint(value)), 0
-	if m := basedNumber.FindStringSubmatch(text); m != nil {
-		text, base = strings.ReplaceAll(m[3], "_", ""), map[byte]int{'b': 2, 'o': 8, 'd': 10, 'h': 16}[m[2][0]|' ']
-	} else if other, ok := map[string]string{"true": "1", "false": "0", "'0": "0", "'1": "-1"}[text]; ok {
-		text = other
-	}
-	number, ok := new(big.Int).SetString(text, base)
-	if !ok {
-		return nil, fmt.Errorf("want a whole number, not %#v", value)
-	} else if number.BitLen() > bits {
-		return nil, fmt.Errorf("%v does not fit in %d bits", value, bits)
-	}
-	return number.Mod(number, new(big.Int).Lsh(big.NewInt(1), uint(bits))), nil
 }

@@ -3,13 +3,13 @@ package dut
 import (
 	"fmt"
 	"maps"
-	"math/big"
 	"slices"
 	"strings"
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
+	"hwsim/internal/literal"
 )
 
 // standIn connects the design to a unit's pins.
@@ -105,17 +105,13 @@ func (w *wrapper) portsFor(pin, direction string) []string {
 }
 
 func (w *wrapper) hold(p *pins.Pin, value any) (unit.Held, error) {
-	number, err := constant(value, p.Width())
+	number, err := literal.Parse(fmt.Sprint(value), p.Width())
 	if err != nil {
 		return unit.Held{}, w.blame("hold."+p.Name, "%w", err)
 	} else if p.Name == "enable" && number.Sign() == 0 {
 		return unit.Held{}, w.blame("hold.enable", "at 0 the unit would never run")
 	}
-	held := unit.Held{Pin: p}
-	for word := range p.Words() {
-		held.Value = append(held.Value, new(big.Int).Rsh(number, uint(64*word)).Uint64())
-	}
-	return held, nil
+	return unit.Held{Pin: p, Value: literal.Words(number, p.Words())}, nil
 }
 
 // hide declares the wire that is high in the cycles which cosim.Fit leaves out.

@@ -8,6 +8,7 @@ import (
 
 	"hwsim/cosim/pins"
 	"hwsim/cosim/verilator"
+	"hwsim/internal/literal"
 )
 
 // wrapperName is the module that any target builds in place of a unit.
@@ -110,7 +111,7 @@ func (w *wrapper) connectBasics(clock string) error {
 		if err != nil {
 			return err
 		}
-		value, err := constant(w.Tie[name], p.Width())
+		value, err := literal.Parse(fmt.Sprint(w.Tie[name]), p.Width())
 		if err != nil {
 			return w.blame("tie."+name, "%w", err)
 		}

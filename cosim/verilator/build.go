@@ -94,10 +94,7 @@ func (p *Program) arguments() []string {
 		arguments = append(arguments, "-fno-dfg")
 	}
 	for _, param := range p.Params {
-		if strings.Trim(param.Value, "0123456789") != "" {
-			param.Value = `"` + param.Value + `"`
-		}
-		arguments = append(arguments, "-G"+param.Name+"="+param.Value)
+		arguments = append(arguments, "-G"+param.Name+"="+param.Literal())
 	}
 	return arguments
 }

@@ -16,11 +16,13 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
+
+	"hwsim/internal/suggest"
 )
 
 // Limits on a CSV file.
 const (
-	maxBytes = 1 << 30
+	maxBytes      = 1 << 30
 	maxRows       = 20_000_000
 	maxTitleLines = 100
 )
@@ -30,6 +32,34 @@ const (
 // names all required columns, in any order and letter case; it also shows the
 // separator. An optional column that is missing reads as "".
 func Read(path string, required, optional []string, visit func(row []string) error) error {
+	lacks := func(names []string) bool {
+		return slices.ContainsFunc(required, func(name string) bool { return !slices.Contains(names, name) })
+	}
+	isHeader := func(names []string) (bool, error) { return !lacks(names), nil }
+	return read(path, slices.Concat(required, optional), "the columns "+strings.Join(required, ", "), isHeader, visit)
+}
+
+// ReadKnown is Read for a file that may have any of the known columns, and no others.
+// The header is the first line that names one.
+func ReadKnown(path string, known []string, visit func(row []string) error) error {
+	isHeader := func(names []string) (bool, error) {
+		if !slices.ContainsFunc(names, func(name string) bool { return slices.Contains(known, name) }) {
+			return false, nil
+		}
+		for i, name := range names {
+			if name != "" && !slices.Contains(known, name) {
+				var err error
+				if names[i], err = suggest.Find("column", name, known); err != nil {
+					return false, err
+				}
+			}
+		}
+		return true, nil
+	}
+	return read(path, known, "a column such as "+strings.Join(known[:min(len(known), 8)], ", "), isHeader, visit)
+}
+
+func read(path string, wanted []string, description string, isHeader func(names []string) (bool, error), visit func(row []string) error) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -42,13 +72,15 @@ func Read(path string, required, optional []string, visit func(row []string) err
 	if start, _ := text.Peek(text.Size()); !slices.Contains(start, '\n') { // lines may end in a bare carriage return
 		text = bufio.NewReader(transform.NewReader(text, runes.Map(returnToNewline)))
 	}
-	header, separator, above, err := findHeader(text, required)
+	header, separator, above, err := findHeader(text, isHeader)
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s:%d: %w", path, above, err)
+	} else if header == nil {
+		return fmt.Errorf("%s: no header line names %s", path, description)
 	}
-	wanted := slices.Concat(required, optional)
-	for _, name := range wanted {
-		if first := slices.Index(header, name); first >= 0 && slices.Contains(header[first+1:], name) {
+	places := make([]int, len(wanted))
+	for i, name := range wanted {
+		if places[i] = slices.Index(header, name); places[i] >= 0 && slices.Contains(header[places[i]+1:], name) {
 			return fmt.Errorf("%s:%d: two columns are named %s", path, above, name)
 		}
 	}
@@ -67,9 +99,9 @@ func Read(path string, required, optional []string, visit func(row []string) err
 		if remark := strings.HasPrefix(record[0], "# ") || record[0] == "#"; remark || !slices.ContainsFunc(record, filled) {
 			continue
 		}
-		for i, name := range wanted {
-			if row[i] = ""; slices.Contains(header[:min(len(header), len(record))], name) {
-				row[i] = strings.TrimSpace(record[slices.Index(header, name)])
+		for i, place := range places {
+			if row[i] = ""; 0 <= place && place < len(record) {
+				row[i] = strings.TrimSpace(record[place])
 			}
 		}
 		if count >= maxRows {
@@ -99,7 +131,8 @@ func newCSV(text io.Reader, separator rune) *csv.Reader {
 }
 
 // findHeader reads up to the header, and returns its names in lower case and its line.
-func findHeader(text *bufio.Reader, required []string) (names []string, separator rune, line int, err error) {
+// It returns no names if there is none.
+func findHeader(text *bufio.Reader, isHeader func([]string) (bool, error)) (names []string, separator rune, line int, err error) {
 	for line = 1; line <= maxTitleLines && err == nil; line++ {
 		var bytes []byte
 		bytes, err = text.ReadSlice('\n')
@@ -108,12 +141,12 @@ func findHeader(text *bufio.Reader, required []string) (names []string, separato
 			for i := range names {
 				names[i] = strings.TrimSpace(names[i])
 			}
-			if !slices.ContainsFunc(required, func(name string) bool { return !slices.Contains(names, name) }) {
-				return names, separator, line, nil
+			if found, err := isHeader(names); found || err != nil {
+				return names, separator, line, err
 			}
 		}
 	}
-	return nil, 0, 0, fmt.Errorf("no header line names the columns %s", strings.Join(required, ", "))
+	return nil, 0, 0, nil
 }
 
 // Whole reads a cell that holds a whole number, as a spreadsheet may write it.

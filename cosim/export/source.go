@@ -1,0 +1,139 @@
+package export
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"hwsim/cosim"
+	"hwsim/cosim/pins"
+	"hwsim/cosim/unit"
+	"hwsim/cosim/vector"
+	"hwsim/internal/atomicfile"
+	"hwsim/internal/fault"
+	"hwsim/scenario"
+)
+
+// Source is a vector, or a scenario's.
+type Source struct {
+	Name string // a plain word, which begins the names of files, modules and functions
+	vector.Header
+
+	path   string
+	text   func() (io.ReadCloser, error) // of the vector, anew for each file that needs its cycles
+	cycles int64                         // known once they have been read
+}
+
+// Open reads a scenario, or if the path ends in .hwv the header of a vector, which openVector must open.
+func Open(ctx context.Context, path string, overrides []string, openVector func(path string) (fs.File, error)) (*Source, error) {
+	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	s := &Source{Name: strings.Trim(notInWord.ReplaceAllString(stem, "_"), "_"), path: path}
+	if !word.MatchString(s.Name) {
+		s.Name = "test_" + s.Name
+	}
+	if !strings.EqualFold(filepath.Ext(path), ".hwv") {
+		return s, s.generate(ctx, overrides)
+	} else if len(overrides) > 0 {
+		return nil, fault.BadInput.Errorf("--set changes a scenario, and %s is a vector", path)
+	}
+	s.text = func() (io.ReadCloser, error) { return openVector(path) }
+	return s, s.read(func(reader *vector.Reader) error {
+		s.Header = reader.Header
+		return nil
+	})
+}
+
+var (
+	word      = regexp.MustCompile(`^[A-Za-z]\w*$`)
+	notInWord = regexp.MustCompile(`\W+`)
+)
+
+func (s *Source) generate(ctx context.Context, overrides []string) error {
+	loaded, err := scenario.Load(s.path, overrides...)
+	if err != nil {
+		return err
+	}
+	instance, err := unit.For(loaded)
+	if err != nil {
+		return err
+	}
+	s.text = func() (io.ReadCloser, error) {
+		from, to := io.Pipe()
+		go func() {
+			_, err := cosim.Generate(ctx, loaded, to, nil)
+			to.CloseWithError(err)
+		}()
+		return from, nil
+	}
+	s.Spec, s.Seed = instance.Spec, loaded.Seed
+	s.Scenario, err = loaded.Encode()
+	return err
+}
+
+func (s *Source) read(use func(*vector.Reader) error) error {
+	text, err := s.text()
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+	reader, err := vector.NewReader(s.path, text)
+	if err != nil {
+		return err
+	}
+	return use(reader)
+}
+
+// each visits every cycle. It fails at the end of a vector that is not sound.
+func (s *Source) each(ctx context.Context, visit func(cycle int64, in, out pins.Frame) error) error {
+	return s.read(func(reader *vector.Reader) error {
+		if layout(&reader.Spec) != layout(&s.Spec) {
+			return fault.BadInput.Errorf("%s changed while it was being exported", s.path)
+		}
+		in, out := s.Inputs.Frames(cosim.BatchCycles(&s.Spec)), s.Outputs.Frames(cosim.BatchCycles(&s.Spec))
+		for s.cycles = 0; ctx.Err() == nil; {
+			count, end := reader.Read(in, out, nil)
+			for i := range count {
+				if err := visit(s.cycles, in.At(i), out.At(i)); err != nil {
+					return err
+				}
+				s.cycles++
+			}
+			if end == io.EOF {
+				return nil
+			} else if end != nil {
+				return end
+			}
+		}
+		return context.Cause(ctx)
+	})
+}
+
+// Write puts the formats' files in a folder, and returns their paths.
+func (s *Source) Write(ctx context.Context, folder string, formats ...Format) (paths []string, err error) {
+	if !word.MatchString(s.Name) {
+		return nil, fault.BadInput.Errorf("the name %q cannot stand in Verilog and C: want letters, digits and _", s.Name)
+	} else if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		return nil, fault.BadInput.Errorf("%s is a file; want a folder for what is exported", folder)
+	}
+	var files []File
+	for _, format := range formats {
+		more, err := format(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, more...)
+	}
+	for _, file := range files {
+		path := filepath.Join(folder, file.Name)
+		if err := atomicfile.Write(path, file.Write); err != nil {
+			return paths, fmt.Errorf("%s was not written: %w", path, err)
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}

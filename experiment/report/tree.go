@@ -45,7 +45,7 @@ func NewTree(u *experiment.Usage) *Tree {
 			continue
 		}
 		sortByCongestion(links)
-		name := cmp.Or(map[int]string{0: "root", farthest: fmt.Sprint(farthest, "+"), aside: "aside"}[distance], fmt.Sprint(distance))
+		name := cmp.Or(map[int]string{0: "root", 1: "1 hop", farthest: fmt.Sprint(farthest, "+ hops"), aside: "aside"}[distance], fmt.Sprint(distance, " hops"))
 		t.Bands = append(t.Bands, Band{
 			Name:   fmt.Sprintf("%s (%d)", name, len(links)),
 			Busy:   squeeze(links, func(l *experiment.LinkUsage) []float32 { return l.Busy }),
@@ -171,6 +171,6 @@ func (t *Tree) heatMap(scale string, rowsOf func(Band) [][]float32) figure.HeatM
 			h.Rows = append(h.Rows, row)
 		}
 	}
-	h.Y = figure.Named("Hops upstream of the root (links)", names...)
+	h.Y = figure.Named("Upstream of the root (number of links)", names...)
 	return h
 }

@@ -19,7 +19,7 @@ import (
 )
 
 // inLoop reads the --hil flags, and opens their targets until release. It finds bad input before it looks for tools.
-func (f *runFlags) inLoop(ctx context.Context, s *scenario.Scenario) (units []cosim.InLoop, release func(), err error) {
+func (f *runFlags) inLoop(ctx context.Context, s *scenario.Scenario, path string) (units []cosim.InLoop, release func(), err error) {
 	if len(f.hil) == 0 && (f.free || f.rtl != "") {
 		return nil, nil, fault.BadInput.Errorf("--free and --rtl need --hil")
 	}
@@ -52,7 +52,7 @@ func (f *runFlags) inLoop(ctx context.Context, s *scenario.Scenario) (units []co
 		t := opened[u.On]
 		if t == nil {
 			if t, err = targets[u.On](ctx, &f.rtlFlags); err == nil {
-				opened[u.On], err = t, f.checkHeld(t, s, u.Place)
+				opened[u.On], err = t, f.checkHeld(t, s, path, u.Place)
 			}
 		}
 		if err != nil {
@@ -65,14 +65,14 @@ func (f *runFlags) inLoop(ctx context.Context, s *scenario.Scenario) (units []co
 }
 
 // checkHeld refuses a board that holds another unit than the one in that place.
-func (f *runFlags) checkHeld(t *target, s *scenario.Scenario, place topology.Peer) error {
+func (f *runFlags) checkHeld(t *target, s *scenario.Scenario, path string, place topology.Peer) error {
 	b, isBoard := t.Target.(*board.Board)
 	instance, err := unit.ForPlace(s, place)
 	if !isBoard || err != nil || b.Lacks(&instance.Spec) == nil {
 		return err
 	}
 	absent := b.Lacks(&instance.Spec)
-	build := append(absent.Build, "SCENARIO")
+	build := append(absent.Build, path)
 	for _, setting := range append(slices.Clip(f.overrides), "tap="+place.String()) {
 		build = append(build, "--set", setting)
 	}

@@ -68,7 +68,7 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 		}
 	}
 	var release func()
-	if options.InLoop, release, err = f.inLoop(ctx, s); err != nil {
+	if options.InLoop, release, err = f.inLoop(ctx, s, path); err != nil {
 		return err
 	}
 	defer release()

@@ -37,7 +37,9 @@ func (f *slurmFlags) addSlurm(command *cobra.Command) {
 
 // cluster returns how to submit, or nil if the work stays here. A node runs this same command.
 func (f *slurmFlags) cluster() (*batch.Slurm, error) {
-	if !f.slurm {
+	if !f.slurm && batch.Serving() {
+		return nil, fault.BadInput.Errorf("HWSIM_ARRAY is set, which is for the jobs that --slurm submits; unset it")
+	} else if !f.slurm {
 		for _, name := range append(shortcuts[:], "detach", "slurm-tasks", "sbatch") {
 			if f.command.Flags().Changed(name) {
 				return nil, fault.BadInput.Errorf("--%s needs --slurm", name)
@@ -58,16 +60,10 @@ func (f *slurmFlags) cluster() (*batch.Slurm, error) {
 	return &slurm, cmp.Or(err, slurm.Check())
 }
 
-// follow shows a batch's progress and news on standard error, until done is called.
-func follow(b *batch.Batch, tasks []batch.Task) (done func()) {
-	var cycles int64
-	for _, task := range tasks {
-		cycles += task.Cycles
-	}
-	bar := newProgress(cycles)
+// follow shows a batch's progress and news on standard error.
+func follow(b *batch.Batch, bar progress) {
 	b.Progress, b.Say = bar.add, func(news string) {
 		bar.clear()
 		fmt.Fprintln(os.Stderr, strings.ReplaceAll(news, "\n", "\n  "))
 	}
-	return bar.clear
 }

@@ -55,10 +55,10 @@ func (f *sweepFlags) sweep(ctx context.Context, path string) error {
 		return err
 	}
 	b := s.Batch(f.out)
-	if b.Jobs = f.jobs; batch.Serving() {
-		return b.Serve(ctx)
-	} else if b.Slurm, err = f.cluster(); err != nil {
+	if b.Slurm, err = f.cluster(); err != nil {
 		return err
+	} else if b.Jobs = f.jobs; batch.Serving() {
+		return b.Serve(ctx)
 	}
 	plan, err := s.Plan(ctx, f.jobs)
 	if err != nil {
@@ -66,13 +66,14 @@ func (f *sweepFlags) sweep(ctx context.Context, path string) error {
 	} else if err = report.Check(f.out, plan.Inputs...); err != nil {
 		return err
 	}
-	done := follow(b, plan.Tasks)
+	bar := newProgress(plan.Cycles)
+	follow(b, bar)
 	failed := func(failure sweep.Failure) { b.Say("FAIL " + failure.Name + "\n" + failure.Message) }
 	for _, failure := range plan.Failures {
 		failed(failure)
 	}
 	results, err := plan.Run(ctx, b, failed)
-	done()
+	bar.clear()
 	if pending, ok := errors.AsType[*batch.Pending](err); ok {
 		return f.print(pending, func() error { _, err := fmt.Println(pending); return err })
 	} else if err != nil && ctx.Err() != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hwsim/cosim"
+	"hwsim/experiment/batch"
 	"hwsim/experiment/regress"
 	"hwsim/internal/atomicfile"
 	"hwsim/internal/fault"
@@ -17,6 +18,7 @@ import (
 type verifyFlags struct {
 	*common
 	rtlFlags
+	slurmFlags
 	vectors, failFast bool
 	on, junit, dut    string
 	overrides, axes   []string
@@ -33,6 +35,7 @@ func verifyCommand(shared *common) *cobra.Command {
 		Example: `  hwsim verify --vectors
   hwsim verify --vectors vectors/islip --rtl my_rtl --junit report.xml
   hwsim verify examples/speculative.toml --seeds 4 --vary switch.ports=3,5
+  hwsim verify examples/speculative.toml --seeds 1000 --slurm --partition short --junit report.xml
   hwsim verify examples/designs/arbiter.toml --dut examples/designs/my_arbiter.toml`,
 		Args: func(command *cobra.Command, args []string) error {
 			if f.vectors || len(args) == 1 {
@@ -51,6 +54,7 @@ func verifyCommand(shared *common) *cobra.Command {
 	flags.BoolVar(&f.failFast, "fail-fast", false, "stop at the first check that does not pass")
 	flags.StringVar(&f.junit, "junit", "", "write a JUnit report to this `file`")
 	f.add(command)
+	f.addSlurm(command)
 	addSetFlag(command, &f.overrides)
 	for _, name := range []string{"set", "vary", "seeds"} {
 		command.MarkFlagsMutuallyExclusive("vectors", name)
@@ -64,7 +68,9 @@ func (f *verifyFlags) verify(ctx context.Context, args []string) error {
 		return err
 	}
 	report, err := f.check(ctx, args)
-	if f.junit != "" {
+	if batch.Serving() {
+		return err // the command that gathers writes the reports
+	} else if f.junit != "" {
 		// Even a run that could not start replaces the last one's report.
 		written := report
 		if err != nil {
@@ -106,6 +112,12 @@ func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report
 	if err != nil {
 		return nil, fault.BadInput.Errorf("--on: %w", err)
 	}
+	slurm, err := f.cluster()
+	if err != nil {
+		return nil, err
+	} else if slurm != nil && on == "board" {
+		return nil, fault.BadInput.Errorf("--slurm cannot share one board among nodes")
+	}
 	cases, err := f.cases(args)
 	if err != nil {
 		return nil, err
@@ -119,13 +131,13 @@ func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report
 		return nil, err
 	}
 	defer design.Close()
+	suite := &regress.Suite{Jobs: cmp.Or(design.jobs, f.jobs), FailFast: f.failFast, Out: f.out, Flags: design.flags}
 	var cycles int64
 	for _, c := range cases {
 		cycles += c.Cycles
 	}
 	bar := newProgress(cycles)
 	defer bar.clear()
-	suite := regress.Suite{Jobs: cmp.Or(design.jobs, f.jobs), FailFast: f.failFast, Out: f.out, Flags: design.flags}
 	suite.Checker = cosim.Checker{Target: design.Target, Progress: bar.add}
 	suite.OnResult = func(r *regress.Result) {
 		if bar.clear(); r.Status == regress.Error {
@@ -134,7 +146,17 @@ func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report
 			fmt.Println(r)
 		}
 	}
-	report, err := suite.Run(ctx, cases)
+	var report *regress.Report
+	if slurm == nil {
+		report, err = suite.Run(ctx, cases)
+	} else {
+		described, _ := os.ReadFile(f.dut) // if there is one, it has just been read
+		spread := suite.Spread(cases, slurm, design.String()+string(described))
+		if follow(spread.Batch, bar); batch.Serving() {
+			return nil, spread.Serve(ctx)
+		}
+		report, err = spread.Gather(ctx)
+	}
 	if err == nil {
 		report.Target, report.Tool, report.RTL = on, design.tool, design.rtl
 	}

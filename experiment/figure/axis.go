@@ -50,14 +50,15 @@ func (a Axis) fitted(values []float64) Axis {
 		values = []float64{1}
 	}
 	low, high := slices.Min(values), slices.Max(values)
+	flat := high-low <= 1e-6*math.Abs(high)
 	if a.Log {
-		if low == high {
+		if flat {
 			low, high = low/2, high*2
 		}
 		a.Min, a.Max = 1/roundUp(1/low), roundUp(high)
 		return a
 	}
-	if low == high {
+	if flat {
 		low, high = min(0, 2*low), max(1, 2*high)
 	}
 	step := tickStep(low, high)

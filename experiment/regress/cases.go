@@ -9,9 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"hwsim/cosim"
 	"hwsim/cosim/unit"
+	"hwsim/experiment/batch"
+	"hwsim/internal/cache"
 	"hwsim/internal/fault"
 	"hwsim/scenario"
 	"hwsim/vectors"
@@ -31,7 +34,7 @@ func Vectors(paths ...string) (cases []Case, err error) {
 			return nil, fault.BadInput.Errorf("%s holds no vectors (.hwv files), so there is nothing to check", given)
 		}
 		for _, name := range found {
-			cases = append(cases, Case{Name: name, Arguments: []string{"--vectors", name}, check: checkVector(name)})
+			cases = append(cases, Case{Name: name, Arguments: []string{"--vectors", name}, digest: digestVector(name), check: checkVector(name)})
 		}
 	}
 	return cases, nil
@@ -79,6 +82,19 @@ func findVectors(given string, links int) (names []string, err error) {
 	return names, err
 }
 
+func digestVector(name string) func() (string, error) {
+	return func() (string, error) {
+		if strings.HasPrefix(name, builtIn) {
+			return "", nil // it is part of the program
+		}
+		digest, err := cache.DigestFile(name)
+		if err != nil {
+			return "", fault.BadInput.Errorf("%w", err)
+		}
+		return digest, nil
+	}
+}
+
 func checkVector(name string) func(context.Context, cosim.Checker) (cosim.Result, error) {
 	return func(ctx context.Context, checker cosim.Checker) (cosim.Result, error) {
 		file, err := OpenVector(name)
@@ -97,8 +113,8 @@ func Fresh(file string, overrides, axes []string, seeds int) (cases []Case, err 
 	points, err := scenario.Vary(axes)
 	if err != nil {
 		return nil, err
-	} else if seeds < 1 || seeds > scenario.MaxPoints/len(points) {
-		return nil, fault.BadInput.Errorf("--seeds %d: want 1 or more, and at most %d runs in all", seeds, scenario.MaxPoints)
+	} else if err = scenario.CheckSeeds(seeds, len(points)); err != nil {
+		return nil, err
 	}
 	text, err := scenario.Read(file)
 	if err != nil {
@@ -113,11 +129,12 @@ func Fresh(file string, overrides, axes []string, seeds int) (cases []Case, err 
 		if _, err := unit.For(base); err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
+		digest := sync.OnceValues(func() (string, error) { return batch.Key(base) })
 		for i := range seeds {
 			s := *base
 			s.Seed += int64(i)
 			seed := fmt.Sprint("seed=", s.Seed)
-			c := Case{Name: strings.Join(slices.Concat([]string{file}, point, []string{seed}), " "), Arguments: []string{file}, Cycles: s.End()}
+			c := Case{Name: strings.Join(slices.Concat([]string{file}, point, []string{seed}), " "), Arguments: []string{file}, Cycles: s.End(), digest: digest}
 			others := slices.DeleteFunc(slices.Clone(settings), func(setting string) bool { return strings.HasPrefix(setting, "seed=") })
 			for _, setting := range append(others, seed) {
 				c.Arguments = append(c.Arguments, "--set", setting)

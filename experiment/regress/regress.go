@@ -24,8 +24,9 @@ import (
 // Case is one check.
 type Case struct {
 	Name      string
-	Arguments []string // of `hwsim verify`, that run this case alone
-	Cycles    int64    // if known beforehand
+	Arguments []string               // of `hwsim verify`, that run this case alone
+	Cycles    int64                  // if known beforehand
+	digest    func() (string, error) // of what it reads
 	check     func(context.Context, cosim.Checker) (cosim.Result, error)
 }
 
@@ -68,7 +69,8 @@ type Result struct {
 	Waveform    string             `json:"waveform,omitempty"`
 	Rerun       string             `json:"rerun,omitempty"`
 
-	kind fault.Kind
+	kind    fault.Kind
+	details string // if they were written on another machine
 }
 
 // Report is the outcome of a suite. The caller fills in what it ran on.
@@ -128,16 +130,19 @@ func (s *Suite) Run(ctx context.Context, cases []Case) (*Report, error) {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		result.saveWaveform(s.Out)
-		report.add(result)
-		if s.OnResult != nil {
-			s.OnResult(result)
-		}
-		if s.FailFast && result.kind != fault.None {
+		if result.saveWaveform(s.Out); !s.take(report, result) {
 			break
 		}
 	}
 	return report, nil
+}
+
+// take adds the next result to a report, and tells whether to go on.
+func (s *Suite) take(report *Report, result *Result) bool {
+	if report.add(result); s.OnResult != nil {
+		s.OnResult(result)
+	}
+	return !s.FailFast || result.kind == fault.None
 }
 
 func (r *Report) add(result *Result) {

@@ -29,6 +29,8 @@ func (r *Result) String() string {
 func (r *Result) Details() string {
 	if r.Status != Fail {
 		return r.Message
+	} else if r.details != "" {
+		return r.details
 	}
 	text := fmt.Sprintf("%s %s\n", r.Unit, r.Parameters)
 	if m := r.Mismatch; m == nil {

@@ -14,6 +14,7 @@ import (
 // Plan is a sweep whose points have been checked.
 type Plan struct {
 	Tasks    []batch.Task // the longest first, so that no core is left alone at the end
+	Cycles   int64        // of all tasks
 	Inputs   []string     // the files that it reads
 	Failures []Failure    // points that are impossible
 
@@ -97,6 +98,7 @@ func (s *Sweep) Plan(ctx context.Context, jobs int) (*Plan, error) {
 
 func (p *Plan) add(i int, at point) {
 	c := p.points[i]
+	p.Cycles += c.cycles * int64(p.sweep.Seeds)
 	for nth := range p.sweep.Seeds {
 		p.Tasks = append(p.Tasks, batch.Task{Index: i*p.sweep.Seeds + nth, Key: p.sweep.key(at, c.digest, c.seed, nth), Cycles: c.cycles})
 	}

@@ -33,6 +33,9 @@ func (r *Results) tables() report.Files {
 		}
 	}
 	files := report.Files{"results.csv": report.Table(runs), "summary.csv": report.Table(summaries)}
+	if runs == nil {
+		files["results.csv"] = report.Table([]report.Row{append(settings(s.runs, 0, 0), columns...)})[:1]
+	}
 	if series != nil {
 		files["series.csv"] = report.Table(series)
 	}

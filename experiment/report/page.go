@@ -117,10 +117,8 @@ func Write(folder string, page figure.Page, tables Files) error {
 		return err
 	}
 	written := page.Files
-	for _, section := range page.Sections {
-		for _, panel := range section.Panels {
-			written = append(written, panel.File)
-		}
+	for _, panel := range page.Panels() {
+		written = append(written, panel.File)
 	}
 	for _, match := range ownFile.FindAllSubmatch(earlier, -1) {
 		if name := string(match[1]); !slices.Contains(written, name) {

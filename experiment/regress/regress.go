@@ -87,16 +87,13 @@ type Report struct {
 	Results []*Result `json:"results"`
 }
 
-// Kind sums up the report: a wrong design counts before bad input, and that
-// before a check that could not be made.
+// Kind sums up the report.
 func (r *Report) Kind() (kind fault.Kind) {
 	if r.Passed+r.Failed+r.Errors == 0 {
 		return fault.Unchecked
 	}
 	for _, result := range r.Results {
-		if kind == fault.None || result.kind != fault.None && result.kind < kind {
-			kind = result.kind
-		}
+		kind = kind.And(result.kind)
 	}
 	return kind
 }

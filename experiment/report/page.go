@@ -49,7 +49,7 @@ func LatencyAxis(name string, series []figure.Series) figure.Axis {
 			}
 		}
 	}
-	return figure.Axis{Label: name + " (cycles)", Log: high > 20*low}
+	return figure.Axis{Label: name + " (cycles)", Log: high > 10*low}
 }
 
 // MostLines is the number of lines that one figure has colours for.

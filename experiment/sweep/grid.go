@@ -16,17 +16,17 @@ import (
 type grid struct {
 	axes   []scenario.Axis
 	points [][]string
-	x      int // the last axis that is a load, else that is numeric, else the last; -1 if there is none
+	x      int // a load before other numbers before names, and of equals the longest; -1 if there is no axis
 }
 
 func newGrid(axes []scenario.Axis) grid {
 	g := grid{axes, scenario.Combine(axes), -1}
 	best := 0
 	for i, a := range axes {
-		rank := 0
-		for _, good := range []bool{true, numbers(a) != nil, leaf(a.Key) == "load"} {
-			if good && len(a.Values) > 1 {
-				rank++
+		rank := len(a.Values)
+		if rank > 1 && numbers(a) != nil {
+			if rank += scenario.MaxPoints; leaf(a.Key) == "load" {
+				rank += scenario.MaxPoints
 			}
 		}
 		if rank >= best {

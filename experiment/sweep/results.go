@@ -74,12 +74,10 @@ func (r *Results) take(task int, outcome *batch.Outcome) error {
 	return json.Unmarshal(outcome.Value, &r.searches[task-len(r.records)])
 }
 
-// Kind sums up the failures: a wrong model counts before bad input, and that before a run that was lost.
+// Kind sums up the failures.
 func (r *Results) Kind() (kind fault.Kind) {
 	for _, f := range r.Failures {
-		if kind == fault.None || f.kind < kind {
-			kind = f.kind
-		}
+		kind = kind.And(f.kind)
 	}
 	return kind
 }

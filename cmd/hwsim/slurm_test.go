@@ -13,31 +13,12 @@ import (
 	"syscall"
 	"testing"
 	"time"
-
-	"github.com/rogpeppe/go-internal/testscript"
-
-	"hwsim/internal/cache"
 )
 
 // TestSlurm runs the scripts of testdata/slurm on a real Slurm of its own.
 func TestSlurm(t *testing.T) {
 	t.Parallel()
-	config := startSlurm(t)
-	root, _ := filepath.Abs("../..")
-	cache, err := cache.Root()
-	if err != nil {
-		t.Fatal(err)
-	}
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata/slurm",
-		Setup: func(env *testscript.Env) error {
-			env.Setenv("ROOT", root)
-			env.Setenv("HWSIM_CACHE", cache)
-			env.Setenv("SLURM_CONF", config)
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace, "plant": plant},
-	})
+	runScripts(t, "testdata/slurm", "SLURM_CONF="+startSlurm(t))
 }
 
 // slurmConfig takes the folder, the user, the host's name and two ports. Jobs in the partition "closed" never start.

@@ -96,14 +96,14 @@ func (g *gatherer) step(ctx context.Context) error {
 	if err := g.tally.deliver(); err != nil || len(missing) == 0 {
 		return err
 	}
-	// A task that kills its element goes last, so that it holds up no others.
+	// The order turns round, so that a task that kills its element does not keep holding up the same others.
 	if slices.ContainsFunc(missing, func(task Task) bool { return len(losses[task.Key])%2 == 1 }) {
 		slices.Reverse(missing)
 	}
 	a, job, err := g.submit(ctx, missing)
 	if err != nil {
 		return err
-	} else if len(g.jobs) > 0 || len(losses) > 0 {
+	} else if len(g.arrays) > 0 {
 		g.say("Submitted %d missing runs as Slurm job %s, an array of %d.", len(missing), job, len(a.elements))
 	} else {
 		g.say("Submitted %d runs as Slurm job %s, an array of %d.", len(missing), job, len(a.elements))

@@ -134,7 +134,7 @@ func Fresh(file string, overrides, axes []string, seeds int) (cases []Case, err 
 			s := *base
 			s.Seed += int64(i)
 			seed := fmt.Sprint("seed=", s.Seed)
-			c := Case{Name: strings.Join(slices.Concat([]string{file}, point, []string{seed}), " "), Arguments: []string{file}, Cycles: s.End(), digest: digest}
+			c := Case{Name: strings.Join(slices.Concat([]string{file}, point, []string{seed}), " "), Arguments: []string{file}, Cycles: s.End(), scenario: &s, digest: digest}
 			others := slices.DeleteFunc(slices.Clone(settings), func(setting string) bool { return strings.HasPrefix(setting, "seed=") })
 			for _, setting := range append(others, seed) {
 				c.Arguments = append(c.Arguments, "--set", setting)

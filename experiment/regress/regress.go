@@ -19,6 +19,7 @@ import (
 	"hwsim/cosim/unit"
 	"hwsim/internal/atomicfile"
 	"hwsim/internal/fault"
+	"hwsim/scenario"
 )
 
 // Case is one check.
@@ -26,6 +27,7 @@ type Case struct {
 	Name      string
 	Arguments []string               // of `hwsim verify`, that run this case alone
 	Cycles    int64                  // if known beforehand
+	scenario  *scenario.Scenario     // if its stimulus is fresh
 	digest    func() (string, error) // of what it reads
 	check     func(context.Context, cosim.Checker) (cosim.Result, error)
 }
@@ -67,6 +69,8 @@ type Result struct {
 	Violation   *cosim.Violation   `json:"violation,omitempty"` // in a check of packets
 	Performance *cosim.Performance `json:"performance,omitempty"`
 	Waveform    string             `json:"waveform,omitempty"`
+	Vector      string             `json:"vector,omitempty"` // of a failure with fresh stimulus
+	Shrink      string             `json:"shrink,omitempty"` // the command that cuts it down
 	Rerun       string             `json:"rerun,omitempty"`
 
 	kind    fault.Kind
@@ -159,6 +163,9 @@ func (s *Suite) run(ctx context.Context, c Case) *Result {
 		r.Status, r.Rerun, r.kind = NotRun, shellescape.QuoteCommand(slices.Concat(absent.Build, source)), fault.None
 		r.Message = absent.Reason + "\nbuild it: " + r.Rerun
 	}
+	if r.Mismatch != nil && c.scenario != nil {
+		s.saveVector(ctx, c.scenario, r)
+	}
 	r.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
 	return r
 }
@@ -189,6 +196,26 @@ func newResult(name string, checked cosim.Result, err error, rerun []string) *Re
 
 var unsafeInFileName = regexp.MustCompile(`[^\w=.-]+`)
 
+// fileIn names a file after the case. The hash keeps apart the cases whose names differ only in what is cut or replaced.
+func (r *Result) fileIn(folder, extension string) string {
+	readable := unsafeInFileName.ReplaceAllString(r.Name, "_")
+	return filepath.Join(folder, fmt.Sprintf("%s-%06x%s", readable[max(len(readable)-100, 0):], xxhash.Sum64String(r.Name)>>40, extension))
+}
+
+// saveVector keeps the stimulus that led to a mismatch, and offers to shrink it.
+func (s *Suite) saveVector(ctx context.Context, from *scenario.Scenario, r *Result) {
+	r.Vector = r.fileIn(s.Out, ".hwv")
+	recording, err := s.Checker.Record(ctx, from, r.Mismatch.Cycle+1)
+	if err == nil {
+		err = atomicfile.Write(r.Vector, recording.Write)
+	}
+	if err != nil {
+		r.Vector = "not written: " + err.Error()
+	} else {
+		r.Shrink = shellescape.QuoteCommand(slices.Concat([]string{"hwsim", "shrink", r.Vector}, s.Flags))
+	}
+}
+
 func (r *Result) saveWaveform(folder string) {
 	write := r.Mismatch.WriteVCD
 	if r.Violation != nil {
@@ -196,9 +223,7 @@ func (r *Result) saveWaveform(folder string) {
 	} else if r.Mismatch == nil {
 		return
 	}
-	// The hash keeps apart the cases whose names differ only in what is cut or replaced.
-	readable := unsafeInFileName.ReplaceAllString(r.Name, "_")
-	path := filepath.Join(folder, fmt.Sprintf("%s-%06x.vcd", readable[max(len(readable)-100, 0):], xxhash.Sum64String(r.Name)>>40))
+	path := r.fileIn(folder, ".vcd")
 	if err := atomicfile.Write(path, write); err != nil {
 		r.Waveform = "not written: " + err.Error()
 	} else {

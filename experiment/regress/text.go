@@ -44,6 +44,12 @@ func (r *Result) Details() string {
 	if r.Waveform != "" {
 		text += fmt.Sprintf("waveform: %s\n", r.Waveform)
 	}
+	if r.Vector != "" {
+		text += fmt.Sprintf("vector:   %s\n", r.Vector)
+	}
+	if r.Shrink != "" {
+		text += fmt.Sprintf("shrink:   %s\n", r.Shrink)
+	}
 	return text + "rerun:    " + r.Rerun
 }
 

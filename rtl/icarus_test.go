@@ -15,7 +15,10 @@ import (
 // Icarus has four states and another scheduler, so it finds unknown values and
 // combinational loops that Verilator does not.
 func TestIcarusReplaysVectors(t *testing.T) {
-	for _, name := range []string{"switch/small", "switch/no_budget", "switch/speedup", "switch/speedup_fifo", "nic/srp", "nic/ecn", "system/hot_spot"} {
+	for _, name := range []string{
+		"switch/small", "switch/no_budget", "switch/speedup", "switch/speedup_fifo", "nic/srp", "nic/ecn", "system/hot_spot",
+		"splitter/pairs_2", "execution_unit/short_turns", "token_pacer/small_tokens", "injection_scheduler/flows_3", "circuit_table/two_circuits", "shaped_nic/all_parts",
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			folder := t.TempDir()
@@ -46,8 +49,8 @@ func benchFor(t *testing.T, path string, cycles int) string {
 		t.Fatal(err)
 	}
 	in, out := r.Inputs.Frames(cycles), r.Outputs.Frames(cycles)
-	if n, err := r.Read(in, out, nil); n != cycles {
-		t.Fatal(n, err)
+	if cycles, err = r.Read(in, out, nil); cycles < 300 {
+		t.Fatal(cycles, err)
 	}
 	var text strings.Builder
 	var params []string

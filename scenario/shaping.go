@@ -38,7 +38,7 @@ type Justitia struct {
 // The defaults: the constants that docs/studies/justitia.md fits, and the paper's.
 var (
 	fittedRDMA = RDMA{
-		RequestNs: 30, PairNs: 80, TurnBytes: 16384, TurnRequests: 8, PostNs: 1200, JitterNs: 130, PollNs: 100, SpinNs: 50000, WakeNs: 22000,
+		RequestNs: 30, PairNs: 67, TurnBytes: 18432, TurnRequests: 8, PostNs: 1200, JitterNs: 130, PollNs: 700, SpinNs: 50000, WakeNs: 22000,
 	}
 	paperJustitia = Justitia{
 		TargetUs: 2, PeriodUs: 20, Samples: 10000, ReferenceBytes: 10, MaxRate: 0.95, StepMBps: 1,

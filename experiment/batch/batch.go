@@ -135,10 +135,9 @@ func (t *tally) deliver() error {
 func (b *Batch) work(ctx context.Context, tasks []Task, done func(Task, *Outcome) error) error {
 	_, err := parallel.Map(ctx, b.Jobs, tasks, func(ctx context.Context, task Task) (none struct{}, err error) {
 		outcome := outcomeOf(b.do(ctx, task))
-		if outcome.Kind == fault.None {
+		// A task that was stopped has neither failed nor passed.
+		if err = context.Cause(ctx); err == nil && outcome.Kind == fault.None {
 			err = b.Store().put(task.Key, outcome)
-		} else {
-			err = context.Cause(ctx) // being stopped is no failure of the task
 		}
 		if err != nil {
 			return none, err

@@ -48,11 +48,11 @@ func TestOnlyWhatFailedIsDoneAgain(t *testing.T) {
 func TestAnInterruptedTaskHasNoOutcome(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	b := &Batch{Folder: t.TempDir(), Do: func(ctx context.Context, task Task, _ func(int64)) (any, error) {
+	b := &Batch{Folder: t.TempDir(), Do: func(_ context.Context, task Task, _ func(int64)) (any, error) {
 		if task.Index == 1 {
 			cancel()
 		}
-		return nil, ctx.Err()
+		return "passed, as far as it got", nil
 	}}
 	taken := 0
 	err := b.Run(ctx, numbered(3), func(Task, *Outcome) bool { taken++; return true })

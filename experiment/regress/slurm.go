@@ -44,8 +44,9 @@ func (s *Spread) do(ctx context.Context, task batch.Task, _ func(int64)) (any, e
 	if task.Index >= len(s.cases) {
 		return nil, task.Check("")
 	}
-	if key, err := s.key(s.cases[task.Index]); err != nil || task.Check(key) != nil {
-		return nil, cmp.Or(err, task.Check(key))
+	key, err := s.key(s.cases[task.Index])
+	if err = cmp.Or(err, task.Check(key)); err != nil {
+		return nil, err
 	}
 	r := s.suite.run(ctx, s.cases[task.Index])
 	r.saveWaveform(s.suite.Out)

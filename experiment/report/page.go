@@ -122,8 +122,8 @@ func Write(folder string, page figure.Page, tables Files) error {
 	}
 	for _, match := range ownFile.FindAllSubmatch(earlier, -1) {
 		if name := string(match[1]); !slices.Contains(written, name) {
-			err = errors.Join(err, os.RemoveAll(filepath.Join(folder, name)))
+			_ = os.Remove(filepath.Join(folder, name)) // it may be gone already
 		}
 	}
-	return err
+	return nil
 }

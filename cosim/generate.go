@@ -54,3 +54,20 @@ func ScenarioOf(ctx context.Context, path string, overrides ...string) (*scenari
 	}
 	return scenario.Parse(path+" (its scenario)", reader.Scenario, overrides...)
 }
+
+// Corners counts those that a scenario's vector reaches, without writing it.
+func Corners(ctx context.Context, s *scenario.Scenario) ([]unit.Corner, error) {
+	instance, err := unit.For(s)
+	if err != nil {
+		return nil, err
+	}
+	coverage := instance.NewCoverage()
+	_, err = Checker{}.fresh(ctx, s, instance, func(_ context.Context, b *batch) {
+		for i := 0; i < b.in.Len(); i++ {
+			if err := coverage.Step(b.in.At(i)); err != nil {
+				b.cut(i, err)
+			}
+		}
+	})
+	return coverage.Corners, err
+}

@@ -29,13 +29,14 @@ func init() { commands = append(commands, genCommand) }
 
 func genCommand(flags *common) *cobra.Command {
 	var overrides []string
-	var out, tap string
+	var out, tap, inputs string
 	var refresh bool
 	command := &cobra.Command{
 		Use:   "gen (SCENARIO -o FILE.hwv | --refresh PATH...)",
 		Short: "Write a vector from a scenario",
 		Example: `  hwsim gen examples/speculative.toml -o speculative.hwv --set cycles=2000
   hwsim gen examples/hotspot.toml --tap nic:32 -o hot.hwv
+  hwsim gen examples/designs/arbiter.toml --inputs examples/designs/turns.csv -o turns.hwv
   hwsim gen --refresh my_vectors`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if refresh && len(args) > 0 || len(args) == 1 && out != "" {
@@ -51,7 +52,7 @@ func genCommand(flags *common) *cobra.Command {
 			if refresh {
 				document, err = refreshVectors(command.Context(), flags, args, overrides)
 			} else {
-				document, err = generateVector(command.Context(), flags, args[0], out, overrides)
+				document, err = generateVector(command.Context(), flags, args[0], inputs, out, overrides)
 			}
 			if err != nil || !flags.json {
 				return err
@@ -62,12 +63,14 @@ func genCommand(flags *common) *cobra.Command {
 	command.Flags().StringVarP(&out, "out", "o", "", "the vector `file` to write")
 	command.Flags().BoolVar(&refresh, "refresh", false, "write vector files or folders anew, from the scenarios that they embed")
 	command.Flags().StringVar(&tap, "tap", "", "record one `unit` of the scenario's fabric, such as switch:3 or nic:0")
+	command.Flags().StringVar(&inputs, "inputs", "", "take each cycle's inputs from this CSV `file`, and only the unit from the scenario")
 	command.MarkFlagsMutuallyExclusive("out", "refresh")
+	command.MarkFlagsMutuallyExclusive("inputs", "refresh", "tap")
 	addSetFlag(command, &overrides)
 	return command
 }
 
-func generateVector(ctx context.Context, flags *common, from, to string, overrides []string) (*written, error) {
+func generateVector(ctx context.Context, flags *common, from, inputs, to string, overrides []string) (*written, error) {
 	s, err := scenario.Load(from, overrides...)
 	if err != nil {
 		return nil, err
@@ -76,7 +79,11 @@ func generateVector(ctx context.Context, flags *common, from, to string, overrid
 	if existing, err := os.Stat(to); err == nil && (existing.IsDir() || os.SameFile(source, existing)) {
 		return nil, fault.BadInput.Errorf("-o %s: want a file for the vector, not a folder or the scenario itself", to)
 	}
-	return writeVector(ctx, flags, s, to)
+	generate, err := generatorFor(inputs, to)
+	if err != nil {
+		return nil, err
+	}
+	return writeVector(ctx, flags, generate, s, to)
 }
 
 func refreshVectors(ctx context.Context, flags *common, paths, overrides []string) (map[string][]*written, error) {
@@ -93,18 +100,18 @@ func refreshVectors(ctx context.Context, flags *common, paths, overrides []strin
 	}
 	files := make([]*written, len(cases))
 	for i, c := range cases {
-		if files[i], err = writeVector(ctx, flags, scenarios[i], c.Name); err != nil {
+		if files[i], err = writeVector(ctx, flags, cosim.Generate, scenarios[i], c.Name); err != nil {
 			return nil, err
 		}
 	}
 	return map[string][]*written{"vectors": files}, nil
 }
 
-func writeVector(ctx context.Context, flags *common, s *scenario.Scenario, path string) (*written, error) {
+func writeVector(ctx context.Context, flags *common, generate generator, s *scenario.Scenario, path string) (*written, error) {
 	var result cosim.Result
 	bar := newProgress(s.End())
 	err := atomicfile.Write(path, func(file io.Writer) (err error) {
-		result, err = cosim.Generate(ctx, s, file, bar.add)
+		result, err = generate(ctx, s, file, bar.add)
 		return err
 	})
 	if bar.clear(); err != nil {

@@ -1,0 +1,173 @@
+package strength
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"hwsim/cosim"
+	"hwsim/cosim/verilator"
+	"hwsim/internal/cache"
+	"hwsim/internal/parallel"
+	"hwsim/internal/verilog"
+)
+
+// RTLCoverage is what ran of the RTL, in any instance and at any size.
+type RTLCoverage struct {
+	Lines         int      `json:"lines"` // those that begin a block, a generate block or a branch
+	MissedLines   []Line   `json:"missed_lines"`
+	Bits          int      `json:"bits"`
+	Toggled       int      `json:"toggled"`
+	MissedToggles []Signal `json:"missed_toggles"`
+	Source        string   `json:"source"`
+	Tool          string   `json:"tool"`
+}
+
+// Line is a piece of code that never ran.
+type Line struct {
+	verilog.Place
+	Kind string `json:"kind"` // block, if, else, or generate block
+	Text string `json:"text"`
+}
+
+// Signal is one with bits that never changed.
+type Signal struct {
+	verilog.Place
+	Signal string `json:"signal"`
+	Bits   int    `json:"bits"`
+	Still  int    `json:"still"`
+}
+
+// point is one of Verilator's counters, whatever the instance.
+type point struct {
+	verilog.Place
+	column int
+	toggle bool
+	name   string // a kind of line, or a bit of a signal
+}
+
+// Verilator counts nothing in a generate block that no size builds, so each block
+// gets this mark, and one whose mark never ran is missed.
+const mark = `initial $c("");`
+
+// CoverRTL adds the lines and toggles that the vectors reach in Verilator. They must pass.
+func (c *Coverage) CoverRTL(ctx context.Context, target *verilator.Target, vectors []*cosim.Recording, jobs int) error {
+	design, err := readDesign(target.RTL, vectors)
+	if err != nil {
+		return err
+	}
+	marked := design.WithMarks(mark)
+	runs, err := parallel.Map(ctx, jobs, slices.Concat(byBuild(design, vectors)...), func(ctx context.Context, r *cosim.Recording) (string, error) {
+		return countsOf(ctx, target, r, marked)
+	})
+	if err != nil {
+		return err
+	}
+	reached := map[point]bool{}
+	for _, counts := range runs {
+		parseCounts(counts, reached)
+	}
+	c.RTL = &RTLCoverage{Source: target.RTL.String(), Tool: target.Tools.Verilator.Short()}
+	c.RTL.sum(reached, design.Blocks, target.RTL.Files)
+	return nil
+}
+
+// countsOf returns the text of the counters that a vector leaves.
+func countsOf(ctx context.Context, target *verilator.Target, r *cosim.Recording, marked map[string][]byte) (string, error) {
+	p := programOf(target, r, marked)
+	p.Flags = append(p.Flags, "--coverage-line", "--coverage-toggle")
+	program, err := target.Compile(ctx, p)
+	if err != nil {
+		return "", err
+	}
+	root, err := cache.Root()
+	if err != nil {
+		return "", err
+	}
+	work, err := os.MkdirTemp(root, "work-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(work)
+	path := filepath.Join(work, "counts")
+	session, err := target.Launch(ctx, program, &r.Spec, r.Seed, "+coverage="+path)
+	if err != nil {
+		return "", err
+	}
+	defer session.Close()
+	if err := r.Replay(ctx, session); err != nil {
+		return "", fails(r, err)
+	} else if err := session.Finish(); err != nil {
+		return "", err
+	}
+	counts, err := os.ReadFile(path)
+	return string(counts), err
+}
+
+var (
+	counter = regexp.MustCompile(`(?m)^C '\x01(.*)' (\d+)$`)
+	scope   = regexp.MustCompile(`^.*\.|:[01]->[01]$`)
+)
+
+func parseCounts(text string, reached map[point]bool) {
+	for _, m := range counter.FindAllStringSubmatch(text, -1) {
+		keys := map[string]string{}
+		for pair := range strings.SplitSeq(m[1], "\x01") {
+			key, value, _ := strings.Cut(pair, "\x02")
+			keys[key] = value
+		}
+		p := point{toggle: strings.HasPrefix(keys["page"], "v_toggle"), name: scope.ReplaceAllString(keys["o"], "")}
+		p.File = strings.TrimPrefix(keys["f"], "rtl/")
+		p.Line, _ = strconv.Atoi(keys["l"])
+		p.column, _ = strconv.Atoi(keys["n"])
+		reached[p] = reached[p] || m[2] != "0"
+	}
+}
+
+func (c *RTLCoverage) sum(reached map[point]bool, blocks []verilog.Place, files cache.Files) {
+	built := map[verilog.Place]bool{}
+	for p := range reached {
+		built[p.Place] = true
+	}
+	for _, place := range blocks {
+		if !built[place] {
+			reached[point{Place: place, name: "generate block"}] = false
+		}
+	}
+	var signals []Signal
+	for _, p := range slices.SortedFunc(maps.Keys(reached), func(a, b point) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.column-b.column, cmp.Compare(a.name, b.name))
+	}) {
+		if !p.toggle {
+			if c.Lines++; !reached[p] {
+				c.MissedLines = append(c.MissedLines, Line{p.Place, p.name, lineOf(files[p.File], p.Line)})
+			}
+			continue
+		}
+		name, _, _ := strings.Cut(p.name, "[")
+		if last := len(signals) - 1; last < 0 || signals[last].Place != p.Place || signals[last].Signal != name {
+			signals = append(signals, Signal{Place: p.Place, Signal: name})
+		}
+		s := &signals[len(signals)-1]
+		if s.Bits, c.Bits = s.Bits+1, c.Bits+1; reached[p] {
+			c.Toggled++
+		} else {
+			s.Still++
+		}
+	}
+	c.MissedToggles = slices.DeleteFunc(signals, func(s Signal) bool { return s.Still == 0 })
+}
+
+func lineOf(text []byte, number int) string {
+	if lines := strings.Split(string(text), "\n"); 0 < number && number <= len(lines) {
+		return strings.TrimSpace(lines[number-1])
+	}
+	return fmt.Sprint("line ", number)
+}

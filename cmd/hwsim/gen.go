@@ -31,12 +31,14 @@ func genCommand(flags *common) *cobra.Command {
 	var overrides []string
 	var out, tap, inputs string
 	var refresh bool
+	var seeds int
 	command := &cobra.Command{
-		Use:   "gen (SCENARIO -o FILE.hwv | --refresh PATH...)",
+		Use:   "gen (SCENARIO -o FILE.hwv | SCENARIO --search N -o FOLDER | --refresh PATH...)",
 		Short: "Write a vector from a scenario",
 		Example: `  hwsim gen examples/speculative.toml -o speculative.hwv --set cycles=2000
   hwsim gen examples/hotspot.toml --tap nic:32 -o hot.hwv
   hwsim gen examples/designs/arbiter.toml --inputs examples/designs/turns.csv -o turns.hwv
+  hwsim gen examples/speculative.toml --search 100 -o my_vectors --set warmup=0 --set cycles=500
   hwsim gen --refresh my_vectors`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if refresh && len(args) > 0 || len(args) == 1 && out != "" {
@@ -51,6 +53,8 @@ func genCommand(flags *common) *cobra.Command {
 			var document any
 			if refresh {
 				document, err = refreshVectors(command.Context(), flags, args, overrides)
+			} else if command.Flags().Changed("search") {
+				document, err = searchSeeds(command.Context(), flags, args[0], out, overrides, seeds)
 			} else {
 				document, err = generateVector(command.Context(), flags, args[0], inputs, out, overrides)
 			}
@@ -60,12 +64,14 @@ func genCommand(flags *common) *cobra.Command {
 			return printJSON(document)
 		},
 	}
-	command.Flags().StringVarP(&out, "out", "o", "", "the vector `file` to write")
+	command.Flags().StringVarP(&out, "out", "o", "", "the vector `file` to write; with --search, a folder")
+	command.Flags().IntVar(&seeds, "search", 0, "try this many seeds, and add to the folder the few that reach corners which its vectors miss")
 	command.Flags().BoolVar(&refresh, "refresh", false, "write vector files or folders anew, from the scenarios that they embed")
 	command.Flags().StringVar(&tap, "tap", "", "record one `unit` of the scenario's fabric, such as switch:3 or nic:0")
 	command.Flags().StringVar(&inputs, "inputs", "", "take each cycle's inputs from this CSV `file`, and only the unit from the scenario")
 	command.MarkFlagsMutuallyExclusive("out", "refresh")
 	command.MarkFlagsMutuallyExclusive("inputs", "refresh", "tap")
+	command.MarkFlagsMutuallyExclusive("search", "inputs", "refresh")
 	addSetFlag(command, &overrides)
 	return command
 }

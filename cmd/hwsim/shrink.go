@@ -60,11 +60,13 @@ func shrinkCommand(shared *common) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVarP(&f.out, "out", "o", "", "the vector `file` to write (default: hwsim-out/NAME-short.hwv)")
-	flags.StringVar(&f.on, "on", "verilator", "the `target`: verilator, icarus or netlist")
+	flags.StringVar(&f.on, "on", "verilator", "the `target`: verilator, icarus, netlist or board")
 	flags.StringVar(&f.dut, "dut", "", "run your own RTL, which this design `file` describes")
 	flags.DurationVar(&f.limit, "limit", 45*time.Second, "search for at most this long, and keep the shortest so far")
 	flags.DurationVar(&f.timeout, "timeout", verilator.DefaultTimeout, "stop a simulator that gives no answer for this long")
 	f.addRTL(command)
+	f.addPort(command)
+	command.PreRunE = func(command *cobra.Command, _ []string) error { return f.checkPort(command) }
 	command.MarkFlagsMutuallyExclusive("dut", "rtl")
 	return command
 }
@@ -81,8 +83,8 @@ func (f *shrinkFlags) shrink(ctx context.Context, path string) (*shrunk, error) 
 	on, err := findTarget(f.on)
 	if err != nil {
 		return nil, fault.BadInput.Errorf("--on: %w", err)
-	} else if on == "model" || on == "board" || f.limit <= 0 {
-		return nil, fault.BadInput.Errorf("shrink needs a simulator for --on, and a --limit above 0")
+	} else if on == "model" || f.limit <= 0 {
+		return nil, fault.BadInput.Errorf("shrink needs a target that runs RTL, and a --limit above 0")
 	}
 	open := targets[on]
 	if f.dut != "" {

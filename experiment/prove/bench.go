@@ -32,6 +32,14 @@ func (b bench) claims(prefix string) claims {
 	return found
 }
 
+func (c claims) inverted() claims {
+	opposite := claims{}
+	for name, holds := range c {
+		opposite[name] = holds.Not()
+	}
+	return opposite
+}
+
 func (b bench) solve(ctx context.Context, f *aig.Formula) (aig.Solution, error) {
 	command := tool.Command(ctx, b.z3.Path, "-dimacs", "-model", "-in")
 	command.Stdin = bytes.NewReader(f.DIMACS())
@@ -51,29 +59,32 @@ func (b bench) fromReset() *aig.Formula {
 	return f
 }
 
-// induct tells whether the promises and lemmas hold in the first `depth` cycles, and
-// in any cycle that follows as many in which they held.
-func (b bench) induct(ctx context.Context, depth int) (bool, error) {
-	all := slices.Concat(slices.Sorted(maps.Values(b.claims("promise_"))), slices.Sorted(maps.Values(b.claims("lemma_"))))
-	hold := func(f *aig.Formula, first, last int) aig.Literal {
-		holds := aig.High
-		for cycle := first; cycle <= last; cycle++ {
-			for _, claim := range all {
-				holds = f.And(holds, f.At(cycle, claim))
+// induct returns a promise or lemma that fails within `depth` cycles, or in a cycle
+// that follows as many in which all held. If there is none, all hold for ever.
+func (b bench) induct(ctx context.Context, depth int) (failed string, err error) {
+	all := b.claims("promise_")
+	maps.Copy(all, b.claims("lemma_"))
+	broken := all.inverted()
+	// Each cycle may count on those before it, which makes for easier questions.
+	ask := func(f *aig.Formula, first, last int) (*run, error) {
+		for cycle := first; cycle < last; cycle++ {
+			for _, name := range slices.Sorted(maps.Keys(all)) {
+				f.Require(f.At(cycle, all[name]))
 			}
 		}
-		return holds
+		return b.find(ctx, f, broken, last, last)
 	}
-	base, step := b.fromReset(), b.Unroll()
-	base.Require(hold(base, 1, depth).Not())
-	step.Require(hold(step, 0, depth-1))
-	step.Require(hold(step, depth, depth).Not())
-	for _, f := range []*aig.Formula{base, step} {
-		if solution, err := b.solve(ctx, f); solution != nil || err != nil {
-			return false, err
-		}
+	var found *run
+	for cycle := 1; cycle <= depth && found == nil && err == nil; cycle++ {
+		found, err = ask(b.fromReset(), 1, cycle)
 	}
-	return true, nil
+	if found == nil && err == nil {
+		found, err = ask(b.Unroll(), 0, depth)
+	}
+	if found == nil {
+		return "", err
+	}
+	return found.claim, nil
 }
 
 // run is a way from reset to a claim.
@@ -85,28 +96,31 @@ type run struct {
 
 // reach returns a run that makes one of the goals high within the horizon, or nil.
 // It looks for short ones first.
-func (b bench) reach(ctx context.Context, goals claims, horizon int) (*run, error) {
-	names := slices.Sorted(maps.Keys(goals))
-	for first, last := 1, 0; first <= horizon; first = last + 1 {
+func (b bench) reach(ctx context.Context, goals claims, horizon int) (found *run, err error) {
+	for first, last := 1, 0; first <= horizon && found == nil && err == nil; first = last + 1 {
 		last = min(first+first/2, horizon)
-		f := b.fromReset()
-		var hits []aig.Literal
-		for cycle := first; cycle <= last; cycle++ {
-			for _, name := range names {
-				hits = append(hits, f.At(cycle, goals[name]))
-			}
-		}
-		f.Require(hits...)
-		solution, err := b.solve(ctx, f)
-		if err != nil {
-			return nil, err
-		} else if solution != nil {
-			hit := slices.IndexFunc(hits, solution.High)
-			cycle := first + hit/len(names)
-			return &run{names[hit%len(names)], cycle, b.inputs(f, solution, cycle)}, nil
+		found, err = b.find(ctx, b.fromReset(), goals, first, last)
+	}
+	return found, err
+}
+
+// find returns a solution in which a goal is high in one of these cycles, or nil.
+func (b bench) find(ctx context.Context, f *aig.Formula, goals claims, first, last int) (*run, error) {
+	names := slices.Sorted(maps.Keys(goals))
+	var hits []aig.Literal
+	for cycle := first; cycle <= last; cycle++ {
+		for _, name := range names {
+			hits = append(hits, f.At(cycle, goals[name]))
 		}
 	}
-	return nil, nil
+	f.Require(hits...)
+	solution, err := b.solve(ctx, f)
+	if solution == nil {
+		return nil, err
+	}
+	hit := slices.IndexFunc(hits, solution.High)
+	cycle := first + hit/len(names)
+	return &run{names[hit%len(names)], cycle, b.inputs(f, solution, cycle)}, nil
 }
 
 // inputs lists those of a solution up to a cycle.

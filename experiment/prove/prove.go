@@ -36,8 +36,8 @@ var Proofs = []Proof{
 	{"fifo_order", "fifo_bench", "Depth=3", 1, 10},
 	{"voq_order", "voq_bench", "Depth=3", 1, 10},
 	{"reservations", "reservation_bench", "FlitBits=2 TimeBits=5", 1, 32},
-	{"fifo_switch", "switch_bench", "Voq=0 MaxPacket=2 Buffer=3", 6, 10},
-	{"voq_switch", "switch_bench", "Voq=1 MaxPacket=1 Buffer=2", 6, 10},
+	{"fifo_switch", "switch_bench", "Voq=0 MaxPacket=2 Buffer=3", 5, 8},
+	{"voq_switch", "switch_bench", "Voq=1 MaxPacket=1 Buffer=2", 4, 8},
 }
 
 // Status is the verdict on a proof.
@@ -99,7 +99,8 @@ func (p *Prover) Tools() string {
 // are joined to them, and takes nothing that is undefined for a convenient value.
 const lowering = `proc; memory_collect; memory_map; setundef -undriven -undef * %s %%d; flatten
 expose w:promise_* w:lemma_* w:cover_*; opt_clean; check -assert
-opt -keepdc -nodffe -nosdff; wreduce -keepdc; techmap; opt -fast -keepdc -nodffe -nosdff`
+opt -keepdc -nodffe -nosdff; wreduce -keepdc; techmap; opt -fast -keepdc -nodffe -nosdff
+setundef -undriven -anyseq; abc -g AND -script +strash;dc2;ifraig;map`
 
 // Prove runs one proof.
 func (p *Prover) Prove(ctx context.Context, proof Proof) (*Result, error) {
@@ -118,10 +119,10 @@ func (p *Prover) Prove(ctx context.Context, proof Proof) (*Result, error) {
 		return nil, fault.BadInput.Errorf("%s.sv needs an input rst_i, a promise and a cover", proof.bench)
 	}
 	r := &Result{Name: proof.Name, Status: Proved, Bench: proof.bench, Parameters: proof.params, Promises: slices.Sorted(maps.Keys(promises))}
-	if holds, err := b.induct(ctx, proof.depth); err != nil {
+	if failed, err := b.induct(ctx, proof.depth); err != nil {
 		return nil, err
-	} else if !holds {
-		return r, r.explain(ctx, b, promises, proof.horizon)
+	} else if failed != "" {
+		return r, r.explain(ctx, b, promises, failed, proof.horizon)
 	}
 	r.Covers = map[string]int{}
 	for _, name := range slices.Sorted(maps.Keys(covers)) {
@@ -138,15 +139,11 @@ func (p *Prover) Prove(ctx context.Context, proof Proof) (*Result, error) {
 }
 
 // explain looks for a run that breaks a promise. A broken lemma alone blames nobody.
-func (r *Result) explain(ctx context.Context, b bench, promises claims, horizon int) error {
-	broken := claims{}
-	for name, holds := range promises {
-		broken[name] = holds.Not()
-	}
-	run, err := b.reach(ctx, broken, horizon)
+func (r *Result) explain(ctx context.Context, b bench, promises claims, failed string, horizon int) error {
+	run, err := b.reach(ctx, promises.inverted(), horizon)
 	if run == nil {
 		r.Status = Undecided
-		r.Message = fmt.Sprintf("the promises hold for %d cycles, but not by induction; if the RTL is right, the bench's lemmas no longer fit it", horizon)
+		r.Message = fmt.Sprintf("the promises hold for %d cycles, but induction fails at \"%s\"; if the RTL is right, the bench's lemmas no longer fit it", horizon, failed)
 	} else {
 		r.Status, r.Trace = Failed, run.inputs
 		r.Message = fmt.Sprintf("these inputs break \"%s\" in cycle %d", run.claim, run.cycle)

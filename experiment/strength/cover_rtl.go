@@ -74,6 +74,7 @@ func (c *Coverage) CoverRTL(ctx context.Context, target *verilator.Target, vecto
 	for _, counts := range runs {
 		parseCounts(counts, reached)
 	}
+	maps.DeleteFunc(reached, func(p point, _ bool) bool { return design.Elaborates(p.Place) })
 	c.RTL = &RTLCoverage{Source: target.RTL.String(), Tool: target.Tools.Verilator.Short()}
 	c.RTL.sum(reached, design.Blocks, target.RTL.Files)
 	return nil
@@ -82,7 +83,10 @@ func (c *Coverage) CoverRTL(ctx context.Context, target *verilator.Target, vecto
 // countsOf returns the text of the counters that a vector leaves.
 func countsOf(ctx context.Context, target *verilator.Target, r *cosim.Recording, marked map[string][]byte) (string, error) {
 	p := programOf(target, r, marked)
-	p.Flags = append(p.Flags, "--coverage-line", "--coverage-toggle")
+	// A block that Verilator splits may count a branch with the wrong values. And the
+	// counters make for much code that runs briefly, which does not repay optimizing.
+	p.Flags = append(p.Flags, "--coverage-line", "--coverage-toggle", "-fno-split", "-fno-reorder", "-FI", "quick.h")
+	p.Harness["quick.h"] = []byte(`#pragma GCC optimize("O0")`)
 	program, err := target.Compile(ctx, p)
 	if err != nil {
 		return "", err

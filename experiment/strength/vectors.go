@@ -7,8 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
+	"os"
+	"path"
 	"slices"
+	"strings"
 
 	"hwsim/cosim"
 	"hwsim/cosim/verilator"
@@ -35,6 +39,19 @@ func Load(ctx context.Context, target cosim.Target, paths ...string) (vectors []
 		vectors = append(vectors, r)
 	}
 	return vectors, nil
+}
+
+// LoadAny is Load for a folder that may hold no vectors, or not be there yet.
+func LoadAny(ctx context.Context, folder string) ([]*cosim.Recording, error) {
+	some := false
+	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, err error) error {
+		some = some || strings.EqualFold(path.Ext(name), ".hwv")
+		return err
+	})
+	if !some && (err == nil || errors.Is(err, fs.ErrNotExist)) {
+		return nil, nil
+	}
+	return Load(ctx, nil, folder)
 }
 
 // unitsOf lists the units that the vectors are for.

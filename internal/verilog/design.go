@@ -27,12 +27,13 @@ type Place struct {
 func (p Place) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 
 type file struct {
-	name, text string
-	tokens     []token
-	includes   []string
-	modules    []string // the files of those that it names
-	logic      []*node
-	blocks     []token // the last of each generate block's opening
+	name, text  string
+	tokens      []token
+	includes    []string
+	modules     []string // the files of those that it names
+	logic       []*node
+	blocks      []token  // the last of each generate block's opening
+	elaborating [][2]int // the first and last lines of the functions that compute parameters
 }
 
 var include = regexp.MustCompile("(?m)^\\s*`include\\s+\"(.*?)\"")
@@ -147,6 +148,12 @@ func (d *Design) survey() names {
 
 func isName(text string) bool {
 	return text != "" && (text[0] == '_' || 'a' <= text[0]|0x20 && text[0]|0x20 <= 'z')
+}
+
+// Elaborates tells whether a line only computes parameters, and so never runs.
+func (d *Design) Elaborates(p Place) bool {
+	f := d.files[p.File]
+	return f != nil && slices.ContainsFunc(f.elaborating, func(lines [2]int) bool { return lines[0] <= p.Line && p.Line <= lines[1] })
 }
 
 // WithMarks returns the files with an item added at the start of each of Blocks, on the same line.

@@ -141,13 +141,14 @@ func (p *parser) loopHeader() {
 }
 
 func (p *parser) function() {
-	var name string
+	name, first := "", p.tokens[p.at].line
 	for p.err == nil && p.peek() != "(" && p.peek() != ";" {
 		name = p.peek()
 		p.skipBrackets()
 	}
 	if p.skipTo(";"); p.fixed[name] {
 		p.skipTo("endfunction")
+		p.elaborating = append(p.elaborating, [2]int{first, p.tokens[max(p.at-1, 0)].line})
 	} else {
 		p.until("endfunction", p.statement)
 	}

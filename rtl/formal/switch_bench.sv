@@ -152,9 +152,10 @@ module switch_bench #(
 
   for (genvar p = 0; p < Ports; p++) begin : \u_switch.g_output
     for (genvar l = 0; l < Lanes; l++) begin : \u_port.g_lane
-      (* hierconn *) wire [CountBits-1:0] credits_q;
+      (* hierconn *) wire [CountBits-1:0] credits_q, credits;  // before and after this cycle's packet pays
 
-      assign outputs_balance[p*Lanes+l] = 32'(credits_q) + g_port[p].g_lane[l].owed_q + (g_port[p].g_lane[l].sent ? g_port[p].leaving[`LENGTH] : '0) == Buffer;
+      assign outputs_balance[p*Lanes+l] = credits <= credits_q
+        && 32'(credits_q) + g_port[p].g_lane[l].owed_q + (g_port[p].g_lane[l].sent ? g_port[p].leaving[`LENGTH] : '0) == Buffer;
     end
   end
 

@@ -34,6 +34,7 @@ type Sender struct {
 	late      int // of them, above the target
 	apps      []application
 	reference int // its queue pair
+	weights   int // of those that ran in the last period
 }
 
 // application is a run of a node's queue pairs.
@@ -151,6 +152,12 @@ func (j *justitia) control(d *Sender) {
 		d.adjust(share * c.MaxRate)
 		j.probe(d, int(probe))
 	}
+	// Tokens that were saved would let a newcomer compete by queue pair. The pacer
+	// saves only so many of the present size, so a period of small ones discards them.
+	if d.weights > 0 && own.weights > d.weights {
+		token = c.Small
+	}
+	d.weights = own.weights
 	pacing := &j.nodes[d.Node].shaper.Pacing
 	pacing.Rate, pacing.TokenFlits, pacing.TokenOps = int64(math.Ceil(d.Rate*hwmodel.Unity)), token.Flits, token.Ops
 	j.nudge(int32(d.Node))

@@ -67,6 +67,10 @@ func phasesOnOneSwitch(l *lab) error {
 	worst, plain := slices.Max(perPhase(overBound, runs[0]...)), average(perPhase(overBound, runs[1]...))
 	l.target("One switch, speedup 2: every phase ends within 2% of its bound", ownGoal, spell("%.2f%%", worst), worst <= 2)
 	l.target("One switch, no speedup: phases end within 5% on average", ownGoal, spell("%.2f%%", plain), plain <= 5)
+	for i, name := range []string{"flows to random nodes", "four permutations at once"} {
+		own := meanOf(overBound)(runs[1][i])
+		l.compare("The same for "+name+" alone", ownGoal, spell("%.2f%%", own), own <= 5)
+	}
 	off := 100 * slices.Max(perPhase(func(p experiment.Phase) float64 { return optional(p.RateError) }, runs[0]...))
 	l.target("One switch, speedup 2: every flow's rate is within 2% of the one assigned", ownGoal, spell("%.2f%%", off), off <= 2)
 	bars := func(name string, rows ...int) figure.Series {

@@ -95,6 +95,9 @@ func TestPatternsOfPhases(t *testing.T) {
 	if sent, r := partners("pattern = 'all-to-all'"); len(sent) != 81*80 || sent[[2]int{5, 5}] != 0 || len(r.Phases) != 2 || r.Flits.Delivered != 3*81*80 {
 		t.Errorf("all-to-all joins %d pairs in %d phases", len(sent), len(r.Phases))
 	}
+	if sent, _ := partners("pattern = 'all-to-all'\nsources = '0-2'\ndestinations = '5-8'"); len(sent) != 3*4 {
+		t.Errorf("all-to-all from 3 nodes to 4 others joins %d pairs", len(sent))
+	}
 	sent, _ := partners("pattern = 'stencil'\ngrid = [3, 1, 9, 3]\nphases = 2")
 	for _, neighbour := range []int{1, 2, 3, 24, 27, 54} {
 		if sent[[2]int{0, neighbour}] != 2 || sent[[2]int{neighbour, 0}] != 2 || len(sent) != 6*81 {

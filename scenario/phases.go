@@ -30,6 +30,9 @@ func (t *Traffic) buildPhases(g *traffic.Group) *keyError {
 	switch g.Phases, g.Flows = t.Phases, max(t.Flows, 1); t.Pattern {
 	case traffic.AllToAll:
 		g.Phases, g.Flows = max(t.Phases, 1), places-1
+		if nodes := slices.Concat(g.Sources, g.Destinations); len(slices.Compact(slices.Sorted(slices.Values(nodes)))) > places {
+			g.Flows = places // a source that is no destination has no place to leave out
+		}
 	case traffic.Stencil:
 		g.Grid = slices.Clone(t.Grid)
 		if g.Grid == nil {

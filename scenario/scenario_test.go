@@ -47,7 +47,7 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		{"[[traffic]]\nphases = 2\noutstanding = 1", "", "s.toml:2: traffic.main.phases: phases follow each other"},
 		{"[[traffic]]\nphases = 2\nspeculative = true", "", "it cannot be speculative"},
 		{"[[traffic]]\npattern = 'stencil'\ngrid = [3, 5]", "", "s.toml:3: traffic.main.grid: [3 5] has 15 places, and there are 16"},
-		{"[[traffic]]\npattern = 'all-to-all'\ndestinations = 3", "", "needs at least two destinations"},
+		{"[[traffic]]\npattern = 'all-to-all'\nsources = 3\ndestinations = 3", "", "needs at least two destinations"},
 		{"[[traffic]]\noutstanding = 3\nbatch = 4", "", "s.toml:3: traffic.main.batch: a batch of 4 needs"},
 		{"[[traffic]]\nclass = 'latency'\nweight = 2", "", "a latency application is not paced"},
 		{"nic.isolation = 'justitia'\ntraffic.queue_pairs = 64", "", "node 0 has over 63 queue pairs"},

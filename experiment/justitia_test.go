@@ -72,3 +72,17 @@ func TestTheAnomaliesComeFromTheMechanisms(t *testing.T) {
 		t.Error("the NIC knows an application's class")
 	}
 }
+
+// The NIC's own turns would give every token to the queue pair that follows the latency application's.
+func TestNoQueuePairOfAnApplicationStarves(t *testing.T) {
+	if l := runJustitia(t, "latency_bandwidth.toml", "traffic.bandwidth.queue_pairs=4").Traffic[1].Latency; float64(l.Max) > 1.1*float64(l.Min) {
+		t.Errorf("equal messages take %+v cycles", l)
+	}
+}
+
+func TestANewcomerGetsItsShareAtOnce(t *testing.T) {
+	r := runJustitia(t, "two_bandwidth.toml", "warmup=3750000 traffic.second.start=3750000 traffic.second.message=62500000")
+	if first, second := r.Traffic[0].Gbps, r.Traffic[1].Gbps; math.Abs(second/first-1) > 0.05 {
+		t.Errorf("%v and %v Gb/s", first, second)
+	}
+}

@@ -1,6 +1,9 @@
 package hwmodel
 
-import "math/bits"
+import (
+	"cmp"
+	"math/bits"
+)
 
 // Unity is 1 in the fixed point of rates and gaps.
 const Unity = 1 << 16
@@ -20,6 +23,11 @@ type Pacing struct {
 // first returns the first queue pair of another's application.
 func (p *Pacing) first(pair int) int { return bits.Len64((^p.Joins|1)&Mask(pair+1)) - 1 }
 
+// pairs returns those of an application.
+func (p *Pacing) pairs(application int) uint64 {
+	return Mask(1+bits.TrailingZeros64(^(p.Joins>>application>>1))) << application
+}
+
 // Paced tells whether a queue pair needs tokens.
 func (p *Pacing) Paced(pair int) bool { return p.Weights[p.first(pair)] != 0 }
 
@@ -31,6 +39,7 @@ type TokenPacer struct {
 	rate, most int64 // by which it has grown from then
 	turn       RRArbiter
 	holders    uint64 // applications, by their first queue pair
+	turns      uint64 // the queue pairs that go first in their application
 	tokens     []token
 }
 
@@ -44,13 +53,18 @@ func NewTokenPacer(pairs, bank int) *TokenPacer {
 
 func (t *TokenPacer) creditAt(now int64) int64 { return min(t.credit+t.rate*(now-t.since), t.most) }
 
-// sort tells those of some queue pairs that are open from the applications of the rest.
+// sort returns the queue pairs with a request that are open, and the applications that wait.
 func (t *TokenPacer) sort(p *Pacing, pairs uint64) (open, waiting uint64) {
-	for ; pairs != 0; pairs &= pairs - 1 {
-		if first := p.first(lowest(pairs)); p.Weights[first] == 0 || t.holders&bit(first) != 0 {
-			open |= pairs & -pairs
-		} else {
+	for pairs != 0 {
+		first := p.first(lowest(pairs))
+		own := pairs & p.pairs(first)
+		switch pairs &^= own; {
+		case p.Weights[first] == 0:
+			open |= own
+		case t.holders&bit(first) == 0:
 			waiting |= bit(first)
+		default:
+			open |= cmp.Or(own&t.turns, own)
 		}
 	}
 	return open, waiting
@@ -78,6 +92,7 @@ func (t *TokenPacer) Tick(now int64, p *Pacing, valid uint64, taken, flits int) 
 			winner := t.turn.Grant(waiting)
 			share := p.share(winner)
 			t.turn.Advance(winner)
+			t.passTurn(p.pairs(winner), valid)
 			t.credit, served = t.credit-share.flits*Unity, true
 			t.set(winner, token{min(t.tokens[winner].flits, 0) + share.flits, share.ops})
 		}
@@ -89,6 +104,15 @@ func (t *TokenPacer) Tick(now int64, p *Pacing, valid uint64, taken, flits int) 
 		t.set(spender, token{min(left.flits, share.flits) - int64(flits), min(left.ops, share.ops) - 1})
 	}
 	return served
+}
+
+// passTurn moves an application's turn to its next queue pair that has a request.
+func (t *TokenPacer) passTurn(own, valid uint64) {
+	var next RRArbiter
+	if had := t.turns & own; had != 0 {
+		next.Advance(lowest(had))
+	}
+	t.turns = t.turns&^own | bit(next.Grant(valid&own))
 }
 
 // share returns what an application gets in its turn.

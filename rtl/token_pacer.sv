@@ -3,7 +3,8 @@
 // many tokens as its weight. A token is both token_flits_i and token_ops_i, and is
 // spent when either is. The last piece may overdraw the flits; the next tokens pay.
 // An application is a run of queue pairs, and has the weight of its first. It waits
-// while it has a request and no token. One of weight zero is not paced.
+// while it has a request and no token. One of weight zero is not paced. Its queue pairs
+// take turns by token: while the one whose turn it is has a request, the others are closed.
 // Go twin: hwmodel.TokenPacer.
 // Revision: 1
 `include "checks.svh"
@@ -28,7 +29,7 @@ module token_pacer #(
   input  logic [QueuePairs-1:0]   taken_i,        // one of open_o, or zero
   input  logic [TokenBits-1:0]    flits_i,        // of the piece that is taken
   output logic [QueuePairs-1:0]   paced_o,
-  output logic [QueuePairs-1:0]   open_o          // it is not paced, or its application has a token
+  output logic [QueuePairs-1:0]   open_o          // same cycle: those with a request that may be taken
 );
   localparam int ShareBits  = TokenBits + 8;
   localparam int CreditBits = ShareBits + 17;  // signed
@@ -38,30 +39,42 @@ module token_pacer #(
   `CHECK_RANGE(Bank, 1, 255)
 
   // An application's bit in a mask is that of its first queue pair.
-  logic [QueuePairs-1:0] firsts, holds, waiting, spending, winner, ahead_q;
+  logic [QueuePairs-1:0] firsts, weighted, holds, waiting, spending, winner, ahead_q;
+  // These have a bit for each queue pair.
+  logic [QueuePairs-1:0] funded, yielding, turn_q, served, next_turn;
 
-  assign firsts = ~joins_i | QueuePairs'(1);
-
-  always @* begin : to_pairs
-    logic paced, open;
-    {paced, open} = '0;
-    for (int q = 0; q < QueuePairs; q++) begin
-      if (firsts[q]) paced = weight_i[q*8+:8] != '0;
-      if (firsts[q]) open = !paced || holds[q];
-      {paced_o[q], open_o[q]} = {paced, open};
-    end
-  end
-
-  always @* begin : to_applications
-    logic waits, spends;
-    {waits, spends} = '0;
+  // Tells for each application whether any of its queue pairs is in a mask.
+  function automatic logic [QueuePairs-1:0] any_of(input logic [QueuePairs-1:0] pairs, input logic [QueuePairs-1:0] begins);
+    logic found;
+    found = 1'b0;
     for (int q = QueuePairs - 1; q >= 0; q--) begin
-      waits  = waits || valid_i[q] && !open_o[q];
-      spends = spends || taken_i[q] && paced_o[q];
-      {waiting[q], spending[q]} = firsts[q] ? {waits, spends} : '0;
-      if (firsts[q]) {waits, spends} = '0;
+      found     = found || pairs[q];
+      any_of[q] = found && begins[q];
+      found     = found && !begins[q];
     end
-  end
+  endfunction
+
+  // Gives the queue pairs of some applications.
+  function automatic logic [QueuePairs-1:0] all_of(input logic [QueuePairs-1:0] applications, input logic [QueuePairs-1:0] begins);
+    logic found;
+    found = 1'b0;
+    for (int q = 0; q < QueuePairs; q++) begin
+      if (begins[q]) found = applications[q];
+      all_of[q] = found;
+    end
+  endfunction
+
+  always @* for (int q = 0; q < QueuePairs; q++) weighted[q] = weight_i[q*8+:8] != '0;
+
+  assign firsts    = ~joins_i | QueuePairs'(1);
+  assign paced_o   = all_of(weighted, firsts);
+  assign funded    = all_of(holds, firsts);
+  assign yielding  = all_of(any_of(valid_i & turn_q, firsts), firsts) & ~turn_q;
+  assign open_o    = valid_i & (~paced_o | funded & ~yielding);
+  assign waiting   = any_of(valid_i & paced_o & ~funded, firsts);
+  assign spending  = any_of(taken_i & paced_o, firsts);
+  assign served    = all_of(winner, firsts);
+  assign next_turn = `ROUND_ROBIN(valid_i & served, `ABOVE(`LOWEST(turn_q & served)));
 
   logic signed [CreditBits-1:0] credit_q, credit, token, most;
   logic [7:0]                   winner_weight;
@@ -80,8 +93,10 @@ module token_pacer #(
     if (rst_i) begin
       credit_q <= '0;
       ahead_q  <= '0;
+      turn_q   <= '0;
     end else if (enable_i) begin
       credit_q <= credit < most ? credit : most;
+      turn_q   <= turn_q & ~served | next_turn;
       if (|winner) ahead_q <= `ABOVE(winner);
     end
   end

@@ -94,7 +94,7 @@ func (t *pacerTwin) reset(pins.Frame) { t.pacer, t.now = hwmodel.NewTokenPacer(t
 
 func (t *pacerTwin) eval(in, out pins.Frame) {
 	t.read(in, &t.pacing)
-	out[t.open.Word], _ = t.pacer.Open(t.now, &t.pacing, hwmodel.Mask(t.open.Bits))
+	out[t.open.Word], _ = t.pacer.Open(t.now, &t.pacing, in[t.valid.Word])
 	for pair := range t.open.Bits {
 		out[t.paced.Word] |= flag(t.pacing.Paced(pair)) << pair
 	}

@@ -152,7 +152,7 @@ func (j *justitia) control(d *Sender) {
 		d.adjust(share * c.MaxRate)
 		j.probe(d, int(probe))
 	}
-	// Tokens that were saved would let a newcomer compete by queue pair. The pacer
+	// While saved tokens last, nothing holds applications to their shares. The pacer
 	// saves only so many of the present size, so a period of small ones discards them.
 	if d.weights > 0 && own.weights > d.weights {
 		token = c.Small

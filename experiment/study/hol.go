@@ -18,9 +18,6 @@ func init() {
 	})
 }
 
-// saturationTolerance is how far a throughput may be from its reference.
-const saturationTolerance = 0.01
-
 var holQueues = set("switch.queues", "fifo", "voq")
 
 func holSaturation(l *lab) error {
@@ -48,11 +45,6 @@ func holSaturation(l *lab) error {
 		},
 	}}})
 	return nil
-}
-
-// saturates is a target for a throughput.
-func (l *lab) saturates(claim string, want, got float64) {
-	l.target(claim, fmt.Sprintf("%.4g", want), spell("%.4f", got), math.Abs(got-want) <= saturationTolerance)
 }
 
 func holWaits(l *lab) error {

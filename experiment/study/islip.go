@@ -13,7 +13,8 @@ func init() {
 	register(Study{
 		Name: "islip", Title: "Crossbar matchers: iSLIP, PIM and wavefront",
 		Text: "A switch with virtual output queues must match inputs to outputs in every cycle. PIM chooses at random, and needs several iterations. " +
-			"iSLIP (McKeown, 1999) takes turns, and reaches full throughput on uniform traffic with one. A wavefront sweeps the requests diagonally.",
+			"iSLIP (McKeown, 1999) takes turns, and reaches full throughput on uniform traffic with one. A wavefront sweeps the requests diagonally. " +
+			"PIM's throughputs are published; the other reference values are from independent simulations of an ideal slotted switch.",
 		experiments: []func(*lab) error{islipByIterations, islipReferenceWaits, islipByLoad, islipByPattern},
 	})
 }

@@ -3,6 +3,7 @@ package study
 import (
 	"context"
 	"fmt"
+	"math"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -52,6 +53,9 @@ func (l *lab) run(file string, settings ...string) (*experiment.Result, error) {
 func (l *lab) simulate(t trial, options experiment.Options) (*experiment.Result, error) {
 	l.jobs <- struct{}{}
 	defer func() { <-l.jobs }()
+	if l.ctx.Err() != nil {
+		return nil, context.Cause(l.ctx)
+	}
 	s, err := l.load(t)
 	if err != nil {
 		return nil, err
@@ -104,6 +108,14 @@ func with(settings []string, common string) (joined []string) {
 // target notes something that hwsim promises. Write holds so that NaN makes it false.
 func (l *lab) target(claim, published, measured string, holds bool) {
 	l.claims = append(l.claims, Claim{l.study.Name, Target, claim, published, measured, holds})
+}
+
+// saturationTolerance is how far a throughput may be from its reference.
+const saturationTolerance = 0.01
+
+// saturates is a target for a throughput.
+func (l *lab) saturates(claim string, want, got float64) {
+	l.target(claim, fmt.Sprintf("%.4g", want), spell("%.4f", got), math.Abs(got-want) <= saturationTolerance)
 }
 
 // compare sets a published result beside ours.

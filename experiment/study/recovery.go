@@ -23,16 +23,16 @@ func init() {
 
 // network is a scenario of the study, and its routing.
 type network struct {
-	name string
+	name, short string
 	trial
 }
 
 // A flattened butterfly is routed both ways, since that matters more than the topology.
 var networks = []network{
-	{"Fat tree", trial{"fattree.toml", ""}},
-	{"Dragonfly, UGAL", trial{"dragonfly.toml", ""}},
-	{"Flatfly, adaptive", trial{"flatfly.toml", ""}},
-	{"Flatfly, UGAL", trial{"flatfly.toml", "network.routing=ugal"}},
+	{"Fat tree", "tree", trial{"fattree.toml", ""}},
+	{"Dragonfly, UGAL", "dragon", trial{"dragonfly.toml", ""}},
+	{"Flatfly, adaptive", "fly", trial{"flatfly.toml", ""}},
+	{"Flatfly, UGAL", "fly-UGAL", trial{"flatfly.toml", "network.routing=ugal"}},
 }
 
 // The places of the networks.
@@ -49,6 +49,19 @@ func networkNames() (names []string) {
 	}
 	return names
 }
+
+// byNetwork writes a value for each, after its short name.
+func byNetwork[T any](items []T, write func(T) string) string {
+	var words []string
+	for i, item := range items {
+		words = append(words, networks[i].short+" "+write(item))
+	}
+	return strings.Join(words, ", ")
+}
+
+func inCycles(x float64) string { return spell("%.0f", x) }
+
+func inPercent(x float64) string { return spell("%.0f%%", x) }
 
 // recoveryOnset is the cycle in which the scenarios' hot spot begins.
 const recoveryOnset = 4000
@@ -84,8 +97,7 @@ var (
 	depth    = recovered(func(r *experiment.Recovery) float64 { return 100 * r.Depth })
 	duration = recovered(func(r *experiment.Recovery) float64 { return orNaN(r.Time) })
 	outlasts = recovered(func(r *experiment.Recovery) float64 { return orNaN(r.Outlasts) })
-	// worstAfter runs from the hot spot's end to the worst window.
-	worstAfter = recovered(func(r *experiment.Recovery) float64 { return float64(r.LowestAt) - orNaN(r.Relief) })
+	worstAt  = recovered(func(r *experiment.Recovery) float64 { return float64(r.LowestAt - r.Onset) })
 
 	depthAxis               = figure.Axis{Label: "Depth of the drop (%)", Max: 100}
 	courseAxis, courseSpans = onsetAxis(-3000, 45_000), []figure.Span{{Name: "hot spot", To: shownLength}}
@@ -94,7 +106,7 @@ var (
 // shownLength is that of the hot spot whose course is drawn.
 const shownLength = 4000
 
-func positive(x float64) bool { return x > 0 }
+func above(bound float64) func(float64) bool { return func(x float64) bool { return x > bound } }
 
 func recoveryByLength(l *lab) error {
 	lengths := []float64{0, 1000, 2000, shownLength, 8000}
@@ -104,14 +116,14 @@ func recoveryByLength(l *lab) error {
 	if err != nil {
 		return err
 	}
-	calm, shown, longest := column(runs, 0), column(runs, slices.Index(lengths, shownLength)), column(runs, len(lengths)-1)
-	depths, after := values(longest, depth), values(longest, outlasts)
-	l.target("With no hot spot, no network drops by 5%", ownGoal, spell("%.0f%%", values(calm, depth)...), all(values(calm, depth), func(d float64) bool { return d < 5 }))
-	l.target("Cycles that damage outlasts a hot spot of 8000", "it lasts", spell("%.0f", after...), all(after, positive))
+	shown, longest := column(runs, slices.Index(lengths, shownLength)), column(runs, len(lengths)-1)
+	calm, depths, after, worst := values(column(runs, 0), depth), values(longest, depth), values(longest, outlasts), values(shown, worstAt)
+	l.target("With no hot spot, no network drops by 5%", ownGoal, byNetwork(calm, inPercent), all(calm, func(d float64) bool { return d < 5 }))
+	l.target("Cycles that damage outlasts a hot spot of 8000", "it lasts", byNetwork(after, inCycles), all(after, above(0)))
 	times := values(slices.Concat(runs...), duration)
-	l.target("Every network recovers from each; the longest takes", ownGoal, spell("%.0f", slices.Max(times)), slices.Max(times) > 0)
-	l.compare("Cycles from the end of one of 4000 to its worst", "it keeps growing", spell("%.0f", values(shown, worstAfter)...), all(values(shown, worstAfter), positive))
-	l.compare("Depths after one of 8000 span over 10 points", "topologies differ", spell("%.0f%%", depths...), slices.Max(depths)-slices.Min(depths) > 10)
+	l.target("Every network recovers from each; the longest takes", ownGoal, inCycles(slices.Max(times)), slices.Max(times) > 0)
+	l.compare("The worst comes after one of 4000 has ended, at", "it keeps growing", byNetwork(worst, inCycles), all(worst, above(shownLength)))
+	l.compare("Depths after one of 8000 span over 10 points", "topologies differ", byNetwork(depths, inPercent), slices.Max(depths)-slices.Min(depths) > 10)
 	for _, fly := range []int{flatFly, flatFlyUGAL} {
 		others := min(depths[fatTree], depths[dragonfly])
 		l.compare(networks[fly].name+": depth, against the best other", "most resilient", spell("%.0f%%", depths[fly], others), depths[fly] < others)
@@ -125,7 +137,7 @@ func recoveryByLength(l *lab) error {
 	}
 	axis := figure.Axis{Label: "Length of the hot spot (cycles)"}
 	section := figure.Section{
-		Title: "By length of the hot spot", Text: "A claim with four values gives the networks in the order of the legends. Flatfly is the flattened butterfly.",
+		Title: "By length of the hot spot", Text: "Flatfly, or fly, is the flattened butterfly. Times are cycles from the onset.",
 		Table: [][]string{{"network", "length", "depth", "worst at", "time to recover", "of which after the hot spot"}},
 		Panels: []figure.Panel{
 			{File: "course.svg", Caption: "Once the tree has drained, the bystanders catch up on what they could not send.", Figure: course},
@@ -136,7 +148,7 @@ func recoveryByLength(l *lab) error {
 	for n, row := range runs {
 		for i, r := range row {
 			section.Table = append(section.Table, []string{
-				networks[n].name, fmt.Sprint(lengths[i]), spell("%.1f%%", depth(r)), spell("%.0f", worstAfter(r)+lengths[i]), spell("%.0f", duration(r)), spell("%.0f", outlasts(r)),
+				networks[n].name, fmt.Sprint(lengths[i]), spell("%.1f%%", depth(r)), inCycles(worstAt(r)), inCycles(duration(r)), inCycles(outlasts(r)),
 			})
 		}
 	}

@@ -105,7 +105,7 @@ func recoveryBoundary(l *lab) error {
 		section.Table = append(section.Table, row)
 		section.Panels = append(section.Panels, figure.Panel{File: "late-" + strings.ReplaceAll(strings.ToLower(c.name), " ", "-") + ".svg", Caption: "Every start that the search tried.", Figure: lines})
 		bars.Series = append(bars.Series, curve(c.name, nil, values(found[i], func(b boundary) float64 { return max(b.inTime, 0) })))
-		claim, measured := "Latest start for a drop under 10%: "+c.name, strings.Join(row[1:], ", ")
+		claim, measured := "Latest start for a drop under 10%: "+c.name, byNetwork(found[i], boundary.String)
 		if c.promised {
 			l.target(claim, "must act fast", measured, all(found[i], boundary.bounded))
 		} else {

@@ -63,12 +63,14 @@ func srpByMessage(l *lab) error {
 	}
 	axis := figure.Axis{Label: "Message (flits)", Log: true, Min: 28, Max: 1200, Ticks: ticks(sizes...)}
 	latencies := figure.Lines{X: axis, Y: figure.Axis{Label: "Mean latency over that with no control", Min: 0.9, Max: 2.2}}
-	for _, i := range []int{withSRP, withDefaults, withECN} {
+	drops := figure.Lines{X: axis, Y: dropAxis}
+	for _, i := range []int{withDefaults, withECN, withSRP} { // the last two keep their colours
+		drops.Series = append(drops.Series, curve(names[i], sizes, values(runs[i], dropRate)))
 		latencies.Series = append(latencies.Series, curve(names[i], sizes, slowdown(runs[i], runs[withNone])))
 	}
 	l.show(figure.Section{Title: "By message size", Panels: []figure.Panel{
 		{File: "message.svg", Caption: "Uniform traffic at 0.3. The defaults reserve nothing below 64 flits, and accept a packet that overtook its reservation.", Figure: latencies},
-		{File: "message-drops.svg", Caption: "The drops of those runs.", Figure: figure.Lines{X: axis, Y: dropAxis, Series: curves(names[withSRP:], sizes, runs[withSRP:], dropRate)}},
+		{File: "message-drops.svg", Caption: "The drops of those runs.", Figure: drops},
 	}})
 	return nil
 }

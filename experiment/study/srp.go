@@ -65,7 +65,8 @@ func srpCombined(l *lab) error {
 				spell("%.3f", hotBusy(r)), spell("%.3f", hot(r).Fairness), spell("%.1f%%", 100*hot(r).Dropped/hot(r).Accepted),
 			})
 		}
-		section.Panels = append(section.Panels, figure.Panel{File: "combined-" + overload + ".svg", Caption: "Forty senders overload one node " + overload + ".", Figure: bars})
+		caption := "Forty senders overload one node " + overload + spell(", while the rest offer %.1f.", runs[withNone][i].Traffic[0].Offered)
+		section.Panels = append(section.Panels, figure.Panel{File: "combined-" + overload + ".svg", Caption: caption, Figure: bars})
 	}
 	l.show(section)
 	return nil

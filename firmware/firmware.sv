@@ -1,4 +1,4 @@
-// All that surrounds a unit on an FPGA, but for the unit's own soak stimulus.
+// All that surrounds a unit on an FPGA, but for what depends on its pins.
 // docs/firmware.md gives the protocol.
 //
 //   rx -> uart_rx -> frame_rx -> responder -> frame_tx -> uart_tx -> tx
@@ -29,7 +29,9 @@ module firmware #(
   output logic                     step_o,
   output logic [8*InputBytes-1:0]  inputs_o,
   input  logic [8*OutputBytes-1:0] outputs_i,
-  // Its soak stimulus.
+  // Its soak test.
+  output logic [8*OutputBytes-1:0] sampled_o,
+  input  logic [63:0]              folded_i,
   output logic [63:0]              noise_o,
   output logic [`WEATHER_BITS-1:0] weather_o,
   input  logic [8*InputBytes-1:0]  stimulus_i
@@ -47,11 +49,10 @@ module firmware #(
     awake_q  <= button_q[1] ? '0 : awake_q + 8'(rst);
   end
 
-  logic [8*OutputBytes-1:0] sampled;
-  logic [7:0]               received, request, result, signature, reply, sending;
-  logic                     arrives, lost, pending, header_next, body_next, discard;
-  logic                     execute, done, result_valid, reply_valid, reply_ready, close, line_ready;
-  logic                     seeding, folding, signing;
+  logic [7:0] received, request, result, signature, reply, sending;
+  logic       arrives, lost, pending, header_next, body_next, discard;
+  logic       execute, done, result_valid, reply_valid, reply_ready, close, line_ready;
+  logic       seeding, folding, signing;
 
   uart_rx #(.Clocks(Clocks), .Bits(Bits)) u_uart_rx (.clk_i, .rst_i(rst), .line_i(rx_i), .valid_o(arrives), .data_o(received));
 
@@ -69,12 +70,12 @@ module firmware #(
   player #(.InputBytes(InputBytes), .OutputBytes(OutputBytes), .Plays(Plays), .Soaks(Soaks)) u_player (
     .clk_i, .rst_i(rst), .execute_i(execute), .done_o(done), .request_i(request), .next_o(body_next),
     .result_valid_o(result_valid), .result_o(result), .result_ready_i(reply_ready), .step_o, .inputs_o, .outputs_i,
-    .seeding_o(seeding), .stimulus_i, .folding_o(folding), .sampled_o(sampled), .signature_i(signature), .signing_o(signing)
+    .seeding_o(seeding), .stimulus_i, .folding_o(folding), .sampled_o, .signature_i(signature), .signing_o(signing)
   );
 
-  soak #(.OutputBytes(OutputBytes), .SpellBits(SpellBits)) u_soak (
+  soak #(.SpellBits(SpellBits)) u_soak (
     .clk_i, .seeding_i(seeding), .seed_i(request), .step_i(step_o && !inputs_o[0]), .noise_o, .weather_o,
-    .folding_i(folding), .outputs_i(sampled), .signing_i(signing), .signature_o(signature)
+    .folding_i(folding), .folded_i, .signing_i(signing), .signature_o(signature)
   );
 
   frame_tx u_frame_tx (

@@ -3,8 +3,7 @@
 `include "soak.svh"
 
 module soak #(
-  parameter int OutputBytes = 1,
-  parameter int SpellBits   = 6   // a spell is 2**SpellBits cycles
+  parameter int SpellBits = 6  // a spell is 2**SpellBits cycles
 ) (
   input  logic                     clk_i,
   input  logic                     seeding_i,
@@ -13,7 +12,7 @@ module soak #(
   output logic [63:0]              noise_o,
   output logic [`WEATHER_BITS-1:0] weather_o,
   input  logic                     folding_i,
-  input  logic [8*OutputBytes-1:0] outputs_i,
+  input  logic [63:0]              folded_i,   // a cycle's outputs
   input  logic                     signing_i,  // shifts a byte out, so reading it all clears it
   output logic [7:0]               signature_o
 );
@@ -23,15 +22,10 @@ module soak #(
     xorshift = xorshift ^ xorshift << 17;
   endfunction
 
-  logic [63:0]          signature_q, folded;
+  logic [63:0]          signature_q;
   logic [SpellBits-1:0] spell_q;
 
   assign signature_o = signature_q[7:0];
-
-  always @* begin
-    folded = '0;
-    for (int b = 0; b < OutputBytes; b++) folded[8*(b%8)+:8] ^= outputs_i[8*b+:8];
-  end
 
   always_ff @(posedge clk_i) begin
     if (seeding_i) begin
@@ -43,6 +37,6 @@ module soak #(
       if (&spell_q) weather_o <= noise_o[`WEATHER_BITS-1:0];
     end
     if (signing_i) signature_q <= signature_q >> 8;
-    else if (folding_i) signature_q <= xorshift(signature_q) ^ folded;
+    else if (folding_i) signature_q <= xorshift(signature_q) ^ folded_i;
   end
 endmodule

@@ -13,8 +13,11 @@
 `define BY_LANE 5    // of some lanes rather than some ports:
 `define STALLED 6    // those whose bit is set among these four, counting round
 
+// Up to 64 bits, rotated right.
+`define TURN(value, amount) 64'({2{64'(value)}} >> (amount) % 64)
+
 // The noise, turned by an amount that differs for each n up to 63.
-`define DRAW(n) 64'({noise_i, noise_i} >> 19 * (n) % 64)
+`define DRAW(n) `TURN(noise_i, 19 * (n))
 
 // A bit for each source.
 `define WILLING \

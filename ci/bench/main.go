@@ -26,7 +26,7 @@ type bench struct{ hwsim, scratch string }
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) < 2 {
-		log.Fatal("usage: bench HWSIM [switch] [fabric] [cost] [verify] [board]")
+		log.Fatal("usage: bench HWSIM [switch] [fabric] [cost] [verify] [board] [sweep]")
 	}
 	b := bench{hwsim: os.Args[1], scratch: must(os.MkdirTemp("", "hwsim-bench-"))}
 	defer os.RemoveAll(b.scratch)
@@ -45,6 +45,9 @@ func main() {
 	}
 	if wanted("board") {
 		b.boardTable()
+	}
+	if wanted("sweep") {
+		b.sweepTable()
 	}
 }
 

@@ -152,11 +152,12 @@ func (f *rtlFlags) connect(ctx context.Context) (b *board.Board, rtl string, err
 		return nil, "", err
 	case strings.HasPrefix(sources.Digest, b.RTL):
 		return b, sources.String(), nil
-	case f.rtl != "":
+	case f.rtl != "" || b.Checkout && f.inCheckout():
 		b.Close()
 		return nil, "", fmt.Errorf("%s was built from other RTL (%s) than that in %s; build and flash it anew", b, b.RTL, sources)
 	}
-	return b, fmt.Sprintf("another folder or time (%s) than %s,", b.RTL, sources), nil
+	fmt.Fprintf(os.Stderr, "The board was built from other RTL than that in %s, so the verdict says nothing of that.\n", sources)
+	return b, fmt.Sprintf("another folder (%s)", b.RTL), nil
 }
 
 func openBoard(ctx context.Context, f *rtlFlags) (*target, error) {

@@ -58,7 +58,7 @@ func (f *designFlags) design(b *fpga.Board, path string) (*fpga.Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fpga.NewDesign(b, instance, rtl, fpga.Engines{Player: f.engine != "soak", Soak: f.engine != "player"})
+	return fpga.NewDesign(b, instance, rtl, fpga.Options{Player: f.engine != "soak", Soak: f.engine != "player", Checkout: f.inCheckout()})
 }
 
 func (f *designFlags) instance(path string) (*unit.Instance, error) {
@@ -144,6 +144,7 @@ func describeBuild(b *fpga.Board, build *fpga.Build) string {
 		return text + fmt.Sprintf("Synthesized only, so there is no bitstream, and timing is unknown: %s.\nWhere it is installed, run: %s\n",
 			build.Unplaced, shellescape.QuoteCommand([]string{"sh", filepath.Join(build.Folder, "place.sh")}))
 	}
-	return text + fmt.Sprintf("timing      met: %.1f MHz, for a clock of %g MHz\nbitstream   %s\nflash with  %s\n",
-		*build.FmaxMHz, build.ClockMHz, *build.Bitstream, shellescape.QuoteCommand([]string{"hwsim", "board", "flash", b.Name, *build.Bitstream}))
+	check := map[bool]string{true: "hwsim verify --vectors --on board", false: "hwsim board soak"}[build.Player]
+	return text + fmt.Sprintf("timing      met: %.1f MHz, for a clock of %g MHz\nbitstream   %s\nflash with  %s\ncheck with  %s --baud %d --port PORT\n",
+		*build.FmaxMHz, build.ClockMHz, *build.Bitstream, shellescape.QuoteCommand([]string{"hwsim", "board", "flash", b.Name, *build.Bitstream}), check, build.Baud)
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hwsim/cosim/board"
+	"hwsim/cosim/board/link"
 	"hwsim/cosim/fpga"
 	"hwsim/cosim/verilator"
 	"hwsim/internal/fault"
@@ -102,16 +104,28 @@ func (f *emulateFlags) start(ctx context.Context, args []string) (*fpga.Emulator
 	} else if f.bitstream == "" {
 		return design.Emulate(ctx, simulator)
 	}
-	return b.EmulateBitstream(ctx, simulator, f.bitstream, announceTool)
+	emulator, err := b.EmulateBitstream(ctx, simulator, f.bitstream, announceTool)
+	if err != nil || design == nil {
+		return emulator, err
+	}
+	// A bitstream that does not answer is emulated all the same, as a wrongly programmed board.
+	if held, err := board.Connect(ctx, f.bitstream, link.New(link.Port(emulator.Port), fpga.Bauds[0])); err == nil {
+		if held.Close(); held.Unit != design.Unit || held.Settings != design.Settings {
+			_, _ = emulator.Stop() // the error below says enough
+			return nil, fault.BadInput.Errorf("%s does not hold the unit of %s, but %s %s", f.bitstream, args[1], held.Unit, held.Settings)
+		}
+	}
+	return emulator, nil
 }
 
-// clearLink removes a link to a pseudo-terminal, as a killed emulator leaves, and refuses any other file.
+// clearLink removes the link that a killed emulator leaves, and refuses any other file.
 func clearLink(path string) error {
-	target, _ := os.Readlink(path)
-	if stale, _ := filepath.Match("/dev/pts/*", target); stale {
-		return os.Remove(path)
-	} else if _, err := os.Lstat(path); err == nil {
-		return fault.BadInput.Errorf("--link %s: it exists; name a new path", path)
+	if _, err := os.Lstat(path); err != nil {
+		return nil
 	}
-	return nil
+	target, _ := os.Readlink(path)
+	if _, gone := os.Stat(path); gone != nil && filepath.Dir(target) == "/dev/pts" {
+		return os.Remove(path)
+	}
+	return fault.BadInput.Errorf("--link %s: it exists; remove it, or name a new path", path)
 }

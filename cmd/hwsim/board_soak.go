@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +23,7 @@ type soakFlags struct {
 }
 
 type soakReport struct {
+	RTL    string         `json:"rtl"`
 	Status string         `json:"status"`
 	Board  board.Identity `json:"board"`
 	board.SoakResult
@@ -64,7 +64,7 @@ func (f *soakFlags) soak(ctx context.Context) error {
 	defer b.Close()
 	bar, start := newProgress(f.Cycles), time.Now()
 	f.Jobs, f.Progress = f.jobs, bar.add
-	report := soakReport{Status: "pass", Board: b.Identity}
+	report := soakReport{Status: "pass", RTL: rtl, Board: b.Identity}
 	report.SoakResult, err = b.Soak(ctx, f.Soak)
 	bar.clear()
 	report.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
@@ -91,7 +91,11 @@ func (f *soakFlags) soak(ctx context.Context) error {
 func (f *soakFlags) describe(d *board.Divergence, r *soakReport) string {
 	r.Status, r.Divergence = "fail", d
 	stem := filepath.Join(f.out, fmt.Sprintf("soak-%s-%d", r.Board.Build, d.Seed))
-	r.Vector, r.Rerun = stem+".hwv", shellescape.QuoteCommand(slices.Concat([]string{"hwsim", "verify", "--vectors", stem + ".hwv"}, f.boardFlags()))
+	rerun := []string{"hwsim", "verify", "--vectors", stem + ".hwv"}
+	if r.Board.Plays {
+		rerun = append(rerun, f.boardFlags()...)
+	}
+	r.Vector, r.Rerun = stem+".hwv", shellescape.QuoteCommand(rerun)
 	if err := atomicfile.Write(r.Vector, d.WriteVector); err != nil {
 		r.Vector, r.Rerun = "not written: "+err.Error(), ""
 	}

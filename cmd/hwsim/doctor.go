@@ -16,6 +16,17 @@ import (
 
 func init() { commands = append(commands, doctorCommand) }
 
+var optionalTools = []struct{ name, debianPackage, use string }{
+	{"gtkwave", "gtkwave", "looking at failures"},
+	{"iverilog", "iverilog", "--on icarus"},
+	{"yosys", "yosys", "--on netlist, prove, mutate, board build"},
+	{"z3", "z3", "prove"},
+	{"nextpnr-ice40", "nextpnr-ice40", "board build"},
+	{"icepack", "fpga-icestorm", "board build"},
+	{"openFPGALoader", "openfpgaloader", "board flash"},
+	{"sbatch", "slurm-client", "--slurm"},
+}
+
 func doctorCommand(flags *common) *cobra.Command {
 	return &cobra.Command{
 		Use:     "doctor",
@@ -25,8 +36,11 @@ func doctorCommand(flags *common) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			found, missing := verilator.FindTools(command.Context())
-			viewer, _ := tool.Find("gtkwave", "gtkwave")
-			tools := []tool.Tool{found.Verilator, found.Compiler, *viewer}
+			tools, uses := []tool.Tool{found.Verilator, found.Compiler}, []string{"checking RTL", "checking RTL"}
+			for _, optional := range optionalTools {
+				t, _ := tool.Find(optional.name, optional.debianPackage)
+				tools, uses = append(tools, *t), append(uses, optional.use)
+			}
 			sources, err := regress.FindRTL("")
 			if err != nil {
 				return err
@@ -41,15 +55,15 @@ func doctorCommand(flags *common) *cobra.Command {
 				})
 			} else {
 				w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-				for _, tool := range tools {
+				for i, tool := range tools {
 					if tool.Problem != "" {
-						fmt.Fprintf(w, "%s\tMISSING: it %s; get it with: %s\n", tool.Name, tool.Problem, tool.Install)
+						fmt.Fprintf(w, "%s\tfor %s\tMISSING: it %s; get it with: %s\n", tool.Name, uses[i], tool.Problem, tool.Install)
 					} else {
-						fmt.Fprintf(w, "%s\t%s %s\n", tool.Name, tool.Path, tool.Version)
+						fmt.Fprintf(w, "%s\tfor %s\t%s %s\n", tool.Name, uses[i], tool.Path, tool.Version)
 					}
 				}
-				fmt.Fprintf(w, "RTL\t%s\nvectors\t%s\ncache\t%s\n", sources, regress.ShippedVectors(), cache)
-				fmt.Fprintln(w, "\nChecking RTL needs the first two tools. GTKWave is for looking at failures.\nrun, gen, show and `verify --on model` need none.")
+				fmt.Fprintf(w, "\nRTL\t%s\nvectors\t%s\ncache\t%s\n", sources, regress.ShippedVectors(), cache)
+				fmt.Fprintln(w, "\nrun, sweep, reproduce, gen, show, export and `verify --on model` need no tools.")
 				err = w.Flush()
 			}
 			if err != nil {

@@ -46,6 +46,9 @@ func (f *rtlFlags) findRTL() (*verilator.Sources, error) {
 	return regress.FindRTL(f.rtl)
 }
 
+// inCheckout tells whether the RTL is the checkout's own.
+func (f *rtlFlags) inCheckout() bool { return f.rtl == "" && regress.ShippedVectors() != "builtin:" }
+
 // verilator returns the target that the flags describe.
 func (f *rtlFlags) verilator(ctx context.Context) (*verilator.Target, error) {
 	if f.timeout <= 0 {

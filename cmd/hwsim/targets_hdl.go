@@ -38,7 +38,9 @@ func openNetlist(ctx context.Context, f *rtlFlags) (*target, error) {
 	if err != nil {
 		return nil, err
 	}
-	yosys.OnBuild = sync.OnceFunc(func() { fmt.Fprintf(os.Stderr, "Synthesizing with %s; later runs reuse the netlists.\n", yosys.Short()) })
+	yosys.OnBuild = sync.OnceFunc(func() {
+		fmt.Fprintf(os.Stderr, "Synthesizing with %s; later runs reuse the netlists.\n", yosys.Short())
+	})
 	gates := &netlist.Target{Sources: sources, Yosys: yosys}
 	return &target{Target: gates, tool: "the netlist of " + yosys.Short(), rtl: sources.String(), flags: f.choosing("netlist")}, nil
 }

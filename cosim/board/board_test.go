@@ -9,8 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 	"golang.org/x/term"
@@ -43,7 +45,7 @@ type bench struct {
 func newBench(t *testing.T, sources *verilator.Sources, name, example string, overrides ...string) *bench {
 	t.Helper()
 	b := &bench{scenario: must(scenario.Load("../../examples/"+example+".toml", overrides...))}
-	b.design = must(fpga.NewDesign(must(fpga.FindBoard(name)), must(unit.For(b.scenario)), sources, fpga.Engines{Player: true, Soak: true}))
+	b.design = must(fpga.NewDesign(must(fpga.FindBoard(name)), must(unit.For(b.scenario)), sources, fpga.Options{Player: true, Soak: true}))
 	b.Emulator = must(b.design.Emulate(t.Context(), must(verilator.New(t.Context(), sources))))
 	t.Cleanup(func() { must(b.Stop()) })
 	return b
@@ -198,6 +200,19 @@ func TestAFaultInMidRunIsNamed(t *testing.T) {
 			_, err = b.verify(t, target) // and later checks do not wait for it again
 			wantUnchecked(t, err, cause)
 		})
+	}
+}
+
+func TestALostBoardEndsASoakTestThatLagsBehind(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, soundRTL(), "icebreaker", "icebreaker")
+	var unplug sync.Once
+	result, err := b.connect(t, nil).Soak(t.Context(), board.Soak{Cycles: 1e9, Round: 100, Progress: func(int64) {
+		unplug.Do(func() { time.AfterFunc(2*time.Second, func() { must(b.Stop()) }) })
+		time.Sleep(500 * time.Millisecond) // a slow model
+	}})
+	if wantUnchecked(t, err, "was unplugged"); result.Signatures > 20 {
+		t.Errorf("the model went on through %d rounds", result.Signatures)
 	}
 }
 

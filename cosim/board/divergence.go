@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -48,7 +49,7 @@ func (b *Board) locate(ctx context.Context, d *Divergence) error {
 	if err == nil && closer != nil {
 		d.Mismatch, err = b.trace(ctx, closer)
 	}
-	if err != nil {
+	if err = cmp.Or(context.Cause(ctx), err); err != nil {
 		d.Unlocated = "the replay failed: " + err.Error()
 	} else if d.Mismatch != nil {
 		d.Unlocated = ""

@@ -5,10 +5,20 @@ import (
 	"strings"
 
 	"hwsim/cosim/pins"
+	"hwsim/cosim/verilator"
+	"hwsim/firmware"
+	"hwsim/internal/cache"
 )
 
-// Protocol is the version of the commands and of the soak engine's stimulus.
+// Protocol is the version of the frames and commands.
 const Protocol = 1
+
+// Firmware sums up the firmware's sources. Only a soak engine that was built from
+// the same is known to equal its twin.
+func Firmware() string {
+	sources, _ := verilator.ReadSources("", firmware.Files) // they are built in
+	return cache.Digest(sources.Digest, firmware.Top)[:8]
+}
 
 // Identity is what a bitstream says of itself in its hello.
 type Identity struct {
@@ -18,6 +28,8 @@ type Identity struct {
 	Settings    string `json:"parameters"`
 	RTL         string `json:"rtl"`   // begins the digest of the RTL folder
 	Build       string `json:"build"` // sums up the RTL, the firmware and their settings
+	Checkout    bool   `json:"-"`     // the RTL is that of a checkout
+	Firmware    string `json:"-"`     // see the function
 	Plays       bool   `json:"player"`
 	Soaks       bool   `json:"soak"`
 	ClockHz     int    `json:"clock_hz"`
@@ -28,17 +40,17 @@ type Identity struct {
 }
 
 // The hello is text, and short, since it takes room on the chip.
-const helloFormat = "%d %q %s %d %s %s %t %t %d %d %d %d %d\n"
+const helloFormat = "%d %q %s %d %s %s %s %t %t %t %d %d %d %d %d\n"
 
 // Hello returns the text that the firmware sends.
 func (i *Identity) Hello() string {
-	return fmt.Sprintf(helloFormat, Protocol, i.Board, i.Unit, i.Revision, i.RTL, i.Build, i.Plays, i.Soaks,
+	return fmt.Sprintf(helloFormat, Protocol, i.Board, i.Unit, i.Revision, i.RTL, i.Build, i.Firmware, i.Checkout, i.Plays, i.Soaks,
 		i.ClockHz, i.Slots, i.SlotBytes, i.InputBytes, i.OutputBytes) + i.Settings
 }
 
 func parseHello(hello string) (i Identity, err error) {
 	var protocol int
-	_, err = fmt.Sscanf(hello, helloFormat, &protocol, &i.Board, &i.Unit, &i.Revision, &i.RTL, &i.Build, &i.Plays, &i.Soaks,
+	_, err = fmt.Sscanf(hello, helloFormat, &protocol, &i.Board, &i.Unit, &i.Revision, &i.RTL, &i.Build, &i.Firmware, &i.Checkout, &i.Plays, &i.Soaks,
 		&i.ClockHz, &i.Slots, &i.SlotBytes, &i.InputBytes, &i.OutputBytes)
 	_, i.Settings, _ = strings.Cut(hello, "\n")
 	if protocol != Protocol {

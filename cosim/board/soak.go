@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/bits"
 	"sync"
+	"time"
 
 	"hwsim/cosim/board/link"
 	"hwsim/cosim/board/soak"
@@ -88,7 +89,9 @@ func (b *Board) Soak(ctx context.Context, s Soak) (result SoakResult, err error)
 
 	// The board runs ahead, since signatures take next to no room.
 	rounds := make(chan *round, 4096)
-	running, stop := context.WithCancel(ctx)
+	checking, abandon := context.WithCancel(ctx)
+	defer abandon()
+	running, stop := context.WithCancel(checking)
 	defer stop()
 	var first *Divergence
 	var books sync.Mutex
@@ -99,7 +102,7 @@ func (b *Board) Soak(ctx context.Context, s Soak) (result SoakResult, err error)
 				if running.Err() != nil {
 					return
 				}
-				engine, d := compare(ctx, test, r, s.Progress)
+				engine, d := compare(checking, test, r, s.Progress)
 				books.Lock()
 				if d == nil {
 					result.add(r, engine)
@@ -119,7 +122,9 @@ func (b *Board) Soak(ctx context.Context, s Soak) (result SoakResult, err error)
 		case <-running.Done():
 		}
 	})
-	close(rounds)
+	if close(rounds); err != nil && running.Err() == nil { // the link is lost, and the model may be minutes behind
+		defer time.AfterFunc(time.Second, abandon).Stop()
+	}
 	if checkers.Wait(); ctx.Err() != nil {
 		return result, context.Cause(ctx)
 	} else if first != nil {
@@ -139,6 +144,8 @@ func (b *Board) soakTest() (*soak.Test, error) {
 		return nil, b.named(fmt.Errorf("this hwsim does not model the board's %s of revision %d; build and flash it anew", b.Unit, b.Identity.Revision))
 	case soak.For(instance) == nil:
 		return nil, b.named(fmt.Errorf("the board holds %s, which has no soak test; use `hwsim verify --on board`", b.Unit))
+	case b.Identity.Firmware != Firmware():
+		return nil, b.named(errors.New("its soak engine is that of another release of hwsim; build and flash it anew"))
 	case !b.Soaks:
 		return nil, b.named(errors.New("the board holds the player, and no soak engine; build it with `hwsim board build --engine soak`"))
 	}
@@ -186,13 +193,13 @@ func (b *Board) runRounds(ctx context.Context, count int64, plan func(int64) *ro
 	})
 }
 
-// compare runs a round on the model, up to the first signature that differs.
+// compare runs a round on the model, up to the first signature that differs, or until ctx ends.
 func compare(ctx context.Context, test *soak.Test, r *round, progress func(int64)) (*soak.Engine, *Divergence) {
 	engine := test.Start(r.noise())
-	for i, length := range r.lengths {
-		from := engine.Cycle
+	for i := 0; i < len(r.lengths) && ctx.Err() == nil; i++ {
+		from, length := engine.Cycle, r.lengths[i]
 		signature, err := engine.Run(length)
-		if err = cmp.Or(err, ctx.Err()); err != nil || signature != r.signatures[i] {
+		if err != nil || signature != r.signatures[i] {
 			return engine, &Divergence{Seed: r.seed, From: from, UpTo: from + length, test: test, model: err}
 		} else if progress != nil {
 			progress(length)

@@ -1,6 +1,7 @@
 package fpga
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -59,10 +60,8 @@ func (d *Design) Make(ctx context.Context, folder string, announce func(tool str
 	}
 
 	placed, err := runSteps(ctx, project, announce, steps...)
-	if misfit := d.readPlacement(build, placed[placeLog]); misfit != nil {
-		return nil, misfit
-	} else if err != nil {
-		return nil, err
+	if err = cmp.Or(d.readPlacement(build, placed[placeLog]), err); err != nil {
+		return nil, failed(err, folder, placed[placeLog])
 	} else if build.FmaxMHz == nil || placed[f.bitstream] == nil {
 		return nil, fmt.Errorf("%s ended without a bitstream, or without a report on timing", steps[0].command[0])
 	}
@@ -72,6 +71,14 @@ func (d *Design) Make(ctx context.Context, folder string, announce func(tool str
 		return nil, err
 	}
 	return build, save("", cache.Files{*build.Bitstream: placed[f.bitstream]})
+}
+
+// failed keeps the placer's log apart from what an earlier build has left.
+func failed(err error, folder string, log []byte) error {
+	if name := folder + "-failed.log"; log != nil && save("", cache.Files{name: log}) == nil {
+		return fmt.Errorf("%w\nThe log is %s. No bitstream was written; any beside it is from an earlier build", err, name)
+	}
+	return err
 }
 
 // synthesize returns the sources and what yosys makes of them.

@@ -1,19 +1,10 @@
 package fpga
 
 import (
-	"bytes"
-	"encoding/hex"
-	"fmt"
-	"maps"
-	"math/big"
-	"math/bits"
 	"path"
-	"strings"
-	"text/template"
 
 	"hwsim/cosim/board"
 	"hwsim/cosim/board/soak"
-	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
 	"hwsim/cosim/verilator"
 	"hwsim/firmware"
@@ -21,10 +12,9 @@ import (
 	"hwsim/internal/fault"
 )
 
-const top = "board_top"
-
-// Engines says what a bitstream holds beside the unit.
-type Engines struct{ Player, Soak bool }
+// Options says what a bitstream holds beside the unit, and whether its RTL is that of
+// a checkout, which is expected to change.
+type Options struct{ Player, Soak, Checkout bool }
 
 // Design is a unit with the firmware around it, for a board.
 type Design struct {
@@ -36,14 +26,14 @@ type Design struct {
 }
 
 // NewDesign writes the top level. It leaves out the soak engine of a unit that has none.
-func NewDesign(b *Board, instance *unit.Instance, rtl *verilator.Sources, engines Engines) (*Design, error) {
+func NewDesign(b *Board, instance *unit.Instance, rtl *verilator.Sources, options Options) (*Design, error) {
 	test, spec := soak.For(instance), &instance.Spec
 	if revision := rtl.Revision(spec.Unit); revision != 0 && revision != spec.Revision {
 		return nil, fault.BadInput.Errorf("the RTL's %s is revision %d, and this hwsim models revision %d", spec.Unit, revision, spec.Revision)
-	} else if test == nil && !engines.Player {
+	} else if test == nil && !options.Player {
 		return nil, fault.BadInput.Errorf("%s has no soak test", spec.Unit)
-	} else if test == nil || !engines.Soak {
-		engines.Soak, test = false, &soak.Test{Instance: instance, SpellBits: 1}
+	} else if test == nil || !options.Soak {
+		options.Soak, test = false, &soak.Test{Instance: instance, SpellBits: 1}
 	}
 	own, err := verilator.ReadSources("the firmware", firmware.Files)
 	if err != nil {
@@ -51,11 +41,14 @@ func NewDesign(b *Board, instance *unit.Instance, rtl *verilator.Sources, engine
 	}
 	d := &Design{Board: b, instance: instance, Sources: &verilator.Sources{Origin: rtl.Origin, Files: own.Files}, Identity: board.Identity{
 		Board: b.Name, Unit: spec.Unit, Revision: spec.Revision, Settings: spec.Settings(), RTL: rtl.Digest[:8],
-		Plays: engines.Player, Soaks: engines.Soak, ClockHz: b.ClockHz(), Slots: b.Slots, SlotBytes: board.SlotBytes(spec),
+		Plays: options.Player, Soaks: options.Soak, Checkout: options.Checkout, Firmware: board.Firmware(),
+		ClockHz: b.ClockHz(), Slots: b.Slots, SlotBytes: board.SlotBytes(spec),
 		InputBytes: spec.Inputs.PackedBytes(), OutputBytes: spec.Outputs.PackedBytes(),
 	}}
 	for name, content := range rtl.Files {
-		if path.Dir(name) == "." && own.Files[name] == nil {
+		if own.Files[name] != nil || name == top+".sv" {
+			return nil, fault.BadInput.Errorf("RTL folder %s has a %s, and so has the firmware; rename or move it", rtl.Origin, name)
+		} else if path.Dir(name) == "." {
 			own.Files[name] = content
 		}
 	}
@@ -67,106 +60,4 @@ func NewDesign(b *Board, instance *unit.Instance, rtl *verilator.Sources, engine
 	}
 	d.Sources.Digest = files.Digest()
 	return d, err
-}
-
-// instantiation is that of a module which has the unit's clock, reset and enable.
-type instantiation struct {
-	Module, Parameters string
-	Ports              []string
-}
-
-var topTemplate = template.Must(template.New(top).Parse(firmware.Top))
-
-func (d *Design) topLevel(test *soak.Test) ([]byte, error) {
-	spec := &d.instance.Spec
-	in, out := packed(spec.Inputs), packed(spec.Outputs)
-	instances := []instantiation{{Module: spec.Unit, Parameters: overrides(spec.Params)}}
-	for _, p := range spec.Inputs[2:] {
-		instances[0].Ports = append(instances[0].Ports, fmt.Sprintf(".%s_i(inputs%s)", p.Name, in[p.Name]))
-	}
-	for _, p := range spec.Outputs {
-		instances[0].Ports = append(instances[0].Ports, fmt.Sprintf(".%s_o(outputs%s)", p.Name, out[p.Name]))
-	}
-	free := maps.Clone(in)
-	for _, law := range test.Laws {
-		ports := []string{".noise_i", ".weather_i"}
-		for _, name := range law.Drives {
-			ports = append(ports, fmt.Sprintf(".%s_o(stimulus%s)", name, in[name]))
-			delete(free, name)
-		}
-		for _, name := range law.Watches {
-			ports = append(ports, fmt.Sprintf(".%s_i(outputs%s)", name, out[name]))
-		}
-		instances = append(instances, instantiation{law.Module, overrides(law.Params), ports})
-	}
-	var text bytes.Buffer
-	err := topTemplate.Execute(&text, map[string]any{
-		"Spec": spec, "Board": d.Board, "InputBytes": d.InputBytes, "OutputBytes": d.OutputBytes,
-		"Parameters": d.firmwareParameters(test.SpellBits), "Instances": instances,
-		"Assignments": append(noise(spec.Inputs, free), masks(spec.Outputs, out)...),
-	})
-	return text.Bytes(), err
-}
-
-func (d *Design) firmwareParameters(spellBits int) string {
-	hello, perBit, flag := d.Hello(), big.NewRat(int64(d.ClockHz), int64(d.Board.Baud)), map[bool]int{true: 1}
-	return fmt.Sprintf(".Clocks(%s), .Bits(%s), .Slots(%d), .SlotBytes(%d), .InputBytes(%d), .OutputBytes(%d),\n"+
-		"    .Plays(%d), .Soaks(%d), .SpellBits(%d), .BeatBits(%d), .HelloBytes(%d),\n    .Hello(%d'h%s)",
-		perBit.Num(), perBit.Denom(), d.Slots, d.SlotBytes, d.InputBytes, d.OutputBytes,
-		flag[d.Plays], flag[d.Soaks], spellBits, bits.Len(uint(d.ClockHz)), len(hello), 8*len(hello), hex.EncodeToString([]byte(hello)))
-}
-
-func overrides(params []pins.Param) string {
-	var list []string
-	for _, p := range params {
-		list = append(list, fmt.Sprintf(".%s(%s)", p.Name, p.Literal()))
-	}
-	return strings.Join(list, ", ")
-}
-
-// span is a run of bits in a packed frame.
-type span struct{ at, bits int }
-
-func (s span) String() string { return fmt.Sprintf("[%d+:%d]", s.at, s.bits) }
-
-// packed returns where each pin is, and under the name "" the bits that fill the last byte.
-func packed(bus pins.Bus) map[string]span {
-	spans, at := map[string]span{}, 0
-	for _, p := range bus {
-		spans[p.Name], at = span{at, p.Width()}, at+p.Width()
-	}
-	spans[""] = span{at, -at & 7}
-	return spans
-}
-
-// noise drives the free inputs from the soak engine, word by word as a frame has them.
-func noise(inputs pins.Bus, free map[string]span) []string {
-	lines := []string{"stimulus[1:0] = 2'b10"} // enabled, and not in reset
-	for _, p := range inputs[2:] {
-		for word := 0; free[p.Name].bits > 64*word; word++ {
-			s := span{free[p.Name].at + 64*word, min(p.Width()-64*word, 64)}
-			lines = append(lines, fmt.Sprintf("stimulus%s = %d'(`DRAW(%d))", s, s.bits, p.Word+word))
-		}
-	}
-	if filling := free[""]; filling.bits > 0 {
-		lines = append(lines, fmt.Sprintf("stimulus%s = '0", filling))
-	}
-	return lines
-}
-
-// masks clears the outputs that mean nothing, so that they do not enter a signature.
-func masks(outputs pins.Bus, spans map[string]span) (lines []string) {
-	for _, p := range outputs {
-		if p.When == "" {
-			lines = append(lines, fmt.Sprintf("meaningful%[1]s = outputs%[1]s", spans[p.Name]))
-		}
-		for element := 0; p.When != "" && element < p.Count; element++ {
-			s := span{spans[p.Name].at + element*p.Bits, p.Bits}
-			lines = append(lines, fmt.Sprintf("meaningful%[1]s = outputs[%[2]d] ? outputs%[1]s : '0", s, spans[p.When].at+element))
-		}
-	}
-	if filling := spans[""]; filling.bits > 0 {
-		lines = append(lines, fmt.Sprintf("{meaningful%[1]s, outputs%[1]s} = '0", filling))
-	}
-	return lines
 }

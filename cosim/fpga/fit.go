@@ -87,6 +87,7 @@ func countCells(statistics []byte, weights map[string]int) (sum int) {
 var (
 	logicCells = regexp.MustCompile(`(?:ICESTORM_LC|TRELLIS_COMB): +(\d+)/`)
 	frequency  = regexp.MustCompile(`Max frequency for clock +'(.*)': ([\d.]+) MHz`)
+	unplaced   = regexp.MustCompile(`IO '(.*)' is unconstrained`)
 	crowded    = regexp.MustCompile(`Unable to (place cell|find legal placement)|Failed to (expand region|route)`)
 )
 
@@ -107,6 +108,8 @@ func (d *Design) readPlacement(build *Build, log []byte) error {
 	switch err := d.fits(build); {
 	case err != nil:
 		return err
+	case unplaced.Match(log):
+		return fault.BadInput.Errorf("%s: its constraints, %s, give no pin for %s", d.Board.Name, d.Board.Constraints, unplaced.FindSubmatch(log)[1])
 	case crowded.Match(log):
 		return d.misfit(ofLogic, "%s does not fit: its %d LUTs leave too little room to place and route them on %s", d.Unit, build.LUTs, d.Board.Name)
 	case build.FmaxMHz != nil && *build.FmaxMHz < build.ClockMHz:

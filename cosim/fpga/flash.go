@@ -1,6 +1,7 @@
 package fpga
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -21,8 +22,21 @@ func (b *Board) readBitstream(name string) ([]byte, error) {
 	} else if want := path.Ext(families[b.Family].bitstream); !strings.EqualFold(filepath.Ext(name), want) || info.Size() == 0 || info.Size() > largest || !info.Mode().IsRegular() {
 		return nil, fault.BadInput.Errorf("%s is no bitstream for %s: want the %s file that `hwsim board build` names", name, b.Name, want)
 	}
-	return os.ReadFile(name)
+	packed, err := os.ReadFile(name)
+	const comments = 1024 // bytes that may precede an iCE40's configuration
+	switch size, known := ice40Bytes[b.Device]; {
+	case err != nil:
+		return nil, fault.BadInput.Errorf("%w", err)
+	case b.Family == "ice40" && !bytes.Contains(packed, []byte{0x7e, 0xaa, 0x99, 0x7e}):
+		return nil, fault.BadInput.Errorf("%s is no bitstream for %s: it lacks an iCE40's synchronisation word", name, b.Name)
+	case known && (len(packed) < size-comments || len(packed) > size+comments):
+		return nil, fault.BadInput.Errorf("%s is no bitstream for %s: it has %d bytes, and one for the %s has %d", name, b.Name, len(packed), b.Device, size)
+	}
+	return packed, nil
 }
+
+// ice40Bytes tells bitstreams apart, since an iCE40's loader does not ask what it is programming.
+var ice40Bytes = map[string]int{"up5k": 104090, "hx8k": 135100}
 
 // Flash loads a bitstream with openFPGALoader, whose messages go to log. It lasts
 // until power is lost, unless it is to be permanent or the board has no other way.

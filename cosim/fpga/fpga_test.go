@@ -32,7 +32,7 @@ func TestTheExamplesFromSourceToBitstream(t *testing.T) {
 			t.Parallel()
 			ctx, b, sources := t.Context(), must(fpga.FindBoard(name)), must(verilator.ReadSources("rtl", rtl.Files))
 			instance, simulator := must(unit.For(must(scenario.Load("../../examples/"+example+".toml")))), must(verilator.New(ctx, sources))
-			design := must(fpga.NewDesign(b, instance, sources, fpga.Engines{Player: true, Soak: true}))
+			design := must(fpga.NewDesign(b, instance, sources, fpga.Options{Player: true, Soak: true}))
 			check := func(emulator *fpga.Emulator, err error) {
 				must(emulator, err)
 				defer func() { must(emulator.Stop()) }()

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -82,10 +83,12 @@ func (l *Link) Greet(ctx context.Context) (hello []byte, err error) {
 			}
 		}
 	}
+	rates := strings.Trim(strings.ReplaceAll(fmt.Sprint(l.bauds), " ", " or "), "[]")
 	if l.heard > 0 {
-		return nil, l.fail("bytes come, but not from hwsim's firmware at %v baud: the board holds another design, or needs another --baud", l.bauds)
+		return nil, l.fail("at %s baud bytes come, but none of hwsim's: the board holds another design, or the line is too noisy", rates)
 	}
-	return nil, l.fail("the board is silent at %v baud: it has no power, is not programmed, or is on another port", l.bauds)
+	return nil, l.fail("the board is silent at %s baud: it has no power, is not programmed, is on another port, "+
+		"or was built for another rate (name it with --baud; above 4000000 use --port usb)", rates)
 }
 
 // use opens the transport at a rate, or strikes out the rate.

@@ -17,9 +17,17 @@ type Test struct {
 	Instance  *unit.Instance
 	Laws      []Law
 	SpellBits int // weather holds for 2^SpellBits cycles
+	Folds     []Fold
 
 	noisy []word // the words of inputs that no law binds
-	folds []word // the words of outputs
+}
+
+// Fold is up to 64 bits of an element of an output. A cycle enters the signature as the
+// XOR of all folds, each rotated left by its Turn. No two elements of a pin have the
+// same, or a packet on the wrong port would count as on the right one.
+type Fold struct {
+	Packed, Bits, Turn int // Packed is its first bit in a packed frame
+	at                 int // and this in a frame
 }
 
 // Law is a module of the firmware that turns noise into lawful values of some inputs.
@@ -37,8 +45,8 @@ type twin func(w *weather, out, next pins.Frame)
 
 // word is one of a frame.
 type word struct {
-	at, turn int
-	ones     uint64
+	at   int
+	ones uint64
 }
 
 // laws holds those of each unit that has a soak test. Any inputs are lawful for an arbiter.
@@ -68,19 +76,27 @@ func For(instance *unit.Instance) *Test {
 			bound[name] = true
 		}
 	}
-	ones, packed := instance.Inputs.Ones(), 0
+	ones := instance.Inputs.Ones()
 	for _, p := range instance.Inputs {
 		for at := p.Word; at < p.Word+p.Words() && !bound[p.Name]; at++ {
 			t.noisy = append(t.noisy, word{at: at, ones: ones[at]})
 		}
 	}
-	for _, p := range instance.Outputs {
-		for at := range p.Words() {
-			t.folds = append(t.folds, word{at: p.Word + at, turn: packed % 64})
-		}
-		packed += p.Width()
-	}
+	t.Folds = folds(instance.Outputs)
 	return t
+}
+
+func folds(outputs pins.Bus) (all []Fold) {
+	packed, turn := 0, 0
+	for _, p := range outputs {
+		for element := range p.Count {
+			for done := 0; done < p.Bits; done += 64 {
+				all = append(all, Fold{packed + done, min(p.Bits-done, 64), (turn + done/64) % 64, p.At(element) + done})
+			}
+			packed, turn = packed+p.Bits, turn+(p.Bits|1) // odd steps come round only after 64
+		}
+	}
+	return all
 }
 
 // Engine runs a round of a test: the twin of soak.sv.
@@ -133,8 +149,9 @@ func (e *Engine) step() error {
 func (e *Engine) Run(cycles int64) (signature uint64, err error) {
 	for ; cycles > 0 && err == nil; cycles-- {
 		err, signature = e.step(), xorshift(signature)
-		for _, f := range e.folds {
-			signature ^= bits.RotateLeft64(e.out[f.at], f.turn)
+		for i := range e.Folds {
+			f := &e.Folds[i]
+			signature ^= bits.RotateLeft64(e.out.Get(f.at, f.Bits), f.Turn)
 		}
 	}
 	return signature, err

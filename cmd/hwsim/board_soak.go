@@ -54,7 +54,7 @@ func boardSoakCommand(shared *common) *cobra.Command {
 }
 
 func (f *soakFlags) soak(ctx context.Context) error {
-	if err := f.Soak.Check(); err != nil {
+	if err := f.Check(); err != nil {
 		return err
 	}
 	b, rtl, err := f.connect(ctx)

@@ -29,6 +29,8 @@ type array struct {
 
 const (
 	listName = "tasks.json"
+	// arrayPrefix tells an array's folder from the user's own.
+	arrayPrefix = "hwsim-"
 	// folderVariable tells the program that it runs as an element, and of which array.
 	folderVariable = "HWSIM_ARRAY"
 )
@@ -50,7 +52,7 @@ func readArray(folder string) (*array, error) {
 func (b *Batch) arrays() (arrays []*array) {
 	entries, _ := os.ReadDir(filepath.Join(b.Folder, "slurm"))
 	for _, entry := range entries {
-		if a, err := readArray(filepath.Join(b.Folder, "slurm", entry.Name())); err == nil {
+		if a, err := readArray(filepath.Join(b.Folder, "slurm", entry.Name())); err == nil && strings.HasPrefix(entry.Name(), arrayPrefix) {
 			arrays = append(arrays, a)
 		}
 	}
@@ -69,7 +71,7 @@ func (b *Batch) submit(ctx context.Context, tasks []Task) (a *array, job string,
 	}
 	here, err := os.Getwd()
 	if err == nil {
-		a.folder, err = filepath.Abs(filepath.Join(b.Folder, "slurm", time.Now().Format("20060102-150405-")+rand.Text()[:8]))
+		a.folder, err = filepath.Abs(filepath.Join(b.Folder, "slurm", arrayPrefix+time.Now().Format("20060102-150405-")+rand.Text()[:8]))
 	}
 	script := filepath.Join(a.folder, "job.sh")
 	if err == nil {

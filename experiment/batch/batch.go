@@ -7,9 +7,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
+	"hwsim/internal/cache"
 	"hwsim/internal/fault"
 	"hwsim/internal/parallel"
 )
@@ -56,6 +60,12 @@ type Batch struct {
 
 // Store returns where the results of tasks that succeeded are kept.
 func (b *Batch) Store() Store { return Store(filepath.Join(b.Folder, "stored")) }
+
+// Began tells whether a batch has stored something in a folder.
+func Began(folder string) bool {
+	names, _ := fs.Glob(os.DirFS(string((&Batch{Folder: folder}).Store())), strings.Repeat("[0-9a-f]", len(cache.Digest())))
+	return names != nil
+}
 
 func (b *Batch) say(format string, args ...any) {
 	if b.Say != nil {

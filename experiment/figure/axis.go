@@ -16,6 +16,7 @@ type Axis struct {
 	Log      bool    // values of 0 and below are left out
 	Min, Max float64 // if Max is above Min, these are its ends; else it fits the data
 	Ticks    []Tick  // in place of round numbers
+	Beyond   string  // names the band for points that have no bound; by default "saturated"
 }
 
 // Tick names a place on an axis.

@@ -2,21 +2,13 @@
 package report
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
-	"syscall"
 
 	"hwsim/experiment/figure"
 	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 	"hwsim/scenario"
 )
 
@@ -77,53 +69,4 @@ func Split(name, caption string, lines figure.Lines) (panels []figure.Panel) {
 		panels = append(panels, panel)
 	}
 	return panels
-}
-
-// Files holds a report's tables, by the names of their files.
-type Files map[string][][]string
-
-// Check refuses a folder that cannot take a report, or in which the report would replace one of these files.
-func Check(folder string, others ...string) error {
-	if info, err := os.Stat(folder); err == nil && !info.IsDir() || errors.Is(err, syscall.ENOTDIR) {
-		return fault.BadInput.Errorf("--out %s is not a folder", folder)
-	}
-	for _, name := range []string{figure.PageName, "results.csv", "summary.csv", "saturation.csv", "series.csv", "distribution.csv", "usage.csv"} {
-		path, _ := filepath.Abs(filepath.Join(folder, name))
-		existing, _ := os.Stat(path)
-		for _, other := range others {
-			absolute, _ := filepath.Abs(other)
-			if info, _ := os.Stat(other); absolute == path || os.SameFile(info, existing) {
-				return fault.BadInput.Errorf("--out %s: the report would overwrite %s, which has another use; name another folder", folder, other)
-			}
-		}
-	}
-	return nil
-}
-
-var ownFile = regexp.MustCompile(`<code class="file">([\w-]+\.(?:svg|csv))</code>`)
-
-// Write puts a report in a folder. Of an earlier report there it removes the files that
-// are not replaced, which could be taken for part of this one.
-func Write(folder string, page figure.Page, tables Files) error {
-	earlier, _ := os.ReadFile(filepath.Join(folder, figure.PageName))
-	page.Files = slices.Sorted(maps.Keys(tables))
-	for name, table := range tables {
-		if err := writeCSV(folder, name, table); err != nil {
-			return err
-		}
-	}
-	err := page.Write(folder)
-	if err != nil || !bytes.Contains(earlier, []byte(">results.csv</code>")) {
-		return err
-	}
-	written := page.Files
-	for _, panel := range page.Panels() {
-		written = append(written, panel.File)
-	}
-	for _, match := range ownFile.FindAllSubmatch(earlier, -1) {
-		if name := string(match[1]); !slices.Contains(written, name) {
-			_ = os.Remove(filepath.Join(folder, name)) // it may be gone already
-		}
-	}
-	return nil
 }

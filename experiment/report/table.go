@@ -7,6 +7,7 @@ import (
 	"math"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +31,7 @@ func RowOf(r *experiment.Result, group int) Row {
 	row := Cells(r.Traffic[group])
 	row[0].Column = "traffic"
 	row = append(row, flatten("completion", reflect.ValueOf(r.Completion), false, true)...)
+	row = append(row, flatten("unfinished", reflect.ValueOf(r.Unfinished), !r.Unfinished, true)...)
 	return append(row, Cell{Column: "digest", Value: r.Digest})
 }
 
@@ -115,6 +117,8 @@ func SeriesRows(first Row, group string, series []experiment.Point) (rows []Row)
 	return rows
 }
 
+var negative = regexp.MustCompile(`^-\d+(\.\d+)?$`)
+
 // writeCSV writes a table so that no spreadsheet takes its text for formulas.
 func writeCSV(folder, name string, table [][]string) error {
 	return atomicfile.Write(filepath.Join(folder, name), func(to io.Writer) error {
@@ -123,8 +127,8 @@ func writeCSV(folder, name string, table [][]string) error {
 		for _, row := range table {
 			safe = safe[:0]
 			for _, cell := range row {
-				if guarded := experiment.CSVText(cell); guarded != cell && strings.Trim(cell[1:], "0123456789.") != "" {
-					cell = guarded
+				if !negative.MatchString(cell) {
+					cell = experiment.CSVText(cell)
 				}
 				safe = append(safe, cell)
 			}

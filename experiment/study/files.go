@@ -34,6 +34,8 @@ func scenarios(study string) map[string][]byte {
 func copyScenarios(study, folder string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return fault.BadInput.Errorf("%w", err)
+	} else if err = report.Check(folder); err != nil {
+		return err
 	}
 	for name, text := range scenarios(study) {
 		name = filepath.Join(folder, name)

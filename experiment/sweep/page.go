@@ -27,11 +27,11 @@ func (r *Results) metrics() []metric {
 	}
 	for _, m := range []metric{
 		{"dropped", "dropped", "Dropped " + report.Rate, "Speculative flits that outwaited their budget."},
-		{"completion", "completion", "Completion (cycles)", "When the last message of the trace was delivered."},
+		{"completion", "completion", "Completion (cycles)", "When the last message of the traces and phases was delivered. A run that ended sooner is marked above the scale."},
 		{"recovery_depth", "depth", "Drop in throughput (share)", "How far throughput fell in its worst window."},
-		{"recovery_time", "recovery", "Time to recover (cycles)", "A point that did not recover is left out."},
+		{"recovery_time", "recovery", "Time to recover (cycles)", "From the onset. A point that had not recovered by the run's end is marked above the scale."},
 	} {
-		if slices.ContainsFunc(r.Points, func(s Summary) bool { return s.Figures[m.column].Mean > 0 }) {
+		if slices.ContainsFunc(r.Points, func(s Summary) bool { return s.Figures[m.column].Mean > 0 || s.beyond(m.column) != "" }) {
 			metrics = append(metrics, m)
 		}
 	}
@@ -73,25 +73,35 @@ func (r *Results) Write(folder string, origin report.Origin) error {
 // draw has a curve for each combination of the axes besides x, and for each group.
 func (r *Results) draw(g grid, summaries []Summary, m metric) []figure.Panel {
 	x, at := g.xAxis()
-	lines, isLatency := figure.Lines{X: x, Y: figure.Axis{Label: m.label}}, strings.HasPrefix(m.column, "latency_")
-	summaries = slices.Clone(summaries)
+	lines := figure.Lines{X: x, Y: figure.Axis{Label: m.label}}
+	// A completion is that of the whole run, and a group that never has the figure gets no curve.
+	has := map[int]bool{}
+	for _, s := range summaries {
+		if _, known := s.Figures[m.column]; known || s.beyond(m.column) != "" {
+			has[s.group] = m.column != "completion" || s.group == 0
+		}
+	}
+	summaries = slices.DeleteFunc(slices.Clone(summaries), func(s Summary) bool { return !has[s.group] })
 	slices.SortStableFunc(summaries, func(a, b Summary) int {
 		return cmp.Or(a.group-b.group, g.curve(a.point)-g.curve(b.point), cmp.Compare(at(a.point), at(b.point)))
 	})
-	groups := slices.ContainsFunc(summaries, func(s Summary) bool { return s.group > 0 })
+	groups := len(r.plan.first.Traffic) > 1 && m.column != "completion"
 	for i, s := range summaries {
 		if i == 0 || s.group != summaries[i-1].group || g.curve(s.point) != g.curve(summaries[i-1].point) {
 			lines.Series = append(lines.Series, figure.Series{Name: name(s.Traffic, groups, g.label(s.point, false))})
 		}
-		p := figure.Point{X: at(s.point), Y: math.NaN(), Saturated: isLatency && s.Saturated}
+		p := figure.Point{X: at(s.point), Y: math.NaN(), Saturated: s.beyond(m.column) != ""}
+		lines.Y.Beyond = cmp.Or(lines.Y.Beyond, s.beyond(m.column))
 		if estimate, known := s.Figures[m.column]; known {
 			p.Y, p.Margin = estimate.Mean, estimate.Margin
 		}
 		line := &lines.Series[len(lines.Series)-1]
 		line.Points = append(line.Points, p)
 	}
-	if isLatency {
+	if strings.HasPrefix(m.column, "latency_") {
 		lines.Y = report.LatencyAxis(m.label, lines.Series)
+	} else if m.column == "recovery_depth" {
+		lines.Y.Max = 1
 	}
 	return report.Split(m.file, m.caption, lines)
 }

@@ -31,6 +31,9 @@ type Summary struct {
 	Traffic   string         `json:"traffic"`
 	Seeds     int            `json:"seeds"`
 	Saturated bool           `json:"saturated"` // with any of them
+	// With any of them, the run ended before its traces and phases did, or before the group's throughput was back.
+	Unfinished  bool `json:"unfinished,omitzero"`
+	Unrecovered bool `json:"unrecovered,omitzero"`
 	// Figures holds those that every seed has, by their columns' names. So a point
 	// that saturates with one seed has no latency, since the others would flatter it.
 	Figures map[string]experiment.Estimate `json:"figures"`
@@ -113,13 +116,30 @@ func (r *Results) summarize() {
 	}
 }
 
+// beyond says why a figure has no bound, or returns "".
+func (s Summary) beyond(column string) string {
+	switch {
+	case s.Saturated && strings.HasPrefix(column, "latency_"):
+		return "saturated"
+	case s.Unfinished && column == "completion":
+		return "unfinished"
+	case s.Unrecovered && column == "recovery_time":
+		return "unrecovered"
+	}
+	return ""
+}
+
 // newSummary takes a row for each seed.
 func newSummary(g grid, point, group int, name string, rows []report.Row) Summary {
 	s := Summary{Settings: map[string]any{}, Traffic: name, Seeds: len(rows), Figures: map[string]experiment.Estimate{}, point: point, group: group}
 	for _, cell := range g.cells(point, true) {
 		s.Settings[cell.Column] = cell.Value
 	}
-	s.Saturated = slices.ContainsFunc(rows, func(row report.Row) bool { return row.Get("saturated") == true })
+	for _, row := range rows {
+		s.Saturated = s.Saturated || row.Get("saturated") == true
+		s.Unfinished = s.Unfinished || row.Get("unfinished") == true
+		s.Unrecovered = s.Unrecovered || row.Get("recovery_depth") != nil && row.Get("recovery_time") == nil
+	}
 	for i, cell := range rows[0] {
 		var samples []float64
 		for _, row := range rows {

@@ -17,6 +17,9 @@ const (
 	probes    = 9 // that this usually takes
 )
 
+// mostDropped is the share of its flits that a speculative group may lose, and still count as keeping up.
+const mostDropped = 0.01
+
 // saturation is what a search finds.
 type saturation struct {
 	Load     float64  `json:"saturation_load"`
@@ -45,8 +48,8 @@ func (s *Sweep) searched(base *scenario.Scenario) (int, error) {
 		}
 		group = slices.Index(names, name)
 	}
-	if g := base.Traffic[group]; g.Outstanding > 0 || g.File != "" {
-		return 0, fault.BadInput.Errorf("--saturation: %s is a closed loop or a trace, so it has no load to raise", g.Name)
+	if g := base.Traffic[group]; g.Outstanding > 0 || g.File != "" || g.Phases > 0 {
+		return 0, fault.BadInput.Errorf("--saturation: %s is a closed loop, a trace or phases, so it has no load to raise", g.Name)
 	}
 	return group, nil
 }
@@ -74,7 +77,8 @@ func (s *Sweep) search(p point, run func(*scenario.Scenario, float64) (*experime
 			found.Accepted = g.Accepted
 		}
 		if probe.Traffic[group].Speculative {
-			g.Accepted += g.Dropped // which leaves no backlog
+			// What it drops leaves no backlog, but has not been carried.
+			g.Accepted, g.Saturated = g.Accepted+g.Dropped, g.Saturated || g.Dropped > mostDropped*g.Offered
 		}
 		if g.Saturated {
 			high, found.Above, carried = step, &load, load*g.Accepted/g.Offered

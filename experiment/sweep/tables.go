@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -69,10 +70,8 @@ func (s Summary) row() report.Row {
 func (s Summary) brief(column string) string {
 	estimate, known := s.Figures[column]
 	switch {
-	case !known && s.Saturated && strings.HasPrefix(column, "latency_"):
-		return "saturated"
 	case !known:
-		return "-"
+		return cmp.Or(s.beyond(column), "-")
 	case estimate.Margin < 1e-9*estimate.Mean || estimate.Margin == 0:
 		return report.Brief(estimate.Mean, 4)
 	}
@@ -108,6 +107,9 @@ func (r *Results) legend() string {
 	text := "Rates are flits per source per cycle; latencies are cycles."
 	if seeds := r.plan.sweep.Seeds; seeds > 1 {
 		text += fmt.Sprintf(" Figures are means over %d seeds, with 95%% confidence intervals.", seeds)
+	}
+	if slices.ContainsFunc(r.Points, func(s Summary) bool { return s.Unfinished }) {
+		text += " An unfinished run ended before its traces or phases did, and its latencies leave out what was not delivered; raise cycles."
 	}
 	return text
 }

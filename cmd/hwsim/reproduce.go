@@ -15,7 +15,7 @@ import (
 func init() { commands = append(commands, reproduceCommand) }
 
 func reproduceCommand(shared *common) *cobra.Command {
-	options := study.Options{Version: version()}
+	var options study.Options
 	command := &cobra.Command{
 		Use:   "reproduce [STUDY...]",
 		Short: "Repeat published studies, and say which of their claims hold",
@@ -30,6 +30,8 @@ Studies:`,
 		RunE: func(command *cobra.Command, names []string) error {
 			chosen, err := study.Find(names)
 			if err != nil {
+				return err
+			} else if options.Version, err = exactVersion(); err != nil {
 				return err
 			}
 			bar := newProgress(0)

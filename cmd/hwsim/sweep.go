@@ -97,12 +97,18 @@ func (f *sweepFlags) print(document any, text func() error) error {
 	return text()
 }
 
+// exactVersion tells apart even builds that have one version.
+func exactVersion() (string, error) {
+	program, err := batch.Program()
+	return fmt.Sprintf("%s, build %s", version(), program), err
+}
+
 // writeReport tells write what made the report, and the user where it is.
 func writeReport(folder string, write func(report.Origin) error) error {
-	program, err := batch.Program()
+	made, err := exactVersion()
 	if err == nil {
 		command := shellescape.QuoteCommand(append([]string{"hwsim"}, os.Args[1:]...))
-		err = write(report.Origin{Command: command, Version: fmt.Sprintf("%s, build %s", version(), program)})
+		err = write(report.Origin{Command: command, Version: made})
 	}
 	if err == nil {
 		fmt.Fprintln(os.Stderr, "The report is", filepath.Join(folder, figure.PageName))

@@ -85,7 +85,8 @@ func (a *area) band(rows int) {
 	bottom, top := a.Max.Y+bandGap, a.Max.Y+bandHeight(rows)
 	a.FillPolygon(color.Gray{0xf0}, box(a.Min.X, bottom, a.Max.X, top))
 	name, style := cmp.Or(a.yAxis.Beyond, "saturated"), lettering(8, text.XRight, text.YCenter)
-	a.FillText(style, vg.Point{X: max(a.Min.X-4, style.Width(name)+1), Y: (bottom+top)/2 + 1}, name)
+	style.Font.Size *= min((a.Min.X-5)/style.Width(name), 1)
+	a.FillText(style, vg.Point{X: a.Min.X - 4, Y: (bottom+top)/2 + 1}, name)
 }
 
 func (a *area) markSaturated(x vg.Length, row int, marker draw.GlyphStyle) {

@@ -60,7 +60,7 @@ func (l *lab) write() error {
 		Sections: append([]figure.Section{{Title: "Claims", Text: verdicts.summary(), Table: claims}}, l.sections...),
 	}
 	page.Sections = append(page.Sections, figure.Section{
-		Title: "Runs", Text: fmt.Sprintf("hwsim %s made %d runs of the files below. results.csv has the settings and results of each.", l.options.Version, len(l.runs)),
+		Title: "Runs", Text: fmt.Sprintf("Made by hwsim %s, from %d runs of the files below. results.csv has the settings and results of each.", l.options.Version, len(l.runs)),
 	})
 	files := scenarios(l.study.Name)
 	for _, name := range slices.Sorted(maps.Keys(files)) {

@@ -68,11 +68,10 @@ var waitAxis = figure.Axis{Label: "Mean wait (cycles)", Log: true}
 // wait returns how long a flit queues in one switch and its NICs.
 func wait(r *experiment.Result) float64 {
 	g := r.Traffic[0]
-	if g.NetworkLatency == nil {
-		return math.NaN()
+	if g.Latency == nil {
+		return latency(g)
 	}
-	const posting = 3 // cycles from a message's creation to the link
-	return latency(g) - float64(g.NetworkLatency.Min+posting)
+	return g.Latency.Mean - float64(g.Latency.Min)
 }
 
 // outputQueueing is the least wait that any switch can have under uniform traffic.

@@ -105,12 +105,11 @@ func recoveryBoundary(l *lab) error {
 		section.Table = append(section.Table, row)
 		section.Panels = append(section.Panels, figure.Panel{File: "late-" + strings.ReplaceAll(strings.ToLower(c.name), " ", "-") + ".svg", Caption: "Every start that the search tried.", Figure: lines})
 		bars.Series = append(bars.Series, curve(c.name, nil, values(found[i], func(b boundary) float64 { return max(b.inTime, 0) })))
-		claim, measured := "Latest start for a drop under 10%: "+c.name, byNetwork(found[i], boundary.String)
+		note := l.compare
 		if c.promised {
-			l.target(claim, "must act fast", measured, all(found[i], boundary.bounded))
-		} else {
-			l.compare(claim, "must act fast", measured, all(found[i], func(b boundary) bool { return b.tried[len(b.tried)-1].Y >= tolerated }))
+			note = l.target
 		}
+		note("Latest start for a drop under 10%: "+c.name, "must act fast", byNetwork(found[i], boundary.String), all(found[i], boundary.bounded))
 	}
 	section.Panels = append([]figure.Panel{{File: "boundary.svg", Caption: "Where a bar is missing, even a start at the onset is too late.", Figure: bars}}, section.Panels...)
 	l.show(section)

@@ -141,8 +141,8 @@ func srpStep(l *lab) error {
 	}
 	ecnWorst, ecnCycles := disturbance(runs[withECN][0])
 	srpWorst, srpCycles := disturbance(runs[withSRP][0])
-	l.target("Step: bystanders' worst latency over calm: SRP, ECN", "SRP's is lower", spell("%.2fx", srpWorst, ecnWorst), srpWorst < ecnWorst)
-	l.target("Cycles for which that is over 1.5x: SRP, ECN", "SRP's are fewer", spell("%.0f", srpCycles, ecnCycles), srpCycles < ecnCycles)
+	l.target("Step: bystanders' worst latency is lower: SRP, ECN", "SRP responds sooner", spell("%.2fx", srpWorst, ecnWorst), srpWorst < ecnWorst)
+	l.target("It is over 1.5x for fewer cycles: SRP, ECN", "SRP responds sooner", spell("%.0f", srpCycles, ecnCycles), srpCycles < ecnCycles)
 	l.compare("SRP responds within 2 us, at 1 GHz", "almost at once", spell("%.0f us", srpCycles/1000), srpCycles <= 2000)
 	l.compare("ECN needs 100 us or more", "hundreds of us", spell("%.0f us", ecnCycles/1000), ecnCycles >= 100_000)
 	l.show(figure.Section{Title: "Step", Panels: []figure.Panel{{
@@ -158,10 +158,10 @@ func srpBurst(l *lab) error {
 	if err != nil {
 		return err
 	}
-	worst := values(column(runs, 1), func(r *experiment.Result) float64 { worst, _ := disturbance(r); return worst })
-	l.compare("Burst of 1024 flits each: worst latency: SRP, ECN", "SRP's is lower", spell("%.2fx", worst[withSRP], worst[withECN]), worst[withSRP] < worst[withECN])
 	section := figure.Section{Title: "Burst"}
 	for i, size := range sizes {
+		worst := values(column(runs, i), func(r *experiment.Result) float64 { worst, _ := disturbance(r); return worst })
+		l.compare(spell("Bursts of %g flits: worst latency is lower: SRP, ECN", size), "SRP responds sooner", spell("%.2fx", worst[withSRP], worst[withECN]), worst[withSRP] < worst[withECN])
 		section.Panels = append(section.Panels, figure.Panel{
 			File: spell("burst-%g.svg", size), Caption: spell("The same traffic, and forty nodes each send one message of %g flits to one node.", size),
 			Figure: transient(column(runs, i), figure.Span{Name: "burst"}, onsetAxis(-10_000, 60_000), 20_000),

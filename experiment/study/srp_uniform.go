@@ -33,8 +33,9 @@ func srpUniform(l *lab) error {
 	l.target("Uniform, loads 0.1 and 0.3: SRP's latency within 15%", ownGoal, spell("%.3fx", ratios[:2]...), ratios[0] <= 1.15 && ratios[1] <= 1.15)
 	l.target("At load 0.5, within 30%", ownGoal, spell("%.3fx", ratios[2]), ratios[2] <= 1.3)
 	l.target("At full load SRP accepts 0.85 or more", ownGoal, spell("%.3f", accepted(full[withSRP])), accepted(full[withSRP]) >= 0.85)
-	l.compare("Throughput of 8-packet bursts: SRP, ECN", "SRP's is higher", spell("%.3f", accepted(full[withSRP]), accepted(full[withECN])),
+	l.compare("Uniform 8-packet messages, full load: SRP, ECN accept", "SRP more, if bursty", spell("%.3f", accepted(full[withSRP]), accepted(full[withECN])),
 		accepted(full[withSRP]) > accepted(full[withECN]))
+	l.compare("Load 0.5, 256 flits: latency within 10% of no control", "it matches", spell("%.3fx", ratios[2]), ratios[2] <= 1.1)
 	dropped, control := float64(high.Flits.Dropped), float64(high.Packets.Control)
 	l.compare("Load 0.8: dropped flits over control flits", "drops cost most", spell("%.1fx", dropped/control), dropped > control)
 	l.show(figure.Section{Title: "Uniform", Panels: []figure.Panel{{

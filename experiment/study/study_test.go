@@ -71,6 +71,14 @@ func TestAPlantedFaultFailsItsTargets(t *testing.T) {
 const smallNetworks = "network.topology=flatfly network.k=4 network.dims=2 network.p=4 network.routing=ugal warmup=0 cycles=28000 window=4000 traffic.rest.message=16 " +
 	"traffic.rest.sources=0-63,!0-63:4 traffic.rest.destinations=0-63,!1 traffic.hot.sources=0-63:4"
 
+func TestACountermeasureThatIsNeverInTimeHasNoBoundary(t *testing.T) {
+	for _, c := range reproduce(t, "recovery", Options{}, smallNetworks+" cycles=8000 traffic.hot.halt=1e9 nic.protocol=none", recoveryBoundary) {
+		if c.Holds || !strings.Contains(c.Measured, "never") {
+			t.Errorf("%+v", c)
+		}
+	}
+}
+
 func TestResultsDoNotDependOnJobs(t *testing.T) {
 	folders := []string{t.TempDir(), t.TempDir()}
 	for i, folder := range folders {

@@ -20,7 +20,7 @@ func openDesign(path, on string) func(context.Context, *rtlFlags) (*target, erro
 		if err != nil {
 			return nil, err
 		} else if on == "netlist" {
-			file.Define("SYNTHESIS")
+			file.ForSynthesis()
 		}
 		design, err := dut.New(ctx, file)
 		if err != nil {

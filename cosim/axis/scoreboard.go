@@ -325,5 +325,8 @@ func (b *scoreboard) stuck() *cosim.Violation {
 	}
 	v := b.suspect.ifLate
 	v.Kind, v.Message = loss, fmt.Sprintf("%v never leaves", b.suspect.packet)
+	if to := b.suspect.to; b.outputs[to].delivered == 0 {
+		v.Message += fmt.Sprintf("; nor does any other for that output, so check that its tdest is %d", b.routes[to])
+	}
 	return v
 }

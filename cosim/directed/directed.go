@@ -22,6 +22,9 @@ import (
 // maxCycles bounds the cycles that a directed test may name.
 const maxCycles = 100_000_000
 
+// remarks lists the columns that are not read.
+var remarks = []string{"comment", "comments", "note", "notes", "remark", "remarks"}
+
 // column is a part of a pin that a directed test may give.
 type column struct {
 	name     string
@@ -75,12 +78,12 @@ func Write(ctx context.Context, s *scenario.Scenario, path string, to io.Writer)
 		in:      instance.Inputs.Frames(1), out: instance.Outputs.Frames(1), idle: instance.Inputs.Frames(1),
 	}
 	t.idle.Words[instance.Inputs.Find("enable").Word] = 1
-	names := []string{"cycle", "comment"}
+	names := []string{"cycle"}
 	for _, c := range t.columns {
 		names = append(names, c.name)
 	}
 	var blamed fault.Kind // if the file is not at fault
-	err = table.ReadKnown(path, names, func(row []string) (err error) {
+	err = table.ReadKnown(path, append(names, remarks...), func(row []string) (err error) {
 		cycle := t.cycle
 		if row[0] != "" {
 			if cycle, err = table.Whole("cycle", row[0], t.cycle, maxCycles); err != nil {
@@ -91,7 +94,7 @@ func Write(ctx context.Context, s *scenario.Scenario, path string, to io.Writer)
 			err = cmp.Or(context.Cause(ctx), t.step(nil))
 		}
 		if err == nil {
-			err = cmp.Or(context.Cause(ctx), t.step(row[2:]))
+			err = cmp.Or(context.Cause(ctx), t.step(row[1:len(names)]))
 		}
 		blamed = fault.KindOf(err)
 		return err

@@ -42,8 +42,9 @@ type Design struct {
 
 	AXIS AXIS `toml:"axis"`
 
-	path, text string
-	sources    sourceList
+	path, text  string
+	sources     sourceList
+	synthesized bool
 }
 
 // AXIS is the table [axis], whose presence asks for the check of packets.

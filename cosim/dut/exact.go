@@ -19,7 +19,9 @@ func (w *wrapper) standIn(spec *pins.Spec) (*cosim.Fit, error) {
 	}
 	fit := &cosim.Fit{Latency: w.Latency, Ignored: w.Ignore, NoEnable: w.portsFor("enable", "input") == nil}
 	clock := "clk_i"
-	if fit.NoEnable {
+	if fit.NoEnable && w.synthesized {
+		fit.Held = []unit.Held{{Pin: spec.Inputs.Find("enable"), Value: []uint64{1}}}
+	} else if fit.NoEnable {
 		clock = "clk_i && (enable_i || rst_i)" // which lets it follow the pauses in a vector
 	}
 	if err := w.connectBasics(clock); err != nil {

@@ -20,8 +20,13 @@ type sourceList struct {
 	defines []string // NAME or NAME=VALUE
 }
 
-// Define adds a macro, as NAME or NAME=VALUE.
-func (d *Design) Define(macro string) { d.sources.defines = append(d.sources.defines, macro) }
+// ForSynthesis defines the macro SYNTHESIS, and keeps gates out of the design's clock.
+func (d *Design) ForSynthesis() {
+	d.synthesized = true
+	d.define("SYNTHESIS")
+}
+
+func (d *Design) define(macro string) { d.sources.defines = append(d.sources.defines, macro) }
 
 func (d *Design) listSources() error {
 	l := &d.sources
@@ -44,17 +49,17 @@ func (d *Design) listSources() error {
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(defines)) {
 			if value, isFlag := defines[name].(bool); !isFlag {
-				d.Define(fmt.Sprint(name, "=", defines[name]))
+				d.define(fmt.Sprint(name, "=", defines[name]))
 			} else if value {
-				d.Define(name + "=1")
+				d.define(name + "=1")
 			}
 		}
 	case []any:
 		for _, macro := range defines {
-			d.Define(fmt.Sprint(macro))
+			d.define(fmt.Sprint(macro))
 		}
 	default:
-		d.Define(fmt.Sprint(defines))
+		d.define(fmt.Sprint(defines))
 	}
 	for _, macro := range l.defines {
 		if name, _, _ := strings.Cut(macro, "="); !identifier.MatchString(name) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync/atomic"
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
@@ -19,7 +20,7 @@ type Target struct {
 
 	design *Design
 	tools  *verilator.Target
-	code   *code
+	code   atomic.Pointer[code] // in the dialect that Verilator has accepted
 }
 
 // New reads the design's sources. Whatever runs them, Verilator finds their ports.
@@ -32,7 +33,8 @@ func New(ctx context.Context, design *Design) (*Target, error) {
 	t.Open = func(ctx context.Context, rtl *verilator.Sources) (cosim.Target, error) {
 		return verilator.New(ctx, rtl)
 	}
-	t.code, err = design.read(ctx, tools)
+	c, err := design.read(ctx, tools)
+	t.code.Store(c)
 	return t, err
 }
 
@@ -45,7 +47,9 @@ func (t *Target) Checked() cosim.Target {
 }
 
 // RTL returns the design's code, preprocessed, for reports.
-func (t *Target) RTL() *verilator.Sources { return t.code.folder(t.design.path, t.design.Top, "") }
+func (t *Target) RTL() *verilator.Sources {
+	return t.code.Load().folder(t.design.path, t.design.Top, "")
+}
 
 // Revision returns 0: a user's design declares none.
 func (t *Target) Revision(string) int { return 0 }
@@ -104,11 +108,14 @@ func (t *Target) elaborate(ctx context.Context, of []pins.Param) (*wrapper, *cod
 		}
 		return t.tools.Ports(ctx, program)
 	}
-	c := t.code
+	c := t.code.Load()
 	ports, err := portsOf(c)
 	if err != nil && strings.Contains(err.Error(), "syntax error") {
 		if older, failure := portsOf(c.asVerilog()); failure == nil || !strings.Contains(failure.Error(), "syntax error") {
 			c, ports, err = c.asVerilog(), older, failure
+			t.code.Store(c)
+		} else if failure.Error() != err.Error() {
+			err = fmt.Errorf("%w\nWith its .v files read as Verilog-2005, %w", err, failure)
 		}
 	}
 	if m := unknownParameters.FindStringSubmatch(fmt.Sprint(err)); m != nil {

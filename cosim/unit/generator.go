@@ -18,6 +18,9 @@ type stimulus interface {
 	reset()
 }
 
+// pauser is a stimulus that aims the garbage of a pause, so that it would do harm if it counted.
+type pauser interface{ pause(in pins.Frame) }
+
 // Generator makes a scenario's stimulus, and the model's answer to it.
 type Generator struct {
 	*Model
@@ -79,6 +82,9 @@ func (g *Generator) Next(in, out pins.Frame) error {
 		return g.step(in, out)
 	}
 	if in[enableWord] = flag(!g.options.Pauses || !g.draws.OneIn(32)); in[enableWord] == 0 {
+		if s, ok := g.stimulus.(pauser); ok {
+			s.pause(in)
+		}
 		return g.step(in, out)
 	}
 	g.stimulus.drive(in)

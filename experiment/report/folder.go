@@ -40,10 +40,10 @@ func earlier(folder string) []string {
 }
 
 // lock makes commands take turns at a folder's report.
-func lock(folder string) (release func() error) {
+func lock(folder string) (release func()) {
 	l := flock.New(folder, flock.SetFlag(os.O_RDONLY))
 	_ = l.Lock() // a file system that has no locks may still have reports
-	return l.Close
+	return func() { _ = l.Close() } // it wrote nothing
 }
 
 // Check refuses a folder that cannot take a report, or in which the report could replace one of

@@ -80,6 +80,28 @@ func TestNoQueuePairOfAnApplicationStarves(t *testing.T) {
 	}
 }
 
+func TestSharesAreEqual(t *testing.T) {
+	const second = "traffic.second.start=0 traffic.second.stop=2e12 "
+	for _, c := range []struct{ name, file, settings string }{
+		{"in a run that is shorter than a large token", "two_bandwidth.toml", "warmup=0 cycles=50000"},
+		{"though one sleeps through its turns", "arrivals.toml", second + "traffic.latency.start=0"},
+		{"though the NIC's turns favour one", "two_bandwidth.toml", "warmup=4500000 cycles=7500000 traffic.first.message=2048 traffic.first.outstanding=4"},
+	} {
+		groups := runJustitia(t, c.file, c.settings).Traffic
+		if first, second := groups[len(groups)-2].Gbps, groups[len(groups)-1].Gbps; !(math.Abs(second/first-1) < 0.03) {
+			t.Errorf("%s: %v and %v Gb/s", c.name, first, second)
+		}
+	}
+}
+
+// The pacer and the injection scheduler each choose among an application's queue pairs.
+func TestJustitiaAndRatesDoNotWaitForEachOther(t *testing.T) {
+	const trace = "cycle,source,destination,flits\n0,0,1,30000\n0,0,2,10000\n0,0,3,20000\n"
+	if r, _ := runFlows(t, tracedPhases, trace, "nic.isolation=justitia"); r.Completion == nil {
+		t.Errorf("the phase does not end: %+v", r.Flits)
+	}
+}
+
 func TestANewcomerGetsItsShareAtOnce(t *testing.T) {
 	r := runJustitia(t, "two_bandwidth.toml", "warmup=3750000 traffic.second.start=3750000 traffic.second.message=62500000")
 	if first, second := r.Traffic[0].Gbps, r.Traffic[1].Gbps; math.Abs(second/first-1) > 0.05 {

@@ -10,6 +10,7 @@ const (
 type ShaperConfig struct {
 	Execution ExecutionConfig
 	Bank      int // of the token pacer
+	Grace     int // likewise, in flits
 	LagBits   int // of the injection scheduler
 }
 
@@ -43,7 +44,7 @@ func NewShaper(config *ShaperConfig, pairs, maxPacket int) Shaper {
 		s.execution = NewExecutionUnit(&config.Execution, pairs)
 	}
 	if config.Bank > 0 {
-		s.pacer = NewTokenPacer(pairs, config.Bank)
+		s.pacer = NewTokenPacer(pairs, config.Bank, config.Grace)
 	}
 	if config.LagBits > 0 {
 		s.scheduler = NewInjectionScheduler(pairs, config.LagBits)
@@ -70,12 +71,9 @@ func (s *Shaper) Piece(pair int, flits uint32) (piece uint32, last bool) {
 // Open returns those of the queue pairs with a request whose piece the NIC sees in
 // cycle now. If no input changes, nothing calls for another look or a Tick before next.
 func (s *Shaper) Open(now int64, valid uint64) (open uint64, next int64) {
-	if open, next = valid, Never; s.pacer != nil {
-		open, next = s.pacer.Open(now, &s.Pacing, valid)
-	}
-	if s.scheduler != nil {
-		due, at := s.scheduler.Open(now, &s.Schedule, valid)
-		open, next = open&due, min(next, at)
+	if open, next = s.due(now, valid); s.pacer != nil {
+		funded, at := s.pacer.Open(now, &s.Pacing, open)
+		open, next = funded, min(next, at)
 	}
 	if s.execution != nil {
 		ready, at := s.execution.Open(now, open)
@@ -84,10 +82,20 @@ func (s *Shaper) Open(now int64, valid uint64) (open uint64, next int64) {
 	return open, next
 }
 
+// due returns the requests that the pacer sees. Both it and the scheduler choose one queue
+// pair, so if both saw all, each might wait for ever for the other's choice.
+func (s *Shaper) due(now int64, valid uint64) (open uint64, next int64) {
+	if s.scheduler == nil {
+		return valid, Never
+	}
+	return s.scheduler.Open(now, &s.Schedule, valid)
+}
+
 // Tick is the clock edge after cycle now, in which the NIC took a piece from one queue pair, or from NoPair.
 func (s *Shaper) Tick(now int64, valid uint64, taken int, piece uint32, last bool) {
 	if s.pacer != nil {
-		s.pacer.Tick(now, &s.Pacing, valid, taken, int(piece))
+		due, _ := s.due(now, valid)
+		s.pacer.Tick(now, &s.Pacing, due, taken, int(piece))
 	}
 	if s.scheduler != nil {
 		s.scheduler.Tick(now, &s.Schedule, valid, taken, int(piece))

@@ -15,6 +15,7 @@ module shaped_nic #(
   parameter int          TurnFlits     = 16,  // 0 leaves the execution unit out
   parameter int          TurnRequests  = 3,
   parameter int          Bank          = 5,   // 0 leaves the token pacer out
+  parameter int          Grace         = 12,
   parameter int          LagBits       = 20,  // 0 leaves the injection scheduler out
   // Those of nic.sv.
   parameter int          Width         = 8,
@@ -142,9 +143,10 @@ module shaped_nic #(
   end
 
   if (Bank > 0) begin : g_pacer
-    token_pacer #(.QueuePairs(QueuePairs), .TokenBits(24), .Bank(Bank)) u_pacer (
+    // It sees only what is due, or it and the scheduler might each wait for the other's choice.
+    token_pacer #(.QueuePairs(QueuePairs), .TokenBits(24), .Bank(Bank), .Grace(Grace)) u_pacer (
       .clk_i, .rst_i, .enable_i, .rate_i, .token_flits_i, .token_ops_i, .joins_i, .weight_i,
-      .valid_i(post_valid_i), .taken_i(post_taken_o), .flits_i(24'(piece_flits_o)), .paced_o(paced), .open_o(has_token)
+      .valid_i(post_valid_i & due), .taken_i(post_taken_o), .flits_i(24'(piece_flits_o)), .paced_o(paced), .open_o(has_token)
     );
   end else begin : g_no_pacer
     assign paced     = '0;

@@ -5,6 +5,9 @@
 // An application is a run of queue pairs, and has the weight of its first. It waits
 // while it has a request and no token. One of weight zero is not paced. Its queue pairs
 // take turns by token: while the one whose turn it is has a request, the others are closed.
+// An application that misses its turn is behind, and first in line until that is made up
+// for. If its missed turns add up to over Grace flits it has left, and is owed nothing.
+// While the first in line has a request and a token, others are served only from a full bank.
 // Go twin: hwmodel.TokenPacer.
 // Revision: 1
 `include "checks.svh"
@@ -13,7 +16,8 @@
 module token_pacer #(
   parameter int QueuePairs = 3,  // 1 to 64
   parameter int TokenBits  = 8,  // 1 to 24
-  parameter int Bank       = 5   // 1 to 255
+  parameter int Bank       = 5,  // 1 to 255
+  parameter int Grace      = 99  // 0 to 2^25
 ) (
   input  logic                    clk_i,
   input  logic                    rst_i,          // synchronous; nobody has a token, and none is saved
@@ -33,13 +37,15 @@ module token_pacer #(
 );
   localparam int ShareBits  = TokenBits + 8;
   localparam int CreditBits = ShareBits + 17;  // signed
+  localparam int MissedBits = $clog2(Grace + 2 ** TokenBits);
 
   `CHECK_RANGE(QueuePairs, 1, 64)
   `CHECK_RANGE(TokenBits, 1, 24)
   `CHECK_RANGE(Bank, 1, 255)
+  `CHECK_RANGE(Grace, 0, 2 ** 25)
 
   // An application's bit in a mask is that of its first queue pair.
-  logic [QueuePairs-1:0] firsts, weighted, holds, waiting, spending, winner, ahead_q;
+  logic [QueuePairs-1:0] firsts, weighted, holds, asking, waiting, spending, behind, winner, passed, ahead_q;
   // These have a bit for each queue pair.
   logic [QueuePairs-1:0] funded, yielding, turn_q, served, next_turn;
 
@@ -64,6 +70,11 @@ module token_pacer #(
     end
   endfunction
 
+  // Gives the first in line of some applications.
+  function automatic logic [QueuePairs-1:0] next_of(input logic [QueuePairs-1:0] all, urgent, ahead);
+    next_of = |(all & urgent) ? `ROUND_ROBIN(all & urgent, ahead) : `ROUND_ROBIN(all, ahead);
+  endfunction
+
   always @* for (int q = 0; q < QueuePairs; q++) weighted[q] = weight_i[q*8+:8] != '0;
 
   assign firsts    = ~joins_i | QueuePairs'(1);
@@ -71,18 +82,26 @@ module token_pacer #(
   assign funded    = all_of(holds, firsts);
   assign yielding  = all_of(any_of(valid_i & turn_q, firsts), firsts) & ~turn_q;
   assign open_o    = valid_i & (~paced_o | funded & ~yielding);
-  assign waiting   = any_of(valid_i & paced_o & ~funded, firsts);
+  assign asking    = any_of(valid_i & paced_o, firsts);
+  assign waiting   = asking & ~holds;
   assign spending  = any_of(taken_i & paced_o, firsts);
   assign served    = all_of(winner, firsts);
   assign next_turn = `ROUND_ROBIN(valid_i & served, `ABOVE(`LOWEST(turn_q & served)));
 
-  logic signed [CreditBits-1:0] credit_q, credit, token, most;
+  logic signed [CreditBits-1:0] credit_q, credit, token, most, need;
   logic [7:0]                   winner_weight;
 
   assign token  = CreditBits'({token_flits_i, 16'b0});
   assign most   = token * CreditBits'(Bank);
-  assign winner = credit_q >= token ? `ROUND_ROBIN(waiting, ahead_q) : '0;
+  assign need   = |(next_of(asking, behind, ahead_q) & holds) ? most : token;
+  assign winner = credit_q >= need ? next_of(waiting, behind, ahead_q) : '0;
   assign credit = credit_q - token * CreditBits'(winner_weight) + CreditBits'(rate_i);
+
+  // A missed turn is made up for outside the round, which does not move then.
+  logic in_turn;
+
+  assign in_turn = |(winner & ~behind);
+  assign passed  = !in_turn ? '0 : |(winner & ahead_q) ? ahead_q & (winner - 1'b1) : ahead_q | (winner - 1'b1);
 
   always @* begin
     winner_weight = '0;
@@ -97,7 +116,7 @@ module token_pacer #(
     end else if (enable_i) begin
       credit_q <= credit < most ? credit : most;
       turn_q   <= turn_q & ~served | next_turn;
-      if (|winner) ahead_q <= `ABOVE(winner);
+      if (in_turn) ahead_q <= `ABOVE(winner);
     end
   end
 
@@ -108,6 +127,26 @@ module token_pacer #(
     assign flits_share = {1'b0, ShareBits'(token_flits_i) * ShareBits'(weight_i[q*8+:8])};
     assign ops_share   = ShareBits'(token_ops_i) * ShareBits'(weight_i[q*8+:8]);
     assign holds[q]    = flits_q > 0 && ops_q != '0;
+
+    logic                  present_q;
+    logic [MissedBits-1:0] missed_q, turn, more;
+
+    assign turn      = MissedBits'(token_flits_i);
+    assign more      = missed_q + turn;
+    assign behind[q] = missed_q != '0;
+
+    always_ff @(posedge clk_i) begin
+      if (rst_i) begin
+        present_q <= 1'b0;
+        missed_q  <= '0;
+      end else if (enable_i && winner[q]) begin
+        present_q <= 1'b1;
+        missed_q  <= missed_q > turn ? missed_q - turn : '0;
+      end else if (enable_i && passed[q] && present_q) begin
+        present_q <= more <= MissedBits'(Grace);
+        missed_q  <= more <= MissedBits'(Grace) ? more : '0;
+      end
+    end
 
     // What is left of a larger token shrinks to the present size when it is used.
     always_ff @(posedge clk_i) begin

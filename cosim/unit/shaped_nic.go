@@ -18,12 +18,14 @@ var shapedNICUnit = &Unit{
 	Name: "shaped_nic", Summary: "a NIC behind a splitter, execution unit, token pacer and injection scheduler", Revision: 1,
 	params: func(s *scenario.Scenario) []any {
 		c := s.Fabric().Shaper
-		return append(append(nicParams(s), executionParams(&c.Execution)...), "Bank", c.Bank, "LagBits", c.LagBits)
+		return append(append(nicParams(s), executionParams(&c.Execution)...), "Bank", c.Bank, "Grace", c.Grace, "LagBits", c.LagBits)
 	},
 	declare: func(n *Instance) {
 		nic := declareNIC(n)
 		p := &shaperPins{
-			config: hwmodel.ShaperConfig{Execution: readExecution(n, 0), Bank: n.number("Bank", 0, 255), LagBits: n.number("LagBits", 0, 30)},
+			config: hwmodel.ShaperConfig{
+				Execution: readExecution(n, 0), Bank: n.number("Bank", 0, 255), Grace: n.number("Grace", 0, hwmodel.MaxGrace), LagBits: n.number("LagBits", 0, 30),
+			},
 			pacing: declarePacing(n, nic.pairs, hwmodel.TokenBits), schedule: declareSchedule(n, nic.pairs, hwmodel.GapBits),
 			offset: n.output("piece_offset", nic.Tags.FlitBits), piece: n.output("piece_flits", nic.Tags.FlitBits), last: n.output("piece_last", 1),
 		}

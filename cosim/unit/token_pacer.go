@@ -12,15 +12,18 @@ var tokenPacerUnit = &Unit{
 	Name: "token_pacer", Summary: "shares Justitia's tokens among applications", Revision: 1,
 	params: func(s *scenario.Scenario) []any {
 		j := &s.NIC.Justitia
-		return []any{"QueuePairs", s.Switch.Ports, "TokenBits", bits.Len(uint(s.Flits(j.ChunkBytes))), "Bank", j.Bank}
+		return []any{"QueuePairs", s.Switch.Ports, "TokenBits", bits.Len(uint(s.Flits(j.ChunkBytes))), "Bank", j.Bank, "Grace", 2 * s.Flits(j.ChunkBytes)}
 	},
 	declare: func(n *Instance) {
 		pairs, tokenBits, bank := n.number("QueuePairs", 1, hwmodel.MaxSlots), n.number("TokenBits", 1, hwmodel.TokenBits), n.number("Bank", 1, 255)
+		grace := n.number("Grace", 0, hwmodel.MaxGrace)
 		p := pacerPins{
 			pacingPins: declarePacing(n, pairs, tokenBits), valid: n.input("valid", pairs), taken: n.input("taken", pairs), flits: n.input("flits", tokenBits),
 			paced: n.output("paced", pairs), open: n.output("open", pairs),
 		}
-		n.newTwin = func() twin { return &pacerTwin{pacerPins: p, bank: bank, pacing: hwmodel.NewSettings(pairs).Pacing} }
+		n.newTwin = func() twin {
+			return &pacerTwin{pacerPins: p, bank: bank, grace: grace, pacing: hwmodel.NewSettings(pairs).Pacing}
+		}
 		n.newStimulus = func(_ *scenario.Scenario, s *spells) stimulus {
 			pacing := hwmodel.NewSettings(pairs).Pacing
 			return newGateStimulus(n, s, func(in pins.Frame, begins bool) {
@@ -84,13 +87,15 @@ type pacerPins struct {
 
 type pacerTwin struct {
 	pacerPins
-	bank   int
-	pacing hwmodel.Pacing
-	pacer  *hwmodel.TokenPacer
-	now    int64
+	bank, grace int
+	pacing      hwmodel.Pacing
+	pacer       *hwmodel.TokenPacer
+	now         int64
 }
 
-func (t *pacerTwin) reset(pins.Frame) { t.pacer, t.now = hwmodel.NewTokenPacer(t.open.Bits, t.bank), 0 }
+func (t *pacerTwin) reset(pins.Frame) {
+	t.pacer, t.now = hwmodel.NewTokenPacer(t.open.Bits, t.bank, t.grace), 0
+}
 
 func (t *pacerTwin) eval(in, out pins.Frame) {
 	t.read(in, &t.pacing)

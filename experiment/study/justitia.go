@@ -228,12 +228,17 @@ func justitiaArrivals(l *lab) error {
 		return err
 	}
 	milliseconds := func(cycle int64) float64 { return float64(cycle) / s.ClockMHz / 1000 }
+	bandwidth := func(p experiment.Point) float64 { return experiment.Gbps(s, p.Accepted) }
 	var lines []figure.Series
+	var beside []float64 // what each B gets while all three run
 	for _, g := range r.Traffic[1:] {
+		together := slices.DeleteFunc(slices.Clone(g.Series), func(p experiment.Point) bool { return p.Cycle < s.Traffic[0].Start || p.Cycle >= s.Traffic[2].Stop })
+		beside = append(beside, average(values(together, bandwidth)))
 		lines = append(lines, curve("The "+g.Name+" B",
 			values(g.Series, func(p experiment.Point) float64 { return milliseconds(p.Cycle + s.Window/2) }),
-			values(g.Series, func(p experiment.Point) float64 { return experiment.Gbps(s, p.Accepted) })))
+			values(g.Series, bandwidth)))
 	}
+	l.target("1 and 4 QPs beside L: shares are within 5% of fair", ownGoal, spell("%.3g", beside...)+" Gb/s", slices.Max(beside) <= 1.05*slices.Min(beside))
 	l.show(figure.Section{Title: "Applications that arrive and leave", Panels: []figure.Panel{{
 		File: "arrivals.svg", Caption: "With Justitia. The second bandwidth application has four queue pairs. Alone, the first loses the time in which it sleeps.",
 		Figure: figure.Lines{

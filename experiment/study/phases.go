@@ -71,6 +71,8 @@ func phasesOnOneSwitch(l *lab) error {
 		own := meanOf(overBound)(runs[1][i])
 		l.compare("The same for "+name+" alone", ownGoal, spell("%.2f%%", own), own <= 5)
 	}
+	unrated := average(perPhase(overBound, runs[3]...))
+	l.compare("One switch, no speedup: that average is lower than without rates", ownGoal, spell("%.2f%%", plain, unrated), plain < unrated)
 	off := 100 * slices.Max(perPhase(func(p experiment.Phase) float64 { return optional(p.RateError) }, runs[0]...))
 	l.target("One switch, speedup 2: every flow's rate is within 2% of the one assigned", ownGoal, spell("%.2f%%", off), off <= 2)
 	bars := func(name string, rows ...int) figure.Series {

@@ -1,7 +1,6 @@
 package fabric
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -33,8 +32,9 @@ type Sender struct {
 	oldest    int
 	late      int // of them, above the target
 	apps      []application
-	reference int // its queue pair
-	weights   int // of those that ran in the last period
+	reference int   // its queue pair
+	weights   int   // of those that ran in the last period
+	settled   int64 // the last cycle in which one more did, or a latency application
 }
 
 // application is a run of a node's queue pairs.
@@ -131,36 +131,43 @@ func (c *census) add(a *application) {
 // its own link or of its receiver's, whichever is less; all latency applications count as one.
 func (j *justitia) control(d *Sender) {
 	const none = -1
-	c, own, share, ownProbe, farProbe := d.config, j.local[d.Node], 0.0, int32(none), int32(none)
+	c, own, share, probe := d.config, j.local[d.Node], 0.0, int32(none)
 	for i := range d.apps {
 		switch receiver, runs := j.receiver(&d.apps[i]); {
 		case !runs:
 		case d.apps[i].Weight == 0:
-			ownProbe = receiver
+			probe = receiver
 		default:
 			share += float64(d.apps[i].Weight) / float64(max(own.weights, j.inbound[receiver].weights)+1)
-			if j.inbound[receiver].latency > 0 {
-				farProbe = receiver
+			if own.latency == 0 && j.inbound[receiver].latency > 0 {
+				probe = receiver
 			}
 		}
 	}
-	token := c.Large
-	if probe := cmp.Or(ownProbe+1, farProbe+1) - 1; probe == none {
+	if probe == none {
 		d.Rate, d.Floor, d.samples, d.oldest, d.late = c.MaxRate, c.MaxRate, d.samples[:0], 0, 0
 	} else {
-		token = c.Small
 		d.adjust(share * c.MaxRate)
 		j.probe(d, int(probe))
 	}
-	// While saved tokens last, nothing holds applications to their shares. The pacer
-	// saves only so many of the present size, so a period of small ones discards them.
-	if d.weights > 0 && own.weights > d.weights {
-		token = c.Small
+	if probe != none || own.weights > d.weights {
+		d.settled = j.now
 	}
 	d.weights = own.weights
-	pacing := &j.nodes[d.Node].shaper.Pacing
+	pacing, token := &j.nodes[d.Node].shaper.Pacing, c.token(j.now-d.settled)
 	pacing.Rate, pacing.TokenFlits, pacing.TokenOps = int64(math.Ceil(d.Rate*hwmodel.Unity)), token.Flits, token.Ops
 	j.nudge(int32(d.Node))
+}
+
+// token grows from small to large with the time for which the applications have been the
+// same, so that neither the wait for one nor the lead that it gives is much of that time.
+// The pacer saves only tokens of the present size, so a newcomer also meets no large savings.
+func (c *Justitia) token(cycles int64) Token {
+	const tokens = 64 // that the time is worth
+	if times := 1 + int64(float64(cycles)*c.MaxRate)/(tokens*c.Small.Flits); times*c.Small.Flits < c.Large.Flits {
+		return Token{times * c.Small.Flits, max(times*c.Small.Flits*c.Large.Ops/c.Large.Flits, c.Small.Ops)}
+	}
+	return c.Large
 }
 
 // adjust halves the safe rate while the reference flow misses its target, and else adds a step.

@@ -20,28 +20,32 @@ import (
 
 var boardCases = []struct{ board, example string }{{"hx8k", "hx8k"}, {"icebreaker", "icebreaker"}, {"hx8k", "hx8k-nic"}}
 
-// boardTable counts shares in cycles of the emulated board, and fails if one is too low.
-func (b bench) boardTable() {
-	const streamed, soaked, leastOfLine, leastOfTime = 4000, 3e6, 0.85, 0.95
-	header("example", "pins, of the line rate", "unit clocked in a soak test", fmt.Sprintf("signature model on %d cores, cycles/s", runtime.GOMAXPROCS(0)), "of the board's clock")
+// boardTable counts shares in cycles of the emulated board. Those do not depend on the machine, so it fails if one is too low.
+func (b *bench) boardTable() {
+	const streamed, soaked = 4000, 3e6
+	line := newTarget("A board's pins, of the line rate", atLeast, 0.85, percent)
+	clocked := newTarget("A board's unit clocked in a soak test, of the time", atLeast, 0.95, percent)
+	signature := newTarget("The signature model, of the board's clock", atLeast, 1, percent)
+	header("example", "pins, of the line rate, "+line.String(), "unit clocked in a soak test, "+clocked.String(),
+		fmt.Sprintf("signature model on %d cores, cycles/s", runtime.GOMAXPROCS(0)), "of the board's clock")
 	for _, c := range boardCases {
 		path, board := filepath.Join("examples", c.example+".toml"), must(fpga.FindBoard(c.board))
 		instance := must(unit.For(must(scenario.Load(path))))
 		cyclesPerByte := 10 * float64(board.ClockHz()) / float64(board.Baud)
-		line := streamed * cyclesPerByte * float64(max(instance.Inputs.PackedBytes(), instance.Outputs.PackedBytes())) /
+		ofLine := streamed * cyclesPerByte * float64(max(instance.Inputs.PackedBytes(), instance.Outputs.PackedBytes())) /
 			b.emulated(board, path, "verify", path, "--on", "board", "--set", fmt.Sprint("cycles=", streamed))
-		clocked := soaked / b.emulated(board, path, "board", "soak", "--cycles", fmt.Sprint(int(soaked)))
+		ofTime := soaked / b.emulated(board, path, "board", "soak", "--cycles", fmt.Sprint(int(soaked)))
 		rate := signatureRate(soak.For(instance))
-		fmt.Printf("| %s | %.1f%% | %.1f%% | %.2f M | %.0f%% |\n", c.example, 100*line, 100*clocked, rate/1e6, 100*rate/float64(board.ClockHz()))
-		if line < leastOfLine || clocked < leastOfTime {
-			log.Panicf("want %.0f%% of the line and %.0f%% of the time", 100*leastOfLine, 100*leastOfTime)
+		row(c.example, b.judge(line, ofLine), b.judge(clocked, ofTime), whole(rate), b.judge(signature, rate/float64(board.ClockHz())))
+		if line.misses(ofLine) || clocked.misses(ofTime) {
+			log.Panicf("want %v of the line and %v of the time", line, clocked)
 		}
 	}
 }
 
 // emulated runs a command on an emulated board, and returns the board's cycles from its first byte to its last.
-func (b bench) emulated(board *fpga.Board, scenario string, arguments ...string) float64 {
-	port := filepath.Join(b.scratch, "board")
+func (b *bench) emulated(board *fpga.Board, scenario string, arguments ...string) float64 {
+	port := b.path("board")
 	emulator := exec.Command(b.hwsim, "board", "emulate", board.Name, scenario, "--link", port, "--json")
 	var output bytes.Buffer
 	emulator.Stdout = &output
@@ -65,14 +69,12 @@ func (b bench) emulated(board *fpga.Board, scenario string, arguments ...string)
 func signatureRate(test *soak.Test) float64 {
 	const round = 1 << 20
 	cores := runtime.GOMAXPROCS(0)
-	best := race(rounds, func() timing {
-		start := time.Now()
+	best := race(0.8, call(func() {
 		var running sync.WaitGroup
 		for core := range cores {
 			running.Go(func() { must(test.Start(0x9e3779b97f4a7c15 << core).Run(round)) })
 		}
 		running.Wait()
-		return timing{seconds: time.Since(start).Seconds()}
-	})
+	}))
 	return float64(cores*round) / best[0].seconds
 }

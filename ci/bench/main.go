@@ -1,54 +1,73 @@
-// Command bench times the hwsim command beside its peers, and prints Markdown
-// tables of ratios within this one run. $BOOKSIM names BookSim 2's binary.
+// Command bench times hwsim beside its peers and limits, and prints Markdown tables
+// of ratios within this one run, each beside its target. It runs in the checkout's root.
 //
 //	bench HWSIM [TABLE...]
+//
+// $BOOKSIM names BookSim 2's binary. $COCOTB lists folders, as $PATH does, that hold a
+// python3 with cocotb 2 and a Verilator that it accepts. A peer that is absent is left out.
 package main
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 )
 
-// rounds is how often the sides of a ratio take turns. Each side's best time counts.
-const rounds = 3
+// bench holds the command under test, a scratch folder, and the verdicts so far.
+type bench struct {
+	hwsim, scratch string
+	judged         []*target
+}
 
-// bench holds the command under test, and a scratch folder.
-type bench struct{ hwsim, scratch string }
+type table struct {
+	name  string
+	print func(*bench)
+	slow  bool // runs only when named
+}
+
+// A child's peak memory counts its parent's, so the tables that work in this process come last.
+var tables = []table{
+	{name: "switch", print: (*bench).switchTable},
+	{name: "fabric", print: (*bench).fabricTable},
+	{name: "threads", print: (*bench).threadsTable},
+	{name: "growth", print: (*bench).growthTable},
+	{name: "features", print: (*bench).featuresTable},
+	{name: "verify", print: (*bench).verifyTable},
+	{name: "cocotb", print: (*bench).cocotbTable},
+	{name: "vectors", print: (*bench).vectorsTable},
+	{name: "hil", print: (*bench).hilTable},
+	{name: "startup", print: (*bench).startupTable},
+	{name: "commands", print: (*bench).commandsTable},
+	{name: "sweep", print: (*bench).sweepTable},
+	{name: "library", print: (*bench).libraryTable},
+	{name: "board", print: (*bench).boardTable},
+	{name: "suites", print: (*bench).suitesTable, slow: true},
+	{name: "area", print: (*bench).areaTable, slow: true},
+}
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) < 2 {
-		log.Fatal("usage: bench HWSIM [switch] [fabric] [cost] [verify] [board] [sweep]")
+	var names []string
+	for _, t := range tables {
+		names = append(names, t.name)
 	}
-	b := bench{hwsim: os.Args[1], scratch: must(os.MkdirTemp("", "hwsim-bench-"))}
+	if len(os.Args) < 2 || slices.ContainsFunc(os.Args[2:], func(name string) bool { return !slices.Contains(names, name) }) {
+		log.Fatalf("usage: bench HWSIM [%s]", strings.Join(names, "] ["))
+	}
+	b := &bench{hwsim: os.Args[1], scratch: must(os.MkdirTemp("", "hwsim-bench-"))}
 	defer os.RemoveAll(b.scratch)
-	wanted := func(table string) bool { return len(os.Args) == 2 || slices.Contains(os.Args[2:], table) }
-	if wanted("switch") {
-		b.runTable(switchCases)
+	for _, t := range tables {
+		if wanted := os.Args[2:]; slices.Contains(wanted, t.name) || len(wanted) == 0 && !t.slow {
+			start := time.Now()
+			t.print(b)
+			log.Printf("(%s took %.0f s)", t.name, time.Since(start).Seconds())
+		}
 	}
-	if wanted("fabric") {
-		b.runTable(fabricCases)
-	}
-	if wanted("cost") {
-		b.costTable()
-	}
-	if wanted("verify") {
-		b.verifyTable()
-	}
-	if wanted("board") {
-		b.boardTable()
-	}
-	if wanted("sweep") {
-		b.sweepTable()
-	}
+	b.summary()
 }
 
 func must[T any](value T, err error) T {
@@ -58,49 +77,41 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// timing describes one run of a whole command.
-type timing struct {
-	seconds   float64
-	megabytes float64 // peak resident memory
-	output    string
-}
-
-// timed runs a command that must end with this status.
-func timed(status int, program string, arguments ...string) timing {
-	command := exec.Command(program, arguments...)
-	start := time.Now()
-	output, err := command.CombinedOutput()
-	seconds := time.Since(start).Seconds()
-	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited || command.ProcessState.ExitCode() != status {
-		log.Panicf("%s: %v\n%s", command, err, output)
-	}
-	return timing{seconds, float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024, string(output)}
-}
-
-// race runs the sides in turn, so that they share the machine's moods, and returns each one's best run.
-func race(rounds int, sides ...func() timing) []timing {
-	best := make([]timing, len(sides))
-	for round := range rounds {
-		for i, side := range sides {
-			if t := side(); round == 0 || t.seconds < best[i].seconds {
-				best[i] = t
-			}
-		}
-	}
-	return best
-}
+// path returns that of a scratch file.
+func (b *bench) path(name string) string { return filepath.Join(b.scratch, name) }
 
 // file writes a scratch file, and returns its path.
-func (b bench) file(name, content string) string {
-	path := filepath.Join(b.scratch, name)
-	return must(path, os.WriteFile(path, []byte(content), 0o666))
-}
-
-// command returns a side that runs hwsim.
-func (b bench) command(arguments ...string) func() timing {
-	return func() timing { return timed(0, b.hwsim, arguments...) }
+func (b *bench) file(name, content string) string {
+	return must(b.path(name), os.WriteFile(b.path(name), []byte(content), 0o666))
 }
 
 func header(titles ...string) {
 	fmt.Printf("\n| %s |\n|%s\n", strings.Join(titles, " | "), strings.Repeat("---|", len(titles)))
+}
+
+func row(cells ...string) { fmt.Printf("| %s |\n", strings.Join(cells, " | ")) }
+
+// whole gives a number with its thousands set apart.
+func whole(value float64) string {
+	text := fmt.Sprintf("%.0f", value)
+	for at := len(text) - 3; at > 0; at -= 3 {
+		text = text[:at] + "," + text[at:]
+	}
+	return text
+}
+
+func times(ratio float64) string {
+	if ratio >= 100 {
+		return whole(ratio) + "x"
+	}
+	return fmt.Sprintf("%#.3gx", ratio)
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+func duration(seconds float64) string {
+	if seconds >= 1 {
+		return fmt.Sprintf("%.2f s", seconds)
+	}
+	return fmt.Sprintf("%.1f ms", 1000*seconds)
 }

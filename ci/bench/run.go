@@ -1,122 +1,130 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"math"
+	"log"
+	"math/rand/v2"
 	"os"
-	"regexp"
-	"strconv"
+	"strings"
 
 	"hwsim/experiment"
 )
 
-// runCase is one network under uniform traffic, as hwsim and as BookSim 2 describe it.
-type runCase struct {
-	name, scenario, booksim string
-	rounds                  int // of whatever is slow
-}
-
-const booksimCommon = `routing_delay = 0; vc_allocator = piggyback; speculative = 1;
-traffic = uniform; injection_rate_uses_flits = 1;
-sim_type = latency; latency_thres = 100000.0; warmup_periods = 1; max_samples = 3;
-`
-
-// oneSwitch is, to BookSim, a one-stage butterfly with a virtual channel per output.
-func oneSwitch(ports, iterations int, load float64) runCase {
-	return runCase{
-		fmt.Sprintf("%d ports, load %g, iSLIP x%d", ports, load, iterations),
-		fmt.Sprintf("switch = {ports = %d, iterations = %d}\ntraffic = [{load = %g}]", ports, iterations, load),
-		fmt.Sprintf(`topology = fly; n = 1; k = %[1]d; routing_function = dest_tag; num_vcs = %[1]d; noq = 1; vc_buf_size = 1024;
-sw_allocator = islip(%[2]d); packet_size = 1; injection_rate = %[3]g; sample_period = 10000;`, ports, iterations, load),
-		2,
-	}
-}
-
-func fabricScenario(network string, flits int) string {
-	return fmt.Sprintf("cycles = 20000\nswitch = {buffer = 512, iterations = 1}\nnetwork = {%s}\ntraffic = [{load = 0.4, message = %d}]\n", network, flits)
-}
-
-func fabric(name, network, booksim string, flits int) runCase {
-	return runCase{
-		name, fabricScenario(network, flits),
-		fmt.Sprintf("%s num_vcs = 2; vc_buf_size = 512; sw_allocator = islip(1); packet_size = %d; injection_rate = 0.4; sample_period = 1000;", booksim, flits),
-		1,
-	}
-}
-
+// Scenarios are settings as --set takes them, with spaces between. A later one overrides an earlier.
 const (
-	fatTree          = "topology = 'fattree', routing = 'random', "
-	dragonfly        = "topology = 'dragonfly', p = 4, a = 8, h = 4, link_latency = 10, global_latency = 100"
-	booksimDragonfly = "topology = dragonflynew; k = 4; n = 1; routing_function = min;"
+	fabric    = "switch.buffer=512 switch.iterations=1 traffic.main.load=0.4 traffic.main.message=32 "
+	tree256   = fabric + "network.topology=fattree network.routing=random network.k=16 "
+	tree4096  = tree256 + "network.levels=3 "
+	tree32768 = tree4096 + "network.k=32 "
+	dragonfly = fabric + "network.topology=dragonfly network.p=4 network.a=8 network.h=4 network.link_latency=10 network.global_latency=100 "
 )
 
-var (
-	switchCases = []runCase{oneSwitch(16, 1, 0.5), oneSwitch(16, 1, 0.9), oneSwitch(16, 4, 0.9), oneSwitch(64, 1, 0.5), oneSwitch(64, 4, 0.9)}
-	fabricCases = []runCase{
-		fabric("fat tree, 256 nodes, 32 flits", fatTree+"k = 16, levels = 2", "topology = fattree; k = 16; n = 2; routing_function = nca;", 32),
-		fabric("fat tree, 4,096 nodes, 32 flits", fatTree+"k = 16, levels = 3", "topology = fattree; k = 16; n = 3; routing_function = nca;", 32),
-		fabric("dragonfly, 1,056 nodes, 32 flits", dragonfly, booksimDragonfly, 32),
-		fabric("dragonfly, 1,056 nodes, 4 flits", dragonfly, booksimDragonfly, 4),
-	}
-)
-
-// run times a scenario on one thread.
-func (b bench) run(scenario string, rounds int) (t timing, r experiment.Result) {
-	t = race(rounds, b.command("run", b.file("run.toml", scenario), "--jobs", "1", "--json"))[0]
-	return t, must(r, json.Unmarshal([]byte(t.output), &r))
-}
-
-// lastFigure returns the number that BookSim last printed after a label.
-func lastFigure(output, label string) float64 {
-	matches := regexp.MustCompile(label+` ([\d.]+)`).FindAllStringSubmatch(output, -1)
-	return must(strconv.ParseFloat(matches[len(matches)-1][1], 64))
-}
-
-func (b bench) runTable(cases []runCase) {
-	const booksimSuccess = 255
-	booksim := os.Getenv("BOOKSIM")
-	if booksim == "" {
-		fmt.Println("\n$BOOKSIM is not set, so there is no ratio to BookSim 2.")
-	}
-	header("`run`, one thread", "cycles/s", "MB", "hops", "accepted", "BookSim 2: cycles/s", "MB", "hops", "accepted", "ratio")
-	product := 1.0
-	for _, c := range cases {
-		t, r := b.run(c.scenario, 2*c.rounds+1)
-		ours := float64(r.Warmup+r.Cycles) / t.seconds
-		fmt.Printf("| %s | %.0f | %.0f | %.3f | %.3f |", c.name, ours, t.megabytes, r.Traffic[0].Hops, r.Traffic[0].Accepted)
-		if booksim == "" {
-			fmt.Println(" | | | | |")
-			continue
+// scenarioFile returns a scenario's file, and the arguments that apply its settings.
+// Settings that begin with -- are flags of the command.
+func (b *bench) scenarioFile(text, settings string) []string {
+	file := must(os.CreateTemp(b.scratch, "*.toml"))
+	must(file.WriteString(text))
+	arguments := []string{must(file.Name(), file.Close())}
+	for setting := range strings.FieldsSeq(settings) {
+		if !strings.HasPrefix(setting, "--") {
+			setting = "--set=" + setting
 		}
-		t = race(c.rounds, func() timing {
-			return timed(booksimSuccess, booksim, b.file("booksim.cfg", booksimCommon+c.booksim+"\n"))
-		})[0]
-		theirs := lastFigure(t.output, "Time taken is") / t.seconds
-		fmt.Printf(" %.0f | %.0f | %.3f | %.3f | %.1fx |\n", theirs, t.megabytes,
-			lastFigure(t.output, "Hops average ="), lastFigure(t.output, "Accepted flit rate average ="), ours/theirs)
-		product *= ours / theirs
+		arguments = append(arguments, setting)
 	}
-	if booksim != "" {
-		fmt.Printf("\nGeometric mean: %.1fx.\n", math.Pow(product, 1/float64(len(cases))))
-	}
+	return arguments
 }
 
-// costTable sets SRP and a far larger fabric beside the plain case.
-func (b bench) costTable() {
-	header("`run`, one thread, load 0.4", "ns per packet", "against the first", "MB")
-	const tree = fatTree + "k = 16, levels = 2"
-	var plain float64
-	for _, c := range []runCase{
-		{name: "fat tree, 256 nodes, 256-flit messages", scenario: fabricScenario(tree, 256), rounds: rounds},
-		{name: "the same with SRP, counting its control packets", rounds: rounds, scenario: "nic.protocol = 'srp'\n" + fabricScenario(tree, 256)},
-		{name: "fat tree, 32,768 nodes, 32 flits", rounds: 1, scenario: "warmup = 0\n" + fabricScenario(fatTree+"k = 32, levels = 3", 32)},
+// run returns a side that runs a scenario, on one thread unless its settings have --jobs.
+func (b *bench) run(text, settings string) side {
+	return b.command(append([]string{"run", "--json", "--jobs=1"}, b.scenarioFile(text, settings)...)...)
+}
+
+// result returns what a run printed.
+func (t timing) result() (r experiment.Result) {
+	must(0, json.Unmarshal([]byte(t.output), &r))
+	return r
+}
+
+// cycleRate returns a run's cycles per second.
+func (t timing) cycleRate() float64 {
+	r := t.result()
+	return float64(r.Warmup+r.Cycles) / t.seconds
+}
+
+// hopCost returns a run's nanoseconds per packet-hop: one packet of any kind that crosses one switch.
+func (t timing) hopCost() float64 {
+	r := t.result()
+	return 1e9 * t.seconds / (float64(r.Packets.Data+r.Packets.Control) * r.Traffic[0].Hops)
+}
+
+func (b *bench) threadsTable() {
+	// Where the default is one thread, the two sides are the same but for the machine's noise.
+	large := newTarget("One run of 4,096 nodes or more, two threads against one", atLeast, 1.6, times)
+	never := newTarget("A smaller run, two threads against one, allowing 5% for noise", atLeast, 0.95, times)
+	header("`run`, with equal digests", "one thread", "two threads", "target", "ratio")
+	for _, c := range []struct {
+		name, settings string
+		target         *target
+	}{
+		{"16 ports", "cycles=4e5", never},
+		{"fat tree, 256 nodes", tree256 + "cycles=2e5", never},
+		{"dragonfly, 1,056 nodes", dragonfly + "cycles=2e4", never},
+		{"fat tree, 4,096 nodes", tree4096 + "warmup=0 cycles=12000", large},
+		{"fat tree, 32,768 nodes", tree32768 + "warmup=0 cycles=3000", large},
 	} {
-		t, r := b.run(c.scenario, c.rounds)
-		cost := 1e9 * t.seconds / float64(r.Packets.Data+r.Packets.Control)
-		if plain == 0 {
-			plain = cost
+		best := race(2, b.run("", c.settings), b.run("", c.settings+" --jobs=2"))
+		if one, two := best[0].result().Digest, best[1].result().Digest; one != two {
+			log.Panicf("%s: the digest is %s on one thread, and %s on two", c.name, one, two)
 		}
-		fmt.Printf("| %s | %.0f | %.2fx | %.0f |\n", c.name, cost, cost/plain, t.megabytes)
+		row(c.name, duration(best[0].seconds), duration(best[1].seconds), c.target.String(), b.judge(c.target, best[0].seconds/best[1].seconds))
 	}
+}
+
+func (b *bench) growthTable() {
+	header("`run`, one thread", "first", "second", "target", "ratio")
+	compare := func(name string, t *target, first, second float64, format func(float64) string) {
+		row(name, format(first), format(second), t.String(), b.judge(t, second/first))
+	}
+	best := race(2, b.run("", tree256+"cycles=3e5"), b.run("", tree32768+"warmup=0 cycles=3000"))
+	compare("ns per packet-hop: 256 nodes, and 32,768", newTarget("Time per packet-hop, 32,768 nodes against 256", atMost, 3, times),
+		best[0].hopCost(), best[1].hopCost(), whole)
+
+	spells := func(gap int64) side {
+		return b.run("", fmt.Sprint(tree256, b.trace(1000, 500, gap), " cycles=", 1001*gap))
+	}
+	best = race(1.5, spells(2000), spells(2e5))
+	compare("1,000 spells of traffic: in 2 million cycles, and in 200 million", newTarget("The same traffic with a hundred times the idle time", atMost, 1.1, times),
+		best[0].seconds, best[1].seconds, duration)
+
+	memory := newTarget("Memory for ten times the cycles", atMost, 1.1, times)
+	for _, c := range []struct {
+		name, settings string
+		cycles         int
+	}{
+		{"16 ports", "", 2e5},
+		{"256 nodes with SRP", tree256 + "traffic.main.message=256 nic.protocol=srp ", 5e4},
+		{"dragonfly, 1,056 nodes", dragonfly, 1e4},
+	} {
+		best = race(0, b.run("", fmt.Sprint(c.settings, "cycles=", c.cycles)), b.run("", fmt.Sprint(c.settings, "cycles=", 10*c.cycles)))
+		compare(fmt.Sprintf("MB, %s: %s cycles, and ten times that", c.name, whole(float64(c.cycles))), memory, best[0].megabytes, best[1].megabytes, whole)
+	}
+}
+
+// trace writes one for 256 nodes, and returns the settings that play it. It has spells of
+// that many 32-flit messages at load 0.4, which begin a period apart.
+func (b *bench) trace(spells, messages, period int64) (settings string) {
+	const nodes, flits, load = 256, 32, 0.4
+	file := must(os.CreateTemp(b.scratch, "*.csv"))
+	w, draws := bufio.NewWriter(file), rand.New(rand.NewPCG(1, 1))
+	fmt.Fprintln(w, "cycle,source,destination,flits")
+	for spell := range spells {
+		for message := range messages {
+			fmt.Fprintf(w, "%d,%d,%d,%d\n", spell*period+int64(float64(message)*flits/nodes/load), draws.IntN(nodes), draws.IntN(nodes), flits)
+		}
+	}
+	must(0, errors.Join(w.Flush(), file.Close()))
+	return "warmup=0 traffic.main.pattern=trace traffic.main.file=" + file.Name()
 }

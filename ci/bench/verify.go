@@ -6,63 +6,168 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"path/filepath"
+	"os/exec"
 	"strconv"
 	"strings"
+	"sync"
+	"syscall"
 
-	"hwsim/cosim/unit"
+	"hwsim/cosim/vector"
 	"hwsim/cosim/verilator"
 	"hwsim/experiment/regress"
-	"hwsim/scenario"
 )
 
 //go:embed bare/bare.cpp
 var bareSource string
 
+var simulator = sync.OnceValue(func() *verilator.Target {
+	return must(verilator.New(context.Background(), must(regress.FindRTL(""))))
+})
+
+// design is a scenario for a unit, with the cycles that Verilator runs in most of a second.
+type design struct {
+	name, text, settings string
+	cycles               int
+}
+
 const speculativeTraffic = "[[traffic]]\nload = 0.4\nmessage = 8\n[[traffic]]\nload = 0.4\nmessage = 8\nspeculative = true\n"
 
-var verifyCases = []struct{ name, scenario string }{
-	{"4 ports, one-flit packets", "cycles = 2e6\nswitch.ports = 4"},
-	{"4 ports, speculation", "cycles = 2e6\nswitch.ports = 4\nswitch.buffer = 64\n" + speculativeTraffic},
-	{"16 ports, the default scenario", "cycles = 7e5"},
-	{"16 ports, load 0.9", "cycles = 6e5\n[[traffic]]\nload = 0.9"},
-	{"7 ports, PIM, 512-bit flits", "cycles = 4e5\n[switch]\nports = 7\narbiter = 'pim'\nwidth = 512\n" + speculativeTraffic},
-	{"64 ports, speculation", "cycles = 5e4\nswitch.ports = 64\nswitch.buffer = 64\n" + speculativeTraffic},
-}
-
-func (b bench) verifyTable() {
-	ctx := context.Background()
-	target := must(verilator.New(ctx, must(regress.FindRTL(""))))
-	header("warm `verify`, "+target.Tools.Verilator.Short(), "bare loop, cycles/s", "from a file", "live", "MB", "MB at a tenth of the length")
-	for _, c := range verifyCases {
-		path, vector, short := b.file("verify.toml", c.scenario), filepath.Join(b.scratch, "long.hwv"), filepath.Join(b.scratch, "short.hwv")
-		s := must(scenario.Load(path))
-		instance := must(unit.For(s))
-		bare, stimulus := must(target.Build(ctx, &instance.Spec, bareSource)), must(b.saveStimulus(instance, s))
-		b.command("gen", path, "-o", vector)()
-		b.command("gen", path, "-o", short, "--set", "warmup=0", "--set", fmt.Sprint("cycles=", s.End()/10))()
-		tenth := race(2, b.command("verify", "--vectors", short))[0] // the first round may have to build
-		best := race(rounds, func() timing {
-			return timing{seconds: must(strconv.ParseFloat(strings.TrimSpace(timed(0, bare, stimulus).output), 64))}
-		}, b.command("verify", "--vectors", vector), b.command("verify", path))
-		fmt.Printf("| %s | %.0f | %.0f%% | %.0f%% | %.0f | %.0f |\n", c.name, float64(s.End())/best[0].seconds,
-			100*best[0].seconds/best[1].seconds, 100*best[0].seconds/best[2].seconds, best[1].megabytes, tenth.megabytes)
+var (
+	fourPorts    = design{"4 ports, one-flit packets", "", "switch.ports=4", 15e5}
+	sixteenPorts = design{"16 ports, the default scenario", "", "", 4e5}
+	designs      = []design{
+		fourPorts,
+		{"4 ports, speculation", speculativeTraffic, "switch.ports=4 switch.buffer=64", 1e6},
+		sixteenPorts,
+		{"16 ports, load 0.9", "", "traffic.main.load=0.9", 4e5},
+		{"7 ports, PIM, 512-bit flits", speculativeTraffic, "switch.ports=7 switch.arbiter=pim switch.width=512", 3e5},
+		{"64 ports, speculation", speculativeTraffic, "switch.ports=64 switch.buffer=64", 25e3},
+		{"NIC with SRP", "", "unit=nic nic.protocol=srp traffic.main.message=256", 1e6},
 	}
+)
+
+// recording is a design's vector, and the bare loop that is the limit for it.
+type recording struct {
+	scenario []string // as arguments
+	vector   string
+	cycles   float64
+	bare     side // times only its loop
 }
 
-// saveStimulus writes a scenario's input frames as the bare loop reads them.
-func (b bench) saveStimulus(instance *unit.Instance, s *scenario.Scenario) (path string, err error) {
-	file, err := os.Create(filepath.Join(b.scratch, "stimulus"))
+// record writes a design's vector over the last one, with its length divided.
+func (b *bench) record(d design, divisor int) recording {
+	r := recording{
+		scenario: b.scenarioFile(d.text, fmt.Sprint(d.settings, " warmup=0 cycles=", d.cycles/divisor)),
+		vector:   b.path("vector.hwv"), cycles: float64(d.cycles / divisor),
+	}
+	b.command(r.with("gen", "-o", r.vector)...)()
+	file, stimulus := must(os.Open(r.vector)), b.path("stimulus")
+	defer file.Close()
+	reader := must(vector.NewReader(r.vector, file))
+	must(0, saveInputs(reader, stimulus))
+
+	var building sync.WaitGroup
+	building.Go(func() { must(simulator().Compile(context.Background(), simulator().Unit(&reader.Spec))) })
+	program := must(simulator().Build(context.Background(), &reader.Spec, bareSource))
+	building.Wait()
+	syscall.Sync() // so that the disk is at rest
+	r.bare = func() timing {
+		return timing{seconds: must(strconv.ParseFloat(strings.TrimSpace(timed(0, exec.Command(program, stimulus)).output), 64))}
+	}
+	return r
+}
+
+// with returns a command's arguments, followed by the scenario.
+func (r recording) with(arguments ...string) []string { return append(arguments, r.scenario...) }
+
+// saveInputs writes a vector's input frames as the bare loop reads them.
+func saveInputs(reader *vector.Reader, path string) error {
+	file, err := os.Create(path)
 	if err != nil {
-		return "", err
+		return err
 	}
-	w, generator := bufio.NewWriter(file), instance.NewGenerator(s)
-	in, out := instance.Inputs.Frames(1), instance.Outputs.Frames(1)
-	for cycle := int64(0); cycle < s.End() && err == nil; cycle++ {
-		if err = generator.Next(in.At(0), out.At(0)); err == nil {
-			_, err = w.Write(in.Bytes())
+	w, in, out := bufio.NewWriter(file), reader.Inputs.Frames(256), reader.Outputs.Frames(256)
+	for cycles := 0; err == nil; {
+		cycles, err = reader.Read(in, out, nil)
+		must(w.Write(in.Slice(0, cycles).Bytes()))
+	}
+	if err != io.EOF {
+		return err
+	}
+	return errors.Join(w.Flush(), file.Close())
+}
+
+func (b *bench) verifyTable() {
+	fromFile := newTarget("Warm `verify` from a file, against the bare Verilator loop", atLeast, 0.9, percent)
+	live := newTarget("Warm `verify`, live, against the bare Verilator loop", atLeast, 0.9, percent)
+	header("warm `verify`, "+simulator().Tools.Verilator.Short(), "bare loop, cycles/s", "from a file, "+fromFile.String(), "live, "+live.String(), "MB", "MB at a tenth of the length")
+	for _, d := range designs {
+		tenth := b.command("verify", "--vectors", b.record(d, 10).vector)()
+		r := b.record(d, 1)
+		best := race(2, r.bare, b.command("verify", "--vectors", r.vector), b.command(r.with("verify")...))
+		row(d.name, whole(r.cycles/best[0].seconds), b.judge(fromFile, best[0].seconds/best[1].seconds), b.judge(live, best[0].seconds/best[2].seconds),
+			whole(best[1].megabytes), whole(tenth.megabytes))
+	}
+}
+
+// vectorsTable sets the commands that make and read vectors beside the bare loop that consumes them.
+func (b *bench) vectorsTable() {
+	against := func(what string) *target {
+		return newTarget(what+", against the bare Verilator loop", atLeast, 1, times)
+	}
+	gen, model, export := against("`gen`"), against("`verify --on model`"), against("`export`")
+	formats := []string{"--bench", "--csv", "--vcd", "--pcapng"}
+	titles := []string{"against the bare loop, " + gen.String(), "`gen`", "`verify --on model`"}
+	for _, format := range formats {
+		titles = append(titles, "`export "+format+"`")
+	}
+	header(titles...)
+	for _, d := range designs {
+		r, out := b.record(d, 4), b.path("out")
+		sides := []side{r.bare, b.into(out, r.with("gen", "-o", out)...), b.command("verify", "--on", "model", "--vectors", r.vector)}
+		for _, format := range formats {
+			sides = append(sides, b.into(out, "export", r.vector, format, "-o", out))
+		}
+		best := race(0.4, sides...)
+		cells := []string{d.name}
+		for i, t := range []*target{gen, model, export, export, export, export} {
+			cells = append(cells, b.judge(t, best[0].seconds/best[i+1].seconds))
+		}
+		row(cells...)
+	}
+}
+
+func (b *bench) hilTable() {
+	near := newTarget("`run --hil`, against the slower of the model and Verilator", atMost, 1.5, times)
+	busy := oneSwitch(16, 4, 0.9)
+	var checkedRate float64
+	header("unit in the loop", "`run`", "bare loop", "`run --hil`", "against the slower, "+near.String())
+	for i, c := range []struct {
+		design
+		place string
+	}{
+		{design{"the switch: " + busy.name, "", busy.settings, 3e5}, "switch:0"},
+		{design{"a switch of a dragonfly, 72 nodes", "", fabric + "network.topology=dragonfly", 4e5}, "switch:3"},
+		{design{"a NIC of a fat tree, 256 nodes", "", tree256, 2e5}, "nic:0"},
+	} {
+		settings := fmt.Sprint(c.settings, " warmup=0 cycles=", c.cycles)
+		c.settings += " --tap=" + c.place
+		model := b.run("", settings+" --jobs=2")
+		best := race(1.5, model, b.record(c.design, 1).bare, b.run("", settings+" --jobs=2 --hil="+c.place+"=verilator"))
+		row(c.name, duration(best[0].seconds), duration(best[1].seconds), duration(best[2].seconds),
+			b.judge(near, best[2].seconds/max(best[0].seconds, best[1].seconds)))
+		if i == 0 {
+			checkedRate = best[2].cycleRate()
 		}
 	}
-	return file.Name(), errors.Join(err, w.Flush(), file.Close())
+	peer := b.booksim(busy)
+	if peer == nil {
+		fmt.Println(noBookSim)
+		return
+	}
+	t, theirs := newTarget("The RTL in Verilator, checked against the model, against BookSim 2", atLeast, 3, times), race(2, peer...)[0].booksimRate()
+	header("the RTL in the loop", "cycles/s", "BookSim 2: cycles/s", "ratio, "+t.String())
+	row(busy.name, whole(checkedRate), whole(theirs), b.judge(t, checkedRate/theirs))
 }

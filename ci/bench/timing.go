@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+	"log"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+)
+
+// timing describes one run.
+type timing struct {
+	seconds   float64
+	cpu       float64 // seconds, with the children's
+	megabytes float64 // peak resident memory
+	output    string
+}
+
+// side is one side of a ratio.
+type side func() timing
+
+// timed runs a whole command, which must end with this status.
+func timed(status int, command *exec.Cmd) timing {
+	start := time.Now()
+	output, err := command.Output()
+	seconds := time.Since(start).Seconds()
+	var messages []byte
+	if exit, exited := errors.AsType[*exec.ExitError](err); exited {
+		messages = exit.Stderr
+	}
+	state := command.ProcessState
+	if state.ExitCode() != status {
+		log.Panicf("%s: want exit status %d: %v\n%s%s", command, status, err, output, messages)
+	}
+	return timing{seconds, (state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024, string(output)}
+}
+
+// command returns a side that runs hwsim.
+func (b *bench) command(arguments ...string) side {
+	return func() timing { return timed(0, exec.Command(b.hwsim, arguments...)) }
+}
+
+// into returns a side that runs hwsim, and then removes what that wrote to out.
+func (b *bench) into(out string, arguments ...string) side {
+	return func() timing { return must(b.command(arguments...)(), os.RemoveAll(out)) }
+}
+
+// call returns a side that runs in this process.
+func call(work func()) side {
+	return func() timing {
+		start := time.Now()
+		work()
+		return timing{seconds: time.Since(start).Seconds()}
+	}
+}
+
+// race runs the sides in turn, so that they share the machine's moods, and returns each
+// one's best run. A side has up to seven turns, and no more once it has had that many seconds.
+func race(seconds float64, sides ...side) []timing {
+	const turns = 7
+	best, spent := make([]timing, len(sides)), make([]float64, len(sides))
+	for turn := range turns {
+		for i, run := range sides {
+			if turn == 0 || spent[i] < seconds {
+				t := run()
+				if spent[i] += t.seconds; turn == 0 || t.seconds < best[i].seconds {
+					best[i] = t
+				}
+			}
+		}
+	}
+	return best
+}

@@ -176,10 +176,12 @@ func (b *bench) wait(w weather) {
 	}
 }
 
-// drain makes sure that every packet arrives.
+// drain makes sure that every packet arrives, and nothing else.
 func (b *bench) drain() {
 	if b.wait(calm); b.err == nil && !b.empty() {
 		b.fail(b.stuck())
+	} else if v := b.unfinished(); v != nil {
+		b.fail(v)
 	}
 }
 

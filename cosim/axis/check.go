@@ -50,6 +50,7 @@ func (s *Switch) Check(ctx context.Context, sc *scenario.Scenario, start func() 
 		r.advance(nil, calm)
 	}
 	r.receive(0)
+	r.drain()
 
 	if result.Cycles, result.Bits = r.cycle, r.bits; r.err != nil {
 		return result, r.err

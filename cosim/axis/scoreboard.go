@@ -24,8 +24,9 @@ const (
 )
 
 const (
-	remembered = 1024 // delivered packets of an input, by which a duplicate is known
-	traced     = 256  // cycles before a violation
+	remembered  = 1024    // delivered packets of an input, by which a duplicate is known
+	mostWaiting = 1 << 22 // packets; a design that takes more is losing them
+	traced      = 256     // cycles before a violation
 )
 
 // scoreboard follows every packet from the bench's outputs alone.
@@ -291,17 +292,32 @@ func (b *scoreboard) accuse(p *packet, kind, format string, args ...any) {
 func (b *scoreboard) checkStarvation() {
 	for i := range b.inputs {
 		in := &b.inputs[i]
-		if len(in.offered) == 0 || b.Patience == 0 {
+		if len(in.offered) == 0 {
 			continue
 		}
 		p := in.offered[0]
+		if b.waiting > mostWaiting {
+			b.accuse(p, starvation, "%v is one of over %d inside the design", p, mostWaiting)
+		}
 		delivered := b.outputs[p.to].delivered
 		if in.oldest != p {
 			in.oldest, in.since = p, max(delivered, p.rank)
-		} else if delivered-in.since > b.Patience {
+		} else if b.Patience > 0 && delivered-in.since > b.Patience {
 			b.accuse(p, starvation, "%v waits while %d later packets leave that output, past the `patience` of %d", p, delivered-in.since, b.Patience)
 		}
 	}
+}
+
+// unfinished describes beats that have left an output without a last one, or returns nil.
+func (b *scoreboard) unfinished() *cosim.Violation {
+	for port := range b.outputs {
+		for _, s := range b.outputs[port].streams {
+			if len(s.beats) > 0 {
+				return b.corrupt(port, s.beats)
+			}
+		}
+	}
+	return nil
 }
 
 // stuck explains why nothing moves, though every output is ready.
@@ -311,12 +327,8 @@ func (b *scoreboard) stuck() *cosim.Violation {
 			return b.violation(stall, "input %d does not take beat %d of %v; nothing has moved for %d cycles, with every output ready", i, in.beat, in.pushed[0], b.cycle-b.lastMove)
 		}
 	}
-	for port := range b.outputs {
-		for _, s := range b.outputs[port].streams {
-			if len(s.beats) > 0 && b.suspect == nil {
-				return b.corrupt(port, s.beats)
-			}
-		}
+	if v := b.unfinished(); v != nil && b.suspect == nil {
+		return v
 	}
 	for i := range b.inputs {
 		if in := &b.inputs[i]; len(in.offered) > 0 {

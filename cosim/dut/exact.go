@@ -9,6 +9,7 @@ import (
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
+	"hwsim/cosim/verilator"
 	"hwsim/internal/literal"
 )
 
@@ -132,6 +133,9 @@ func (w *wrapper) connect(spec *pins.Spec, p *pins.Pin, direction string) error 
 	key, names := "pins."+p.Name, w.portsFor(p.Name, direction)
 	if len(names) == 0 {
 		otherwise := map[string]string{"input": "hold", "output": "ignore"}[direction]
+		if slices.ContainsFunc(w.ports, func(p verilator.Port) bool { return strings.Contains(strings.ToLower(p.Name), "tvalid") }) {
+			otherwise += "`; for an AXI4-Stream switch, add the table `[axis]"
+		}
 		return w.blame("pins", "the %s %s of unit %s has no port; name one here, or put it under `%s`%s", direction, p.Name, spec.Unit, otherwise, w.listing())
 	}
 	ordered, bits := "pin_"+p.Name, 0 // the pin in the design's order

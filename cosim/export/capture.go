@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"time"
 
@@ -28,7 +29,7 @@ type tap struct {
 	head, header, tag, data *pins.Pin
 
 	packet  []byte
-	comment string
+	comment []byte
 	left    uint64 // flits
 }
 
@@ -78,7 +79,7 @@ func Capture(ctx context.Context, s *Source) ([]File, error) {
 				} else if in[enable.Word] != 0 && t.follow(cycle, in, out) {
 					when := time.Unix(0, int64(float64(cycle)*1000/clock.MHz))
 					info := gopacket.CaptureInfo{Timestamp: when, InterfaceIndex: i, CaptureLength: len(t.packet), Length: len(t.packet)}
-					if err := w.WritePacketWithOptions(info, t.packet, pcapgo.NgPacketOptions{Comments: []string{t.comment}}); err != nil {
+					if err := w.WritePacketWithOptions(info, t.packet, pcapgo.NgPacketOptions{Comments: []string{string(t.comment)}}); err != nil {
 						return err
 					}
 				}
@@ -123,15 +124,24 @@ func (t *tap) follow(cycle int64, f, out pins.Frame) bool {
 
 // begin lays out a packet's header behind one of Ethernet.
 func (t *tap) begin(cycle int64, f pins.Frame) {
-	field := map[string]uint64{}
-	for i, value := range t.header.FieldValues(f, t.port) {
-		field[t.header.Fields[i].Name] = value
+	values, tag, big := t.header.FieldValues(f, t.port), f.Get(t.tag.At(t.port), min(t.tag.Bits, 64)), binary.BigEndian
+	field := func(name string) uint64 {
+		for i := range values {
+			if t.header.Fields[i].Name == name {
+				return values[i]
+			}
+		}
+		return 0
 	}
-	tag, big := f.Get(t.tag.At(t.port), min(t.tag.Bits, 64)), binary.BigEndian
-	p := big.AppendUint32(append(t.packet[:0], 2, 0), uint32(field["destination"]))
-	p = big.AppendUint16(big.AppendUint32(append(p, 2, 0), uint32(field["source"])), etherType)
-	p = append(p, byte(field["lane"]), byte(field["kind"]), byte(field["mark"]), 0)
-	p = big.AppendUint16(big.AppendUint16(p, uint16(field["length"])), uint16(field["via"]))
-	t.packet, t.left = big.AppendUint64(big.AppendUint32(p, uint32(field["budget"])), tag), max(field["length"], 1)
-	t.comment = fmt.Sprintf("cycle=%d %s tag=%#x", cycle, t.header.Describe(f, t.port), tag)
+	p := big.AppendUint32(append(t.packet[:0], 2, 0), uint32(field("destination")))
+	p = big.AppendUint16(big.AppendUint32(append(p, 2, 0), uint32(field("source"))), etherType)
+	p = append(p, byte(field("lane")), byte(field("kind")), byte(field("mark")), 0)
+	p = big.AppendUint16(big.AppendUint16(p, uint16(field("length"))), uint16(field("via")))
+	t.packet, t.left = big.AppendUint64(big.AppendUint32(p, uint32(field("budget"))), tag), max(field("length"), 1)
+
+	text := strconv.AppendInt(append(t.comment[:0], "cycle="...), cycle, 10)
+	for i, value := range values {
+		text = strconv.AppendUint(append(append(append(text, ' '), t.header.Fields[i].Name...), '='), value, 10)
+	}
+	t.comment = strconv.AppendUint(append(text, " tag=0x"...), tag, 16)
 }

@@ -189,15 +189,20 @@ func (b *bench) drain() {
 // long, or wait for tvalid, and inputs that pause inside and between packets.
 func (b *bench) rough() weather {
 	var left, kind int
-	var chosen, wary uint64
+	var chosen, waiting uint64
+	quarter := func() uint64 {
+		half := b.draws.Uint64()
+		return half & b.draws.Uint64()
+	}
 	return func() (_, _, _ uint64) {
 		if left--; left <= 0 {
 			if left = 1 + b.draws.Below(48); b.draws.OneIn(16) {
 				left = b.draws.Below(2048)
 			}
-			kind, chosen, wary = b.draws.Below(8), b.draws.Uint64(), b.draws.Uint64()&b.draws.Uint64()
+			kind, chosen, waiting = b.draws.Below(8), b.draws.Uint64(), quarter()
 		}
-		half, quarter := b.draws.Uint64(), b.draws.Uint64()&b.draws.Uint64()
-		return [8]uint64{2: half, 3: quarter, 5: chosen}[kind], [8]uint64{all, half, all, half, quarter, ^quarter, chosen, 0}[kind], wary
+		half, few := b.draws.Uint64(), quarter()
+		spell := [8]struct{ pause, ready uint64 }{{0, all}, {0, half}, {half, all}, {few, half}, {0, few}, {chosen, ^few}, {0, chosen}, {0, 0}}[kind]
+		return spell.pause, spell.ready, waiting
 	}
 }

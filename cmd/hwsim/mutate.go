@@ -53,7 +53,7 @@ folders named, it takes the shipped set. Exits 1 if a mutant survives that is no
 			return conclude(flags, score, score.Kind())
 		},
 	}
-	command.Flags().IntVar(&mutation.Sample, "sample", 0, "plant only this many, drawn at random (default: all)")
+	command.Flags().IntVar(&mutation.Sample, "sample", 0, "plant only this many, drawn from those not listed as equivalent (default: all)")
 	command.Flags().Int64Var(&mutation.Seed, "seed", 1, "of the sample")
 	command.Flags().StringSliceVar(&mutation.Only, "only", nil, "plant only in these files, or only the mutants with these ids, as `A,B`")
 	command.Flags().StringVar(&equivalents, "equivalent", "", "the TOML `file` that lists equivalent mutants (default: the shipped list)")

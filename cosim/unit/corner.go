@@ -41,8 +41,10 @@ type cornered interface{ corners(*Coverage) }
 func (n *Instance) NewCoverage() *Coverage {
 	blank := func() cycle { return cycle{&n.Spec, n.Inputs.Frames(1).Words, n.Outputs.Frames(1).Words} }
 	c := &Coverage{model: n.NewModel(), spec: &n.Spec, now: blank(), last: blank(), remember: func() {}}
-	c.whenHeld("reset after work", func() bool { return c.rst && c.last.in("enable") != 0 })
-	c.whenHeld("pause", func() bool { return !c.rst })
+	if n.newStimulus != nil { // a fabric neither resets nor pauses
+		c.whenHeld("reset after work", func() bool { return c.rst && c.last.in("enable") != 0 })
+		c.whenHeld("pause", func() bool { return !c.rst })
+	}
 	if t, ok := c.model.twin.(cornered); ok {
 		t.corners(c)
 	}

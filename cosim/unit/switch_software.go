@@ -31,6 +31,13 @@ func (s *switchStimulus) poke(in pins.Frame) {
 	}
 }
 
+// pause aims most garbage at registers that exist.
+func (s *switchStimulus) pause(in pins.Frame) {
+	if in[s.index.Word]>>10 != 0 {
+		in[s.write.Word], in[s.index.Word] = 1, in[s.index.Word]&1
+	}
+}
+
 // drawRegisters makes random ones, under which every port has an address.
 func (s *switchStimulus) drawRegisters() *hwmodel.Registers {
 	r := &hwmodel.Registers{Seed: s.seed, Routes: make(hwmodel.RouteTable, s.rules)}
@@ -61,7 +68,7 @@ func (s *switchStimulus) drawRegisters() *hwmodel.Registers {
 	}
 	if regions := 1 + s.Below(1<<s.viaBits-1); detours {
 		r.Detours = hwmodel.Detours{
-			Edges: s.Uint64()&hwmodel.Mask(s.Ports) | 1, Regions: uint16(regions), Region: uint16(s.Below(regions)),
+			Edges: (s.Uint64()&hwmodel.Mask(s.Ports) | 1) & -flag(!s.OneIn(4)), Regions: uint16(regions), Region: uint16(s.Below(regions)),
 			Shift: uint8(max(s.addressBits-s.viaBits, 0)), Threshold: uint16(s.Below(2 * s.MaxPacket)),
 		}
 	}

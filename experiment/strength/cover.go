@@ -75,9 +75,9 @@ func (c *Coverage) String() string {
 	}
 	share("corners", len(c.Corners)-len(missed), len(c.Corners))
 	if c.RTL == nil {
-		return text.String() + fmt.Sprintf("%d vectors: the model alone; no RTL ran", c.Vectors)
+		return text.String() + fmt.Sprintf("%d vectors in the model alone; no RTL ran", c.Vectors)
 	}
 	share("lines", c.RTL.Lines-len(c.RTL.MissedLines), c.RTL.Lines)
 	share("toggles", c.RTL.Toggled, c.RTL.Bits)
-	return text.String() + fmt.Sprintf("%d vectors: the model, and RTL from %s in %s", c.Vectors, c.RTL.Source, c.RTL.Tool)
+	return text.String() + fmt.Sprintf("%d vectors in the model, and %d on RTL from %s in %s", c.Vectors, c.Vectors-c.RTL.NotRun, c.RTL.Source, c.RTL.Tool)
 }

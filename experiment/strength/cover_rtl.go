@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"hwsim/cosim"
+	"hwsim/cosim/pins"
 	"hwsim/cosim/verilator"
 	"hwsim/internal/cache"
 	"hwsim/internal/parallel"
@@ -26,6 +27,7 @@ type RTLCoverage struct {
 	Bits          int      `json:"bits"`
 	Toggled       int      `json:"toggled"`
 	MissedToggles []Signal `json:"missed_toggles"`
+	NotRun        int      `json:"not_run"` // vectors of large designs, which had no line left to reach
 	Source        string   `json:"source"`
 	Tool          string   `json:"tool"`
 }
@@ -58,34 +60,56 @@ type point struct {
 const mark = `initial $c("");`
 
 // CoverRTL adds the lines and toggles that the vectors reach in Verilator. They must pass.
+// Large designs count only lines, and run only if the others miss some.
 func (c *Coverage) CoverRTL(ctx context.Context, target *verilator.Target, vectors []*cosim.Recording, jobs int) error {
 	design, err := readDesign(target.RTL, vectors)
 	if err != nil {
 		return err
 	}
-	marked := design.WithMarks(mark)
-	runs, err := parallel.Map(ctx, jobs, slices.Concat(byBuild(design, vectors)...), func(ctx context.Context, r *cosim.Recording) (string, error) {
-		return countsOf(ctx, target, r, marked)
-	})
-	if err != nil {
+	marked, reached := design.WithMarks(mark), map[point]bool{}
+	count := func(vectors []*cosim.Recording, kinds string) error {
+		runs, err := parallel.Map(ctx, jobs, vectors, func(ctx context.Context, r *cosim.Recording) (string, error) {
+			return countsOf(ctx, target, r, marked, kinds)
+		})
+		for _, counts := range runs {
+			parseCounts(counts, reached)
+		}
+		maps.DeleteFunc(reached, func(p point, _ bool) bool { return design.Elaborates(p.Place) })
+		c.RTL = &RTLCoverage{Source: target.RTL.String(), Tool: target.Tools.Verilator.Short()}
+		c.RTL.sum(maps.Clone(reached), design.Blocks, target.RTL.Files)
 		return err
 	}
-	reached := map[point]bool{}
-	for _, counts := range runs {
-		parseCounts(counts, reached)
+	var small, large []*cosim.Recording
+	for _, r := range slices.Concat(byBuild(design, vectors)...) {
+		if isLarge(r) {
+			large = append(large, r)
+		} else {
+			small = append(small, r)
+		}
 	}
-	maps.DeleteFunc(reached, func(p point, _ bool) bool { return design.Elaborates(p.Place) })
-	c.RTL = &RTLCoverage{Source: target.RTL.String(), Tool: target.Tools.Verilator.Short()}
-	c.RTL.sum(reached, design.Blocks, target.RTL.Files)
-	return nil
+	if err := count(small, "--coverage"); err != nil || len(c.RTL.MissedLines) == 0 && slices.Equal(unitsOf(small), unitsOf(vectors)) {
+		c.RTL.NotRun = len(large)
+		return err
+	}
+	return count(large, "--coverage-line")
+}
+
+// isLarge tells whether a design has too many instances of its ports' modules to count
+// toggles in. Those of a plain build share their code, but counters keep them apart.
+func isLarge(r *cosim.Recording) bool {
+	const mostPorts = 8
+	return slices.ContainsFunc(r.Params, func(p pins.Param) bool {
+		ports, _ := strconv.Atoi(p.Value)
+		return p.Name == "Ports" && ports > mostPorts && (r.Unit == "switch" || r.Unit == "system")
+	})
 }
 
 // countsOf returns the text of the counters that a vector leaves.
-func countsOf(ctx context.Context, target *verilator.Target, r *cosim.Recording, marked map[string][]byte) (string, error) {
+func countsOf(ctx context.Context, target *verilator.Target, r *cosim.Recording, marked map[string][]byte, kinds string) (string, error) {
 	p := programOf(target, r, marked)
 	// A block that Verilator splits may count a branch with the wrong values. And the
 	// counters make for much code that runs briefly, which does not repay optimizing.
-	p.Flags = append(p.Flags, "--coverage-line", "--coverage-toggle", "-fno-split", "-fno-reorder", "-FI", "quick.h")
+	p.Flags = append(p.Flags, kinds, "-fno-split", "-fno-reorder", "-FI", "quick.h")
 	p.Harness["quick.h"] = []byte(`#pragma GCC optimize("O0")`)
 	program, err := target.Compile(ctx, p)
 	if err != nil {

@@ -21,7 +21,7 @@ import (
 type Mutation struct {
 	Target     *verilator.Target
 	Only       []string // if any: files, or mutants by their ids
-	Sample     int      // if above 0, so many are drawn
+	Sample     int      // if above 0, so many are drawn, of those not listed as equivalent
 	Seed       int64
 	Equivalent Equivalents
 	Jobs       int
@@ -103,8 +103,11 @@ func (m *Mutation) choose(all []*verilog.Mutant) ([]*verilog.Mutant, error) {
 		only[name] = true
 	}
 	all = slices.DeleteFunc(slices.Clone(all), func(mutant *verilog.Mutant) bool { return len(only) > 0 && !only[mutant.ID] && !only[mutant.File] })
+	if m.Sample > 0 {
+		all = slices.DeleteFunc(all, func(mutant *verilog.Mutant) bool { return m.Equivalent[mutant.ID] != "" })
+	}
 	if len(all) == 0 {
-		return nil, fault.BadInput.Errorf("the RTL in %s has no logic to plant a fault in", m.Target.RTL.Origin)
+		return nil, fault.BadInput.Errorf("there is no fault to plant in the RTL in %s", m.Target.RTL.Origin)
 	} else if m.Sample <= 0 || m.Sample >= len(all) {
 		return all, nil
 	}

@@ -37,13 +37,20 @@ var injectionSchedulerUnit = &Unit{
 	},
 }
 
-// drawSchedule sometimes keeps to whole cycles, at which schedules tie.
+// drawSchedule sometimes keeps near whole cycles.
 func drawSchedule(s *spells, plan *hwmodel.Schedule, gapBits int) {
-	keep := hwmodel.Mask(gapBits) &^ (-flag(s.OneIn(3)) & (hwmodel.Unity - 1))
-	for pair := range plan.Gaps {
-		plan.Gaps[pair] = int64(s.Uint64() >> (64 - gapBits + s.Below(3)) & keep & -flag(!s.OneIn(6)))
+	whole := s.OneIn(2)
+	draw := func(shifts int) int64 {
+		gap := int64(s.Uint64() >> (64 - gapBits + s.Below(shifts)))
+		if whole {
+			return s.drawNear(gap)
+		}
+		return gap
 	}
-	plan.Pace = int64(s.Uint64() >> (64 - gapBits + s.Below(6)) & keep)
+	for pair := range plan.Gaps {
+		plan.Gaps[pair] = draw(3) * int64(flag(!s.OneIn(6)))
+	}
+	plan.Pace = draw(6)
 }
 
 // schedulePins holds those of a hwmodel.Schedule.

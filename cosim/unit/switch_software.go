@@ -62,6 +62,9 @@ func (s *switchStimulus) drawRegisters() *hwmodel.Registers {
 	}
 	for port := range s.Ports {
 		r.Steps[port], r.Levels[port] = s.Uint64()&hwmodel.Mask(s.Ports), int32(s.Buffer-s.Below(s.Buffer+1)>>s.Below(4))
+		if s.OneIn(8) { // the next hop then looks busy from the start
+			r.Levels[port] = int32(hwmodel.Mask(bitsFor(s.Buffer + 1)))
+		}
 	}
 	for port := 0; s.Routing == hwmodel.CircuitRouting && port < s.Ports; port++ {
 		r.Sideways = append(r.Sideways, s.sparse(1)&hwmodel.Mask(s.Ports))

@@ -40,12 +40,20 @@ var tokenPacerUnit = &Unit{
 // drawPacing mostly keeps tokens small and rates high, so that many are made.
 func drawPacing(s *spells, p *hwmodel.Pacing, tokenBits int) {
 	p.Rate, p.TokenFlits, p.TokenOps = int64(s.Below(2*hwmodel.Unity)), int64(s.drawSize(tokenBits)), int64(s.drawSize(tokenBits))
+	if s.OneIn(2) {
+		p.Rate = s.drawNear(p.Rate) % (2 * hwmodel.Unity)
+	}
 	p.Joins = s.sparse(1+s.Below(2)) & hwmodel.Mask(len(p.Weights))
 	for pair := range p.Weights {
 		if p.Weights[pair] = uint8(s.Below(4)); s.OneIn(32) {
 			p.Weights[pair] = uint8(s.drawSize(8))
 		}
 	}
+}
+
+// drawNear returns the whole number below one in 65536ths, or the least step from that. There sums tie, or just fail to.
+func (s *spells) drawNear(fixed int64) int64 {
+	return max(fixed&^(hwmodel.Unity-1)+[...]int64{-1, 0, 0, 1}[s.Below(4)], 0)
 }
 
 // pacingPins holds those of a hwmodel.Pacing.

@@ -36,8 +36,8 @@ var Proofs = []Proof{
 	{"fifo_order", "fifo_bench", "Depth=3", 1, 10},
 	{"voq_order", "voq_bench", "Depth=3", 1, 10},
 	{"reservations", "reservation_bench", "FlitBits=2 TimeBits=5", 1, 32},
-	{"fifo_switch", "switch_bench", "Voq=0 MaxPacket=2 Buffer=3", 6, 12},
-	{"voq_switch", "switch_bench", "Voq=1 MaxPacket=1 Buffer=2", 4, 12},
+	{"fifo_switch", "switch_bench", "Voq=0 MaxPacket=2 Buffer=3", 6, 8},
+	{"voq_switch", "switch_bench", "Voq=1 MaxPacket=1 Buffer=2", 4, 8},
 }
 
 // Status is the verdict on a proof.

@@ -1,6 +1,6 @@
 // A whole switch between neighbours that keep the link's rules, and are otherwise
-// free. It has two ports, a lossless lane 0 and a speculative lane 1. A packet's tag
-// is its input, so the pins show whose credits it must free.
+// free. It has two ports, a lossless lane 0 and a speculative lane 1. A packet's source
+// is its input, and its tag its lane. So the pins show whose credits it frees, and what a NACK is for.
 `include "link.svh"
 `include "voq_lists.svh"
 
@@ -22,7 +22,7 @@ module switch_bench #(
   localparam int Ports = 2, Lanes = 2, AddrBits = 1, ViaBits = 1, BudgetBits = 1;
   localparam int HeaderBits = `HEADER_BITS, LengthBits = `LENGTH_BITS, CreditBits = `CREDIT_BITS, CountBits = $clog2(Buffer + 1);
 
-  logic [Ports-1:0]                  in_valid, in_head, out_valid, out_head, out_tag, packets, nacks, speculative;
+  logic [Ports-1:0]                  in_valid, in_head, out_valid, out_head, out_tag, senders, packets, nacks, speculative;
   logic [Ports*HeaderBits-1:0]       in_header, out_header;
   logic [Ports*Lanes*CreditBits-1:0] in_credit, out_credit;
   logic [Ports*Lanes-1:0]            can_send, holding, owing, overpaid, overdrawn;
@@ -34,7 +34,7 @@ module switch_bench #(
     .AddrBits(AddrBits), .ViaBits(ViaBits), .TagBits(1), .BudgetBits(BudgetBits), .Rules(1), .Nacks(1), .CounterBits(0)
   ) u_switch (
     .clk_i, .rst_i, .enable_i(1'b1),
-    .in_valid_i(in_valid), .in_head_i(in_head), .in_header_i(in_header), .in_tag_i(2'b10), .in_data_i('0), .in_credit_o(in_credit),
+    .in_valid_i(in_valid), .in_head_i(in_head), .in_header_i(in_header), .in_tag_i(lane_i), .in_data_i('0), .in_credit_o(in_credit),
     .out_valid_o(out_valid), .out_head_o(out_head), .out_header_o(out_header), .out_tag_o(out_tag), .out_data_o(), .out_credit_i(out_credit),
     .reg_write_i(1'b0), .reg_read_i(1'b0), .reg_bank_i('0), .reg_index_i('0), .reg_wdata_i('0), .reg_rvalid_o(), .reg_rdata_o()
   );
@@ -57,13 +57,14 @@ module switch_bench #(
     end
 
     assign leaving        = out_header[p*HeaderBits+:HeaderBits];
+    assign senders[p]     = leaving[`SOURCE];
     assign nacks[p]       = out_head[p] && leaving[`KIND] == `KIND_NACK;
     assign speculative[p] = out_head[p] && leaving[`LANE];
     assign packets[p]     = out_head[p] && !nacks[p] && !speculative[p];
 
     always @* begin
       freed = '0;
-      for (int o = 0; o < Ports; o++) if (packets[o] && out_tag[o] == 1'(p)) freed += CreditBits'(out_header[o*HeaderBits+1+:LengthBits]);
+      for (int o = 0; o < Ports; o++) if (packets[o] && senders[o] == 1'(p)) freed += CreditBits'(out_header[o*HeaderBits+1+:LengthBits]);
     end
 
     assign matched[p] = in_credit[p*Lanes*CreditBits+:CreditBits] == freed;
@@ -101,17 +102,22 @@ module switch_bench #(
   localparam int LabelBits = 1 + HeaderBits, SlotBits = `BITS(Buffer), VoqBits = LabelBits + 8;
 
   logic [Ports*Lanes-1:0] inputs_balance, outputs_balance;
+  logic [Ports-1:0]       nacks_are_due;
 
   // The flits of a stored packet, or more than any buffer holds if that input and lane could not have sent it.
   function automatic logic [7:0] flits_of(input logic [LabelBits-1:0] label, input logic port, input logic lane);
-    flits_of = {label[HeaderBits], label[`LANE], label[`KIND]} == {port, lane, `KIND_DATA} && label[`LENGTH] != '0 && label[`LENGTH] <= MaxPacket
-             ? 8'(label[`LENGTH]) : 8'(Buffer + 1);
+    flits_of = {label[HeaderBits], label[`SOURCE], label[`LANE], label[`KIND]} == {lane, port, lane, `KIND_DATA}
+            && label[`LENGTH] != '0 && label[`LENGTH] <= MaxPacket ? 8'(label[`LENGTH]) : 8'(Buffer + 1);
   endfunction
 
   for (genvar p = 0; p < Ports; p++) begin : \u_switch.g_input
     (* hierconn *) wire [Lanes*CreditBits-1:0] \u_port.credit ;
+    (* hierconn *) wire [1:0]                  \u_port.g_nacks.u_nacks.count ;
+    (* hierconn *) wire                        \u_port.g_nacks.u_nacks.tag ;
 
     logic [7:0] stored[Lanes];
+
+    assign nacks_are_due[p] = \u_port.g_nacks.u_nacks.count <= \u_port.g_nacks.u_nacks.tag ;
 
     for (genvar l = Voq; l < Lanes; l++) begin : \u_port.g_fifo
       (* hierconn *) wire [SlotBits:0] packets, \u_buffer.u_labels.read_q ;
@@ -169,6 +175,8 @@ module switch_bench #(
 
   wire lemma_each_credit_of_an_input_is_in_one_place = &inputs_balance;
   wire lemma_each_credit_of_an_output_is_in_one_place = &outputs_balance;
+  wire lemma_each_waiting_nack_is_for_a_speculative_packet = &nacks_are_due;
+  wire promise_only_speculative_packets_are_dropped = (nacks & ~out_tag) == '0;
   wire promise_no_input_gets_credits_it_is_not_owed = overpaid == '0;
   wire promise_no_output_sends_without_credits = overdrawn == '0;
   wire promise_lossless_credits_return_only_as_their_packet_leaves = &matched;

@@ -11,6 +11,7 @@ import (
 
 	"hwsim/cosim"
 	"hwsim/cosim/unit"
+	"hwsim/experiment/strength"
 	"hwsim/scenario"
 )
 
@@ -54,5 +55,15 @@ func TestTheModelHasNotDrifted(t *testing.T) {
 		if count < 20 {
 			t.Errorf("the set reaches %s only %d times", event, count)
 		}
+	}
+}
+
+func TestTheSetReachesEveryCorner(t *testing.T) {
+	vectors, err := strength.Load(t.Context(), nil, ".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if coverage, err := strength.Cover(vectors); err != nil || len(coverage.Missed()) > 0 {
+		t.Error(err, coverage)
 	}
 }

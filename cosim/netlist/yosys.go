@@ -34,10 +34,10 @@ func FindYosys(ctx context.Context) (*Yosys, error) {
 	return &Yosys{Tool: yosys, cache: folder}, err
 }
 
-// lowering leaves only what a circuit can hold, and refuses any flip-flop that the
+// lowering leaves only what a circuit can hold, and refuses a latch, or a flip-flop that the
 // rising edge of clk_i does not clock. What the RTL leaves undefined becomes an input without a name.
 const lowering = `async2sync; dffunmap; aigmap; opt_clean
-select -assert-none t:$_DFF_N_ t:$_DFF_P_ w:clk_i %co:+[C] %d %u
+select -assert-none t:$_DFF_P_ w:clk_i %co:+[C] %d t:$_DFF_N_ t:$_FF_
 setundef -undriven -anyseq; write_aiger -ascii -symbols product`
 
 // Circuit elaborates a module, and runs commands that must leave it flat and made of gates.

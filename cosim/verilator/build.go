@@ -45,7 +45,7 @@ type Program struct {
 // Unit returns the program that Start runs: a unit's RTL, served through shared memory.
 func (t *Target) Unit(spec *pins.Spec) *Program {
 	return &Program{
-		RTL: t.RTL, Top: spec.Unit, Params: spec.Params, Flags: slices.Clone(t.Flags), Ports: spec,
+		RTL: t.RTL, Top: spec.Unit, Params: spec.Params, Ports: spec,
 		Harness: cache.Files{"design.h": designHeader, "pins.h": pinsHeader(spec), "main.cpp": serveSource},
 	}
 }

@@ -29,9 +29,10 @@ endmodule`)}}
 	spec.Inputs.Add(pins.Pin{Name: "rst", Count: 1, Bits: 1})
 	spec.Outputs.Add(pins.Pin{Name: "value", Count: 1, Bits: 8})
 	target := must(verilator.New(t.Context(), rtl))
-	target.Flags = []string{"--coverage", "-DMORE=2"}
+	program := target.Unit(spec)
+	program.Flags = []string{"--coverage", "-DMORE=2"}
 	counts := filepath.Join(t.TempDir(), "coverage.dat")
-	session := must(target.Launch(t.Context(), must(target.Compile(t.Context(), target.Unit(spec))), spec, 1, "+given=40", "+coverage="+counts))
+	session := must(target.Launch(t.Context(), must(target.Compile(t.Context(), program)), spec, 1, "+given=40", "+coverage="+counts))
 	defer session.Close()
 
 	outputs := spec.Outputs.Frames(1)

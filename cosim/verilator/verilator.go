@@ -22,8 +22,7 @@ type Target struct {
 	RTL     *Sources
 	Tools   *Tools
 	Timeout time.Duration
-	Flags   []string // more arguments for Verilator, for every unit
-	OnBuild func()   // if not nil, is told when the cache lacks a design
+	OnBuild func() // if not nil, is told when the cache lacks a design
 
 	cache cache.Folder
 }

@@ -11,6 +11,7 @@ import (
 	"hwsim/cosim"
 	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/traffic"
+	"hwsim/internal/hugepages"
 	"hwsim/scenario"
 )
 
@@ -52,6 +53,7 @@ type Flits struct {
 type Packets struct {
 	Data    int64 `json:"data"`
 	Control int64 `json:"control"`
+	Hops    int64 `json:"hops"` // switches of the model that they have reached
 }
 
 // GroupResult covers one traffic group. Rates are flits per source per measured cycle.
@@ -98,6 +100,7 @@ type Options struct {
 	Links    io.Writer          // gets a CSV row for every link
 	InLoop   []cosim.InLoop     // units that a target runs
 	Free     bool               // the fabric consumes the targets' own outputs
+	Threads  int                // above 1: a large fabric runs on up to that many, with the same results
 	Samples  int                // above 0: record Usage in up to that many spans
 	// OnFlow is told of every flow when its phase ends.
 	OnFlow func(phase int, flow *fabric.Flow)
@@ -106,7 +109,9 @@ type Options struct {
 // Run simulates a scenario.
 func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, error) {
 	config := s.Fabric()
+	hugepages.Prepare(config.Bytes())
 	f := fabric.New(config)
+	f.UseThreads(options.Threads)
 	var bounds []int64
 	if options.Samples > 0 {
 		bounds = f.Sample(options.Samples)
@@ -122,7 +127,7 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, e
 		Nodes: s.Nodes(), Switches: len(config.Network.Switches), Lanes: config.Switch.Lanes.Count, Twin: config.Switch.HasTwin(),
 		Seed: s.Seed, Warmup: s.Warmup, Cycles: s.Cycles, Digest: fmt.Sprintf("%016x", ledger.Digest),
 		Flits:      Flits{ledger.Injected, ledger.Delivered, ledger.Dropped, ledger.InFlight},
-		Packets:    Packets{ledger.Packets, ledger.Control},
+		Packets:    Packets{ledger.Packets, ledger.Control, ledger.Hops},
 		Completion: completion(config.Groups, ledger), InLoop: checked,
 		Phases: newPhases(&config, ledger.Phases), Justitia: newSenders(s, f.Senders()), timed: s.NIC.Profile == "rdma" || config.Justitia != nil, finite: "trace",
 	}

@@ -5,13 +5,36 @@ package hwmodel
 type plane struct {
 	classes                 []class
 	busyInputs, busyOutputs uint64
-	connections             [MaxPorts]connection // by busy output
+	first, end              uint8                // of the connections, counting round
+	connections             [MaxPorts]connection // in the order in which they end
+	inputOf                 [MaxPorts]uint8      // by busy output
 }
 
-// connection holds an input and output together until a packet's tail.
-type connection struct {
-	until int64
-	input uint64
+// connection holds an input and output together until a packet's tail. From the top:
+// the cycle in which they are free again, the input and the output.
+type connection int64
+
+func (c connection) until() int64 { return int64(c) >> 12 }
+
+func (p *plane) connect(in, out int, until int64) {
+	place := p.end
+	for ; place != p.first && p.connections[(place-1)%MaxPorts].until() > until; place-- {
+		p.connections[place%MaxPorts] = p.connections[(place-1)%MaxPorts]
+	}
+	p.connections[place%MaxPorts], p.inputOf[out&63], p.end = connection(until<<12|int64(in<<6|out)), uint8(in), p.end+1
+	p.busyInputs, p.busyOutputs = p.busyInputs|bit(in), p.busyOutputs|bit(out)
+}
+
+// release frees the ports whose packets have passed, and returns when the next has.
+func (p *plane) release(now int64) (next int64) {
+	for ; p.first != p.end; p.first++ {
+		c := p.connections[p.first%MaxPorts]
+		if c.until() > now {
+			return c.until()
+		}
+		p.busyInputs, p.busyOutputs = p.busyInputs&^bit(int(c>>6)), p.busyOutputs&^bit(int(c))
+	}
+	return Never
 }
 
 // class is the twin of one rtl/allocator.sv, and of its lanes' turns in rtl/sender.sv.
@@ -45,8 +68,8 @@ func newClasses(config *SwitchConfig, sources []source) []class {
 }
 
 // allocate matches one plane, class by class. A pair of ports that the other plane
-// joins is left out. It tells whether any matcher was asked.
-func (s *Switch) allocate(now int64, number int) (asked bool) {
+// joins is left out. It tells whether the next cycle may have more to match, even if no port is released.
+func (s *Switch) allocate(now int64, number int) (again bool) {
 	own, other := &s.planes[number], (*plane)(nil)
 	inputs, outputs := ^own.busyInputs, ^own.busyOutputs
 	if s.buffers != nil {
@@ -57,25 +80,25 @@ func (s *Switch) allocate(now int64, number int) (asked bool) {
 		if c.first.wanted == 0 && len(c.sources) == 1 || !s.request(c, other, inputs, outputs) {
 			continue
 		}
-		matched := c.matcher.Match(&s.requests)
-		outputs, asked = outputs&^matched, true
+		matched := c.matcher.Match(&s.pool.requests)
+		outputs, again = outputs&^matched, again || matched != s.pool.requests.Outputs
 		for ; matched != 0; matched &= matched - 1 {
 			out := lowest(matched)
-			in := int(s.requests.InputOf[out])
+			in := int(s.pool.requests.InputOf[out])
 			inputs &^= bit(in)
 			from := c.first
 			if c.turns != nil {
 				from = c.takeTurn(in, out, s.steppers[out], &c.turns[out*s.Ports+in])
 			}
 			if p := s.send(now, from, number, in, out); p.Length > 1 || other != nil {
-				until := now + int64(p.Length)
-				own.connections[out] = connection{until, bit(in)}
-				own.busyInputs, own.busyOutputs = own.busyInputs|bit(in), own.busyOutputs|bit(out)
-				s.nextRelease = min(s.nextRelease, until)
+				own.connect(in, out, now+int64(p.Length))
+				s.nextRelease = min(s.nextRelease, now+int64(p.Length))
+			} else {
+				again = true
 			}
 		}
 	}
-	return asked
+	return again
 }
 
 // allocateSecond matches the second plane. The hardware does not yet know the
@@ -101,17 +124,19 @@ func (s *Switch) allocateSecond(now int64) {
 	}
 }
 
-// request gathers what a class can send between free ports into s.requests, and
+// request gathers what a class can send between free ports into s.pool.requests, and
 // tells whether its matcher has anything to look at.
 func (s *Switch) request(c *class, other *plane, inputs, outputs uint64) bool {
-	r := &s.requests
+	r := &s.pool.requests
 	if len(c.sources) == 1 && other == nil { // there is nothing to merge or leave out
 		only := c.first
-		r.Askers, r.Inputs, r.Outputs = &only.askers, inputs, outputs&only.wanted&only.link.ready
-		for r.Outputs != 0 && only.askers[lowest(r.Outputs)]&inputs == 0 {
-			r.Outputs &= r.Outputs - 1
+		outputs &= only.wanted & only.link.ready
+		for rest := outputs; rest != 0 && ^inputs != 0; rest &= rest - 1 {
+			asking := only.askers[lowest(rest)] & inputs
+			outputs &^= rest & -rest & uint64(int64(^asking&(asking-1))>>63) // if there is none
 		}
-		return r.Outputs != 0
+		r.Askers, r.Inputs, r.Outputs = &only.askers, inputs, outputs
+		return outputs != 0
 	}
 	var asked uint64
 	for _, from := range c.sources {
@@ -119,15 +144,15 @@ func (s *Switch) request(c *class, other *plane, inputs, outputs uint64) bool {
 			out := lowest(rest)
 			askers := from.sendable(out, s.steppers[out]) & inputs
 			if other != nil && other.busyOutputs&bit(out) != 0 {
-				askers &^= other.connections[out].input
+				askers &^= bit(int(other.inputOf[out]))
 			}
 			if askers != 0 {
-				s.merged[out] = s.merged[out]&-(asked>>out&1) | askers
+				s.pool.merged[out] = s.pool.merged[out]&-(asked>>out&1) | askers
 				asked |= bit(out)
 			}
 		}
 	}
-	r.Askers, r.Inputs, r.Outputs = &s.merged, inputs, asked
+	r.Askers, r.Inputs, r.Outputs = &s.pool.merged, inputs, asked
 	return asked != 0
 }
 
@@ -146,15 +171,7 @@ func (c *class) takeTurn(in, out int, steppers uint64, turn *RRArbiter) *source 
 func (s *Switch) release(now int64) {
 	next := int64(Never)
 	for i := range s.planes {
-		p := &s.planes[i]
-		for rest := p.busyOutputs; rest != 0; rest &= rest - 1 {
-			out := lowest(rest)
-			if c := &p.connections[out]; c.until <= now {
-				p.busyInputs, p.busyOutputs = p.busyInputs&^c.input, p.busyOutputs&^bit(out)
-			} else {
-				next = min(next, c.until)
-			}
-		}
+		next = min(next, s.planes[i].release(now))
 	}
 	if s.nextRelease = next; s.buffers != nil {
 		for rest := s.buffers.full; rest != 0; rest &= rest - 1 {

@@ -44,11 +44,15 @@ func newSources(config *SwitchConfig) []source {
 
 func (s *source) push(in int, p *Packet) {
 	out := int(p.port)
-	s.queues[out*s.stride+in].Push(p)
-	if s.stride != 0 {
+	if s.stride == 0 {
+		if s.queues[in].Push(p); s.occupied&bit(in) == 0 {
+			s.present(in, p)
+		}
+	} else if q := &s.queues[out*s.stride+in]; s.askers[out&63]&bit(in) != 0 {
+		q.Push(p)
+	} else { // the masks are in the cache, and the queue need not be read
+		*q, p.next = Queue{p, p}, nil
 		s.ask(in, out)
-	} else if s.occupied&bit(in) == 0 {
-		s.present(in, p)
 	}
 }
 

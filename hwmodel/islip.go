@@ -4,7 +4,6 @@ package hwmodel
 type ISLIP struct {
 	Iterations    int
 	grant, accept [MaxPorts]RRArbiter // by output, and by input
-	grants        [MaxPorts]uint64    // by input; empty between calls
 }
 
 // Reset returns every pointer to port 0.
@@ -23,14 +22,14 @@ func (m *ISLIP) Match(r *Requests) (matched uint64) {
 				continue
 			}
 			in := m.grant[out].Grant(asking)
-			m.grants[in] |= bit(out)
+			r.grants[in] |= bit(out)
 			granted |= bit(in)
 		}
 		inputs &^= granted
 		for ; granted != 0; granted &= granted - 1 {
 			in := lowest(granted)
-			out := m.accept[in].Grant(m.grants[in])
-			m.grants[in] = 0
+			out := m.accept[in].Grant(r.grants[in])
+			r.grants[in] = 0
 			r.InputOf[out] = uint8(in)
 			matched |= bit(out)
 			if iteration == 0 {

@@ -12,6 +12,8 @@ type Requests struct {
 	Outputs uint64            // the outputs that may be matched
 
 	InputOf [MaxPorts]uint8 // the answer, for each matched output
+
+	grants [MaxPorts]uint64 // by input, for the built-in matchers; empty between calls
 }
 
 // Matcher pairs inputs with outputs. Its state moves only when a pair that may

@@ -66,10 +66,13 @@ func (p *Packet) Answer(to *Packet, kind Kind) {
 }
 
 // Pool recycles packets, so that memory follows the packets in flight. The zero
-// value is ready to use.
+// value is ready to use. Units that share one must run in turn, and so share their scratch space.
 type Pool struct {
 	free   *Packet
 	blocks [][]Packet
+
+	requests Requests
+	merged   [MaxPorts]uint64
 }
 
 // Get returns a packet whose fields the caller must set.

@@ -4,7 +4,6 @@ package hwmodel
 type PIM struct {
 	ports, iterations int
 	grant, accept     [MaxPorts]xorshift // by output, and by input
-	grants            [MaxPorts]uint64   // by input; empty between calls
 }
 
 // NewPIM returns a matcher with seed 0.
@@ -30,7 +29,7 @@ func (m *PIM) Match(r *Requests) (matched uint64) {
 			out := lowest(outputs)
 			if asking := r.Askers[out] & inputs; asking != 0 {
 				in := m.grant[out].draw(asking)
-				m.grants[in] |= bit(out)
+				r.grants[in] |= bit(out)
 				granted |= bit(in)
 				granting |= bit(out)
 			}
@@ -38,8 +37,8 @@ func (m *PIM) Match(r *Requests) (matched uint64) {
 		inputs &^= granted
 		for ; granted != 0; granted &= granted - 1 {
 			in := lowest(granted)
-			out := m.accept[in].draw(m.grants[in])
-			m.grants[in] = 0
+			out := m.accept[in].draw(r.grants[in])
+			r.grants[in] = 0
 			r.InputOf[out] = uint8(in)
 			matched |= bit(out)
 		}

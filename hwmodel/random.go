@@ -20,7 +20,11 @@ func (x *xorshift) below(n int) int {
 
 // draw steps the generator, and picks a member of a set that is not empty.
 func (x *xorshift) draw(candidates uint64) int {
-	for skip := x.below(bits.OnesCount64(candidates)); skip > 0; skip-- {
+	skip := x.below(bits.OnesCount64(candidates))
+	if ((candidates|(candidates-1))+1)&candidates == 0 { // one run, as a tree's up ports are
+		return lowest(candidates) + skip
+	}
+	for ; skip > 0; skip-- {
 		candidates &= candidates - 1
 	}
 	return lowest(candidates)

@@ -78,10 +78,8 @@ type Switch struct {
 	Registers
 	Circuits *CircuitTable // nil with any other routing
 
-	requests     Requests
 	steppers     [MaxPorts]uint64 // by output, the inputs whose packets step there
 	nacksWaiting [MaxPorts]uint16
-	merged       [MaxPorts]uint64
 }
 
 // NewSwitch returns a switch as after reset, which takes its NACKs from pool.
@@ -124,6 +122,14 @@ func (s *Switch) Arrive(now int64, in, out int, p *Packet) {
 	}
 }
 
+// Warm reads what a packet from an input to an output will need, and returns a sum
+// that means nothing. In one short loop over many switches, the cache's misses overlap.
+func (s *Switch) Warm(in, out int, lane uint8) uint64 {
+	from, p := &s.sources[lane], &s.planes[0]
+	return flag(from.queues[out*from.stride+in].head == nil) + from.askers[out&63] + uint64(from.link.credits[out&63]) + from.link.ready +
+		uint64(p.connections[p.first%MaxPorts]+p.connections[p.end%MaxPorts]) + uint64(len(p.classes[0].sources))
+}
+
 // Credit returns flits of the next hop's buffer, for use from cycle now. It tells
 // whether that calls for a Step.
 func (s *Switch) Credit(now int64, out, lane, flits int) (unblocked bool) {
@@ -133,6 +139,9 @@ func (s *Switch) Credit(now int64, out, lane, flits int) (unblocked bool) {
 	s.load(now, uint8(lane), out, -flits)
 	return link.ready != before && s.held > 0
 }
+
+// CountsCredits tells whether its decisions depend on how many credits it has, beyond those for two packets.
+func (s *Switch) CountsCredits() bool { return s.loads != nil || s.marker != nil || s.EarlyDrop }
 
 func (s *Switch) load(now int64, lane uint8, out, flits int) {
 	if s.loads != nil && int(lane) >= s.Lanes.Control {
@@ -161,9 +170,10 @@ func (s *Switch) Step(now int64) (wake int64) {
 	if s.Lanes.Speculative {
 		wake = s.expire(now)
 	}
-	asked := s.allocate(now, 0)
+	again := s.allocate(now, 0)
 	if len(s.planes) > 1 {
 		s.allocateSecond(now)
+		again = again || len(s.Sent) > 0
 	}
 	// Until here every decision saw the state in which the cycle began.
 	for i := range s.Sent {
@@ -175,7 +185,7 @@ func (s *Switch) Step(now int64) (wake int64) {
 	switch {
 	case s.held == 0:
 		return Never
-	case asked || len(s.Sent)+len(s.Dropped) > 0:
+	case again || len(s.Dropped) > 0 || s.Lanes.Speculative && len(s.Sent) > 0: // another packet may now be due for a drop
 		return now + 1
 	}
 	return min(wake, s.nextRelease)

@@ -53,6 +53,13 @@ func (c *Config) allGroups() []traffic.Group {
 	return append(slices.Clip(c.Groups), c.referenceGroup())
 }
 
+// Bytes estimates a fabric's memory at a moderate load.
+func (c *Config) Bytes() int {
+	const perQueue, perLane, perSwitch, perNode = 16, 1 << 10, 8 << 10, 2 << 10
+	net := c.Network
+	return len(net.Switches)*(c.Switch.Lanes.Count*(net.Ports*net.Ports*perQueue+perLane)+perSwitch) + len(net.Nodes)*perNode
+}
+
 // End returns the first cycle after the run.
 func (c *Config) End() int64 { return c.Warmup + c.Cycles }
 

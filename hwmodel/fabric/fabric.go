@@ -3,8 +3,9 @@
 package fabric
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"hwsim/hwmodel"
@@ -16,24 +17,31 @@ type Fabric struct {
 	Ledger *Ledger
 
 	config      Config
-	now         int64
-	pool        hwmodel.Pool
-	wheel       wheel
 	switches    []*hwmodel.Switch
-	hosts       []host
+	tiles       []*tile
 	links       []link // from each port of each switch, then from each node
+	debts       []debt // by the link that leads back, then lane
 	ports       int
+	longestLink int
+	window      int64     // cycles
+	outboxes    []*outbox // by thread
+	crew        crew
 	sockets     []*Socket
-	nodeOf      []int32  // by address
-	addresses   []uint32 // by node
-	labels      uint16   // the mask of a label
-	closedLoops bool     // some group is one
+	usage       *usage // nil unless asked for
 	err         error
 
-	usage    *usage    // nil unless asked for
-	software *software // nil unless the hosts run applications
-	setUps   []arrival // that need a circuit in this cycle
+	now         int64
+	hosts       []host
+	pool        hwmodel.Pool
+	wheel       wheel
+	arrivals    []arrival // at the NICs in this cycle, if their order matters
+	nodeOf      []int32   // by address
+	addresses   []uint32  // by node
+	labels      uint16    // the mask of a label
+	closedLoops bool      // some group is one
+	software    *software // nil unless the hosts run applications
 
+	lastBusy   int64 // the end of the last window in which a unit ran
 	nextCheck  int64 // for a stuck network
 	nextWrite  int64 // to the switches' registers
 	nextSample int64 // of the buffers
@@ -42,81 +50,54 @@ type Fabric struct {
 	nextChore    int64 // the first of all that end a cycle
 }
 
-// link is one direction of a link, seen from its sender.
-type link struct {
-	unit    int32
-	latency uint16 // 0 if nothing is attached
-	port    uint8
-	kind    unitKind
-	flits   int64 // sent in the measured cycles
-}
-
-type unitKind uint8
-
-const (
-	switchUnit unitKind = iota
-	nicUnit
-	deviceUnit
-)
-
 // New returns a fabric at cycle 0.
 func New(config Config) *Fabric {
 	net := config.Network
-	f := &Fabric{config: config, ports: net.Ports, nodeOf: make([]int32, 1<<net.AddressBits), nextCheck: checkPeriod}
+	f := &Fabric{config: config, ports: net.Ports, window: hwmodel.Never, nodeOf: make([]int32, 1<<net.AddressBits), nextCheck: checkPeriod}
 	if f.nextWrite, f.nextSample, f.nextSoftware = hwmodel.Never, hwmodel.Never, hwmodel.Never; config.marksLate() {
 		f.nextWrite = config.ProtocolStart
 	}
-	f.Ledger = newLedger(&f.config)
-	longest := 0
-	addLink := func(peer topology.Peer) {
-		l := link{unit: int32(peer.Index), latency: uint16(peer.Latency), port: uint8(peer.Port)}
-		if peer.IsNode {
-			l.unit, l.kind = l.unit+int32(len(net.Switches)), nicUnit
-		}
-		f.links, longest = append(f.links, l), max(longest, peer.Latency)
-	}
+	f.Ledger, f.crew.Fabric = newLedger(&f.config), f
 	for at := range net.Switches {
-		s := hwmodel.NewSwitch(&f.config.Switch, &f.pool)
-		s.Configure(config.Registers(at))
-		f.switches = append(f.switches, s)
 		for _, peer := range net.Switches[at].Peers {
-			addLink(peer)
+			f.addLink(peer)
 		}
 	}
 	for node := range net.Nodes {
-		addLink(net.Nodes[node].Peer)
+		f.addLink(net.Nodes[node].Peer)
 		f.nodeOf[net.Nodes[node].Address], f.addresses = int32(node), append(f.addresses, net.Nodes[node].Address)
 	}
-	f.wheel = newWheel(longest+config.Switch.MaxPacket+config.Switch.OutputBuffer+8, len(net.Switches)+len(net.Nodes))
+	f.debts = make([]debt, len(f.links)*config.Switch.Lanes.Count)
+	f.addSwitches()
+	f.wheel = newWheel(len(net.Switches), len(net.Nodes))
+	f.outboxes = []*outbox{f.newOutbox()}
+	f.wheel.outbox = f.outboxes[0]
 	f.addHosts()
 	return f
+}
+
+func (f *Fabric) addLink(peer topology.Peer) {
+	l := link{unit: int32(peer.Index), latency: uint16(peer.Latency), port: uint8(peer.Port)}
+	if peer.IsNode {
+		l.unit += int32(len(f.config.Network.Switches))
+	}
+	if f.links, f.longestLink = append(f.links, l), max(f.longestLink, peer.Latency); peer.Latency > 0 {
+		// The quickest to cross is a NIC's credit.
+		f.window = min(f.window, int64(peer.Latency)+hwmodel.ArrivalDelay)
+	}
 }
 
 // Advance runs up to that many cycles, and tells whether any are left. It returns
 // an error if the network is stuck, or if a device or a plug-in breaks the rules.
 func (f *Fabric) Advance(cycles int64) (more bool, err error) {
+	defer f.crew.dismiss()
 	// What is on a NIC's pins in the last cycle is received a little later.
 	last := f.config.End() + hwmodel.ReceiveDelay
 	for end := min(f.now+cycles, last); f.now < end && f.err == nil; f.now++ {
 		if f.now == f.nextWrite {
 			f.writeLevels()
 		}
-		f.land(&f.wheel.landings[f.now&f.wheel.mask])
-		for _, socket := range f.sockets {
-			f.fail(socket.cycle())
-		}
-		for _, unit := range f.wheel.waking(f.now) {
-			if !f.wheel.due(f.now, unit) {
-				continue
-			} else if int(unit) < len(f.switches) {
-				f.stepSwitch(unit)
-			} else if f.software == nil {
-				f.stepHost(unit)
-			} else {
-				f.software.step(unit)
-			}
-		}
-		if f.now == f.nextChore {
+		if f.runWindow(min(end, f.nextChore+1, f.nextWrite)); f.now == f.nextChore {
 			f.doChores(last)
 		}
 	}
@@ -125,6 +106,32 @@ func (f *Fabric) Advance(cycles int64) (more bool, err error) {
 		f.close()
 	}
 	return f.now < last && f.err == nil, f.err
+}
+
+// runWindow runs some cycles before the limit, and leaves now at the last of them.
+func (f *Fabric) runWindow(limit int64) {
+	from, until := f.now, min(f.now+f.window, limit)
+	var tiles uint64
+	for _, o := range f.outboxes {
+		for cycle := from; cycle < until; cycle++ {
+			due := &o.due[int(cycle)&(len(o.due)-1)]
+			tiles, *due = tiles|*due, 0
+		}
+	}
+	if f.wheel.sleepers.next() < until || len(f.sockets) > 0 {
+		tiles |= 1 << hostTile
+	}
+	if tiles != 0 {
+		f.crew.run(tiles, from, until)
+		for f.lastBusy, tiles = until, tiles>>firstSwitchTile; tiles != 0; tiles &= tiles - 1 {
+			if t := f.tiles[bits.TrailingZeros64(tiles)]; t.err != nil {
+				f.err = cmp.Or(f.err, t.err)
+			}
+		}
+	} else if from-f.lastBusy > int64(len(f.outboxes[0].due)) { // nothing is booked or under way
+		until = min(limit, f.wheel.sleepers.next())
+	}
+	f.now = until - 1
 }
 
 // doChores does what is due at the end of a few cycles.
@@ -136,9 +143,10 @@ func (f *Fabric) doChores(last int64) {
 		f.sampleBuffers()
 	}
 	if f.now == f.nextCheck {
-		f.fail(f.checkStuck())
-		if f.nextCheck += checkPeriod; len(f.sockets) == 0 && f.exhausted() {
-			f.now = last - 1
+		if f.nextCheck += checkPeriod; f.lastBusy > f.now-checkPeriod {
+			if f.fail(f.checkStuck()); len(f.sockets) == 0 && f.exhausted() {
+				f.now = last - 1
+			}
 		}
 	}
 	if f.now == f.Ledger.nextThird {
@@ -154,117 +162,31 @@ func (f *Fabric) exhausted() bool {
 			return false
 		}
 	}
-	for range f.pool.InUse() {
+	for range f.packets {
 		return false
 	}
 	return f.software == nil || !f.software.busy()
+}
+
+// packets yields those on links and in buffers.
+func (f *Fabric) packets(yield func(*hwmodel.Packet) bool) {
+	pools := []*hwmodel.Pool{&f.pool}
+	for _, t := range f.tiles {
+		pools = append(pools, &t.pool)
+	}
+	for _, pool := range pools {
+		for p := range pool.InUse() {
+			if !yield(p) {
+				return
+			}
+		}
+	}
 }
 
 func (f *Fabric) fail(err error) {
 	if err != nil && f.err == nil {
 		f.err = fmt.Errorf("cycle %d: %w", f.now-1, err)
 	}
-}
-
-// land hands over the packets and credits that come off the links in this cycle.
-func (f *Fabric) land(due *landings) {
-	f.landAtSwitches(due[switchUnit].take())
-	f.landAtNICs(due[nicUnit].take())
-	packets, credits := due[deviceUnit].take()
-	for _, a := range packets {
-		f.socketOf(a.unit).device.Arrive(int(a.port), a.packet)
-	}
-	for _, c := range credits {
-		f.socketOf(c.unit).device.Credit(int(c.port), int(c.lane), int(c.flits))
-	}
-}
-
-func (f *Fabric) landAtSwitches(packets []arrival, credits []credit) {
-	for _, a := range packets {
-		a.packet.Hops++
-		s := f.switches[a.unit]
-		if out := s.Route(f.now, int(a.port), a.packet); uint(out) < uint(f.ports) {
-			s.Arrive(f.now, int(a.port), out, a.packet)
-			f.wheel.wakeNow(f.now, a.unit)
-		} else if out == hwmodel.NeedsCircuit {
-			f.setUps = append(f.setUps, a)
-		} else {
-			f.fail(fmt.Errorf("switch %d routes a packet to port %d, which it does not have", a.unit, out))
-		}
-	}
-	if len(f.setUps) > 0 {
-		f.setUpCircuits()
-	}
-	for _, c := range credits {
-		if f.switches[c.unit].Credit(f.now, int(c.port), int(c.lane), int(c.flits)) {
-			f.wheel.wakeNow(f.now, c.unit)
-		}
-	}
-}
-
-// setUpCircuits routes the packets that need a circuit, in order of their inputs.
-func (f *Fabric) setUpCircuits() {
-	slices.SortFunc(f.setUps, func(a, b arrival) int { return int(a.port) - int(b.port) })
-	for _, a := range f.setUps {
-		s := f.switches[a.unit]
-		s.Arrive(f.now, int(a.port), s.SetUp(int(a.port), a.packet), a.packet)
-		f.wheel.wakeNow(f.now, a.unit)
-	}
-	f.setUps = f.setUps[:0]
-}
-
-func (f *Fabric) landAtNICs(packets []arrival, credits []credit) {
-	for _, a := range packets {
-		f.receive(a.unit, a.packet)
-	}
-	for _, c := range credits {
-		if f.host(c.unit).nic.Credit(int(c.lane), int(c.flits)) {
-			f.wheel.wakeNow(f.now, c.unit)
-		}
-	}
-}
-
-func (f *Fabric) stepSwitch(unit int32) {
-	s, links, pins := f.switches[unit], f.links[int(unit)*f.ports:], f.now+hwmodel.DepartureDelay
-	f.wheel.wake(f.now, unit, s.Step(f.now))
-	for i := range s.Sent {
-		d := &s.Sent[i]
-		f.send(&links[d.Out], pins+int64(d.Delay), d.Packet)
-		if d.Lane != hwmodel.NoLane {
-			f.repay(&links[d.In], pins, d.Lane, d.Packet.Length)
-		}
-	}
-	for i := range s.Dropped {
-		d := &s.Dropped[i]
-		f.repay(&links[d.In], pins, d.Lane, d.Packet.Length)
-		f.pool.Put(d.Packet)
-	}
-}
-
-// send puts a packet on a link, with its head on the sender's pins in that cycle.
-func (f *Fabric) send(l *link, cycle int64, p *hwmodel.Packet) {
-	if f.Ledger.measures(cycle) {
-		l.flits += int64(p.Length)
-	}
-	if f.usage != nil {
-		f.usage.carry(f.inputOf(l), cycle, int64(p.Length))
-	}
-	if l.kind == nicUnit {
-		cycle += int64(p.Length) - 1 + hwmodel.ReceiveDelay - hwmodel.ArrivalDelay
-	} else if l.latency == 0 {
-		f.fail(errNoLink)
-		return
-	}
-	due := f.wheel.landing(cycle, l)
-	due.packets = append(due.packets, arrival{p, l.unit, l.port})
-}
-
-var errNoLink = errors.New("a switch routes a packet to a port that has no link")
-
-// repay puts credits on a link in that cycle.
-func (f *Fabric) repay(l *link, cycle int64, lane uint8, flits uint16) {
-	due := f.wheel.landing(cycle, l)
-	due.credits = append(due.credits, credit{l.unit, l.port, lane, flits})
 }
 
 // close finishes the ledger's accounts.
@@ -276,7 +198,10 @@ func (f *Fabric) close() {
 	for i := range f.hosts {
 		f.countUnsent(&f.hosts[i])
 	}
-	for p := range f.pool.InUse() {
+	for _, t := range f.tiles {
+		f.Ledger.Hops += t.hops
+	}
+	for p := range f.packets {
 		if int32(p.Injected-uint32(f.config.End())) < 0 {
 			f.Ledger.InFlight += int64(p.DataFlits())
 		}

@@ -2,6 +2,8 @@ package fabric
 
 import (
 	"fmt"
+	"math/bits"
+	"slices"
 
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/traffic"
@@ -13,6 +15,7 @@ type host struct {
 	queues     []hwmodel.Work // the head of each
 	pairs      []queuePair
 	uplink     *link
+	debts      []debt // by lane
 	node       int32
 	serial     uint16 // labels its messages
 	nic        hwmodel.NIC
@@ -44,6 +47,7 @@ func (f *Fabric) addHosts() {
 	for node := range f.hosts {
 		h := &f.hosts[node]
 		h.node, h.uplink = int32(node), &f.links[len(f.switches)*f.ports+node]
+		h.debts = f.debts[(len(f.switches)*f.ports+node)*c.Switch.Lanes.Count:]
 		h.nic, h.queues = hwmodel.NewNIC(&c.NIC, c.Network.Nodes[node].Address, &f.pool), make([]hwmodel.Work, len(h.pairs))
 		if c.NIC.Counting {
 			h.assemblies = make([]hwmodel.Assembly, c.NIC.Slots)
@@ -57,7 +61,8 @@ func (f *Fabric) addHosts() {
 		f.wheel.wake(0, int32(len(f.switches)+node), 0)
 	}
 	if applications {
-		f.software, f.closedLoops, f.nextSoftware = newSoftware(f), true, 0
+		// Software may reach into the switches at the end of any cycle.
+		f.software, f.closedLoops, f.nextSoftware, f.window = newSoftware(f), true, 0, 1
 	}
 }
 
@@ -95,6 +100,58 @@ func (f *Fabric) admitted(h *host, pair int) {
 	f.offer(h, q, &h.queues[pair])
 }
 
+// runHosts runs a window of the hosts and devices, if they are among these tiles.
+func (f *Fabric) runHosts(tiles uint64, from, until int64) {
+	if tiles&(1<<hostTile) == 0 {
+		return
+	}
+	w := &f.wheel
+	for f.now = from; f.now < until; f.now++ {
+		if f.landAtNICs(); len(f.sockets) > 0 {
+			f.runDevices()
+		}
+		for w.sleepers.next() == f.now {
+			w.book(f.now, w.sleepers.take())
+		}
+		booked := w.calendar.at(f.now)
+		for i, nodes := range booked {
+			for ; nodes != 0; nodes &= nodes - 1 {
+				if unit := w.first + int32(i<<6|bits.TrailingZeros64(nodes)); f.software == nil {
+					f.stepHost(unit)
+				} else {
+					f.software.step(unit)
+				}
+			}
+		}
+		clear(booked)
+	}
+}
+
+// landAtNICs takes packets in the order of their nodes wherever that could show, so that threads leave no trace.
+func (f *Fabric) landAtNICs() {
+	f.arrivals = f.arrivals[:0]
+	for _, o := range f.outboxes {
+		packets, credits := o.at(hostTile, f.now).take()
+		if f.closedLoops || f.Ledger.OnMessage != nil {
+			f.arrivals, packets = append(f.arrivals, packets...), nil
+		}
+		for _, a := range packets {
+			f.receive(a.unit, a.packet)
+		}
+		for _, c := range credits {
+			if h := f.host(c.unit); h.nic.Credit(int(c.lane), int(c.flits)) {
+				f.wheel.book(f.now, h.node)
+			}
+		}
+	}
+	if len(f.arrivals) > 1 {
+		slices.SortFunc(f.arrivals, func(a, b arrival) int { return int(a.unit - b.unit) })
+	}
+	for _, a := range f.arrivals {
+		f.receive(a.unit, a.packet)
+	}
+}
+
 func (f *Fabric) stepHost(unit int32) {
 	h := f.host(unit)
 	if pair, place, ok := h.nic.Choose(f.now, h.queues); ok {
@@ -111,13 +168,13 @@ func (f *Fabric) stepHost(unit int32) {
 // repayReply returns the credit that a packet kept until its reply left.
 func (f *Fabric) repayReply(h *host, lane int) {
 	if lane != hwmodel.NoLane {
-		f.repay(h.uplink, f.now+1, uint8(lane), 1)
+		f.wheel.release(&h.debts[lane], h.uplink, f.now+1, uint8(lane), 1)
 	}
 }
 
 func (f *Fabric) inject(h *host, cycle int64, p *hwmodel.Packet) {
 	f.Ledger.injected(cycle, p)
-	f.send(h.uplink, cycle, p)
+	f.wheel.send(h.uplink, cycle, p)
 }
 
 func (f *Fabric) receive(unit int32, p *hwmodel.Packet) {
@@ -130,11 +187,12 @@ func (f *Fabric) receive(unit int32, p *hwmodel.Packet) {
 	if err != nil {
 		f.fail(fmt.Errorf("NIC %d gets %w", h.node, err))
 	}
-	if r.Credits > 0 {
-		f.repay(h.uplink, f.now, p.Lane, uint16(r.Credits))
+	debt := &h.debts[p.Lane]
+	if f.wheel.incur(debt, h.uplink, f.now, p); r.Credits > 0 {
+		f.wheel.release(debt, h.uplink, f.now, p.Lane, uint16(r.Credits))
 	}
 	if r.Credits < int(p.Length) || p.Kind != hwmodel.Data {
-		f.wheel.wakeNow(f.now, unit)
+		f.wheel.book(f.now, h.node)
 	}
 	f.received(h, p, r.Stored, r.Complete)
 }

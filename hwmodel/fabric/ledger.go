@@ -12,6 +12,7 @@ type Ledger struct {
 	Injected, Delivered, Dropped int64         // flits, from reset
 	InFlight                     int64         // flits found on links and in buffers when the run ends
 	Packets, Control             int64         // that NICs sent from reset: with data, and without
+	Hops                         int64         // switches that packets of any kind have reached, from reset
 	Digest                       uint64        // of every delivery and its cycle, in any order
 	Groups                       []GroupLedger // with Justitia, a further one covers its reference flows
 	Phases                       []Phase       // that have ended

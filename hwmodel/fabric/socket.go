@@ -43,10 +43,13 @@ func (f *Fabric) Plug(place topology.Peer, device func(*Socket) Device) {
 	}
 	for i := range f.links {
 		if f.links[i].unit == s.unit {
-			f.links[i].kind = deviceUnit
+			f.links[i].tile = deviceTile
+			f.setRoom(i, neverHeld)
 		}
 	}
-	f.wheel.wakeAt[s.unit] = hwmodel.Never
+	if f.window = 1; place.IsNode {
+		f.wheel.calendar.at(0)[place.Index>>6] &^= 1 << (place.Index & 63)
+	}
 	f.sockets, s.device = append(f.sockets, s), device(s)
 }
 
@@ -57,6 +60,23 @@ func (f *Fabric) socketOf(unit int32) *Socket {
 		}
 	}
 	return nil
+}
+
+// runDevices hands them what lands in this cycle, and runs it.
+func (f *Fabric) runDevices() {
+	for _, o := range f.outboxes {
+		packets, credits := o.at(deviceTile, f.now).take()
+		for _, a := range packets {
+			f.socketOf(a.unit).device.Arrive(int(a.port), a.packet)
+		}
+		for _, c := range credits {
+			f.socketOf(c.unit).device.Credit(int(c.port), int(c.lane), int(c.flits))
+		}
+	}
+	for _, socket := range f.sockets {
+		f.fail(socket.cycle())
+	}
+	f.fail(f.wheel.err)
 }
 
 // cycle runs the cycle whose inputs have just landed.
@@ -87,12 +107,12 @@ func (s *Socket) Send(port int, p *hwmodel.Packet) {
 	} else if s.paths != nil && p.Kind == hwmodel.Data {
 		s.paths[[2]uint32{p.Source, p.Destination}] = port
 	}
-	s.fabric.send(&s.links[port], s.pins(), p)
+	s.fabric.wheel.send(&s.links[port], s.pins(), p)
 }
 
 // Repay says that credits are on a port's pins.
 func (s *Socket) Repay(port, lane, flits int) {
-	s.fabric.repay(&s.links[port], s.pins(), uint8(lane), uint16(flits))
+	s.fabric.wheel.repay(&s.links[port], s.pins(), uint8(lane), uint16(flits))
 }
 
 // Address returns a NIC's.

@@ -8,33 +8,38 @@ const maxCells = 1 << 23
 // usage records links and buffers over equal spans of time. A link is known by the
 // input that it leads to: those of the switches, and then the nodes.
 type usage struct {
-	span, end    int64
-	spans        int
-	busy, buffer []float32 // by input, then span
-	flits        []int64   // by input, in the last span that had any; busy is their share
+	span, end       int64
+	spans           int
+	switches, ports int
+	busy, buffer    []float32 // by input, then span
+	flits           []int64   // by input, in the last span that had any; busy is their share
 }
 
 // Sample asks, before the run begins, that Links also tell their use in up to that
 // many spans from reset. A large fabric gets fewer. It returns the spans' bounds.
 func (f *Fabric) Sample(spans int) (bounds []int64) {
 	end, most := f.config.End(), int64(max(min(spans, maxCells/len(f.links)), 1))
-	u := &usage{span: (end + most - 1) / most, end: end, flits: make([]int64, len(f.links))}
+	u := &usage{span: (end + most - 1) / most, end: end, switches: len(f.switches), ports: f.ports, flits: make([]int64, len(f.links))}
 	for cycle := int64(0); cycle < end; cycle += u.span {
 		bounds = append(bounds, cycle)
 	}
 	u.spans = len(bounds)
 	u.busy, u.buffer = make([]float32, len(f.links)*u.spans), make([]float32, len(f.switches)*f.ports*u.spans)
 	f.usage, f.nextSample = u, u.span-1
+	for _, o := range f.outboxes {
+		o.usage = u
+	}
 	return append(bounds, end)
 }
 
-func (f *Fabric) inputOf(l *link) int {
-	switches := min(int(l.unit), len(f.switches))
-	return switches*f.ports + int(l.unit) - switches + int(l.port)
+func (u *usage) inputOf(l *link) int {
+	switches := min(int(l.unit), u.switches)
+	return switches*u.ports + int(l.unit) - switches + int(l.port)
 }
 
 // carry counts a packet that is on a link from that cycle, in each span that it touches.
-func (u *usage) carry(input int, cycle, flits int64) {
+func (u *usage) carry(l *link, cycle, flits int64) {
+	input := u.inputOf(l)
 	for last := min(cycle+flits, u.end); cycle < last; {
 		span := cycle / u.span
 		first, cell := span*u.span, &u.busy[input*u.spans+int(span)]
@@ -66,8 +71,8 @@ func (f *Fabric) usageOf(l *link) (busy, buffer []float32) {
 	if u == nil {
 		return nil, nil
 	}
-	first := f.inputOf(l) * u.spans
-	if l.kind == switchUnit {
+	first := u.inputOf(l) * u.spans
+	if l.tile >= firstSwitchTile {
 		buffer = u.buffer[first:][:u.spans:u.spans]
 	}
 	return u.busy[first:][:u.spans:u.spans], buffer

@@ -27,7 +27,7 @@ type Recovery struct {
 	Outlasts *int64  `json:"outlasts"`  // from Relief until it has recovered
 }
 
-// recovery returns nil for a trace, and for a group that sends through no whole window.
+// recovery returns nil for a trace, for a group that is itself the cause, and for one that sends through no whole window.
 func recovery(config *fabric.Config, place int, g *GroupResult) *Recovery {
 	group := &config.Groups[place]
 	start, stop := max(group.Start, config.Warmup), min(group.Stop, config.End())
@@ -40,6 +40,8 @@ func recovery(config *fabric.Config, place int, g *GroupResult) *Recovery {
 		if r.Onset = max(r.Onset, onset); relief < stop {
 			r.Relief = &relief
 		}
+	} else if len(config.Groups) > 1 && (start > config.Warmup || stop < config.End()) {
+		return nil // it is the cause
 	}
 	before, sum := 0, 0.0
 	for ; before < len(windows)-1 && windows[before].Cycle+config.Window <= r.Onset; before++ {

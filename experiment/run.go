@@ -226,6 +226,8 @@ func saturated(config *fabric.Config, group *traffic.Group, ledger *fabric.Group
 	transit := max(min(config.Cycles/2, usualTransit), 2*ledger.NetworkLatency.Percentile(0))
 	if ledger.NetworkLatency.Count() == 0 {
 		transit = usualTransit
+	} else if group.Trace == nil {
+		transit = max(transit-max(config.Warmup-group.Start, 0), 0)
 	}
 	offered, largest := float64(ledger.Offered), float64(group.Largest())
 	rate := offered / float64(config.Cycles)

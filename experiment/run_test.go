@@ -115,3 +115,9 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortOverloadAfterAWarmUpIsSaturated(t *testing.T) {
+	if r := run(t, "", "switch.queues=fifo warmup=2000 cycles=5000 traffic.main.load=0.65"); !r.Saturated {
+		t.Errorf("got %+v", r.Traffic[0])
+	}
+}

@@ -120,7 +120,7 @@ func (f *emulateFlags) start(ctx context.Context, args []string) (*fpga.Emulator
 
 // clearLink removes the link that a killed emulator leaves, and refuses any other file.
 func clearLink(path string) error {
-	if _, err := os.Lstat(path); err != nil {
+	if info, _ := os.Lstat(path); info == nil {
 		return nil
 	}
 	target, _ := os.Readlink(path)

@@ -58,7 +58,7 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	options := experiment.Options{Free: f.free}
+	options := experiment.Options{Free: f.free, Threads: f.jobs}
 	if err = errors.Join(checkOutput("messages", f.messages, s.Files()...), checkOutput("links", f.links, append(s.Files(), f.messages)...)); err != nil {
 		return err
 	}

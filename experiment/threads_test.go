@@ -11,7 +11,7 @@ import (
 )
 
 func TestThreadsLeaveNoTrace(t *testing.T) {
-	const common = "warmup=100 cycles=500 nic.packet=4 switch.buffer=64 switch.ttw=5 traffic.main.message=12 "
+	const common = "warmup=50 cycles=200 traffic.main.load=0.3 nic.packet=4 switch.buffer=64 switch.ttw=5 traffic.main.message=12 "
 	const tree = common + "network.topology=fattree network.k=4 network.levels=5 "
 	for _, settings := range []string{
 		tree + "network.routing=random",

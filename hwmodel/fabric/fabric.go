@@ -128,8 +128,11 @@ func (f *Fabric) runWindow(limit int64) {
 				f.err = cmp.Or(f.err, t.err)
 			}
 		}
-	} else if from-f.lastBusy > int64(len(f.outboxes[0].due)) { // nothing is booked or under way
+	} else {
 		until = min(limit, f.wheel.sleepers.next())
+		for _, o := range f.outboxes {
+			until = o.nextDue(from, until)
+		}
 	}
 	f.now = until - 1
 }

@@ -77,6 +77,17 @@ func (o *outbox) mark(tile uint8, cycle int64) {
 	o.due[int(cycle)&(len(o.due)-1)] |= 1 << (tile % maxTiles)
 }
 
+// nextDue returns the first cycle from that one on in which something is due, or else the limit.
+func (o *outbox) nextDue(from, limit int64) int64 {
+	due := o.due
+	for cycle, end := from, min(limit, from+int64(len(due))); cycle < end; cycle++ {
+		if due[int(cycle)&(len(due)-1)] != 0 {
+			return cycle
+		}
+	}
+	return limit
+}
+
 var errNoLink = errors.New("a switch routes a packet to a port that has no link")
 
 // send puts a packet on a link, with its head on the sender's pins in that cycle.

@@ -1,6 +1,7 @@
 // A whole switch between neighbours that keep the link's rules, and are otherwise
 // free. It has two ports, a lossless lane 0 and a speculative lane 1. A packet's source
-// is its input, and its tag its lane. So the pins show whose credits it frees, and what a NACK is for.
+// is its input and its tag its lane, so the pins show whose credits it frees, and what
+// a NACK is for.
 `include "link.svh"
 `include "voq_lists.svh"
 
@@ -28,7 +29,6 @@ module switch_bench #(
   logic [Ports*Lanes-1:0]            can_send, holding, owing, overpaid, overdrawn;
   logic [Ports-1:0]                  matched;
 
-  /* verilator lint_off PINCONNECTEMPTY */
   switch #(
     .Ports(Ports), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes), .ClassStarts('b11), .ControlLanes(0), .Speculative(1), .Voq(Voq),
     .AddrBits(AddrBits), .ViaBits(ViaBits), .TagBits(1), .BudgetBits(BudgetBits), .Rules(1), .Nacks(1), .CounterBits(0)
@@ -38,7 +38,6 @@ module switch_bench #(
     .out_valid_o(out_valid), .out_head_o(out_head), .out_header_o(out_header), .out_tag_o(out_tag), .out_data_o(), .out_credit_i(out_credit),
     .reg_write_i(1'b0), .reg_read_i(1'b0), .reg_bank_i('0), .reg_index_i('0), .reg_wdata_i('0), .reg_rvalid_o(), .reg_rdata_o()
   );
-  /* verilator lint_on PINCONNECTEMPTY */
 
   for (genvar p = 0; p < Ports; p++) begin : g_port
     logic [HeaderBits-1:0] leaving;
@@ -97,7 +96,7 @@ module switch_bench #(
     end
   end
 
-  // ---- Where every credit is ----
+  // ---- Where every credit is. Escaped names are paths inside the switch. ----
 
   localparam int LabelBits = 1 + HeaderBits, SlotBits = `BITS(Buffer), VoqBits = LabelBits + 8;
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/BurntSushi/toml"
 	"github.com/cespare/xxhash/v2"
 
 	"hwsim/cosim"
@@ -176,8 +177,10 @@ func ParseEquivalents(name, text string) (Equivalents, error) {
 			Mutants []string `toml:"mutants"` // each begins with an id
 		} `toml:"equivalent"`
 	}
-	if err := scenario.Decode(name, text, &list); err != nil {
-		return nil, err
+	if read, err := toml.Decode(text, &list); err != nil {
+		return nil, fault.BadInput.Errorf("%s: %w", name, err)
+	} else if unknown := read.Undecoded(); len(unknown) > 0 {
+		return nil, fault.BadInput.Errorf("%s: unknown key %s; want [[equivalent]] tables with `why` and `mutants`", scenario.Locate(name, text, unknown[0]...), unknown[0])
 	}
 	all := Equivalents{}
 	for i, group := range list.Equivalent {

@@ -49,7 +49,29 @@ func (d *Design) read(ctx context.Context, tools *verilator.Target) (*code, erro
 		return nil, d.blame("top", "the files have no module %s; they have %s", d.Top, strings.Join(modules, ", "))
 	}
 	c.text = placeMarker.ReplaceAllStringFunc(c.text, plain)
+	if c.text, err = anchorMemories(c.text, slices.Concat([]string{d.folder()}, beside, []string{"."})); err != nil {
+		return nil, d.blame("files", "the design calls $readmem: %w; put the file's folder under `includes`", err)
+	}
 	return c, nil
+}
+
+var memoryFile = regexp.MustCompile(`(\$readmem[bh]\s*\(\s*)"([^"]+)"`)
+
+// anchorMemories gives the files of $readmemh and $readmemb their whole paths, since a
+// simulator goes on without one that it cannot find. Their digests renew a netlist.
+func anchorMemories(text string, folders []string) (_ string, err error) {
+	text = memoryFile.ReplaceAllStringFunc(text, func(call string) string {
+		m := memoryFile.FindStringSubmatch(call)
+		found, missing := find(m[2], folders)
+		if missing != nil {
+			err = missing
+			return call
+		}
+		content, unread := os.ReadFile(found[0])
+		err = cmp.Or(err, unread)
+		return fmt.Sprintf("%s%q /* %s */", m[1], found[0], cache.Digest(string(content)))
+	})
+	return text, err
 }
 
 var (

@@ -88,6 +88,11 @@ func (w *wrapper) checkPinNames(spec *pins.Spec) error {
 			}
 		}
 	}
+	for _, p := range spec.Outputs {
+		if slices.Contains(w.Ignore, p.When) && !slices.Contains(w.Ignore, p.Name) {
+			return w.blame("ignore", "%s is compared only while %s is high; ignore both, or give %[2]s under `glue`", p.Name, p.When)
+		}
+	}
 	if !slices.ContainsFunc(outputs, func(name string) bool { return !slices.Contains(w.Ignore, name) }) {
 		return w.blame("ignore", "it leaves no output to compare")
 	}

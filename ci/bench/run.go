@@ -57,7 +57,7 @@ func (t timing) cycleRate() float64 {
 // hopCost returns a run's nanoseconds per packet-hop: one packet of any kind that crosses one switch.
 func (t timing) hopCost() float64 {
 	r := t.result()
-	return 1e9 * t.seconds / (float64(r.Packets.Data+r.Packets.Control) * r.Traffic[0].Hops)
+	return 1e9 * t.seconds / float64(r.Packets.Hops)
 }
 
 func (b *bench) threadsTable() {

@@ -35,6 +35,7 @@ func ForPlace(s *scenario.Scenario, place topology.Peer) (*Instance, error) {
 // returns the cycles that reset and loading the registers take before the fabric's cycle 0.
 func (n *Instance) Plug(f *fabric.Fabric, config *fabric.Config, place topology.Peer, step Stepper) (lead int) {
 	d := &device{step: step}
+	d.run = enabled(func(in pins.Frame) { d.drive(d.cycle, in) })
 	f.Plug(place, func(socket *fabric.Socket) fabric.Device {
 		d.adapter, d.setup = n.newDevice(socket, config, place.Index)
 		if buffers, ok := d.adapter.(fabric.Buffers); ok {
@@ -53,20 +54,24 @@ type device struct {
 	adapter
 	step  Stepper
 	setup []func(in pins.Frame) // the cycles that follow reset
+	cycle int64
+	run   func(in pins.Frame) // drives that cycle
+}
+
+// enabled adds the clock enable to what drives a cycle.
+func enabled(drive func(pins.Frame)) func(pins.Frame) {
+	return func(in pins.Frame) { in[enableWord] = 1; drive(in) }
 }
 
 func (d *device) Cycle(cycle int64) error {
-	enabled := func(drive func(pins.Frame)) (pins.Frame, error) {
-		return d.step(func(in pins.Frame) { in[enableWord] = 1; drive(in) })
-	}
-	if cycle == 0 {
+	if d.cycle = cycle; cycle == 0 {
 		for _, drive := range append([]func(pins.Frame){func(in pins.Frame) { in[resetWord] = 1 }}, d.setup...) {
-			if _, err := enabled(drive); err != nil {
+			if _, err := d.step(enabled(drive)); err != nil {
 				return err
 			}
 		}
 	}
-	out, err := enabled(func(in pins.Frame) { d.drive(cycle, in) })
+	out, err := d.step(d.run)
 	if err != nil {
 		return err
 	} else if err = d.observe(out); err != nil {

@@ -16,32 +16,10 @@ type switchDevice struct {
 	pins      *switchPins
 	config    *hwmodel.SwitchConfig
 	registers *hwmodel.Registers
-	inside    map[identity][]guest
-	flows     map[flow]*struct{ arrived, left int }
+	inside    guests
 	ordered   bool   // all packets of a flow take one path
 	sideways  uint64 // the outputs that lead that way from any input
 	moved     int64  // the last cycle in which it had no cause to send, or did
-}
-
-type identity struct {
-	source, destination uint32
-	kind                hwmodel.Kind
-	tag                 uint64
-}
-
-// flow is what must stay in order.
-type flow struct {
-	in          int
-	lane        uint8
-	destination uint32
-	source      uint32 // only on a circuit
-}
-
-type guest struct {
-	packet *hwmodel.Packet
-	flow   flow
-	place  int // in its flow
-	came   int64
 }
 
 func (p *switchPins) newDevice(socket *fabric.Socket, config *fabric.Config, at int) (adapter, []func(pins.Frame)) {
@@ -57,7 +35,6 @@ func (p *switchPins) newDevice(socket *fabric.Socket, config *fabric.Config, at 
 	return &switchDevice{
 		ordered: p.Routing == "minimal" || p.Routing == hwmodel.CircuitRouting && config.Network.Ordered, sideways: sideways,
 		wires: newWires(&p.Link, &p.linkFormat, &p.in, &p.out, &config.NIC.Tags, socket), pins: p, config: &p.SwitchConfig, registers: registers,
-		inside: map[identity][]guest{}, flows: map[flow]*struct{ arrived, left int }{},
 	}, setup
 }
 
@@ -65,18 +42,11 @@ func (d *switchDevice) Arrive(port int, p *hwmodel.Packet) {
 	d.start(port, p)
 	p.Hops++
 	d.held[p.Lane][port] += int32(p.Length)
-	id, g := identity{p.Source, p.Destination, p.Kind, p.Tag}, guest{packet: p, flow: flow{port, p.Lane, p.Destination, 0}, came: d.cycle}
+	f := flow{in: uint8(port), lane: p.Lane, destination: p.Destination}
 	if d.chooses(p.Lane) {
-		g.flow.source = p.Source
+		f.source = p.Source
 	}
-	if d.keepsOrder(p.Lane) {
-		if d.flows[g.flow] == nil {
-			d.flows[g.flow] = &struct{ arrived, left int }{}
-		}
-		g.place = d.flows[g.flow].arrived
-		d.flows[g.flow].arrived++
-	}
-	d.inside[id] = append(d.inside[id], g)
+	d.inside.add(guest{packet: p, identity: identity{p.Source, p.Destination, p.Kind, p.Tag}, flow: f, ordered: d.keepsOrder(p.Lane), came: d.cycle})
 }
 
 func (d *switchDevice) keepsOrder(lane uint8) bool {
@@ -102,10 +72,10 @@ func (d *switchDevice) observe(out pins.Frame) error {
 	if err := d.wires.observe(out, d.identify); err != nil {
 		return err
 	}
-	if out[d.out.valid.Word] != 0 || len(d.inside) == 0 || d.cycle-d.moved >= patience/2 && d.blocked() != 0 {
+	if out[d.out.valid.Word] != 0 || d.inside.count == 0 || d.cycle-d.moved >= patience/2 && d.blocked() != 0 {
 		d.moved = d.cycle
 	} else if d.cycle-d.moved > patience {
-		return fmt.Errorf("packets are lost or stalled: %d went in, and nothing has come out for %d cycles", len(d.inside), patience)
+		return fmt.Errorf("packets are lost or stalled: %d went in, and nothing has come out for %d cycles", d.inside.count, patience)
 	}
 	return nil
 }
@@ -114,11 +84,9 @@ func (d *switchDevice) observe(out pins.Frame) error {
 // packet was given, so it lists every one that the routing allows.
 func (d *switchDevice) Stalled(in, lane int) (waits [][2]int, full bool) {
 	var waiting []guest
-	for _, guests := range d.inside {
-		for _, g := range guests {
-			if g.flow.in == in && int(g.flow.lane) == lane {
-				waiting = append(waiting, g)
-			}
+	for _, g := range d.inside.all {
+		if g.packet != nil && int(g.flow.in) == in && int(g.flow.lane) == lane {
+			waiting = append(waiting, g)
 		}
 	}
 	if slices.SortFunc(waiting, func(a, b guest) int { return int(a.came - b.came) }); !d.config.VOQ {
@@ -142,20 +110,12 @@ func (d *switchDevice) Stalled(in, lane int) (waits [][2]int, full bool) {
 	return waits, int(d.held[lane][in]) > d.config.Buffer-d.config.MaxPacket && lane < d.config.Lanes.Lossless()
 }
 
-// take removes the oldest packet of an identity that suits.
-func (d *switchDevice) take(id identity, suits func(*hwmodel.Packet) bool) (g guest, ok bool) {
-	guests := d.inside[id]
-	i := slices.IndexFunc(guests, func(g guest) bool { return suits(g.packet) })
-	if i < 0 {
-		return g, false
+// take is that of the guests, and lets the packet's credits go.
+func (d *switchDevice) take(id identity, suits func(*hwmodel.Packet) bool) (g guest, overtakes bool) {
+	if g, overtakes = d.inside.take(id, suits); g.packet != nil {
+		d.held[g.flow.lane&15][g.flow.in&63] -= int32(g.packet.Length)
 	}
-	if g = guests[i]; len(guests) == 1 {
-		delete(d.inside, id)
-	} else {
-		d.inside[id] = slices.Delete(guests, i, i+1)
-	}
-	d.held[g.flow.lane][g.flow.in] -= int32(g.packet.Length)
-	return g, true
+	return g, overtakes
 }
 
 func (d *switchDevice) identify(port int, h *hwmodel.Header, tag uint64) (*hwmodel.Packet, error) {
@@ -163,16 +123,16 @@ func (d *switchDevice) identify(port int, h *hwmodel.Header, tag uint64) (*hwmod
 	if _, choices := d.registers.Routes.Lookup(h.Destination); (choices|d.sideways)&bit(port) == 0 && h.Via == 0 {
 		return nil, d.outputs.breach(port, "sends a packet that is misrouted: its destination is address %d", h.Destination)
 	}
-	g, ok := d.take(identity{h.Source, h.Destination, h.Kind, tag}, func(p *hwmodel.Packet) bool {
+	g, overtakes := d.take(identity{h.Source, h.Destination, h.Kind, tag}, func(p *hwmodel.Packet) bool {
 		return p.Length == h.Length && (h.Lane == p.Lane || int(h.Lane) == lanes.Step(int(p.Lane)))
 	})
-	if !ok && h.Kind == hwmodel.Nack && h.Lane == 0 && h.Length == 1 {
-		if g, ok = d.take(identity{h.Destination, h.Source, hwmodel.Data, tag}, func(p *hwmodel.Packet) bool { return int(p.Lane) >= lanes.Lossless() }); ok {
+	if g.packet == nil && h.Kind == hwmodel.Nack && h.Lane == 0 && h.Length == 1 {
+		if g, _ = d.take(identity{h.Destination, h.Source, hwmodel.Data, tag}, func(p *hwmodel.Packet) bool { return int(p.Lane) >= lanes.Lossless() }); g.packet != nil {
 			g.packet.Answer(g.packet, hwmodel.Nack)
 			return g.packet, nil
 		}
 	}
-	if !ok {
+	if g.packet == nil {
 		return nil, d.outputs.breach(port, "sends a packet that is corrupted or duplicated: none came in with %+v and tag %#x", *h, tag)
 	}
 	// Arrive precedes its packet's cycle, hence the 1.
@@ -180,12 +140,8 @@ func (d *switchDevice) identify(port int, h *hwmodel.Header, tag uint64) (*hwmod
 	if int(h.Lane) >= lanes.Lossless() && int64(h.Budget) > int64(g.packet.Budget)-waited {
 		return nil, d.outputs.breach(port, "sends a packet with a budget of %d, which came with %d and waited %d", h.Budget, g.packet.Budget, waited)
 	}
-	if f := d.flows[g.flow]; f != nil {
-		if f.left++; g.place != f.left-1 {
-			return nil, d.outputs.breach(port, "sends a packet of input %d that is out of order, or follows one that is lost", g.flow.in)
-		} else if f.left == f.arrived {
-			delete(d.flows, g.flow)
-		}
+	if overtakes {
+		return nil, d.outputs.breach(port, "sends a packet of input %d that is out of order, or follows one that is lost", g.flow.in)
 	}
 	return g.packet, nil
 }

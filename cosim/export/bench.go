@@ -1,9 +1,6 @@
 package export
 
 import (
-	"bufio"
-	"context"
-	"fmt"
 	"io"
 
 	"hwsim/cosim/pins"
@@ -11,30 +8,23 @@ import (
 
 // Bench gives the inputs and the expected outputs as files for $readmemh, and a
 // Verilog test bench that plays them.
-func Bench(ctx context.Context, s *Source) ([]File, error) {
+func Bench(s *Source) ([]File, error) {
 	memory := func(kind string, bus pins.Bus, outputs bool) File {
-		return File{s.Name + "." + kind + ".hex", func(to io.Writer) error {
-			w := bufio.NewWriterSize(to, 1<<16)
-			fmt.Fprint(w, "// A line for each cycle: 1")
+		return File{Name: s.Name + "." + kind + ".hex", Follow: func(to io.Writer, cycles Cycles) error {
+			head := "// A line for each cycle: 1"
 			for _, p := range bus {
-				fmt.Fprint(w, ", ", p.Name)
+				head += ", " + p.Name
 			}
-			fmt.Fprintln(w)
-			err := s.each(ctx, func(_ int64, f, out pins.Frame) error {
+			return writeText(to, []byte(head+"\n"), cycles, func(text []byte, _ int64, f, out pins.Frame) []byte {
 				if outputs {
 					f = out
 				}
-				line := append(w.AvailableBuffer(), '1') // by which the bench knows a line that was read
+				text = append(text, '1') // by which the bench knows a line that was read
 				for i := range bus {
-					line = appendHex(append(line, '_'), f, bus[i].At(0), bus[i].Width())
+					text = appendHex(append(text, '_'), f, bus[i].At(0), bus[i].Width())
 				}
-				_, err := w.Write(append(line, '\n'))
-				return err
+				return append(text, '\n')
 			})
-			if err != nil {
-				return err
-			}
-			return w.Flush()
 		}}
 	}
 	return []File{

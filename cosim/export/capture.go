@@ -1,16 +1,14 @@
 package export
 
 import (
-	"context"
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/BurntSushi/toml"
-	"github.com/gopacket/gopacket"
 	"github.com/gopacket/gopacket/layers"
 	"github.com/gopacket/gopacket/pcapgo"
 
@@ -28,9 +26,30 @@ type tap struct {
 	port                    int
 	head, header, tag, data *pins.Pin
 
+	lane, kind, mark, length, via, budget, destination, source field
+
 	packet  []byte
 	comment []byte
 	left    uint64 // flits
+}
+
+// field is one of a tap's header. One that the header lacks has no bits.
+type field struct{ at, bits int }
+
+func (d field) in(f pins.Frame) uint64 {
+	if d.bits == 0 {
+		return 0
+	}
+	return f.Get(d.at, d.bits)
+}
+
+func (t *tap) findFields() {
+	fields, at := map[string]field{}, t.header.At(t.port)
+	for _, f := range t.header.Fields {
+		fields[f.Name], at = field{at, f.Bits}, at+f.Bits
+	}
+	t.lane, t.kind, t.mark, t.length = fields["lane"], fields["kind"], fields["mark"], fields["length"]
+	t.via, t.budget, t.destination, t.source = fields["via"], fields["budget"], fields["destination"], fields["source"]
 }
 
 // HasLinks tells whether a unit has packets to capture.
@@ -46,6 +65,7 @@ func (s *Source) taps() (taps []tap) {
 			}
 			for t.port = range t.header.Count {
 				t.name = fmt.Sprint(prefix, t.port)
+				t.findFields()
 				taps = append(taps, t)
 			}
 		}
@@ -54,7 +74,7 @@ func (s *Source) taps() (taps []tap) {
 }
 
 // Capture gives the packets on a unit's links as pcapng, with an interface for each link.
-func Capture(ctx context.Context, s *Source) ([]File, error) {
+func Capture(s *Source) ([]File, error) {
 	taps := s.taps()
 	rst, enable := s.Inputs.Find("rst"), s.Inputs.Find("enable")
 	if len(taps) == 0 || rst == nil || enable == nil {
@@ -66,43 +86,58 @@ func Capture(ctx context.Context, s *Source) ([]File, error) {
 	if _, err := toml.Decode(s.Scenario, &clock); err != nil || !(clock.MHz > 0) {
 		return nil, fault.BadInput.Errorf("the vector's scenario has no usable clock_mhz")
 	}
-	return []File{{s.Name + ".pcapng", func(to io.Writer) error {
-		w, err := newCapture(to, taps)
+	return []File{{Name: s.Name + ".pcapng", Follow: func(to io.Writer, cycles Cycles) error {
+		head, err := captureHead(taps)
 		if err != nil {
 			return err
 		}
-		err = s.each(ctx, func(cycle int64, in, out pins.Frame) error {
+		return writeText(to, head, cycles, func(blocks []byte, cycle int64, in, out pins.Frame) []byte {
 			for i := range taps {
-				t := &taps[i]
-				if in[rst.Word] != 0 {
+				if t := &taps[i]; in[rst.Word] != 0 {
 					t.left = 0
 				} else if in[enable.Word] != 0 && t.follow(cycle, in, out) {
-					when := time.Unix(0, int64(float64(cycle)*1000/clock.MHz))
-					info := gopacket.CaptureInfo{Timestamp: when, InterfaceIndex: i, CaptureLength: len(t.packet), Length: len(t.packet)}
-					if err := w.WritePacketWithOptions(info, t.packet, pcapgo.NgPacketOptions{Comments: []string{string(t.comment)}}); err != nil {
-						return err
-					}
+					blocks = t.appendBlock(blocks, i, uint64(float64(cycle)*1000/clock.MHz))
 				}
 			}
-			return nil
+			return blocks
 		})
-		if err != nil {
-			return err
-		}
-		return w.Flush()
 	}}}, nil
 }
 
-func newCapture(to io.Writer, taps []tap) (w *pcapgo.NgWriter, err error) {
+// captureHead returns the blocks that declare the interfaces.
+func captureHead(taps []tap) (head []byte, err error) {
+	var to bytes.Buffer
+	var w *pcapgo.NgWriter
 	for i := 0; i < len(taps) && err == nil; i++ {
 		link := pcapgo.NgInterface{Name: taps[i].name, LinkType: layers.LinkTypeEthernet, TimestampResolution: 9}
 		if i == 0 {
-			w, err = pcapgo.NewNgWriterInterface(to, link, pcapgo.NgWriterOptions{SectionInfo: pcapgo.NgSectionInfo{Application: "hwsim"}})
+			w, err = pcapgo.NewNgWriterInterface(&to, link, pcapgo.NgWriterOptions{SectionInfo: pcapgo.NgSectionInfo{Application: "hwsim"}})
 		} else {
 			_, err = w.AddInterface(link)
 		}
 	}
-	return w, err
+	if err == nil {
+		err = w.Flush()
+	}
+	return to.Bytes(), err
+}
+
+// appendBlock appends the packet as an enhanced packet block. The library's writer would take most of an export's time.
+func (t *tap) appendBlock(blocks []byte, link int, nanoseconds uint64) []byte {
+	const enhancedPacket, commentOption, framing = 6, 1, 40
+	packet, comment, little := len(t.packet), len(t.comment), binary.LittleEndian
+	length := uint32(framing + (packet+3)&^3 + (comment+3)&^3)
+	for _, word := range [...]uint32{enhancedPacket, length, uint32(link), uint32(nanoseconds >> 32), uint32(nanoseconds), uint32(packet), uint32(packet)} {
+		blocks = little.AppendUint32(blocks, word)
+	}
+	blocks = appendPadded(blocks, t.packet)
+	blocks = appendPadded(little.AppendUint32(blocks, commentOption|uint32(comment)<<16), t.comment)
+	return little.AppendUint32(little.AppendUint32(blocks, 0), length) // the options end
+}
+
+// appendPadded appends some bytes, and zeros up to a multiple of four.
+func appendPadded(blocks, some []byte) []byte {
+	return append(append(blocks, some...), 0, 0, 0)[:len(blocks)+(len(some)+3)&^3]
 }
 
 // follow takes an enabled cycle, and tells whether a packet has ended in it.
@@ -115,8 +150,8 @@ func (t *tap) follow(cycle int64, f, out pins.Frame) bool {
 	} else if t.left == 0 {
 		return false
 	}
-	for done := 0; done < t.data.Bits; done += 8 {
-		t.packet = append(t.packet, byte(f.Get(t.data.At(t.port)+done, min(t.data.Bits-done, 8))))
+	for at, left := t.data.At(t.port), t.data.Bits; left > 0; at, left = at+64, left-64 {
+		t.packet = binary.LittleEndian.AppendUint64(t.packet, f.Get(at, min(left, 64)))[:len(t.packet)+(min(left, 64)+7)/8]
 	}
 	t.left--
 	return t.left == 0
@@ -124,24 +159,14 @@ func (t *tap) follow(cycle int64, f, out pins.Frame) bool {
 
 // begin lays out a packet's header behind one of Ethernet.
 func (t *tap) begin(cycle int64, f pins.Frame) {
-	values, tag, big := t.header.FieldValues(f, t.port), f.Get(t.tag.At(t.port), min(t.tag.Bits, 64)), binary.BigEndian
-	field := func(name string) uint64 {
-		for i := range values {
-			if t.header.Fields[i].Name == name {
-				return values[i]
-			}
-		}
-		return 0
-	}
-	p := big.AppendUint32(append(t.packet[:0], 2, 0), uint32(field("destination")))
-	p = big.AppendUint16(big.AppendUint32(append(p, 2, 0), uint32(field("source"))), etherType)
-	p = append(p, byte(field("lane")), byte(field("kind")), byte(field("mark")), 0)
-	p = big.AppendUint16(big.AppendUint16(p, uint16(field("length"))), uint16(field("via")))
-	t.packet, t.left = big.AppendUint64(big.AppendUint32(p, uint32(field("budget"))), tag), max(field("length"), 1)
+	tag, big := f.Get(t.tag.At(t.port), min(t.tag.Bits, 64)), binary.BigEndian
+	p := big.AppendUint32(append(t.packet[:0], 2, 0), uint32(t.destination.in(f)))
+	p = big.AppendUint16(big.AppendUint32(append(p, 2, 0), uint32(t.source.in(f))), etherType)
+	p = append(p, byte(t.lane.in(f)), byte(t.kind.in(f)), byte(t.mark.in(f)), 0)
+	p = big.AppendUint16(big.AppendUint16(p, uint16(t.length.in(f))), uint16(t.via.in(f)))
+	t.packet, t.left = big.AppendUint64(big.AppendUint32(p, uint32(t.budget.in(f))), tag), max(t.length.in(f), 1)
 
 	text := strconv.AppendInt(append(t.comment[:0], "cycle="...), cycle, 10)
-	for i, value := range values {
-		text = strconv.AppendUint(append(append(append(text, ' '), t.header.Fields[i].Name...), '='), value, 10)
-	}
+	text = t.header.AppendFields(append(text, ' '), f, t.port)
 	t.comment = strconv.AppendUint(append(text, " tag=0x"...), tag, 16)
 }

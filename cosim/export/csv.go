@@ -1,9 +1,6 @@
 package export
 
 import (
-	"bufio"
-	"context"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -13,40 +10,41 @@ import (
 
 // CSV gives a row for each cycle and a column for each element of a pin, in hex. An
 // output that means nothing is empty. The file is also a directed test.
-func CSV(ctx context.Context, s *Source) ([]File, error) {
-	return []File{{s.Name + ".csv", func(to io.Writer) error {
-		w := bufio.NewWriterSize(to, 1<<16)
-		fmt.Fprint(w, "cycle")
+func CSV(s *Source) ([]File, error) {
+	return []File{{Name: s.Name + ".csv", Follow: func(to io.Writer, cycles Cycles) error {
+		head := []byte("cycle")
 		for _, p := range slices.Concat(s.Inputs, s.Outputs) {
 			for element := range p.Count {
-				fmt.Fprint(w, ",", p.ElementName(element))
+				head = append(append(head, ','), p.ElementName(element)...)
 			}
 		}
-		fmt.Fprintln(w)
-		err := s.each(ctx, func(cycle int64, in, out pins.Frame) error {
-			line := strconv.AppendInt(w.AvailableBuffer(), cycle, 10)
-			line = appendCells(appendCells(line, s.Inputs, in, false), s.Outputs, out, true)
-			_, err := w.Write(append(line, '\n'))
-			return err
-		})
-		if err != nil {
-			return err
+		guards := make([]*pins.Pin, len(s.Outputs))
+		for i, p := range s.Outputs {
+			guards[i] = s.Outputs.Find(p.When)
 		}
-		return w.Flush()
+		return writeText(to, append(head, '\n'), cycles, func(text []byte, cycle int64, in, out pins.Frame) []byte {
+			text = strconv.AppendInt(text, cycle, 10)
+			for i := range s.Inputs {
+				text = appendCells(text, &s.Inputs[i], nil, in)
+			}
+			for i, guard := range guards {
+				text = appendCells(text, &s.Outputs[i], guard, out)
+			}
+			return append(text, '\n')
+		})
 	}}}, nil
 }
 
-func appendCells(line []byte, bus pins.Bus, f pins.Frame, masked bool) []byte {
-	for i := range bus {
-		p := &bus[i]
-		for element := range p.Count {
-			if line = append(line, ','); masked && !bus.Meaningful(f, p, element) {
-				continue
-			} else if p.Bits > 1 {
-				line = append(line, "0x"...)
-			}
-			line = appendHex(line, f, p.At(element), p.Bits)
+// appendCells leaves an element's cell empty if there is a guard, and its bit there is low.
+func appendCells(text []byte, p, guard *pins.Pin, f pins.Frame) []byte {
+	for element := range p.Count {
+		if guard != nil && f[guard.Word]>>element&1 == 0 {
+			text = append(text, ',')
+		} else if p.Bits == 1 {
+			text = append(text, ',', '0'+byte(p.Get(f, element)))
+		} else {
+			text = appendHex(append(text, ",0x"...), f, p.At(element), p.Bits)
 		}
 	}
-	return line
+	return text
 }

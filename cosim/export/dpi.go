@@ -2,7 +2,6 @@ package export
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -16,7 +15,7 @@ import (
 // DPI returns the format that gives the golden model as C functions and a SystemVerilog
 // package. They start the program at this path, whose command `serve` must call Serve.
 func DPI(program string) Format {
-	return func(_ context.Context, s *Source) ([]File, error) {
+	return func(s *Source) ([]File, error) {
 		arguments := []string{s.Unit, layout(&s.Spec)}
 		for _, p := range s.Params {
 			arguments = append(arguments, p.Name+"="+p.Value)

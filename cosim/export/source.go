@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"hwsim/cosim"
-	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
 	"hwsim/cosim/vector"
 	"hwsim/internal/atomicfile"
@@ -25,7 +24,7 @@ type Source struct {
 	vector.Header
 
 	path   string
-	text   func() (io.ReadCloser, error) // of the vector, anew for each file that needs its cycles
+	text   func() (io.ReadCloser, error) // of the vector, from its start
 	cycles int64                         // known once they have been read
 }
 
@@ -88,31 +87,6 @@ func (s *Source) read(use func(*vector.Reader) error) error {
 	return use(reader)
 }
 
-// each visits every cycle. It fails at the end of a vector that is not sound.
-func (s *Source) each(ctx context.Context, visit func(cycle int64, in, out pins.Frame) error) error {
-	return s.read(func(reader *vector.Reader) error {
-		if layout(&reader.Spec) != layout(&s.Spec) {
-			return fault.BadInput.Errorf("%s changed while it was being exported", s.path)
-		}
-		in, out := s.Inputs.Frames(cosim.BatchCycles(&s.Spec)), s.Outputs.Frames(cosim.BatchCycles(&s.Spec))
-		for s.cycles = 0; ctx.Err() == nil; {
-			count, end := reader.Read(in, out, nil)
-			for i := range count {
-				if err := visit(s.cycles, in.At(i), out.At(i)); err != nil {
-					return err
-				}
-				s.cycles++
-			}
-			if end == io.EOF {
-				return nil
-			} else if end != nil {
-				return end
-			}
-		}
-		return context.Cause(ctx)
-	})
-}
-
 // Write puts the formats' files in a folder, and returns their paths.
 func (s *Source) Write(ctx context.Context, folder string, formats ...Format) (paths []string, err error) {
 	if !word.MatchString(s.Name) {
@@ -122,15 +96,19 @@ func (s *Source) Write(ctx context.Context, folder string, formats ...Format) (p
 	}
 	var files []File
 	for _, format := range formats {
-		more, err := format(ctx, s)
+		more, err := format(s)
 		if err != nil {
 			return nil, err
 		}
 		files = append(files, more...)
 	}
-	for _, file := range files {
-		path := filepath.Join(folder, file.Name)
-		if err := atomicfile.Write(path, file.Write); err != nil {
+	failures := s.follow(ctx, folder, files)
+	for i, file := range files {
+		path, err := filepath.Join(folder, file.Name), failures[i]
+		if file.Write != nil {
+			err = atomicfile.Write(path, file.Write)
+		}
+		if err != nil {
 			return paths, fmt.Errorf("%s was not written: %w", path, err)
 		}
 		paths = append(paths, path)

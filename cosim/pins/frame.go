@@ -1,10 +1,9 @@
 package pins
 
 import (
-	"fmt"
 	"math/big"
 	"math/bits"
-	"strings"
+	"strconv"
 )
 
 // Frame holds one cycle of a Bus.
@@ -12,27 +11,34 @@ type Frame []uint64
 
 func mask(bits int) uint64 { return ^uint64(0) >> ((64 - bits) & 63) }
 
-func (f Frame) pair(at int) *[2]uint64 { return (*[2]uint64)(f[at>>6 : at>>6+2]) }
-
 // Get returns 1 to 64 bits, starting at a bit.
 func (f Frame) Get(at, bits int) uint64 {
-	pair := f.pair(at)
-	return (pair[0]>>(at&63) | pair[1]<<1<<(^at&63)) & mask(bits)
+	word := uint(at) >> 6
+	return (f[word+1]<<1<<(^at&63) | f[word]>>(at&63)) & mask(bits)
+}
+
+// Read fills words with that many bits, which must reach into the last of them.
+func (f Frame) Read(words []uint64, at, bits int) {
+	from := f[uint(at)>>6:][:len(words)+1]
+	for i := range words {
+		words[i] = from[i+1]<<1<<(^at&63) | from[i]>>(at&63)
+	}
+	words[len(words)-1] &= mask(bits)
 }
 
 // Or sets the bits of a value, starting at a bit.
 func (f Frame) Or(at int, value uint64) {
-	pair := f.pair(at)
-	pair[0] |= value << (at & 63)
-	pair[1] |= value >> 1 >> (^at & 63)
+	word := uint(at) >> 6
+	f[word+1] |= value >> 1 >> (^at & 63)
+	f[word] |= value << (at & 63)
 }
 
 // Add adds a value to a field that begins at a bit, and has room for the sum.
 func (f Frame) Add(at int, value uint64) {
-	pair := f.pair(at)
-	var carry uint64
-	pair[0], carry = bits.Add64(pair[0], value<<(at&63), 0)
-	pair[1] += value>>1>>(^at&63) + carry
+	word := uint(at) >> 6
+	high := f[word+1] + value>>1>>(^at&63)
+	low, carry := bits.Add64(f[word], value<<(at&63), 0)
+	f[word], f[word+1] = low, high+carry
 }
 
 // Copy replaces any number of bits by those of another frame.
@@ -44,9 +50,9 @@ func (f Frame) Copy(at int, from Frame, fromAt, count int) {
 
 // Put replaces 1 to 64 bits by a value that fits them.
 func (f Frame) Put(at, bits int, value uint64) {
-	pair, change := f.pair(at), f.Get(at, bits)^value
-	pair[0] ^= change << (at & 63)
-	pair[1] ^= change >> 1 >> (^at & 63)
+	word, change := uint(at)>>6, f.Get(at, bits)^value
+	f[word+1] ^= change >> 1 >> (^at & 63)
+	f[word] ^= change << (at & 63)
 }
 
 // Get returns an element of up to 64 bits.
@@ -90,11 +96,26 @@ func (p *Pin) Describe(f Frame, element int) string {
 	if len(p.Fields) == 0 {
 		return p.Hex(f, element)
 	}
-	var parts []string
-	for i, value := range p.FieldValues(f, element) {
-		parts = append(parts, fmt.Sprintf("%s=%d", p.Fields[i].Name, value))
+	return string(p.AppendFields(nil, f, element))
+}
+
+// AppendFields appends an element's fields as name=value, with spaces between.
+func (p *Pin) AppendFields(text []byte, f Frame, element int) []byte {
+	at := p.At(element)
+	for i := range p.Fields {
+		field := &p.Fields[i]
+		if i > 0 {
+			text = append(text, ' ')
+		}
+		text = append(append(text, field.Name...), '=')
+		if value := f.Get(at, field.Bits); value < 10 {
+			text = append(text, '0'+byte(value))
+		} else {
+			text = strconv.AppendUint(text, value, 10)
+		}
+		at += field.Bits
 	}
-	return strings.Join(parts, " ")
+	return text
 }
 
 // Frames holds consecutive cycles of a Bus, back to back.

@@ -19,32 +19,43 @@ type Scope struct {
 	Masked bool // what means nothing is x
 }
 
-// wire is an element of a pin, or a field of one.
+// element is one of a pin.
+type element struct {
+	scope   int
+	validAt int // the bit of the frame that gives it meaning, or -1
+	known   bool
+	room    int    // bytes that are enough for writing all its wires
+	wires   []wire // the whole, and then its fields
+	unknown []byte // the text that makes them all x
+}
+
 type wire struct {
-	scope, at, bits int
-	validAt         int      // the bit of the frame that gives it meaning, or -1
-	last            []uint64 // empty while it is x
+	at, bits  int
+	last      []uint64
+	name      [16]byte // what follows a value, in the first nameBytes
+	nameBytes int
 }
 
 // Writer streams a dump.
 type Writer struct {
-	to    *bufio.Writer
-	wires []wire
-	cycle int64
-	value []uint64
+	to       *bufio.Writer
+	elements []element
+	wires    int
+	cycle    int64
+	text     []byte
 }
 
 // NewWriter declares the wires of a dump that begins at a cycle.
 func NewWriter(to io.Writer, top string, first int64, scopes ...Scope) *Writer {
-	w := &Writer{to: bufio.NewWriterSize(to, 1<<16), cycle: first}
+	w := &Writer{to: bufio.NewWriterSize(to, 1<<18), cycle: first}
 	fmt.Fprintf(w.to, "$timescale 1ns $end\n$scope module %s $end\n$var wire 1 c clk $end\n", top)
 	for i, scope := range scopes {
 		if scope.Name != "" {
 			fmt.Fprintf(w.to, "$scope module %s $end\n", scope.Name)
 		}
 		for _, p := range scope.Bus {
-			for element := range p.Count {
-				w.declare(i, scope, &p, element)
+			for e := range p.Count {
+				w.declare(i, scope, &p, e)
 			}
 		}
 		if scope.Name != "" {
@@ -55,49 +66,85 @@ func NewWriter(to io.Writer, top string, first int64, scopes ...Scope) *Writer {
 	return w
 }
 
-func (w *Writer) declare(index int, scope Scope, p *pins.Pin, element int) {
-	name, at, validAt := p.Name, p.At(element), -1
+func (w *Writer) declare(index int, scope Scope, p *pins.Pin, number int) {
+	name, at, e := p.Name, p.At(number), element{scope: index, validAt: -1}
 	if p.Count > 1 {
-		name = fmt.Sprint(p.Name, "_", element)
+		name = fmt.Sprint(p.Name, "_", number)
 	}
 	if scope.Masked && p.When != "" {
-		validAt = scope.Bus.Find(p.When).At(0) + element
+		e.validAt = scope.Bus.Find(p.When).At(0) + number
 	}
 	add := func(name string, bits int) {
-		fmt.Fprintf(w.to, "$var wire %d w%d %s $end\n", bits, len(w.wires), name)
-		w.wires = append(w.wires, wire{scope: index, at: at, bits: bits, validAt: validAt})
+		fmt.Fprintf(w.to, "$var wire %d w%d %s $end\n", bits, w.wires, name)
+		added := wire{at: at, bits: bits, last: make([]uint64, (bits+63)/64)}
+		added.nameBytes = copy(added.name[:], fmt.Sprintf(" w%d\n", w.wires))
+		e.wires, e.unknown = append(e.wires, added), append(append(e.unknown, "bx"...), added.name[:added.nameBytes]...)
+		w.wires, e.room = w.wires+1, e.room+1+bits+len(added.name)
 	}
 	add(name, p.Bits)
 	for _, f := range p.Fields {
 		add(name+"_"+f.Name, f.Bits)
 		at += f.Bits
 	}
+	w.elements = append(w.elements, e)
 }
 
 // Cycle adds the next cycle, with a frame for each scope.
 func (w *Writer) Cycle(frames ...pins.Frame) {
-	text := append(strconv.AppendInt(append(w.to.AvailableBuffer(), '#'), 10*w.cycle, 10), "\n0c\n"...)
-	for i := range w.wires {
-		wire := &w.wires[i]
-		f := frames[wire.scope]
-		w.value = w.value[:0]
-		for done := 0; done < wire.bits && (wire.validAt < 0 || f.Get(wire.validAt, 1) != 0); done += 64 {
-			w.value = append(w.value, f.Get(wire.at+done, min(wire.bits-done, 64)))
+	text := append(strconv.AppendInt(append(w.text[:0], '#'), 10*w.cycle, 10), "\n0c\n"...)
+	for i := range w.elements {
+		e := &w.elements[i]
+		if f := frames[e.scope]; e.validAt < 0 || f[e.validAt>>6]>>(e.validAt&63)&1 != 0 {
+			text = e.appendChanges(text, f)
+		} else if e.known { // a wire that was never given is x too
+			text, e.known = append(text, e.unknown...), false
 		}
-		if slices.Equal(w.value, wire.last) { // a wire that was never given is x too
-			continue
-		}
-		if wire.last, text = append(wire.last[:0], w.value...), append(text, 'b'); len(w.value) == 0 {
-			text = append(text, 'x')
-		}
-		for bit := min(wire.bits, 64*len(w.value)) - 1; bit >= 0; bit-- {
-			text = append(text, '0'+byte(w.value[bit>>6]>>(bit&63)&1))
-		}
-		text = append(strconv.AppendInt(append(text, " w"...), int64(i), 10), '\n')
 	}
-	_, _ = w.to.Write(append(strconv.AppendInt(append(text, '#'), 10*w.cycle+5, 10), "\n1c\n"...)) // Close reports a failure
+	w.text = append(strconv.AppendInt(append(text, '#'), 10*w.cycle+5, 10), "\n1c\n"...)
+	_, _ = w.to.Write(w.text) // Close reports a failure
 	w.cycle++
 }
+
+// appendChanges writes every wire, and takes back those that have not changed, which is
+// quicker than a branch that no processor foresees. It writes in strides of fixed length,
+// each over what the last wrote too much.
+func (e *element) appendChanges(text []byte, f pins.Frame) []byte {
+	at := len(text)
+	text = slices.Grow(text, e.room)[:at+e.room]
+	for i := range e.wires {
+		w, start, changed := &e.wires[i], at, !e.known
+		text[at] = 'b'
+		at++
+		for word := len(w.last) - 1; word >= 0; word-- {
+			bits := min(w.bits-64*word, 64)
+			value := f.Get(w.at+64*word, bits)
+			if value != w.last[word] {
+				changed = true
+			}
+			w.last[word] = value
+			value <<= -bits & 63
+			for done := 0; done < bits; done, value = done+8, value<<8 {
+				*(*[8]byte)(text[at+done:]) = binaryDigits[value>>56]
+			}
+			at += bits
+		}
+		*(*[16]byte)(text[at:]) = w.name
+		if at += w.nameBytes; !changed {
+			at = start
+		}
+	}
+	e.known = true
+	return text[:at]
+}
+
+var binaryDigits = func() (table [256][8]byte) {
+	for value := range table {
+		for bit := range 8 {
+			table[value][7-bit] = '0' + byte(value>>bit&1)
+		}
+	}
+	return table
+}()
 
 // Close ends the last cycle.
 func (w *Writer) Close() error {

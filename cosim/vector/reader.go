@@ -9,6 +9,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -35,14 +36,22 @@ type Reader struct {
 
 // NewReader reads a vector's header. The name is for messages.
 func NewReader(name string, from io.Reader) (*Reader, error) {
-	text := transform.NewReader(bufio.NewReaderSize(from, 1<<16), unicode.BOMOverride(transform.Nop))
-	r := &Reader{name: name, lines: bufio.NewScanner(text)}
+	r := &Reader{name: name, lines: bufio.NewScanner(decoded(from))}
 	r.lines.Buffer(make([]byte, 1<<16), maxLine)
 	if err := r.readHeader(); err != nil {
 		return nil, r.locate(err)
 	}
 	r.rows, r.sum = newRowFormat(&r.Spec), newChecksum(&r.Header)
 	return r, nil
+}
+
+// decoded returns a file's text as UTF-8. Only one that begins with a byte-order mark pays for the copying.
+func decoded(from io.Reader) io.Reader {
+	text := bufio.NewReaderSize(from, 16) // larger reads pass it by
+	if first, _ := text.Peek(1); len(first) == 1 && first[0] < utf8.RuneSelf {
+		return text
+	}
+	return transform.NewReader(text, unicode.BOMOverride(transform.Nop))
 }
 
 // Read fills frames with the next cycles, and returns how many. With the last

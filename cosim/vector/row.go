@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"hwsim/cosim/pins"
+	"hwsim/internal/hexword"
 )
 
 // rowFormat converts between frames and the text that follows a row's cycle
@@ -81,8 +82,8 @@ func newRowFormat(spec *pins.Spec) *rowFormat {
 	for i := range f.blocks {
 		text, b := f.padded[len(f.padded)-16*(i+1):], &f.blocks[i]
 		for half := range b {
-			b[half].used = spread(f.number[i] >> (32 * (1 - half)))
-			b[half].separators = binary.BigEndian.Uint64(text[8*half:]) ^ '0'*eachByte
+			b[half].used = hexword.Spread(f.number[i] >> (32 * (1 - half)))
+			b[half].separators = binary.BigEndian.Uint64(text[8*half:]) ^ '0'*hexword.EachByte
 		}
 	}
 	return f
@@ -101,8 +102,8 @@ func (f *rowFormat) append(row []byte, inputs, outputs pins.Frame) []byte {
 	}
 	for i, word := range number {
 		b, to := &f.blocks[i], (*[16]byte)(text[len(text)-16*(i+1):])
-		binary.BigEndian.PutUint64(to[:], spell(spread(word>>32))^b[0].separators)
-		binary.BigEndian.PutUint64(to[8:], spell(spread(word))^b[1].separators)
+		binary.BigEndian.PutUint64(to[:], hexword.Spell(hexword.Spread(word>>32))^b[0].separators)
+		binary.BigEndian.PutUint64(to[8:], hexword.Spell(hexword.Spread(word))^b[1].separators)
 	}
 	return append(row, text[len(text)-len(f.template):]...)
 }
@@ -144,9 +145,9 @@ func (f *rowFormat) convert(text []byte) bool {
 	for i := len(number) - 1; i >= 0 && len(rest) >= 16; i, rest = i-1, rest[16:] {
 		b := &f.blocks[i]
 		high, low := binary.BigEndian.Uint64(rest), binary.BigEndian.Uint64(rest[8:])
-		highDigits, lowDigits := digitValues(high)&b[0].used, digitValues(low)&b[1].used
-		wrong |= (spell(highDigits) ^ b[0].separators ^ high) | (spell(lowDigits) ^ b[1].separators ^ low)
-		number[i] = gather(highDigits, lowDigits)
+		highDigits, lowDigits := hexword.Values(high)&b[0].used, hexword.Values(low)&b[1].used
+		wrong |= (hexword.Spell(highDigits) ^ b[0].separators ^ high) | (hexword.Spell(lowDigits) ^ b[1].separators ^ low)
+		number[i] = hexword.Gather(highDigits, lowDigits)
 	}
 	return wrong == 0
 }
@@ -176,7 +177,7 @@ func valueProblem(p *pins.Pin, value []byte) string {
 	switch {
 	case len(bytes.Trim(value, "0123456789abcdef")) > 0:
 		return "is not a hex number"
-	case len(digits) > 0 && 4*(len(digits)-1)+bits.Len64(digitValues(uint64(digits[0]))) > p.Bits:
+	case len(digits) > 0 && 4*(len(digits)-1)+bits.Len64(hexword.Values(uint64(digits[0]))) > p.Bits:
 		return fmt.Sprintf("is too wide for its %d bits", p.Bits)
 	case len(value) != hexDigits(p):
 		return fmt.Sprintf("should have %d digits: it is truncated or altered", hexDigits(p))

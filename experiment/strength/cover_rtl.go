@@ -67,7 +67,7 @@ func (c *Coverage) CoverRTL(ctx context.Context, target *verilator.Target, vecto
 		return err
 	}
 	marked, reached := design.WithMarks(mark), map[point]bool{}
-	count := func(vectors []*cosim.Recording, kinds string) error {
+	count := func(vectors []*cosim.Recording, kinds ...string) error {
 		runs, err := parallel.Map(ctx, jobs, vectors, func(ctx context.Context, r *cosim.Recording) (string, error) {
 			return countsOf(ctx, target, r, marked, kinds)
 		})
@@ -87,7 +87,7 @@ func (c *Coverage) CoverRTL(ctx context.Context, target *verilator.Target, vecto
 			small = append(small, r)
 		}
 	}
-	if err := count(small, "--coverage"); err != nil || len(c.RTL.MissedLines) == 0 && slices.Equal(unitsOf(small), unitsOf(vectors)) {
+	if err := count(small, "--coverage-line", "--coverage-toggle"); err != nil || len(c.RTL.MissedLines) == 0 && slices.Equal(unitsOf(small), unitsOf(vectors)) {
 		c.RTL.NotRun = len(large)
 		return err
 	}
@@ -105,11 +105,11 @@ func isLarge(r *cosim.Recording) bool {
 }
 
 // countsOf returns the text of the counters that a vector leaves.
-func countsOf(ctx context.Context, target *verilator.Target, r *cosim.Recording, marked map[string][]byte, kinds string) (string, error) {
+func countsOf(ctx context.Context, target *verilator.Target, r *cosim.Recording, marked map[string][]byte, kinds []string) (string, error) {
 	p := programOf(target, r, marked)
 	// A block that Verilator splits may count a branch with the wrong values. And the
 	// counters make for much code that runs briefly, which does not repay optimizing.
-	p.Flags = append(p.Flags, kinds, "-fno-split", "-fno-reorder", "-FI", "quick.h")
+	p.Flags = slices.Concat(p.Flags, kinds, []string{"-fno-split", "-fno-reorder", "-FI", "quick.h"})
 	p.Harness["quick.h"] = []byte(`#pragma GCC optimize("O0")`)
 	program, err := target.Compile(ctx, p)
 	if err != nil {

@@ -47,19 +47,21 @@ func (f *Fit) generator(instance *unit.Instance, s *scenario.Scenario) *unit.Gen
 	return g
 }
 
-// stage turns the model's outputs into those expected of the design.
+// stage turns the model's outputs into those expected of the design. At the end of the
+// stream it adds the cycles in which the design still answers, as far as the batch has room.
 func (f *Fit) stage(spec *pins.Spec) stage {
 	rst, enable := spec.Inputs.Find("rst").Word, spec.Inputs.Find("enable").Word
 	earlier, last := spec.Outputs.Frames(f.Latency), spec.Inputs.Frames(1).Words
-	due, unsettled := spec.Outputs.Frames(1).Words, f.Latency
+	due, unsettled, unanswered := spec.Outputs.Frames(1).Words, f.Latency, f.Latency
 	return func(_ context.Context, b *batch) {
 		cycles := b.in.Len()
 		if cycles > 0 {
 			copy(last, b.in.At(cycles-1))
 		}
 		if b.err == io.EOF { // the last inputs stay on until the design has answered them
-			b.cut(min(cycles+f.Latency, len(b.lines)), io.EOF)
+			b.cut(min(cycles+unanswered, len(b.lines)), io.EOF)
 			b.extra = b.in.Len() - cycles
+			unanswered -= b.extra
 		}
 		b.hidden = b.hidden[:0]
 		for i := range b.in.Len() {
@@ -92,6 +94,27 @@ func (f *Fit) stage(spec *pins.Spec) stage {
 			}
 		}
 	}
+}
+
+// flow runs the stages that make cycles, and then those that check them. If the last
+// answers of a design do not fit in the last batch, one more follows for those alone.
+func (f *Fit) flow(ctx context.Context, spec *pins.Spec, making, checking []stage) error {
+	if f == nil {
+		return flow(ctx, spec, slices.Concat(making, checking)...)
+	}
+	var next int64
+	var answered bool
+	note := func(_ context.Context, b *batch) { next, answered = b.first+int64(b.in.Len()), b.extra == f.Latency }
+	checking = slices.Concat([]stage{f.stage(spec), note}, checking)
+	if err := flow(ctx, spec, slices.Concat(making, checking)...); err != nil || answered {
+		return err
+	}
+	first := next
+	empty := func(_ context.Context, b *batch) {
+		b.first = first
+		b.cut(0, io.EOF)
+	}
+	return flow(ctx, spec, append([]stage{empty}, checking...)...)
 }
 
 // comparedBits counts those of a batch. A nil Fit leaves none out.

@@ -99,9 +99,8 @@ func (c Checker) stream(ctx context.Context, spec *pins.Spec, seed int64, stages
 	fit, err := c.fit(ctx, spec)
 	if err != nil {
 		return result, err
-	} else if fit != nil {
-		stages = append(stages, fit.stage(spec))
 	}
+	var checking []stage
 	if c.Target != nil {
 		session, err := c.Target.Start(ctx, spec, seed)
 		if err != nil {
@@ -109,15 +108,15 @@ func (c Checker) stream(ctx context.Context, spec *pins.Spec, seed int64, stages
 		}
 		defer session.Close()
 		// If sending fails, receiving finds out why.
-		stages = append(stages, func(_ context.Context, b *batch) { _ = session.Send(b.in) }, receive(spec, session))
+		checking = []stage{func(_ context.Context, b *batch) { _ = session.Send(b.in) }, receive(spec, session)}
 	}
-	err = flow(ctx, spec, append(stages, func(_ context.Context, b *batch) {
+	err = fit.flow(ctx, spec, stages, append(checking, func(_ context.Context, b *batch) {
 		result.Cycles += int64(b.in.Len() - b.extra)
 		result.Bits += fit.comparedBits(spec.Outputs, b)
 		if c.Progress != nil {
 			c.Progress(int64(b.in.Len()))
 		}
-	})...)
+	}))
 	if mismatch, ok := errors.AsType[*Mismatch](err); ok {
 		result.Cycles = mismatch.Cycle + 1
 	} else if err == nil && fit != nil && result.Bits == 0 {

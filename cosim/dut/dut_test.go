@@ -1,6 +1,7 @@
 package dut_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -45,6 +46,20 @@ endmodule`), 0o666))
 		share := float64(result.Bits) / float64(5*s.End())
 		if (err == nil) != passes || passes && (result.Cycles != s.End() || share < 0.90 || share > 0.92) {
 			t.Errorf("latency %s: %d cycles, %.3f compared: %v", latency, result.Cycles, share, err)
+		}
+		if !passes {
+			continue
+		}
+		// Every cycle more brings one answer more, wherever a batch ends.
+		var unseen int64
+		for i, full := int64(0), int64(cosim.BatchCycles(result.Spec)); i < 6; i++ {
+			s := must(scenario.Load(examples+"arbiter.toml", "warmup=0", "stimulus.resets=false", "stimulus.pauses=false", fmt.Sprint("cycles=", full-4+i)))
+			result := must(cosim.Checker{Target: open(t, path)}.Scenario(t.Context(), s))
+			if i == 0 {
+				unseen = s.End() - result.Bits/5
+			} else if result.Cycles != s.End() || result.Bits/5 != s.End()-unseen {
+				t.Errorf("of %d cycles, %d ran and %d were compared", s.End(), result.Cycles, result.Bits/5)
+			}
 		}
 	}
 }

@@ -102,6 +102,9 @@ func (s *Source) Write(ctx context.Context, folder string, formats ...Format) (p
 		}
 		files = append(files, more...)
 	}
+	if err := s.spare(folder, files); err != nil {
+		return nil, err
+	}
 	failures := s.follow(ctx, folder, files)
 	for i, file := range files {
 		path, err := filepath.Join(folder, file.Name), failures[i]

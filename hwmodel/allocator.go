@@ -158,13 +158,16 @@ func (s *Switch) request(c *class, other *plane, inputs, outputs uint64) bool {
 
 // takeTurn returns the source whose turn it is at a matched input and output.
 func (c *class) takeTurn(in, out int, steppers uint64, turn *RRArbiter) *source {
-	var candidates uint64
-	for i, from := range c.sources {
-		candidates |= from.sendable(out, steppers) >> in & 1 << i
+	for i, left := int(turn.pointer), len(c.sources); left > 0; i, left = i+1, left-1 {
+		if i == len(c.sources) {
+			i = 0
+		}
+		if from := c.sources[i]; from.askers[out&63]&bit(in) != 0 && from.sendable(out, steppers)&bit(in) != 0 {
+			turn.Advance(i)
+			return from
+		}
 	}
-	winner := turn.Grant(candidates)
-	turn.Advance(winner)
-	return c.sources[winner]
+	panic("the matcher joins an input to an output that it did not request")
 }
 
 // release frees the ports whose packets have passed, and the output buffers that have room again.

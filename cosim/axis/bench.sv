@@ -29,7 +29,7 @@ module hwsim_axis_source #(
   end
 endmodule
 
-// Takes beats while ready_i is high. A wary sink first waits to see one, as it may.
+// Takes beats while ready_i is high. A wary sink first waits to see each, as it may.
 module hwsim_axis_sink (
   input  wire clk_i,
   input  wire rst_i,
@@ -42,6 +42,6 @@ module hwsim_axis_sink (
 
   assign ready_o = !rst_i && ready_i && (seen_q || !wary_i);
 
-  always @(posedge clk_i) seen_q <= !rst_i && valid_i;
+  always @(posedge clk_i) seen_q <= !rst_i && valid_i && !ready_o;
 endmodule
 

@@ -17,8 +17,8 @@ import (
 const roughBeats = 8
 
 // Check starts a design inside its bench, and runs a scenario's traffic through it:
-// once undisturbed, to be measured; then with each output overloaded in turn; and
-// again with stalls. If the design is wrong, the error is a *cosim.Violation.
+// once undisturbed, to be measured; then with each output overloaded in turn; with
+// resets inside packets; and again with stalls. If the design is wrong, the error is a *cosim.Violation.
 func (s *Switch) Check(ctx context.Context, sc *scenario.Scenario, start func() (cosim.Session, error), progress func(cycles int64)) (cosim.Result, error) {
 	spec := s.Spec()
 	result := cosim.Result{Spec: spec}
@@ -45,6 +45,7 @@ func (s *Switch) Check(ctx context.Context, sc *scenario.Scenario, start func() 
 	for output := range r.senders {
 		r.overload(output)
 	}
+	r.interrupt()
 	r.disturb(groups)
 	for range batchesSent { // for anything that is yet to come twice
 		r.advance(nil, calm)
@@ -135,7 +136,15 @@ func (r *run) play(groups []traffic.Group, w weather) {
 	r.drain()
 }
 
-// probe sends a packet to each output, which must show it to a sink that waits for tvalid.
+// severalBeats returns the length of a packet that the bench adds, which has a middle if it may.
+func (r *run) severalBeats() int {
+	if !r.scenario.Stimulus.Lengths {
+		return 1
+	}
+	return min(roughBeats, r.longest)
+}
+
+// probe sends a packet to each output, which must show every beat to a sink that waits for tvalid.
 func (r *run) probe() {
 	if !r.scenario.Stimulus.Stalls || !r.going() {
 		return
@@ -149,7 +158,7 @@ func (r *run) probe() {
 			return nil
 		}
 		output++
-		return &packet{to: output - 1, beats: 1, created: -1}
+		return &packet{to: output - 1, beats: r.severalBeats(), created: -1}
 	}, wary)
 	if r.wait(wary); r.err == nil && !r.empty() {
 		v := r.violation(handshake, "an output waits for tready before it raises tvalid")
@@ -181,6 +190,32 @@ func (r *run) overload(output int) {
 		r.reset()
 	}
 	r.drain()
+}
+
+// interrupt resets the design inside packets. Each time one input alone goes on, since
+// another's packets could undo what the reset has left behind.
+func (r *run) interrupt() {
+	const rounds = 4
+	if !r.scenario.Stimulus.Resets || r.severalBeats() == 1 {
+		return
+	}
+	anywhere := func(input int, _ int64) *packet {
+		if to := r.draws.Below(len(r.senders)); r.senders[to]>>input&1 != 0 {
+			return &packet{to: to, beats: r.severalBeats(), created: -1}
+		}
+		return nil
+	}
+	for round := 0; round < rounds && r.going(); round++ {
+		r.advance(anywhere, func() (_, _, _ uint64) { return 0, r.draws.Uint64(), 0 })
+		r.reset()
+		r.advance(func(input int, now int64) *packet {
+			if input != round%r.In.Ports {
+				return nil
+			}
+			return anywhere(input, now)
+		}, calm)
+		r.drain()
+	}
 }
 
 // disturb plays the traffic with what the table [stimulus] adds.

@@ -33,6 +33,16 @@ func (f Frame) Or(at int, value uint64) {
 	f[word] |= value << (at & 63)
 }
 
+// Write is Or for a value of any number of words.
+func (f Frame) Write(at int, words []uint64) {
+	to, spill := f[uint(at)>>6:][:len(words)+1], uint64(0)
+	for i, word := range words {
+		to[i] |= word<<(at&63) | spill
+		spill = word >> 1 >> (^at & 63)
+	}
+	to[len(words)] |= spill
+}
+
 // Add adds a value to a field that begins at a bit, and has room for the sum.
 func (f Frame) Add(at int, value uint64) {
 	word := uint(at) >> 6

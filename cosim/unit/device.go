@@ -129,6 +129,7 @@ type wires struct {
 	starting          [hwmodel.MaxPorts]*hwmodel.Packet
 	heads             uint64
 	entering, leaving [hwmodel.MaxPorts]payload
+	header            hwmodel.Header // that observe is looking at; as its own variable it would be allocated
 	owed, credits     []credit
 	returned          []credit // in this cycle, to the unit
 
@@ -184,19 +185,19 @@ func (w *wires) observe(f pins.Frame, identify func(port int, h *hwmodel.Header,
 		return err
 	}
 	for port := range members(heads) {
-		var h hwmodel.Header
-		w.unpack(w.out.header.Get(f, port), &h)
+		h := &w.header
+		w.unpack(w.out.header.Get(f, port), h)
 		tag := w.out.tag.Get(f, port)
-		if err := w.outputs.start(port, &h); err != nil {
+		if err := w.outputs.start(port, h); err != nil {
 			return err
 		} else if !w.socket.Linked(port) {
 			return w.outputs.breach(port, "sends a packet, and has no link")
 		}
-		p, err := identify(port, &h, tag)
+		p, err := identify(port, h, tag)
 		if err != nil {
 			return err
 		}
-		p.Header, p.Tag, w.leaving[port] = h, tag, payloadOf(w.tags, &h, tag)
+		p.Header, p.Tag, w.leaving[port] = *h, tag, payloadOf(w.tags, h, tag)
 		w.socket.Send(port, p)
 	}
 	for port := range members(valid) {

@@ -66,10 +66,11 @@ func (n *Instance) NewGenerator(s *scenario.Scenario) *Generator {
 // Next writes the next cycle. In reset, and while the clock is disabled, every
 // other input is garbage.
 func (g *Generator) Next(in, out pins.Frame) error {
-	g.draws.Fill(in)
+	draws := g.draws
 	for i, ones := range g.ones {
-		in[i] &= ones
+		in[i] = draws.Uint64() & ones
 	}
+	g.draws = draws
 	if g.cycle == g.resetUpTo && g.options.Resets {
 		g.resetFrom = g.cycle + g.resetGap/2 + int64(g.draws.Below(int(g.resetGap)))
 		g.resetUpTo = g.resetFrom + 1 + int64(flag(g.draws.OneIn(4)))

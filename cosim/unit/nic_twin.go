@@ -18,13 +18,16 @@ type nicTwin struct {
 	inputs, outputs linkLaw
 	queues          []hwmodel.Work
 	assemblies      map[uint64]*hwmodel.Assembly
+	pair, place     int // of the work request that eval saw taken
+	takes           bool
 
 	asking, answering, onLink outgoing // the three stages of a flit
 	linkData                  []uint64
 
 	incoming hwmodel.Packet
-	flit     uint32   // of incoming, that is being written
-	stored   []uint64 // its data
+	assembly *hwmodel.Assembly // of incoming
+	flit     uint32            // of incoming, that is being written
+	stored   []uint64          // its data
 	writing  bool
 	complete bool
 
@@ -61,8 +64,8 @@ func (t *nicTwin) choose(in pins.Frame) (pair, place int, ok bool) {
 }
 
 func (t *nicTwin) eval(in, out pins.Frame) {
-	if pair, place, ok := t.choose(in); ok {
-		out[t.taken.Word], out[t.slot.Word] = bit(pair), bit(place)
+	if t.pair, t.place, t.takes = t.choose(in); t.takes {
+		out[t.taken.Word], out[t.slot.Word] = bit(t.pair), bit(t.place)
 	}
 	out[t.sent.Word] = t.core.Completed
 	if f := &t.asking; f.valid && f.header.Kind == hwmodel.Data {
@@ -89,7 +92,7 @@ func (t *nicTwin) eval(in, out pins.Frame) {
 
 func (t *nicTwin) tick(in, _ pins.Frame, events *Events) error {
 	events.Messages += int64(flag(t.writing && t.complete))
-	err := t.admit(in, events)
+	err := t.admit(events)
 	if err == nil {
 		err = t.takeCredits(in)
 	}
@@ -103,9 +106,9 @@ func (t *nicTwin) tick(in, _ pins.Frame, events *Events) error {
 	return nil
 }
 
-func (t *nicTwin) admit(in pins.Frame, events *Events) error {
-	pair, place, ok := t.choose(in)
-	if t.core.Completed = 0; !ok {
+func (t *nicTwin) admit(events *Events) error {
+	pair, place := t.pair, t.place
+	if t.core.Completed = 0; !t.takes {
 		return nil
 	}
 	w := &t.queues[pair]
@@ -166,6 +169,11 @@ func (t *nicTwin) receive(in pins.Frame, events *Events) error {
 		} else if err := t.inputs.start(0, &p.Header); err != nil {
 			return err
 		}
+		key := uint64(p.Source)<<6 | uint64(t.Tags.Slot(p.Tag))
+		if t.assembly = t.assemblies[key]; t.assembly == nil {
+			t.assembly = new(hwmodel.Assembly)
+			t.assemblies[key] = t.assembly
+		}
 	}
 	for _, c := range t.credits { // those that were on the pins
 		t.inputs.owed[c.lane][0] -= int32(c.flits)
@@ -173,15 +181,11 @@ func (t *nicTwin) receive(in pins.Frame, events *Events) error {
 	if t.writing, t.complete = false, false; valid == 0 {
 		return nil
 	}
-	key := uint64(p.Source)<<6 | uint64(t.Tags.Slot(p.Tag))
-	if t.assemblies[key] == nil {
-		t.assemblies[key] = new(hwmodel.Assembly)
-	}
-	t.writing, t.stored = p.Kind == hwmodel.Data && !t.core.Refuses(p, t.assemblies[key]), append(t.stored[:0], t.in.data.Of(in)...)
+	t.writing, t.stored = p.Kind == hwmodel.Data && !t.core.Refuses(p, t.assembly), append(t.stored[:0], t.in.data.Of(in)...)
 	if !t.inputs.flit(0) {
 		return nil
 	}
-	receipt, err := t.core.Receive(t.now+1, p, t.assemblies[key])
+	receipt, err := t.core.Receive(t.now+1, p, t.assembly)
 	t.complete, t.repaying = receipt.Complete, append(t.repaying, credit{0, p.Lane, uint16(receipt.Credits)})
 	events.Drops += int64(flag(p.Kind == hwmodel.Nack))
 	events.Grants += int64(flag(p.Kind == hwmodel.Grant))

@@ -35,20 +35,18 @@ type monitor struct {
 	agenda          agenda[*record]
 	passing         [hwmodel.MaxPorts]passage // by output
 	valid           uint64                    // the outputs that have a passage
+	returning       [creditCycles][]credit    // in each of the coming cycles
 	returned        pins.Frame
-	lent            []credit // by the packets that begin on the pins in this cycle
-	markable        uint64   // the bit of a header that ECN may set
+	flitOut         []uint64
+	markable        uint64 // the bit of a header that ECN may set
 }
 
 type ports struct{ inputs, outputs uint64 }
 
 // crossing holds the ports that packets hold on one plane, as matching sees them.
 type crossing struct {
-	busy  ports
-	holds [hwmodel.MaxPorts]struct { // by busy output
-		input uint64
-		left  uint16
-	}
+	busy            ports
+	inputs, outputs tails
 }
 
 func newMonitor(p *switchPins, registers *hwmodel.Registers) monitor {
@@ -56,13 +54,13 @@ func newMonitor(p *switchPins, registers *hwmodel.Registers) monitor {
 		switchPins: p, registers: registers, books: newBooks(&p.SwitchConfig), lossless: p.Lanes.Lossless(),
 		used: make([]ports, p.Lanes.Classes()), maximal: p.Matcher == "wavefront" || p.Iterations == p.Ports,
 		inputs: linkLaw{Link: &p.Link, side: "input"}, outputs: linkLaw{Link: &p.Link, side: "output"},
-		agenda: newAgenda[*record](&p.SwitchConfig), returned: make(pins.Frame, p.outputWords),
+		agenda: newAgenda[*record](&p.SwitchConfig), returned: make(pins.Frame, p.outputWords), flitOut: make([]uint64, p.flitWords),
 		markable: flag(p.Marking.Queue > 0) << (p.headerBits() - 1),
 	}
 }
 
-// step checks a cycle's decisions, and the output pins against earlier ones.
-func (m *monitor) step(claims []hwmodel.Departure, out pins.Frame, events *Events) error {
+// checkDecisions begins a cycle.
+func (m *monitor) checkDecisions(claims []hwmodel.Departure, events *Events) error {
 	drops, taken := m.findExpired(events), m.planes[0].busy
 	if m.Speedup > 1 { // ports that the second plane or a full buffer may keep idle are excused
 		taken = ports{taken.inputs | m.planes[1].busy.inputs, taken.outputs | m.planes[1].busy.outputs}
@@ -80,17 +78,18 @@ func (m *monitor) step(claims []hwmodel.Departure, out pins.Frame, events *Event
 			return err
 		}
 		c := &m.planes[plane]
-		for port := range members(c.busy.outputs) {
-			hold := &c.holds[port]
-			hold.left--
-			ends := -flag(hold.left == 0)
-			c.busy = ports{c.busy.inputs &^ (ends & hold.input), c.busy.outputs &^ (ends & bit(port))}
-		}
+		c.busy = ports{c.busy.inputs &^ c.inputs.take(m.now), c.busy.outputs &^ c.outputs.take(m.now)}
 	}
 	if drops != 0 {
 		m.drop(drops, events)
 	}
-	return m.checkPins(out, events)
+	return nil
+}
+
+// free books the credits for a packet that leaves an input.
+func (m *monitor) free(in, lane int, flits uint16) {
+	soon := &m.returning[(m.now+hwmodel.DepartureDelay)&(creditCycles-1)]
+	*soon = append(*soon, credit{uint8(in), uint8(lane), flits})
 }
 
 // depart takes the oldest packet of a flow off the books.
@@ -122,14 +121,15 @@ func (m *monitor) depart(d *hwmodel.Departure, events *Events) error {
 			return broken("output %d sends a packet past its budget", out)
 		}
 	}
-	if soon := m.agenda.at(m.now + hwmodel.DepartureDelay); b.nacks {
+	if b.nacks {
 		m.nacks[in]--
 	} else {
-		soon.credits = append(soon.credits, credit{uint8(in), uint8(b.lane), r.length})
+		m.free(in, b.lane, r.length)
 	}
 	due := m.agenda.at(start + hwmodel.DepartureDelay + int64(m.Speedup-1))
-	r.in, r.lane, due.heads = uint8(in), uint8(to.lane), append(due.heads, head[*record]{r, out})
-	c.holds[out].input, c.holds[out].left = bit(in), r.length
+	r.in, r.lane, *due = uint8(in), uint8(to.lane), append(*due, head[*record]{r, out})
+	c.inputs.book(m.now, in, int(r.length))
+	c.outputs.book(m.now, out, int(r.length))
 	c.busy = ports{c.busy.inputs | bit(in), c.busy.outputs | bit(out)}
 	used := &m.used[b.class]
 	*used = ports{used.inputs | bit(in), used.outputs | bit(out)}
@@ -195,12 +195,11 @@ func (m *monitor) findExpired(events *Events) (drops uint64) {
 
 // drop books a NACK, and the credits, for an expired packet at each of these inputs.
 func (m *monitor) drop(inputs uint64, events *Events) {
-	soon := m.agenda.at(m.now + hwmodel.DepartureDelay)
 	for lane := m.lossless; lane < m.lanes; lane++ {
 		b := &m.books[lane]
 		for in := range members(b.expired & inputs) {
 			r := b.pop(in, int(b.queues[in].head.out))
-			soon.credits = append(soon.credits, credit{uint8(in), uint8(lane), r.length})
+			m.free(in, lane, r.length)
 			events.DropsInArrival += int64(flag(m.entering[in] == r) & (m.inputs.midPacket >> in))
 			events.EarlyDrops += int64(flag(r.deadline >= m.now))
 			events.Drops++

@@ -42,9 +42,8 @@ func (m *monitor) arrive(in, out int, header uint64, p *hwmodel.Packet, events *
 
 // flit books one flit. Its words may be left out if its packet was dropped.
 func (m *monitor) flit(in int, words []uint64) {
-	for _, word := range words {
-		m.entering[in&63].sum = fold(m.entering[in&63].sum, word)
-	}
+	r := m.entering[in&63]
+	r.sum = foldAll(r.sum, words)
 	m.inputs.flit(in)
 }
 
@@ -54,24 +53,11 @@ func (m *monitor) repay(c credit) error {
 	return m.outputs.repay(c)
 }
 
-// settle ends a cycle: the neighbours now know of what was on the pins in it.
-func (m *monitor) settle() {
-	due := m.agenda.at(m.now)
-	for _, c := range m.lent {
-		m.outputs.owed[c.lane&15][c.port&63] += int32(c.flits)
-	}
-	for _, c := range due.credits {
-		m.inputs.owed[c.lane&15][c.port&63] -= int32(c.flits)
-	}
-	due.heads, due.credits, m.lent = due.heads[:0], due.credits[:0], m.lent[:0]
-	m.now++
-}
-
-// checkPins holds the outputs to what is due.
+// checkPins ends a cycle. It holds the outputs to what is due, of which the neighbours then know.
 func (m *monitor) checkPins(f pins.Frame, events *Events) error {
 	var heads, surplus uint64
-	due := m.agenda.at(m.now)
-	for _, h := range due.heads {
+	due, credits := m.agenda.at(m.now), &m.returning[m.now&(creditCycles-1)]
+	for _, h := range *due {
 		r, out := h.packet, h.out&63
 		header, tag := m.out.header.Get(f, out), m.out.tag.Get(f, out)
 		if header != r.header {
@@ -83,26 +69,28 @@ func (m *monitor) checkPins(f pins.Frame, events *Events) error {
 			return broken("output %d sends a packet that is corrupted or out of order: tag %#x, where input %d's oldest has %#x", out, tag, r.in, r.tag)
 		}
 		m.passing[out] = passage{r, 0, r.length}
-		m.lent = append(m.lent, credit{r.out, r.lane, r.length})
+		m.outputs.owed[r.lane&15][out] += int32(r.length)
 		heads |= bit(out)
 	}
 	if m.valid |= heads; f[m.out.head.Word] != heads || f[m.out.valid.Word] != m.valid {
 		return broken("head is %#x and valid %#x, but packets begin on outputs %#x and pass on %#x", f[m.out.head.Word], f[m.out.valid.Word], heads, m.valid)
 	}
-	for _, c := range due.credits {
+	for _, c := range *credits {
+		m.inputs.owed[c.lane&15][c.port&63] -= int32(c.flits)
 		m.in.addCredit(m.returned, int(c.port), int(c.lane), int(c.flits))
 	}
-	for i, end := m.in.credit.Word, m.in.credit.Word+m.in.credit.Words(); i < end; i++ {
-		surplus, m.returned[i] = surplus|(f[i]^m.returned[i]), 0
+	returned := m.in.credit.Of(m.returned)
+	for i, word := range f[m.in.credit.Word:][:len(returned)] {
+		surplus, returned[i] = surplus|(word^returned[i]), 0
 	}
 	if surplus != 0 {
-		return broken("credits are not conserved: as {input lane flits}, %v come back for %v", m.in.credits(nil, f), due.credits)
+		return broken("credits are not conserved: as {input lane flits}, %v come back for %v", m.in.credits(nil, f), *credits)
 	}
+	*due, *credits, m.now = (*due)[:0], (*credits)[:0], m.now+1
 	for out := range members(m.valid) {
-		p, at := &m.passing[out], m.out.data.At(out)
-		for left := m.width; left > 0; left, at = left-64, at+64 {
-			p.sum = fold(p.sum, f.Get(at, min(left, 64)))
-		}
+		p := &m.passing[out]
+		f.Read(m.flitOut, m.out.data.At(out), m.width)
+		p.sum = foldAll(p.sum, m.flitOut)
 		if p.left--; p.left > 0 {
 			continue
 		} else if p.sum != p.record.sum {
@@ -112,6 +100,13 @@ func (m *monitor) checkPins(f pins.Frame, events *Events) error {
 		p.record.next, m.spare = m.spare, p.record
 	}
 	return nil
+}
+
+func foldAll(sum uint64, words []uint64) uint64 {
+	for _, word := range words {
+		sum = fold(sum, word)
+	}
+	return sum
 }
 
 // fold adds a word to a running sum, in a way that any change to one word alters.

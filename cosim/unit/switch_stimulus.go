@@ -20,7 +20,7 @@ type switchStimulus struct {
 
 	now       int64 // the traffic's time, which stands still while tables load
 	hosts     []plainHost
-	flitsLeft [hwmodel.MaxPorts]int
+	tails     tails
 	streaming uint64
 	credits   []credit
 
@@ -58,7 +58,7 @@ func (s *switchStimulus) reset() {
 	for h := range s.hosts {
 		clear(s.hosts[h].spent[:])
 	}
-	s.streaming = 0
+	s.streaming, s.tails = 0, tails{}
 	clear(s.owed[:])
 	clear(s.owing[:])
 	s.loading = s.writes(s.drawRegisters())
@@ -101,15 +101,11 @@ func (s *switchStimulus) send(in pins.Frame) {
 			h.Via = uint16(garbage >> 8 & hwmodel.Mask(s.viaBits) & -(garbage >> 39 & 1))
 		}
 		in.Put(s.in.header.At(port), s.in.header.Bits, s.pack(&h))
-		s.flitsLeft[port] = int(h.Length)
+		s.tails.book(s.now, port, length)
 		heads |= bit(port)
 	}
 	valid := s.streaming | heads
-	in[s.in.valid.Word], in[s.in.head.Word], s.streaming = valid, heads, 0
-	for port := range members(valid) {
-		s.flitsLeft[port]--
-		s.streaming |= flag(s.flitsLeft[port] > 0) << port
-	}
+	in[s.in.valid.Word], in[s.in.head.Word], s.streaming = valid, heads, valid&^s.tails.take(s.now)
 }
 
 func (s *switchStimulus) address(port int, fraction uint16) uint32 {

@@ -17,24 +17,23 @@ type switchTwin struct {
 	now     int64
 	warmed  uint64 // keeps the compiler from dropping warm
 
-	filling [hwmodel.MaxPorts]struct{ ref, next uint32 } // by input, the payload that its flits join
-	agenda  agenda[*hwmodel.Packet]
-	streams [hwmodel.MaxPorts]stream // by output
-	sending uint64                   // the outputs with a flit on their pins
-	credits []credit
+	filling   [hwmodel.MaxPorts]struct{ ref, next uint32 } // by input, the payload that its flits join
+	agenda    agenda[*hwmodel.Packet]
+	streams   [hwmodel.MaxPorts]stream // by output
+	sending   uint64                   // the outputs with a flit on their pins
+	returning pins.Frames              // the credits that must be on the pins in each of the coming cycles
+	credits   []credit
 
 	counters  [counterBanks][hwmodel.MaxPorts]uint32
 	answering bool
 	answer    uint64
 }
 
-// agenda lists what must be on a switch's output pins in each of the coming cycles.
-type agenda[P any] []dues[P]
+// agenda lists the packets that must begin on a switch's output pins in each of the coming cycles.
+type agenda[P any] [][]head[P]
 
-type dues[P any] struct {
-	heads   []head[P]
-	credits []credit
-}
+// creditCycles is a power of two above DepartureDelay.
+const creditCycles = 4
 
 type head[P any] struct {
 	packet P
@@ -45,7 +44,7 @@ func newAgenda[P any](c *hwmodel.SwitchConfig) agenda[P] {
 	return make(agenda[P], 1<<bits.Len(uint(c.OutputBuffer+hwmodel.DepartureDelay+1)))
 }
 
-func (a agenda[P]) at(cycle int64) *dues[P] { return &a[cycle&int64(len(a)-1)] }
+func (a agenda[P]) at(cycle int64) *[]head[P] { return &a[cycle&int64(len(a)-1)] }
 
 // stream is a packet on its way out.
 type stream struct {
@@ -58,6 +57,7 @@ func (t *switchTwin) reset(pins.Frame) {
 		return
 	}
 	*t = switchTwin{switchPins: t.switchPins, agenda: newAgenda[*hwmodel.Packet](&t.SwitchConfig)}
+	t.returning = pins.Frames{Words: make([]uint64, creditCycles*t.outputWords), Stride: t.outputWords}
 	t.core = hwmodel.NewSwitch(&t.SwitchConfig, &t.cargo.pool)
 	t.core.Routes = make(hwmodel.RouteTable, t.rules)
 	if t.core.Circuits != nil {
@@ -67,22 +67,21 @@ func (t *switchTwin) reset(pins.Frame) {
 	t.cargo.grow(t.flitWords) // so that a NACK, with a Ref of 0, finds a flit of zeros
 }
 
+func (t *switchTwin) returningAt(cycle int64) pins.Frame {
+	return t.returning.At(int(cycle) & (creditCycles - 1))
+}
+
 func (t *switchTwin) eval(_, out pins.Frame) {
 	var heads uint64
-	due := t.agenda.at(t.now)
-	for _, h := range due.heads {
+	o := &t.out
+	for _, h := range *t.agenda.at(t.now) {
 		heads |= bit(h.out)
-		out.Or(t.out.header.At(h.out), t.pack(&h.packet.Header))
-		out.Or(t.out.tag.At(h.out), h.packet.Tag)
+		out.Or(o.header.At(h.out), t.pack(&h.packet.Header))
+		out.Or(o.tag.At(h.out), h.packet.Tag)
 	}
-	for _, c := range due.credits {
-		t.in.addCredit(out, int(c.port), int(c.lane), int(c.flits))
-	}
+	copy(t.in.credit.Of(out), t.returningAt(t.now)[t.in.credit.Word:])
 	for port := range members(t.sending) {
-		at := t.out.data.At(port)
-		for i, word := range t.cargo.words[t.streams[port].next:][:t.flitWords] {
-			out.Or(at+64*i, word)
-		}
+		out.Write(o.data.At(port), t.cargo.words[t.streams[port].next:][:t.flitWords])
 	}
 	out[t.out.valid.Word], out[t.out.head.Word] = t.sending, heads
 	out[t.readValid.Word], out[t.readData.Word] = flag(t.answering), t.answer
@@ -92,14 +91,17 @@ func (t *switchTwin) tick(in, out pins.Frame, events *Events) error {
 	t.answerRead(in)
 	t.core.Step(t.now)
 	t.warm()
-	if err := t.monitor.step(t.core.Sent, out, events); err != nil {
+	if err := t.monitor.checkDecisions(t.core.Sent, events); err != nil {
 		return err
 	}
 	t.schedule()
 	if err := t.receive(in, events); err != nil {
 		return unlawful("%w", err)
 	}
-	t.advance()
+	if err := t.monitor.checkPins(out, events); err != nil {
+		return err
+	}
+	t.advance(out[t.out.head.Word])
 	if in[t.write.Word] != 0 {
 		t.store(t.core, t.access(in))
 	}
@@ -120,19 +122,19 @@ func (t *switchTwin) warm() {
 
 // schedule puts this cycle's decisions on the agenda.
 func (t *switchTwin) schedule() {
-	soon := t.agenda.at(t.now + hwmodel.DepartureDelay)
+	soon := t.returningAt(t.now + hwmodel.DepartureDelay)
 	for i := range t.core.Sent {
 		d := &t.core.Sent[i]
 		due := t.agenda.at(t.now + hwmodel.DepartureDelay + int64(d.Delay))
-		due.heads = append(due.heads, head[*hwmodel.Packet]{d.Packet, int(d.Out)})
+		*due = append(*due, head[*hwmodel.Packet]{d.Packet, int(d.Out)})
 		if d.Lane == hwmodel.NoLane {
 			d.Packet.Ref = 0
 		} else {
-			soon.credits = append(soon.credits, credit{d.In, d.Lane, d.Packet.Length})
+			t.in.addCredit(soon, int(d.In), int(d.Lane), int(d.Packet.Length))
 		}
 	}
 	for _, d := range t.core.Dropped {
-		soon.credits = append(soon.credits, credit{d.In, d.Lane, d.Packet.Length})
+		t.in.addCredit(soon, int(d.In), int(d.Lane), int(d.Packet.Length))
 		t.counters[countDropped][d.In]++
 		if t.filling[d.In].ref == d.Packet.Ref { // what is still to arrive is not stored
 			t.filling[d.In].ref = 0
@@ -171,7 +173,8 @@ func (t *switchTwin) receive(in pins.Frame, events *Events) error {
 	for port := range members(valid) {
 		var flit []uint64
 		if f := &t.filling[port]; f.ref != 0 {
-			flit = t.in.data.Append(t.cargo.words[:f.next], in, port)[f.next:]
+			flit = t.cargo.words[f.next:][:t.flitWords]
+			in.Read(flit, t.in.data.At(port), t.width)
 			f.next += uint32(t.flitWords)
 		}
 		t.monitor.flit(port, flit)
@@ -183,26 +186,24 @@ func (t *switchTwin) receive(in pins.Frame, events *Events) error {
 		}
 		t.core.Credit(next, int(c.port), int(c.lane), int(c.flits))
 	}
-	t.monitor.settle()
 	return nil
 }
 
 // advance moves on to the next cycle's flits.
-func (t *switchTwin) advance() {
+func (t *switchTwin) advance(heads uint64) {
 	past := t.agenda.at(t.now)
-	for _, h := range past.heads {
-		t.counters[countSent][h.out&63]++
-	}
-	past.heads, past.credits = past.heads[:0], past.credits[:0]
+	*past = (*past)[:0]
+	clear(t.in.credit.Of(t.returningAt(t.now)))
 	for port := range members(t.sending) {
 		s := &t.streams[port]
+		t.counters[countSent][port] += uint32(heads >> port & 1)
 		if s.next += uint32(t.flitWords); s.next == s.end {
 			t.cargo.release(s.packet, int(s.end-s.packet.Ref))
 			t.sending &^= bit(port)
 		}
 	}
 	t.now++
-	for _, h := range t.agenda.at(t.now).heads {
+	for _, h := range *t.agenda.at(t.now) {
 		p := h.packet
 		t.streams[h.out&63] = stream{p, p.Ref, p.Ref + uint32(int(p.Length)*t.flitWords)}
 		t.sending |= bit(h.out)

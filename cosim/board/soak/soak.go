@@ -10,6 +10,7 @@ import (
 
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
+	"hwsim/hwmodel"
 )
 
 // Test is the soak test of one unit at one size.
@@ -19,7 +20,8 @@ type Test struct {
 	SpellBits int // weather holds for 2^SpellBits cycles
 	Folds     []Fold
 
-	noisy []word // the words of inputs that no law binds
+	noisy  []word  // the words of inputs that no law binds
+	pieces []piece // of the folds
 }
 
 // Fold is up to 64 bits of an element of an output. A cycle enters the signature as the
@@ -28,6 +30,12 @@ type Test struct {
 type Fold struct {
 	Packed, Bits, Turn int // Packed is its first bit in a packed frame
 	at                 int // and this in a frame
+}
+
+// piece is the bits of one word of a frame that enter the signature with one rotation.
+type piece struct {
+	ones     uint64
+	at, turn int32
 }
 
 // Law is a module of the firmware that turns noise into lawful values of some inputs.
@@ -83,6 +91,7 @@ func For(instance *unit.Instance) *Test {
 		}
 	}
 	t.Folds = folds(instance.Outputs)
+	t.pieces = pieces(t.Folds)
 	return t
 }
 
@@ -94,6 +103,23 @@ func folds(outputs pins.Bus) (all []Fold) {
 				all = append(all, Fold{packed + done, min(p.Bits-done, 64), (turn + done/64) % 64, p.At(element) + done})
 			}
 			packed, turn = packed+p.Bits, turn+(p.Bits|1) // odd steps come round only after 64
+		}
+	}
+	return all
+}
+
+func pieces(folds []Fold) (all []piece) {
+	for _, f := range folds {
+		for done := 0; done < f.Bits; {
+			at := f.at + done
+			bits := min(f.Bits-done, 64-at%64)
+			p := piece{hwmodel.Mask(bits) << (at % 64), int32(at / 64), int32(f.Turn-f.at) & 63}
+			if last := len(all) - 1; last >= 0 && all[last].at == p.at && all[last].turn == p.turn {
+				all[last].ones |= p.ones
+			} else {
+				all = append(all, p)
+			}
+			done += bits
 		}
 	}
 	return all
@@ -149,9 +175,9 @@ func (e *Engine) step() error {
 func (e *Engine) Run(cycles int64) (signature uint64, err error) {
 	for ; cycles > 0 && err == nil; cycles-- {
 		err, signature = e.step(), xorshift(signature)
-		for i := range e.Folds {
-			f := &e.Folds[i]
-			signature ^= bits.RotateLeft64(e.out.Get(f.at, f.Bits), f.Turn)
+		out := e.out
+		for _, p := range e.pieces {
+			signature ^= bits.RotateLeft64(out[p.at]&p.ones, int(p.turn))
 		}
 	}
 	return signature, err

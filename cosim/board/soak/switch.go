@@ -29,7 +29,8 @@ type neighbourhood struct {
 	write, bank, index      int
 
 	all, streaming uint64
-	left           [hwmodel.MaxPorts]uint16
+	now            uint8
+	tails          [256]uint64                                // by cycle, the ports whose packet ends
 	spent          [hwmodel.MaxPorts * hwmodel.MaxLanes]int32 // in the order of the credit pins
 }
 
@@ -81,15 +82,11 @@ func (n *neighbourhood) send(w *weather, next pins.Frame) {
 		header = n.destination.with(n.length.with(n.lane.with(header, lane), length), destination)
 		next.Or(n.inHeader.At(port), n.via.with(n.source.with(header, n.ports.of(n.source.get(header))), 0))
 		*spent += int32(length)
-		n.left[port] = uint16(length)
+		n.tails[n.now+uint8(length-1)] |= 1 << port
 		heads |= 1 << port
 	}
 	n.streaming |= heads
 	next[n.inHead.Word], next[n.inValid.Word] = heads, n.streaming
-	for rest := n.streaming; rest != 0; rest &= rest - 1 {
-		port := bits.TrailingZeros64(rest) & 63
-		if n.left[port]--; n.left[port] == 0 {
-			n.streaming &^= 1 << port
-		}
-	}
+	n.streaming &^= n.tails[n.now]
+	n.tails[n.now], n.now = 0, n.now+1
 }

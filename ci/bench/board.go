@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -20,7 +20,7 @@ import (
 
 var boardCases = []struct{ board, example string }{{"hx8k", "hx8k"}, {"icebreaker", "icebreaker"}, {"hx8k", "hx8k-nic"}}
 
-// boardTable counts shares in cycles of the emulated board. Those do not depend on the machine, so it fails if one is too low.
+// boardTable counts shares in cycles of the emulated board. It fails if one is too low.
 func (b *bench) boardTable() {
 	const streamed, soaked = 4000, 3e6
 	line := newTarget("A board's pins, of the line rate", atLeast, 0.85, percent)
@@ -37,9 +37,9 @@ func (b *bench) boardTable() {
 		ofTime := soaked / b.emulated(board, path, "board", "soak", "--cycles", fmt.Sprint(int(soaked)))
 		rate := signatureRate(soak.For(instance))
 		row(c.example, b.judge(line, ofLine), b.judge(clocked, ofTime), whole(rate), b.judge(signature, rate/float64(board.ClockHz())))
-		if line.misses(ofLine) || clocked.misses(ofTime) {
-			log.Panicf("want %v of the line and %v of the time", line, clocked)
-		}
+	}
+	if slices.ContainsFunc(line.values, line.misses) || slices.ContainsFunc(clocked.values, clocked.misses) {
+		panic(fmt.Sprintf("want %v of the line and %v of the time", line, clocked))
 	}
 }
 

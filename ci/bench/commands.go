@@ -21,9 +21,7 @@ func (b *bench) startupTable() {
 	judge := func(t *target, value float64) { row(t.what, t.String(), b.judge(t, value)) }
 	judge(newTarget("A `run` of 16 ports for 1,000 cycles", atMost, 0.02, duration),
 		race(1, b.command("run", "examples/uniform.toml", "--set=warmup=0", "--set=cycles=1000"))[0].seconds)
-	shipped := b.command("verify", "--vectors")
-	shipped() // may have to build
-	judge(newTarget("Warm `verify --vectors` on the shipped set", atMost, 5, duration), race(2, shipped)[0].seconds)
+	judge(newTarget("Warm `verify --vectors` on the shipped set", atMost, 5, duration), race(2, b.command("verify", "--vectors"))[0].seconds)
 	cold, runtimes := b.cold("verify", "--vectors", "builtin:rr_arbiter", "builtin:islip", "builtin:pim")
 	judge(newTarget(fmt.Sprintf("Cold `verify` of the arbiters' vectors: use of %d cores", runtime.GOMAXPROCS(0)), atLeast, 0.8, percent),
 		cold.cpu/cold.seconds/float64(runtime.GOMAXPROCS(0)))
@@ -70,9 +68,7 @@ func (b *bench) commandsTable() {
 			if line == "" {
 				return ""
 			}
-			run := b.line(line)
-			first := run() // may have to build
-			return duration(min(first.seconds, race(0.1, run)[0].seconds))
+			return duration(race(0.3, b.line(line))[0].seconds)
 		}
 		row("`"+c[0]+"`", c[1], clock(c[2]), c[3], clock(c[4]))
 	}
@@ -82,7 +78,7 @@ func (b *bench) commandsTable() {
 func (b *bench) shrinking(vector string) string {
 	must(0, os.CopyFS(b.path("rtl"), os.DirFS("rtl")))
 	b.file("rtl/rr_arbiter.sv", strings.Replace(string(must(os.ReadFile("rtl/rr_arbiter.sv"))), "&& advance_i", "", 1))
-	return "shrink -o OUT --rtl " + b.path("rtl") + " " + vector
+	return "shrink -o OUT/short.hwv --rtl " + b.path("rtl") + " " + vector
 }
 
 // suitesTable times the commands that take minutes, once each.

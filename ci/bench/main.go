@@ -5,6 +5,7 @@
 //
 // $BOOKSIM names BookSim 2's binary. $COCOTB lists folders, as $PATH does, that hold a
 // python3 with cocotb 2 and a Verilator that it accepts. A peer that is absent is left out.
+// Vectors and exports are written under $TMPDIR; on a disk, their rates are mostly the disk's.
 package main
 
 import (
@@ -59,20 +60,34 @@ func main() {
 		log.Fatalf("usage: bench HWSIM [%s]", strings.Join(names, "] ["))
 	}
 	b := &bench{hwsim: os.Args[1], scratch: must(os.MkdirTemp("", "hwsim-bench-"))}
-	defer os.RemoveAll(b.scratch)
+	var failed []string
 	for _, t := range tables {
-		if wanted := os.Args[2:]; slices.Contains(wanted, t.name) || len(wanted) == 0 && !t.slow {
-			start := time.Now()
-			t.print(b)
-			log.Printf("(%s took %.0f s)", t.name, time.Since(start).Seconds())
+		if wanted := os.Args[2:]; (slices.Contains(wanted, t.name) || len(wanted) == 0 && !t.slow) && !b.completes(t) {
+			failed = append(failed, t.name)
 		}
 	}
 	b.summary()
+	if must(0, os.RemoveAll(b.scratch)); failed != nil {
+		log.Fatalf("these tables failed: %s", strings.Join(failed, ", "))
+	}
+}
+
+// completes prints a table. One that fails does not cost the others.
+func (b *bench) completes(t table) bool {
+	defer func() {
+		if problem := recover(); problem != nil {
+			log.Printf("%s: %v", t.name, problem)
+		}
+	}()
+	start := time.Now()
+	t.print(b)
+	log.Printf("(%s took %.0f s)", t.name, time.Since(start).Seconds())
+	return true
 }
 
 func must[T any](value T, err error) T {
 	if err != nil {
-		log.Panic(err)
+		panic(err)
 	}
 	return value
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log"
 	"math/rand/v2"
 	"os"
 	"strings"
@@ -77,7 +76,7 @@ func (b *bench) threadsTable() {
 	} {
 		best := race(2, b.run("", c.settings), b.run("", c.settings+" --jobs=2"))
 		if one, two := best[0].result().Digest, best[1].result().Digest; one != two {
-			log.Panicf("%s: the digest is %s on one thread, and %s on two", c.name, one, two)
+			panic(fmt.Sprintf("%s: the digest is %s on one thread, and %s on two", c.name, one, two))
 		}
 		row(c.name, duration(best[0].seconds), duration(best[1].seconds), c.target.String(), b.judge(c.target, best[0].seconds/best[1].seconds))
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 )
@@ -26,7 +25,7 @@ func (b *bench) sweepTable() {
 		}
 		best := race(2.5, on(1), on(2))
 		if len(results) != 1 {
-			log.Panicf("%s: results.csv differs between sweeps", c.name)
+			panic(fmt.Sprintf("%s: results.csv differs between sweeps", c.name))
 		}
 		row(c.name, duration(best[0].seconds), duration(best[1].seconds), times(best[0].seconds/best[1].seconds))
 	}

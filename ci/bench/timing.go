@@ -1,10 +1,10 @@
 package main
 
 import (
-	"errors"
-	"log"
+	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -15,6 +15,7 @@ type timing struct {
 	cpu       float64 // seconds, with the children's
 	megabytes float64 // peak resident memory
 	output    string
+	built     bool // it found its cache lacking
 }
 
 // side is one side of a ratio.
@@ -22,18 +23,19 @@ type side func() timing
 
 // timed runs a whole command, which must end with this status.
 func timed(status int, command *exec.Cmd) timing {
+	var messages strings.Builder
+	command.Stderr = &messages
 	start := time.Now()
 	output, err := command.Output()
 	seconds := time.Since(start).Seconds()
-	var messages []byte
-	if exit, exited := errors.AsType[*exec.ExitError](err); exited {
-		messages = exit.Stderr
-	}
 	state := command.ProcessState
 	if state.ExitCode() != status {
-		log.Panicf("%s: want exit status %d: %v\n%s%s", command, status, err, output, messages)
+		panic(fmt.Sprintf("%s: want exit status %d: %v\n%s%s", command, status, err, output, &messages))
 	}
-	return timing{seconds, (state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024, string(output)}
+	return timing{
+		seconds: seconds, cpu: (state.UserTime() + state.SystemTime()).Seconds(), megabytes: float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024,
+		output: string(output), built: strings.Contains(messages.String(), "Building with"),
+	}
 }
 
 // command returns a side that runs hwsim.
@@ -57,6 +59,7 @@ func call(work func()) side {
 
 // race runs the sides in turn, so that they share the machine's moods, and returns each
 // one's best run. A side has up to seven turns, and no more once it has had that many seconds.
+// A run that had to build does not count.
 func race(seconds float64, sides ...side) []timing {
 	const turns = 7
 	best, spent := make([]timing, len(sides)), make([]float64, len(sides))
@@ -64,6 +67,9 @@ func race(seconds float64, sides ...side) []timing {
 		for i, run := range sides {
 			if turn == 0 || spent[i] < seconds {
 				t := run()
+				if t.built {
+					t = run()
+				}
 				if spent[i] += t.seconds; turn == 0 || t.seconds < best[i].seconds {
 					best[i] = t
 				}

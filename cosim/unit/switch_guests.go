@@ -31,11 +31,11 @@ func (f flow) hash() uint64 {
 
 // guest is a packet inside a switch.
 type guest struct {
-	packet *hwmodel.Packet // nil in a free place
-	identity
-	flow    flow
-	ordered bool
-	came    int64
+	packet   *hwmodel.Packet // nil in a free place
+	identity identity
+	flow     flow
+	ordered  bool
+	came     int64
 }
 
 // guests finds packets by identity and by flow, oldest first. Go's maps would take

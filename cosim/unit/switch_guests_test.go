@@ -22,7 +22,7 @@ func TestGuestsAreFoundOldestFirstAndOvertakingIsSeen(t *testing.T) {
 				packet: new(hwmodel.Packet), identity: identity{source: uint32(draws.Below(8)), destination: uint32(draws.Below(8)), tag: uint64(draws.Below(40))},
 				ordered: true, came: cycle,
 			}
-			g.flow = flow{destination: g.destination, in: uint8(g.source)}
+			g.flow = flow{destination: g.identity.destination, in: uint8(g.identity.source)}
 			inside.add(g)
 			if list = append(list, g); draws.OneIn(3) {
 				continue

@@ -153,29 +153,46 @@ func (t *Target) link(ctx context.Context, code cache.Files) (string, error) {
 	}
 	code["all.cpp"] = []byte(all.String())
 	return t.cache.Get(ctx, "program-"+cache.Digest(t.toolchain(), code.Digest()), func(work, product string) error {
-		runtime, flags, err := t.runtime(ctx, bytes.Contains(code["Vdesign.h"], []byte("verilated_cov.h")))
+		coverage := bytes.Contains(code["Vdesign.h"], []byte("verilated_cov.h"))
+		flags, err := t.flags(ctx, coverage)
 		if err != nil {
 			return err
 		}
+		// The first build sees to the runtime, and the others compile meanwhile.
+		if t.begun.CompareAndSwap(false, true) {
+			if _, err := t.runtime(ctx, flags, coverage); err != nil {
+				return err
+			}
+		}
 		if err := code.Write(work); err != nil {
 			return err
+		} else if _, err := t.Tools.Compiler.Run(ctx, work, append(flags, "-c", "all.cpp", "-o", "all.o")...); err != nil {
+			return err
 		}
-		_, err = t.Tools.Compiler.Run(ctx, work, slices.Concat(flags, []string{"all.cpp", "-o", product}, runtime)...)
+		runtime, err := t.runtime(ctx, flags, coverage)
+		if err == nil {
+			_, err = t.Tools.Compiler.Run(ctx, work, slices.Concat(compilerFlags, []string{"all.o", "-o", product}, runtime)...)
+		}
 		return err
 	})
 }
 
-// runtime returns the objects of Verilator's own library, which all designs share, and the flags that go with them.
-func (t *Target) runtime(ctx context.Context, coverage bool) (objects, flags []string, err error) {
+// flags returns the compiler's.
+func (t *Target) flags(ctx context.Context, coverage bool) ([]string, error) {
 	root, err := t.Tools.Verilator.Run(ctx, "", "--getenv", "VERILATOR_ROOT")
-	if err != nil {
-		return nil, nil, err
-	}
 	include := filepath.Join(strings.TrimSpace(root), "include")
-	flags = slices.Concat(compilerFlags, []string{"-I", include, "-I", filepath.Join(include, "vltstd"), "-DVL_TIME_CONTEXT"})
+	flags := slices.Concat(compilerFlags, []string{"-I", include, "-I", filepath.Join(include, "vltstd"), "-DVL_TIME_CONTEXT"})
+	if coverage {
+		flags = append(flags, "-DHWSIM_COVERAGE")
+	}
+	return flags, err
+}
+
+// runtime returns the objects of Verilator's own library, which all designs share.
+func (t *Target) runtime(ctx context.Context, flags []string, coverage bool) (objects []string, err error) {
 	sources := []string{"#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n"}
 	if coverage {
-		sources, flags = append(sources, "#include \"verilated_cov.cpp\"\n"), append(flags, "-DHWSIM_COVERAGE")
+		sources = append(sources, "#include \"verilated_cov.cpp\"\n")
 	}
 	for _, source := range sources {
 		object, err := t.cache.Get(ctx, "runtime-"+cache.Digest(t.toolchain(), source)+".o", func(work, product string) error {
@@ -186,11 +203,11 @@ func (t *Target) runtime(ctx context.Context, coverage bool) (objects, flags []s
 			return err
 		})
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		objects = append(objects, object)
 	}
-	return objects, flags, nil
+	return objects, nil
 }
 
 // pinsHeader tells design.h where each port sits in a frame.

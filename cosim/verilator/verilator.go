@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"hwsim/internal/cache"
@@ -25,6 +26,7 @@ type Target struct {
 	OnBuild func() // if not nil, is told when the cache lacks a design
 
 	cache cache.Folder
+	begun atomic.Bool // some build has
 }
 
 // New finds the tools and the cache folder.

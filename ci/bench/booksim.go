@@ -49,9 +49,9 @@ func (b *bench) fabricTable() {
 		newTarget("`run`, fabrics, 32 flits, against BookSim 2: geometric mean", atLeast, 300, times),
 		oneFabric("fat tree, 256 nodes", tree256, theirTree+"n = 2;", 32, 1000),
 		oneFabric("fat tree, 4,096 nodes", tree4096, theirTree+"n = 3;", 32, 300),
-		oneFabric("dragonfly, 1,056 nodes", dragonfly, theirDragonfly, 32, 1000))
+		oneFabric("dragonfly, 1,056 nodes", dragonfly, theirDragonfly, 32, 600))
 	b.againstBookSim(newTarget("`run`, dragonfly, 4 flits, against BookSim 2", atLeast, 50, times), nil,
-		oneFabric("dragonfly, 1,056 nodes", dragonfly, theirDragonfly, 4, 1000))
+		oneFabric("dragonfly, 1,056 nodes", dragonfly, theirDragonfly, 4, 600))
 }
 
 // booksim returns a side that runs BookSim 2, or none if it is absent.

@@ -44,7 +44,7 @@ var (
 		{"16 ports, load 0.9", "", "traffic.main.load=0.9", 4e5},
 		{"7 ports, PIM, 512-bit flits", speculativeTraffic, "switch.ports=7 switch.arbiter=pim switch.width=512", 3e5},
 		{"64 ports, speculation", speculativeTraffic, "switch.ports=64 switch.buffer=64", 25e3},
-		{"NIC with SRP", "", "unit=nic nic.protocol=srp traffic.main.message=256", 1e6},
+		{"NIC with SRP", "", "unit=nic nic.protocol=srp traffic.main.message=256", 2e5},
 	}
 )
 
@@ -106,7 +106,7 @@ func (b *bench) verifyTable() {
 	for _, d := range designs {
 		tenth := b.command("verify", "--vectors", b.record(d, 10).vector)()
 		r := b.record(d, 1)
-		best := race(2, r.bare, b.command("verify", "--vectors", r.vector), b.command(r.with("verify")...))
+		best := race(1.5, r.bare, b.command("verify", "--vectors", r.vector), b.command(r.with("verify")...))
 		row(d.name, whole(r.cycles/best[0].seconds), b.judge(fromFile, best[0].seconds/best[1].seconds), b.judge(live, best[0].seconds/best[2].seconds),
 			whole(best[1].megabytes), whole(tenth.megabytes))
 	}

@@ -44,7 +44,7 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, _ int64) (cosim.Ses
 	}
 	s := &session{Queue: cosim.NewQueue(), spec: spec, pipe: ours, answers: bufio.NewReader(ours), timeout: t.Timeout}
 	s.alive, s.kill = context.WithCancelCause(ctx)
-	command := tool.Command(s.alive, t.runner.Path, "-N", program)
+	command := tool.Command(s.alive, t.runner.Path, "-N", program, "-none") // a $dumpfile of the design writes nothing
 	command.Stdout, command.Stderr, command.ExtraFiles = &s.messages, &s.messages, []*os.File{theirs}
 	if s.requests, err = command.StdinPipe(); err == nil {
 		err = command.Start()

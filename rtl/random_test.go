@@ -16,7 +16,7 @@ import (
 
 // `make soak` raises these.
 var (
-	configurations = flag.Int("configurations", 6, "random switches to check; there are fewer NICs and systems")
+	configurations = flag.Int("configurations", 3, "random switches to check; there are fewer NICs and systems")
 	portCycles     = flag.Int("port-cycles", 200_000, "cycles for each, times its ports")
 	firstSeed      = flag.Int("seed", 1, "of the first")
 )

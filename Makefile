@@ -1,4 +1,4 @@
-.PHONY: verify build test lint soak bench vectors profile clean
+.PHONY: verify build test lint soak strength bench vectors profile clean
 
 # Checks the RTL against the shipped vectors.
 verify: build
@@ -23,6 +23,12 @@ lint:
 soak:
 	@ci/install verify
 	go test -v -timeout 0 ./rtl -run Random -configurations 48 -port-cycles 12000000
+
+# Measures what the shipped vectors reach and notice, and runs the proofs.
+strength: build
+	bin/hwsim cover
+	bin/hwsim mutate
+	bin/hwsim prove
 
 # Set BOOKSIM to BookSim 2's binary for the ratios to it.
 bench: build

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
@@ -88,12 +87,10 @@ func Run(ctx context.Context, s *scenario.Scenario, f *fabric.Fabric, units []In
 	return nil, advance(ctx, f, config.End(), progress)
 }
 
-// advance runs a fabric to its end. Progress hears of that many cycles in all. The strides
-// grow to what takes a moment, so that a signal is heard soon and idle time costs nothing.
+// advance runs a fabric to its end. Progress hears of that many cycles in all.
 func advance(ctx context.Context, f *fabric.Fabric, cycles int64, progress func(int64)) error {
-	const moment = 50 * time.Millisecond
-	for more, stride := true, int64(16); more; {
-		start := time.Now()
+	for more := true; more; {
+		stride := f.Moment()
 		var err error
 		if more, err = f.Advance(stride); ctx.Err() != nil {
 			return context.Cause(ctx)
@@ -102,11 +99,7 @@ func advance(ctx context.Context, f *fabric.Fabric, cycles int64, progress func(
 		} else if progress != nil {
 			progress(max(min(stride, cycles), 0))
 		}
-		if cycles -= stride; time.Since(start) < moment {
-			stride = min(2*stride, 1<<40)
-		} else {
-			stride = max(stride/2, 16)
-		}
+		cycles -= stride
 	}
 	return nil
 }

@@ -223,11 +223,12 @@ func saturated(config *fabric.Config, group *traffic.Group, ledger *fabric.Group
 	}
 	// Even a network that keeps up has packets under way, and had none if it started cold.
 	const usualTransit = 500
-	transit := max(min(config.Cycles/2, usualTransit), 2*ledger.NetworkLatency.Percentile(0))
-	if ledger.NetworkLatency.Count() == 0 {
-		transit = usualTransit
-	} else if group.Trace == nil {
-		transit = max(transit-max(config.Warmup-group.Start, 0), 0)
+	transit := int64(usualTransit)
+	if network := &ledger.NetworkLatency; network.Count() > 0 {
+		if group.Trace == nil {
+			transit = min(transit, max(transit, int64(2*network.Mean()))-max(config.Warmup-group.Start, 0))
+		}
+		transit = max(min(config.Cycles/2, transit), 2*network.Percentile(0))
 	}
 	offered, largest := float64(ledger.Offered), float64(group.Largest())
 	rate := offered / float64(config.Cycles)

@@ -121,3 +121,14 @@ func TestAShortOverloadAfterAWarmUpIsSaturated(t *testing.T) {
 		t.Errorf("got %+v", r.Traffic[0])
 	}
 }
+
+func TestLongPathsAreNotTakenForSaturation(t *testing.T) {
+	for _, settings := range []string{
+		"network.topology=dragonfly network.global_latency=300 network.routing=valiant warmup=500 cycles=2000 traffic.main.load=0.1",
+		"network.link_latency=500 switch.buffer=4096 warmup=5000 cycles=1000 traffic.main.load=0.05 seed=3",
+	} {
+		if run(t, "", settings).Saturated {
+			t.Errorf("%s is called saturated", settings)
+		}
+	}
+}

@@ -42,7 +42,7 @@ func earlier(folder string) []string {
 // lock makes commands take turns at a folder's report.
 func lock(folder string) (release func()) {
 	l := flock.New(folder, flock.SetFlag(os.O_RDONLY))
-	_ = l.Lock() // a file system that has no locks may still have reports
+	_ = l.Lock()                    // a file system that has no locks may still have reports
 	return func() { _ = l.Close() } // it wrote nothing
 }
 

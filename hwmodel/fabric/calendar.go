@@ -38,7 +38,7 @@ type wheel struct {
 
 func newWheel(first, nodes int) wheel {
 	const reach = 255 // cycles
-	return wheel{calendar: newCalendar(reach, nodes), sleepers: sleepers{latest: make([]int64, nodes)}, first: int32(first)}
+	return wheel{calendar: newCalendar(reach, nodes), sleepers: sleepers{places: make([]int32, nodes)}, first: int32(first)}
 }
 
 // wake books a host for a cycle, which may be hwmodel.Never.
@@ -51,27 +51,36 @@ func (w *wheel) wake(now int64, unit int32, cycle int64) {
 	}
 }
 
-// sleepers is a heap of the hosts that wake beyond their calendar's reach. An entry is the cycle, and then the node.
+// sleepers is a heap of the hosts that wake beyond their calendar's reach, each at most once.
 type sleepers struct {
-	entries []int64
-	latest  []int64 // by node, its last entry
+	entries []int64 // the cycle, and then the node
+	places  []int32 // by node, one more than its place among the entries; 0 for none
 }
 
 const nodeBits = 16
 
+func nodeIn(entry int64) int32 { return int32(entry & (1<<nodeBits - 1)) }
+
 func (s *sleepers) Len() int           { return len(s.entries) }
 func (s *sleepers) Less(i, j int) bool { return s.entries[i] < s.entries[j] }
-func (s *sleepers) Swap(i, j int)      { s.entries[i], s.entries[j] = s.entries[j], s.entries[i] }
 
-// The entries are added and removed in place, since passing them as any would allocate.
+func (s *sleepers) Swap(i, j int) {
+	s.entries[i], s.entries[j] = s.entries[j], s.entries[i]
+	s.places[nodeIn(s.entries[i])], s.places[nodeIn(s.entries[j])] = int32(i+1), int32(j+1)
+}
+
+// Entries are added and removed in place, since passing them as any would allocate.
 func (s *sleepers) Push(any) {}
 func (s *sleepers) Pop() any { s.entries = s.entries[:len(s.entries)-1]; return nil }
 
+// add replaces any cycle that the node has had.
 func (s *sleepers) add(cycle int64, node int32) {
-	if entry := cycle<<nodeBits | int64(node); entry != s.latest[node] {
-		s.latest[node], s.entries = entry, append(s.entries, entry)
-		heap.Push(s, nil)
+	if s.places[node] == 0 {
+		s.entries = append(s.entries, 0)
+		s.places[node] = int32(len(s.entries))
 	}
+	s.entries[s.places[node]-1] = cycle<<nodeBits | int64(node)
+	heap.Fix(s, int(s.places[node]-1))
 }
 
 // next returns the first cycle in which one wakes.
@@ -83,7 +92,8 @@ func (s *sleepers) next() int64 {
 }
 
 func (s *sleepers) take() (node int32) {
-	node = int32(s.entries[0] & (1<<nodeBits - 1))
+	node = nodeIn(s.entries[0])
 	heap.Pop(s)
+	s.places[node] = 0
 	return node
 }

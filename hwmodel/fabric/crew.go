@@ -38,6 +38,7 @@ type crew struct {
 	open    atomic.Uint64 // the tiles that nobody has taken
 	left    atomic.Int32  // those that have not ended
 	work    chan struct{} // wakes helpers; nil until there are any
+	crash   atomic.Pointer[any]
 	over    atomic.Bool
 	helpers sync.WaitGroup
 }
@@ -65,7 +66,9 @@ func (c *crew) run(tiles uint64, from, until int64) {
 			runtime.Gosched()
 		}
 	}
-	if wait := time.Since(start); wait > stall {
+	if crash := c.crash.Load(); crash != nil {
+		panic(*crash)
+	} else if wait := time.Since(start); wait > stall {
 		c.aloneUntil = start.Add(penalty * wait)
 	}
 }
@@ -102,6 +105,12 @@ func (c *crew) wake() {
 }
 
 func (c *crew) help(thread int) {
+	defer func() { // a plug-in's panic is the caller's
+		if crash := recover(); crash != nil {
+			c.crash.Store(&crash)
+			c.left.Add(-1)
+		}
+	}()
 	for range c.work {
 		for idle := 0; idle < patience && !c.over.Load(); idle++ {
 			if c.take(thread) {

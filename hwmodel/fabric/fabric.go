@@ -3,7 +3,6 @@
 package fabric
 
 import (
-	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -28,7 +27,7 @@ type Fabric struct {
 	crew        crew
 	sockets     []*Socket
 	usage       *usage // nil unless asked for
-	err         error
+	failure
 
 	now         int64
 	hosts       []host
@@ -50,10 +49,13 @@ type Fabric struct {
 	nextChore    int64 // the first of all that end a cycle
 }
 
+// maxWindow keeps a tile that has one thing to do from walking through many cycles.
+const maxWindow = 32
+
 // New returns a fabric at cycle 0.
 func New(config Config) *Fabric {
 	net := config.Network
-	f := &Fabric{config: config, ports: net.Ports, window: hwmodel.Never, nodeOf: make([]int32, 1<<net.AddressBits), nextCheck: checkPeriod}
+	f := &Fabric{config: config, ports: net.Ports, window: maxWindow, nodeOf: make([]int32, 1<<net.AddressBits), nextCheck: checkPeriod}
 	if f.nextWrite, f.nextSample, f.nextSoftware = hwmodel.Never, hwmodel.Never, hwmodel.Never; config.marksLate() {
 		f.nextWrite = config.ProtocolStart
 	}
@@ -85,6 +87,22 @@ func (f *Fabric) addLink(peer topology.Peer) {
 		// The quickest to cross is a NIC's credit.
 		f.window = min(f.window, int64(peer.Latency)+hwmodel.ArrivalDelay)
 	}
+}
+
+// Moment returns a number of cycles that Advance runs in a fraction of a second, idle ones included.
+func (f *Fabric) Moment() int64 {
+	return f.idleUntil(f.now, f.config.End()+1) - f.now + int64(min(max(1<<20/len(f.hosts), 16), 1<<10))
+}
+
+// idleUntil returns the first cycle from that one on in which something is due, or else the limit.
+func (f *Fabric) idleUntil(from, limit int64) int64 {
+	if limit = min(limit, f.wheel.sleepers.next(), f.nextSoftware); len(f.sockets) > 0 {
+		return from
+	}
+	for _, o := range f.outboxes {
+		limit = o.nextDue(from, limit)
+	}
+	return max(limit, from)
 }
 
 // Advance runs up to that many cycles, and tells whether any are left. It returns
@@ -125,14 +143,11 @@ func (f *Fabric) runWindow(limit int64) {
 		f.crew.run(tiles, from, until)
 		for f.lastBusy, tiles = until, tiles>>firstSwitchTile; tiles != 0; tiles &= tiles - 1 {
 			if t := f.tiles[bits.TrailingZeros64(tiles)]; t.err != nil {
-				f.err = cmp.Or(f.err, t.err)
+				f.note(t.cycle, t.cause)
 			}
 		}
 	} else {
-		until = min(limit, f.wheel.sleepers.next())
-		for _, o := range f.outboxes {
-			until = o.nextDue(from, until)
-		}
+		until = f.idleUntil(until, limit)
 	}
 	f.now = until - 1
 }
@@ -150,6 +165,8 @@ func (f *Fabric) doChores(last int64) {
 			if f.fail(f.checkStuck()); len(f.sockets) == 0 && f.exhausted() {
 				f.now = last - 1
 			}
+		} else {
+			f.nextCheck += (f.idleUntil(f.now+1, last) - f.now) / checkPeriod * checkPeriod
 		}
 	}
 	if f.now == f.Ledger.nextThird {
@@ -186,11 +203,19 @@ func (f *Fabric) packets(yield func(*hwmodel.Packet) bool) {
 	}
 }
 
-func (f *Fabric) fail(err error) {
-	if err != nil && f.err == nil {
-		f.err = fmt.Errorf("cycle %d: %w", f.now-1, err)
+// failure is the first thing that went wrong. Of several in one cycle it keeps the same, in whatever order they come.
+type failure struct {
+	cycle      int64
+	cause, err error // the second names the cycle
+}
+
+func (f *failure) note(cycle int64, cause error) {
+	if cause != nil && (f.cause == nil || cycle < f.cycle || cycle == f.cycle && cause.Error() < f.cause.Error()) {
+		*f = failure{cycle, cause, fmt.Errorf("cycle %d: %w", cycle-1, cause)}
 	}
 }
+
+func (f *Fabric) fail(err error) { f.note(f.now, err) }
 
 // close finishes the ledger's accounts.
 func (f *Fabric) close() {

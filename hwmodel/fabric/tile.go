@@ -36,7 +36,7 @@ type tile struct {
 	large    bool                // the fabric does not fit the caches
 	warmed   uint64              // keeps the compiler from dropping reads
 	sent     []hwmodel.Departure // lent to each switch in turn
-	err      error
+	failure
 }
 
 func (f *Fabric) addSwitches() {
@@ -89,15 +89,9 @@ func (t *tile) run(all []*outbox, own *outbox, from, until int64) {
 			}
 		}
 		if own.err != nil {
-			t.fail(now, own.err)
+			t.note(now, own.err)
 			own.err = nil
 		}
-	}
-}
-
-func (t *tile) fail(now int64, err error) {
-	if t.err == nil {
-		t.err = fmt.Errorf("cycle %d: %w", now-1, err)
 	}
 }
 
@@ -115,7 +109,7 @@ func (t *tile) land(o *outbox, now int64, due *landing) {
 		if a.out = uint8(out); out == hwmodel.NeedsCircuit {
 			t.setUps, a.out = append(t.setUps, *a), unrouted
 		} else if uint(out) >= uint(t.ports) {
-			t.fail(now, fmt.Errorf("switch %d routes a packet to port %d, which it does not have", a.unit, out))
+			t.note(now, fmt.Errorf("switch %d routes a packet to port %d, which it does not have", a.unit, out))
 			a.out = unrouted
 		}
 	}

@@ -69,9 +69,12 @@ func runProofs(ctx context.Context, rtl *rtlFlags, proofs []prove.Proof, jobs in
 		defer cancel()
 		return prover.Prove(ctx, proof)
 	})
+	if err != nil {
+		return nil, err
+	}
 	report := &prove.Report{Tools: prover.Tools(), RTL: sources.String()}
 	for _, result := range results {
 		report.Add(result)
 	}
-	return report, err
+	return report, nil
 }

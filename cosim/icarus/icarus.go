@@ -90,31 +90,31 @@ func portsOf(program string) (ports []verilator.Port) {
 }
 
 // benchText reads each cycle's inputs as one hex number, and answers with its outputs in
-// binary, once the clock edge has passed its assertions. The design's own text goes to
-// standard output, so answers go to descriptor 3.
+// binary, once the clock edge has passed its assertions. The design's own text comes
+// between the answers, so each begins with answerMark.
 const benchText = `module hwsim_bench;
   reg          clk = 0;
   reg  [%d:0]  next, in;
   wire [%d:0]  out;
   reg  [%[2]d:0] seen;
-  integer      answers;
 
   %s #(%s) hwsim_design (.clk_i(clk)%s);
 
   initial begin
-    answers = $fopen("/dev/fd/3", "w");
     #1 while ($fscanf(32'h8000_0000, "%%h", next) == 1) begin
       in = next;
       #1 seen = out;
-      $fdisplay(answers, "%%b", seen);
+      $display("` + answerMark + `%%b", seen);
       clk = 1;
       #1 clk = 0;
-      $fdisplay(answers, "passed");
-      $fflush(answers);
+      $display("` + answerMark + `passed");
+      $fflush;
     end
   end
 endmodule
 `
+
+const answerMark = "hwsim_bench answers "
 
 func benchFor(spec *pins.Spec) string {
 	var params []string

@@ -2,6 +2,7 @@ package icarus
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -26,6 +27,7 @@ type session struct {
 	pipe     *os.File
 	answers  *bufio.Reader
 	messages tool.Output
+	failed   error // the first assertion that did
 	timeout  time.Duration
 	alive    context.Context
 	kill     context.CancelCauseFunc
@@ -45,7 +47,7 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, _ int64) (cosim.Ses
 	s := &session{Queue: cosim.NewQueue(), spec: spec, pipe: ours, answers: bufio.NewReader(ours), timeout: t.Timeout}
 	s.alive, s.kill = context.WithCancelCause(ctx)
 	command := tool.Command(s.alive, t.runner.Path, "-N", program, "-none") // a $dumpfile of the design writes nothing
-	command.Stdout, command.Stderr, command.ExtraFiles = &s.messages, &s.messages, []*os.File{theirs}
+	command.Stdout, command.Stderr = theirs, theirs
 	if s.requests, err = command.StdinPipe(); err == nil {
 		err = command.Start()
 	}
@@ -69,16 +71,31 @@ func (s *session) step(in pins.Frame) (outputs string, err error) {
 	for _, word := range slices.Backward(in) {
 		line = fmt.Appendf(line, "%016x", word)
 	}
-	if _, err = s.requests.Write(append(line, '\n')); err == nil {
-		if outputs, err = s.answers.ReadString('\n'); err != nil {
-			return "", s.explain()
+	_, _ = s.requests.Write(append(line, '\n')) // if the simulator has ended, what it wrote says why
+	if outputs, err = s.answer(); err == nil {
+		_, err = s.answer()
+	}
+	return outputs, cmp.Or(s.failed, err)
+}
+
+var assertionMessage = regexp.MustCompile(`(?:%Error|ERROR|FATAL): (\S+:\d+: .*)`)
+
+// answer returns the bench's next one, and notes a failed assertion in the text before
+// it. Icarus runs on after $error, so only that text tells.
+func (s *session) answer() (string, error) {
+	for {
+		line, err := s.answers.ReadString('\n')
+		text, answer, found := strings.Cut(line, answerMark)
+		_, _ = io.WriteString(&s.messages, text) // it cannot fail
+		if m := assertionMessage.FindStringSubmatch(text); m != nil && s.failed == nil {
+			s.failed = fault.Wrong.Errorf("%s", strings.TrimSpace(m[1]))
 		}
-		_, err = s.answers.ReadString('\n')
+		if err != nil {
+			return "", s.explain()
+		} else if found {
+			return strings.TrimSpace(answer), nil
+		}
 	}
-	if err != nil {
-		err = s.explain()
-	}
-	return strings.TrimSpace(outputs), err
 }
 
 func (s *session) Receive(ctx context.Context, outputs pins.Frames) (cycles int, err error) {
@@ -114,16 +131,12 @@ func (s *session) decode(bits string, out pins.Frame) *cosim.Unknown {
 	return nil
 }
 
-var assertionMessage = regexp.MustCompile(`(?:%Error|ERROR|FATAL): (.*)`)
-
 // explain says why the simulator stopped answering.
 func (s *session) explain() error {
 	err := s.wait()
-	switch m := assertionMessage.FindStringSubmatch(s.messages.String()); {
+	switch {
 	case s.alive.Err() != nil:
 		return context.Cause(s.alive)
-	case m != nil:
-		return fault.Wrong.Errorf("%s", m[1])
 	case err == nil:
 		return fmt.Errorf("the design called $finish")
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"hwsim/internal/aig"
+	"hwsim/internal/fault"
 	"hwsim/internal/tool"
 )
 
@@ -63,7 +64,12 @@ func (b bench) fromReset() *aig.Formula {
 // that follows as many in which all held. If there is none, all hold for ever.
 func (b bench) induct(ctx context.Context, depth int) (failed string, err error) {
 	all := b.claims("promise_")
-	maps.Copy(all, b.claims("lemma_"))
+	for name, holds := range b.claims("lemma_") {
+		if _, taken := all[name]; taken {
+			return "", fault.BadInput.Errorf("a promise and a lemma are both named \"%s\"", name)
+		}
+		all[name] = holds
+	}
 	broken := all.inverted()
 	// Each cycle may count on those before it, which makes for easier questions.
 	ask := func(f *aig.Formula, first, last int) (*run, error) {

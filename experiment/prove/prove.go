@@ -118,9 +118,14 @@ func (p *Prover) Prove(ctx context.Context, proof Proof) (*Result, error) {
 	if len(promises) == 0 || len(covers) == 0 || len(b.Inputs["rst_i"]) != 1 {
 		return nil, fault.BadInput.Errorf("%s.sv needs an input rst_i, a promise and a cover", proof.bench)
 	}
+	for _, name := range slices.Sorted(maps.Keys(b.Outputs)) {
+		if bits := len(b.Outputs[name]); bits != 1 {
+			return nil, fault.BadInput.Errorf("%s.sv: %s has %d bits; a claim has one", proof.bench, name, bits)
+		}
+	}
 	r := &Result{Name: proof.Name, Status: Proved, Bench: proof.bench, Parameters: proof.params, Promises: slices.Sorted(maps.Keys(promises))}
 	if failed, err := b.induct(ctx, proof.depth); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s.sv: %w", proof.bench, err)
 	} else if failed != "" {
 		return r, r.explain(ctx, b, promises, failed, proof.horizon)
 	}

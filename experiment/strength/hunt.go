@@ -27,6 +27,7 @@ var (
 const (
 	killed     = 'k'
 	notReached = '-'
+	crashed    = 'c'
 )
 
 // hunt is one build that holds many mutants.
@@ -77,6 +78,8 @@ func (h hunt) play(ctx context.Context, r *cosim.Recording, jobs int) error {
 			o := h.mutants[share[i]]
 			if o.Reached = o.Reached || verdict != notReached; verdict == killed {
 				o.KilledBy = r.Name
+			} else if verdict == crashed {
+				o.Crashed = true
 			}
 		}
 		return nil, nil

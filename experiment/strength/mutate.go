@@ -34,6 +34,7 @@ type Outcome struct {
 	*verilog.Mutant
 	KilledBy   string `json:"killed_by,omitempty"`  // the first vector that failed
 	Reached    bool   `json:"reached"`              // some vector ran its code
+	Crashed    bool   `json:"crashed,omitempty"`    // a run of it crashed or hung, which is no kill
 	Equivalent string `json:"equivalent,omitempty"` // why no vector can fail, if that is claimed
 }
 
@@ -153,12 +154,22 @@ func (s *Score) String() string {
 		case o.KilledBy != "" && o.Equivalent != "":
 			fmt.Fprintf(&text, "REFUTED %s %s\n  it is listed as equivalent, but %s kills it\n", o.ID, o.Mutant, o.KilledBy)
 		case o.KilledBy == "" && o.Equivalent == "":
-			fmt.Fprintf(&text, "%s %s %s\n", map[bool]string{true: "SURVIVED", false: "UNREACHED"}[o.Reached], o.ID, o.Mutant)
+			fmt.Fprintf(&text, "%s %s %s\n", o.survival(), o.ID, o.Mutant)
 		}
 	}
 	fmt.Fprintf(&text, "%d mutants: %d killed (%s), %d listed as equivalent, %d survived\n", s.Mutants, s.Killed, percent(s.Killed, s.Mutants), s.Equivalent, s.Survived)
 	fmt.Fprintf(&text, "%d vectors on %d builds: RTL from %s in %s", s.Vectors, s.Builds, s.RTL, s.Tool)
 	return text.String()
+}
+
+// survival names the way in which a mutant stayed alive.
+func (o *Outcome) survival() string {
+	if o.Crashed {
+		return "CRASHED"
+	} else if o.Reached {
+		return "SURVIVED"
+	}
+	return "UNREACHED"
 }
 
 // percent rounds down, so that 100% means all.

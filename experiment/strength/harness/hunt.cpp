@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -14,7 +15,7 @@
 #include "design.h"
 #include "mutant.h"
 
-constexpr char kKilled = 'k', kSurvived = 's', kNotReached = '-';
+constexpr char kKilled = 'k', kSurvived = 's', kNotReached = '-', kCrashed = 'c';
 
 struct Cycle {
   uint64_t in[kInputWords], want[kOutputWords], checked[kOutputWords];
@@ -30,6 +31,12 @@ static bool Passes(int seed, const std::vector<Cycle>& cycles) {
     if (wrong) return false;
   }
   return true;
+}
+
+// Verilator aborts on logic that never settles. Any other signal, the alarm's too, says nothing of the vector.
+static char VerdictOf(int status) {
+  if (WIFSIGNALED(status)) return WTERMSIG(status) == SIGABRT ? kKilled : kCrashed;
+  return status == 0 ? kSurvived : kKilled;
 }
 
 int main(int argc, char** argv) {
@@ -53,7 +60,7 @@ int main(int argc, char** argv) {
       }
       int status;
       if (child < 0 || waitpid(child, &status, 0) != child) return EXIT_FAILURE;
-      verdict = status == 0 ? kSurvived : kKilled;
+      verdict = VerdictOf(status);
     }
     if (write(answers, &verdict, 1) != 1) return EXIT_FAILURE;
   }

@@ -144,7 +144,7 @@ func (b *Board) soakTest() (*soak.Test, error) {
 		return nil, b.named(fmt.Errorf("this hwsim does not model the board's %s of revision %d; build and flash it anew", b.Unit, b.Identity.Revision))
 	case soak.For(instance) == nil:
 		return nil, b.named(fmt.Errorf("the board holds %s, which has no soak test; use `hwsim verify --on board`", b.Unit))
-	case b.Identity.Firmware != Firmware():
+	case b.Firmware != Firmware():
 		return nil, b.named(errors.New("its soak engine is that of another release of hwsim; build and flash it anew"))
 	case !b.Soaks:
 		return nil, b.named(errors.New("the board holds the player, and no soak engine; build it with `hwsim board build --engine soak`"))

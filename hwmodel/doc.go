@@ -21,10 +21,3 @@ func Mask(n int) uint64 { return 1<<uint(n) - 1 }
 func lowest(set uint64) int { return bits.TrailingZeros64(set) & 63 }
 
 func bit(n int) uint64 { return 1 << (n & 63) }
-
-func flag(high bool) uint64 {
-	if high {
-		return 1
-	}
-	return 0
-}

@@ -122,14 +122,6 @@ func (s *Switch) Arrive(now int64, in, out int, p *Packet) {
 	}
 }
 
-// Warm reads what a packet from an input to an output will need, and returns a sum
-// that means nothing. In one short loop over many switches, the cache's misses overlap.
-func (s *Switch) Warm(in, out int, lane uint8) uint64 {
-	from, p := &s.sources[lane], &s.planes[0]
-	return flag(from.queues[out*from.stride+in].head == nil) + from.askers[out&63] + uint64(from.link.credits[out&63]) + from.link.ready +
-		uint64(p.connections[p.first%MaxPorts]+p.connections[p.end%MaxPorts]) + uint64(len(p.classes[0].sources))
-}
-
 // Credit returns flits of the next hop's buffer, for use from cycle now. It tells
 // whether that calls for a Step.
 func (s *Switch) Credit(now int64, out, lane, flits int) (unblocked bool) {

@@ -90,8 +90,7 @@ func (b *Board) Start(ctx context.Context, spec *pins.Spec, _ int64) (cosim.Sess
 	} else if !b.busy.TryLock() {
 		return nil, b.named(errors.New("the board is busy with another check"))
 	}
-	s, reset := &session{b, spec, make(chan pins.Frames, cosim.Batches)}, spec.Inputs.Frames(1)
-	reset.Words[0] = 1
+	s, reset := &session{b, spec, cosim.NewQueue()}, pins.Frames{Words: cosim.FirstReset(spec), Stride: spec.Inputs.Words()}
 	err := b.begin(ctx)
 	if err == nil {
 		_, err = b.step(ctx, spec, &reset, spec.Outputs.Frames(1))
@@ -117,18 +116,13 @@ func (b *Board) contrast(spec *pins.Spec) string {
 }
 
 type session struct {
-	board   *Board
-	spec    *pins.Spec
-	batches chan pins.Frames
-}
-
-func (s *session) Send(inputs pins.Frames) error {
-	s.batches <- pins.Frames{Words: append([]uint64(nil), inputs.Words...), Stride: inputs.Stride}
-	return nil
+	board *Board
+	spec  *pins.Spec
+	cosim.Queue
 }
 
 func (s *session) Receive(ctx context.Context, outputs pins.Frames) (int, error) {
-	inputs := <-s.batches
+	inputs := <-s.Queue
 	return s.board.step(ctx, s.spec, &inputs, outputs)
 }
 

@@ -14,7 +14,7 @@ const (
 	maxThreads     = 8 // each adds an outbox that every tile must read
 	// A helper that finds no work this many times goes to sleep.
 	patience = 1 << 16
-	// A wait this long for a helper shows that it has lost its core. The caller then works
+	// A wait for a helper that is this long, and half the window's work, shows that it has lost its core. The caller then works
 	// alone for many times as long, so that a busy machine costs little.
 	stall   = 300 * time.Microsecond
 	penalty = 30
@@ -32,8 +32,8 @@ func (f *Fabric) UseThreads(threads int) {
 // caller waits only for tiles that are under way, so a helper that gets no core holds nothing up.
 type crew struct {
 	*Fabric
-	from, until int64
-	aloneUntil  time.Time
+	from, until       int64
+	began, aloneUntil time.Time
 
 	open    atomic.Uint64 // the tiles that nobody has taken
 	left    atomic.Int32  // those that have not ended
@@ -43,21 +43,33 @@ type crew struct {
 	helpers sync.WaitGroup
 }
 
-// run runs a window of these tiles. The hosts and devices are the caller's.
-func (c *crew) run(tiles uint64, from, until int64) {
-	switches := tiles >> firstSwitchTile
-	count := bits.OnesCount64(switches)
-	if len(c.outboxes) == 1 || count < 2*tilesPerThread || time.Now().Before(c.aloneUntil) {
-		for c.runHosts(tiles, from, until); switches != 0; switches &= switches - 1 {
-			c.tiles[bits.TrailingZeros64(switches)].run(c.outboxes, c.outboxes[0], from, until)
-		}
-		return
+// run runs a window of these tiles, and of any that the hosts give something to do. It returns them all.
+// The hosts and devices are the caller's.
+func (c *crew) run(tiles uint64, from, until int64) uint64 {
+	var early uint64 // what helpers may run meanwhile
+	shared := len(c.outboxes) > 1 && bits.OnesCount64(tiles>>firstSwitchTile) >= 2*tilesPerThread && time.Now().After(c.aloneUntil)
+	if shared {
+		c.from, c.until, c.began, early = from, until, time.Now(), tiles&^c.leaves>>firstSwitchTile
+		c.offer(early)
 	}
-	c.from, c.until = from, until
-	c.left.Store(int32(count))
-	c.open.Store(switches)
-	c.wake()
-	c.runHosts(tiles, from, until)
+	if tiles&(1<<hostTile) != 0 {
+		c.runHosts(from, until)
+		tiles |= c.outboxes[0].takeDue(from, until)
+	}
+	rest := tiles >> firstSwitchTile &^ early
+	if shared {
+		c.offer(rest)
+		c.finish()
+		return tiles
+	}
+	for ; rest != 0; rest &= rest - 1 {
+		c.tiles[bits.TrailingZeros64(rest)].run(c.outboxes, c.outboxes[0], from, until)
+	}
+	return tiles
+}
+
+// finish takes what is still open, and waits for the rest.
+func (c *crew) finish() {
 	for c.take(0) {
 	}
 	start := time.Now()
@@ -68,7 +80,7 @@ func (c *crew) run(tiles uint64, from, until int64) {
 	}
 	if crash := c.crash.Load(); crash != nil {
 		panic(*crash)
-	} else if wait := time.Since(start); wait > stall {
+	} else if wait := time.Since(start); wait > max(stall, start.Sub(c.began)/2) {
 		c.aloneUntil = start.Add(penalty * wait)
 	}
 }
@@ -92,7 +104,9 @@ func (c *crew) take(thread int) bool {
 	return true
 }
 
-func (c *crew) wake() {
+func (c *crew) offer(tiles uint64) {
+	c.left.Add(int32(bits.OnesCount64(tiles)))
+	c.open.Or(tiles)
 	if c.work == nil {
 		c.work = make(chan struct{}, len(c.outboxes)-1)
 		for thread := 1; thread < len(c.outboxes); thread++ {

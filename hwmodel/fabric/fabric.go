@@ -18,6 +18,7 @@ type Fabric struct {
 	config      Config
 	switches    []*hwmodel.Switch
 	tiles       []*tile
+	leaves      uint64 // the tiles that have nodes
 	links       []link // from each port of each switch, then from each node
 	debts       []debt // by the link that leads back, then lane
 	ports       int
@@ -84,8 +85,7 @@ func (f *Fabric) addLink(peer topology.Peer) {
 		l.unit += int32(len(f.config.Network.Switches))
 	}
 	if f.links, f.longestLink = append(f.links, l), max(f.longestLink, peer.Latency); peer.Latency > 0 {
-		// The quickest to cross is a NIC's credit.
-		f.window = min(f.window, int64(peer.Latency)+hwmodel.ArrivalDelay)
+		f.window = min(f.window, hwmodel.DepartureDelay+int64(peer.Latency)+hwmodel.ArrivalDelay)
 	}
 }
 
@@ -131,16 +131,13 @@ func (f *Fabric) runWindow(limit int64) {
 	from, until := f.now, min(f.now+f.window, limit)
 	var tiles uint64
 	for _, o := range f.outboxes {
-		for cycle := from; cycle < until; cycle++ {
-			due := &o.due[int(cycle)&(len(o.due)-1)]
-			tiles, *due = tiles|*due, 0
-		}
+		tiles |= o.takeDue(from, until)
 	}
 	if f.wheel.sleepers.next() < until || len(f.sockets) > 0 {
 		tiles |= 1 << hostTile
 	}
 	if tiles != 0 {
-		f.crew.run(tiles, from, until)
+		tiles = f.crew.run(tiles, from, until)
 		for f.lastBusy, tiles = until, tiles>>firstSwitchTile; tiles != 0; tiles &= tiles - 1 {
 			if t := f.tiles[bits.TrailingZeros64(tiles)]; t.err != nil {
 				f.note(t.cycle, t.cause)

@@ -100,11 +100,8 @@ func (f *Fabric) admitted(h *host, pair int) {
 	f.offer(h, q, &h.queues[pair])
 }
 
-// runHosts runs a window of the hosts and devices, if they are among these tiles.
-func (f *Fabric) runHosts(tiles uint64, from, until int64) {
-	if tiles&(1<<hostTile) == 0 {
-		return
-	}
+// runHosts runs a window of the hosts and devices.
+func (f *Fabric) runHosts(from, until int64) {
 	w := &f.wheel
 	for f.now = from; f.now < until; f.now++ {
 		if f.landAtNICs(); len(f.sockets) > 0 {

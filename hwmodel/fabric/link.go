@@ -17,12 +17,10 @@ type link struct {
 }
 
 type arrival struct {
-	packet    *hwmodel.Packet
-	unit      int32
-	port, out uint8
+	packet *hwmodel.Packet
+	unit   int32
+	port   uint8
 }
-
-const unrouted = 255
 
 type credit struct {
 	unit       int32
@@ -77,6 +75,15 @@ func (o *outbox) mark(tile uint8, cycle int64) {
 	o.due[int(cycle)&(len(o.due)-1)] |= 1 << (tile % maxTiles)
 }
 
+// takeDue returns the tiles for which something is due in a window, and forgets that.
+func (o *outbox) takeDue(from, until int64) (tiles uint64) {
+	for cycle := from; cycle < until; cycle++ {
+		due := &o.due[int(cycle)&(len(o.due)-1)]
+		tiles, *due = tiles|*due, 0
+	}
+	return tiles
+}
+
 // nextDue returns the first cycle from that one on in which something is due, or else the limit.
 func (o *outbox) nextDue(from, limit int64) int64 {
 	due := o.due
@@ -108,7 +115,7 @@ func (o *outbox) send(l *link, cycle int64, p *hwmodel.Packet) {
 	cycle += int64(l.latency) + delay
 	o.mark(l.tile, cycle)
 	due := o.at(l.tile, cycle)
-	due.packets = append(due.packets, arrival{packet: p, unit: l.unit, port: l.port})
+	due.packets = append(due.packets, arrival{p, l.unit, l.port})
 }
 
 // repay puts credits on a link in that cycle.

@@ -10,7 +10,8 @@ import (
 
 // The units are cut into tiles. Nothing crosses a link in less than a window of cycles, so
 // in a window each tile can run by itself: its state stays in the cache, and other threads
-// can run other tiles. The cut depends on the network alone.
+// can run other tiles. Only a NIC's credits are quicker, so tiles that have nodes run after
+// the hosts. The cut depends on the network alone.
 const (
 	hostTile = iota
 	deviceTile
@@ -33,8 +34,6 @@ type tile struct {
 	pool     hwmodel.Pool        // of NACKs, each of which replaces a dropped packet
 	setUps   []arrival           // that need a circuit in this cycle
 	hops     int64               // packets that have arrived
-	large    bool                // the fabric does not fit the caches
-	warmed   uint64              // keeps the compiler from dropping reads
 	sent     []hwmodel.Departure // lent to each switch in turn
 	failure
 }
@@ -43,7 +42,7 @@ func (f *Fabric) addSwitches() {
 	c, count := &f.config, len(f.config.Network.Switches)
 	size, lanes := max(tilePorts/f.ports, (count-1)/(maxTiles-firstSwitchTile)+1), c.Switch.Lanes.Count
 	for first := 0; first < count; first += size {
-		t := &tile{first: int32(first), number: uint8(firstSwitchTile + len(f.tiles)), ports: f.ports, lanes: lanes, large: count > 4*size}
+		t := &tile{first: int32(first), number: uint8(firstSwitchTile + len(f.tiles)), ports: f.ports, lanes: lanes}
 		for at := first; at < min(first+size, count); at++ {
 			s := hwmodel.NewSwitch(&c.Switch, &t.pool)
 			s.Configure(c.Registers(at))
@@ -60,7 +59,9 @@ func (f *Fabric) addSwitches() {
 				room = neverHeld
 			}
 		}
-		f.setRoom(i, room)
+		if f.setRoom(i, room); i >= count*f.ports {
+			f.leaves |= 1 << l.tile
+		}
 	}
 }
 
@@ -97,37 +98,24 @@ func (t *tile) run(all []*outbox, own *outbox, from, until int64) {
 
 func (t *tile) land(o *outbox, now int64, due *landing) {
 	packets, credits := due.take()
-	// Short loops of reads come first, in which the cache's misses overlap.
-	warmed := t.warmed
-	for _, a := range packets {
+	for _, a := range packets { // a short loop, in which the cache's misses overlap
 		a.packet.Hops++
-		warmed += uint64(len(t.switches[a.unit-t.first].Routes))
 	}
-	for i := range packets {
-		a := &packets[i]
-		out := t.switches[a.unit-t.first].Route(now, int(a.port), a.packet)
-		if a.out = uint8(out); out == hwmodel.NeedsCircuit {
-			t.setUps, a.out = append(t.setUps, *a), unrouted
-		} else if uint(out) >= uint(t.ports) {
-			t.note(now, fmt.Errorf("switch %d routes a packet to port %d, which it does not have", a.unit, out))
-			a.out = unrouted
-		}
-	}
-	for i := 0; t.large && i < len(packets); i++ {
-		a := &packets[i]
-		at, out := int(a.unit-t.first), int(a.out)%t.ports
-		warmed += t.switches[at].Warm(int(a.port), out, a.packet.Lane) + uint64(t.links[at*t.ports+out].flits) + uint64(t.debts[(at*t.ports+int(a.port))*t.lanes].room)
-	}
+	t.hops += int64(len(packets))
 	booked := t.calendar.at(now)
 	for _, a := range packets {
 		at, p := a.unit-t.first, a.packet
-		input := int(at)*t.ports + int(a.port)
+		s, input := t.switches[at], int(at)*t.ports+int(a.port)
 		o.incur(&t.debts[input*t.lanes+int(p.Lane)], &t.links[input], now+hwmodel.DepartureDelay, p)
-		if booked[at>>6] |= 1 << (at & 63); a.out != unrouted {
-			t.switches[at].Arrive(now, int(a.port), int(a.out), p)
+		booked[at>>6] |= 1 << (at & 63)
+		if out := s.Route(now, int(a.port), p); uint(out) < uint(t.ports) {
+			s.Arrive(now, int(a.port), out, p)
+		} else if out == hwmodel.NeedsCircuit {
+			t.setUps = append(t.setUps, a)
+		} else {
+			t.note(now, fmt.Errorf("switch %d routes a packet to port %d, which it does not have", a.unit, out))
 		}
 	}
-	t.warmed, t.hops = warmed, t.hops+int64(len(packets))
 	for _, c := range credits {
 		if at := c.unit - t.first; t.switches[at].Credit(now, int(c.port), int(c.lane), int(c.flits)) {
 			booked[at>>6] |= 1 << (at & 63)

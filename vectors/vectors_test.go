@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"hwsim/cosim"
+	"hwsim/cosim/directed"
 	"hwsim/cosim/unit"
 	"hwsim/experiment/strength"
 	"hwsim/scenario"
@@ -26,7 +27,12 @@ func TestTheModelHasNotDrifted(t *testing.T) {
 			t.Fatal(err)
 		}
 		var fresh bytes.Buffer
-		result, err := cosim.Generate(t.Context(), s, &fresh, nil)
+		var result cosim.Result
+		if typed, _ := filepath.Glob(strings.TrimSuffix(path, ".toml") + ".csv"); typed != nil {
+			result, err = directed.Write(t.Context(), s, typed[0], &fresh)
+		} else {
+			result, err = cosim.Generate(t.Context(), s, &fresh, nil)
+		}
 		if err != nil {
 			t.Fatalf("%s: %v", path, err)
 		}

@@ -28,7 +28,7 @@ func (b *bench) areaTable() {
 	for _, c := range []struct {
 		ports, addressBits int
 		board              string
-	}{{2, 1, "hx8k"}, {3, 2, "hx8k"}, {4, 2, "hx8k"}, {4, 2, "ulx3s"}, {8, 3, "ulx3s"}, {16, 4, "ulx3s"}} {
+	}{{2, 1, "hx8k"}, {3, 2, "hx8k"}, {4, 2, "hx8k"}, {4, 2, "ulx3s"}, {8, 3, "ulx3s"}} {
 		build(fmt.Sprintf("`switch`, %d ports", c.ports), c.board, "hx8k", fmt.Sprintf("switch.ports=%d switch.address_bits=%d", c.ports, c.addressBits))
 	}
 	for _, slots := range []int{2, 4, 8} {

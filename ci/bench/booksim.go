@@ -86,7 +86,7 @@ func (t timing) booksimRate() float64 { return t.figure("Time taken is") / t.sec
 // againstBookSim prints a row for each network and, unless mean is nil, one for them all.
 func (b *bench) againstBookSim(each, mean *target, networks ...network) {
 	describe := func(t timing, rate, hops, accepted float64) string {
-		return fmt.Sprintf("%s | %.0f | %.3f | %.3f", whole(rate), t.megabytes, hops, accepted)
+		return fmt.Sprintf("%s | %s | %.3f | %.3f", whole(rate), t.memory(), hops, accepted)
 	}
 	product := 1.0
 	for _, n := range networks {

@@ -27,10 +27,10 @@ func (b *bench) featuresTable() {
 			sides = append(sides, b.run(f.text, plain+" "+f.settings))
 		}
 		best := race(0.6, sides...)
-		row("**"+name+"**", whole(best[0].hopCost()), whole(best[0].megabytes), "")
+		row("**"+name+"**", whole(best[0].hopCost()), best[0].memory(), "")
 		for i, f := range features {
 			run := best[i+1]
-			row(f.name, whole(run.hopCost()), whole(run.megabytes), b.judge(t, run.hopCost()/best[0].hopCost()))
+			row(f.name, whole(run.hopCost()), run.memory(), b.judge(t, run.hopCost()/best[0].hopCost()))
 		}
 	}
 	family("16 ports, one-flit packets, load 0.5", "cycles=2e5",

@@ -18,6 +18,15 @@ type timing struct {
 	built     bool // it found its cache lacking
 }
 
+// memory gives the megabytes. A child's peak counts its parent's, which hides a smaller one.
+func (t timing) memory() string {
+	var own syscall.Rusage
+	if must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &own)); t.megabytes <= float64(own.Maxrss)/1024 {
+		return "at most " + whole(t.megabytes)
+	}
+	return whole(t.megabytes)
+}
+
 // side is one side of a ratio.
 type side func() timing
 

@@ -108,7 +108,7 @@ func (b *bench) verifyTable() {
 		r := b.record(d, 1)
 		best := race(1.5, r.bare, b.command("verify", "--vectors", r.vector), b.command(r.with("verify")...))
 		row(d.name, whole(r.cycles/best[0].seconds), b.judge(fromFile, best[0].seconds/best[1].seconds), b.judge(live, best[0].seconds/best[2].seconds),
-			whole(best[1].megabytes), whole(tenth.megabytes))
+			best[1].memory(), tenth.memory())
 	}
 }
 

@@ -30,10 +30,10 @@ strength: build
 	bin/hwsim mutate
 	bin/hwsim prove
 
-# Set BOOKSIM to BookSim 2's binary for the ratios to it.
+# Set BOOKSIM and COCOTB for the ratios to those peers, and TABLES to pick some.
 bench: build
 	@ci/install verify
-	go run ./ci/bench bin/hwsim
+	go run -pgo=cmd/hwsim/default.pgo ./ci/bench bin/hwsim $(TABLES)
 
 # Writes the shipped vectors anew from their scenarios.
 vectors:

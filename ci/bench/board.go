@@ -22,7 +22,7 @@ var boardCases = []struct{ board, example string }{{"hx8k", "hx8k"}, {"icebreake
 
 // boardTable counts shares in cycles of the emulated board. It fails if one is too low.
 func (b *bench) boardTable() {
-	const streamed, soaked = 4000, 3e6
+	const streamed, soaked = 4000, 8e6
 	line := newTarget("A board's pins, of the line rate", atLeast, 0.85, percent)
 	clocked := newTarget("A board's unit clocked in a soak test, of the time", atLeast, 0.95, percent)
 	signature := newTarget("The signature model, of the board's clock", atLeast, 1, percent)

@@ -71,10 +71,10 @@ func cut(cycles, stride int64) (lengths []int64) {
 }
 
 // checkpoint returns the cycles between signatures: the unit stands still while one
-// is sent, and that should take under 3% of the time.
+// is sent, and that should take under 2% of the time.
 func (b *Board) checkpoint() int64 {
 	const replyBits = 10 * 16
-	return min(int64(1)<<bits.Len(uint(32*replyBits*b.ClockHz/b.Link.Baud)), maxCount)
+	return min(int64(1)<<bits.Len(uint(64*replyBits*b.ClockHz/b.Link.Baud)), maxCount)
 }
 
 // Soak runs a soak test. If the board differs from the model, the error is a *Divergence.

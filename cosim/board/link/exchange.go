@@ -11,7 +11,7 @@ import (
 const MaxWindow = 32
 
 const (
-	firstProbe = 30 * time.Millisecond // of silence; then twice as much each time
+	firstProbe = 30 * time.Millisecond // of silence, or more for a slow board, since a probe takes a slot; then twice as much each time
 	lastProbe  = time.Second
 	maxTries   = 100 // of one request
 )
@@ -94,12 +94,15 @@ func (e *exchange) launch(c *call) {
 
 // listen waits for the answer to a flight.
 func (e *exchange) listen(ctx context.Context) error {
-	start := time.Now()
-	for wait, timeout := firstProbe, time.After(firstProbe); ; {
+	start, wait := time.Now(), min(max(firstProbe, 4*e.pace), lastProbe)
+	for timeout := time.After(wait); ; {
 		reply, err := e.await(ctx, timeout)
 		switch {
 		case reply != nil:
 			if i := slices.IndexFunc(e.flights, func(f flight) bool { return f.tag == reply[0] && f.call.sequence == reply[1] }); i >= 0 && reply[2] > greeted {
+				if e.pace -= e.pace / 8; e.flights[i].call.tries == 1 {
+					e.pace = max(e.pace, time.Since(start))
+				}
 				return e.land(i, reply[2], reply[headerBytes:])
 			}
 		case err != nil && !errors.Is(err, errTimeout):

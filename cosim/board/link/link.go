@@ -37,8 +37,9 @@ type Link struct {
 	incoming chan []byte
 	unread   []byte
 	decoder  decoder
-	heard    int   // bytes since the last sound frame
-	broken   error // once set, all calls return it
+	heard    int           // bytes since the last sound frame
+	pace     time.Duration // the longest recent wait for an answer
+	broken   error         // once set, all calls return it
 
 	tag, sequence byte
 }

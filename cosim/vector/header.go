@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,7 @@ const magic = "hwsim-vector"
 // Limits on a header, far above any unit's needs.
 const (
 	maxLine        = 1 << 20
+	maxWord        = 72 // not in the patterns, which would then take milliseconds to compile
 	maxHeaderLines = 1 << 14
 	maxHeaderBytes = 1 << 22
 	maxFrameWords  = 1 << 13
@@ -68,15 +70,18 @@ func (h *Header) columns() string {
 
 // Names end up in generated code and on command lines, so they are plain words.
 var (
-	wordSyntax  = regexp.MustCompile(`^[A-Za-z]\w{0,63}$`)
-	paramSyntax = regexp.MustCompile(`^([A-Za-z]\w{0,63}) ([a-z]\w{0,63}|\d{1,9})$`)
-	pinSyntax   = regexp.MustCompile(`^([a-z]\w{0,63}) ([1-9]\d{0,3})x([1-9]\d{0,3})(?: when (\w+))?((?: [a-z]\w{0,63}:[1-9]\d?)*)$`)
+	wordSyntax  = regexp.MustCompile(`^[A-Za-z]\w*$`)
+	paramSyntax = regexp.MustCompile(`^([A-Za-z]\w*) ([a-z]\w*|\d{1,9})$`)
+	pinSyntax   = regexp.MustCompile(`^([a-z]\w*) ([1-9]\d{0,3})x([1-9]\d{0,3})(?: when (\w+))?((?: [a-z]\w*:[1-9]\d?)*)$`)
 )
 
 // parseLine takes one line of the header.
 func (h *Header) parseLine(line string) (err error) {
 	words := strings.Fields(line)
 	rest := strings.Join(words[1:], " ")
+	if words[0] != "scenario" && slices.ContainsFunc(words, func(word string) bool { return len(word) > maxWord }) {
+		return fmt.Errorf("%.40q has a word of over %d letters", line, maxWord)
+	}
 	switch words[0] {
 	case "unit":
 		if h.Unit = rest; !wordSyntax.MatchString(rest) {

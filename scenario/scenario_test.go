@@ -117,7 +117,7 @@ func TestLanesFollowTheTraffic(t *testing.T) {
 }
 
 func TestVary(t *testing.T) {
-	got, err := Vary([]string{"a=x,y", "b=0.1:0.3:0.1"})
+	got, err := Vary([]string{"a=x,y,x", "b=0.1:0.3:0.1"})
 	want := [][]string{{"a=x", "b=0.1"}, {"a=x", "b=0.2"}, {"a=x", "b=0.3"}, {"a=y", "b=0.1"}, {"a=y", "b=0.2"}, {"a=y", "b=0.3"}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)

@@ -21,7 +21,7 @@ type Axis struct {
 }
 
 // ParseAxes reads axes of the form KEY=A,B,C or KEY=FROM:TO:STEP. A value that holds
-// a comma or a colon stands in quotes or brackets.
+// a comma or a colon stands in quotes or brackets, and one that is repeated counts once.
 func ParseAxes(texts []string) (axes []Axis, err error) {
 	points := 1
 	for _, text := range texts {
@@ -117,5 +117,6 @@ func axisValues(text string, limit int) (values []string, err error) {
 	if len(values) > limit {
 		return nil, fmt.Errorf("the combinations are past the limit of %d", MaxPoints)
 	}
-	return values, nil
+	seen := map[string]int{}
+	return slices.DeleteFunc(values, func(value string) bool { seen[value]++; return seen[value] > 1 }), nil
 }

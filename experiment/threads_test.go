@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"hwsim/experiment"
+	"hwsim/hwmodel/fabric"
 	"hwsim/scenario"
 )
 
@@ -42,5 +43,43 @@ func TestIdleTimeIsSkipped(t *testing.T) {
 	r := run(t, "", "cycles=1e11 traffic.main.load=1e-9")
 	if g := r.Traffic[0]; r.Packets.Data < 1000 || g.Latency.Min != zeroLoadLatency || g.Latency.Max != zeroLoadLatency {
 		t.Errorf("%d packets, with latency %+v", r.Packets.Data, g.Latency)
+	}
+}
+
+// Hosts that sleep for long must wake on time, however long that is.
+func TestSparseTrafficNeverWaits(t *testing.T) {
+	for _, settings := range []string{"load=0.004", "load=0.001", "load=0.0002 cycles=2e7"} {
+		r := run(t, "cycles = 2000000\n[[traffic]]\npattern = 'permutation'", "traffic.main."+settings)
+		if latency := r.Traffic[0].Latency; latency == nil || latency.Max != zeroLoadLatency {
+			t.Errorf("%s: latency %+v", settings, latency)
+		}
+	}
+}
+
+func TestWindowsLeaveNoTrace(t *testing.T) {
+	const tree = "network.topology=fattree network.k=4 cycles=1e5 traffic.main.message=40 "
+	for _, settings := range []string{
+		"cycles=3e5 traffic.main.load=0.002 network.link_latency=30",
+		tree + "traffic.main.load=0.05 network.link_latency=9 nic.protocol=srp nic.srp.n_min=0",
+		tree + "traffic.main.load=0.002 network.levels=4 network.routing=adaptive",
+		tree + "traffic.main.load=0.1 traffic.main.destinations=0 traffic.main.speculative=true switch.ttw=9000 switch.speedup=2 switch.output_buffer=4096",
+	} {
+		s, err := scenario.Parse("windows", "", strings.Fields(settings)...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var digests [2]uint64
+		for i, stride := range []int64{1, 1 << 20} {
+			f := fabric.New(s.Fabric())
+			for more := true; more; {
+				if more, err = f.Advance(stride); err != nil {
+					t.Fatal(err)
+				}
+			}
+			digests[i] = f.Ledger.Digest
+		}
+		if digests[0] != digests[1] || digests[0] == 0 {
+			t.Errorf("%s: cycle by cycle the digest is %x, and in windows %x", settings, digests[0], digests[1])
+		}
 	}
 }

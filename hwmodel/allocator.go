@@ -5,6 +5,7 @@ package hwmodel
 type plane struct {
 	classes                 []class
 	busyInputs, busyOutputs uint64
+	number                  uint8
 	first, end              uint8                // of the connections, counting round
 	connections             [MaxPorts]connection // in the order in which they end
 	inputOf                 [MaxPorts]uint8      // by busy output
@@ -69,28 +70,27 @@ func newClasses(config *SwitchConfig, sources []source) []class {
 
 // allocate matches one plane, class by class. A pair of ports that the other plane
 // joins is left out. It tells whether the next cycle may have more to match, even if no port is released.
-func (s *Switch) allocate(now int64, number int) (again bool) {
-	own, other := &s.planes[number], (*plane)(nil)
+func (s *Switch) allocate(now int64, own, other *plane) (again bool) {
 	inputs, outputs := ^own.busyInputs, ^own.busyOutputs
-	if s.buffers != nil {
-		other, outputs = &s.planes[1-number], outputs&^s.buffers.full
+	if other != nil {
+		outputs &^= s.buffers.full
 	}
 	for i := range own.classes {
 		c := &own.classes[i]
 		if c.first.wanted == 0 && len(c.sources) == 1 || !s.request(c, other, inputs, outputs) {
 			continue
 		}
-		matched := c.matcher.Match(&s.pool.requests)
-		outputs, again = outputs&^matched, again || matched != s.pool.requests.Outputs
+		matched := c.matcher.Match(&s.requests)
+		outputs, again = outputs&^matched, again || matched != s.requests.Outputs
 		for ; matched != 0; matched &= matched - 1 {
 			out := lowest(matched)
-			in := int(s.pool.requests.InputOf[out])
+			in := int(s.requests.InputOf[out])
 			inputs &^= bit(in)
 			from := c.first
 			if c.turns != nil {
 				from = c.takeTurn(in, out, s.steppers[out], &c.turns[out*s.Ports+in])
 			}
-			if p := s.send(now, from, number, in, out); p.Length > 1 || other != nil {
+			if p := s.send(now, from, own.number, in, out); p.Length > 1 || other != nil {
 				own.connect(in, out, now+int64(p.Length))
 				s.nextRelease = min(s.nextRelease, now+int64(p.Length))
 			} else {
@@ -103,8 +103,7 @@ func (s *Switch) allocate(now int64, number int) (again bool) {
 
 // allocateSecond matches the second plane. The hardware does not yet know the
 // lengths of what the first has just started, and takes them for the largest.
-func (s *Switch) allocateSecond(now int64) {
-	first := s.Sent
+func (s *Switch) allocateSecond(now int64, first []Departure) {
 	for i := range first {
 		d := &first[i]
 		out := int(d.Out)
@@ -118,22 +117,21 @@ func (s *Switch) allocateSecond(now int64) {
 			from.resting |= bit(int(d.In))
 		}
 	}
-	s.allocate(now, 1)
+	s.allocate(now, s.second, &s.first)
 	for i := 0; len(first) > 0 && i < len(s.sources); i++ {
 		s.sources[i].link.closed, s.sources[i].resting = 0, 0
 	}
 }
 
-// request gathers what a class can send between free ports into s.pool.requests, and
+// request gathers what a class can send between free ports into s.requests, and
 // tells whether its matcher has anything to look at.
 func (s *Switch) request(c *class, other *plane, inputs, outputs uint64) bool {
-	r := &s.pool.requests
+	r := &s.requests
 	if len(c.sources) == 1 && other == nil { // there is nothing to merge or leave out
 		only := c.first
 		outputs &= only.wanted & only.link.ready
 		for rest := outputs; rest != 0 && ^inputs != 0; rest &= rest - 1 {
-			asking := only.askers[lowest(rest)] & inputs
-			outputs &^= rest & -rest & uint64(int64(^asking&(asking-1))>>63) // if there is none
+			outputs &^= rest & -rest & -none(only.askers[lowest(rest)]&inputs)
 		}
 		r.Askers, r.Inputs, r.Outputs = &only.askers, inputs, outputs
 		return outputs != 0
@@ -147,12 +145,12 @@ func (s *Switch) request(c *class, other *plane, inputs, outputs uint64) bool {
 				askers &^= bit(int(other.inputOf[out]))
 			}
 			if askers != 0 {
-				s.pool.merged[out] = s.pool.merged[out]&-(asked>>out&1) | askers
+				s.merged[out] = s.merged[out]&-(asked>>out&1) | askers
 				asked |= bit(out)
 			}
 		}
 	}
-	r.Askers, r.Inputs, r.Outputs = &s.pool.merged, inputs, asked
+	r.Askers, r.Inputs, r.Outputs = &s.merged, inputs, asked
 	return asked != 0
 }
 
@@ -172,11 +170,8 @@ func (c *class) takeTurn(in, out int, steppers uint64, turn *RRArbiter) *source 
 
 // release frees the ports whose packets have passed, and the output buffers that have room again.
 func (s *Switch) release(now int64) {
-	next := int64(Never)
-	for i := range s.planes {
-		next = min(next, s.planes[i].release(now))
-	}
-	if s.nextRelease = next; s.buffers != nil {
+	if s.nextRelease = s.first.release(now); s.second != nil {
+		s.nextRelease = min(s.nextRelease, s.second.release(now))
 		for rest := s.buffers.full; rest != 0; rest &= rest - 1 {
 			s.checkRoom(now, lowest(rest))
 		}

@@ -20,4 +20,7 @@ func Mask(n int) uint64 { return 1<<uint(n) - 1 }
 // lowest returns the first member of a set that is not empty.
 func lowest(set uint64) int { return bits.TrailingZeros64(set) & 63 }
 
+// none returns 1 for the empty set, or else 0. It takes no branch, which would often be mispredicted.
+func none(set uint64) uint64 { return ^set & (set - 1) >> 63 }
+
 func bit(n int) uint64 { return 1 << (n & 63) }

@@ -42,8 +42,7 @@ func newSources(config *SwitchConfig) []source {
 	return sources
 }
 
-func (s *source) push(in int, p *Packet) {
-	out := int(p.port)
+func (s *source) push(in, out int, p *Packet) {
 	if s.stride == 0 {
 		if s.queues[in].Push(p); s.occupied&bit(in) == 0 {
 			s.present(in, p)
@@ -83,11 +82,7 @@ func (s *source) ask(in, out int) {
 func (s *source) withdraw(in, out int) {
 	askers := s.askers[out&63] &^ bit(in)
 	s.askers[out&63] = askers
-	wanted := s.wanted
-	if askers == 0 {
-		wanted &^= bit(out)
-	}
-	s.wanted = wanted
+	s.wanted &^= none(askers) << (out & 63)
 }
 
 // sendable returns the askers of an output whose next lane has credits there.

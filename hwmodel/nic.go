@@ -64,7 +64,7 @@ type NIC struct {
 	draining     uint64 // the slot that is done when that packet has been read
 	turn         uint64 // counts the times that a slot went to the back of the line
 	slots        []slot
-	open         uint16 // the lanes with credits for the largest packet
+	open         uint32 // the lanes with credits for the largest packet
 	posting      RRArbiter
 	Address      uint32
 	lossless     uint8 // lanes
@@ -93,28 +93,40 @@ func NewNIC(config *NICConfig, address uint32, pool *Pool) NIC {
 
 // Credit returns flits of the next hop's buffer, and tells whether that opens the lane.
 func (n *NIC) Credit(lane, flits int) (unblocked bool) {
-	before, credits := n.open, n.credits[lane&15]+int32(flits)
-	n.credits[lane&15] = credits
-	if n.open &^= 1 << (lane & 15); int(credits) >= n.MaxPacket {
+	before := n.open
+	if n.credits[lane&15] += int32(flits); int(n.credits[lane&15]) >= n.MaxPacket {
 		n.open |= 1 << (lane & 15)
 	}
-	return n.open > before
+	return n.open != before
 }
 
 // Choose returns the queue pair whose work request is taken at the clock edge
 // before cycle now, and the slot that it gets. Queue pairs take turns.
 func (n *NIC) Choose(now int64, queues []Work) (pair, place int, ok bool) {
-	if n.draining != 0 && now >= n.freeAt {
+	if now >= n.freeAt {
 		n.used, n.Completed, n.draining = n.used&^n.draining, n.Completed|n.draining, 0
 	}
 	var takers uint64
 	for i := range queues {
-		if queues[i].Created < now && (n.active == 0 || n.accepts(i, &queues[i])) {
-			takers |= bit(i)
+		takers |= uint64(queues[i].Created-now) >> 63 << (i & 63)
+	}
+	if n.choosy() {
+		takers &^= n.refused(now, queues)
+	}
+	return n.posting.Grant(takers), lowest(^n.used), takers != 0
+}
+
+// choosy tells whether the NIC might refuse a work request.
+func (n *NIC) choosy() bool { return n.active != 0 || n.used == n.allSlots }
+
+// refused returns the queue pairs whose work request was offered before cycle now, and must wait.
+func (n *NIC) refused(now int64, queues []Work) (pairs uint64) {
+	for i := range queues {
+		if w := &queues[i]; w.Created < now && (n.used == n.allSlots || !n.accepts(i, w)) {
+			pairs |= bit(i)
 		}
 	}
-	place = lowest(^n.used)
-	return n.posting.Grant(takers), place, takers != 0 && n.used != n.allSlots
+	return pairs
 }
 
 // accepts tells whether a work request may join the active ones. A queue pair's messages
@@ -137,19 +149,30 @@ func (n *NIC) reserves(w *Work) bool {
 
 // Admit takes the work request that Choose named.
 func (n *NIC) Admit(pair, place int, w *Work) {
-	if place == len(n.slots) {
+	if place >= len(n.slots) {
 		n.slots = append(n.slots, slot{})
+		n.Admit(pair, place, w)
+		return
 	}
-	n.posting.Advance(pair)
-	n.used, n.active = n.used|bit(place), n.active|bit(place)
-	n.turn++
 	s := &n.slots[place]
-	s.Work, s.pair, s.turn, s.base, s.todo, s.flying, s.done = *w, uint8(pair), n.turn, 0, 1, 0, false
-	s.reserved, s.phase, s.sendAt, s.sendLane = n.reserves(w), granted, 0, w.Lane
-	s.counted = s.reserved || !n.Ordered && int(w.Flits) > n.MaxPacket && w.Lane < n.lossless
+	n.posting.Advance(pair)
+	n.used |= bit(place)
+	n.active |= bit(place)
+	n.turn++
+	s.Work, s.turn, s.todo, s.sendAt = *w, n.turn, 1, 0
+	s.progress = progress{pair: uint8(pair), sendLane: w.Lane}
+	if n.Counting || len(n.throttles) > 0 {
+		n.control(s)
+	}
+}
+
+// control puts a new message under the protocol.
+func (n *NIC) control(s *slot) {
+	s.reserved = n.reserves(&s.Work)
+	s.counted = s.reserved || !n.Ordered && int(s.Flits) > n.MaxPacket && s.Lane < n.lossless
 	if s.reserved {
 		n.beginChunk(s)
-	} else if len(n.throttles) > 0 {
+	} else {
 		s.sendAt = n.throttles.idleUntil(s.Destination)
 	}
 }
@@ -160,32 +183,47 @@ func (n *NIC) Admit(pair, place int, w *Work) {
 func (n *NIC) Issue(now int64) (p *Packet, repaid int) {
 	if now < n.freeAt {
 		return nil, NoLane
-	}
-	if repaid = NoLane; n.open&1 != 0 && n.replies.Front() != nil {
+	} else if n.canReply() {
 		p = n.replies.Pop()
-		repaid = int(p.port)
-	} else if place := n.next(now); place >= 0 {
-		p = n.packetOf(now, place)
-	} else {
+		n.start(now, p.Lane, int(p.Length))
+		return p, int(p.port)
+	} else if n.active == 0 {
 		return nil, NoLane
 	}
-	n.freeAt = now + int64(p.Length)
-	n.Credit(int(p.Lane), -int(p.Length))
-	return p, repaid
+	place := lowest(n.active)
+	if n.active != bit(place) {
+		place = n.foremost(now)
+	}
+	if s := &n.slots[place]; n.readyAt(s) <= now {
+		return n.packetOf(now, s, place), NoLane
+	}
+	return nil, NoLane
 }
 
-// next returns the slot whose turn it is, or -1.
-func (n *NIC) next(now int64) (place int) {
-	place = -1
+func (n *NIC) canReply() bool { return n.replies.Front() != nil && n.open&1 != 0 }
+
+// start takes the link and the credits for a packet.
+func (n *NIC) start(now int64, lane uint8, flits int) {
+	n.freeAt = now + int64(flits)
+	if n.credits[lane&15] -= int32(flits); int(n.credits[lane&15]) < n.MaxPacket {
+		n.open &^= 1 << (lane & 15)
+	}
+}
+
+// foremost returns the active slot whose turn it is, if any of them is ready.
+func (n *NIC) foremost(now int64) (place int) {
+	best := uint64(Never)
 	for rest := n.active; rest != 0; rest &= rest - 1 {
-		if s := &n.slots[lowest(rest)]; n.readyAt(s) <= now && (place < 0 || n.rank(s) < n.rank(&n.slots[place])) {
-			place = lowest(rest)
+		s := &n.slots[lowest(rest)]
+		if rank := uint64(n.Lanes.ClassOf(int(s.sendLane)))<<58 | s.turn; rank < best && n.readyAt(s) <= now {
+			place, best = lowest(rest), rank
 		}
+	}
+	if best == Never {
+		return lowest(n.active)
 	}
 	return place
 }
-
-func (n *NIC) rank(s *slot) uint64 { return uint64(n.Lanes.ClassOf(int(s.sendLane)))<<60 | s.turn }
 
 // readyAt returns the first cycle in which a slot may send, as far as is known.
 func (n *NIC) readyAt(s *slot) int64 {
@@ -201,19 +239,27 @@ func (n *NIC) Busy() bool { return n.active != 0 }
 // Wake returns the next cycle after now in which Choose or Issue may have
 // something to do, unless a packet or credit comes first.
 func (n *NIC) Wake(now int64, queues []Work) int64 {
-	send, admit := int64(Never), int64(Never)
-	if n.open&1 != 0 && n.replies.Front() != nil {
-		send = now
-	}
-	for rest := n.active; rest != 0; rest &= rest - 1 {
-		send = min(send, n.readyAt(&n.slots[lowest(rest)]))
+	wake, refused := int64(Never), uint64(0)
+	if n.choosy() || n.canReply() {
+		refused = n.refused(now, queues)
+		wake = n.nextIssue(refused != 0)
 	}
 	for i := range queues {
-		if w := &queues[i]; w.Created >= now || n.used != n.allSlots && n.accepts(i, w) {
-			admit = min(admit, min(w.Created, Never-1)+1)
-		} else if n.draining != 0 && n.used == n.allSlots {
-			admit = min(admit, n.freeAt)
+		if refused&bit(i) == 0 {
+			wake = min(wake-1, queues[i].Created) + 1
 		}
 	}
-	return max(min(max(send, n.freeAt), admit), now+1)
+	return max(wake, now+1)
+}
+
+// nextIssue returns when a packet may start or, if one is wanted, a slot gets free.
+func (n *NIC) nextIssue(wanted bool) int64 {
+	if n.canReply() || wanted && n.draining != 0 && n.used == n.allSlots {
+		return n.freeAt
+	}
+	ready := int64(Never)
+	for rest := n.active; rest != 0; rest &= rest - 1 {
+		ready = min(ready, n.readyAt(&n.slots[lowest(rest)]))
+	}
+	return max(ready, n.freeAt)
 }

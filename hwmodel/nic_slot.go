@@ -6,11 +6,16 @@ import "fmt"
 // goes a chunk at a time, and any other a packet at a time.
 type slot struct {
 	Work
-	todo     uint64 // the chunk's packets that are unsent, or were dropped
-	sendAt   int64  // when the next may go
-	turn     uint64 // its place in the line
+	todo    uint64 // the chunk's packets that are unsent, or were dropped
+	sendAt  int64  // when the next may go
+	turn    uint64 // its place in the line
+	askedAt int64
+	progress
+}
+
+// progress is the part of a slot that a new message clears.
+type progress struct {
 	flying   uint64 // the packets that await an answer
-	askedAt  int64
 	base     uint32 // the flits before this chunk
 	sendLane uint8
 	pair     uint8
@@ -24,10 +29,10 @@ type slot struct {
 type phase uint8
 
 const (
-	asking      phase = iota // its Reserve has yet to go
+	granted     phase = iota // or it needs no reservation
+	asking                   // its Reserve has yet to go
 	speculating              // until the first NACK, or the grant
 	waiting                  // for the grant
-	granted                  // or it needs no reservation
 )
 
 func (n *NIC) chunkFlits(s *slot) int {
@@ -41,44 +46,61 @@ func (n *NIC) beginChunk(s *slot) {
 }
 
 // packetOf starts a slot's next packet, and sends the slot to the back of the line.
-func (n *NIC) packetOf(now int64, place int) *Packet {
-	s, p := &n.slots[place], n.pool.Get()
+func (n *NIC) packetOf(now int64, s *slot, place int) *Packet {
+	p := n.pool.Get()
 	n.turn++
 	s.turn = n.turn
-	p.Source, p.Destination, p.Lane, p.Budget, p.Via, p.Mark = n.Address, s.Destination, s.sendLane, 0, 0, false
-	p.Created, p.Ref, p.Group, p.Hops, p.Injected = s.Created, s.Ref, s.Group, 0, uint32(now+DepartureDelay)
-	if s.phase == asking {
-		p.Kind, p.Length, p.Tag = Reserve, 1, n.Tags.pack(place, 0, uint32(n.chunkFlits(s)), s.Label)|tagCounted
-		s.phase, s.askedAt, s.sendLane = speculating, now, n.lossless
+	p.Header = Header{Source: n.Address, Destination: s.Destination, Lane: s.sendLane}
+	p.Created, p.Ref, p.Group, p.Hops = s.Created, s.Ref, s.Group, 0
+	p.Injected = uint32(now + DepartureDelay)
+	if s.reserved {
+		n.sendReserved(now, s, place, p)
 		return p
 	}
-	index := lowest(s.todo)
-	offset := s.base + uint32(index*n.MaxPacket)
-	left := int(s.Flits - offset)
-	p.Kind, p.Length, p.Tag = Data, uint16(min(left, n.MaxPacket)), n.Tags.pack(place, index, offset, s.Label)
-	if s.counted {
-		p.Tag |= tagCounted
-	}
-	if left <= n.MaxPacket || s.Lane >= n.lossless { // nobody could put a lossy message together
-		p.Tag |= tagLast
-	}
-	if p.Lane >= n.lossless {
-		p.Budget = uint32(n.Budget)
-	}
-	if len(n.throttles) > 0 {
-		n.throttle(now, p)
-	}
-	if s.reserved {
-		if s.todo &^= bit(index); s.phase == speculating {
-			s.flying |= bit(index)
-		}
-		n.settle(place)
-	} else if s.base += uint32(n.MaxPacket); left <= n.MaxPacket {
+	last := n.fill(now, s, p, n.Tags.pack(place, 0, s.base, s.Label), s.base)
+	if s.base += uint32(p.Length); last {
 		if s.todo, n.active = 0, n.active&^bit(place); !s.counted {
 			n.draining = bit(place)
 		}
 	}
+	if len(n.throttles) > 0 {
+		n.throttle(now, p)
+	}
 	return p
+}
+
+// fill makes a packet of a message's flits from an offset on, and tells whether they are its last.
+func (n *NIC) fill(now int64, s *slot, p *Packet, tag uint64, offset uint32) (last bool) {
+	left := int(s.Flits - offset)
+	flits := min(left, n.MaxPacket)
+	if s.counted {
+		tag |= tagCounted
+	}
+	if flits == left || s.Lane >= n.lossless { // nobody could put a lossy message together
+		tag |= tagLast
+	}
+	if p.Tag, p.Length = tag, uint16(flits); p.Lane >= n.lossless {
+		p.Budget = uint32(n.Budget)
+	}
+	n.start(now, p.Lane, flits)
+	return flits == left
+}
+
+// sendReserved makes a packet the next of a reserved chunk, or its Reserve.
+func (n *NIC) sendReserved(now int64, s *slot, place int, p *Packet) {
+	if s.phase == asking {
+		p.Kind, p.Length, p.Tag = Reserve, 1, n.Tags.pack(place, 0, uint32(n.chunkFlits(s)), s.Label)|tagCounted
+		s.phase, s.askedAt, s.sendLane = speculating, now, n.lossless
+		n.start(now, p.Lane, 1)
+		return
+	}
+	index := lowest(s.todo)
+	offset := s.base + uint32(index*n.MaxPacket)
+	n.fill(now, s, p, n.Tags.pack(place, index, offset, s.Label), offset)
+	if s.todo &^= bit(index); s.phase == speculating {
+		s.flying |= bit(index)
+	}
+	n.settle(place)
 }
 
 // answered applies a reply to the slot that it names.

@@ -21,11 +21,13 @@ func newLaneCredits(lane int, config *SwitchConfig) laneCredits {
 func (l *laneCredits) open(out int) uint64 { return -(l.ready &^ l.closed >> (out & 63) & 1) }
 
 func (l *laneCredits) add(out, flits, maxPacket int) {
-	credits := l.credits[out&63] + int32(flits)
-	l.credits[out&63] = credits
-	if int(credits) >= maxPacket {
+	if l.credits[out&63] += int32(flits); int(l.credits[out&63]) >= maxPacket {
 		l.ready |= bit(out)
-	} else {
+	}
+}
+
+func (l *laneCredits) spend(out, flits, maxPacket int) {
+	if l.credits[out&63] -= int32(flits); int(l.credits[out&63]) < maxPacket {
 		l.ready &^= bit(out)
 	}
 }
@@ -47,11 +49,11 @@ func (b *outputBuffers) startAt(now int64, out int) int64 {
 }
 
 // buffer puts a packet in its output's buffer, and returns its Departure.Delay.
-func (s *Switch) buffer(now int64, out, flits int) int32 {
+func (s *Switch) buffer(now int64, out, flits int) uint16 {
 	start := s.buffers.startAt(now, out)
 	s.buffers.emptyAt[out&63] = start + int64(flits)
 	s.checkRoom(now, out)
-	return int32(start-now) + 1
+	return uint16(start-now) + 1
 }
 
 func (s *Switch) checkRoom(now int64, out int) {

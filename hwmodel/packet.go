@@ -71,6 +71,8 @@ type Pool struct {
 	free   *Packet
 	blocks [][]Packet
 
+	Departures
+	switches uint16
 	requests Requests
 	merged   [MaxPorts]uint64
 }

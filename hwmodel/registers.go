@@ -41,9 +41,9 @@ func (s *Switch) Configure(r *Registers) {
 // Reseed restarts the matchers and the inputs' random generators.
 func (s *Switch) Reseed(seed uint32) {
 	s.Seed = seed
-	for p := range s.planes {
-		for c := range s.planes[p].classes {
-			s.planes[p].classes[c].matcher.Reset(seed)
+	for c := range s.first.classes {
+		if s.first.classes[c].matcher.Reset(seed); s.second != nil {
+			s.second.classes[c].matcher.Reset(seed)
 		}
 	}
 	for in := range s.draws {

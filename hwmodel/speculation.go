@@ -19,7 +19,7 @@ func (s *Switch) expire(now int64) (wake int64) {
 				in := lowest(rest)
 				if s.expired(now, from, in) && dropping&bit(in) == 0 && int(s.nacksWaiting[in]) < s.Nacks {
 					dropping |= bit(in)
-					s.Dropped = append(s.Dropped, Departure{Packet: from.queues[in].Front(), In: uint8(in), Lane: from.lane})
+					s.Dropped = append(s.Dropped, Departure{Packet: from.queues[in].Front(), In: uint8(in), Lane: from.lane, Switch: s.place})
 				}
 			}
 		}
@@ -49,17 +49,17 @@ func (s *Switch) expired(now int64, from *source, in int) bool {
 
 // drop removes an expired packet and queues its NACK. It follows the cycle's
 // matching, which must see neither the NACK nor the packet behind.
-func (s *Switch) drop(now int64, d *Departure) {
+func (s *Switch) drop(now int64, d Departure) {
 	in, out, from := int(d.In), int(d.Packet.port), &s.sources[d.Lane]
 	p := from.pop(in, out)
 	s.watch(from, in, out, -int(p.Length))
 	s.load(now+1, from.lane, out, -int(p.Length))
 
-	nack, nacks := s.pool.Get(), &s.sources[s.Lanes.Count]
+	nack, nacks := s.Get(), &s.sources[s.Lanes.Count]
 	nack.Answer(p, Nack)
 	back, _ := s.Lookup(p.Source)
 	nack.port = uint8(back)
-	nacks.push(in, nack)
+	nacks.push(in, back, nack)
 	s.watch(nacks, in, back, 1)
 	s.nacksWaiting[in]++
 }

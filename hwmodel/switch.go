@@ -50,8 +50,15 @@ type Departure struct {
 	In, Out uint8   // Out means nothing for a dropped packet
 	Lane    uint8   // the lane that gets its credits back, or NoLane
 	Plane   uint8
-	Delay   int32 // cycles in the output buffer
+	Delay   uint16 // cycles in the output buffer
+	Switch  uint16 // its place among those of its Pool
 }
+
+// Departures lists what the switches of a Pool have done. The packets now belong to their owner.
+type Departures struct{ Sent, Dropped []Departure }
+
+// Clear empties the lists, once the owner has carried their packets away.
+func (d *Departures) Clear() { d.Sent, d.Dropped = d.Sent[:0], d.Dropped[:0] }
 
 // NoLane marks a NACK that the switch made itself: it took no credits.
 const NoLane = MaxLanes
@@ -59,22 +66,23 @@ const NoLane = MaxLanes
 // Switch is the twin of rtl/switch.sv. Its owner gives it the packets and
 // credits that reach it, steps it, and carries away what departs.
 type Switch struct {
-	// What the last Step did. The packets now belong to the owner.
-	Sent, Dropped []Departure
+	*Pool
+	*SwitchConfig
 
-	held        int  // packets
-	watched     bool // something counts the flits in its queues
+	held        int32 // packets
+	place       uint16
+	watched     bool  // something counts the flits in its queues
+	waiting     uint8 // 1 if only a free pair of ports can give it more to do before the Step that it asked for
 	nextRelease int64
-	sources     []source // the lanes, then the NACKs if there is speculation
-	planes      []plane
+	sources     []source       // the lanes, then the NACKs if there is speculation
+	buffers     *outputBuffers // nil without speedup,
+	second      *plane         // as is this
+	marker      *marker        // nil without ECN
+	loads       *loads         // nil if the routing needs none
 	routing     Routing
 	index       routeIndex
-	loads       *loads         // nil if the routing needs none
-	buffers     *outputBuffers // nil without speedup
-	marker      *marker        // nil without ECN
-	draws       []xorshift     // by input
-	pool        *Pool
-	*SwitchConfig
+	draws       []xorshift // by input
+	first       plane
 	Registers
 	Circuits *CircuitTable // nil with any other routing
 
@@ -84,14 +92,11 @@ type Switch struct {
 
 // NewSwitch returns a switch as after reset, which takes its NACKs from pool.
 func NewSwitch(config *SwitchConfig, pool *Pool) *Switch {
-	s := &Switch{SwitchConfig: config, pool: pool, nextRelease: Never, routing: Routings[config.Routing]}
+	s := &Switch{SwitchConfig: config, Pool: pool, place: pool.switches, nextRelease: Never, routing: Routings[config.Routing]}
+	pool.switches++
 	s.sources = newSources(config)
-	s.planes = make([]plane, config.Speedup)
-	for i := range s.planes {
-		s.planes[i].classes = newClasses(config, s.sources)
-	}
-	if config.Speedup > 1 {
-		s.buffers = new(outputBuffers)
+	if s.first.classes = newClasses(config, s.sources); config.Speedup > 1 {
+		s.second, s.buffers = &plane{number: 1, classes: newClasses(config, s.sources)}, new(outputBuffers)
 	}
 	if config.Marking.Queue > 0 {
 		s.marker = new(marker)
@@ -109,17 +114,18 @@ func NewSwitch(config *SwitchConfig, pool *Pool) *Switch {
 	return s
 }
 
-// Arrive queues a packet for the output that Route gave. It can first be matched
-// in cycle now. If it is speculative, its source must have a route too.
-func (s *Switch) Arrive(now int64, in, out int, p *Packet) {
+// Arrive queues a packet for the output that Route gave. It can first be matched in cycle now.
+// If it is speculative, its source must have a route too. The result is 1 if that calls for a Step, or else 0.
+func (s *Switch) Arrive(now int64, in, out int, p *Packet) (due uint64) {
+	due = (s.first.busyInputs>>(in&63)|s.first.busyOutputs>>(out&63))&uint64(s.waiting) ^ 1
 	p.port, p.deadline = uint8(out), now+int64(p.Budget)
-	from := &s.sources[p.Lane]
-	from.push(in, p)
 	s.held++
-	if s.watched {
+	from := &s.sources[p.Lane]
+	if from.push(in, out, p); s.watched {
 		s.watch(from, in, out, int(p.Length))
 		s.load(now, from.lane, out, int(p.Length))
 	}
+	return due
 }
 
 // Credit returns flits of the next hop's buffer, for use from cycle now. It tells
@@ -151,46 +157,47 @@ func (s *Switch) watch(from *source, in, out, flits int) {
 	}
 }
 
-// Step makes the decisions of cycle now, and lists them in Sent and Dropped. It
+// Step makes the decisions of cycle now, and adds them to Sent and Dropped. It
 // returns the next cycle that needs a Step, unless a packet or credit comes first.
 func (s *Switch) Step(now int64) (wake int64) {
-	s.Sent, s.Dropped = s.Sent[:0], s.Dropped[:0]
 	if now >= s.nextRelease {
 		s.release(now)
 	}
+	sent, dropped := len(s.Sent), len(s.Dropped)
 	wake = Never
 	if s.Lanes.Speculative {
 		wake = s.expire(now)
 	}
-	again := s.allocate(now, 0)
-	if len(s.planes) > 1 {
-		s.allocateSecond(now)
-		again = again || len(s.Sent) > 0
+	again := s.allocate(now, &s.first, s.second)
+	if s.second != nil {
+		s.allocateSecond(now, s.Sent[sent:])
 	}
 	// Until here every decision saw the state in which the cycle began.
-	for i := range s.Sent {
-		s.charge(now, &s.Sent[i])
+	s.charge(now, s.Sent[sent:])
+	if s.Lanes.Speculative || s.second != nil {
+		for _, d := range s.Dropped[dropped:] {
+			s.drop(now, d)
+		}
+		// Another packet may now be due for a drop, or have a plane.
+		again = again || len(s.Sent) > sent || len(s.Dropped) > dropped
+	} else {
+		s.waiting = uint8(min(s.held, 1))
 	}
-	for i := range s.Dropped {
-		s.drop(now, &s.Dropped[i])
-	}
-	switch {
-	case s.held == 0:
+	if s.held == 0 {
 		return Never
-	case again || len(s.Dropped) > 0 || s.Lanes.Speculative && len(s.Sent) > 0: // another packet may now be due for a drop
+	} else if again {
 		return now + 1
 	}
 	return min(wake, s.nextRelease)
 }
 
 // send starts the front packet of a source on its way to an output.
-func (s *Switch) send(now int64, from *source, plane, in, out int) *Packet {
-	p := from.pop(in, out)
+func (s *Switch) send(now int64, from *source, plane uint8, in, out int) *Packet {
+	p, to := from.pop(in, out), s.leavesOn(from, in, out)
+	p.Lane = to.lane
 	s.Sent = append(s.Sent, Departure{})
 	d := &s.Sent[len(s.Sent)-1]
-	d.Packet, d.In, d.Out, d.Lane, d.Plane = p, uint8(in), uint8(out), from.lane, uint8(plane)
-	to := s.leavesOn(from, in, out)
-	p.Lane = to.lane
+	d.Packet, d.In, d.Out, d.Lane, d.Plane, d.Switch = p, uint8(in), uint8(out), from.lane, plane, s.place
 	if from.speculative {
 		p.Budget = uint32(p.deadline - s.buffers.startAt(now, out))
 	}
@@ -200,19 +207,26 @@ func (s *Switch) send(now int64, from *source, plane, in, out int) *Packet {
 	return p
 }
 
-// charge books a sent packet at its output.
-func (s *Switch) charge(now int64, d *Departure) {
-	out, flits := int(d.Out), int(d.Packet.Length)
-	s.held--
-	s.sources[d.Packet.Lane].link.add(out, -flits, s.MaxPacket)
-	if s.buffers != nil {
-		d.Delay = s.buffer(now, out, flits)
+// charge books sent packets at their outputs.
+func (s *Switch) charge(now int64, sent []Departure) {
+	s.held -= int32(len(sent))
+	for i := range sent {
+		d := &sent[i]
+		s.sources[d.Packet.Lane].link.spend(int(d.Out), int(d.Packet.Length), s.MaxPacket)
 	}
-	if d.Lane == NoLane {
-		s.nacksWaiting[d.In]--
-		s.load(now+1, 0, out, flits)
+	if !s.watched && s.buffers == nil && !s.Lanes.Speculative {
+		return
 	}
-	if s.watched {
+	for i := range sent {
+		d := &sent[i]
+		out, flits := int(d.Out), int(d.Packet.Length)
+		if s.buffers != nil {
+			d.Delay = s.buffer(now, out, flits)
+		}
+		if d.Lane == NoLane {
+			s.nacksWaiting[d.In]--
+			s.load(now+1, 0, out, flits)
+		}
 		s.watch(s.sourceOf(d), int(d.In), out, -flits)
 	}
 }

@@ -20,6 +20,7 @@ func arrive(s *Switch, in int, tag uint64, h Header) {
 func departures(s *Switch, first, end int64) (cycles map[uint64]int64, headers map[uint64]Header) {
 	cycles, headers = map[uint64]int64{}, map[uint64]Header{}
 	for now := first; now < end; now++ {
+		s.Clear()
 		s.Step(now)
 		for _, d := range s.Sent {
 			cycles[d.Packet.Tag], headers[d.Packet.Tag] = now, d.Packet.Header

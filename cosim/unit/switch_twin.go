@@ -89,6 +89,7 @@ func (t *switchTwin) eval(_, out pins.Frame) {
 
 func (t *switchTwin) tick(in, out pins.Frame, events *Events) error {
 	t.answerRead(in)
+	t.core.Clear()
 	t.core.Step(t.now)
 	t.warm()
 	if err := t.monitor.checkDecisions(t.core.Sent, events); err != nil {

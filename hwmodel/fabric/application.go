@@ -135,8 +135,7 @@ func (n *node) show(h *host, cycle int64, valid uint64) (next int64) {
 }
 
 // step runs a host's shaper and NIC. As ever, the NIC chooses at the edge that ends the cycle before.
-func (s *software) step(unit int32) {
-	h := s.host(unit)
+func (s *software) step(h *host) {
 	n := &s.nodes[h.node]
 	valid, _ := n.valid(s.now - 1)
 	n.show(h, s.now-1, valid)
@@ -148,15 +147,12 @@ func (s *software) step(unit int32) {
 	} else {
 		n.shaper.Tick(s.now-1, valid, hwmodel.NoPair, 0, false)
 	}
-	if p, repaid := h.nic.Issue(s.now); p != nil {
-		s.inject(h, s.now+hwmodel.DepartureDelay, p)
-		s.repayReply(h, repaid)
-	}
+	s.issue(h)
 	then, next := n.valid(s.now)
 	if next = min(next, n.show(h, s.now, then)); then != valid {
 		next = s.now
 	}
-	s.wheel.wake(s.now, unit, min(h.nic.Wake(s.now, h.queues), min(next, hwmodel.Never-1)+1))
+	s.wheel.wake(s.now, h.node, min(h.nic.Wake(s.now, h.queues), min(next, hwmodel.Never-1)+1))
 }
 
 // took follows the NIC's taking a piece, and returns that with its message's accounts.

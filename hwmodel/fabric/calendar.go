@@ -33,21 +33,20 @@ type wheel struct {
 	calendar
 	*outbox
 	sleepers sleepers
-	first    int32 // the unit of node 0
 }
 
-func newWheel(first, nodes int) wheel {
-	const reach = 255 // cycles
-	return wheel{calendar: newCalendar(reach, nodes), sleepers: sleepers{places: make([]int32, nodes)}, first: int32(first)}
+func newWheel(nodes int) wheel {
+	reach := max(1<<16/max(nodes, 64), 256) - 1 // cycles; few nodes leave room for more
+	return wheel{calendar: newCalendar(reach, nodes), sleepers: sleepers{places: make([]int32, nodes)}}
 }
 
 // wake books a host for a cycle, which may be hwmodel.Never.
-func (w *wheel) wake(now int64, unit int32, cycle int64) {
+func (w *wheel) wake(now int64, node int32, cycle int64) {
 	if cycle-now <= w.mask {
-		w.book(cycle, unit-w.first)
+		w.book(cycle, node)
 		w.mark(hostTile, cycle)
 	} else if cycle < hwmodel.Never>>nodeBits {
-		w.sleepers.add(cycle, unit-w.first)
+		w.sleepers.add(cycle, node)
 	}
 }
 

@@ -54,7 +54,8 @@ func (c *crew) run(tiles uint64, from, until int64) uint64 {
 	}
 	if tiles&(1<<hostTile) != 0 {
 		c.runHosts(from, until)
-		tiles |= c.outboxes[0].takeDue(from, until)
+		woken, _ := c.outboxes[0].takeDue(from, until)
+		tiles |= woken
 	}
 	rest := tiles >> firstSwitchTile &^ early
 	if shared {

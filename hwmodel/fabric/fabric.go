@@ -72,7 +72,7 @@ func New(config Config) *Fabric {
 	}
 	f.debts = make([]debt, len(f.links)*config.Switch.Lanes.Count)
 	f.addSwitches()
-	f.wheel = newWheel(len(net.Switches), len(net.Nodes))
+	f.wheel = newWheel(len(net.Nodes))
 	f.outboxes = []*outbox{f.newOutbox()}
 	f.wheel.outbox = f.outboxes[0]
 	f.addHosts()
@@ -126,27 +126,27 @@ func (f *Fabric) Advance(cycles int64) (more bool, err error) {
 	return f.now < last && f.err == nil, f.err
 }
 
-// runWindow runs some cycles before the limit, and leaves now at the last of them.
+// runWindow runs the next cycles before the limit in which something is due, and leaves now at the last of them.
 func (f *Fabric) runWindow(limit int64) {
-	from, until := f.now, min(f.now+f.window, limit)
-	var tiles uint64
+	from := f.idleUntil(f.now, limit)
+	if f.now = limit - 1; from == limit {
+		return
+	}
+	tiles, until, most := uint64(0), from+1, min(from+f.window, limit)
 	for _, o := range f.outboxes {
-		tiles |= o.takeDue(from, until)
+		due, end := o.takeDue(from, most)
+		tiles, until = tiles|due, max(until, end)
 	}
 	if f.wheel.sleepers.next() < until || len(f.sockets) > 0 {
 		tiles |= 1 << hostTile
 	}
-	if tiles != 0 {
-		tiles = f.crew.run(tiles, from, until)
-		for f.lastBusy, tiles = until, tiles>>firstSwitchTile; tiles != 0; tiles &= tiles - 1 {
-			if t := f.tiles[bits.TrailingZeros64(tiles)]; t.err != nil {
-				f.note(t.cycle, t.cause)
-			}
+	tiles = f.crew.run(tiles, from, until)
+	for tiles >>= firstSwitchTile; tiles != 0; tiles &= tiles - 1 {
+		if t := f.tiles[bits.TrailingZeros64(tiles)]; t.err != nil {
+			f.note(t.cycle, t.cause)
 		}
-	} else {
-		until = f.idleUntil(until, limit)
 	}
-	f.now = until - 1
+	f.now, f.lastBusy = until-1, until
 }
 
 // doChores does what is due at the end of a few cycles.

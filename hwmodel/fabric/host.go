@@ -58,7 +58,7 @@ func (f *Fabric) addHosts() {
 				f.offer(h, q, &h.queues[pair])
 			}
 		}
-		f.wheel.wake(0, int32(len(f.switches)+node), 0)
+		f.wheel.wake(0, h.node, 0)
 	}
 	if applications {
 		// Software may reach into the switches at the end of any cycle.
@@ -113,10 +113,10 @@ func (f *Fabric) runHosts(from, until int64) {
 		booked := w.calendar.at(f.now)
 		for i, nodes := range booked {
 			for ; nodes != 0; nodes &= nodes - 1 {
-				if unit := w.first + int32(i<<6|bits.TrailingZeros64(nodes)); f.software == nil {
-					f.stepHost(unit)
+				if h := &f.hosts[i<<6|bits.TrailingZeros64(nodes)]; f.software == nil {
+					f.stepHost(h)
 				} else {
-					f.software.step(unit)
+					f.software.step(h)
 				}
 			}
 		}
@@ -149,23 +149,23 @@ func (f *Fabric) landAtNICs() {
 	}
 }
 
-func (f *Fabric) stepHost(unit int32) {
-	h := f.host(unit)
+func (f *Fabric) stepHost(h *host) {
 	if pair, place, ok := h.nic.Choose(f.now, h.queues); ok {
 		h.nic.Admit(pair, place, &h.queues[pair])
 		f.admitted(h, pair)
 	}
-	if p, repaid := h.nic.Issue(f.now); p != nil {
-		f.inject(h, f.now+hwmodel.DepartureDelay, p)
-		f.repayReply(h, repaid)
-	}
-	f.wheel.wake(f.now, unit, h.nic.Wake(f.now, h.queues))
+	f.issue(h)
+	f.wheel.wake(f.now, h.node, h.nic.Wake(f.now, h.queues))
 }
 
-// repayReply returns the credit that a packet kept until its reply left.
-func (f *Fabric) repayReply(h *host, lane int) {
-	if lane != hwmodel.NoLane {
-		f.wheel.release(&h.debts[lane], h.uplink, f.now+1, uint8(lane), 1)
+// issue sends what a NIC starts in this cycle. A reply returns the credit that its packet has kept.
+func (f *Fabric) issue(h *host) {
+	p, lane := h.nic.Issue(f.now)
+	if lane != hwmodel.NoLane && h.debts[lane].release(1) {
+		f.wheel.settle(&h.debts[lane], h.uplink, f.now+1, uint8(lane))
+	}
+	if p != nil {
+		f.inject(h, f.now+hwmodel.DepartureDelay, p)
 	}
 }
 
@@ -185,8 +185,8 @@ func (f *Fabric) receive(unit int32, p *hwmodel.Packet) {
 		f.fail(fmt.Errorf("NIC %d gets %w", h.node, err))
 	}
 	debt := &h.debts[p.Lane]
-	if f.wheel.incur(debt, h.uplink, f.now, p); r.Credits > 0 {
-		f.wheel.release(debt, h.uplink, f.now, p.Lane, uint16(r.Credits))
+	if debt.release(uint16(r.Credits)); debt.incur(p.Length) {
+		f.wheel.settle(debt, h.uplink, f.now, p.Lane)
 	}
 	if r.Credits < int(p.Length) || p.Kind != hwmodel.Data {
 		f.wheel.book(f.now, h.node)
@@ -237,8 +237,8 @@ func (f *Fabric) ended(node int32, p *hwmodel.Packet) {
 
 // nudge has a NIC look at what its host has changed in this cycle.
 func (f *Fabric) nudge(node int32) {
-	if unit := node + int32(len(f.switches)); f.socketOf(unit) == nil {
-		f.wheel.wake(f.now, unit, f.now+1)
+	if f.socketOf(node+int32(len(f.switches))) == nil {
+		f.wheel.wake(f.now, node, f.now+1)
 	}
 }
 

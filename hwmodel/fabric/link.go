@@ -53,7 +53,7 @@ type outbox struct {
 func (f *Fabric) newOutbox() *outbox {
 	c := &f.config
 	o := &outbox{warmup: c.Warmup, cycles: c.Cycles, usage: f.usage}
-	longest := int(f.wheel.mask)
+	longest := int(max(f.wheel.mask, f.tiles[0].calendar.mask) + f.window) // a booking must not come round to the window that makes it
 	for tile := range firstSwitchTile + len(f.tiles) {
 		// A ring must not come round to a cycle of the window that other threads are reading.
 		reach := f.longestLink + c.Switch.OutputBuffer + hwmodel.DepartureDelay + hwmodel.ArrivalDelay + 1 + int(f.window)
@@ -75,21 +75,24 @@ func (o *outbox) mark(tile uint8, cycle int64) {
 	o.due[int(cycle)&(len(o.due)-1)] |= 1 << (tile % maxTiles)
 }
 
-// takeDue returns the tiles for which something is due in a window, and forgets that.
-func (o *outbox) takeDue(from, until int64) (tiles uint64) {
+// takeDue returns the tiles for which something is due in a window, and the cycle after the last such. It forgets them.
+func (o *outbox) takeDue(from, until int64) (tiles uint64, end int64) {
 	for cycle := from; cycle < until; cycle++ {
-		due := &o.due[int(cycle)&(len(o.due)-1)]
-		tiles, *due = tiles|*due, 0
+		if due := &o.due[int(cycle)&(len(o.due)-1)]; *due != 0 {
+			tiles, end, *due = tiles|*due, cycle+1, 0
+		}
 	}
-	return tiles
+	return tiles, end
 }
 
 // nextDue returns the first cycle from that one on in which something is due, or else the limit.
 func (o *outbox) nextDue(from, limit int64) int64 {
-	due := o.due
+	due, mask := o.due, len(o.due)-1
 	for cycle, end := from, min(limit, from+int64(len(due))); cycle < end; cycle++ {
-		if due[int(cycle)&(len(due)-1)] != 0 {
+		if due[int(cycle)&mask] != 0 {
 			return cycle
+		} else if b := (*[8]uint64)(due[int(cycle)&mask&^7:]); b[0]|b[1]|b[2]|b[3]|b[4]|b[5]|b[6]|b[7] == 0 {
+			cycle |= 7
 		}
 	}
 	return limit
@@ -99,23 +102,22 @@ var errNoLink = errors.New("a switch routes a packet to a port that has no link"
 
 // send puts a packet on a link, with its head on the sender's pins in that cycle.
 func (o *outbox) send(l *link, cycle int64, p *hwmodel.Packet) {
+	flits := int64(p.Length)
 	if uint64(cycle-o.warmup) < uint64(o.cycles) {
-		l.flits += int64(p.Length)
+		l.flits += flits
 	}
+	// A NIC waits for the tail. Here a branch would often be mispredicted.
+	tail := (flits - 1 + hwmodel.ReceiveDelay - hwmodel.ArrivalDelay) & ((int64(l.tile) - (hostTile + 1)) >> 63)
+	lands := cycle + int64(l.latency) + hwmodel.ArrivalDelay + tail
 	if l.latency == 0 {
 		o.err = errNoLink
 		return
-	} else if o.usage != nil {
-		o.usage.carry(l, cycle, int64(p.Length))
 	}
-	delay := int64(hwmodel.ArrivalDelay)
-	if l.tile == hostTile {
-		delay = int64(p.Length) - 1 + hwmodel.ReceiveDelay
+	o.mark(l.tile, lands)
+	due := o.at(l.tile, lands)
+	if due.packets = append(due.packets, arrival{p, l.unit, l.port}); o.usage != nil {
+		o.usage.carry(l, cycle, flits)
 	}
-	cycle += int64(l.latency) + delay
-	o.mark(l.tile, cycle)
-	due := o.at(l.tile, cycle)
-	due.packets = append(due.packets, arrival{p, l.unit, l.port})
 }
 
 // repay puts credits on a link in that cycle.
@@ -144,20 +146,19 @@ func (c *Config) debtRoom(latency int) int32 {
 // neverHeld is the room of an input whose sender counts every credit.
 const neverHeld = -1
 
-// incur follows a packet's arrival. The link leads back to its sender, and the cycle is that of any credits.
-func (o *outbox) incur(d *debt, back *link, cycle int64, p *hwmodel.Packet) {
-	if d.room -= int32(p.Length); d.room < 0 && d.held > 0 {
-		o.settle(d, back, cycle, p.Lane)
-	}
+// incur follows a packet's arrival, and tells whether the debt must be settled.
+func (d *debt) incur(flits uint16) bool {
+	d.room -= int32(flits)
+	return d.room < 0 && d.held > 0
 }
 
-// release follows the freeing of flits.
-func (o *outbox) release(d *debt, back *link, cycle int64, lane uint8, flits uint16) {
-	if d.held += int32(flits); d.room < 0 {
-		o.settle(d, back, cycle, lane)
-	}
+// release follows the freeing of flits, and tells the same.
+func (d *debt) release(flits uint16) bool {
+	d.held += int32(flits)
+	return d.room < 0
 }
 
+// settle takes the link that leads back to the sender, and the cycle of the credits.
 func (o *outbox) settle(d *debt, back *link, cycle int64, lane uint8) {
 	o.repay(back, cycle, lane, uint16(d.held))
 	d.room, d.held = d.room+d.held, 0

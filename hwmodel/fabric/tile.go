@@ -31,10 +31,9 @@ type tile struct {
 	ports    int
 	lanes    int
 	calendar calendar
-	pool     hwmodel.Pool        // of NACKs, each of which replaces a dropped packet
-	setUps   []arrival           // that need a circuit in this cycle
-	hops     int64               // packets that have arrived
-	sent     []hwmodel.Departure // lent to each switch in turn
+	pool     hwmodel.Pool // of NACKs, each of which replaces a dropped packet
+	setUps   []arrival    // that need a circuit in this cycle
+	hops     int64        // packets that have arrived
 	failure
 }
 
@@ -75,84 +74,107 @@ func (f *Fabric) setRoom(link int, room int32) {
 // run runs a window. It takes from all outboxes, and sends through its thread's own.
 func (t *tile) run(all []*outbox, own *outbox, from, until int64) {
 	for now := from; now < until; now++ {
+		booked := t.calendar.at(now)
 		for _, o := range all {
-			if due := o.at(t.number, now); len(due.packets)+len(due.credits) > 0 {
-				t.land(own, now, due)
+			packets, credits := o.at(t.number, now).take()
+			if len(packets) > 0 {
+				t.count(own, now, packets)
+				t.land(now, packets, booked)
+			}
+			for _, c := range credits {
+				if at := c.unit - t.first; t.switches[at].Credit(now, int(c.port), int(c.lane), int(c.flits)) {
+					booked[at>>6] |= 1 << (at & 63)
+				}
 			}
 		}
 		if len(t.setUps) > 0 {
-			t.setUpCircuits(now)
+			t.setUpCircuits(now, booked)
 		}
-		booked := t.calendar.at(now)
 		for i, units := range booked {
 			for booked[i] = 0; units != 0; units &= units - 1 {
 				t.step(own, now, int32(i<<6|bits.TrailingZeros64(units)))
 			}
 		}
-		if own.err != nil {
-			t.note(now, own.err)
-			own.err = nil
+		if len(t.pool.Sent)+len(t.pool.Dropped) > 0 {
+			t.depart(own, now)
 		}
 	}
 }
 
-func (t *tile) land(o *outbox, now int64, due *landing) {
-	packets, credits := due.take()
-	for _, a := range packets { // a short loop, in which the cache's misses overlap
-		a.packet.Hops++
-	}
+// count notes arrivals in their packets and debts. The loop is short, so that the cache's misses overlap.
+func (t *tile) count(o *outbox, now int64, packets []arrival) {
 	t.hops += int64(len(packets))
-	booked := t.calendar.at(now)
 	for _, a := range packets {
-		at, p := a.unit-t.first, a.packet
-		s, input := t.switches[at], int(at)*t.ports+int(a.port)
-		o.incur(&t.debts[input*t.lanes+int(p.Lane)], &t.links[input], now+hwmodel.DepartureDelay, p)
-		booked[at>>6] |= 1 << (at & 63)
-		if out := s.Route(now, int(a.port), p); uint(out) < uint(t.ports) {
-			s.Arrive(now, int(a.port), out, p)
-		} else if out == hwmodel.NeedsCircuit {
-			t.setUps = append(t.setUps, a)
-		} else {
-			t.note(now, fmt.Errorf("switch %d routes a packet to port %d, which it does not have", a.unit, out))
+		p, input := a.packet, int(a.unit-t.first)*t.ports+int(a.port)
+		p.Hops++
+		if d := &t.debts[input*t.lanes+int(p.Lane)]; d.incur(p.Length) {
+			o.settle(d, &t.links[input], now+hwmodel.DepartureDelay, p.Lane)
 		}
 	}
-	for _, c := range credits {
-		if at := c.unit - t.first; t.switches[at].Credit(now, int(c.port), int(c.lane), int(c.flits)) {
-			booked[at>>6] |= 1 << (at & 63)
+}
+
+func (t *tile) land(now int64, packets []arrival, booked []uint64) {
+	for i := range packets {
+		a := &packets[i]
+		at := a.unit - t.first
+		s := t.switches[at]
+		if out := s.Route(now, int(a.port), a.packet); uint(out) < uint(t.ports) {
+			booked[at>>6] |= s.Arrive(now, int(a.port), out, a.packet) << (at & 63)
+		} else if out == hwmodel.NeedsCircuit {
+			t.setUps = append(t.setUps, *a)
+		} else {
+			t.note(now, fmt.Errorf("switch %d routes a packet to port %d, which it does not have", a.unit, out))
 		}
 	}
 }
 
 // setUpCircuits routes the packets that need a circuit, in order of their inputs.
-func (t *tile) setUpCircuits(now int64) {
+func (t *tile) setUpCircuits(now int64, booked []uint64) {
 	slices.SortFunc(t.setUps, func(a, b arrival) int { return int(a.port) - int(b.port) })
 	for _, a := range t.setUps {
-		s := t.switches[a.unit-t.first]
-		s.Arrive(now, int(a.port), s.SetUp(int(a.port), a.packet), a.packet)
+		at := a.unit - t.first
+		s := t.switches[at]
+		booked[at>>6] |= s.Arrive(now, int(a.port), s.SetUp(int(a.port), a.packet), a.packet) << (at & 63)
 	}
 	t.setUps = t.setUps[:0]
 }
 
 func (t *tile) step(o *outbox, now int64, at int32) {
-	s := t.switches[at]
-	s.Sent = t.sent
-	if wake := s.Step(now); wake != hwmodel.Never {
+	if wake := t.switches[at].Step(now); wake != hwmodel.Never {
 		wake = min(wake, now+t.calendar.mask)
 		t.calendar.book(wake, at)
 		o.mark(t.number, wake)
 	}
-	t.sent = s.Sent
-	links, debts, pins := t.links[int(at)*t.ports:], t.debts[int(at)*t.ports*t.lanes:], now+hwmodel.DepartureDelay
-	for i := range s.Sent {
-		d := &s.Sent[i]
-		if d.Lane != hwmodel.NoLane {
-			o.release(&debts[int(d.In)*t.lanes+int(d.Lane)], &links[d.In], pins, d.Lane, d.Packet.Length)
-		}
-		o.send(&links[d.Out], pins+int64(d.Delay), d.Packet)
+}
+
+// depart puts what the switches have decided in this cycle on their links.
+func (t *tile) depart(o *outbox, now int64) {
+	sent, pins := t.pool.Sent, now+hwmodel.DepartureDelay
+	t.release(o, pins, sent)
+	for i := range sent {
+		d := &sent[i]
+		o.send(&t.links[int(d.Switch)*t.ports+int(d.Out)], pins+int64(d.Delay), d.Packet)
 	}
-	for i := range s.Dropped {
-		d := &s.Dropped[i]
-		o.release(&debts[int(d.In)*t.lanes+int(d.Lane)], &links[d.In], pins, d.Lane, d.Packet.Length)
-		t.pool.Put(d.Packet)
+	if dropped := t.pool.Dropped; len(dropped) > 0 {
+		t.release(o, pins, dropped)
+		for _, d := range dropped {
+			t.pool.Put(d.Packet)
+		}
+	}
+	if t.pool.Clear(); o.err != nil {
+		t.note(now, o.err)
+		o.err = nil
+	}
+}
+
+// release repays the inputs that packets have left.
+func (t *tile) release(o *outbox, cycle int64, left []hwmodel.Departure) {
+	for i := range left {
+		if l := &left[i]; l.Lane != hwmodel.NoLane {
+			input := int(l.Switch)*t.ports + int(l.In)
+			if d := &t.debts[input*t.lanes+int(l.Lane)]; d.release(l.Packet.Length) {
+				o.settle(d, &t.links[input], cycle, l.Lane)
+			}
+		}
 	}
 }

@@ -24,6 +24,8 @@ func (p *parser) join(first int, operator string, operands ...*node) *node {
 }
 
 func (p *parser) expression() *node {
+	p.enter()
+	defer p.leave()
 	test := p.binary(0)
 	if !p.accept("?") {
 		return test
@@ -47,6 +49,8 @@ func (p *parser) binary(level int) *node {
 }
 
 func (p *parser) unary() *node {
+	p.enter()
+	defer p.leave()
 	if first, operator := p.at, p.peek(); p.accept("!", "~", "-", "+", "&", "|", "^", "~&", "~|", "~^") {
 		return p.join(first, operator, p.unary())
 	}

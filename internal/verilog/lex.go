@@ -14,14 +14,15 @@ type token struct {
 }
 
 var lexeme = regexp.MustCompile(`^(?:` +
-	`(\s+|//.*|/\*(?s:.*?)\*/|` + "`" + `(?:define|include|timescale)\b(?:\\\r?\n|.)*|` + "`" + `(?:ifdef|ifndef|elsif|undef)\s+\w+|` + "`" + `(?:else|endif)\b)` +
-	`|"(?:\\.|[^"\\])*"` +
+	`(\s+|//.*|/\*(?s:.*?)(?:\*/|$)|` + "`" + `(?:define|include|timescale)\b(?:\\\r?\n|.)*|` + "`" + `(?:ifdef|ifndef|elsif|undef)\s+\w+|` + "`" + `(?:else|endif)\b)` +
+	`|"(?:\\.|[^"\\\n])*"?` +
 	`|\d*'[sS]?[bodhBODH][\w?]+|'[01xzXZ]` +
 	"|[`$]?\\w+" +
 	`|<<<|>>>|===|!==|<<=|>>=|<<|>>|\*\*|&&|\|\||\+\+|--|::|[-+]:|[-+*|&^<>=!]=|~[&|^]` +
 	`|(?s:.))`)
 
-// lex leaves out space, comments and directives. The last token is empty.
+// lex leaves out space, comments and directives. The last token is empty. A comment
+// that is not closed ends with the file, and a string with its line.
 func lex(text string) (tokens []token) {
 	line := 1
 	for at := 0; at < len(text); {

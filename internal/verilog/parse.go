@@ -31,9 +31,22 @@ const (
 type parser struct {
 	*file
 	names
-	at  int
-	err error
+	at    int
+	depth int // of the brackets, statements and expressions that are open
+	err   error
 }
+
+// A mutant spells out the expression that it changes, so a long one takes memory by its square.
+const maxDepth, maxExpression = 500, 2000
+
+// enter counts a level of nesting, which leave ends.
+func (p *parser) enter() {
+	if p.depth++; p.depth > maxDepth {
+		p.fail(fmt.Sprint("at most ", maxDepth, " levels of nesting"))
+	}
+}
+
+func (p *parser) leave() { p.depth-- }
 
 // parse finds a file's logic. Between modules' items it skips what it does not know.
 func parse(f *file, all names) error {
@@ -98,7 +111,7 @@ func (p *parser) expect(text string) {
 // fail notes the first error, and moves to the end so that every loop stops.
 func (p *parser) fail(wanted string) {
 	if p.err == nil {
-		p.err = fmt.Errorf("%s:%d: found %q where hwsim's reader of Verilog wants %s", p.name, p.tokens[p.at].line, p.peek(), wanted)
+		p.err = fmt.Errorf("%s:%d: found %.40q where hwsim's reader of Verilog wants %s", p.name, p.tokens[p.at].line, p.peek(), wanted)
 	}
 	p.at = len(p.tokens) - 1
 }
@@ -114,6 +127,8 @@ func (p *parser) skipTo(text string) { p.until(text, func() { p.next() }) }
 
 // skipBrackets skips a token, or all up to the bracket that closes it.
 func (p *parser) skipBrackets() {
+	p.enter()
+	defer p.leave()
 	if closing, opens := map[string]string{"(": ")", "[": "]", "{": "}"}[p.next()]; opens {
 		p.until(closing, p.skipBrackets)
 	}
@@ -128,6 +143,9 @@ func (p *parser) without(parse func()) {
 
 func (p *parser) keep(role role) {
 	n := p.expression()
+	if n.end-n.first > maxExpression {
+		p.fail(fmt.Sprint("an expression of at most ", maxExpression, " tokens"))
+	}
 	n.role, p.logic = role, append(p.logic, n)
 }
 
@@ -162,6 +180,8 @@ func (p *parser) connection() {
 }
 
 func (p *parser) statement() {
+	p.enter()
+	defer p.leave()
 	switch word := p.peek(); {
 	case p.accept(";"):
 	case p.accept("begin"):

@@ -58,6 +58,14 @@ func TestLinesAndIDsLast(t *testing.T) {
 	}
 }
 
+func TestHugeExpressionsAreRefused(t *testing.T) {
+	for _, text := range []string{strings.Repeat("(", 20000), strings.Repeat("!", 20000), strings.Repeat("a + ", 5000) + "a;"} {
+		if _, err := verilog.Read(map[string][]byte{"top.sv": []byte("assign b = " + text)}, "top"); err == nil || !strings.Contains(err.Error(), "at most") {
+			t.Errorf("%.20s: %v", text, err)
+		}
+	}
+}
+
 func TestACutFileNeverHangsOrPanics(t *testing.T) {
 	refused := 0
 	for end := range len(counter) {

@@ -6,13 +6,13 @@ import (
 	"testing"
 
 	"hwsim/experiment"
-	"hwsim/scenario"
+	"hwsim/internal/textfile"
 )
 
 // The targets for SRP on the 256-node fat tree. Run with -v for the measured values.
 
 func hotSpot(t *testing.T) (network, traffic string) {
-	text, err := scenario.Read("../examples/hotspot.toml")
+	text, err := textfile.Read("../examples/hotspot.toml")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,7 +3,6 @@ package scenario
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/topology"
 	"hwsim/internal/table"
+	"hwsim/internal/textfile"
 )
 
 func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
@@ -37,7 +37,7 @@ func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
 	case "file":
 		var edges []topology.Edge
 		key = "network.file"
-		if edges, err = readEdges(s.resolve(n.File), n.LinkLatency); err == nil {
+		if edges, err = readEdges(textfile.Resolve(s.folder, n.File), n.LinkLatency); err == nil {
 			network, err = topology.Graph(edges, options)
 		}
 	}
@@ -50,14 +50,6 @@ func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
 	return network, nil
 }
 
-// resolve finds a file that the scenario names.
-func (s *Scenario) resolve(path string) string {
-	if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(s.folder, path)
-}
-
 // Files lists the traces and the topology that the scenario reads.
 func (s *Scenario) Files() (paths []string) {
 	names := []string{s.Network.File}
@@ -66,7 +58,7 @@ func (s *Scenario) Files() (paths []string) {
 	}
 	for _, name := range names {
 		if name != "" {
-			paths = append(paths, s.resolve(name))
+			paths = append(paths, textfile.Resolve(s.folder, name))
 		}
 	}
 	return paths

@@ -43,6 +43,12 @@ func (n Nodes) MarshalText() ([]byte, error) {
 	return []byte(strings.Join(ranges, ",")), nil
 }
 
+// UnmarshalTOML takes the value of a key.
+func (n *Nodes) UnmarshalTOML(value any) (err error) {
+	*n, err = parseNodes(value)
+	return err
+}
+
 // parseNodes reads a number, a text of ranges, or a list of either. A range that
 // begins with ! is left out of those before it.
 func parseNodes(value any) (Nodes, error) {

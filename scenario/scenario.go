@@ -4,6 +4,7 @@ package scenario
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -28,11 +29,14 @@ type Scenario struct {
 	Network  Network   `toml:"network"`
 	NIC      NIC       `toml:"nic"`
 	Stimulus Stimulus  `toml:"stimulus"`
-	Traffic  []Traffic `toml:"traffic"`
+	Traffic  []Traffic `toml:"traffic" most:"256"`
 
 	folder string // that the files it names are relative to
 	config fabric.Config
 }
+
+// maxGroups is the tag `most` of Scenario.Traffic.
+const maxGroups = 256
 
 // Units holds what the key unit may be. A program may add its own before it reads a scenario.
 var Units = strings.Fields(`switch nic system rr_arbiter islip pim wavefront voq_buffer reservation_arbiter
@@ -87,7 +91,7 @@ type Network struct {
 	P             int    `toml:"p" range:"1 63"`
 	A             int    `toml:"a" range:"1 63"`
 	H             int    `toml:"h" range:"1 63"`
-	File          string `toml:"file,omitempty"`
+	File          string `toml:"file,omitempty" path:""`
 	Routing       string `toml:"routing" choices:"@routings"`
 	UGALThreshold int    `toml:"ugal_threshold" range:"0 65535"`
 	AllowDeadlock bool   `toml:"allow_deadlock"`
@@ -154,7 +158,7 @@ type Stimulus struct {
 type Traffic struct {
 	Name         string    `toml:"name"`
 	Pattern      string    `toml:"pattern" choices:"@patterns bursty trace all-to-all stencil"`
-	File         string    `toml:"file,omitempty"`
+	File         string    `toml:"file,omitempty" path:""`
 	Shift        int       `toml:"shift" range:"0 65535"`
 	Sources      Nodes     `toml:"sources,omitempty"`
 	Destinations Nodes     `toml:"destinations,omitempty"`
@@ -200,11 +204,15 @@ func defaults() *Scenario {
 			RDMA: fittedRDMA, Justitia: paperJustitia,
 		},
 		Stimulus: Stimulus{Stalls: true, Resets: true, Lengths: true, Pauses: true, Routes: true},
-		Traffic:  []Traffic{defaultTraffic("main")},
+		Traffic:  []Traffic{defaultTraffic(0)},
 	}
 }
 
-func defaultTraffic(name string) Traffic {
+func defaultTraffic(index int) Traffic {
+	name := "main"
+	if index > 0 {
+		name = fmt.Sprint("group", index+1)
+	}
 	return Traffic{Name: name, Pattern: "uniform", Shift: 1, Load: 0.5, Message: 1}
 }
 

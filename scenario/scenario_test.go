@@ -11,6 +11,7 @@ import (
 
 	"hwsim/hwmodel"
 	"hwsim/internal/fault"
+	"hwsim/internal/textfile"
 )
 
 func TestErrorsNameThePlaceAndCause(t *testing.T) {
@@ -59,7 +60,7 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		{"", "switch.ports.x=1", "switch.ports is not a table"},
 		{"", "traffic.mian.load=1", `unknown traffic group "mian"; did you mean "main"?`},
 		{"", "traffic.main.sources=20", "--set traffic.main.sources=20: there is no node 20"},
-		{strings.Repeat("#", MaxBytes+1), "", "past the limit"},
+		{strings.Repeat("#", textfile.MaxBytes+1), "", "past the limit"},
 	} {
 		_, err := Parse("s.toml", c.text, strings.Fields(c.override)...)
 		if fault.KindOf(err) != fault.BadInput || !strings.Contains(err.Error(), c.want) {

@@ -6,6 +6,7 @@ import (
 
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/traffic"
+	"hwsim/internal/textfile"
 )
 
 // defaultBurst is the mean burst of the pattern "bursty", in messages.
@@ -23,7 +24,7 @@ func (s *Scenario) buildGroups() ([]traffic.Group, *keyError) {
 			bad = s.buildApplication(&s.Traffic[i], &groups[i])
 		}
 		if bad != nil {
-			return nil, bad.under(strconv.Itoa(i)).under("traffic")
+			return nil, bad.Under("traffic", strconv.Itoa(i))
 		}
 	}
 	return groups, s.assignPairs(groups)
@@ -87,7 +88,7 @@ func (s *Scenario) buildApplication(t *Traffic, g *traffic.Group) *keyError {
 
 func (s *Scenario) buildGroup(t *Traffic, g *traffic.Group) *keyError {
 	if t.Pattern == "trace" {
-		if err := readTrace(s.resolve(t.File), s.Nodes(), t.Start, g); err != nil {
+		if err := readTrace(textfile.Resolve(s.folder, t.File), s.Nodes(), t.Start, g); err != nil {
 			return blame("file", "%w", err)
 		}
 		return nil

@@ -40,10 +40,7 @@ func ParseAxes(texts []string) (axes []Axis, err error) {
 }
 
 // Is tells whether the axis varies this key, however each is spelt.
-func (a Axis) Is(key string) bool {
-	_, err := suggest.Find("key", a.Key, []string{key})
-	return err == nil
-}
+func (a Axis) Is(key string) bool { return suggest.Same(a.Key, key) }
 
 // Combine returns every combination of the axes' values as overrides, with the last
 // axis changing fastest. With no axes there is one, and it is empty.

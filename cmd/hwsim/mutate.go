@@ -11,7 +11,7 @@ import (
 	"hwsim/experiment/regress"
 	"hwsim/experiment/strength"
 	"hwsim/internal/fault"
-	"hwsim/scenario"
+	"hwsim/internal/textfile"
 	"hwsim/vectors"
 )
 
@@ -65,7 +65,7 @@ func readEquivalents(path string) (strength.Equivalents, error) {
 	if path == "" {
 		return strength.ParseEquivalents("the shipped list", vectors.Equivalent)
 	}
-	text, err := scenario.Read(path)
+	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}

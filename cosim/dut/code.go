@@ -33,7 +33,7 @@ func (d *Design) read(ctx context.Context, tools *verilator.Target) (*code, erro
 	var err error
 	for i, path := range l.waivers {
 		if c.waivers[fmt.Sprint(i, ".vlt")], err = os.ReadFile(path); err != nil {
-			return nil, d.blame("files", "%w", err)
+			return nil, d.file.Blame("files", "%w", err)
 		}
 	}
 	beside := slices.Clone(l.folders)
@@ -42,15 +42,15 @@ func (d *Design) read(ctx context.Context, tools *verilator.Target) (*code, erro
 	}
 	for more := true; more; more = l.addFromLibraries(c.text) {
 		if c.text, err = tools.Preprocess(ctx, l.files, slices.Compact(slices.Clone(beside)), l.defines); err != nil {
-			return nil, fault.Unchecked.Errorf("the design in %s does not build: %w", d.path, err)
+			return nil, fault.Unchecked.Errorf("the design in %s does not build: %w", d.file.Name, err)
 		}
 	}
 	if modules := names(moduleDeclaration, c.text); !slices.Contains(modules, d.Top) {
-		return nil, d.blame("top", "the files have no module %s; they have %s", d.Top, strings.Join(modules, ", "))
+		return nil, d.file.Blame("top", "the files have no module %s; they have %s", d.Top, strings.Join(modules, ", "))
 	}
 	c.text = placeMarker.ReplaceAllStringFunc(c.text, plain)
 	if c.text, err = anchorMemories(c.text, slices.Concat([]string{d.folder()}, beside, []string{"."})); err != nil {
-		return nil, d.blame("files", "the design calls $readmem: %w; put the file's folder under `includes`", err)
+		return nil, d.file.Blame("files", "the design calls $readmem: %w; put the file's folder under `includes`", err)
 	}
 	return c, nil
 }

@@ -15,18 +15,17 @@ import (
 	"unicode"
 
 	"hwsim/cosim/pins"
-	"hwsim/internal/fault"
 	"hwsim/internal/literal"
 	"hwsim/internal/suggest"
-	"hwsim/scenario"
+	"hwsim/internal/tomlfile"
 )
 
 // Design is a design file.
 type Design struct {
 	Top        string         `toml:"top"`
-	Files      []string       `toml:"files"`
-	Includes   []string       `toml:"includes"`
-	Libraries  []string       `toml:"libraries"`
+	Files      []string       `toml:"files" path:""`
+	Includes   []string       `toml:"includes" path:""`
+	Libraries  []string       `toml:"libraries" path:""`
 	Defines    any            `toml:"defines"`
 	Parameters map[string]any `toml:"parameters"`
 	Clock      []string       `toml:"clock"`
@@ -42,7 +41,7 @@ type Design struct {
 
 	AXIS AXIS `toml:"axis"`
 
-	path, text  string
+	file        *tomlfile.File
 	sources     sourceList
 	synthesized bool
 }
@@ -61,33 +60,25 @@ var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // Load reads a design file, and the file lists that it names.
 func Load(path string) (*Design, error) {
-	text, err := scenario.Read(path)
+	file, err := tomlfile.Load(path)
 	if err != nil {
 		return nil, err
 	}
-	d := &Design{path: path, text: text, AXIS: AXIS{Patience: -1, Timeout: 5000}}
-	if err := scenario.Decode(path, text, d); err != nil {
+	d := &Design{file: file, AXIS: AXIS{Patience: -1, Timeout: 5000}}
+	if err := file.Decode(d); err != nil {
 		return nil, err
 	} else if !identifier.MatchString(d.Top) {
-		return nil, d.blame("top", "want the name of the design's top module")
+		return nil, d.file.Blame("top", "want the name of the design's top module")
 	}
 	for _, key := range []string{"latency", "pins", "reverse", "glue", "hold"} {
-		if d.has("axis") && d.has(key) {
-			return nil, d.blame(key, "it is for a cycle-exact check, and [axis] asks for one of packets")
+		if d.file.Has("axis") && d.file.Has(key) {
+			return nil, d.file.Blame(key, "it is for a cycle-exact check, and [axis] asks for one of packets")
 		}
 	}
 	return d, d.listSources()
 }
 
-// has tells whether the file gives a key.
-func (d *Design) has(key string) bool { return scenario.Locate(d.path, d.text, key) != d.path }
-
-// blame returns an error about a key, such as "pins.grant".
-func (d *Design) blame(key, format string, args ...any) error {
-	return fault.BadInput.Errorf("%s: %s: %w", scenario.Locate(d.path, d.text, strings.SplitN(key, ".", 2)...), key, fmt.Errorf(format, args...))
-}
-
-func (d *Design) folder() string { return filepath.Dir(d.path) }
+func (d *Design) folder() string { return filepath.Dir(d.file.Name) }
 
 // parameters returns the design's, as Verilog. They may take their values from a unit's.
 func (d *Design) parameters(of []pins.Param) (params []pins.Param, err error) {
@@ -101,9 +92,9 @@ func (d *Design) parameters(of []pins.Param) (params []pins.Param, err error) {
 			p.Value, err = spell(value)
 		}
 		if err != nil {
-			return nil, d.blame("parameters."+name, "%w", err)
+			return nil, d.file.Blame("parameters."+name, "%w", err)
 		} else if !identifier.MatchString(name) {
-			return nil, d.blame("parameters."+name, "want a plain name")
+			return nil, d.file.Blame("parameters."+name, "want a plain name")
 		}
 		params = append(params, p)
 	}

@@ -84,17 +84,17 @@ func (w *wrapper) checkPinNames(spec *pins.Spec) error {
 	} {
 		for _, name := range key.given {
 			if !slices.Contains(key.known, name) {
-				return w.blame(key.name, "unit %s has no %s %q; it has %s%s", spec.Unit, key.what, name, strings.Join(key.known, ", "), w.listing())
+				return w.file.Blame(key.name, "unit %s has no %s %q; it has %s%s", spec.Unit, key.what, name, strings.Join(key.known, ", "), w.listing())
 			}
 		}
 	}
 	for _, p := range spec.Outputs {
 		if slices.Contains(w.Ignore, p.When) && !slices.Contains(w.Ignore, p.Name) {
-			return w.blame("ignore", "%s is compared only while %s is high; ignore both, or give %[2]s under `glue`", p.Name, p.When)
+			return w.file.Blame("ignore", "%s is compared only while %s is high; ignore both, or give %[2]s under `glue`", p.Name, p.When)
 		}
 	}
 	if !slices.ContainsFunc(outputs, func(name string) bool { return !slices.Contains(w.Ignore, name) }) {
-		return w.blame("ignore", "it leaves no output to compare")
+		return w.file.Blame("ignore", "it leaves no output to compare")
 	}
 	return nil
 }
@@ -115,9 +115,9 @@ func (w *wrapper) portsFor(pin, direction string) []string {
 func (w *wrapper) hold(p *pins.Pin, value any) (unit.Held, error) {
 	number, err := literal.Parse(fmt.Sprint(value), p.Width())
 	if err != nil {
-		return unit.Held{}, w.blame("hold."+p.Name, "%w", err)
+		return unit.Held{}, w.file.Blame("hold."+p.Name, "%w", err)
 	} else if p.Name == "enable" && number.Sign() == 0 {
-		return unit.Held{}, w.blame("hold.enable", "at 0 the unit would never run")
+		return unit.Held{}, w.file.Blame("hold.enable", "at 0 the unit would never run")
 	}
 	return unit.Held{Pin: p, Value: literal.Words(number, p.Words())}, nil
 }
@@ -141,7 +141,7 @@ func (w *wrapper) connect(spec *pins.Spec, p *pins.Pin, direction string) error 
 		if slices.ContainsFunc(w.ports, func(p verilator.Port) bool { return strings.Contains(strings.ToLower(p.Name), "tvalid") }) {
 			otherwise += "`; for an AXI4-Stream switch, add the table `[axis]"
 		}
-		return w.blame("pins", "the %s %s of unit %s has no port; name one here, or put it under `%s`%s", direction, p.Name, spec.Unit, otherwise, w.listing())
+		return w.file.Blame("pins", "the %s %s of unit %s has no port; name one here, or put it under `%s`%s", direction, p.Name, spec.Unit, otherwise, w.listing())
 	}
 	ordered, bits := "pin_"+p.Name, 0 // the pin in the design's order
 	w.line("wire [%d:0] %s;", p.Width()-1, ordered)
@@ -158,7 +158,7 @@ func (w *wrapper) connect(spec *pins.Spec, p *pins.Pin, direction string) error 
 		bits += port.Width()
 	}
 	if bits != p.Width() {
-		return w.blame(key, "%s has %d bits, and the pin of unit %s has %d (with %s); change `parameters`, or the scenario's size%s",
+		return w.file.Blame(key, "%s has %d bits, and the pin of unit %s has %d (with %s); change `parameters`, or the scenario's size%s",
 			strings.Join(names, " with "), bits, spec.Unit, p.Width(), spec.Settings(), w.listing())
 	}
 	if direction == "input" {

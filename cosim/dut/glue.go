@@ -20,7 +20,7 @@ func (w *wrapper) glue(spec *pins.Spec) (used []string, err error) {
 	for _, name := range slices.Sorted(maps.Keys(w.Glue)) {
 		key, text, output := "glue."+name, w.Glue[name], spec.Outputs.Find(name)
 		if !expressionSyntax.MatchString(text) {
-			return nil, w.blame(key, "want an expression of names, numbers and operators")
+			return nil, w.file.Blame(key, "want an expression of names, numbers and operators")
 		}
 		// An output may depend on the design alone, or it could pass without the design.
 		inputs, known := spec.Inputs, "an input of the unit, or an output of the design"
@@ -37,14 +37,14 @@ func (w *wrapper) glue(spec *pins.Spec) (used []string, err error) {
 			case port != nil && port.Direction == "output":
 				return w.wire(port)
 			}
-			err = w.blame(key, "%s is not %s%s", word, known, w.listing())
+			err = w.file.Blame(key, "%s is not %s%s", word, known, w.listing())
 			return word
 		})
 		if err != nil {
 			return nil, err
 		} else if output != nil {
 			if w.Pins[name] != nil || slices.Contains(w.Ignore, name) {
-				return nil, w.blame(key, "%s is under `pins` or `ignore` too", name)
+				return nil, w.file.Blame(key, "%s is under `pins` or `ignore` too", name)
 			}
 			used = append(used, name)
 			w.line("assign %s_o = hidden ? %d'b0 : (%s);", name, output.Width(), text)

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"hwsim/scenario"
+	"hwsim/internal/textfile"
 )
 
 // sourceList holds what the design file and its file lists name, by absolute paths.
@@ -37,12 +37,12 @@ func (d *Design) listSources() error {
 	}{{"includes", d.Includes, l.addFolder}, {"libraries", d.Libraries, l.addFolder}, {"files", d.Files, l.addFile}} {
 		for _, path := range key.paths {
 			if err := key.add(path, d.folder()); err != nil {
-				return d.blame(key.name, "%w", err)
+				return d.file.Blame(key.name, "%w", err)
 			}
 		}
 	}
 	if len(l.files) == 0 {
-		return d.blame("files", "want the design's Verilog files or file lists")
+		return d.file.Blame("files", "want the design's Verilog files or file lists")
 	}
 	switch defines := d.Defines.(type) {
 	case nil:
@@ -63,7 +63,7 @@ func (d *Design) listSources() error {
 	}
 	for _, macro := range l.defines {
 		if name, _, _ := strings.Cut(macro, "="); !identifier.MatchString(name) {
-			return d.blame("defines", "want NAME or NAME=VALUE, not %q", macro)
+			return d.file.Blame("defines", "want NAME or NAME=VALUE, not %q", macro)
 		}
 	}
 	return nil
@@ -133,13 +133,11 @@ var listToken = regexp.MustCompile(`(?s:/\*\s.*?\*/)|(?://|#)[^\r\n]*|(?:"[^"\r\
 // addList reads a file list as simulators take it. Its paths may be relative to
 // itself, or to whatever led to it.
 func (l *sourceList) addList(path string, from []string) error {
-	text, err := scenario.Read(path)
+	text, err := textfile.Read(path)
 	if err != nil {
 		return err
 	} else if from = append([]string{filepath.Dir(path)}, from...); len(from) > maxListDepth {
 		return fmt.Errorf("file lists include each other")
-	} else if len(text) > scenario.MaxBytes {
-		return fmt.Errorf("%s is past the limit of %d bytes", path, scenario.MaxBytes)
 	}
 	var option string // that awaits its path
 	for _, at := range listToken.FindAllStringIndex(text, -1) {

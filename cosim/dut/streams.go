@@ -87,7 +87,7 @@ func (w *wrapper) findSide(key, way string, patterns []string) (*side, error) {
 	s.sets = slices.DeleteFunc(s.sets, func(of set) bool { return len(patterns) > 0 && rank(of) < 0 })
 	slices.SortFunc(s.sets, func(a, b set) int { return cmp.Or(rank(a)-rank(b), strings.Compare(padded(a), padded(b))) })
 	if len(s.sets) == 0 {
-		return nil, w.blame(key, "found no AXI4-Stream %s: want ports with tvalid and tdata in their names%s", way, w.listing())
+		return nil, w.file.Blame(key, "found no AXI4-Stream %s: want ports with tvalid and tdata in their names%s", way, w.listing())
 	}
 	return s, w.measure(key, s)
 }
@@ -103,15 +103,15 @@ func (w *wrapper) measure(key string, s *side) error {
 				width = p.Width()
 			}
 			if width%streams != 0 || (signal == "tready" || signal == "tlast") && width > streams {
-				return w.blame(key, "%s has %d bits, which does not suit the %d streams of %s; tie it, or put %s under `ignore`", set.ports[signal].Name, width, streams, set.name, signal)
+				return w.file.Blame(key, "%s has %d bits, which does not suit the %d streams of %s; tie it, or put %s under `ignore`", set.ports[signal].Name, width, streams, set.name, signal)
 			} else if i > 0 && width/streams != s.Bits[signal] {
-				return w.blame(key, "%s has %d bits beside %s, and %d beside %s; name the switch's own streams here", signal, width/streams, set.name, s.Bits[signal], s.sets[0].name)
+				return w.file.Blame(key, "%s has %d bits beside %s, and %d beside %s; name the switch's own streams here", signal, width/streams, set.name, s.Bits[signal], s.sets[0].name)
 			}
 			s.Bits[signal] = width / streams
 		}
 	}
 	if s.Ports > hwmodel.MaxPorts || s.Bits["tdata"] < 8 || s.Bits["tdata"] > 4096 {
-		return w.blame(key, "found %d streams with %d bits of tdata; want up to %d, with 8 to 4096%s", s.Ports, s.Bits["tdata"], hwmodel.MaxPorts, w.listing())
+		return w.file.Blame(key, "found %d streams with %d bits of tdata; want up to %d, with 8 to 4096%s", s.Ports, s.Bits["tdata"], hwmodel.MaxPorts, w.listing())
 	}
 	return nil
 }
@@ -120,7 +120,7 @@ func (w *wrapper) measure(key string, s *side) error {
 func (w *wrapper) inBench() (*axis.Switch, error) {
 	for _, signal := range w.Ignore {
 		if !slices.Contains(axis.Signals[1:], signal) {
-			return nil, w.blame("ignore", "want any of %s, not %q", strings.Join(axis.Signals[1:], ", "), signal)
+			return nil, w.file.Blame("ignore", "want any of %s, not %q", strings.Join(axis.Signals[1:], ", "), signal)
 		}
 	}
 	in, err := w.findSide("axis.inputs", "input", w.AXIS.Inputs)
@@ -131,7 +131,7 @@ func (w *wrapper) inBench() (*axis.Switch, error) {
 	if err != nil {
 		return nil, err
 	} else if in.Bits["tdata"] != out.Bits["tdata"] {
-		return nil, w.blame("axis", "tdata has %d bits at the inputs and %d at the outputs; want the same", in.Bits["tdata"], out.Bits["tdata"])
+		return nil, w.file.Blame("axis", "tdata has %d bits at the inputs and %d at the outputs; want the same", in.Bits["tdata"], out.Bits["tdata"])
 	}
 	s := &axis.Switch{In: in.Side, Out: out.Side, Patience: int64(w.AXIS.Patience), Timeout: int64(w.AXIS.Timeout)}
 	if s.Patience < 0 { // a matcher may need a round of the outputs for each step in a round of the inputs
@@ -151,7 +151,7 @@ func (w *wrapper) inBench() (*axis.Switch, error) {
 func (w *wrapper) routes(width, outputs int) (routes []uint64, err error) {
 	given := w.AXIS.Routes
 	if given != nil && len(given) != outputs {
-		return nil, w.blame("axis.routes", "want a tdest for each of the %d outputs", outputs)
+		return nil, w.file.Blame("axis.routes", "want a tdest for each of the %d outputs", outputs)
 	}
 	for output := range outputs {
 		tdest := uint64(output) << w.AXIS.Shift
@@ -159,9 +159,9 @@ func (w *wrapper) routes(width, outputs int) (routes []uint64, err error) {
 			tdest = uint64(given[output]) << w.AXIS.Shift
 		}
 		if bits.Len64(tdest) > width {
-			return nil, w.blame("axis", "the inputs' tdest has %d bits, too few for %d, which leads to output %d%s", width, tdest, output, w.listing())
+			return nil, w.file.Blame("axis", "the inputs' tdest has %d bits, too few for %d, which leads to output %d%s", width, tdest, output, w.listing())
 		} else if slices.Contains(routes, tdest) {
-			return nil, w.blame("axis.routes", "two outputs have the same tdest")
+			return nil, w.file.Blame("axis.routes", "two outputs have the same tdest")
 		}
 		routes = append(routes, tdest)
 	}

@@ -40,7 +40,7 @@ func New(ctx context.Context, design *Design) (*Target, error) {
 
 // Checked returns the target for a cosim.Checker: t, or one for packets if the design file asks for that.
 func (t *Target) Checked() cosim.Target {
-	if t.design.has("axis") {
+	if t.design.file.Has("axis") {
 		return streamTarget{t}
 	}
 	return t
@@ -48,7 +48,7 @@ func (t *Target) Checked() cosim.Target {
 
 // RTL returns the design's code, preprocessed, for reports.
 func (t *Target) RTL() *verilator.Sources {
-	return t.code.Load().folder(t.design.path, t.design.Top, "")
+	return t.code.Load().folder(t.design.file.Name, t.design.Top, "")
 }
 
 // Revision returns 0: a user's design declares none.
@@ -56,8 +56,8 @@ func (t *Target) Revision(string) int { return 0 }
 
 // Fit tells how the design differs from a unit.
 func (t *Target) Fit(ctx context.Context, spec *pins.Spec) (*cosim.Fit, error) {
-	if t.design.has("axis") {
-		return nil, t.design.blame("axis", "a switch whose timing is its own cannot follow a vector; check it with a scenario")
+	if t.design.file.Has("axis") {
+		return nil, t.design.file.Blame("axis", "a switch whose timing is its own cannot follow a vector; check it with a scenario")
 	}
 	w, _, err := t.elaborate(ctx, spec.Params)
 	if err != nil {
@@ -84,7 +84,7 @@ func (t *Target) start(ctx context.Context, w *wrapper, c *code, prologue string
 	if err != nil {
 		return nil, err
 	}
-	target, err := t.Open(ctx, c.folder(w.path, wrapperName, prologue+module))
+	target, err := t.Open(ctx, c.folder(w.file.Name, wrapperName, prologue+module))
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func (t *Target) elaborate(ctx context.Context, of []pins.Param) (*wrapper, *cod
 		return nil, nil, err
 	}
 	portsOf := func(c *code) ([]verilator.Port, error) {
-		program := &verilator.Program{RTL: c.folder(d.path, d.Top, ""), Top: d.Top}
+		program := &verilator.Program{RTL: c.folder(d.file.Name, d.Top, ""), Top: d.Top}
 		for _, p := range params {
 			program.Flags = append(program.Flags, "-G"+p.Name+"="+p.Value)
 		}
@@ -119,7 +119,7 @@ func (t *Target) elaborate(ctx context.Context, of []pins.Param) (*wrapper, *cod
 		}
 	}
 	if m := unknownParameters.FindStringSubmatch(fmt.Sprint(err)); m != nil {
-		return nil, nil, d.blame("parameters", "module %s has no parameter %s; it has %s", d.Top, m[1], c.parameters(d.Top))
+		return nil, nil, d.file.Blame("parameters", "module %s has no parameter %s; it has %s", d.Top, m[1], c.parameters(d.Top))
 	} else if err != nil {
 		return nil, nil, fault.Unchecked.Errorf("%w", err)
 	}

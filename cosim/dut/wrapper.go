@@ -64,11 +64,11 @@ func (w *wrapper) use(key, name, direction string) (p *verilator.Port, inversion
 	}
 	switch p = w.port(name); {
 	case p == nil:
-		return nil, "", w.blame(key, "the design has no port %q%s", name, w.listing())
+		return nil, "", w.file.Blame(key, "the design has no port %q%s", name, w.listing())
 	case p.Direction != direction:
-		return nil, "", w.blame(key, "port %s is an %s, want an %s%s", name, p.Direction, direction, w.listing())
+		return nil, "", w.file.Blame(key, "port %s is an %s, want an %s%s", name, p.Direction, direction, w.listing())
 	case w.driven[name] != "":
-		return nil, "", w.blame(key, "port %s is driven by %s too", name, w.driven[name])
+		return nil, "", w.file.Blame(key, "port %s is driven by %s too", name, w.driven[name])
 	case direction == "input":
 		w.driven[name] = key
 	}
@@ -96,7 +96,7 @@ func (w *wrapper) connectBasics(clock string) error {
 		names     []string
 	}{{"clock", clock, w.firstOf(w.Clock, usualClocks)}, {"reset", "rst_i", w.firstOf(w.Reset, usualResets)}} {
 		if len(basic.names) == 0 {
-			return w.blame(basic.key, "name the design's %s%s", basic.key, w.listing())
+			return w.file.Blame(basic.key, "name the design's %s%s", basic.key, w.listing())
 		}
 		for _, name := range basic.names {
 			p, inversion, err := w.use(basic.key, name, "input")
@@ -113,7 +113,7 @@ func (w *wrapper) connectBasics(clock string) error {
 		}
 		value, err := literal.Parse(fmt.Sprint(w.Tie[name]), p.Width())
 		if err != nil {
-			return w.blame("tie."+name, "%w", err)
+			return w.file.Blame("tie."+name, "%w", err)
 		}
 		w.line("assign %s = %s%d'h%x;", w.wire(p), inversion, p.Width(), value)
 	}
@@ -142,7 +142,7 @@ func (w *wrapper) module(spec *pins.Spec) (string, error) {
 		connections = append(connections, fmt.Sprintf(`.\%s (%s)`, p.Name, w.shaped(p)))
 	}
 	if floating != nil {
-		return "", w.blame("tie", "nothing drives the design's %s; map each input, or tie it to a value%s", strings.Join(floating, ", "), w.listing())
+		return "", w.file.Blame("tie", "nothing drives the design's %s; map each input, or tie it to a value%s", strings.Join(floating, ", "), w.listing())
 	}
 	for _, p := range w.params {
 		settings = append(settings, fmt.Sprintf(`.\%s (%s)`, p.Name, p.Value))

@@ -15,7 +15,8 @@ import (
 	"hwsim/boards"
 	"hwsim/internal/fault"
 	"hwsim/internal/suggest"
-	"hwsim/scenario"
+	"hwsim/internal/textfile"
+	"hwsim/internal/tomlfile"
 )
 
 // Board is a board file. docs/boards.md describes every key.
@@ -26,7 +27,7 @@ type Board struct {
 	Package       string  `toml:"package" json:"-"`
 	LUTs          int     `toml:"luts" json:"luts" range:"1 1e7"`
 	RAMs          int     `toml:"rams" json:"rams" range:"1 1e5"`
-	Constraints   string  `toml:"constraints" json:"-"`
+	Constraints   string  `toml:"constraints" json:"-" path:""`
 	OscillatorMHz float64 `toml:"oscillator_mhz" json:"oscillator_mhz" range:"0.5 1000"`
 	Divider       int     `toml:"divider" json:"divider" range:"1 64"`
 	LEDs          int     `toml:"leds" json:"-" range:"0 32"`
@@ -71,15 +72,12 @@ func FindBoard(name string) (*Board, error) {
 	} else if _, missing := os.Stat(name); missing != nil && filepath.Ext(name) == "" {
 		return nil, fault.BadInput.Errorf("%w (or name a board file)", err)
 	}
-	text, err := scenario.Read(name)
+	text, err := textfile.Read(name)
 	if err != nil {
 		return nil, err
 	}
 	return parseBoard(name, text, func(constraints string) ([]byte, error) {
-		if !filepath.IsAbs(constraints) {
-			constraints = filepath.Join(filepath.Dir(name), constraints)
-		}
-		text, err := scenario.Read(constraints)
+		text, err := textfile.Read(textfile.Resolve(filepath.Dir(name), constraints))
 		return []byte(strings.ReplaceAll(text, "\r\n", "\n")), err
 	})
 }
@@ -92,7 +90,10 @@ var (
 
 func parseBoard(name, text string, read func(string) ([]byte, error)) (*Board, error) {
 	b := &Board{Name: name, Divider: 1, LEDsActive: "high", Button: "none", Baud: 1_000_000, MaxBaud: 12_000_000, Slots: 4}
-	if err := scenario.Decode(name, text, b); err != nil {
+	file, err := tomlfile.Parse(name, text)
+	if err != nil {
+		return nil, err
+	} else if err := file.Decode(b); err != nil {
 		return nil, err
 	}
 	if b.USB = strings.ToLower(b.USB); b.Family != "xilinx" {
@@ -121,7 +122,7 @@ func parseBoard(name, text string, read func(string) ([]byte, error)) (*Board, e
 		{"baud", b.checkBaud(b.Baud) == nil, b.checkBaud(b.Baud)},
 	} {
 		if !check.holds {
-			return nil, fault.BadInput.Errorf("%s: %s: %v", scenario.Locate(name, text, check.key), check.key, check.problem)
+			return nil, file.Blame(check.key, "%v", check.problem)
 		}
 	}
 	return b, nil

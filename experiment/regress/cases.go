@@ -16,6 +16,7 @@ import (
 	"hwsim/experiment/batch"
 	"hwsim/internal/cache"
 	"hwsim/internal/fault"
+	"hwsim/internal/textfile"
 	"hwsim/scenario"
 	"hwsim/vectors"
 )
@@ -116,7 +117,7 @@ func Fresh(file string, overrides, axes []string, seeds int) (cases []Case, err 
 	} else if err = scenario.CheckSeeds(seeds, len(points)); err != nil {
 		return nil, err
 	}
-	text, err := scenario.Read(file)
+	text, err := textfile.Read(file)
 	if err != nil {
 		return nil, err
 	}

@@ -7,15 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
 	"github.com/cespare/xxhash/v2"
 
 	"hwsim/cosim"
 	"hwsim/cosim/verilator"
 	"hwsim/internal/fault"
 	"hwsim/internal/suggest"
+	"hwsim/internal/tomlfile"
 	"hwsim/internal/verilog"
-	"hwsim/scenario"
 )
 
 // Mutation says which faults to plant.
@@ -188,10 +187,11 @@ func ParseEquivalents(name, text string) (Equivalents, error) {
 			Mutants []string `toml:"mutants"` // each begins with an id
 		} `toml:"equivalent"`
 	}
-	if read, err := toml.Decode(text, &list); err != nil {
-		return nil, fault.BadInput.Errorf("%s: %w", name, err)
-	} else if unknown := read.Undecoded(); len(unknown) > 0 {
-		return nil, fault.BadInput.Errorf("%s: unknown key %s; want [[equivalent]] tables with `why` and `mutants`", scenario.Locate(name, text, unknown[0]...), unknown[0])
+	file, err := tomlfile.Parse(name, text)
+	if err != nil {
+		return nil, err
+	} else if err := file.Decode(&list); err != nil {
+		return nil, err
 	}
 	all := Equivalents{}
 	for i, group := range list.Equivalent {

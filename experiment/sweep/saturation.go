@@ -6,7 +6,6 @@ import (
 
 	"hwsim/experiment"
 	"hwsim/internal/fault"
-	"hwsim/internal/suggest"
 	"hwsim/scenario"
 )
 
@@ -36,17 +35,9 @@ func (s *Sweep) atLoad(p point, load float64) (*scenario.Scenario, error) {
 
 // searched returns the place of the group whose load is searched, which must have one.
 func (s *Sweep) searched(base *scenario.Scenario) (int, error) {
-	var names []string
-	for _, g := range base.Traffic {
-		names = append(names, g.Name)
-	}
-	group := slices.Index(names, s.Saturation)
-	if group < 0 {
-		name, err := suggest.Find("traffic group", s.Saturation, names)
-		if err != nil {
-			return 0, fault.BadInput.Errorf("--saturation: %w", err)
-		}
-		group = slices.Index(names, name)
+	group, err := base.Group(s.Saturation)
+	if err != nil {
+		return 0, fault.BadInput.Errorf("--saturation: %w", err)
 	}
 	if g := base.Traffic[group]; g.Outstanding > 0 || g.File != "" || g.Phases > 0 {
 		return 0, fault.BadInput.Errorf("--saturation: %s is a closed loop, a trace or phases, so it has no load to raise", g.Name)

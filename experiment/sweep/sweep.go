@@ -14,6 +14,7 @@ import (
 	"hwsim/experiment/report"
 	"hwsim/internal/cache"
 	"hwsim/internal/fault"
+	"hwsim/internal/textfile"
 	"hwsim/scenario"
 )
 
@@ -50,7 +51,7 @@ func New(file string, options Options) (*Sweep, error) {
 		}
 		s.searches = newGrid(slices.DeleteFunc(slices.Clone(axes), func(a scenario.Axis) bool { return a.Is(s.loadKey()) }))
 	}
-	s.text, err = scenario.Read(file)
+	s.text, err = textfile.Read(file)
 	return s, err
 }
 

@@ -5,23 +5,39 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 )
 
-// Find returns the known name that equals name but for letter case and
-// separators. Failing that, the error offers the nearest.
+// Plain returns a name without letter case and separators.
+func Plain(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' || unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
+
+// Same tells whether two names are equal but for letter case and separators.
+func Same(a, b string) bool { return Plain(a) == Plain(b) }
+
+// Distance returns the letters by which two names differ.
+func Distance(a, b string) int {
+	const longest = 100 // that is worth comparing
+	return levenshtein.ComputeDistance(fmt.Sprintf("%.*s", longest, Plain(a)), fmt.Sprintf("%.*s", longest, Plain(b)))
+}
+
+// Find returns the known name that is the same. Failing that, the error offers the nearest.
 func Find(what, name string, known []string) (string, error) {
-	plain := strings.NewReplacer("-", "", "_", "", " ", "")
-	distance := func(candidate string) int {
-		return levenshtein.ComputeDistance(plain.Replace(strings.ToLower(fmt.Sprintf("%.64s", name))), plain.Replace(strings.ToLower(candidate)))
+	if i := slices.IndexFunc(known, func(other string) bool { return Same(name, other) }); i >= 0 {
+		return known[i], nil
 	}
-	nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) == 0 {
-		return nearest, nil
+	name = fmt.Sprintf("%.64s", name)
+	nearest := slices.MinFunc(known, func(a, b string) int { return Distance(name, a) - Distance(name, b) })
+	if Distance(name, nearest) <= max(len(nearest)/2, 2) {
+		return "", fmt.Errorf("unknown %s %q; did you mean %q?", what, name, nearest)
 	}
-	if distance(nearest) <= max(len(nearest)/2, 2) {
-		return "", fmt.Errorf("unknown %s %.64q; did you mean %q?", what, name, nearest)
-	}
-	return "", fmt.Errorf("unknown %s %.64q; want one of: %s", what, name, strings.Join(known, ", "))
+	return "", fmt.Errorf("unknown %s %q; want one of: %.2000s", what, name, strings.Join(known, ", "))
 }

@@ -4,20 +4,24 @@ import (
 	"fmt"
 	"strings"
 
+	"hwsim/cosim/board/link"
 	"hwsim/cosim/pins"
 	"hwsim/cosim/verilator"
 	"hwsim/firmware"
 	"hwsim/internal/cache"
 )
 
-// Protocol is the version of the frames and commands.
-const Protocol = 1
+// protocolVersion is that of the frames and commands.
+const protocolVersion = 1
+
+// DigestDigits is how much of each digest a hello has.
+const DigestDigits = 8
 
 // Firmware sums up the firmware's sources. Only a soak engine that was built from
 // the same is known to equal its twin.
 func Firmware() string {
 	sources, _ := verilator.ReadSources("", firmware.Files) // they are built in
-	return cache.Digest(sources.Digest, firmware.Top)[:8]
+	return cache.Digest(sources.Digest, firmware.Top)[:DigestDigits]
 }
 
 // Identity is what a bitstream says of itself in its hello.
@@ -44,7 +48,7 @@ const helloFormat = "%d %q %s %d %s %s %s %t %t %t %d %d %d %d %d\n"
 
 // Hello returns the text that the firmware sends.
 func (i *Identity) Hello() string {
-	return fmt.Sprintf(helloFormat, Protocol, i.Board, i.Unit, i.Revision, i.RTL, i.Build, i.Firmware, i.Checkout, i.Plays, i.Soaks,
+	return fmt.Sprintf(helloFormat, protocolVersion, i.Board, i.Unit, i.Revision, i.RTL, i.Build, i.Firmware, i.Checkout, i.Plays, i.Soaks,
 		i.ClockHz, i.Slots, i.SlotBytes, i.InputBytes, i.OutputBytes) + i.Settings
 }
 
@@ -53,12 +57,17 @@ func parseHello(hello string) (i Identity, err error) {
 	_, err = fmt.Sscanf(hello, helloFormat, &protocol, &i.Board, &i.Unit, &i.Revision, &i.RTL, &i.Build, &i.Firmware, &i.Checkout, &i.Plays, &i.Soaks,
 		&i.ClockHz, &i.Slots, &i.SlotBytes, &i.InputBytes, &i.OutputBytes)
 	_, i.Settings, _ = strings.Cut(hello, "\n")
-	if protocol != Protocol {
-		return i, fmt.Errorf("its firmware speaks protocol %d, and this hwsim %d; build and flash it anew", protocol, Protocol)
-	} else if err != nil || i.ClockHz < 1 || i.Slots < 1 || min(i.InputBytes, i.OutputBytes) < 1 || i.cyclesPerFrame() < 1 {
+	if protocol != protocolVersion {
+		return i, fmt.Errorf("its firmware speaks protocol %d, and this hwsim %d; build and flash it anew", protocol, protocolVersion)
+	} else if err != nil || !i.plausible() {
 		return i, fmt.Errorf("its firmware's hello makes no sense: %.80q", hello)
 	}
 	return i, nil
+}
+
+func (i *Identity) plausible() bool {
+	return len(i.RTL) == DigestDigits && 0 < i.ClockHz && i.ClockHz <= 1e9 && i.Slots > 0 &&
+		0 < i.SlotBytes && i.SlotBytes <= link.MaxFrame && min(i.InputBytes, i.OutputBytes) > 0 && i.cyclesPerFrame() > 0
 }
 
 // holds tells whether the bitstream has that unit at that size.

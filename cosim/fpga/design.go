@@ -40,7 +40,7 @@ func NewDesign(b *Board, instance *unit.Instance, rtl *verilator.Sources, option
 		return nil, err
 	}
 	d := &Design{Board: b, instance: instance, Sources: &verilator.Sources{Origin: rtl.Origin, Files: own.Files}, Identity: board.Identity{
-		Board: b.Name, Unit: spec.Unit, Revision: spec.Revision, Settings: spec.Settings(), RTL: rtl.Digest[:8],
+		Board: b.Name, Unit: spec.Unit, Revision: spec.Revision, Settings: spec.Settings(), RTL: rtl.Digest[:board.DigestDigits],
 		Plays: options.Player, Soaks: options.Soak, Checkout: options.Checkout, Firmware: board.Firmware(),
 		ClockHz: b.ClockHz(), Slots: b.Slots, SlotBytes: board.SlotBytes(spec),
 		InputBytes: spec.Inputs.PackedBytes(), OutputBytes: spec.Outputs.PackedBytes(),
@@ -55,7 +55,7 @@ func NewDesign(b *Board, instance *unit.Instance, rtl *verilator.Sources, option
 	// The build's hash covers a top level that does not yet hold it.
 	files := d.Sources.Files
 	if files[top+".sv"], err = d.topLevel(test); err == nil {
-		d.Build = cache.Digest(files.Digest(), string(b.pins))[:8]
+		d.Build = cache.Digest(files.Digest(), string(b.pins))[:board.DigestDigits]
 		files[top+".sv"], err = d.topLevel(test)
 	}
 	d.Sources.Digest = files.Digest()

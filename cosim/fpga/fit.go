@@ -76,12 +76,16 @@ func (d *Design) fits(build *Build) error {
 func countCells(statistics []byte, weights map[string]int) (sum int) {
 	for line := range strings.Lines(string(statistics)) {
 		if words := strings.Fields(line); len(words) == 2 {
-			first, _ := strconv.Atoi(words[0])
-			second, _ := strconv.Atoi(words[1])
-			sum += weights[words[0]]*second + weights[words[1]]*first
+			sum += weights[words[0]]*count(words[1]) + weights[words[1]]*count(words[0])
 		}
 	}
 	return sum
+}
+
+// count reads a number of cells, and anything else as 0.
+func count(text string) int {
+	number, _ := strconv.ParseUint(text, 10, 24)
+	return int(number)
 }
 
 var (
@@ -94,7 +98,7 @@ var (
 // readPlacement completes a build from the placer's log.
 func (d *Design) readPlacement(build *Build, log []byte) error {
 	if m := logicCells.FindSubmatch(log); m != nil {
-		build.LUTs, _ = strconv.Atoi(string(m[1]))
+		build.LUTs = count(string(m[1]))
 	}
 	rates := map[string]float64{} // the last for each clock is the one after routing
 	for _, m := range frequency.FindAllSubmatch(log, -1) {

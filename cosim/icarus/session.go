@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -18,6 +19,9 @@ import (
 	"hwsim/internal/fault"
 	"hwsim/internal/tool"
 )
+
+// maxLine bounds a line of the simulator's, which may be an answer with a digit for each output bit.
+const maxLine = 1 << 20
 
 // session is a running simulator, in lock-step: its cycles take far longer than a pipe does.
 type session struct {
@@ -44,7 +48,7 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, _ int64) (cosim.Ses
 	if err != nil {
 		return nil, err
 	}
-	s := &session{Queue: cosim.NewQueue(), spec: spec, pipe: ours, answers: bufio.NewReader(ours), timeout: t.Timeout}
+	s := &session{Queue: cosim.NewQueue(), spec: spec, pipe: ours, answers: bufio.NewReaderSize(ours, maxLine), timeout: t.Timeout}
 	s.alive, s.kill = context.WithCancelCause(ctx)
 	command := tool.Command(s.alive, t.runner.Path, "-N", program, "-none") // a $dumpfile of the design writes nothing
 	command.Stdout, command.Stderr = theirs, theirs
@@ -72,8 +76,9 @@ func (s *session) step(in pins.Frame) (outputs string, err error) {
 		line = fmt.Appendf(line, "%016x", word)
 	}
 	_, _ = s.requests.Write(append(line, '\n')) // if the simulator has ended, what it wrote says why
-	if outputs, err = s.answer(); err == nil {
-		_, err = s.answer()
+	outputs, err = s.answer(func(bits string) bool { return len(bits) == 64*s.spec.Outputs.Words() && strings.Trim(bits, "01xz") == "" })
+	if err == nil {
+		_, err = s.answer(func(word string) bool { return word == "passed" })
 	}
 	return outputs, cmp.Or(s.failed, err)
 }
@@ -82,18 +87,23 @@ var assertionMessage = regexp.MustCompile(`(?:%Error|ERROR|FATAL): (\S+:\d+: .*)
 
 // answer returns the bench's next one, and notes a failed assertion in the text before
 // it. Icarus runs on after $error, so only that text tells.
-func (s *session) answer() (string, error) {
+func (s *session) answer(sound func(string) bool) (string, error) {
 	for {
-		line, err := s.answers.ReadString('\n')
-		text, answer, found := strings.Cut(line, answerMark)
+		line, err := s.answers.ReadSlice('\n')
+		text, answer, found := strings.Cut(string(line), answerMark)
 		_, _ = io.WriteString(&s.messages, text) // it cannot fail
 		if m := assertionMessage.FindStringSubmatch(text); m != nil && s.failed == nil {
 			s.failed = fault.Wrong.Errorf("%s", strings.TrimSpace(m[1]))
 		}
-		if err != nil {
+		switch answer = strings.TrimSpace(answer); {
+		case errors.Is(err, bufio.ErrBufferFull):
+			return "", fmt.Errorf("the design prints a line of over %d bytes", maxLine)
+		case err != nil:
 			return "", s.explain()
-		} else if found {
-			return strings.TrimSpace(answer), nil
+		case found && !sound(answer):
+			return "", fmt.Errorf("the simulator's answer makes no sense: %.80q", answer)
+		case found:
+			return answer, nil
 		}
 	}
 }

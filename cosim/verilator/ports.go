@@ -47,8 +47,8 @@ func (t *Target) Ports(ctx context.Context, p *Program) ([]Port, error) {
 }
 
 var (
-	portMacro = regexp.MustCompile(`VL_(IN|OUT|INOUT)(?:8|16|64|W)?\(\(?&(\w+)\)?([][\d]*),(-?\d+),(-?\d+)`)
-	portArray = regexp.MustCompile(`VlUnpacked<.*/\*(-?\d+):(-?\d+)\*/(.*) &(\w+);`)
+	portMacro = regexp.MustCompile(`VL_(IN|OUT|INOUT)(?:8|16|64|W)?\(\(?&(\w+)\)?([][\d]*),(-?\d{1,9}),(-?\d{1,9})`)
+	portArray = regexp.MustCompile(`VlUnpacked<.*/\*(-?\d{1,9}):(-?\d{1,9})\*/(.*) &(\w+);`)
 	digits    = regexp.MustCompile(`\d+`)
 	mangled   = regexp.MustCompile(`^__SYM__|__0[[:xdigit:]]{2}`)
 )
@@ -57,7 +57,7 @@ var (
 func parsePorts(header []byte) (ports []Port) {
 	number := func(text string) int { n, _ := strconv.Atoi(text); return n }
 	add := func(name, direction, high, low string, sizes []string) {
-		p := Port{Direction: direction, Bits: number(high) - number(low) + 1}
+		p := Port{Direction: direction, Bits: max(number(high)-number(low), number(low)-number(high)) + 1}
 		p.Name = mangled.ReplaceAllStringFunc(name, func(code string) string {
 			if character, err := strconv.ParseUint(code[2:], 16, 8); err == nil {
 				return string(rune(character))

@@ -110,6 +110,8 @@ func (s *Session) Receive(ctx context.Context, outputs pins.Frames) (cycles int,
 	copy(outputs.Slice(0, cycles).Bytes(), s.slot(s.received)[s.outputsAt:])
 	if s.received++; answer.Stopped != 0 || cycles < outputs.Len() {
 		return cycles, s.explain()
+	} else if int(answer.Cycles) > cycles {
+		return 0, fmt.Errorf("the simulator answers for %d cycles, where %d were asked", answer.Cycles, cycles)
 	}
 	return cycles, nil
 }

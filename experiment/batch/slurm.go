@@ -85,16 +85,24 @@ type place struct {
 // queued is an element that waits or runs.
 type queued struct{ job, reason string }
 
+// A path may hold line ends, so squeue is asked to end fields and records with ASCII's own separators.
+const endField, endRecord = "\x1f", "\x1e"
+
 // queue knows elements by the paths of their scripts, which unlike job numbers are never reused.
 func queue(ctx context.Context) (map[place]queued, error) {
-	listing, err := ask(ctx, "squeue", "--me", "--all", "--array", "--noheader", "--format=%K|%F|%r|%o")
+	format := strings.Join([]string{"%K", "%F", "%r", "%o"}, endField) + endRecord
+	listing, err := ask(ctx, "squeue", "--me", "--all", "--array", "--noheader", "--format="+format)
+	return parseQueue(listing), err
+}
+
+func parseQueue(listing string) map[place]queued {
 	elements := map[place]queued{}
-	for line := range strings.Lines(listing) {
-		if fields := strings.SplitN(strings.TrimSpace(line), "|", 4); len(fields) == 4 {
+	for record := range strings.SplitSeq(listing, endRecord+"\n") {
+		if fields := strings.SplitN(record, endField, 4); len(fields) == 4 {
 			if element, err := strconv.Atoi(fields[0]); err == nil {
 				elements[place{filepath.Base(filepath.Dir(fields[3])), element}] = queued{fields[1], fields[2]}
 			}
 		}
 	}
-	return elements, err
+	return elements
 }

@@ -155,7 +155,7 @@ func parseCounts(text string, reached map[point]bool) {
 		p.File = strings.TrimPrefix(keys["f"], "rtl/")
 		p.Line, _ = strconv.Atoi(keys["l"])
 		p.column, _ = strconv.Atoi(keys["n"])
-		reached[p] = reached[p] || m[2] != "0"
+		reached[p] = reached[p] || strings.Trim(m[2], "0") != ""
 	}
 }
 

@@ -5,6 +5,7 @@ package aig
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -42,7 +43,8 @@ func Parse(text string) (*Circuit, error) {
 	var nodes, inputs, flops, outputs, gates int
 	lines := strings.Split(text, "\n")
 	_, err := fmt.Sscanf(lines[0], "aag %d %d %d %d %d", &nodes, &inputs, &flops, &outputs, &gates)
-	if err != nil || nodes != inputs+flops+gates || len(lines) <= nodes+outputs {
+	if counts := []int{inputs, flops, outputs, gates}; err != nil || slices.Min(counts) < 0 || slices.Max(counts) > len(lines) ||
+		nodes != inputs+flops+gates || len(lines) <= nodes+outputs {
 		return nil, errFormat
 	}
 	rows := make([][3]Literal, nodes+outputs)
@@ -60,14 +62,18 @@ func Parse(text string) (*Circuit, error) {
 		c.flops = append(c.flops, flop{row[1], row[2]})
 	}
 	for _, row := range rows[inputs+flops+outputs:] {
+		// A simulation evaluates the gates once, in their order.
+		if own := Literal(2 * (1 + inputs + flops + len(c.gates))); row[0] != own || max(row[1], row[2]) >= own {
+			return nil, errFormat
+		}
 		c.gates = append(c.gates, [2]Literal{row[1], row[2]})
 	}
 	for _, line := range lines[1+len(rows):] {
-		var index int
-		if _, err := fmt.Sscanf(line, "i%d", &index); err == nil && index < inputs {
+		var index uint
+		if _, err := fmt.Sscanf(line, "i%d", &index); err == nil && index < uint(inputs) {
 			name(c.Inputs, line, rows[index][0])
-		} else if _, err := fmt.Sscanf(line, "o%d", &index); err == nil && index < outputs {
-			name(c.Outputs, line, rows[inputs+flops+index][0])
+		} else if _, err := fmt.Sscanf(line, "o%d", &index); err == nil && index < uint(outputs) {
+			name(c.Outputs, line, rows[inputs+flops:][index][0])
 		}
 	}
 	return c, nil
@@ -77,8 +83,8 @@ func Parse(text string) (*Circuit, error) {
 func name(ports map[string][]Literal, line string, l Literal) {
 	for _, word := range strings.Fields(line)[1:] {
 		port, index, _ := strings.Cut(strings.TrimSuffix(word, "]"), "[")
-		bit, _ := strconv.Atoi(index)
-		for len(ports[port]) <= bit {
+		bit, _ := strconv.ParseUint(index, 10, 16) // no port is wider
+		for len(ports[port]) <= int(bit) {
 			ports[port] = append(ports[port], Low)
 		}
 		ports[port][bit] = l

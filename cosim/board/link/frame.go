@@ -14,7 +14,9 @@ const (
 
 const (
 	headerBytes = 3 // tag, sequence, and command or status
-	maxFrame    = 1 << 17
+
+	// MaxFrame bounds the bytes of a frame.
+	MaxFrame = 1 << 17
 
 	// Overhead is what a slot of the board must hold besides a request.
 	Overhead = 2 + crc32.Size
@@ -48,7 +50,7 @@ func (d *decoder) add(b byte) (content []byte, ends bool) {
 		return nil, len(frame) > 0
 	case b == escape:
 		d.escaped = true
-	case len(d.frame) < maxFrame:
+	case len(d.frame) < MaxFrame:
 		if d.escaped {
 			b ^= flip
 		}

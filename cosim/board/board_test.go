@@ -24,16 +24,10 @@ import (
 	"hwsim/cosim/unit"
 	"hwsim/cosim/verilator"
 	"hwsim/internal/fault"
+	"hwsim/internal/must"
 	"hwsim/rtl"
 	"hwsim/scenario"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // bench is an emulated board, and the scenario of its unit.
 type bench struct {
@@ -44,14 +38,14 @@ type bench struct {
 
 func newBench(t *testing.T, sources *verilator.Sources, name, example string, overrides ...string) *bench {
 	t.Helper()
-	b := &bench{scenario: must(scenario.Load("../../examples/"+example+".toml", overrides...))}
-	b.design = must(fpga.NewDesign(must(fpga.FindBoard(name)), must(unit.For(b.scenario)), sources, fpga.Options{Player: true, Soak: true}))
-	b.Emulator = must(b.design.Emulate(t.Context(), must(verilator.New(t.Context(), sources))))
-	t.Cleanup(func() { must(b.Stop()) })
+	b := &bench{scenario: must.Get(scenario.Load("../../examples/"+example+".toml", overrides...))}
+	b.design = must.Get(fpga.NewDesign(must.Get(fpga.FindBoard(name)), must.Get(unit.For(b.scenario)), sources, fpga.Options{Player: true, Soak: true}))
+	b.Emulator = must.Get(b.design.Emulate(t.Context(), must.Get(verilator.New(t.Context(), sources))))
+	t.Cleanup(func() { must.Get(b.Stop()) })
 	return b
 }
 
-func soundRTL() *verilator.Sources { return must(verilator.ReadSources("rtl", rtl.Files)) }
+func soundRTL() *verilator.Sources { return must.Get(verilator.ReadSources("rtl", rtl.Files)) }
 
 // connect opens the serial port, with a tamperer in each direction if one is given.
 func (b *bench) connect(t *testing.T, tamper func(toBoard bool) func([]byte) []byte) *board.Board {
@@ -63,7 +57,7 @@ func (b *bench) connect(t *testing.T, tamper func(toBoard bool) func([]byte) []b
 		}
 		return &tampered{port, tamper(true), tamper(false)}, nil
 	}
-	connected := must(board.Connect(t.Context(), "emulator", link.New(open, b.design.Board.Baud)))
+	connected := must.Get(board.Connect(t.Context(), "emulator", link.New(open, b.design.Board.Baud)))
 	t.Cleanup(connected.Close)
 	return connected
 }
@@ -128,7 +122,7 @@ func TestEveryKindOfUnitPlaysAndSoaks(t *testing.T) {
 			}
 
 			folder := t.TempDir()
-			must(0, b.design.Sources.Files.Write(folder))
+			must.Succeed(b.design.Sources.Files.Write(folder))
 			if messages, err := exec.Command("verilator", "--lint-only", "-Wall", "-y", folder, filepath.Join(folder, "board_top.sv")).CombinedOutput(); err != nil {
 				t.Errorf("the top level fails lint: %s", messages)
 			}
@@ -174,8 +168,8 @@ func wantUnchecked(t *testing.T, err error, cause string) {
 
 func TestAFaultInMidRunIsNamed(t *testing.T) {
 	for cause, strike := range map[string]func(*bench, *atomic.Int64){
-		"was unplugged":     func(b *bench, _ *atomic.Int64) { must(b.Stop()) },
-		"was reset":         func(b *bench, _ *atomic.Int64) { must(0, b.Press()) },
+		"was unplugged":     func(b *bench, _ *atomic.Int64) { must.Get(b.Stop()) },
+		"was reset":         func(b *bench, _ *atomic.Int64) { must.Succeed(b.Press()) },
 		"has gone silent":   func(_ *bench, kept *atomic.Int64) { kept.Store(0) },
 		"line is too noisy": func(_ *bench, kept *atomic.Int64) { kept.Store(100) },
 	} {
@@ -208,7 +202,7 @@ func TestALostBoardEndsASoakTestThatLagsBehind(t *testing.T) {
 	b := newBench(t, soundRTL(), "icebreaker", "icebreaker")
 	var unplug sync.Once
 	result, err := b.connect(t, nil).Soak(t.Context(), board.Soak{Cycles: 1e9, Round: 100, Progress: func(int64) {
-		unplug.Do(func() { time.AfterFunc(2*time.Second, func() { must(b.Stop()) }) })
+		unplug.Do(func() { time.AfterFunc(2*time.Second, func() { must.Get(b.Stop()) }) })
 		time.Sleep(500 * time.Millisecond) // a slow model
 	}})
 	if wantUnchecked(t, err, "was unplugged"); result.Signatures > 20 {
@@ -229,8 +223,8 @@ func TestAWronglyProgrammedBoardIsNamed(t *testing.T) {
 		t.Run(cause, func(t *testing.T) {
 			t.Parallel()
 			far, near, err := pty.Open()
-			must(term.MakeRaw(int(must(near, err).Fd())))
-			t.Cleanup(func() { must(0, errors.Join(near.Close(), far.Close())) })
+			must.Get(term.MakeRaw(int(must.Get(near, err).Fd())))
+			t.Cleanup(func() { must.Succeed(errors.Join(near.Close(), far.Close())) })
 			go behave(far)
 			_, err = board.Connect(t.Context(), "port", link.New(link.Port(near.Name()), fpga.Bauds...))
 			wantUnchecked(t, err, cause)

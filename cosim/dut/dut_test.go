@@ -10,37 +10,31 @@ import (
 	"hwsim/cosim"
 	"hwsim/cosim/dut"
 	"hwsim/cosim/verilator"
+	"hwsim/internal/must"
 	"hwsim/rtl"
 	"hwsim/scenario"
 )
 
 const examples = "../../examples/designs/"
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func open(t testing.TB, path string) cosim.Target {
-	return must(dut.New(t.Context(), must(dut.Load(path)))).Checked()
+	return must.Get(dut.New(t.Context(), must.Get(dut.Load(path)))).Checked()
 }
 
 // A design whose outputs are late must be followed across batches, resets and pauses.
 func TestLatencyAndEnable(t *testing.T) {
 	folder := t.TempDir()
-	must(0, os.WriteFile(filepath.Join(folder, "late.sv"), []byte(`
+	must.Succeed(os.WriteFile(filepath.Join(folder, "late.sv"), []byte(`
 module late (input clk_i, rst_i, enable_i, advance_i, input [4:0] request_i, output logic [4:0] grant_o);
   logic [4:0] grant, first_q, second_q;
   rr_arbiter #(.Ports(5)) arbiter (.grant_o(grant), .*);
   always @(posedge clk_i) if (enable_i) {grant_o, second_q, first_q} <= {second_q, first_q, grant};
 endmodule`), 0o666))
-	t.Setenv("RTL", must(filepath.Abs("../../rtl")))
-	s := must(scenario.Load(examples + "arbiter.toml"))
+	t.Setenv("RTL", must.Get(filepath.Abs("../../rtl")))
+	s := must.Get(scenario.Load(examples + "arbiter.toml"))
 	for latency, passes := range map[string]bool{"2": false, "3": true} {
 		path := filepath.Join(folder, "late.toml")
-		must(0, os.WriteFile(path, []byte("top = 'late'\nfiles = 'late.sv'\nlibraries = '$RTL'\nlatency = "+latency), 0o666))
+		must.Succeed(os.WriteFile(path, []byte("top = 'late'\nfiles = 'late.sv'\nlibraries = '$RTL'\nlatency = "+latency), 0o666))
 		result, err := cosim.Checker{Target: open(t, path)}.Scenario(t.Context(), s)
 		// One cycle in 32 is a pause, which hides the three after it.
 		share := float64(result.Bits) / float64(5*s.End())
@@ -53,8 +47,8 @@ endmodule`), 0o666))
 		// Every cycle more brings one answer more, wherever a batch ends.
 		var unseen int64
 		for i, full := int64(0), int64(cosim.BatchCycles(result.Spec)); i < 6; i++ {
-			s := must(scenario.Load(examples+"arbiter.toml", "warmup=0", "stimulus.resets=false", "stimulus.pauses=false", fmt.Sprint("cycles=", full-4+i)))
-			result := must(cosim.Checker{Target: open(t, path)}.Scenario(t.Context(), s))
+			s := must.Get(scenario.Load(examples+"arbiter.toml", "warmup=0", "stimulus.resets=false", "stimulus.pauses=false", fmt.Sprint("cycles=", full-4+i)))
+			result := must.Get(cosim.Checker{Target: open(t, path)}.Scenario(t.Context(), s))
 			if i == 0 {
 				unseen = s.End() - result.Bits/5
 			} else if result.Cycles != s.End() || result.Bits/5 != s.End()-unseen {
@@ -67,14 +61,14 @@ endmodule`), 0o666))
 // rate returns the cycles that are checked in a second, once the design is built.
 func rate(b *testing.B, target cosim.Target, path string, overrides ...string) float64 {
 	checker := cosim.Checker{Target: target}
-	must(checker.Scenario(b.Context(), must(scenario.Load(examples+path))))
-	s, start := must(scenario.Load(examples+path, overrides...)), time.Now()
-	return float64(must(checker.Scenario(b.Context(), s)).Cycles) / time.Since(start).Seconds()
+	must.Get(checker.Scenario(b.Context(), must.Get(scenario.Load(examples+path))))
+	s, start := must.Get(scenario.Load(examples+path, overrides...)), time.Now()
+	return float64(must.Get(checker.Scenario(b.Context(), s)).Cycles) / time.Since(start).Seconds()
 }
 
 // BenchmarkDesigns sets the check of a user's design beside that of hwsim's own unit.
 func BenchmarkDesigns(b *testing.B) {
-	own := must(verilator.New(b.Context(), must(verilator.ReadSources("rtl", rtl.Files))))
+	own := must.Get(verilator.New(b.Context(), must.Get(verilator.ReadSources("rtl", rtl.Files))))
 	for _, c := range []struct{ design, scenario, cycles string }{
 		{"my_arbiter", "arbiter.toml", "cycles=10000000"}, {"switch_axis", "frames.toml", "cycles=500000"},
 	} {

@@ -9,14 +9,8 @@ import (
 	"hwsim/cosim/pins"
 	"hwsim/cosim/verilator"
 	"hwsim/internal/cache"
+	"hwsim/internal/must"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func TestFlagsAndPlusargsReachTheDesign(t *testing.T) {
 	rtl := &verilator.Sources{Files: cache.Files{"probe.sv": []byte(`
@@ -28,21 +22,21 @@ endmodule`)}}
 	spec := &pins.Spec{Unit: "probe"}
 	spec.Inputs.Add(pins.Pin{Name: "rst", Count: 1, Bits: 1})
 	spec.Outputs.Add(pins.Pin{Name: "value", Count: 1, Bits: 8})
-	target := must(verilator.New(t.Context(), rtl))
+	target := must.Get(verilator.New(t.Context(), rtl))
 	program := target.Unit(spec)
 	program.Flags = []string{"--coverage", "-DMORE=2"}
 	counts := filepath.Join(t.TempDir(), "coverage.dat")
-	session := must(target.Launch(t.Context(), must(target.Compile(t.Context(), program)), spec, 1, "+given=40", "+coverage="+counts))
+	session := must.Get(target.Launch(t.Context(), must.Get(target.Compile(t.Context(), program)), spec, 1, "+given=40", "+coverage="+counts))
 	defer session.Close()
 
 	outputs := spec.Outputs.Frames(1)
-	must(0, session.Send(spec.Inputs.Frames(1)))
-	must(session.Receive(t.Context(), outputs))
-	must(0, session.Finish())
+	must.Succeed(session.Send(spec.Inputs.Frames(1)))
+	must.Get(session.Receive(t.Context(), outputs))
+	must.Succeed(session.Finish())
 	if got := outputs.At(0)[0]; got != 42 {
 		t.Errorf("value is %d, want 42", got)
 	}
-	if text := string(must(os.ReadFile(counts))); !strings.Contains(text, "probe.sv") {
+	if text := string(must.Get(os.ReadFile(counts))); !strings.Contains(text, "probe.sv") {
 		t.Errorf("no counts in %q", text)
 	}
 }

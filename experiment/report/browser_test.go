@@ -17,6 +17,7 @@ import (
 	"hwsim/experiment"
 	"hwsim/experiment/report"
 	"hwsim/experiment/sweep"
+	"hwsim/internal/must"
 	"hwsim/scenario"
 )
 
@@ -63,13 +64,6 @@ const inspect = `(async () => {
 	return faults;
 })()`
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func openBrowser(t *testing.T) context.Context {
 	path, err := exec.LookPath("chromium")
 	if err != nil {
@@ -92,20 +86,20 @@ func openBrowser(t *testing.T) context.Context {
 func TestPagesInABrowser(t *testing.T) {
 	folder, origin := t.TempDir(), report.Origin{Command: "hwsim " + hostile, Version: "v9.8.7"}
 	file := filepath.Join(folder, "hot.toml")
-	must(0, os.WriteFile(file, []byte(hotSpot), 0o666))
-	s := must(scenario.Load(file))
+	must.Succeed(os.WriteFile(file, []byte(hotSpot), 0o666))
+	s := must.Get(scenario.Load(file))
 	result, detail, err := report.Measure(t.Context(), s, experiment.Options{})
-	must(0, err)
-	must(0, report.WriteRun(filepath.Join(folder, "run"), hostile, origin, s, result, detail))
-	loads := must(sweep.New(file, sweep.Options{Axes: []string{"switch.queues=fifo,voq", "traffic.hot.load=0.05:0.95:0.3"}, Seeds: 2, Saturation: "hot"}))
-	results := must(must(loads.Plan(t.Context(), 1)).Run(t.Context(), loads.Batch(folder), nil))
-	must(0, results.Write(filepath.Join(folder, "sweep"), origin))
+	must.Succeed(err)
+	must.Succeed(report.WriteRun(filepath.Join(folder, "run"), hostile, origin, s, result, detail))
+	loads := must.Get(sweep.New(file, sweep.Options{Axes: []string{"switch.queues=fifo,voq", "traffic.hot.load=0.05:0.95:0.3"}, Seeds: 2, Saturation: "hot"}))
+	results := must.Get(must.Get(loads.Plan(t.Context(), 1)).Run(t.Context(), loads.Batch(folder), nil))
+	must.Succeed(results.Write(filepath.Join(folder, "sweep"), origin))
 
 	browser := openBrowser(t)
 	var mutex sync.Mutex
 	var fetched []string
-	must(0, chromedp.Do(browser))
-	must(0, chromedp.Listen(browser, func(event any) {
+	must.Succeed(chromedp.Do(browser))
+	must.Succeed(chromedp.Listen(browser, func(event any) {
 		if sent, ok := event.(*network.EventRequestWillBeSent); ok && !strings.HasPrefix(sent.Request.URL, "data:") {
 			mutex.Lock()
 			defer mutex.Unlock()
@@ -113,7 +107,7 @@ func TestPagesInABrowser(t *testing.T) {
 		}
 	}))
 	faults := func() []string {
-		return must(chromedp.Run(browser, chromedp.Evaluate[[]string](inspect, chromedp.EvalAwaitPromise)))
+		return must.Get(chromedp.Run(browser, chromedp.Evaluate[[]string](inspect, chromedp.EvalAwaitPromise)))
 	}
 	for name, want := range map[string][]string{
 		"run":   {"throughput", "latency-distribution", "throughput-series", "latency-series", "buffer-use", "link-use"},
@@ -121,28 +115,28 @@ func TestPagesInABrowser(t *testing.T) {
 	} {
 		// The page is opened away from the files that were written with it.
 		alone := filepath.Join(t.TempDir(), "alone.html")
-		must(0, os.Rename(filepath.Join(folder, name, "report.html"), alone))
-		must(0, chromedp.Do(browser, chromedp.Navigate("file://"+alone)))
+		must.Succeed(os.Rename(filepath.Join(folder, name, "report.html"), alone))
+		must.Succeed(chromedp.Do(browser, chromedp.Navigate("file://"+alone)))
 		for _, width := range []int64{1400, 400} {
-			must(0, chromedp.Do(browser, chromedp.EmulateViewport(width, 900)))
+			must.Succeed(chromedp.Do(browser, chromedp.EmulateViewport(width, 900)))
 			if found := faults(); len(found) > 0 {
 				t.Errorf("%s, %d wide: %q", name, width, found)
 			}
 		}
-		figures := must(chromedp.Run(browser, chromedp.Evaluate[[]string](`[...document.querySelectorAll("figure")].map(f => f.id)`)))
+		figures := must.Get(chromedp.Run(browser, chromedp.Evaluate[[]string](`[...document.querySelectorAll("figure")].map(f => f.id)`)))
 		for _, figure := range want {
 			if !slices.Contains(figures, figure+".svg") {
 				t.Errorf("%s lacks %s: it has %v", name, figure, figures)
 			}
 		}
-		text := must(chromedp.Run(browser, chromedp.Evaluate[string](`document.body.innerText`)))
+		text := must.Get(chromedp.Run(browser, chromedp.Evaluate[string](`document.body.innerText`)))
 		for _, part := range []string{hostile, "v9.8.7", `topology = "fattree"`, "saturated", "Latency (cycles)"} {
 			if !strings.Contains(text, part) {
 				t.Errorf("%s does not show %s", name, part)
 			}
 		}
 	}
-	must(chromedp.Run(browser, chromedp.Evaluate[bool](`!document.querySelector("text").setAttribute("x", 999)`)))
+	must.Get(chromedp.Run(browser, chromedp.Evaluate[bool](`!document.querySelector("text").setAttribute("x", 999)`)))
 	if len(faults()) == 0 {
 		t.Error("a label that was moved out of its figure went unnoticed")
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"os"
@@ -26,9 +27,9 @@ var (
 	listed = regexp.MustCompile(`<code class="file">([\w-]+\.(?:svg|csv))</code>`)
 )
 
-// earlier returns the files of the report in a folder, as its page lists them.
-func earlier(folder string) []string {
-	page, _ := os.ReadFile(filepath.Join(folder, figure.PageName))
+// filesOf returns the files of a report, as its page lists them.
+func filesOf(path string) []string {
+	page, _ := os.ReadFile(path)
 	names := []string{figure.PageName}
 	for _, match := range listed.FindAllSubmatch(page, -1) {
 		names = append(names, string(match[1]))
@@ -61,9 +62,12 @@ func Check(folder string, others ...string) error {
 		}
 	}
 	defer lock(folder)()
-	ours := earlier(folder)
+	if err := settle(folder); err != nil {
+		return err
+	}
+	ours := filesOf(filepath.Join(folder, figure.PageName))
 	if ours == nil && batch.Began(folder) {
-		return nil // it passed this check, and may have been killed while it wrote
+		return nil // a sweep has passed this check, and its page was deleted
 	}
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
@@ -74,21 +78,53 @@ func Check(folder string, others ...string) error {
 	return nil
 }
 
-// Write puts a report in a folder that passed Check. An earlier report there goes first and
-// the new page comes last, so files of two reports never stand together.
-func Write(folder string, page figure.Page, tables Files) error {
+// draftName is the folder, within a report's, in which a new report is written.
+const draftName = ".hwsim-draft"
+
+// Write puts a report in a folder that passed Check. An earlier report there stays until the new one is whole.
+func Write(folder string, page figure.Page, tables Files) (err error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
 	defer lock(folder)()
-	for _, name := range slices.Backward(earlier(folder)) {
-		_ = os.Remove(filepath.Join(folder, name)) // it may be gone already
-	}
-	page.Files = slices.Sorted(maps.Keys(tables))
+	err, page.Files = settle(folder), slices.Sorted(maps.Keys(tables))
+	draft := filepath.Join(folder, draftName)
 	for name, table := range tables {
-		if err := writeCSV(folder, name, table); err != nil {
-			return err
+		if err == nil {
+			err = writeCSV(draft, name, table)
 		}
 	}
-	return page.Write(folder)
+	if err == nil {
+		err = page.Write(draft)
+	}
+	return cmp.Or(err, settle(folder))
+}
+
+// settle puts a draft that has its page in place of the earlier report, and drops any other. The earlier
+// page goes first and the new one comes last, so no page stands beside another's files. Wherever a
+// kill stops this, it can go on from there.
+func settle(folder string) (err error) {
+	draft := filepath.Join(folder, draftName)
+	page, drafted, retired := filepath.Join(folder, figure.PageName), filepath.Join(draft, figure.PageName), filepath.Join(draft, "earlier")
+	if _, unfinished := os.Stat(drafted); unfinished != nil {
+		_ = os.RemoveAll(draft) // there is seldom one
+		return nil
+	}
+	_ = os.Rename(page, retired) // there may be none
+	for _, name := range filesOf(retired) {
+		_ = os.Remove(filepath.Join(folder, name)) // it may be gone already
+	}
+	if err := os.RemoveAll(retired); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(draft)
+	for _, entry := range entries {
+		if name := entry.Name(); err == nil && name != figure.PageName {
+			err = os.Rename(filepath.Join(draft, name), filepath.Join(folder, name))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return cmp.Or(os.Rename(drafted, page), os.Remove(draft))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"path"
 	"path/filepath"
@@ -96,7 +95,7 @@ func (d *Design) synthesize(ctx context.Context, announce func(string)) (cache.F
 func save(folder string, files cache.Files) (err error) {
 	for name, content := range files {
 		if err == nil {
-			err = atomicfile.Write(filepath.Join(folder, name), func(w io.Writer) error { _, err := w.Write(content); return err })
+			err = atomicfile.WriteBytes(filepath.Join(folder, name), content)
 		}
 	}
 	return err

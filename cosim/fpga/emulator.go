@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"syscall"
 
 	"github.com/creack/pty"
@@ -25,7 +24,7 @@ var emulatorSource []byte
 type Emulator struct {
 	Port string // the terminal's path
 
-	process *exec.Cmd
+	process *tool.Process
 	ended   chan struct{}
 	cycles  int64
 	err     error

@@ -2,9 +2,7 @@ package fpga
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -75,23 +73,13 @@ func runSteps(ctx context.Context, files cache.Files, announce func(string), ste
 }
 
 func (s *step) run(ctx context.Context, t *tool.Tool, folder string) error {
-	if s.output == "" {
-		_, err := t.Run(ctx, folder, s.command[1:]...)
+	printed, err := t.Run(ctx, folder, s.command[1:]...)
+	if err != nil || s.output == "" {
 		return err
 	}
-	file, err := os.Create(filepath.Join(folder, s.output))
-	if err != nil {
-		return err
-	}
-	return errors.Join(t.RunTo(ctx, file, folder, s.command[1:]...), file.Close())
+	return os.WriteFile(filepath.Join(folder, s.output), []byte(printed), 0o666)
 }
 
 func readFolder(folder string) (cache.Files, error) {
-	files := cache.Files{}
-	return files, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			files[name], err = os.ReadFile(filepath.Join(folder, name))
-		}
-		return err
-	})
+	return cache.ReadFiles(os.DirFS(folder), func(string) bool { return true })
 }

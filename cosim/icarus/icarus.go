@@ -32,9 +32,8 @@ type Target struct {
 // New finds the tools and the cache folder.
 func New(ctx context.Context, rtl *verilator.Sources) (t *Target, err error) {
 	t = &Target{Sources: rtl, Timeout: verilator.DefaultTimeout}
-	t.compiler, _ = tool.Find("iverilog", "iverilog")
-	if t.compiler.Probe(ctx, "-V"); t.compiler.Err() != nil {
-		return nil, t.compiler.Err()
+	if t.compiler, err = tool.FindVersion(ctx, "iverilog", "iverilog", "-V"); err != nil {
+		return nil, err
 	} else if t.runner, err = tool.Find("vvp", "iverilog"); err != nil {
 		return nil, err
 	}
@@ -43,10 +42,7 @@ func New(ctx context.Context, rtl *verilator.Sources) (t *Target, err error) {
 }
 
 // Tool gives the simulator's name and number, such as "Icarus Verilog 11.0".
-func (t *Target) Tool() string {
-	name, _, _ := strings.Cut(strings.Replace(t.compiler.Version, " version", "", 1), " (")
-	return name
-}
+func (t *Target) Tool() string { return t.compiler.Short() }
 
 func (t *Target) build(ctx context.Context, spec *pins.Spec) (string, error) {
 	files, err := verilog.Modules(t.Files, spec.Unit)
@@ -55,7 +51,7 @@ func (t *Target) build(ctx context.Context, spec *pins.Spec) (string, error) {
 	}
 	bench := benchFor(spec)
 	return t.cache.Get(ctx, spec.Unit+"-"+cache.Digest(t.compiler.Identity, t.Files.Digest(), bench), func(work, product string) error {
-		arguments := []string{"-g2012", "-I", "rtl", "-s", "hwsim_bench", "-o", product, "bench.sv"}
+		arguments := []string{"-g2012", "-I", "rtl", "-s", "hwsim_bench", "-o", filepath.Base(product), "bench.sv"}
 		for _, name := range files {
 			arguments = append(arguments, "rtl/"+name)
 		}

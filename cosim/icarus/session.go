@@ -76,7 +76,9 @@ func (s *session) step(in pins.Frame) (outputs string, err error) {
 		line = fmt.Appendf(line, "%016x", word)
 	}
 	_, _ = s.requests.Write(append(line, '\n')) // if the simulator has ended, what it wrote says why
-	outputs, err = s.answer(func(bits string) bool { return len(bits) == 64*s.spec.Outputs.Words() && strings.Trim(bits, "01xz") == "" })
+	outputs, err = s.answer(func(bits string) bool {
+		return len(bits) == 64*s.spec.Outputs.Words() && strings.Trim(bits, "01xz") == ""
+	})
 	if err == nil {
 		_, err = s.answer(func(word string) bool { return word == "passed" })
 	}

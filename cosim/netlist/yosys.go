@@ -26,9 +26,9 @@ type Yosys struct {
 
 // FindYosys finds the tool and the cache folder.
 func FindYosys(ctx context.Context) (*Yosys, error) {
-	yosys, _ := tool.Find("yosys", "yosys")
-	if yosys.Probe(ctx, "-V"); yosys.Err() != nil {
-		return nil, yosys.Err()
+	yosys, err := tool.FindVersion(ctx, "yosys", "yosys", "-V")
+	if err != nil {
+		return nil, err
 	}
 	folder, err := cache.Open("netlist")
 	return &Yosys{Tool: yosys, cache: folder}, err
@@ -75,9 +75,5 @@ func (y *Yosys) Circuit(ctx context.Context, rtl *verilator.Sources, top string,
 	if err != nil {
 		return nil, err
 	}
-	circuit, err := aig.Parse(string(text))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w; delete it", path, err)
-	}
-	return circuit, nil
+	return aig.Parse(string(text))
 }

@@ -1,7 +1,6 @@
 package verilator
 
 import (
-	"bytes"
 	"context"
 	_ "embed"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"hwsim/cosim/pins"
 	"hwsim/internal/cache"
@@ -29,8 +27,6 @@ var verilatorFlags = []string{
 	"--assert", "--x-assign", "unique", "--x-initial", "unique", "--no-timing",
 	"-Wno-fatal", "-Wno-lint", "-Wno-style",
 }
-
-var compilerFlags = []string{"-std=gnu++17", "-O1", "-w", "-pipe", "-pthread"}
 
 // Program says what to build. Its C++ knows the top module as the class Vdesign.
 type Program struct {
@@ -104,10 +100,7 @@ func (t *Target) key(p *Program) string {
 	return cache.Digest(t.toolchain(), p.RTL.Files.Digest(), p.Harness.Digest(), fmt.Sprintf("%q %v", p.arguments(), p.Ports))
 }
 
-// toolchain tells one installation of the tools from another.
-func (t *Target) toolchain() string { return fmt.Sprint(*t.Tools, compilerFlags) }
-
-// verilate returns the C++ files that Verilator makes of the RTL.
+// verilate returns the C++ files that Verilator makes of the RTL, and its list of them.
 func (t *Target) verilate(ctx context.Context, work string, p *Program) (cache.Files, error) {
 	if err := p.RTL.Files.Write(filepath.Join(work, "rtl")); err != nil {
 		return nil, err
@@ -118,96 +111,26 @@ func (t *Target) verilate(ctx context.Context, work string, p *Program) (cache.F
 	if err := checkInputs(work); err != nil && !p.RTL.Preprocessed {
 		return nil, fault.Unchecked.Errorf("the RTL in %s: %w", p.RTL.Origin, err)
 	}
-	entries, err := os.ReadDir(filepath.Join(work, "code"))
-	code := cache.Files{}
-	for _, entry := range entries {
-		if name := entry.Name(); err == nil && (filepath.Ext(name) == ".cpp" || filepath.Ext(name) == ".h") {
-			code[name], err = os.ReadFile(filepath.Join(work, "code", name))
-		}
-	}
-	return code, err
+	return cache.ReadFiles(os.DirFS(filepath.Join(work, "code")), func(name string) bool {
+		return filepath.Ext(name) == ".cpp" || filepath.Ext(name) == ".h" || name == classList
+	})
 }
 
-var sourceRead = regexp.MustCompile(`(?m)^S .*"(.*)"$`)
+var (
+	sourceRead    = regexp.MustCompile(`(?m)^S .*"(.*)"$`)
+	verilatorsOwn = regexp.MustCompile(`/(verilator_bin[^/]*|include/verilated\w*\.\w+)$`)
+)
 
 // checkInputs refuses a build that read a file which the cache's digest does not
 // cover, since a change to that file would go unnoticed.
 func checkInputs(work string) error {
 	list, err := os.ReadFile(filepath.Join(work, "code", "Vdesign__verFiles.dat"))
 	for _, m := range sourceRead.FindAllStringSubmatch(string(list), -1) {
-		if own := strings.HasPrefix(filepath.Base(m[1]), "verilat"); !own && !filepath.IsLocal(m[1]) {
+		if !verilatorsOwn.MatchString(m[1]) && !filepath.IsLocal(m[1]) {
 			return fmt.Errorf("it includes %s, which lies outside the folder; copy or link that file into it", m[1])
 		}
 	}
 	return err
-}
-
-// link builds the files as one translation unit, which saves reading
-// Verilator's headers again for each.
-func (t *Target) link(ctx context.Context, code cache.Files) (string, error) {
-	var all strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(code)) {
-		if filepath.Ext(name) == ".cpp" {
-			fmt.Fprintf(&all, "#include %q\n", name)
-		}
-	}
-	code["all.cpp"] = []byte(all.String())
-	return t.cache.Get(ctx, "program-"+cache.Digest(t.toolchain(), code.Digest()), func(work, product string) error {
-		coverage := bytes.Contains(code["Vdesign.h"], []byte("verilated_cov.h"))
-		flags, err := t.flags(ctx, coverage)
-		if err != nil {
-			return err
-		}
-		// The first build sees to the runtime, and the others compile meanwhile.
-		if t.begun.CompareAndSwap(false, true) {
-			if _, err := t.runtime(ctx, flags, coverage); err != nil {
-				return err
-			}
-		}
-		if err := code.Write(work); err != nil {
-			return err
-		} else if _, err := t.Tools.Compiler.Run(ctx, work, append(flags, "-c", "all.cpp", "-o", "all.o")...); err != nil {
-			return err
-		}
-		runtime, err := t.runtime(ctx, flags, coverage)
-		if err == nil {
-			_, err = t.Tools.Compiler.Run(ctx, work, slices.Concat(compilerFlags, []string{"all.o", "-o", product}, runtime)...)
-		}
-		return err
-	})
-}
-
-// flags returns the compiler's.
-func (t *Target) flags(ctx context.Context, coverage bool) ([]string, error) {
-	root, err := t.Tools.Verilator.Run(ctx, "", "--getenv", "VERILATOR_ROOT")
-	include := filepath.Join(strings.TrimSpace(root), "include")
-	flags := slices.Concat(compilerFlags, []string{"-I", include, "-I", filepath.Join(include, "vltstd"), "-DVL_TIME_CONTEXT"})
-	if coverage {
-		flags = append(flags, "-DHWSIM_COVERAGE")
-	}
-	return flags, err
-}
-
-// runtime returns the objects of Verilator's own library, which all designs share.
-func (t *Target) runtime(ctx context.Context, flags []string, coverage bool) (objects []string, err error) {
-	sources := []string{"#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n"}
-	if coverage {
-		sources = append(sources, "#include \"verilated_cov.cpp\"\n")
-	}
-	for _, source := range sources {
-		object, err := t.cache.Get(ctx, "runtime-"+cache.Digest(t.toolchain(), source)+".o", func(work, product string) error {
-			if err := (cache.Files{"runtime.cpp": []byte(source)}).Write(work); err != nil {
-				return err
-			}
-			_, err := t.Tools.Compiler.Run(ctx, work, append(flags, "-c", "runtime.cpp", "-o", product)...)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-		objects = append(objects, object)
-	}
-	return objects, nil
 }
 
 // pinsHeader tells design.h where each port sits in a frame.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -32,17 +31,10 @@ func (p Port) Width() int {
 
 // Ports returns those of a program's top module, in the order of their names. It compiles nothing.
 func (t *Target) Ports(ctx context.Context, p *Program) ([]Port, error) {
-	path, err := t.cache.Get(ctx, "ports-"+t.key(p), func(work, product string) error {
+	header, err := t.cache.Read(ctx, "ports-"+t.key(p), func(work string) ([]byte, error) {
 		code, err := t.verilate(ctx, work, p)
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(product, code["Vdesign.h"], 0o666)
+		return code["Vdesign.h"], err
 	})
-	if err != nil {
-		return nil, err
-	}
-	header, err := os.ReadFile(path)
 	return parsePorts(header), err
 }
 

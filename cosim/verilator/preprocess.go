@@ -2,28 +2,39 @@ package verilator
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+)
 
-	"hwsim/internal/cache"
-	"hwsim/internal/tool"
+var (
+	// Verilator takes $NAME in a path for a variable, and 5.006 loses track of a file whose path has a space or a quote.
+	awkward = regexp.MustCompile(`[\s"\\$]`)
+	// unquotable replaces what cannot stand between the quotes of a `line directive.
+	unquotable = strings.NewReplacer(`"`, "%22", `\`, "%5C", "\n", "%0A", "\r", "%0D")
 )
 
 // Preprocess returns source files as one text, with includes and macros expanded.
 // Its `line directives keep the place from which each part came. Paths must be absolute.
 func (t *Target) Preprocess(ctx context.Context, files, includes, defines []string) (string, error) {
+	folder, err := os.MkdirTemp("", "hwsim-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(folder)
 	arguments := []string{"-E", "--relative-includes", "-Wno-fatal"}
 	var links []string // each with the path that it stands for
 	for i, path := range slices.Concat(includes, files) {
-		// Verilator 5.006 loses track of a file whose path has a space.
-		if strings.Contains(path, " ") {
-			link, err := t.cache.Get(ctx, "link-"+cache.Digest(path), func(_, product string) error { return os.Symlink(path, product) })
-			if err != nil {
+		if awkward.MatchString(path) {
+			link := filepath.Join(folder, fmt.Sprint(i, "-link"))
+			if err := os.Symlink(path, link); err != nil {
 				return "", err
 			}
-			links, path = append(links, link, path), link
+			links, path = append(links, link, unquotable.Replace(path)), link
 		}
 		if i < len(includes) {
 			path = "-I" + path
@@ -33,13 +44,10 @@ func (t *Target) Preprocess(ctx context.Context, files, includes, defines []stri
 	for _, define := range defines {
 		arguments = append(arguments, "-D"+define)
 	}
-	var text strings.Builder
-	var messages tool.Output
-	command := tool.Command(ctx, t.Tools.Verilator.Path, arguments...)
-	command.Stdout, command.Stderr = &text, &messages
 	unlinked := strings.NewReplacer(links...).Replace
-	if err := command.Run(); err != nil {
-		return "", fmt.Errorf("verilator: %w%s", err, unlinked(messages.FirstLines()))
+	text, err := t.Tools.Verilator.Run(ctx, "", arguments...)
+	if err != nil {
+		return "", errors.New(unlinked(err.Error()))
 	}
-	return unlinked(text.String()), nil
+	return unlinked(text), nil
 }

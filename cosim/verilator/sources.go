@@ -25,20 +25,15 @@ type Sources struct {
 
 // ReadSources copies the Verilog files of a folder and of those below it.
 func ReadSources(origin string, folder fs.FS) (*Sources, error) {
-	s := &Sources{Origin: origin, Files: cache.Files{}}
-	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && entry.Name()[0] != '.' && slices.Contains([]string{".sv", ".svh", ".v", ".vh", ".vlt"}, path.Ext(name)) {
-			s.Files[name], err = fs.ReadFile(folder, name)
-		}
-		return err
+	files, err := cache.ReadFiles(folder, func(name string) bool {
+		return path.Base(name)[0] != '.' && slices.Contains([]string{".sv", ".svh", ".v", ".vh", ".vlt"}, path.Ext(name))
 	})
 	if err != nil {
 		return nil, fault.BadInput.Errorf("RTL folder %s: %w", origin, err)
-	} else if len(s.Files) == 0 {
+	} else if len(files) == 0 {
 		return nil, fault.BadInput.Errorf("RTL folder %s holds no Verilog files", origin)
 	}
-	s.Digest = s.Files.Digest()
-	return s, nil
+	return &Sources{Origin: origin, Digest: files.Digest(), Files: files}, nil
 }
 
 // configuration lists Verilator's own configuration files, as a build sees them.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -56,9 +57,11 @@ func FindTools(ctx context.Context) (*Tools, error) {
 		Compiler:  tool.Tool{Name: cmp.Or(os.Getenv("CXX"), "g++"), Install: "sudo apt-get install g++, or xcode-select --install"},
 	}
 	v, root := &tools.Verilator, os.Getenv("VERILATOR_ROOT")
-	v.Locate()
+	if v.Locate(); runtime.GOOS == "windows" {
+		v.Problem, v.Install = "can be used on Windows only under WSL", "wsl --install, and hwsim for Linux there"
+	}
 	launcher, _ := filepath.EvalSymlinks(v.Path)
-	v.Identity += root + os.Getenv("VERILATOR_BIN")
+	v.Identity += root + os.Getenv("VERILATOR_BIN") + os.Getenv("VERILATOR_TEST_FLAGS")
 	v.Probe(ctx, "--version", launcher+"_bin", filepath.Join(root, "bin", "verilator_bin"))
 	if v.Problem == "" && v.Version < "Verilator 5.006" {
 		v.Problem = "is too old: " + v.Version

@@ -2,7 +2,7 @@ package batch
 
 import (
 	"context"
-	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -23,7 +23,7 @@ type Slurm struct {
 }
 
 // reserved matches the options of sbatch that would take an array out of sight.
-var reserved = regexp.MustCompile(`^(-[aMW]|--(array|clusters?|wait|wrap|test-only|chdir)(=|$))`)
+var reserved = regexp.MustCompile(`^(-[aDMW]|--(array|clusters?|wait|wrap|test-only|chdir)(=|$))`)
 
 // Check finds bad options.
 func (s *Slurm) Check() error {
@@ -45,19 +45,19 @@ func ask(ctx context.Context, name string, arguments ...string) (string, error) 
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	defer cancel()
-	command := tool.Command(ctx, program.Path, arguments...)
-	// A user's filters for squeue and scancel would hide jobs.
-	command.Env = slices.DeleteFunc(command.Environ(), func(v string) bool { return strings.HasPrefix(v, "SQUEUE_") || strings.HasPrefix(v, "SCANCEL_") })
-	var messages tool.Output
-	command.Stderr = &messages
-	output, err := command.Output()
-	if ctx.Err() != nil {
-		err = context.Cause(ctx)
+	return program.Do(ctx, tool.Job{Arguments: arguments, Env: environment()})
+}
+
+// environment is the user's, less the filters that would hide jobs from squeue and scancel and what would
+// make sbatch wait. A cluster that is named for sbatch alone is named for all commands.
+func environment() []string {
+	variables := slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return strings.HasPrefix(v, "SQUEUE_") || strings.HasPrefix(v, "SCANCEL_") || strings.HasPrefix(v, "SBATCH_WAIT=")
+	})
+	if cluster := os.Getenv("SBATCH_CLUSTERS"); cluster != "" {
+		variables = append(variables, "SLURM_CLUSTERS="+cluster)
 	}
-	if err != nil {
-		return "", fmt.Errorf("%s: %w%s", name, err, messages.FirstLines())
-	}
-	return string(output), nil
+	return variables
 }
 
 var arrayLimits = regexp.MustCompile(`(?mi)(?:^MaxArraySize\s*=\s*|\bmax_array_tasks=)(\d+)`)

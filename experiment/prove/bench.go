@@ -2,6 +2,7 @@ package prove
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -42,15 +43,11 @@ func (c claims) inverted() claims {
 }
 
 func (b bench) solve(ctx context.Context, f *aig.Formula) (aig.Solution, error) {
-	command := tool.Command(ctx, b.z3.Path, "-dimacs", "-model", "-in")
-	command.Stdin = bytes.NewReader(f.DIMACS())
-	answer, err := command.Output()
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	} else if err != nil {
-		return nil, fmt.Errorf("z3: %w", err)
+	answer, err := b.z3.Do(ctx, tool.Job{Arguments: []string{"-dimacs", "-model", "-in"}, Input: bytes.NewReader(f.DIMACS())})
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	return aig.ParseSolution(string(answer))
+	return aig.ParseSolution(answer)
 }
 
 // fromReset returns a formula whose first cycle is in reset.

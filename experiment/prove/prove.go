@@ -75,9 +75,9 @@ func New(ctx context.Context, rtl *verilator.Sources) (*Prover, error) {
 	if err != nil {
 		return nil, err
 	}
-	z3, _ := tool.Find("z3", "z3")
-	if z3.Probe(ctx, "--version"); z3.Err() != nil {
-		return nil, z3.Err()
+	z3, err := tool.FindVersion(ctx, "z3", "z3", "--version")
+	if err != nil {
+		return nil, err
 	}
 	all, err := verilator.ReadSources(rtl.Origin, formal.Files)
 	if err != nil {
@@ -90,10 +90,7 @@ func New(ctx context.Context, rtl *verilator.Sources) (*Prover, error) {
 }
 
 // Tools names them with their numbers.
-func (p *Prover) Tools() string {
-	z3, _, _ := strings.Cut(strings.Replace(p.z3.Version, " version", "", 1), " -")
-	return p.yosys.Short() + " and " + z3
-}
+func (p *Prover) Tools() string { return p.yosys.Short() + " and " + p.z3.Short() }
 
 // lowering keeps every flip-flop and RAM word under its own name until the lemmas
 // are joined to them, and takes nothing that is undefined for a convenient value.

@@ -17,6 +17,7 @@ import (
 	"hwsim/internal/cache"
 	"hwsim/internal/fault"
 	"hwsim/internal/textfile"
+	"hwsim/internal/tool"
 	"hwsim/scenario"
 	"hwsim/vectors"
 )
@@ -35,7 +36,7 @@ func Vectors(paths ...string) (cases []Case, err error) {
 			return nil, fault.BadInput.Errorf("%s holds no vectors (.hwv files), so there is nothing to check", given)
 		}
 		for _, name := range found {
-			cases = append(cases, Case{Name: name, Arguments: []string{"--vectors", name}, digest: digestVector(name), check: checkVector(name)})
+			cases = append(cases, Case{Name: name, Arguments: []string{"--vectors", tool.Operand(name)}, digest: digestVector(name), check: checkVector(name)})
 		}
 	}
 	return cases, nil
@@ -135,7 +136,7 @@ func Fresh(file string, overrides, axes []string, seeds int) (cases []Case, err 
 			s := *base
 			s.Seed += int64(i)
 			seed := fmt.Sprint("seed=", s.Seed)
-			c := Case{Name: strings.Join(slices.Concat([]string{file}, point, []string{seed}), " "), Arguments: []string{file}, Cycles: s.End(), scenario: &s, digest: digest}
+			c := Case{Name: strings.Join(slices.Concat([]string{file}, point, []string{seed}), " "), Arguments: []string{tool.Operand(file)}, Cycles: s.End(), scenario: &s, digest: digest}
 			others := slices.DeleteFunc(slices.Clone(settings), func(setting string) bool { return strings.HasPrefix(setting, "seed=") })
 			for _, setting := range append(others, seed) {
 				c.Arguments = append(c.Arguments, "--set", setting)

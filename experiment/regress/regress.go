@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -19,6 +18,8 @@ import (
 	"hwsim/cosim/unit"
 	"hwsim/internal/atomicfile"
 	"hwsim/internal/fault"
+	"hwsim/internal/parallel"
+	"hwsim/internal/tool"
 	"hwsim/scenario"
 )
 
@@ -109,23 +110,25 @@ func (s *Suite) Run(ctx context.Context, cases []Case) (*Report, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	outcomes := make([]chan *Result, len(cases))
-	for i := range outcomes {
-		outcomes[i] = make(chan *Result, 1)
+	type pending struct {
+		Case
+		result chan *Result
 	}
-	var next atomic.Int64
-	for range max(min(s.Jobs, len(cases)), 1) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(cases) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				outcomes[i] <- s.run(ctx, cases[i])
-			}
+	queue := make([]pending, len(cases))
+	for i, c := range cases {
+		queue[i] = pending{c, make(chan *Result, 1)}
+	}
+	workers.Go(func() {
+		_, _ = parallel.Map(ctx, s.Jobs, queue, func(ctx context.Context, p pending) (none struct{}, _ error) { // it fails only if ctx ends
+			p.result <- s.run(ctx, p.Case)
+			return none, nil
 		})
-	}
+	})
 	report := &Report{NotRun: len(cases)}
-	for _, outcome := range outcomes {
+	for _, p := range queue {
 		var result *Result
 		select {
-		case result = <-outcome:
+		case result = <-p.result:
 		case <-ctx.Done():
 		}
 		if ctx.Err() != nil {
@@ -212,7 +215,7 @@ func (s *Suite) saveVector(ctx context.Context, from *scenario.Scenario, r *Resu
 	if err != nil {
 		r.Vector = "not written: " + err.Error()
 	} else {
-		r.Shrink = shellescape.QuoteCommand(slices.Concat([]string{"hwsim", "shrink", r.Vector}, s.Flags))
+		r.Shrink = shellescape.QuoteCommand(slices.Concat([]string{"hwsim", "shrink", tool.Operand(r.Vector)}, s.Flags))
 	}
 }
 

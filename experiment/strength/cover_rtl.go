@@ -115,11 +115,7 @@ func countsOf(ctx context.Context, target *verilator.Target, r *cosim.Recording,
 	if err != nil {
 		return "", err
 	}
-	root, err := cache.Root()
-	if err != nil {
-		return "", err
-	}
-	work, err := os.MkdirTemp(root, "work-")
+	work, err := os.MkdirTemp("", "hwsim-")
 	if err != nil {
 		return "", err
 	}

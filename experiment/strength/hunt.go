@@ -2,6 +2,7 @@ package strength
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
@@ -60,17 +61,13 @@ func (h hunt) play(ctx context.Context, r *cosim.Recording, jobs int) error {
 	}
 	cycles := interleave(r)
 	_, err := parallel.Map(ctx, jobs, slices.DeleteFunc(shares, func(s []int) bool { return s == nil }), func(ctx context.Context, share []int) (any, error) {
-		command := tool.Command(ctx, h.program, verilator.Seed(r.Seed), fmt.Sprint(r.In.Len()))
+		job := tool.Job{Arguments: []string{verilator.Seed(r.Seed), fmt.Sprint(r.In.Len())}, Input: bytes.NewReader(cycles)}
 		for _, number := range share {
-			command.Args = append(command.Args, fmt.Sprint(number))
+			job.Arguments = append(job.Arguments, fmt.Sprint(number))
 		}
-		var messages tool.Output
-		command.Stdin, command.Stderr = bytes.NewReader(cycles), &messages
-		verdicts, err := command.Output()
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		} else if err != nil {
-			return nil, fmt.Errorf("%s: the simulator died (%w)%s", r.Name, err, messages.FirstLines())
+		verdicts, err := (&tool.Tool{Path: h.program}).Do(ctx, job)
+		if err != nil {
+			return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("%s: the simulator died: %w", r.Name, err))
 		} else if len(verdicts) != len(share) {
 			return nil, fails(r, fault.Wrong.Errorf("it fails with no fault planted"))
 		}

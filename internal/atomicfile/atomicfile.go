@@ -11,11 +11,13 @@ import (
 
 // Write gives path the content that write produces, making its folder if need
 // be. If anything fails, a file already there stays as it was.
+// A file that is replaced keeps its permissions.
 func Write(path string, write func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	earlier, _ := os.Stat(path)
+	if earlier != nil && !earlier.Mode().IsRegular() {
 		return inPlace(path, write) // a device or pipe must not be replaced
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -24,10 +26,12 @@ func Write(path string, write func(io.Writer) error) error {
 	temporary := filepath.Join(filepath.Dir(path), ".hwsim-"+rand.Text())
 	file, name, err := create(temporary)
 	if err != nil {
-		return err
+		return naming(path, temporary, err)
 	}
-	err = write(file)
-	if err == nil {
+	if earlier != nil {
+		_ = file.Chmod(earlier.Mode()) // some file systems have no modes
+	}
+	if err = write(file); err == nil {
 		err = errors.Join(file.Sync(), name())
 	}
 	if err = errors.Join(err, file.Close()); err == nil {
@@ -36,7 +40,20 @@ func Write(path string, write func(io.Writer) error) error {
 	if err != nil {
 		_ = os.Remove(temporary) // it may never have had a name
 	}
+	return naming(path, temporary, err)
+}
+
+// naming makes an error of the temporary file speak of the path.
+func naming(path, temporary string, err error) error {
+	if failed, ok := errors.AsType[*os.PathError](err); ok && failed.Path == temporary {
+		failed.Path = path
+	}
 	return err
+}
+
+// WriteBytes is Write for content that is at hand.
+func WriteBytes(path string, content []byte) error {
+	return Write(path, func(w io.Writer) error { _, err := w.Write(content); return err })
 }
 
 func inPlace(path string, write func(io.Writer) error) error {

@@ -2,17 +2,17 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
+
+	"hwsim/internal/parallel"
 )
 
 // Root returns $HWSIM_CACHE, or hwsim's folder in the user's cache.
@@ -36,65 +36,114 @@ func Open(name string) (Folder, error) {
 	return Folder(filepath.Join(root, name)), err
 }
 
-// Get returns an entry's path. If there is none yet, build makes the file or
-// folder `product` in an empty work folder. Parallel runs wait for each other,
-// and an entry appears whole or not at all.
-func (c Folder) Get(ctx context.Context, name string, build func(work, product string) error) (path string, err error) {
-	path = filepath.Join(string(c), name)
-	if _, err := os.Stat(path); err == nil {
-		return path, nil
+// Get returns an entry's path. If there is none yet, or it is not as it was built, build makes
+// the file or folder `product` in an empty work folder. Parallel runs wait for each other.
+func (c Folder) Get(ctx context.Context, name string, build func(work, product string) error) (string, error) {
+	e := entry{c, name}
+	if e.sound() {
+		return e.path(), nil
 	}
-	if err := os.MkdirAll(string(c), 0o777); err != nil {
-		return "", fmt.Errorf("cannot use the cache; set HWSIM_CACHE: %w", err)
-	}
-	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return "", fmt.Errorf("cannot lock the cache: %w", err)
-	}
+	lock := e.lock()
 	defer lock.Close()
-	if _, err := os.Stat(path); err == nil {
-		return path, nil
+	err := os.MkdirAll(c.workshop(), 0o777)
+	if err == nil {
+		err = acquire(ctx, lock)
 	}
-	work, err := os.MkdirTemp(string(c), "work-")
 	if err != nil {
-		return "", err
+		return "", cmp.Or(context.Cause(ctx), c.unusable(err))
+	} else if e.sound() {
+		return e.path(), nil
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(work)) }()
-	product := filepath.Join(work, "product")
-	if err := build(work, product); err != nil {
-		return "", err
-	}
-	return path, os.Rename(product, path)
+	c.sweep()
+	return e.path(), e.make(build)
 }
 
-// Digest sums up the parts, and where each ends.
-func Digest(parts ...string) string {
-	hash := xxhash.New()
-	for _, part := range parts {
-		fmt.Fprintf(hash, "%d:%s", len(part), part)
-	}
-	return fmt.Sprintf("%016x", hash.Sum64())
-}
-
-// Files holds the content of files, by their paths below some folder.
-type Files map[string][]byte
-
-// Digest sums up the names and the contents.
-func (f Files) Digest() string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(f)) {
-		parts = append(parts, name, string(f[name]))
-	}
-	return Digest(parts...)
-}
-
-// Write puts the files below a folder.
-func (f Files) Write(folder string) error {
-	for name, content := range f {
-		path := filepath.Join(folder, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, content, 0o666)); err != nil {
+// Read returns the content of an entry that is one file. If there is none yet, build makes it in an empty work folder.
+func (c Folder) Read(ctx context.Context, name string, build func(work string) ([]byte, error)) ([]byte, error) {
+	path, err := c.Get(ctx, name, func(work, product string) error {
+		content, err := build(work)
+		if err != nil {
 			return err
 		}
+		return os.WriteFile(product, content, 0o666)
+	})
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	return os.ReadFile(path)
+}
+
+func acquire(ctx context.Context, lock *flock.Flock) error {
+	if held, err := lock.TryLock(); held || err != nil {
+		return err
+	}
+	return parallel.Aside(ctx, func() error {
+		_, err := lock.TryLockContext(ctx, 20*time.Millisecond)
+		return err
+	})
+}
+
+func (c Folder) unusable(err error) error {
+	return fmt.Errorf("cannot write to the cache: %w; make room there, or name another folder in HWSIM_CACHE", err)
+}
+
+// workshop holds a work folder for each entry that is being built.
+func (c Folder) workshop() string { return filepath.Join(string(c), "work") }
+
+// sweep removes the work folders of runs that were killed.
+func (c Folder) sweep() {
+	left, _ := os.ReadDir(c.workshop())
+	for _, work := range left {
+		e := entry{c, work.Name()}
+		lock := e.lock()
+		if free, _ := lock.TryLock(); free {
+			_, _ = os.RemoveAll(e.work()), lock.Close() // it only takes room
+		}
+	}
+}
+
+// entry is a file or folder. Beside it are its lock, and its seal: a digest of its name and content.
+type entry struct {
+	folder Folder
+	name   string
+}
+
+const sealExtension = ".seal"
+
+func (e entry) path() string       { return filepath.Join(string(e.folder), e.name) }
+func (e entry) work() string       { return filepath.Join(e.folder.workshop(), e.name) }
+func (e entry) lock() *flock.Flock { return flock.New(e.path()+".lock", flock.SetPermissions(0o666)) }
+
+func (e entry) seal() (string, error) {
+	content, err := digestTree(e.path())
+	return Digest(e.name, content), err
+}
+
+func (e entry) sound() bool {
+	kept, _ := os.ReadFile(e.path() + sealExtension)
+	seal, err := e.seal()
+	return err == nil && string(kept) == seal
+}
+
+func (e entry) make(build func(work, product string) error) error {
+	work := e.work()
+	if err := errors.Join(os.RemoveAll(work), os.Mkdir(work, 0o777)); err != nil {
+		return e.folder.unusable(err)
+	}
+	defer func() { _ = os.RemoveAll(work) }() // the next build sweeps what is left
+	product := filepath.Join(work, "product")
+	failure := build(work, product)
+	// yosys, for one, ends well though a full disk has cut its files short, and others blame their input.
+	if err := os.WriteFile(filepath.Join(work, "room"), []byte("to spare"), 0o666); err != nil {
+		return e.folder.unusable(err)
+	} else if failure != nil {
+		return failure
+	} else if err := cmp.Or(os.RemoveAll(e.path()), os.Rename(product, e.path())); err != nil {
+		return err
+	}
+	seal, err := e.seal()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(e.path()+sealExtension, []byte(seal), 0o666)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -13,57 +12,42 @@ import (
 // runTimeout bounds any one run of a tool.
 const runTimeout = time.Hour
 
-// Command is exec.CommandContext for a program that, when cancelled, takes those
-// that it started with it.
-func Command(ctx context.Context, program string, arguments ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, program, arguments...)
-	command.WaitDelay = time.Second
-	killTogether(command)
-	return command
+// Job is one run of a tool.
+type Job struct {
+	Arguments []string
+	Folder    string    // if named, it runs there and keeps its temporary files there
+	Env       []string  // nil for this program's
+	Input     io.Reader // may be nil
 }
 
-// Run returns what the tool prints, as Output keeps it. An error holds the start of
-// its messages. The folder, if named, takes its temporary files too.
-func (t *Tool) Run(ctx context.Context, folder string, arguments ...string) (string, error) {
-	var output Output
-	err := t.RunTo(ctx, &output, folder, arguments...)
-	return output.String(), err
-}
-
-// RunTo is Run for a tool that prints much.
-func (t *Tool) RunTo(ctx context.Context, output io.Writer, folder string, arguments ...string) error {
+// Do returns what the tool prints. An error holds the start of its messages.
+func (t *Tool) Do(ctx context.Context, job Job) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, runTimeout)
 	defer cancel()
-	command := Command(ctx, t.Path, arguments...)
-	if command.Dir = folder; folder != "" {
-		command.Env = append(command.Environ(), "TMPDIR="+folder)
+	p := Command(ctx, t.Path, job.Arguments...)
+	if p.Dir, p.Env = job.Folder, job.Env; job.Folder != "" {
+		p.Env = append(p.Environ(), "TMPDIR=.") // tools paste it into shell commands
 	}
+	var output strings.Builder
 	var messages Output
-	command.Stdout, command.Stderr = output, &messages
-	if err := command.Run(); ctx.Err() != nil {
-		return fmt.Errorf("%s: %w", filepath.Base(t.Path), context.Cause(ctx))
+	p.Stdin, p.Stdout, p.Stderr = job.Input, &output, &messages
+	if err := p.Run(); ctx.Err() != nil {
+		return "", fmt.Errorf("%s: %w", filepath.Base(t.Path), context.Cause(ctx))
 	} else if err != nil {
-		return fmt.Errorf("%s: %w%s", filepath.Base(t.Path), err, messages.FirstLines())
+		return "", fmt.Errorf("%s: %w%s", filepath.Base(t.Path), err, messages.FirstLines())
 	}
-	return nil
+	return output.String(), nil
 }
 
-// Output keeps the start and the end of what a program prints, however much that is.
-type Output struct{ start, end []byte }
-
-const keptBytes = 1 << 14
-
-func (c *Output) Write(text []byte) (int, error) {
-	room := min(keptBytes-len(c.start), len(text))
-	c.start, c.end = append(c.start, text[:room]...), append(c.end, text[room:]...)
-	c.end = c.end[max(len(c.end)-keptBytes, 0):]
-	return len(text), nil
+// Run is Do for a job that has only a folder and arguments.
+func (t *Tool) Run(ctx context.Context, folder string, arguments ...string) (string, error) {
+	return t.Do(ctx, Job{Arguments: arguments, Folder: folder})
 }
 
-func (c *Output) String() string { return string(c.start) + string(c.end) }
-
-// FirstLines returns some lines to follow a message.
-func (c *Output) FirstLines() string {
-	lines := strings.Split(strings.TrimSpace(c.String()), "\n")
-	return strings.TrimRight("\n"+strings.Join(lines[:min(len(lines), 20)], "\n"), "\n")
+// Operand returns a path as a command must get it, so as not to take it for an option.
+func Operand(path string) string {
+	if strings.HasPrefix(path, "-") {
+		return "./" + path
+	}
+	return path
 }

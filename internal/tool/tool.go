@@ -4,14 +4,13 @@ package tool
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
-	"hwsim/internal/atomicfile"
 	"hwsim/internal/cache"
 	"hwsim/internal/fault"
 )
@@ -31,6 +30,13 @@ type Tool struct {
 func Find(name, debianPackage string) (*Tool, error) {
 	t := &Tool{Name: name, Install: "sudo apt-get install " + debianPackage}
 	t.Locate()
+	return t, t.Err()
+}
+
+// FindVersion is Find, and asks the program for its version.
+func FindVersion(ctx context.Context, name, debianPackage, versionFlag string) (*Tool, error) {
+	t, _ := Find(name, debianPackage)
+	t.Probe(ctx, versionFlag)
 	return t, t.Err()
 }
 
@@ -73,25 +79,33 @@ func (t *Tool) Probe(ctx context.Context, versionFlag string, engines ...string)
 	}
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
+	ask := func(string) ([]byte, error) {
+		output, err := t.Run(ctx, "", versionFlag)
+		return []byte(output), err
+	}
+	var output []byte
 	engine := stamp(engines...)
 	t.Identity += engine
 	folder, err := cache.Open("versions")
-	keep, path := err == nil && engine != "", filepath.Join(string(folder), cache.Digest(t.Identity))
-	kept, _ := os.ReadFile(path)
-	output := string(kept)
-	if !keep || output == "" {
-		if output, err = t.Run(ctx, "", versionFlag); err != nil {
-			t.Problem = "does not run (" + err.Error() + ")"
-		} else if keep {
-			_ = atomicfile.Write(path, func(w io.Writer) error { _, err := io.WriteString(w, output); return err }) // only saves time
-		}
+	if err == nil && engine != "" {
+		output, err = folder.Read(ctx, cache.Digest(t.Identity), ask)
 	}
-	t.Version, _, _ = strings.Cut(strings.TrimSpace(output), "\n")
+	if err != nil || engine == "" { // the cache only saves time
+		output, err = ask("")
+	}
+	if err != nil {
+		t.Problem = "does not run (" + err.Error() + ")"
+	}
+	t.Version, _, _ = strings.Cut(strings.TrimSpace(string(output)), "\n")
 	t.Identity += t.Version
 }
 
+var nameAndNumber = regexp.MustCompile(`^(.*?) (?:version )?(\d\S*)`)
+
 // Short gives the tool's name and number, such as "Verilator 5.006".
 func (t *Tool) Short() string {
-	words := strings.Fields(t.Version)
-	return strings.Join(words[:min(len(words), 2)], " ")
+	if m := nameAndNumber.FindStringSubmatch(t.Version); m != nil {
+		return m[1] + " " + m[2]
+	}
+	return t.Version
 }

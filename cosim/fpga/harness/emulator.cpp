@@ -13,9 +13,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include "Vdesign.h"
 #include "board.h"
@@ -50,9 +47,6 @@ struct Uart {
 
 int main(int argc, char** argv) {
   if (argc != 3) return EXIT_FAILURE;
-#ifdef __linux__
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
   std::signal(SIGTERM, [](int) { stopped = 1; });
   std::signal(SIGUSR1, [](int) { pressed = 1; });
   fcntl(STDIN_FILENO, F_SETFL, O_NONBLOCK);

@@ -1,7 +1,0 @@
-//go:build !unix
-
-package tool
-
-import "os/exec"
-
-func killTogether(*exec.Cmd) {}

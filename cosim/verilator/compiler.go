@@ -104,7 +104,7 @@ func (t *Target) libraryObject(ctx context.Context, name string) (string, error)
 	if name == "verilated" {
 		source = append(source, "#include <verilated_threads.cpp>\n"...)
 	}
-	return t.cache.Get(ctx, name+"-"+cache.Digest(t.toolchain())+".o", func(work, product string) error {
+	return t.cache.Get(ctx, "runtime-"+cache.Digest(t.toolchain(), name)+".o", func(work, product string) error {
 		object, err := t.compile(ctx, work, cache.Files{"library.cpp": source})
 		if err != nil {
 			return err

@@ -3,18 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"hwsim/cosim"
 	"hwsim/cosim/verilator"
 	"hwsim/experiment/strength"
-	"hwsim/internal/fault"
-	"hwsim/internal/suggest"
+	"hwsim/experiment/target"
 )
 
-func init() { commands = append(commands, coverCommand) }
-
 func coverCommand(flags *common) *cobra.Command {
-	rtl := rtlFlags{timeout: verilator.DefaultTimeout}
-	var on string
+	f := newTargetFlags()
 	command := &cobra.Command{
 		Use:   "cover [PATH...]",
 		Short: "List the corners, lines and toggles that vectors miss",
@@ -23,36 +18,32 @@ named, it takes the shipped set. Exits 1 if a corner or a line is missed.`,
 		Example: `  hwsim cover --on model
   hwsim cover builtin:voq_buffer
   hwsim cover my_vectors --rtl my_rtl --json`,
-		RunE: func(command *cobra.Command, paths []string) (err error) {
+		ValidArgsFunction: files("hwv"),
+		RunE: func(command *cobra.Command, paths []string) error {
 			ctx := command.Context()
-			var simulator *verilator.Target
-			var target cosim.Target
-			if on, err = suggest.Find("target", on, []string{"model", "verilator"}); err != nil {
-				return fault.BadInput.Errorf("--on: %w", err)
-			} else if on == "model" {
-				_, err = openModel(ctx, &rtl)
-			} else {
-				simulator, err = rtl.verilator(ctx)
-				target = simulator
-			}
+			on, err := f.chosen()
 			if err != nil {
 				return err
 			}
-			set, err := strength.Load(ctx, target, orShipped(paths)...)
+			design, err := f.Open(ctx, on)
+			if err != nil {
+				return err
+			}
+			set, err := strength.Load(ctx, design.Target, orShipped(paths)...)
 			if err != nil {
 				return err
 			}
 			coverage, err := strength.Cover(set)
-			if err == nil && simulator != nil {
+			if simulator, ok := design.Target.(*verilator.Target); ok && err == nil {
 				err = coverage.CoverRTL(ctx, simulator, set, flags.jobs)
 			}
 			if err != nil {
 				return err
 			}
-			return conclude(flags, coverage, coverage.Kind())
+			return flags.conclude(coverage, coverage.Kind())
 		},
 	}
-	command.Flags().StringVar(&on, "on", "verilator", "the `target`: verilator, or model, which needs no tools and counts only corners")
-	rtl.addRTL(command)
+	f.addOn(command, "verilator, or model, which needs no tools and counts only corners", target.Model, target.Verilator)
+	f.addRTL(command)
 	return command
 }

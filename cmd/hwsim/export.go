@@ -19,19 +19,18 @@ type exportFlags struct {
 	overrides                    []string
 }
 
-func init() { commands = append(commands, exportCommand, serveCommand) }
-
 func exportCommand(shared *common) *cobra.Command {
 	f := exportFlags{common: shared}
 	command := &cobra.Command{
 		Use:   "export (FILE.hwv | SCENARIO)",
 		Short: "Write a vector, or the golden model, for other tools",
 		Long:  "Write a vector, or the golden model, for other tools.\nWith no format named, it writes all that suit the unit but --dpi.",
-		Example: `  hwsim export vectors/switch/small.hwv -o small
+		Example: `  hwsim export builtin:switch/small.hwv -o small
   hwsim export examples/speculative.toml --pcapng --set cycles=2000
   hwsim export examples/designs/arbiter.toml --dpi`,
-		Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error { return f.export(command.Context(), args[0]) },
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: inOrder(files("hwv", "toml")),
+		RunE:              func(command *cobra.Command, args []string) error { return f.export(command.Context(), args[0]) },
 	}
 	flags := command.Flags()
 	flags.BoolVar(&f.bench, "bench", false, "files for $readmemh, and a Verilog test bench that checks against them")
@@ -39,9 +38,9 @@ func exportCommand(shared *common) *cobra.Command {
 	flags.BoolVar(&f.csv, "csv", false, "a table with a row for each cycle")
 	flags.BoolVar(&f.pcapng, "pcapng", false, "a capture of the packets on the unit's links")
 	flags.BoolVar(&f.dpi, "dpi", false, "the golden model, as a SystemVerilog package and C functions")
-	flags.StringVarP(&f.out, "out", "o", "hwsim-out", "the `folder` for the files")
+	addOut(command, &f.out, "the `folder` for the files")
 	flags.StringVar(&f.name, "name", "", "the `word` that begins the names of files, modules and functions (default: the source's)")
-	addSetFlag(command, &f.overrides)
+	addSet(command, &f.overrides)
 	return command
 }
 

@@ -7,18 +7,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"hwsim/cosim"
-	"hwsim/cosim/verilator"
-	"hwsim/experiment/regress"
 	"hwsim/experiment/strength"
 	"hwsim/internal/fault"
-	"hwsim/internal/textfile"
-	"hwsim/vectors"
 )
 
-func init() { commands = append(commands, mutateCommand) }
-
 func mutateCommand(flags *common) *cobra.Command {
-	rtl := rtlFlags{timeout: verilator.DefaultTimeout}
+	rtl := newTargetFlags()
 	var mutation strength.Mutation
 	var equivalents string
 	command := &cobra.Command{
@@ -29,13 +23,14 @@ folders named, it takes the shipped set. Exits 1 if a mutant survives that is no
 		Example: `  hwsim mutate builtin:islip
   hwsim mutate --sample 100 --seed 7
   hwsim mutate my_vectors --rtl my_rtl --only nic_slot.sv`,
+		ValidArgsFunction: files("hwv"),
 		RunE: func(command *cobra.Command, paths []string) (err error) {
 			ctx := command.Context()
 			if command.Flags().Changed("sample") && mutation.Sample < 1 {
 				return fault.BadInput.Errorf("--sample must be 1 or more")
-			} else if mutation.Equivalent, err = readEquivalents(equivalents); err != nil {
+			} else if mutation.Equivalent, err = strength.LoadEquivalents(equivalents); err != nil {
 				return err
-			} else if mutation.Target, err = rtl.verilator(ctx); err != nil {
+			} else if mutation.Target, err = rtl.Verilator(ctx); err != nil {
 				return err
 			}
 			set, err := strength.Load(ctx, mutation.Target, orShipped(paths)...)
@@ -50,45 +45,14 @@ folders named, it takes the shipped set. Exits 1 if a mutant survives that is no
 			if err != nil {
 				return err
 			}
-			return conclude(flags, score, score.Kind())
+			return flags.conclude(score, score.Kind())
 		},
 	}
 	command.Flags().IntVar(&mutation.Sample, "sample", 0, "plant only this many, drawn from those not listed as equivalent (default: all)")
 	command.Flags().Int64Var(&mutation.Seed, "seed", 1, "of the sample")
 	command.Flags().StringSliceVar(&mutation.Only, "only", nil, "plant only in these files, or only the mutants with these ids, as `A,B`")
 	command.Flags().StringVar(&equivalents, "equivalent", "", "the TOML `file` that lists equivalent mutants (default: the shipped list)")
+	complete(command, "equivalent", files("toml"))
 	rtl.addRTL(command)
 	return command
-}
-
-func readEquivalents(path string) (strength.Equivalents, error) {
-	if path == "" {
-		return strength.ParseEquivalents("the shipped list", vectors.Equivalent)
-	}
-	text, err := textfile.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	return strength.ParseEquivalents(path, text)
-}
-
-// orShipped returns the paths, or that of the shipped vectors if there are none.
-func orShipped(paths []string) []string {
-	if len(paths) == 0 {
-		return []string{regress.ShippedVectors()}
-	}
-	return paths
-}
-
-// conclude prints a report, and ends with its status.
-func conclude(flags *common, report fmt.Stringer, kind fault.Kind) (err error) {
-	if flags.json {
-		err = printJSON(report)
-	} else {
-		_, err = fmt.Println(report)
-	}
-	if err != nil && kind == fault.None {
-		return err
-	}
-	return verdict(kind)
 }

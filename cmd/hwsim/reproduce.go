@@ -12,8 +12,6 @@ import (
 	"hwsim/internal/fault"
 )
 
-func init() { commands = append(commands, reproduceCommand) }
-
 func reproduceCommand(shared *common) *cobra.Command {
 	var options study.Options
 	command := &cobra.Command{
@@ -39,11 +37,8 @@ Studies:`,
 			report, err := study.Reproduce(command.Context(), chosen, options)
 			if bar.clear(); err != nil {
 				return err
-			} else if shared.json {
-				err = printJSON(report)
-			} else {
-				err = report.WriteText(os.Stdout)
 			}
+			err = shared.print(report, report.WriteText)
 			for _, s := range chosen {
 				fmt.Fprintln(os.Stderr, "Wrote", filepath.Join(options.Folder, s.Name, figure.PageName))
 			}
@@ -57,7 +52,7 @@ Studies:`,
 		command.Long += fmt.Sprintf("\n  %-10s %s", s.Name, s.Title)
 		command.ValidArgs = append(command.ValidArgs, s.Name)
 	}
-	command.Flags().StringVarP(&options.Folder, "out", "o", "hwsim-out", "the `folder` that gets each study's scenarios, figures, tables and page")
-	addSetFlag(command, &options.Overrides)
+	addOut(command, &options.Folder, "the `folder` that gets each study's scenarios, figures, tables and page")
+	addSet(command, &options.Overrides)
 	return command
 }

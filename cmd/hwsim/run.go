@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -20,23 +18,22 @@ import (
 
 type runFlags struct {
 	*common
-	rtlFlags
-	overrides, hil  []string
-	free, reported  bool
-	messages, links string
+	targetFlags
+	overrides, hil       []string
+	free, reported       bool
+	out, messages, links string
 }
 
-func init() { commands = append(commands, runCommand) }
-
 func runCommand(shared *common) *cobra.Command {
-	f := runFlags{common: shared}
+	f := runFlags{common: shared, targetFlags: newTargetFlags()}
 	command := &cobra.Command{
 		Use:   "run SCENARIO",
 		Short: "Simulate a scenario, and report throughput, latency and fairness",
 		Example: `  hwsim run examples/uniform.toml --set switch.queues=fifo --set traffic.main.load=0.9
   hwsim run examples/hotspot.toml --set nic.protocol=none --out tree
   hwsim run examples/dragonfly.toml --hil switch:3=verilator --free --rtl my_rtl`,
-		Args: cobra.ExactArgs(1),
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: inOrder(files("toml")),
 		RunE: func(command *cobra.Command, args []string) error {
 			f.reported = command.Flags().Changed("out")
 			return f.run(command.Context(), args[0])
@@ -47,13 +44,19 @@ func runCommand(shared *common) *cobra.Command {
 	flags.BoolVar(&f.free, "free", false, "with --hil: the fabric consumes the RTL's own outputs, under the invariants alone")
 	flags.StringVar(&f.messages, "messages", "", "write a CSV `file` with a row for every message")
 	flags.StringVar(&f.links, "links", "", "write a CSV `file` with a row for every link")
-	f.add(command)
-	flags.Lookup("out").Usage = "write a report to this `folder`; given or not, it takes the waveforms of failures"
-	addSetFlag(command, &f.overrides)
+	complete(command, "hil", placesInLoop)
+	f.addRTL(command)
+	f.addPort(command)
+	f.addTimeout(command)
+	addOut(command, &f.out, "write a report to this `folder`; given or not, it takes the waveforms of failures")
+	addSet(command, &f.overrides)
 	return command
 }
 
 func (f *runFlags) run(ctx context.Context, path string) error {
+	if len(f.hil) == 0 && (f.free || f.RTL != "") {
+		return fault.BadInput.Errorf("--free and --rtl need --hil")
+	}
 	s, err := scenario.Load(path, f.overrides...)
 	if err != nil {
 		return err
@@ -67,11 +70,16 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 			return err
 		}
 	}
-	var release func()
-	if options.InLoop, release, err = f.inLoop(ctx, s, path); err != nil {
+	source := []string{path}
+	for _, setting := range f.overrides {
+		source = append(source, "--set", setting)
+	}
+	loop, err := f.OpenLoop(ctx, s, f.hil, source)
+	if err != nil {
 		return err
 	}
-	defer release()
+	defer loop.Close()
+	options.InLoop = loop.Units
 	var result *experiment.Result
 	var detail *report.Detail
 	bar := newProgress(s.End())
@@ -87,29 +95,16 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	})
 	bar.clear()
 	if failure, ok := errors.AsType[*cosim.InLoopError](err); ok && fault.KindOf(err) == fault.Wrong {
-		return f.report(regress.InLoopFailure(failure, f.out, append([]string{"hwsim"}, os.Args[1:]...)))
+		return f.conclude(regress.InLoopFailure(failure, f.out, commandLine()), fault.Wrong)
 	} else if err != nil {
 		return err
-	} else if f.json {
-		err = printJSON(result)
-	} else {
-		err = result.WriteText(os.Stdout)
 	}
-	if !f.reported {
+	if err = f.print(result, result.WriteText); !f.reported {
 		return err
 	}
 	return errors.Join(err, writeReport(f.out, func(origin report.Origin) error {
 		return report.WriteRun(f.out, "Run of "+path, origin, s, result, detail)
 	}))
-}
-
-func (f *runFlags) report(failure *regress.Result) error {
-	if f.json {
-		_ = printJSON(failure) // the status says enough if this fails
-	} else {
-		fmt.Println(failure)
-	}
-	return verdict(fault.Wrong)
 }
 
 // writeIfNamed gives write a file that appears only if all goes well, or nil.

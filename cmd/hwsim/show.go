@@ -1,11 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"math"
 	"os"
 
@@ -16,16 +11,15 @@ import (
 	"hwsim/internal/fault"
 )
 
-func init() { commands = append(commands, showCommand) }
-
 func showCommand(flags *common) *cobra.Command {
 	var first, last int64
 	command := &cobra.Command{
-		Use:     "show FILE.hwv",
-		Short:   "Print a vector, decoded into fields",
-		Long:    "Print a vector, decoded into fields. Pins that are zero or mean nothing are left out.",
-		Example: "  hwsim show vectors/switch/small.hwv --from 40 --to 45",
-		Args:    cobra.ExactArgs(1),
+		Use:               "show FILE.hwv",
+		Short:             "Print a vector, decoded into fields",
+		Long:              "Print a vector, decoded into fields. Pins that are zero or mean nothing are left out.",
+		Example:           "  hwsim show builtin:switch/small.hwv --from 40 --to 45",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: inOrder(files("hwv")),
 		RunE: func(command *cobra.Command, args []string) error {
 			if !command.Flags().Changed("to") {
 				last = math.MaxInt64
@@ -42,7 +36,7 @@ func showCommand(flags *common) *cobra.Command {
 			if err != nil {
 				return err
 			} else if flags.json {
-				return showJSON(command.Context(), reader, first, last)
+				return reader.ShowJSON(command.Context(), os.Stdout, first, last)
 			}
 			return reader.Show(command.Context(), os.Stdout, first, last)
 		},
@@ -50,23 +44,4 @@ func showCommand(flags *common) *cobra.Command {
 	command.Flags().Int64Var(&first, "from", 0, "the first `cycle` to print")
 	command.Flags().Int64Var(&last, "to", 0, "the last `cycle` to print (default: the vector's last)")
 	return command
-}
-
-// showJSON streams the cycles, so that a long vector takes no more memory than a short one.
-func showJSON(ctx context.Context, reader *vector.Reader, first, last int64) error {
-	header, err := json.Marshal(reader.Header)
-	if err != nil {
-		return err
-	}
-	w := bufio.NewWriter(os.Stdout)
-	fmt.Fprintf(w, "%s,\"cycles\":[", header[:len(header)-1])
-	separator := "\n"
-	err = reader.Decode(ctx, first, last, func(c vector.Cycle) error {
-		text, err := json.Marshal(c)
-		fmt.Fprintf(w, "%s%s", separator, text)
-		separator = ",\n"
-		return err
-	})
-	fmt.Fprintf(w, "\n],\"sound\":%t}\n", err == nil)
-	return errors.Join(err, w.Flush())
 }

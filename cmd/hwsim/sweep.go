@@ -4,14 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"hwsim/experiment/batch"
-	"hwsim/experiment/figure"
 	"hwsim/experiment/report"
 	"hwsim/experiment/sweep"
 )
@@ -22,8 +18,6 @@ type sweepFlags struct {
 	sweep.Options
 	out string
 }
-
-func init() { commands = append(commands, sweepCommand) }
 
 func sweepCommand(shared *common) *cobra.Command {
 	f := sweepFlags{common: shared}
@@ -36,15 +30,16 @@ Each run is stored as it ends, so the same command resumes after a crash.`,
 		Example: `  hwsim sweep examples/uniform.toml --vary switch.queues=fifo,voq --vary traffic.main.load=0.1:1:0.1 --seeds 3 --out hol
   hwsim sweep examples/uniform.toml --vary switch.arbiter=islip,pim --set switch.iterations=1 --saturation main
   hwsim sweep examples/hotspot.toml --vary nic.protocol=none,ecn,srp --seeds 20 --slurm --partition short --time 30`,
-		Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error { return f.sweep(command.Context(), args[0]) },
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: inOrder(files("toml")),
+		RunE:              func(command *cobra.Command, args []string) error { return f.sweep(command.Context(), args[0]) },
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&f.Axes, "vary", nil, "run each value, as `KEY=A,B,C` or KEY=FROM:TO:STEP (repeatable)")
 	flags.IntVar(&f.Seeds, "seeds", 1, "run this many seeds at each point, counting up from the scenario's")
 	flags.StringVar(&f.Saturation, "saturation", "", "also find the load at which this traffic `group` saturates")
-	flags.StringVarP(&f.out, "out", "o", "hwsim-out", "the `folder` for the report and the stored runs")
-	addSetFlag(command, &f.Overrides)
+	addOut(command, &f.out, "the `folder` for the report and the stored runs")
+	addVary(command, &f.Axes)
+	addSet(command, &f.Overrides)
 	f.addSlurm(command)
 	return command
 }
@@ -75,7 +70,7 @@ func (f *sweepFlags) sweep(ctx context.Context, path string) error {
 	results, err := plan.Run(ctx, b, failed)
 	bar.clear()
 	if pending, ok := errors.AsType[*batch.Pending](err); ok {
-		return f.print(pending, func() error { _, err := fmt.Println(pending); return err })
+		return f.print(pending, line(pending.Error()))
 	} else if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("%w; the same command resumes", err)
 	} else if err != nil {
@@ -83,35 +78,8 @@ func (f *sweepFlags) sweep(ctx context.Context, path string) error {
 	}
 	if err = writeReport(f.out, func(origin report.Origin) error { return results.Write(f.out, origin) }); err != nil {
 		return err
-	} else if err = f.print(results, func() error { return results.WriteText(os.Stdout) }); err != nil {
+	} else if err = f.print(results, results.WriteText); err != nil {
 		return err
 	}
 	return verdict(results.Kind())
-}
-
-// print writes a document as JSON, or calls text.
-func (f *sweepFlags) print(document any, text func() error) error {
-	if f.json {
-		return printJSON(document)
-	}
-	return text()
-}
-
-// exactVersion tells apart even builds that have one version.
-func exactVersion() (string, error) {
-	program, err := batch.Program()
-	return fmt.Sprintf("%s, build %s", version(), program), err
-}
-
-// writeReport tells write what made the report, and the user where it is.
-func writeReport(folder string, write func(report.Origin) error) error {
-	made, err := exactVersion()
-	if err == nil {
-		command := shellescape.QuoteCommand(append([]string{"hwsim"}, os.Args[1:]...))
-		err = write(report.Origin{Command: command, Version: made})
-	}
-	if err == nil {
-		fmt.Fprintln(os.Stderr, "The report is", filepath.Join(folder, figure.PageName))
-	}
-	return err
 }

@@ -11,32 +11,32 @@ import (
 	"hwsim/cosim"
 	"hwsim/experiment/batch"
 	"hwsim/experiment/regress"
+	"hwsim/experiment/target"
 	"hwsim/internal/atomicfile"
 	"hwsim/internal/fault"
 )
 
 type verifyFlags struct {
 	*common
-	rtlFlags
+	targetFlags
 	slurmFlags
 	vectors, failFast bool
-	on, junit, dut    string
+	out, junit        string
 	overrides, axes   []string
 	seeds             int
 }
 
-func init() { commands = append(commands, verifyCommand) }
-
 func verifyCommand(shared *common) *cobra.Command {
-	f := verifyFlags{common: shared}
+	f := verifyFlags{common: shared, targetFlags: newTargetFlags()}
 	command := &cobra.Command{
 		Use:   "verify (--vectors [PATH...] | SCENARIO)",
 		Short: "Check RTL against the model, with vectors or fresh stimulus",
 		Example: `  hwsim verify --vectors
-  hwsim verify --vectors vectors/islip --rtl my_rtl --junit report.xml
+  hwsim verify --vectors builtin:islip --rtl my_rtl --junit report.xml
   hwsim verify examples/speculative.toml --seeds 4 --vary switch.ports=3,5
   hwsim verify examples/speculative.toml --seeds 1000 --slurm --partition short --junit report.xml
   hwsim verify examples/designs/arbiter.toml --dut examples/designs/my_arbiter.toml`,
+		ValidArgsFunction: files("hwv", "toml"),
 		Args: func(command *cobra.Command, args []string) error {
 			if f.vectors || len(args) == 1 {
 				return nil
@@ -47,19 +47,21 @@ func verifyCommand(shared *common) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.BoolVar(&f.vectors, "vectors", false, "check vector files or folders; with none named, the shipped set")
-	flags.StringVar(&f.on, "on", "verilator", "the `target`: verilator, icarus, netlist, board, or model, which needs no tools")
-	flags.StringVar(&f.dut, "dut", "", "check your own RTL, which this design `file` describes")
 	flags.IntVar(&f.seeds, "seeds", 1, "run this many seeds, counting up from the scenario's")
-	flags.StringArrayVar(&f.axes, "vary", nil, "run each value, as `KEY=A,B,C` or KEY=FROM:TO:STEP (repeatable)")
 	flags.BoolVar(&f.failFast, "fail-fast", false, "stop at the first check that does not pass")
 	flags.StringVar(&f.junit, "junit", "", "write a JUnit report to this `file`")
-	f.add(command)
+	f.addOn(command, "verilator, icarus, netlist, board, or model, which needs no tools", target.Names...)
+	f.addRTL(command)
+	f.addDUT(command)
+	f.addPort(command)
+	f.addTimeout(command)
+	addOut(command, &f.out, "the `folder` for waveforms of failures")
+	addVary(command, &f.axes)
 	f.addSlurm(command)
-	addSetFlag(command, &f.overrides)
+	addSet(command, &f.overrides)
 	for _, name := range []string{"set", "vary", "seeds"} {
 		command.MarkFlagsMutuallyExclusive("vectors", name)
 	}
-	command.MarkFlagsMutuallyExclusive("dut", "rtl")
 	return command
 }
 
@@ -86,52 +88,37 @@ func (f *verifyFlags) verify(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if f.json {
-		err = printJSON(report)
-	} else {
-		_, err = fmt.Println(report)
-	}
-	if err != nil && report.Kind() == fault.None {
-		return err
-	}
-	return verdict(report.Kind())
+	return f.conclude(report, report.Kind())
 }
 
 func (f *verifyFlags) cases(args []string) ([]regress.Case, error) {
-	switch {
-	case !f.vectors:
-		return regress.Fresh(args[0], f.overrides, f.axes, f.seeds)
-	case len(args) == 0:
-		return regress.Vectors(regress.ShippedVectors())
+	if f.vectors {
+		return regress.Vectors(orShipped(args)...)
 	}
-	return regress.Vectors(args...)
+	return regress.Fresh(args[0], f.overrides, f.axes, f.seeds)
 }
 
 func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report, error) {
-	on, err := findTarget(f.on)
+	on, err := f.chosen()
 	if err != nil {
-		return nil, fault.BadInput.Errorf("--on: %w", err)
+		return nil, err
 	}
 	slurm, err := f.cluster()
 	if err != nil {
 		return nil, err
-	} else if slurm != nil && on == "board" {
+	} else if slurm != nil && on == target.Board {
 		return nil, fault.BadInput.Errorf("--slurm cannot share one board among nodes")
 	}
 	cases, err := f.cases(args)
 	if err != nil {
 		return nil, err
 	}
-	open := targets[on]
-	if f.dut != "" {
-		open = openDesign(f.dut, on)
-	}
-	design, err := open(ctx, &f.rtlFlags)
+	design, err := f.Open(ctx, on)
 	if err != nil {
 		return nil, err
 	}
 	defer design.Close()
-	suite := &regress.Suite{Jobs: cmp.Or(design.jobs, f.jobs), FailFast: f.failFast, Out: f.out, Flags: design.flags}
+	suite := &regress.Suite{Jobs: cmp.Or(design.Jobs, f.jobs), FailFast: f.failFast, Out: f.out, Flags: design.Flags}
 	var cycles int64
 	for _, c := range cases {
 		cycles += c.Cycles
@@ -150,7 +137,7 @@ func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report
 	if slurm == nil {
 		report, err = suite.Run(ctx, cases)
 	} else {
-		described, _ := os.ReadFile(f.dut) // if there is one, it has just been read
+		described, _ := os.ReadFile(f.DUT) // if there is one, it has just been read
 		spread := suite.Spread(cases, slurm, design.String()+string(described))
 		if follow(spread.Batch, bar); batch.Serving() {
 			return nil, spread.Serve(ctx)
@@ -158,7 +145,7 @@ func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report
 		report, err = spread.Gather(ctx)
 	}
 	if err == nil {
-		report.Target, report.Tool, report.RTL = on, design.tool, design.rtl
+		report.Target, report.Tool, report.RTL = string(on), design.Tool, design.RTL
 	}
 	return report, err
 }

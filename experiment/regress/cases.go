@@ -22,8 +22,8 @@ import (
 	"hwsim/vectors"
 )
 
-// builtIn begins the name of a vector inside the program.
-const builtIn = "builtin:"
+// BuiltIn begins the name of a vector inside the program.
+const BuiltIn = "builtin:"
 
 // Vectors returns a case for each file, and for each .hwv file in or below each
 // folder. A path that begins with "builtin:" lies in the shipped set.
@@ -44,7 +44,7 @@ func Vectors(paths ...string) (cases []Case, err error) {
 
 // OpenVector opens a file that Vectors names.
 func OpenVector(name string) (file fs.File, err error) {
-	if inside, ok := strings.CutPrefix(name, builtIn); ok {
+	if inside, ok := strings.CutPrefix(name, BuiltIn); ok {
 		file, err = vectors.Files.Open(inside)
 	} else {
 		file, err = os.Open(name)
@@ -60,8 +60,8 @@ const maxLinks = 8
 
 func findVectors(given string, links int) (names []string, err error) {
 	folder, start, name := os.DirFS(given), ".", func(found string) string { return filepath.Join(given, found) }
-	if inside, ok := strings.CutPrefix(given, builtIn); ok {
-		folder, start, name = vectors.Files, path.Clean(inside), func(found string) string { return builtIn + found }
+	if inside, ok := strings.CutPrefix(given, BuiltIn); ok {
+		folder, start, name = vectors.Files, path.Clean(inside), func(found string) string { return BuiltIn + found }
 	} else if info, err := os.Stat(given); err != nil || !info.IsDir() {
 		return []string{given}, err
 	}
@@ -86,7 +86,7 @@ func findVectors(given string, links int) (names []string, err error) {
 
 func digestVector(name string) func() (string, error) {
 	return func() (string, error) {
-		if strings.HasPrefix(name, builtIn) {
+		if strings.HasPrefix(name, BuiltIn) {
 			return "", nil // it is part of the program
 		}
 		digest, err := cache.DigestFile(name)

@@ -16,7 +16,7 @@ func ShippedVectors() string {
 	if root, ok := checkout(); ok {
 		return filepath.Join(root, "vectors")
 	}
-	return builtIn
+	return BuiltIn
 }
 
 // FindRTL reads the RTL in a folder. With none named, it reads the checkout's, or

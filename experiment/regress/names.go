@@ -1,0 +1,14 @@
+package regress
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// IsVector tells by its name whether a file is a vector.
+func IsVector(name string) bool { return strings.EqualFold(filepath.Ext(name), ".hwv") }
+
+// Stem returns the name of a file, on disk or built in, without its folder and extension.
+func Stem(name string) string {
+	return strings.TrimSuffix(filepath.Base(strings.TrimPrefix(name, BuiltIn)), filepath.Ext(name))
+}

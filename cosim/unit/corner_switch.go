@@ -46,15 +46,14 @@ func (t *switchTwin) corners(c *Coverage) {
 	})
 	c.when("timer wrap under a waiting packet", func() bool {
 		return anyOf(hwmodel.Mask(t.lanes)&^hwmodel.Mask(t.monitor.lossless), func(lane int) bool {
-			b := &t.monitor.books[lane]
+			b := t.monitor.books[lane]
 			return anyOf(b.holding, func(in int) bool { return t.now-b.queues[in].head.deadline == 4<<t.budgetBits })
 		})
 	})
 
 	c.when("counter read after it wraps", func() bool {
 		a := t.access(c.now.inputs)
-		bank := a.bank - bankCounters
-		return t.answering && 0 <= bank && bank < counterBanks && a.index < t.Ports && t.counterBits > 0 && uint64(t.counters[bank][a.index])>>t.counterBits != 0
+		return c.now.in("reg_read") != 0 && a.isCounter(t.Ports) && t.counterBits > 0 && uint64(t.counters[a.bank-bankCounters][a.index])>>t.counterBits != 0
 	})
 	c.when("steps written in mid-traffic", func() bool { return writes(bankSteps) && t.access(c.now.inputs).index < t.Ports && streaming() })
 	c.when("seed written in mid-traffic", func() bool { return writes(bankSeed) && c.now.in("reg_index") == 0 && streaming() })

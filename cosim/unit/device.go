@@ -130,7 +130,7 @@ type wires struct {
 	heads             uint64
 	entering, leaving [hwmodel.MaxPorts]payload
 	header            hwmodel.Header // that observe is looking at; as its own variable it would be allocated
-	owed, credits     []credit
+	owed              []credit
 	returned          []credit // in this cycle, to the unit
 
 	cycle   int64
@@ -141,7 +141,7 @@ type wires struct {
 func newWires(link *hwmodel.Link, format *linkFormat, in, out *links, tags *hwmodel.TagFormat, socket *fabric.Socket) wires {
 	return wires{
 		linkFormat: format, in: in, out: out, tags: tags, socket: socket,
-		inputs: linkLaw{Link: link, side: "input"}, outputs: linkLaw{Link: link, side: "output"},
+		inputs: linkLaw{Link: *link, side: "input"}, outputs: linkLaw{Link: *link, side: "output"},
 	}
 }
 
@@ -171,7 +171,7 @@ func (w *wires) drive(cycle int64, f pins.Frame) (tails uint64) {
 	}
 	clear(w.out.credit.Of(f))
 	for _, c := range w.owed {
-		w.out.addCredit(f, int(c.port), int(c.lane), int(c.flits))
+		w.out.addCredit(f, c)
 	}
 	w.heads, w.returned, w.owed = 0, w.owed, w.returned[:0]
 	return tails
@@ -210,8 +210,7 @@ func (w *wires) observe(f pins.Frame, identify func(port int, h *hwmodel.Header,
 	for _, c := range w.returned {
 		w.outputs.owed[c.lane][c.port] -= int32(c.flits)
 	}
-	w.credits = w.in.credits(w.credits[:0], f)
-	for _, c := range w.credits {
+	for c := range w.in.credits(f) {
 		if err := w.inputs.repay(c); err != nil {
 			return err
 		}

@@ -1,10 +1,8 @@
 package unit
 
 import (
-	"fmt"
 	"math/bits"
 
-	"hwsim/cosim/pins"
 	"hwsim/hwmodel"
 )
 
@@ -12,6 +10,7 @@ import (
 type linkFormat struct {
 	lanes, width, tagBits, flitWords                       int
 	laneBits, lengthBits, budgetBits, addressBits, viaBits int
+	ones                                                   hwmodel.Header // every number at its largest
 }
 
 // linkParams lists the parameters that both ends of a link share.
@@ -40,6 +39,10 @@ func (n *Instance) link() (link hwmodel.Link, f linkFormat) {
 		budgetBits: n.number("BudgetBits", 1, 24), addressBits: link.AddressBits, viaBits: n.number("ViaBits", 1, 16),
 	}
 	f.flitWords = (f.width + 63) / 64
+	f.ones = hwmodel.Header{
+		Lane: 1<<f.laneBits - 1, Length: 1<<f.lengthBits - 1, Budget: 1<<f.budgetBits - 1,
+		Destination: 1<<f.addressBits - 1, Source: 1<<f.addressBits - 1, Via: 1<<f.viaBits - 1,
+	}
 	n.require(f.headerBits() <= 64, "its header of %d bits is past the limit of 64; lower switch.ttw, or the network's size", f.headerBits())
 	return link, f
 }
@@ -61,90 +64,18 @@ func (f *linkFormat) pack(h *hwmodel.Header) uint64 {
 
 // unpack is the reverse of pack.
 func (f *linkFormat) unpack(word uint64, h *hwmodel.Header) {
-	take := func(bits int) uint64 {
-		field := word & (bit(bits) - 1)
-		word >>= bits & 63
-		return field
-	}
-	h.Lane, h.Length, h.Budget = uint8(take(f.laneBits)), uint16(take(f.lengthBits)), uint32(take(f.budgetBits))
-	h.Destination, h.Source, h.Via = uint32(take(f.addressBits)), uint32(take(f.addressBits)), uint16(take(f.viaBits))
+	ones := &f.ones
+	h.Lane, word = uint8(word)&ones.Lane, word>>(f.laneBits&63)
+	h.Length, word = uint16(word)&ones.Length, word>>(f.lengthBits&63)
+	h.Budget, word = uint32(word)&ones.Budget, word>>(f.budgetBits&63)
+	h.Destination, word = uint32(word)&ones.Destination, word>>(f.addressBits&63)
+	h.Source, word = uint32(word)&ones.Source, word>>(f.addressBits&63)
+	h.Via, word = uint16(word)&ones.Via, word>>(f.viaBits&63)
 	h.Kind, h.Mark = hwmodel.Kind(word&7), word&8 != 0
 }
 
 // withBudget replaces the budget in a packed header.
 func (f *linkFormat) withBudget(header, budget uint64) uint64 {
 	at := (f.laneBits + f.lengthBits) & 63
-	return header&^((bit(f.budgetBits)-1)<<at) | budget<<at
-}
-
-// links holds the pins of the links on one side of a unit. Credits run against the flits.
-type links struct {
-	valid, head, header, tag, data, credit pins.Pin
-	creditBits                             int
-	fieldOf                                []creditField // by bit of the credit pin
-}
-
-type creditField struct {
-	port, lane uint8
-	at         uint16
-}
-
-func (f *linkFormat) declare(prefix string, count int, forward, back *pins.Bus) links {
-	l := links{creditBits: f.lengthBits + 1}
-	l.valid = forward.Add(pins.Pin{Name: prefix + "valid", Count: 1, Bits: count})
-	l.head = forward.Add(pins.Pin{Name: prefix + "head", Count: 1, Bits: count})
-	l.header = forward.Add(pins.Pin{
-		Name: prefix + "header", Count: count, Bits: f.headerBits(), When: l.head.Name,
-		Fields: []pins.Field{
-			{Name: "lane", Bits: f.laneBits}, {Name: "length", Bits: f.lengthBits}, {Name: "budget", Bits: f.budgetBits},
-			{Name: "destination", Bits: f.addressBits}, {Name: "source", Bits: f.addressBits}, {Name: "via", Bits: f.viaBits},
-			{Name: "kind", Bits: 3}, {Name: "mark", Bits: 1},
-		},
-	})
-	l.tag = forward.Add(pins.Pin{Name: prefix + "tag", Count: count, Bits: f.tagBits, When: l.head.Name})
-	l.data = forward.Add(pins.Pin{Name: prefix + "data", Count: count, Bits: f.width, When: l.valid.Name})
-	credit := pins.Pin{Name: prefix + "credit", Count: count, Bits: f.lanes * l.creditBits}
-	for lane := range f.lanes {
-		credit.Fields = append(credit.Fields, pins.Field{Name: fmt.Sprint("lane", lane), Bits: l.creditBits})
-	}
-	l.credit = back.Add(credit)
-	for at := range credit.Width() {
-		field := at / l.creditBits
-		l.fieldOf = append(l.fieldOf, creditField{uint8(field / f.lanes), uint8(field % f.lanes), uint16(field * l.creditBits)})
-	}
-	return l
-}
-
-// addCredit adds flits to a lane's credit pins. Two packets may leave a lane at once.
-func (l *links) addCredit(f pins.Frame, port, lane, flits int) {
-	f.Add(l.credit.At(port)+lane*l.creditBits, uint64(flits))
-}
-
-// tails holds, for each of the coming cycles, the ports on which a packet ends.
-type tails [256]uint64
-
-func (t *tails) book(now int64, port, flits int) { t[uint8(now)+uint8(flits-1)] |= bit(port) }
-
-func (t *tails) take(now int64) (ports uint64) {
-	ports, t[uint8(now)] = t[uint8(now)], 0
-	return ports
-}
-
-// credit is a message that returns flits of a lane's buffer.
-type credit struct {
-	port, lane uint8
-	flits      uint16
-}
-
-// credits appends the messages in a frame to list, without visiting idle lanes.
-func (l *links) credits(list []credit, f pins.Frame) []credit {
-	base, end := l.credit.At(0), 0
-	for i, word := range l.credit.Of(f) {
-		for word &^= bit(max(end-64*i, 0)) - 1; word != 0; word &= ^uint64(0) << uint(end-64*i) {
-			field := l.fieldOf[64*i+bits.TrailingZeros64(word)]
-			list = append(list, credit{field.port, field.lane, uint16(f.Get(base+int(field.at), l.creditBits))})
-			end = int(field.at) + l.creditBits
-		}
-	}
-	return list
+	return header&^(uint64(f.ones.Budget)<<at) | budget<<at
 }

@@ -2,7 +2,6 @@ package unit
 
 import (
 	"fmt"
-	"math/bits"
 
 	"hwsim/hwmodel"
 )
@@ -10,7 +9,7 @@ import (
 // linkLaw holds the senders and receivers on one side of a unit to the link
 // protocol, as they see it from the pins.
 type linkLaw struct {
-	*hwmodel.Link
+	hwmodel.Link
 	side      string // "input" or "output", for messages
 	midPacket uint64 // the ports that owe a flit
 	left      [hwmodel.MaxPorts]uint16
@@ -23,37 +22,44 @@ func (l *linkLaw) breach(port int, format string, args ...any) error {
 
 // framing checks that flits come without gaps, and only in packets.
 func (l *linkLaw) framing(valid, heads uint64) error {
-	first := bits.TrailingZeros64
-	switch {
-	case heads&^valid != 0:
-		return l.breach(first(heads&^valid), "has head high while valid is low")
-	case l.midPacket&^valid != 0:
-		return l.breach(first(l.midPacket&^valid), "leaves a gap in a packet")
-	case l.midPacket&heads != 0:
-		return l.breach(first(l.midPacket&heads), "starts a packet before the last has ended")
-	case valid&^heads&^l.midPacket != 0:
-		return l.breach(first(valid&^heads&^l.midPacket), "has a flit outside any packet")
+	if valid^heads == l.midPacket && heads&l.midPacket == 0 {
+		return nil
 	}
-	return nil
+	return l.misframed(valid, heads)
 }
 
-// check tells whether a sender may start a packet.
-func (l *linkLaw) check(port int, h *hwmodel.Header) error {
-	switch credits := l.Buffer - int(l.owed[h.Lane&15][port&63]); {
+func (l *linkLaw) misframed(valid, heads uint64) error {
+	switch {
+	case heads&^valid != 0:
+		return l.breach(lowest(heads&^valid), "has head high while valid is low")
+	case l.midPacket&^valid != 0:
+		return l.breach(lowest(l.midPacket&^valid), "leaves a gap in a packet")
+	case l.midPacket&heads != 0:
+		return l.breach(lowest(l.midPacket&heads), "starts a packet before the last has ended")
+	}
+	return l.breach(lowest(valid&^heads&^l.midPacket), "has a flit outside any packet")
+}
+
+// allows tells whether a sender may start a packet.
+func (l *linkLaw) allows(port int, h *hwmodel.Header) bool {
+	return int(h.Lane) < l.Lanes.Count && int(h.Length-1) < l.MaxPacket && !l.full(port, h.Lane)
+}
+
+// refusal says why it may not.
+func (l *linkLaw) refusal(port int, h *hwmodel.Header) error {
+	switch {
 	case int(h.Lane) >= l.Lanes.Count:
 		return l.breach(port, "sends on lane %d, and the lanes are 0 to %d", h.Lane, l.Lanes.Count-1)
 	case h.Length < 1 || int(h.Length) > l.MaxPacket:
 		return l.breach(port, "sends a packet of %d flits, want 1 to %d", h.Length, l.MaxPacket)
-	case credits < l.MaxPacket:
-		return l.breach(port, "starts a packet on lane %d with %d credits, and needs %d", h.Lane, credits, l.MaxPacket)
 	}
-	return nil
+	return l.breach(port, "starts a packet on lane %d with %d credits, and needs %d", h.Lane, l.Buffer-int(l.owed[h.Lane][port]), l.MaxPacket)
 }
 
 // start checks a header, and charges its sender.
 func (l *linkLaw) start(port int, h *hwmodel.Header) error {
-	if err := l.check(port, h); err != nil {
-		return err
+	if !l.allows(port, h) {
+		return l.refusal(port, h)
 	}
 	l.owed[h.Lane&15][port&63] += int32(h.Length)
 	l.left[port&63] = h.Length

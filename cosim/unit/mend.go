@@ -29,15 +29,15 @@ func (l *linkLaw) mendPackets(format *linkFormat, side *links, in pins.Frame, ad
 	for port := range members(in[side.head.Word] &^ l.midPacket) {
 		var h hwmodel.Header
 		format.unpack(side.header.Get(in, port), &h)
-		heads |= flag(l.check(port, &h) == nil && admits(&h)) << port
+		heads |= flag(l.allows(port, &h) && admits(&h)) << port
 	}
 	in[side.head.Word], in[side.valid.Word] = heads, heads|l.midPacket
 }
 
 // mendCredits cuts each to what is owed.
 func (l *linkLaw) mendCredits(side *links, in pins.Frame) {
-	for _, c := range side.credits(nil, in) {
-		in.Put(side.credit.At(int(c.port))+int(c.lane)*side.creditBits, side.creditBits, uint64(min(int32(c.flits), l.owed[c.lane][c.port])))
+	for c := range side.credits(in) {
+		side.creditPins(c).Put(in, uint64(min(int32(c.flits), l.owed[c.lane][c.port])))
 	}
 }
 

@@ -81,10 +81,13 @@ func (m *Model) Step(in, out pins.Frame) error {
 // members yields the positions of a mask's set bits.
 func members(mask uint64) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for ; mask != 0 && yield(bits.TrailingZeros64(mask)&63); mask &= mask - 1 {
+		for ; mask != 0 && yield(lowest(mask)); mask &= mask - 1 {
 		}
 	}
 }
+
+// lowest returns the first of them, of which there must be one.
+func lowest(mask uint64) int { return bits.TrailingZeros64(mask) & 63 }
 
 func bit(n int) uint64 { return 1 << (n & 63) }
 

@@ -23,8 +23,8 @@ func declareNIC(n *Instance) *nicPins {
 	p := readNIC(n)
 	p.address = n.input("address", p.addressBits)
 	p.hostPins = p.declareHosts(n, 1)
-	p.in = p.declare("in_", 1, &n.Inputs, &n.Outputs)
-	p.out = p.declare("out_", 1, &n.Outputs, &n.Inputs)
+	p.declare(&p.in, "in_", 1, &n.Inputs, &n.Outputs)
+	p.declare(&p.out, "out_", 1, &n.Outputs, &n.Inputs)
 	n.StateBits = p.stateBits()
 	return p
 }

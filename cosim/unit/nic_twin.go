@@ -45,7 +45,7 @@ type outgoing struct {
 func (t *nicTwin) reset(pins.Frame) {
 	*t = nicTwin{
 		nicPins: t.nicPins, queues: make([]hwmodel.Work, t.pairs), assemblies: map[uint64]*hwmodel.Assembly{},
-		inputs: linkLaw{Link: &t.Link, side: "input"}, outputs: linkLaw{Link: &t.Link, side: "output"},
+		inputs: linkLaw{Link: t.Link, side: "input"}, outputs: linkLaw{Link: t.Link, side: "output"},
 	}
 	t.core = hwmodel.NewNIC(&t.NICConfig, 0, &t.pool)
 }
@@ -86,7 +86,7 @@ func (t *nicTwin) eval(in, out pins.Frame) {
 		copy(t.out.data.Of(out), t.linkData)
 	}
 	for _, c := range t.repaid {
-		t.in.addCredit(out, 0, int(c.lane), int(c.flits))
+		t.in.addCredit(out, c)
 	}
 }
 
@@ -122,8 +122,7 @@ func (t *nicTwin) admit(events *Events) error {
 }
 
 func (t *nicTwin) takeCredits(in pins.Frame) error {
-	t.credits = t.out.credits(t.credits[:0], in)
-	for _, c := range t.credits {
+	for c := range t.out.credits(in) {
 		if err := t.outputs.repay(c); err != nil {
 			return err
 		}

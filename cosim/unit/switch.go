@@ -64,8 +64,8 @@ func declareSwitch(n *Instance) {
 	p.readCrossbar(n)
 	p.tagBits, p.rules, p.counterBits = n.number("TagBits", 1, 64), n.number("Rules", 1, 4096), n.number("CounterBits", 0, 32)
 
-	p.in = p.declare("in_", p.Ports, &n.Inputs, &n.Outputs)
-	p.out = p.declare("out_", p.Ports, &n.Outputs, &n.Inputs)
+	p.declare(&p.in, "in_", p.Ports, &n.Inputs, &n.Outputs)
+	p.declare(&p.out, "out_", p.Ports, &n.Outputs, &n.Inputs)
 	registerBits := max(p.Ports, 32)
 	p.write, p.read = n.input("reg_write", 1), n.input("reg_read", 1)
 	p.bank, p.index = n.input("reg_bank", 4), n.input("reg_index", 12)

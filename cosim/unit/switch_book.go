@@ -16,37 +16,55 @@ type record struct {
 // book lists the packets of one lane, or the NACKs, in order of arrival. It shares
 // no queueing code with the model that it checks.
 type book struct {
-	class, lane, stepped int
-	speculative, nacks   bool
+	lane               uint8
+	speculative, nacks bool
+	straight, stepped  *book // of the lane that its packets leave on
+	class              *class
 
-	queues  []struct{ head, tail *record }
-	stride  int                      // between the queues of one input; 0 if it has one
+	queues  []recordQueue
+	stride  int    // between the queues of one input; 0 if it has one
+	holding uint64 // the inputs that have any packet
+	expired uint64 // those whose front packet has outwaited its budget
+	short   uint64 // the outputs that may not start a packet
+
 	wants   [hwmodel.MaxPorts]uint64 // by input, the outputs of its front packets
-	holding uint64                   // the inputs that have any
-	expired uint64                   // those whose front packet has outwaited its budget
-
-	charged [hwmodel.MaxPorts]int32 // by output, the credits that the switch is out
-	short   uint64                  // the outputs that may not start a packet
+	charged [hwmodel.MaxPorts]int32  // by output, the credits that the switch is out
 }
 
-func newBooks(config *hwmodel.SwitchConfig) []book {
+type recordQueue struct{ head, tail *record }
+
+// class holds the books of one priority.
+type class struct {
+	books []*book
+	used  ports // on the plane that is being checked, in this cycle
+}
+
+// newBooks returns one for each lane, and at NoLane one for the NACKs.
+func newBooks(config *hwmodel.SwitchConfig) (books [hwmodel.NoLane + 1]*book, classes []class) {
 	lanes := config.Lanes
-	books := make([]book, lanes.Count+1)
-	for lane := range books {
-		b := &books[lane]
-		if b.nacks = lane == lanes.Count; !b.nacks {
-			b.class, b.lane, b.stepped, b.speculative = lanes.ClassOf(lane), lane, lanes.Step(lane), lane >= lanes.Lossless()
+	classes = make([]class, lanes.Classes())
+	open := func(b *book) *book {
+		b.queues, b.class = make([]recordQueue, config.Ports*max(b.stride, 1)), &classes[lanes.ClassOf(int(b.lane))]
+		if !b.nacks || lanes.Speculative {
+			b.class.books = append(b.class.books, b)
 		}
-		if config.VOQ && lane < lanes.Lossless() {
-			b.stride = config.Ports
-		}
-		b.queues = make([]struct{ head, tail *record }, config.Ports*max(b.stride, 1))
+		return b
 	}
-	return books
+	for lane := range lanes.Count {
+		lossless := lane < lanes.Lossless()
+		books[lane] = open(&book{lane: uint8(lane), speculative: !lossless, stride: config.Ports * int(flag(config.VOQ && lossless))})
+	}
+	for lane, b := range books[:lanes.Count] {
+		b.straight, b.stepped = b, books[lanes.Step(lane)]
+	}
+	books[hwmodel.NoLane] = open(&book{nacks: true, straight: books[0], stepped: books[0]})
+	return books, classes
 }
+
+func (b *book) queue(in, out int) *recordQueue { return &b.queues[out*b.stride+in] }
 
 func (b *book) push(in int, r *record) {
-	q := &b.queues[int(r.out)*b.stride+in]
+	q := b.queue(in, int(r.out))
 	if r.next = nil; q.head == nil {
 		q.head = r
 		b.wants[in&63] |= bit(int(r.out))
@@ -58,13 +76,23 @@ func (b *book) push(in int, r *record) {
 }
 
 func (b *book) pop(in, out int) *record {
-	q := &b.queues[out*b.stride+in]
+	q := b.queue(in, out)
 	r := q.head
 	if q.head = r.next; q.head == nil {
 		b.wants[in&63] &^= bit(out)
+		b.holding &^= flag(b.wants[in&63] == 0) << (in & 63)
 	} else if b.stride == 0 {
 		b.wants[in&63] = bit(int(q.head.out))
 	}
-	b.holding &^= -flag(b.wants[in&63] == 0) & bit(in)
 	return r
+}
+
+// stalled returns an input, and the outputs to which it could send although neither is taken.
+func (b *book) stalled(taken ports, steps *[hwmodel.MaxPorts]uint64) (in int, outputs uint64) {
+	straight, stepped := ^(taken.outputs | b.straight.short), ^(taken.outputs | b.stepped.short)
+	for rest := b.holding &^ b.expired &^ taken.inputs; rest != 0 && outputs == 0; rest &= rest - 1 {
+		in = lowest(rest)
+		outputs = b.wants[in] & (straight&^steps[in] | stepped&steps[in])
+	}
+	return in, outputs
 }

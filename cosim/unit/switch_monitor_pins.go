@@ -2,6 +2,7 @@ package unit
 
 import (
 	"math/bits"
+	"slices"
 
 	"hwsim/cosim/pins"
 	"hwsim/hwmodel"
@@ -19,7 +20,7 @@ func (m *monitor) arrive(in, out int, header uint64, p *hwmodel.Packet, events *
 	if err := m.inputs.start(in, &p.Header); err != nil {
 		return err
 	}
-	b := &m.books[p.Lane]
+	b := m.books[p.Lane&15]
 	if out >= m.Ports {
 		return m.inputs.breach(in, "sends to address %d, which has no route", p.Destination)
 	} else if b.speculative && int(p.Source) >= m.Ports {
@@ -40,73 +41,78 @@ func (m *monitor) arrive(in, out int, header uint64, p *hwmodel.Packet, events *
 	return nil
 }
 
-// flit books one flit. Its words may be left out if its packet was dropped.
-func (m *monitor) flit(in int, words []uint64) {
-	r := m.entering[in&63]
-	r.sum = foldAll(r.sum, words)
-	m.inputs.flit(in)
-}
-
 // repay checks and books credits from the next hop.
 func (m *monitor) repay(c credit) error {
-	m.charge(&m.books[c.lane], int(c.port), -int32(c.flits))
+	m.charge(m.books[c.lane&15], int(c.port), -int32(c.flits))
 	return m.outputs.repay(c)
 }
 
 // checkPins ends a cycle. It holds the outputs to what is due, of which the neighbours then know.
 func (m *monitor) checkPins(f pins.Frame, events *Events) error {
-	var heads, surplus uint64
-	due, credits := m.agenda.at(m.now), &m.returning[m.now&(creditCycles-1)]
-	for _, h := range *due {
-		r, out := h.packet, h.out&63
-		header, tag := m.out.header.Get(f, out), m.out.tag.Get(f, out)
-		if header != r.header {
+	due := m.agenda.at(m.now)
+	heads := due.outputs
+	if due.outputs, m.valid = 0, m.valid|heads; f[m.out.head.Word] != heads || f[m.out.valid.Word] != m.valid {
+		return broken("head is %#x and valid %#x, but packets begin on outputs %#x and pass on %#x", f[m.out.head.Word], f[m.out.valid.Word], heads, m.valid)
+	}
+	for ; heads != 0; heads &= heads - 1 {
+		out := lowest(heads)
+		r, link := due.packets[out], &m.out.ports[out]
+		if header := link.header.Get(f); header != r.header {
 			if events.Marks++; header != r.header|m.markable || int(r.lane) < m.Lanes.Control {
-				return broken("output %d sends a packet that is corrupted or out of order: header %#x, where input %d's oldest has %#x", out, header, r.in, r.header)
+				return r.differs("header", header, r.header)
 			}
 		}
-		if tag != r.tag {
-			return broken("output %d sends a packet that is corrupted or out of order: tag %#x, where input %d's oldest has %#x", out, tag, r.in, r.tag)
+		if tag := link.tag.Get(f); tag != r.tag {
+			return r.differs("tag", tag, r.tag)
 		}
 		m.passing[out] = passage{r, 0, r.length}
 		m.outputs.owed[r.lane&15][out] += int32(r.length)
-		heads |= bit(out)
 	}
-	if m.valid |= heads; f[m.out.head.Word] != heads || f[m.out.valid.Word] != m.valid {
-		return broken("head is %#x and valid %#x, but packets begin on outputs %#x and pass on %#x", f[m.out.head.Word], f[m.out.valid.Word], heads, m.valid)
+	err := m.checkCredits(f)
+	if m.now++; err != nil {
+		return err
 	}
-	for _, c := range *credits {
+	return m.checkPayloads(f)
+}
+
+func (r *record) differs(what string, got, want uint64) error {
+	return broken("output %d sends a packet that is corrupted or out of order: %s %#x, where input %d's oldest has %#x", r.out, what, got, r.in, want)
+}
+
+func (m *monitor) checkCredits(f pins.Frame) error {
+	due := &m.returning[m.now&(creditCycles-1)]
+	for _, c := range *due {
 		m.inputs.owed[c.lane&15][c.port&63] -= int32(c.flits)
-		m.in.addCredit(m.returned, int(c.port), int(c.lane), int(c.flits))
+		m.in.addCredit(m.returned, c)
 	}
-	returned := m.in.credit.Of(m.returned)
-	for i, word := range f[m.in.credit.Word:][:len(returned)] {
-		surplus, returned[i] = surplus|(word^returned[i]), 0
+	var surplus uint64
+	want := m.creditPins
+	for i, word := range f[m.in.credit.Word:][:len(want)] {
+		surplus, want[i] = surplus|(word^want[i]), 0
 	}
 	if surplus != 0 {
-		return broken("credits are not conserved: as {input lane flits}, %v come back for %v", m.in.credits(nil, f), *credits)
+		return broken("credits are not conserved: as {input lane flits}, %v come back for %v", slices.Collect(m.in.credits(f)), *due)
 	}
-	*due, *credits, m.now = (*due)[:0], (*credits)[:0], m.now+1
-	for out := range members(m.valid) {
-		p := &m.passing[out]
-		f.Read(m.flitOut, m.out.data.At(out), m.width)
-		p.sum = foldAll(p.sum, m.flitOut)
+	*due = (*due)[:0]
+	return nil
+}
+
+func (m *monitor) checkPayloads(f pins.Frame) error {
+	for rest := m.valid; rest != 0; rest &= rest - 1 {
+		out := lowest(rest)
+		p, data := &m.passing[out], m.out.ports[out].data
+		for i := range data {
+			p.sum = fold(p.sum, data[i].Get(f))
+		}
 		if p.left--; p.left > 0 {
 			continue
 		} else if p.sum != p.record.sum {
-			return broken("output %d ends a packet from input %d whose payload is corrupted", out, p.record.in)
+			return broken("output %d ends a packet from input %d whose payload is corrupted", p.record.out, p.record.in)
 		}
 		m.valid &^= bit(out)
 		p.record.next, m.spare = m.spare, p.record
 	}
 	return nil
-}
-
-func foldAll(sum uint64, words []uint64) uint64 {
-	for _, word := range words {
-		sum = fold(sum, word)
-	}
-	return sum
 }
 
 // fold adds a word to a running sum, in a way that any change to one word alters.

@@ -22,7 +22,6 @@ type switchStimulus struct {
 	hosts     []plainHost
 	tails     tails
 	streaming uint64
-	credits   []credit
 
 	owed     [hwmodel.MaxLanes][hwmodel.MaxPorts]int
 	owing    [hwmodel.MaxLanes]uint64 // masks of outputs
@@ -100,7 +99,7 @@ func (s *switchStimulus) send(in pins.Frame) {
 		if s.options.Routes { // only then has every region a route
 			h.Via = uint16(garbage >> 8 & hwmodel.Mask(s.viaBits) & -(garbage >> 39 & 1))
 		}
-		in.Put(s.in.header.At(port), s.in.header.Bits, s.pack(&h))
+		s.in.ports[port].header.Put(in, s.pack(&h))
 		s.tails.book(s.now, port, length)
 		heads |= bit(port)
 	}
@@ -135,7 +134,7 @@ func (s *switchStimulus) repay(in pins.Frame) {
 		}
 		for port := range members(s.owing[lane] &^ s.withheld[lane] & s.sparse(s.jitter)) {
 			flits := min(s.owed[lane][port], s.Speedup*s.MaxPacket)
-			s.out.addCredit(in, port, lane, flits)
+			s.out.ports[port].credits[lane].Or(in, uint64(flits))
 			s.owed[lane][port] -= flits
 			s.owing[lane] &^= flag(s.owed[lane][port] == 0) << port
 		}
@@ -162,14 +161,13 @@ func (s *switchStimulus) begin(kind int) {
 }
 
 func (s *switchStimulus) observe(out pins.Frame) error {
-	s.credits = s.in.credits(s.credits[:0], out)
-	for _, c := range s.credits {
+	for c := range s.in.credits(out) {
 		s.hosts[c.port].spent[c.lane&15] -= int(c.flits)
 	}
 	for port := range members(out[s.out.head.Word]) {
-		header := s.out.header.Get(out, port)
-		lane := header & (bit(s.laneBits) - 1)
-		s.owed[lane][port] += int(header >> s.laneBits & (bit(s.lengthBits) - 1))
+		header := s.out.ports[port].header.Get(out)
+		lane := uint8(header) & s.ones.Lane & 15
+		s.owed[lane][port] += int(uint16(header>>(s.laneBits&63)) & s.ones.Length)
 		s.owing[lane] |= bit(port)
 	}
 	return nil

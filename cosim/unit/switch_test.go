@@ -53,7 +53,7 @@ func TestTheMonitorCatchesAWrongModel(t *testing.T) {
 		"free credit": {func(t *switchTwin) { t.core.Credit(t.now, 0, 1, 1) }, "without credits"},
 		"lost credit": {func(t *switchTwin) { t.core.Credit(t.now, 0, 1, -1) }, "stalls without cause"},
 		"unreturned credit": {func(t *switchTwin) {
-			clear(t.returningAt(t.now))
+			clear(t.in.credit.Of(t.outputsAt(t.now)))
 		}, "credits are not conserved"},
 	} {
 		instance, g, twin := newSwitch(t)

@@ -1,0 +1,107 @@
+package unit
+
+import (
+	"fmt"
+	"iter"
+
+	"hwsim/cosim/pins"
+	"hwsim/hwmodel"
+)
+
+// links holds the pins of the links on one side of a unit. Credits run against the flits.
+type links struct {
+	valid, head, header, tag, data, credit pins.Pin
+
+	creditOnes  uint64 // the most that a lane's credit pins hold
+	creditWords []creditWord
+	ports       [hwmodel.MaxPorts]linkPort
+}
+
+// linkPort says where one link is in the frames.
+type linkPort struct {
+	header, tag pins.Window
+	data        []pins.Window
+	credits     [hwmodel.MaxLanes]pins.Window
+}
+
+// creditWord is as many whole lanes of the credit pins as a word can hold.
+type creditWord struct {
+	pins.Window
+	laneAt [64]struct{ port, lane, shift uint8 } // by bit
+}
+
+func (f *linkFormat) declare(l *links, prefix string, count int, forward, back *pins.Bus) {
+	creditBits := f.lengthBits + 1
+	l.valid = forward.Add(pins.Pin{Name: prefix + "valid", Count: 1, Bits: count})
+	l.head = forward.Add(pins.Pin{Name: prefix + "head", Count: 1, Bits: count})
+	l.header = forward.Add(pins.Pin{
+		Name: prefix + "header", Count: count, Bits: f.headerBits(), When: l.head.Name,
+		Fields: []pins.Field{
+			{Name: "lane", Bits: f.laneBits}, {Name: "length", Bits: f.lengthBits}, {Name: "budget", Bits: f.budgetBits},
+			{Name: "destination", Bits: f.addressBits}, {Name: "source", Bits: f.addressBits}, {Name: "via", Bits: f.viaBits},
+			{Name: "kind", Bits: 3}, {Name: "mark", Bits: 1},
+		},
+	})
+	l.tag = forward.Add(pins.Pin{Name: prefix + "tag", Count: count, Bits: f.tagBits, When: l.head.Name})
+	l.data = forward.Add(pins.Pin{Name: prefix + "data", Count: count, Bits: f.width, When: l.valid.Name})
+	credit := pins.Pin{Name: prefix + "credit", Count: count, Bits: f.lanes * creditBits}
+	for lane := range f.lanes {
+		credit.Fields = append(credit.Fields, pins.Field{Name: fmt.Sprint("lane", lane), Bits: creditBits})
+	}
+	l.credit, l.creditOnes = back.Add(credit), hwmodel.Mask(creditBits)
+
+	for port := range count {
+		p := &l.ports[port]
+		p.header, p.tag = pins.NewWindow(l.header.At(port), l.header.Bits), pins.NewWindow(l.tag.At(port), l.tag.Bits)
+		p.data = pins.Windows(l.data.At(port), f.width)
+		for lane := range f.lanes {
+			p.credits[lane] = pins.NewWindow(l.credit.At(port)+lane*creditBits, creditBits)
+		}
+	}
+	for first, wordBits := 0, 64/creditBits*creditBits; first < credit.Width(); first += wordBits {
+		word := creditWord{Window: pins.NewWindow(l.credit.At(0)+first, min(wordBits, credit.Width()-first))}
+		for at := range wordBits {
+			field, to := (first+at)/creditBits, &word.laneAt[at]
+			to.port, to.lane, to.shift = uint8(field/f.lanes), uint8(field%f.lanes), uint8(at-at%creditBits)
+		}
+		l.creditWords = append(l.creditWords, word)
+	}
+}
+
+// credit is a message that returns flits of a lane's buffer.
+type credit struct {
+	port, lane uint8
+	flits      uint16
+}
+
+// creditPins returns those of a message's port and lane.
+func (l *links) creditPins(c credit) *pins.Window { return &l.ports[c.port&63].credits[c.lane&15] }
+
+// addCredit adds a message to its pins. Two packets may leave a lane at once.
+func (l *links) addCredit(f pins.Frame, c credit) { l.creditPins(c).Add(f, uint64(c.flits)) }
+
+// credits yields the messages in a frame, without visiting idle lanes.
+func (l *links) credits(f pins.Frame) iter.Seq[credit] {
+	return func(yield func(credit) bool) {
+		for i := range l.creditWords {
+			w := &l.creditWords[i]
+			for rest := w.Get(f); rest != 0; {
+				at := &w.laneAt[lowest(rest)]
+				flits := rest >> (at.shift & 63) & l.creditOnes
+				if rest ^= flits << (at.shift & 63); !yield(credit{at.port, at.lane, uint16(flits)}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// tails holds, for each of the coming cycles, the ports on which a packet ends.
+type tails [256]uint64
+
+func (t *tails) book(now int64, port, flits int) { t[uint8(now)+uint8(flits-1)] |= bit(port) }
+
+func (t *tails) take(now int64) (ports uint64) {
+	ports, t[uint8(now)] = t[uint8(now)], 0
+	return ports
+}

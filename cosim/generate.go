@@ -7,6 +7,7 @@ import (
 
 	"hwsim/cosim/unit"
 	"hwsim/cosim/vector"
+	"hwsim/internal/behind"
 	"hwsim/internal/fault"
 	"hwsim/scenario"
 )
@@ -22,17 +23,26 @@ func Generate(ctx context.Context, s *scenario.Scenario, to io.Writer, progress 
 	if err != nil {
 		return Result{}, err
 	}
-	writer := vector.NewWriter(to, &vector.Header{Spec: instance.Spec, Seed: s.Seed, Scenario: text})
-	write := func(_ context.Context, b *batch) {
-		if err := writer.Write(b.in, b.want); err != nil {
-			b.cut(0, err)
+	var result Result
+	err = behind.Write(to, func(out *behind.Buffer) (err error) {
+		var encoder *vector.Encoder
+		encoder, out.Text = vector.NewEncoder(&vector.Header{Spec: instance.Spec, Seed: s.Seed, Scenario: text})
+		result, err = Checker{Progress: progress}.fresh(ctx, s, instance, func(_ context.Context, b *batch) {
+			const rows = 64 // at a time, so that their text stays in the cache
+			for first := 0; first < b.in.Len(); first += rows {
+				end := min(first+rows, b.in.Len())
+				out.Text = encoder.Append(out.Text, b.in.Slice(first, end), b.want.Slice(first, end))
+				if err := out.Pass(); err != nil {
+					b.cut(0, err)
+				}
+			}
+		})
+		if err == nil {
+			out.Text = encoder.AppendEnd(out.Text)
 		}
-	}
-	result, err := Checker{Progress: progress}.fresh(ctx, s, instance, write)
-	if err != nil {
-		return result, err
-	}
-	return result, writer.Close()
+		return err
+	})
+	return result, err
 }
 
 // ScenarioOf returns the scenario that a sound vector file embeds, with overrides applied.

@@ -11,7 +11,7 @@ import (
 // the scopes inputs, expected and actual. What means nothing is x.
 func (m *Mismatch) WriteVCD(to io.Writer) error {
 	t := &m.Trace
-	w := vcd.NewWriter(to, t.Spec.Unit, t.First,
+	dump, text := vcd.New(t.Spec.Unit, t.First,
 		vcd.Scope{Bus: pins.Bus{{Name: "first_mismatch", Count: 1, Bits: 1}}},
 		vcd.Scope{Name: "inputs", Bus: t.Spec.Inputs},
 		vcd.Scope{Name: "expected", Bus: t.Spec.Outputs, Masked: true},
@@ -21,16 +21,18 @@ func (m *Mismatch) WriteVCD(to io.Writer) error {
 		if t.First+int64(i) == m.Cycle {
 			marker[0] = 1
 		}
-		w.Cycle(marker, t.In.At(i), t.Want.At(i), t.Got.At(i))
+		text = dump.Append(text, marker, t.In.At(i), t.Want.At(i), t.Got.At(i))
 	}
-	return w.Close()
+	_, err := to.Write(text)
+	return err
 }
 
 // WriteVCD writes the cycles up to the violation as a value change dump.
 func (v *Violation) WriteVCD(to io.Writer) error {
-	w := vcd.NewWriter(to, "design", v.Cycle+1-int64(v.Frames.Len()), vcd.Scope{Bus: v.Bus})
+	dump, text := vcd.New("design", v.Cycle+1-int64(v.Frames.Len()), vcd.Scope{Bus: v.Bus})
 	for i := range v.Frames.Len() {
-		w.Cycle(v.Frames.At(i))
+		text = dump.Append(text, v.Frames.At(i))
 	}
-	return w.Close()
+	_, err := to.Write(text)
+	return err
 }

@@ -1,8 +1,7 @@
 package export
 
 import (
-	"io"
-
+	"hwsim/cosim/hexrow"
 	"hwsim/cosim/pins"
 )
 
@@ -10,21 +9,13 @@ import (
 // Verilog test bench that plays them.
 func Bench(s *Source) ([]File, error) {
 	memory := func(kind string, bus pins.Bus, outputs bool) File {
-		return File{Name: s.Name + "." + kind + ".hex", Follow: func(to io.Writer, cycles Cycles) error {
-			head := "// A line for each cycle: 1"
-			for _, p := range bus {
-				head += ", " + p.Name
-			}
-			return writeText(to, []byte(head+"\n"), cycles, func(text []byte, _ int64, f, out pins.Frame) []byte {
-				if outputs {
-					f = out
-				}
-				text = append(text, '1') // by which the bench knows a line that was read
-				for i := range bus {
-					text = appendHex(append(text, '_'), f, bus[i].At(0), bus[i].Width())
-				}
-				return append(text, '\n')
-			})
+		head, cells := "// A line for each cycle: 1", []hexrow.Cell{}
+		for _, p := range bus {
+			head, cells = head+", "+p.Name, append(cells, hexrow.Cell{Before: "_", Output: outputs, At: p.At(0), Bits: p.Width()})
+		}
+		rows := hexrow.New(cells)
+		return File{name: s.Name + "." + kind + ".hex", head: []byte(head + "\n"), appendCycle: func(text []byte, _ int64, in, out pins.Frame) []byte {
+			return append(rows.Append(append(text, '1'), in, out), '\n') // by the 1 the bench knows a line that was read
 		}}
 	}
 	return []File{
@@ -50,7 +41,7 @@ func newRow(bus pins.Bus) (r row) {
 	r.Pins = make([]placedPin, len(bus))
 	for i := len(bus) - 1; i >= 0; i-- {
 		r.Pins[i] = placedPin{&bus[i], r.Marker}
-		r.Marker += 4 * digits(bus[i].Width())
+		r.Marker += 4 * hexrow.Digits(bus[i].Width())
 	}
 	return r
 }

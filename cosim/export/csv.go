@@ -1,50 +1,64 @@
 package export
 
 import (
-	"io"
-	"slices"
+	"math/bits"
 	"strconv"
 
+	"hwsim/cosim/hexrow"
 	"hwsim/cosim/pins"
 )
+
+// table makes the rows of a CSV file: first with every cell, and then without those that mean nothing.
+type table struct {
+	rows    *hexrow.Format
+	whole   []byte
+	guarded []guarded
+}
+
+// guarded is the columns of an output that does not always mean something.
+type guarded struct {
+	guard     int    // the word of the frame that tells
+	all       uint64 // a bit for each element
+	at, bytes int    // of the first cell in a whole row, with its comma
+}
 
 // CSV gives a row for each cycle and a column for each element of a pin, in hex. An
 // output that means nothing is empty. The file is also a directed test.
 func CSV(s *Source) ([]File, error) {
-	return []File{{Name: s.Name + ".csv", Follow: func(to io.Writer, cycles Cycles) error {
-		head := []byte("cycle")
-		for _, p := range slices.Concat(s.Inputs, s.Outputs) {
+	var (
+		t     table
+		cells []hexrow.Cell
+	)
+	head, at := []byte("cycle"), 0
+	for side, bus := range []pins.Bus{s.Inputs, s.Outputs} {
+		for _, p := range bus {
+			before := ",0x"
+			if p.Bits == 1 {
+				before = ","
+			}
 			for element := range p.Count {
 				head = append(append(head, ','), p.ElementName(element)...)
+				cells = append(cells, hexrow.Cell{Before: before, Output: side == 1, At: p.At(element), Bits: p.Bits})
 			}
-		}
-		guards := make([]*pins.Pin, len(s.Outputs))
-		for i, p := range s.Outputs {
-			guards[i] = s.Outputs.Find(p.When)
-		}
-		return writeText(to, append(head, '\n'), cycles, func(text []byte, cycle int64, in, out pins.Frame) []byte {
-			text = strconv.AppendInt(text, cycle, 10)
-			for i := range s.Inputs {
-				text = appendCells(text, &s.Inputs[i], nil, in)
+			bytes := len(before) + hexrow.Digits(p.Bits)
+			if side == 1 && p.When != "" {
+				t.guarded = append(t.guarded, guarded{bus.Find(p.When).Word, 1<<p.Count - 1, at, bytes})
 			}
-			for i, guard := range guards {
-				text = appendCells(text, &s.Outputs[i], guard, out)
-			}
-			return append(text, '\n')
-		})
-	}}}, nil
-}
-
-// appendCells leaves an element's cell empty if there is a guard, and its bit there is low.
-func appendCells(text []byte, p, guard *pins.Pin, f pins.Frame) []byte {
-	for element := range p.Count {
-		if guard != nil && f[guard.Word]>>element&1 == 0 {
-			text = append(text, ',')
-		} else if p.Bits == 1 {
-			text = append(text, ',', '0'+byte(p.Get(f, element)))
-		} else {
-			text = appendHex(append(text, ",0x"...), f, p.At(element), p.Bits)
+			at += p.Count * bytes
 		}
 	}
-	return text
+	t.rows = hexrow.New(cells)
+	return []File{{name: s.Name + ".csv", head: append(head, '\n'), appendCycle: t.appendRow}}, nil
+}
+
+func (t *table) appendRow(text []byte, cycle int64, in, out pins.Frame) []byte {
+	text, t.whole = strconv.AppendInt(text, cycle, 10), t.rows.Append(t.whole[:0], in, out)
+	from := 0
+	for _, g := range t.guarded {
+		for empty := g.all &^ out[g.guard]; empty != 0; empty &= empty - 1 {
+			cell := g.at + g.bytes*bits.TrailingZeros64(empty)
+			text, from = append(text, t.whole[from:cell+1]...), cell+g.bytes
+		}
+	}
+	return append(append(text, t.whole[from:]...), '\n')
 }

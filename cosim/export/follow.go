@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"path/filepath"
@@ -11,14 +10,12 @@ import (
 	"hwsim/cosim/pins"
 	"hwsim/cosim/vector"
 	"hwsim/internal/atomicfile"
+	"hwsim/internal/behind"
 	"hwsim/internal/fault"
 )
 
-// Reading, formatting each file and writing it all run at the same time.
-const (
-	readAhead  = 2       // batches
-	chunkBytes = 1 << 18 // the most that passes from formatting to writing at once
-)
+// readAhead is in batches. Reading, formatting each file and writing it all run at the same time.
+const readAhead = 2
 
 // batch is a run of cycles.
 type batch struct {
@@ -35,23 +32,25 @@ func (s *Source) follow(ctx context.Context, folder string, files []File) []erro
 	)
 	failures := make([]error, len(files))
 	for i, file := range files {
-		if file.Follow == nil {
+		if file.appendCycle == nil {
 			continue
 		}
 		feed := make(chan batch, readAhead)
 		feeds = append(feeds, feed)
-		cycles := func(visit func(int64, pins.Frame, pins.Frame)) error {
+		format := func(out *behind.Buffer) error {
+			out.Text = file.head
 			for b := range feed {
 				for i := range b.in.Len() {
-					visit(b.first+int64(i), b.in.At(i), b.out.At(i))
+					out.Text = file.appendCycle(out.Text, b.first+int64(i), b.in.At(i), b.out.At(i))
+					if err := out.Pass(); err != nil {
+						return err
+					}
 				}
 			}
 			return unread
 		}
 		writing.Go(func() {
-			failures[i] = atomicfile.Write(filepath.Join(folder, file.Name), func(to io.Writer) error {
-				return writeBehind(to, func(to io.Writer) error { return file.Follow(to, cycles) })
-			})
+			failures[i] = atomicfile.Write(filepath.Join(folder, file.name), func(to io.Writer) error { return behind.Write(to, format) })
 			for range feed { // a file that fails must not hold up the others
 			}
 		})
@@ -89,14 +88,4 @@ func (s *Source) broadcast(ctx context.Context, reader *vector.Reader, feeds []c
 		}
 	}
 	return context.Cause(ctx)
-}
-
-// writeBehind lets produce go on while its last chunk is written.
-func writeBehind(to io.Writer, produce func(io.Writer) error) error {
-	chunks, producer := io.Pipe()
-	produced := make(chan error)
-	go func() { produced <- cmp.Or(produce(producer), producer.Close()) }()
-	_, err := io.CopyBuffer(struct{ io.Writer }{to}, chunks, make([]byte, chunkBytes)) // a file's own ReadFrom has a small buffer
-	chunks.CloseWithError(err)
-	return cmp.Or(err, <-produced)
 }

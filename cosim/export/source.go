@@ -107,9 +107,9 @@ func (s *Source) Write(ctx context.Context, folder string, formats ...Format) (p
 	}
 	failures := s.follow(ctx, folder, files)
 	for i, file := range files {
-		path, err := filepath.Join(folder, file.Name), failures[i]
-		if file.Write != nil {
-			err = atomicfile.Write(path, file.Write)
+		path, err := filepath.Join(folder, file.name), failures[i]
+		if file.write != nil {
+			err = atomicfile.Write(path, file.write)
 		}
 		if err != nil {
 			return paths, fmt.Errorf("%s was not written: %w", path, err)

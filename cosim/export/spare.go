@@ -14,7 +14,7 @@ import (
 func (s *Source) spare(folder string, files []File) error {
 	const startBytes = 1 << 16 // more than any table's header
 	for _, file := range files {
-		path := filepath.Join(folder, file.Name)
+		path := filepath.Join(folder, file.name)
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 			continue
 		}
@@ -25,7 +25,7 @@ func (s *Source) spare(folder string, files []File) error {
 		start, err := io.ReadAll(io.LimitReader(existing, startBytes))
 		if existing.Close(); err != nil {
 			return err
-		} else if !s.exported(strings.TrimPrefix(file.Name, s.Name)).Match(start) {
+		} else if !s.exported(strings.TrimPrefix(file.name, s.Name)).Match(start) {
 			return fault.BadInput.Errorf("%s is not from an export of this unit, so nothing was written; move it, or give another --name or -o", path)
 		}
 	}

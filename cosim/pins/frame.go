@@ -1,9 +1,9 @@
 package pins
 
 import (
+	"fmt"
 	"math/big"
-	"math/bits"
-	"strconv"
+	"strings"
 )
 
 // Frame holds one cycle of a Bus.
@@ -17,38 +17,11 @@ func (f Frame) Get(at, bits int) uint64 {
 	return (f[word+1]<<1<<(^at&63) | f[word]>>(at&63)) & mask(bits)
 }
 
-// Read fills words with that many bits, which must reach into the last of them.
-func (f Frame) Read(words []uint64, at, bits int) {
-	from := f[uint(at)>>6:][:len(words)+1]
-	for i := range words {
-		words[i] = from[i+1]<<1<<(^at&63) | from[i]>>(at&63)
-	}
-	words[len(words)-1] &= mask(bits)
-}
-
 // Or sets the bits of a value, starting at a bit.
 func (f Frame) Or(at int, value uint64) {
 	word := uint(at) >> 6
 	f[word+1] |= value >> 1 >> (^at & 63)
 	f[word] |= value << (at & 63)
-}
-
-// Write is Or for a value of any number of words.
-func (f Frame) Write(at int, words []uint64) {
-	to, spill := f[uint(at)>>6:][:len(words)+1], uint64(0)
-	for i, word := range words {
-		to[i] |= word<<(at&63) | spill
-		spill = word >> 1 >> (^at & 63)
-	}
-	to[len(words)] |= spill
-}
-
-// Add adds a value to a field that begins at a bit, and has room for the sum.
-func (f Frame) Add(at int, value uint64) {
-	word := uint(at) >> 6
-	high := f[word+1] + value>>1>>(^at&63)
-	low, carry := bits.Add64(f[word], value<<(at&63), 0)
-	f[word], f[word+1] = low, high+carry
 }
 
 // Copy replaces any number of bits by those of another frame.
@@ -106,26 +79,11 @@ func (p *Pin) Describe(f Frame, element int) string {
 	if len(p.Fields) == 0 {
 		return p.Hex(f, element)
 	}
-	return string(p.AppendFields(nil, f, element))
-}
-
-// AppendFields appends an element's fields as name=value, with spaces between.
-func (p *Pin) AppendFields(text []byte, f Frame, element int) []byte {
-	at := p.At(element)
-	for i := range p.Fields {
-		field := &p.Fields[i]
-		if i > 0 {
-			text = append(text, ' ')
-		}
-		text = append(append(text, field.Name...), '=')
-		if value := f.Get(at, field.Bits); value < 10 {
-			text = append(text, '0'+byte(value))
-		} else {
-			text = strconv.AppendUint(text, value, 10)
-		}
-		at += field.Bits
+	var words []string
+	for i, value := range p.FieldValues(f, element) {
+		words = append(words, fmt.Sprintf("%s=%d", p.Fields[i].Name, value))
 	}
-	return text
+	return strings.Join(words, " ")
 }
 
 // Frames holds consecutive cycles of a Bus, back to back.

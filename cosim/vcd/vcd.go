@@ -1,11 +1,9 @@
-// Package vcd writes frames of pins as a value change dump. A cycle lasts 10 ns, so
+// Package vcd gives frames of pins as a value change dump. A cycle lasts 10 ns, so
 // cycle n begins at 10n ns, and its clock edge is half way through.
 package vcd
 
 import (
-	"bufio"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 
@@ -19,135 +17,86 @@ type Scope struct {
 	Masked bool // what means nothing is x
 }
 
-// element is one of a pin.
-type element struct {
-	scope   int
-	validAt int // the bit of the frame that gives it meaning, or -1
-	known   bool
-	room    int    // bytes that are enough for writing all its wires
-	wires   []wire // the whole, and then its fields
-	unknown []byte // the text that makes them all x
+// Dump makes the text of consecutive cycles.
+type Dump struct {
+	pins  []pin
+	wires int
+	room  int // bytes that are enough for any cycle
+	cycle int64
 }
 
-type wire struct {
-	at, bits  int
-	last      []uint64
-	name      [16]byte // what follows a value, in the first nameBytes
-	nameBytes int
-}
-
-// Writer streams a dump.
-type Writer struct {
-	to       *bufio.Writer
+// pin is up to 64 elements of one.
+type pin struct {
+	scope    int
+	guard    int    // the word of the frame whose bits give the elements meaning, or -1
+	all      uint64 // a bit for each element
+	known    uint64 // those that are not x
 	elements []element
-	wires    int
-	cycle    int64
-	text     []byte
 }
 
-// NewWriter declares the wires of a dump that begins at a cycle.
-func NewWriter(to io.Writer, top string, first int64, scopes ...Scope) *Writer {
-	w := &Writer{to: bufio.NewWriterSize(to, 1<<18), cycle: first}
-	fmt.Fprintf(w.to, "$timescale 1ns $end\n$scope module %s $end\n$var wire 1 c clk $end\n", top)
+// New returns a dump that begins at a cycle, and the text that declares its wires.
+func New(top string, first int64, scopes ...Scope) (d *Dump, head []byte) {
+	d = &Dump{cycle: first, room: 64}
+	head = fmt.Appendf(nil, "$timescale 1ns $end\n$scope module %s $end\n$var wire 1 c clk $end\n", top)
 	for i, scope := range scopes {
 		if scope.Name != "" {
-			fmt.Fprintf(w.to, "$scope module %s $end\n", scope.Name)
+			head = fmt.Appendf(head, "$scope module %s $end\n", scope.Name)
 		}
 		for _, p := range scope.Bus {
-			for e := range p.Count {
-				w.declare(i, scope, &p, e)
+			guard, elements := -1, make([]element, p.Count)
+			if scope.Masked && p.When != "" {
+				guard = scope.Bus.Find(p.When).Word
+			}
+			for number := range elements {
+				head = d.declare(head, &elements[number], &p, number)
+			}
+			for some := range slices.Chunk(elements, 64) {
+				d.pins = append(d.pins, pin{scope: i, guard: guard, all: 1<<len(some) - 1, elements: some})
 			}
 		}
 		if scope.Name != "" {
-			fmt.Fprintln(w.to, "$upscope $end")
+			head = append(head, "$upscope $end\n"...)
 		}
 	}
-	fmt.Fprintln(w.to, "$upscope $end\n$enddefinitions $end")
-	return w
+	return d, fmt.Appendf(head, "$upscope $end\n$enddefinitions $end\n#%d\n", 10*first)
 }
 
-func (w *Writer) declare(index int, scope Scope, p *pins.Pin, number int) {
-	name, at, e := p.Name, p.At(number), element{scope: index, validAt: -1}
+// declare adds an element's wires: the whole, and each of its fields.
+func (d *Dump) declare(head []byte, e *element, p *pins.Pin, number int) []byte {
+	name, at, code := p.Name, p.At(number), ""
 	if p.Count > 1 {
 		name = fmt.Sprint(p.Name, "_", number)
 	}
-	if scope.Masked && p.When != "" {
-		e.validAt = scope.Bus.Find(p.When).At(0) + number
+	for i, f := range slices.Concat([]pins.Field{{Bits: p.Bits}}, p.Fields) {
+		if i == 0 || f.Bits < p.Bits { // a lone field is another name for the whole
+			code, d.wires = codeOf(d.wires), d.wires+1
+			d.room += e.add(at, f.Bits, code)
+		}
+		if i > 0 {
+			f.Name, at = "_"+f.Name, at+f.Bits
+		}
+		head = fmt.Appendf(head, "$var wire %d %s %s%s $end\n", f.Bits, code, name, f.Name)
 	}
-	add := func(name string, bits int) {
-		fmt.Fprintf(w.to, "$var wire %d w%d %s $end\n", bits, w.wires, name)
-		added := wire{at: at, bits: bits, last: make([]uint64, (bits+63)/64)}
-		added.nameBytes = copy(added.name[:], fmt.Sprintf(" w%d\n", w.wires))
-		e.wires, e.unknown = append(e.wires, added), append(append(e.unknown, "bx"...), added.name[:added.nameBytes]...)
-		w.wires, e.room = w.wires+1, e.room+1+bits+len(added.name)
-	}
-	add(name, p.Bits)
-	for _, f := range p.Fields {
-		add(name+"_"+f.Name, f.Bits)
-		at += f.Bits
-	}
-	w.elements = append(w.elements, e)
+	return head
 }
 
-// Cycle adds the next cycle, with a frame for each scope.
-func (w *Writer) Cycle(frames ...pins.Frame) {
-	text := append(strconv.AppendInt(append(w.text[:0], '#'), 10*w.cycle, 10), "\n0c\n"...)
-	for i := range w.elements {
-		e := &w.elements[i]
-		if f := frames[e.scope]; e.validAt < 0 || f[e.validAt>>6]>>(e.validAt&63)&1 != 0 {
-			text = e.appendChanges(text, f)
-		} else if e.known { // a wire that was never given is x too
-			text, e.known = append(text, e.unknown...), false
-		}
+// codeOf returns the shortest identifier that is left for a wire.
+func codeOf(wire int) (code string) {
+	const letters = "!%&'()*+,-./:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_abdefghijklmnopqrstuvwxyz{|}~0123456789" // c is the clock
+	for ; wire >= 0; wire = wire/len(letters) - 1 {
+		code += letters[wire%len(letters):][:1]
 	}
-	w.text = append(strconv.AppendInt(append(text, '#'), 10*w.cycle+5, 10), "\n1c\n"...)
-	_, _ = w.to.Write(w.text) // Close reports a failure
-	w.cycle++
+	return code
 }
 
-// appendChanges writes every wire, and takes back those that have not changed, which is
-// quicker than a branch that no processor foresees. It writes in strides of fixed length,
-// each over what the last wrote too much.
-func (e *element) appendChanges(text []byte, f pins.Frame) []byte {
-	at := len(text)
-	text = slices.Grow(text, e.room)[:at+e.room]
-	for i := range e.wires {
-		w, start, changed := &e.wires[i], at, !e.known
-		text[at] = 'b'
-		at++
-		for word := len(w.last) - 1; word >= 0; word-- {
-			bits := min(w.bits-64*word, 64)
-			value := f.Get(w.at+64*word, bits)
-			if value != w.last[word] {
-				changed = true
-			}
-			w.last[word] = value
-			value <<= -bits & 63
-			for done := 0; done < bits; done, value = done+8, value<<8 {
-				*(*[8]byte)(text[at+done:]) = binaryDigits[value>>56]
-			}
-			at += bits
-		}
-		*(*[16]byte)(text[at:]) = w.name
-		if at += w.nameBytes; !changed {
-			at = start
-		}
+// Append appends the next cycle, given a frame for each scope.
+func (d *Dump) Append(text []byte, frames ...pins.Frame) []byte {
+	text = append(slices.Grow(text, d.room), "0c\n"...)
+	for i := range d.pins {
+		p := &d.pins[i]
+		text = p.appendChanges(text, frames[p.scope])
 	}
-	e.known = true
-	return text[:at]
-}
-
-var binaryDigits = func() (table [256][8]byte) {
-	for value := range table {
-		for bit := range 8 {
-			table[value][7-bit] = '0' + byte(value>>bit&1)
-		}
-	}
-	return table
-}()
-
-// Close ends the last cycle.
-func (w *Writer) Close() error {
-	fmt.Fprintf(w.to, "#%d\n", 10*w.cycle)
-	return w.to.Flush()
+	text = append(strconv.AppendInt(append(text, '#'), 10*d.cycle+5, 10), "\n1c\n#"...)
+	d.cycle++
+	return append(strconv.AppendInt(text, 10*d.cycle, 10), '\n')
 }

@@ -31,7 +31,7 @@ func (s *Source) linkSides() (sides []linkSide) {
 		for _, header := range bus {
 			prefix, isHeader := strings.CutSuffix(header.Name, "_header")
 			head, tag, data := bus.Find(header.When), bus.Find(prefix+"_tag"), bus.Find(prefix+"_data")
-			if !isHeader || head == nil || tag == nil || data == nil || tag.Count != header.Count || data.Count != header.Count {
+			if !isHeader || !isLinkHeader(&header) || head == nil || tag == nil || data == nil || tag.Count != header.Count || data.Count != header.Count {
 				continue
 			}
 			found := linkSide{output: side == 1, head: head.Word}

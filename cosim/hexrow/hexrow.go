@@ -6,9 +6,9 @@ package hexrow
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"hwsim/cosim/pins"
 )
@@ -23,30 +23,37 @@ type Cell struct {
 // Digits returns how many hold that many bits.
 func Digits(bits int) int { return (bits + 3) / 4 }
 
-// Format converts one row at a time.
+// Format converts rows of one shape.
 type Format struct {
 	length int
 	blocks []block
-	number []uint64  // a word for each block
 	moves  [2][]move // for the inputs, and for the outputs
+	number []uint64  // a word for each block
+
+	numbers [][group]uint64 // of the rows that Parse has yet to store
+	frames  [2][group]pins.Frame
+	waiting int
 }
 
-// block describes 16 characters, as two words.
-type block [2]struct {
-	used  uint64 // the bits of each digit that a pin has
-	blank uint64 // the text if every pin is zero
+// group is how many rows Parse stores at once, so that they share the reading of each move.
+const group = 4
+
+// block describes 16 characters as two words, each with its first in the low byte.
+type block struct {
+	blank  [2]uint64 // the text if every pin is zero
+	unused [2]uint64 // of the digits in those bytes, the bits that no pin has
 }
 
 const blockBytes = 16
 
 // move carries bits between a word of the number and a word of a frame. Moves are
-// in the order of the frame's bits, so a word is whole after the last of its own.
+// in the order of the frame's bits.
 type move struct {
 	mask     uint64 // in the frame's word
 	number   uint32
 	frame    uint16
 	rotation uint8 // from the number's word to the frame's
-	carry    int8  // all ones if the move before filled part of the same word
+	last     bool  // of the frame's word
 }
 
 // New returns the format of rows with these cells.
@@ -56,7 +63,7 @@ func New(cells []Cell) *Format {
 		blank = append(append(blank, c.Before...), strings.Repeat("0", Digits(c.Bits))...)
 	}
 	words := (len(blank) + blockBytes - 1) / blockBytes
-	f := &Format{blocks: make([]block, words), number: make([]uint64, words)}
+	f := &Format{blocks: make([]block, words), number: make([]uint64, words), numbers: make([][group]uint64, words)}
 	for _, c := range cells {
 		f.length += len(c.Before) + Digits(c.Bits)
 		f.place(c)
@@ -64,8 +71,8 @@ func New(cells []Cell) *Format {
 	blank = append(blank, make([]byte, blockBytes)...)
 	for i := range f.blocks {
 		for half := range 2 {
-			b := &f.blocks[i][half]
-			b.used, b.blank = spread(uint32(f.number[i]>>(32*(1-half)))), binary.BigEndian.Uint64(blank[blockBytes*i+8*half:])
+			b := &f.blocks[i]
+			b.blank[half], b.unused[half] = binary.LittleEndian.Uint64(blank[blockBytes*i+8*half:]), ^spread(uint32(f.number[i]>>(32*(1-half))))
 		}
 	}
 	return f
@@ -82,7 +89,10 @@ func (f *Format) place(c Cell) {
 		word, from := fromTop/64, 63-fromTop%64
 		n := min(c.Bits-done, 64-from, 64-to%64)
 		ones := ^uint64(0) >> (64 - n)
-		*moves = append(*moves, move{ones << (to % 64), uint32(word), uint16(to / 64), uint8(to - from), -int8(min(to%64, 1))})
+		if before := len(*moves) - 1; before >= 0 && int((*moves)[before].frame) == to/64 {
+			(*moves)[before].last = false
+		}
+		*moves = append(*moves, move{ones << (to % 64), uint32(word), uint16(to / 64), uint8(to - from), true})
 		f.number[word] |= ones << from
 		done += n
 	}
@@ -94,69 +104,41 @@ func (f *Format) Append(text []byte, inputs, outputs pins.Frame) []byte {
 	collect(f.number, inputs, f.moves[0])
 	collect(f.number, outputs, f.moves[1])
 	text = slices.Grow(text, blockBytes*len(f.blocks))
-	format(text[len(text):cap(text)], f.number, f.blocks)
+	format(blocksOf(text[len(text):cap(text)]), f.number, f.blocks)
 	return text[:len(text)+f.length]
 }
 
-// Parse reads a row, if it is exactly what Append would write. The cells must be
-// all the elements of the pins, in order.
+// Parse reads a row, if it is exactly what Append would write. The frames are filled by the
+// next Flush at the latest. The cells must be all the elements of the pins, in order.
 func (f *Format) Parse(text []byte, inputs, outputs pins.Frame) (ok bool) {
 	if len(text) != f.length {
 		return false
 	}
-	var rest [blockBytes]byte
-	whole := len(text) / blockBytes
-	copy(rest[:], text[blockBytes*whole:])
-	if convert(f.number[:whole], text, f.blocks)|convert(f.number[whole:], rest[:], f.blocks[whole:]) != 0 {
+	var rest [1][blockBytes]byte
+	whole, row := len(text)/blockBytes, f.waiting%group
+	copy(rest[0][:], text[blockBytes*whole:])
+	if convert(row, f.numbers[:whole], blocksOf(text), f.blocks)|convert(row, f.numbers[whole:], rest[:], f.blocks[whole:]) != 0 {
 		return false
 	}
-	scatter(inputs, f.number, f.moves[0])
-	scatter(outputs, f.number, f.moves[1])
+	f.frames[0][row], f.frames[1][row] = inputs, outputs
+	if f.waiting++; f.waiting == group {
+		f.Flush()
+	}
 	return true
 }
 
-// Inlined, each of these loops would lose registers to its caller.
-
-//go:noinline
-func collect(number []uint64, frame pins.Frame, moves []move) {
-	for i := range moves {
-		m := &moves[i]
-		number[m.number] |= bits.RotateLeft64(frame[m.frame]&m.mask, -int(m.rotation))
+// Flush fills the frames of all the rows that were parsed.
+func (f *Format) Flush() {
+	for side := 0; side < 2 && f.waiting > 0; side++ {
+		for row := f.waiting; row < group; row++ {
+			f.frames[side][row] = f.frames[side][0]
+		}
+		scatter(&f.frames[side], f.numbers, f.moves[side])
 	}
+	f.waiting = 0
 }
 
-//go:noinline
-func scatter(frame pins.Frame, number []uint64, moves []move) {
-	var word uint64
-	for i := range moves {
-		m := &moves[i]
-		word = word&uint64(m.carry) | bits.RotateLeft64(number[m.number], int(m.rotation))&m.mask
-		frame[m.frame] = word
-	}
-}
-
-//go:noinline
-func format(text []byte, number []uint64, blocks []block) {
-	blocks = blocks[:len(number)]
-	for i, word := range number {
-		b, to := &blocks[i], text[blockBytes*i:blockBytes*(i+1)]
-		binary.BigEndian.PutUint64(to, spelt.of(uint32(word>>32))^b[0].blank)
-		binary.BigEndian.PutUint64(to[8:], spelt.of(uint32(word))^b[1].blank)
-	}
-}
-
-// convert returns zero if the text is sound.
-//
-//go:noinline
-func convert(number []uint64, text []byte, blocks []block) (wrong uint64) {
-	const zeros = '0' * eachByte
-	blocks = blocks[:len(number)]
-	for i := range number {
-		b, from := &blocks[i], text[blockBytes*i:blockBytes*(i+1)]
-		high, low := binary.BigEndian.Uint64(from), binary.BigEndian.Uint64(from[8:])
-		highDigits, lowDigits := values(high)&b[0].used, values(low)&b[1].used
-		wrong |= (spell(highDigits) - zeros + b[0].blank ^ high) | (spell(lowDigits) - zeros + b[1].blank ^ low)
-		number[i] = gather(highDigits, lowDigits)
-	}
-	return wrong
+// blocksOf returns the whole blocks of a text, without copying.
+func blocksOf(text []byte) [][blockBytes]byte {
+	return unsafe.Slice((*[blockBytes]byte)(unsafe.Pointer(unsafe.SliceData(text))), len(text)/blockBytes)
 }

@@ -7,90 +7,95 @@ import (
 	"hwsim/cosim/pins"
 )
 
-// element is one of a pin.
-type element struct {
-	parts   []part
-	unknown []byte // the text that makes all its wires x
+// Every wire is written, and taken back if it has not changed, which is quicker than a branch that no
+// processor foresees. It is written in strides of fixed length, each over what the last wrote too much.
+
+// bundle holds the wires that mean something in the same cycles.
+type bundle struct {
+	narrow  []part   // wires of up to narrowBits
+	wide    [][]part // the others, each with its highest part first
+	unknown []byte   // the text that makes them all x
 }
 
-// part is up to 64 bits of a wire. A wire's highest part comes first.
+const narrowBits = 8
+
+// part is up to 64 bits of a wire.
 type part struct {
 	pins.Window
 	last   uint64
-	end    uint64 // the text that follows a wire's last part
+	end    uint64 // the text that follows the wire's digits
 	bits   uint8
-	begin  uint8 // 1 if a "b" comes first
-	ending uint8 // the bytes of end
+	first  uint8 // where the digits begin: a lone bit needs no "b"
+	length uint8 // of the "b", these digits and the end
 }
 
-// add gives the element a wire, and returns the bytes that are enough for writing it.
-func (e *element) add(at, width int, code string) (room int) {
+// slack is more than writing a wire touches beyond its digits.
+const slack = 128
+
+func (b *bundle) add(at, width int, code string) {
 	begin, end := "b", " "+code+"\n"
 	if width == 1 {
 		begin, end = "", end[1:]
 	}
-	e.unknown = append(e.unknown, begin+"x"+end...)
-	for low := (width - 1) &^ 63; low >= 0; low, begin = low-64, "" {
+	b.unknown = append(b.unknown, begin+"x"+end...)
+	var parts []part
+	for low := (width - 1) &^ 63; low >= 0; low -= 64 {
 		size := min(width-low, 64)
-		e.parts = append(e.parts, part{Window: pins.NewWindow(at+low, size), bits: uint8(size), begin: uint8(len(begin))})
+		parts = append(parts, part{
+			Window: pins.NewWindow(at+low, size), end: binary.LittleEndian.Uint64(append([]byte(end), make([]byte, 8)...)),
+			bits: uint8(size), first: uint8(len(begin)), length: uint8(len(begin) + size + len(end)),
+		})
 	}
-	last := &e.parts[len(e.parts)-1]
-	last.end, last.ending = binary.LittleEndian.Uint64(append([]byte(end), make([]byte, 8)...)), uint8(len(end))
-	return width + partBytes
+	if width <= narrowBits {
+		b.narrow = append(b.narrow, parts...)
+	} else {
+		b.wide = append(b.wide, parts)
+	}
 }
 
-// partBytes is the most that writing a part touches.
-const partBytes = 1 + 64 + 8
-
-func (p *pin) appendChanges(text []byte, f pins.Frame) []byte {
-	valid, known := p.all, p.known
-	if p.guard >= 0 {
-		valid &= f[p.guard]
+// writeNarrow writes the changes at a place in the text, and returns their end. If fresh is not zero, all have changed.
+//
+//go:noinline
+func (b *bundle) writeNarrow(fresh uint64, at int, text []byte, f pins.Frame) int {
+	for i := range b.narrow {
+		p := &b.narrow[i]
+		value := p.Get(f)
+		to, changed := (*[32]byte)(text[at:at+32]), value^p.last|fresh
+		to[0], p.last = 'b', value
+		*(*[8]byte)(to[p.first&1:]) = binaryDigits[uint8(value)<<(-p.bits&7)]
+		binary.LittleEndian.PutUint64(to[(p.first+p.bits)&15:], p.end)
+		at += int(p.length) & int(int64(changed|-changed)>>63)
 	}
-	p.known = valid
-	for rest := known &^ valid; rest != 0; rest &= rest - 1 { // a wire that was never given is x too
-		text = append(text, p.elements[bits.TrailingZeros64(rest)].unknown...)
-	}
-	at := len(text)
-	for text = text[:cap(text)]; valid != 0; valid &= valid - 1 {
-		at = writeChanges(text, at, p.elements[bits.TrailingZeros64(valid)].parts, f, valid&-valid&^known)
-	}
-	return text[:at]
+	return at
 }
 
-// writeChanges writes every wire, and takes back those that have not changed, which is
-// quicker than a branch that no processor foresees. It writes in strides of fixed length,
-// each over what the last wrote too much. If fresh is not zero, all count as changed.
-func writeChanges(text []byte, at int, parts []part, f pins.Frame, fresh uint64) int {
-	start, changed := at, fresh
+// writeWide does the same for one of the other wires.
+func writeWide(fresh uint64, start int, text []byte, f pins.Frame, parts []part) int {
+	at, changed := start+1, fresh
+	text[start] = 'b'
 	for i := range parts {
 		p := &parts[i]
 		value := p.Get(f)
 		changed, p.last = changed|(value^p.last), value
-		to := (*[partBytes]byte)(text[at:])
-		to[0] = 'b'
-		digits := (*[64]byte)(to[p.begin&1:])
+		to := (*[64]byte)(text[at : at+64])
 		value <<= -p.bits & 63
-		*(*[8]byte)(digits[:]) = binaryDigits[value>>56]
-		if p.bits > 8 {
-			*(*[8]byte)(digits[8:]) = binaryDigits[uint8(value>>48)]
-			*(*[8]byte)(digits[16:]) = binaryDigits[uint8(value>>40)]
-			*(*[8]byte)(digits[24:]) = binaryDigits[uint8(value>>32)]
+		if spell(to[:32], uint32(value>>32)); p.bits > 32 {
+			spell(to[32:], uint32(value))
 		}
-		if p.bits > 32 {
-			*(*[8]byte)(digits[32:]) = binaryDigits[uint8(value>>24)]
-			*(*[8]byte)(digits[40:]) = binaryDigits[uint8(value>>16)]
-			*(*[8]byte)(digits[48:]) = binaryDigits[uint8(value>>8)]
-			*(*[8]byte)(digits[56:]) = binaryDigits[uint8(value)]
-		}
-		length := min(p.begin+p.bits, 65)
-		binary.LittleEndian.PutUint64(to[length:], p.end)
-		if at += int(length + p.ending); p.ending != 0 {
-			at -= (at - start) & int(int64(^changed&(changed-1))>>63) // if changed is zero
-			start, changed = at, fresh
-		}
+		at += int(p.bits)
 	}
-	return at
+	p := &parts[0]
+	binary.LittleEndian.PutUint64(text[at:at+8], p.end)
+	if changed == 0 {
+		return start
+	}
+	return at + int(p.length-p.bits) - 1
+}
+
+func spell(to []byte, value uint32) {
+	digits := (*[32]byte)(to)
+	*(*[8]byte)(digits[:]), *(*[8]byte)(digits[8:]) = binaryDigits[value>>24], binaryDigits[uint8(value>>16)]
+	*(*[8]byte)(digits[16:]), *(*[8]byte)(digits[24:]) = binaryDigits[uint8(value>>8)], binaryDigits[uint8(value)]
 }
 
 var binaryDigits = func() (table [256][8]byte) {
@@ -101,3 +106,32 @@ var binaryDigits = func() (table [256][8]byte) {
 	}
 	return table
 }()
+
+// group holds the bundles that the bits of one pin give meaning to.
+type group struct {
+	scope   int
+	guard   int    // that pin's word in the frame, or -1 if there is one bundle, which always has meaning
+	known   uint64 // the bundles that are not x
+	bundles [64]bundle
+}
+
+func (g *group) writeChanges(at int, text []byte, f pins.Frame) int {
+	valid, known := uint64(1), g.known
+	if g.guard >= 0 {
+		valid = f[g.guard]
+	}
+	g.known = valid
+	for rest := known &^ valid; rest != 0; rest &= rest - 1 { // a wire that was never given is x too
+		at += copy(text[at:], g.bundles[bits.TrailingZeros64(rest)&63].unknown)
+	}
+	for ; valid != 0; valid &= valid - 1 {
+		b, fresh := &g.bundles[bits.TrailingZeros64(valid)&63], valid&-valid&^known
+		if len(b.narrow) > 0 {
+			at = b.writeNarrow(fresh, at, text, f)
+		}
+		for _, parts := range b.wide {
+			at = writeWide(fresh, at, text, f, parts)
+		}
+	}
+	return at
+}

@@ -19,39 +19,27 @@ type Scope struct {
 
 // Dump makes the text of consecutive cycles.
 type Dump struct {
-	pins  []pin
-	wires int
-	room  int // bytes that are enough for any cycle
-	cycle int64
-}
-
-// pin is up to 64 elements of one.
-type pin struct {
-	scope    int
-	guard    int    // the word of the frame whose bits give the elements meaning, or -1
-	all      uint64 // a bit for each element
-	known    uint64 // those that are not x
-	elements []element
+	groups []*group
+	wires  int
+	room   int // bytes that are enough for any cycle
+	cycle  int64
 }
 
 // New returns a dump that begins at a cycle, and the text that declares its wires.
 func New(top string, first int64, scopes ...Scope) (d *Dump, head []byte) {
-	d = &Dump{cycle: first, room: 64}
+	d = &Dump{cycle: first, room: slack}
 	head = fmt.Appendf(nil, "$timescale 1ns $end\n$scope module %s $end\n$var wire 1 c clk $end\n", top)
 	for i, scope := range scopes {
 		if scope.Name != "" {
 			head = fmt.Appendf(head, "$scope module %s $end\n", scope.Name)
 		}
 		for _, p := range scope.Bus {
-			guard, elements := -1, make([]element, p.Count)
+			guard := -1
 			if scope.Masked && p.When != "" {
 				guard = scope.Bus.Find(p.When).Word
 			}
-			for number := range elements {
-				head = d.declare(head, &elements[number], &p, number)
-			}
-			for some := range slices.Chunk(elements, 64) {
-				d.pins = append(d.pins, pin{scope: i, guard: guard, all: 1<<len(some) - 1, elements: some})
+			for element := range p.Count {
+				head = d.declare(head, d.bundle(i, guard, element), &p, element)
 			}
 		}
 		if scope.Name != "" {
@@ -61,16 +49,29 @@ func New(top string, first int64, scopes ...Scope) (d *Dump, head []byte) {
 	return d, fmt.Appendf(head, "$upscope $end\n$enddefinitions $end\n#%d\n", 10*first)
 }
 
+// bundle returns that of an element.
+func (d *Dump) bundle(scope, guard, element int) *bundle {
+	i := slices.IndexFunc(d.groups, func(g *group) bool { return g.scope == scope && g.guard == guard })
+	if i < 0 {
+		i, d.groups = len(d.groups), append(d.groups, &group{scope: scope, guard: guard})
+	}
+	if guard < 0 {
+		element = 0
+	}
+	return &d.groups[i].bundles[element]
+}
+
 // declare adds an element's wires: the whole, and each of its fields.
-func (d *Dump) declare(head []byte, e *element, p *pins.Pin, number int) []byte {
-	name, at, code := p.Name, p.At(number), ""
+func (d *Dump) declare(head []byte, b *bundle, p *pins.Pin, element int) []byte {
+	name, at, code := p.Name, p.At(element), ""
 	if p.Count > 1 {
-		name = fmt.Sprint(p.Name, "_", number)
+		name = fmt.Sprint(p.Name, "_", element)
 	}
 	for i, f := range slices.Concat([]pins.Field{{Bits: p.Bits}}, p.Fields) {
 		if i == 0 || f.Bits < p.Bits { // a lone field is another name for the whole
 			code, d.wires = codeOf(d.wires), d.wires+1
-			d.room += e.add(at, f.Bits, code)
+			b.add(at, f.Bits, code)
+			d.room += f.Bits + len("b \n") + len(code)
 		}
 		if i > 0 {
 			f.Name, at = "_"+f.Name, at+f.Bits
@@ -92,11 +93,11 @@ func codeOf(wire int) (code string) {
 // Append appends the next cycle, given a frame for each scope.
 func (d *Dump) Append(text []byte, frames ...pins.Frame) []byte {
 	text = append(slices.Grow(text, d.room), "0c\n"...)
-	for i := range d.pins {
-		p := &d.pins[i]
-		text = p.appendChanges(text, frames[p.scope])
+	at := len(text)
+	for _, g := range d.groups {
+		at = g.writeChanges(at, text[:cap(text)], frames[g.scope])
 	}
-	text = append(strconv.AppendInt(append(text, '#'), 10*d.cycle+5, 10), "\n1c\n#"...)
+	text = append(strconv.AppendInt(append(text[:at], '#'), 10*d.cycle+5, 10), "\n1c\n#"...)
 	d.cycle++
 	return append(strconv.AppendInt(text, 10*d.cycle, 10), '\n')
 }

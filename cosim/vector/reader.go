@@ -72,6 +72,7 @@ func (r *Reader) Read(inputs, outputs pins.Frames, lines []int) (cycles int, err
 			lines[cycles] = r.line
 		}
 	}
+	r.rows.Flush()
 	r.sum.add(inputs.Slice(0, cycles), outputs.Slice(0, cycles))
 	if err == nil && cycles < inputs.Len() {
 		if err = r.checkEnd(string(line)); err == nil {

@@ -42,7 +42,7 @@ func newRowFormat(spec *pins.Spec) *rowFormat {
 	return &rowFormat{hexrow.New(cells), spec}
 }
 
-// parse reads a row's values into frames.
+// parse reads a row's values into frames, by the next Flush.
 func (f *rowFormat) parse(text []byte, inputs, outputs pins.Frame) error {
 	if f.Parse(text, inputs, outputs) {
 		return nil

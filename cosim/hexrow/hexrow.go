@@ -30,30 +30,29 @@ type Format struct {
 	moves  [2][]move // for the inputs, and for the outputs
 	number []uint64  // a word for each block
 
-	numbers [][group]uint64 // of the rows that Parse has yet to store
-	frames  [2][group]pins.Frame
+	frames  [2][group]pins.Frame // of the rows that Parse has yet to store
 	waiting int
+	words   [][group]uint64 // those of one side, word by word
 }
 
 // group is how many rows Parse stores at once, so that they share the reading of each move.
-const group = 4
+const group = 8
 
 // block describes 16 characters as two words, each with its first in the low byte.
 type block struct {
-	blank  [2]uint64 // the text if every pin is zero
-	unused [2]uint64 // of the digits in those bytes, the bits that no pin has
+	blank  [2]uint64     // the text if every pin is zero
+	unused [2]uint64     // of the digits in those bytes, the bits that no pin has
+	number [group]uint64 // in each row that waits
 }
 
 const blockBytes = 16
 
-// move carries bits between a word of the number and a word of a frame. Moves are
-// in the order of the frame's bits.
+// move carries bits between a word of the number and a word of a frame.
 type move struct {
 	mask     uint64 // in the frame's word
 	number   uint32
 	frame    uint16
 	rotation uint8 // from the number's word to the frame's
-	last     bool  // of the frame's word
 }
 
 // New returns the format of rows with these cells.
@@ -63,7 +62,7 @@ func New(cells []Cell) *Format {
 		blank = append(append(blank, c.Before...), strings.Repeat("0", Digits(c.Bits))...)
 	}
 	words := (len(blank) + blockBytes - 1) / blockBytes
-	f := &Format{blocks: make([]block, words), number: make([]uint64, words), numbers: make([][group]uint64, words)}
+	f := &Format{blocks: make([]block, words), number: make([]uint64, words)}
 	for _, c := range cells {
 		f.length += len(c.Before) + Digits(c.Bits)
 		f.place(c)
@@ -89,10 +88,7 @@ func (f *Format) place(c Cell) {
 		word, from := fromTop/64, 63-fromTop%64
 		n := min(c.Bits-done, 64-from, 64-to%64)
 		ones := ^uint64(0) >> (64 - n)
-		if before := len(*moves) - 1; before >= 0 && int((*moves)[before].frame) == to/64 {
-			(*moves)[before].last = false
-		}
-		*moves = append(*moves, move{ones << (to % 64), uint32(word), uint16(to / 64), uint8(to - from), true})
+		*moves = append(*moves, move{ones << (to % 64), uint32(word), uint16(to / 64), uint8(to - from)})
 		f.number[word] |= ones << from
 		done += n
 	}
@@ -109,7 +105,7 @@ func (f *Format) Append(text []byte, inputs, outputs pins.Frame) []byte {
 }
 
 // Parse reads a row, if it is exactly what Append would write. The frames are filled by the
-// next Flush at the latest. The cells must be all the elements of the pins, in order.
+// next Flush at the latest.
 func (f *Format) Parse(text []byte, inputs, outputs pins.Frame) (ok bool) {
 	if len(text) != f.length {
 		return false
@@ -117,7 +113,7 @@ func (f *Format) Parse(text []byte, inputs, outputs pins.Frame) (ok bool) {
 	var rest [1][blockBytes]byte
 	whole, row := len(text)/blockBytes, f.waiting%group
 	copy(rest[0][:], text[blockBytes*whole:])
-	if convert(row, f.numbers[:whole], blocksOf(text), f.blocks)|convert(row, f.numbers[whole:], rest[:], f.blocks[whole:]) != 0 {
+	if convert(f.blocks[:whole], blocksOf(text), row)|convert(f.blocks[whole:], rest[:], row) != 0 {
 		return false
 	}
 	f.frames[0][row], f.frames[1][row] = inputs, outputs
@@ -130,10 +126,11 @@ func (f *Format) Parse(text []byte, inputs, outputs pins.Frame) (ok bool) {
 // Flush fills the frames of all the rows that were parsed.
 func (f *Format) Flush() {
 	for side := 0; side < 2 && f.waiting > 0; side++ {
-		for row := f.waiting; row < group; row++ {
-			f.frames[side][row] = f.frames[side][0]
+		f.words = append(f.words[:0], make([][group]uint64, len(f.frames[side][0]))...)
+		scatter(f.words, f.blocks, f.moves[side])
+		for row, frame := range f.frames[side][:f.waiting] {
+			extract(frame, f.words, row)
 		}
-		scatter(&f.frames[side], f.numbers, f.moves[side])
 	}
 	f.waiting = 0
 }

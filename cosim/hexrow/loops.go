@@ -17,20 +17,27 @@ func collect(number []uint64, frame pins.Frame, moves []move) {
 	}
 }
 
-// scatter stores the first frame last, so that it may stand in for missing ones.
-//
 //go:noinline
-func scatter(frames *[group]pins.Frame, numbers [][group]uint64, moves []move) {
-	var a, b, c, d uint64
+func scatter(words [][group]uint64, blocks []block, moves []move) {
 	for i := range moves {
 		m := &moves[i]
-		from, turn := &numbers[m.number], int(m.rotation)
-		a, b = a|bits.RotateLeft64(from[0], turn)&m.mask, b|bits.RotateLeft64(from[1], turn)&m.mask
-		c, d = c|bits.RotateLeft64(from[2], turn)&m.mask, d|bits.RotateLeft64(from[3], turn)&m.mask
-		if word := m.frame; m.last {
-			frames[3][word], frames[2][word], frames[1][word], frames[0][word] = d, c, b, a
-			a, b, c, d = 0, 0, 0, 0
-		}
+		to, from, turn, mask := &words[m.frame], &blocks[m.number].number, int(m.rotation), m.mask
+		to[0] |= bits.RotateLeft64(from[0], turn) & mask
+		to[1] |= bits.RotateLeft64(from[1], turn) & mask
+		to[2] |= bits.RotateLeft64(from[2], turn) & mask
+		to[3] |= bits.RotateLeft64(from[3], turn) & mask
+		to[4] |= bits.RotateLeft64(from[4], turn) & mask
+		to[5] |= bits.RotateLeft64(from[5], turn) & mask
+		to[6] |= bits.RotateLeft64(from[6], turn) & mask
+		to[7] |= bits.RotateLeft64(from[7], turn) & mask
+	}
+}
+
+//go:noinline
+func extract(frame pins.Frame, words [][group]uint64, row int) {
+	words, row = words[:len(frame)], row&(group-1)
+	for i := range frame {
+		frame[i] = words[i][row]
 	}
 }
 
@@ -68,37 +75,40 @@ func spread(value uint32) (digits uint64) {
 	return digits
 }
 
-// words holds constants as variables, which the processor can use straight from memory.
-var words = struct{ ones, sixes, evenBytes, evenPairs, join uint64 }{
-	0x0101010101010101, 0x0606060606060606, 0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 1 | 1<<48,
-}
+// As variables, these spare the loop from making each constant anew.
+var (
+	lowBits, sixes, sixteens uint64 = 0x0101010101010101, 0x0606060606060606, 0x1010101010101010
+	evenBytes, evenPairs     uint64 = 0x00ff00ff00ff00ff, 0x0000ffff0000ffff
+	join                            = [3]uint64{1 | 1<<12, 1 | 1<<24, 1 | 1<<48}
+)
 
-// convert fills a row of the numbers, eight digits at a time. It returns zero if the text is sound.
+// convert fills in a row's number, eight digits at a time. It returns zero if the text is sound.
 //
 //go:noinline
-func convert(row int, numbers [][group]uint64, text [][blockBytes]byte, blocks []block) (wrong uint64) {
-	var misspelt uint64
-	text, blocks = text[:len(numbers)], blocks[:len(numbers)]
-	for i := range numbers {
-		high, notHigh := digitsOf(binary.LittleEndian.Uint64(text[i][:]) ^ blocks[i].blank[0])
-		wrong, misspelt, high = wrong|high&blocks[i].unused[0], misspelt|notHigh, gather(high)
-		low, notLow := digitsOf(binary.LittleEndian.Uint64(text[i][8:]) ^ blocks[i].blank[1])
-		wrong, misspelt, low = wrong|low&blocks[i].unused[1], misspelt|notLow, gather(low)
-		numbers[i][row&(group-1)] = high<<32 | low
+func convert(blocks []block, text [][blockBytes]byte, row int) (wrong uint64) {
+	text = text[:len(blocks)]
+	for i := range blocks {
+		b := &blocks[i]
+		high, misspelt := digitsOf(binary.LittleEndian.Uint64(text[i][:]) ^ b.blank[0])
+		wrong |= (high | misspelt) & b.unused[0]
+		b.number[row&(group-1)] = gather(high) << 32
+		low, misspelt := digitsOf(binary.LittleEndian.Uint64(text[i][8:]) ^ b.blank[1])
+		wrong |= (low | misspelt) & b.unused[1]
+		b.number[row&(group-1)] |= gather(low)
 	}
-	return wrong | misspelt&words.ones
+	return wrong
 }
 
-// digitsOf takes how characters differ from zeros. One that is no digit gives a byte above
-// 15, or sets bit 0 of its byte in misspelt.
+// digitsOf takes how characters differ from zeros. For one that is no digit, its byte
+// in one of the results is above 15.
 func digitsOf(text uint64) (digits, misspelt uint64) {
-	letters := text >> 6 & words.ones
+	letters := text >> 6 & lowBits
 	digits = text - letters*(('a'^'0')-10)
-	return digits, (digits+words.sixes)>>4 ^ letters
+	return digits, (digits+sixes)&sixteens ^ letters<<4
 }
 
 // gather is the reverse of spread. Each product sets a number beside the one that follows it.
 func gather(digits uint64) uint64 {
-	pairs := digits * (1 | 1<<12) >> 8 & words.evenBytes
-	return pairs * (1 | 1<<24) >> 16 & words.evenPairs * words.join >> 32
+	pairs := digits * join[0] >> 8 & evenBytes
+	return pairs * join[1] >> 16 & evenPairs * join[2] >> 32
 }

@@ -22,11 +22,13 @@ const narrowBits = 8
 // part is up to 64 bits of a wire.
 type part struct {
 	pins.Window
-	last   uint64
-	end    uint64 // the text that follows the wire's digits
-	bits   uint8
-	first  uint8 // where the digits begin: a lone bit needs no "b"
-	length uint8 // of the "b", these digits and the end
+	last      uint64
+	end       uint64 // the text that follows the wire's digits
+	bits      uint8
+	first     uint8 // where the digits begin: a lone bit needs no "b"
+	digitsEnd uint8
+	scale     uint8 // of a narrow wire: brings its first digit to the top of a byte
+	length    uint8 // of the "b", these digits and the end
 }
 
 // slack is more than writing a wire touches beyond its digits.
@@ -43,7 +45,7 @@ func (b *bundle) add(at, width int, code string) {
 		size := min(width-low, 64)
 		parts = append(parts, part{
 			Window: pins.NewWindow(at+low, size), end: binary.LittleEndian.Uint64(append([]byte(end), make([]byte, 8)...)),
-			bits: uint8(size), first: uint8(len(begin)), length: uint8(len(begin) + size + len(end)),
+			bits: uint8(size), first: uint8(len(begin)), digitsEnd: uint8(len(begin) + size), scale: 1 << (-size & 7), length: uint8(len(begin) + size + len(end)),
 		})
 	}
 	if width <= narrowBits {
@@ -53,18 +55,18 @@ func (b *bundle) add(at, width int, code string) {
 	}
 }
 
-// writeNarrow writes the changes at a place in the text, and returns their end. If fresh is not zero, all have changed.
+// writeNarrow writes the changes at a place in the text, and returns their end. If fresh is 1, all have changed.
 //
 //go:noinline
-func (b *bundle) writeNarrow(fresh uint64, at int, text []byte, f pins.Frame) int {
-	for i := range b.narrow {
-		p := &b.narrow[i]
+func writeNarrow(fresh uint64, at int, text []byte, f pins.Frame, parts []part) int {
+	for i := range parts {
+		p := &parts[i]
 		value := p.Get(f)
-		to, changed := (*[32]byte)(text[at:at+32]), value^p.last|fresh
+		to := (*[32]byte)(text[at : at+32])
+		at += int(p.length) & (-int(value^p.last|fresh) >> 63)
 		to[0], p.last = 'b', value
-		*(*[8]byte)(to[p.first&1:]) = binaryDigits[uint8(value)<<(-p.bits&7)]
-		binary.LittleEndian.PutUint64(to[(p.first+p.bits)&15:], p.end)
-		at += int(p.length) & int(int64(changed|-changed)>>63)
+		*(*[8]byte)(to[p.first&1:]) = binaryDigits[uint8(value)*p.scale]
+		binary.LittleEndian.PutUint64(to[p.digitsEnd&15:], p.end)
 	}
 	return at
 }
@@ -125,9 +127,9 @@ func (g *group) writeChanges(at int, text []byte, f pins.Frame) int {
 		at += copy(text[at:], g.bundles[bits.TrailingZeros64(rest)&63].unknown)
 	}
 	for ; valid != 0; valid &= valid - 1 {
-		b, fresh := &g.bundles[bits.TrailingZeros64(valid)&63], valid&-valid&^known
+		b, fresh := &g.bundles[bits.TrailingZeros64(valid)&63], ^known>>bits.TrailingZeros64(valid)&1
 		if len(b.narrow) > 0 {
-			at = b.writeNarrow(fresh, at, text, f)
+			at = writeNarrow(fresh, at, text, f, b.narrow)
 		}
 		for _, parts := range b.wide {
 			at = writeWide(fresh, at, text, f, parts)

@@ -1,9 +1,11 @@
-.PHONY: verify build test lint soak strength bench vectors profile clean
+.PHONY: verify tools build test lint dist soak strength bench vectors profile clean
 
 # Checks the RTL against the shipped vectors.
-verify: build
-	@ci/install verify
+verify: tools build
 	bin/hwsim verify --vectors vectors/
+
+tools:
+	@ci/install verify
 
 build:
 	go build -o bin/hwsim ./cmd/hwsim
@@ -19,20 +21,24 @@ lint:
 	@ci/install test
 	ci/lint
 
+# Builds archives and Debian packages into dist/. Set PLATFORMS to pick some, and VERSION to name the release.
+dist:
+	@ci/install dist
+	ci/dist $(PLATFORMS)
+
 # Checks over 100 million cycles of fresh stimulus on random switches, and more on NICs and systems.
-soak:
-	@ci/install verify
+soak: tools
 	go test -v -timeout 0 ./rtl -run Random -configurations 48 -port-cycles 12000000
 
 # Measures what the shipped vectors reach and notice, and runs the proofs.
 strength: build
+	@ci/install strength
 	bin/hwsim cover
 	bin/hwsim mutate
 	bin/hwsim prove
 
 # Set BOOKSIM and COCOTB for the ratios to those peers, and TABLES to pick some.
-bench: build
-	@ci/install verify
+bench: tools build
 	go run -pgo=cmd/hwsim/default.pgo ./ci/bench bin/hwsim $(TABLES)
 
 # Writes the shipped vectors anew from their scenarios.
@@ -49,4 +55,4 @@ profile:
 	go tool pprof -proto bin/experiment.prof bin/cosim.prof bin/soak.prof > cmd/hwsim/default.pgo
 
 clean:
-	rm -rf bin hwsim-out .tools
+	rm -rf bin dist hwsim-out .tools

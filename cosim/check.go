@@ -152,6 +152,8 @@ func (c Checker) instanceFor(name string, spec *pins.Spec) (*unit.Instance, erro
 		return nil, err
 	}
 	switch design := c.revision(u.Name, u.Revision); {
+	case spec.Revision < design && u.Revision < design:
+		return nil, fmt.Errorf("the vector is stale, and so is this hwsim: the RTL's %s is revision %d, and the model's %d; raise that in cosim/unit, or upgrade, and then run `hwsim gen --refresh %s`", u.Name, design, u.Revision, name)
 	case spec.Revision < design:
 		return nil, fmt.Errorf("the vector is stale: it is for revision %d of %s, not %d; renew it with `hwsim gen --refresh %s`", spec.Revision, u.Name, design, name)
 	case spec.Revision > design:

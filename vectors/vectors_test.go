@@ -3,9 +3,11 @@ package vectors_test
 import (
 	"bytes"
 	"flag"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +15,7 @@ import (
 	"hwsim/cosim/directed"
 	"hwsim/cosim/unit"
 	"hwsim/experiment/strength"
+	"hwsim/internal/fault"
 	"hwsim/scenario"
 )
 
@@ -21,6 +24,7 @@ var update = flag.Bool("update", false, "write the vectors anew from their scena
 func TestTheModelHasNotDrifted(t *testing.T) {
 	scenarios, _ := filepath.Glob("*/*.toml")
 	size, reached, covered, largeBuilds := 0, map[string]int64{}, map[string]bool{}, map[string]bool{}
+	changed := map[string]bool{}
 	for _, path := range scenarios {
 		s, err := scenario.Load(path)
 		if err != nil {
@@ -37,11 +41,15 @@ func TestTheModelHasNotDrifted(t *testing.T) {
 			t.Fatalf("%s: %v", path, err)
 		}
 		path = strings.TrimSuffix(path, ".toml") + ".hwv"
-		if *update {
-			err = os.WriteFile(path, fresh.Bytes(), 0o666)
-		}
-		if frozen, _ := os.ReadFile(path); err != nil || !bytes.Equal(frozen, fresh.Bytes()) {
-			t.Errorf("%s is not what its scenario gives now. If that is meant, run `make vectors`; if the unit's behaviour changed, raise its revision first.", path)
+		if frozen, _ := os.ReadFile(path); !bytes.Equal(frozen, fresh.Bytes()) {
+			// Without a new revision, every older vector would blame the new design.
+			if _, err := (cosim.Checker{}).Vector(t.Context(), path, bytes.NewReader(frozen)); fault.KindOf(err) == fault.Wrong {
+				changed[s.Unit] = true
+			} else if !*update {
+				t.Errorf("%s is not what its scenario gives now. If that is meant, run `make vectors`.", path)
+			} else if err := os.WriteFile(path, fresh.Bytes(), 0o666); err != nil {
+				t.Error(err)
+			}
 		}
 		size, covered[s.Unit] = size+fresh.Len(), true
 		for field, count := range reflect.ValueOf(*result.Events).Fields() {
@@ -50,6 +58,9 @@ func TestTheModelHasNotDrifted(t *testing.T) {
 		if s.Unit == "switch" || s.Unit == "system" {
 			largeBuilds[result.Spec.Settings()] = true
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(changed)) {
+		t.Errorf("The model of %s has changed. If that is meant, raise its revision in cosim/unit and rtl/%[1]s.sv, and run `make vectors`.", name)
 	}
 	if frozen, _ := filepath.Glob("*/*.hwv"); len(frozen) != len(scenarios) || len(covered) != len(unit.Names()) {
 		t.Errorf("%d vectors for %d scenarios cover %d of %d units", len(frozen), len(scenarios), len(covered), len(unit.Names()))

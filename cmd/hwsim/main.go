@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hwsim/experiment/regress"
 	"hwsim/internal/fault"
 )
 
@@ -60,7 +61,12 @@ input; 3 could not check.`,
 		Example: `  hwsim verify --vectors
   hwsim run examples/uniform.toml`,
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
-		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return flags.accept(command) },
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			if file := regress.EditedTwin(); file != "" {
+				fmt.Fprintf(os.Stderr, "This program is older than %s, and may hold another model; `make build` renews it.\n", file)
+			}
+			return flags.accept(command)
+		},
 	}
 	root.PersistentFlags().BoolVar(&flags.json, "json", false, "print one JSON document")
 	root.PersistentFlags().IntVar(&flags.jobs, "jobs", runtime.GOMAXPROCS(0), "use at most this many threads, and checks at a time")

@@ -126,13 +126,7 @@ func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report
 	bar := newProgress(cycles)
 	defer bar.clear()
 	suite.Checker = cosim.Checker{Target: design.Target, Progress: bar.add}
-	suite.OnResult = func(r *regress.Result) {
-		if bar.clear(); r.Status == regress.Error {
-			fmt.Fprintln(os.Stderr, r)
-		} else if !f.json {
-			fmt.Println(r)
-		}
-	}
+	suite.OnResult = f.resultPrinter(bar)
 	var report *regress.Report
 	if slurm == nil {
 		report, err = suite.Run(ctx, cases)
@@ -148,4 +142,23 @@ func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report
 		report.Target, report.Tool, report.RTL = string(on), design.Tool, design.RTL
 	}
 	return report, err
+}
+
+// resultPrinter prints results as they come. An error that many share, such as a syntax error, is given once.
+func (f *verifyFlags) resultPrinter(bar progress) func(*regress.Result) {
+	firstWith := map[string]string{}
+	return func(r *regress.Result) {
+		bar.clear()
+		switch first, repeated := firstWith[r.Message]; {
+		case r.Status != regress.Error:
+			if !f.json {
+				fmt.Println(r)
+			}
+		case repeated:
+			fmt.Fprintf(os.Stderr, "ERROR %s: as for %s\n", r.Name, first)
+		default:
+			firstWith[r.Message] = r.Name
+			fmt.Fprintln(os.Stderr, r)
+		}
+	}
 }

@@ -3,6 +3,8 @@ package regress
 import (
 	"fmt"
 	"strings"
+
+	"hwsim/cosim"
 )
 
 // String gives a pass in one line, and anything else in full.
@@ -37,6 +39,9 @@ func (r *Result) Details() string {
 		text += r.Message + "\n"
 	} else {
 		text += m.Report()
+		if m.Side == cosim.ModelSide && m.Line > 0 {
+			text += "The model has changed since this vector was made. If that is meant, raise the unit's revision, and make the vector anew.\n"
+		}
 		if m.Line > 0 {
 			text += fmt.Sprintf("vector:   %s:%d\n", r.Name, m.Line)
 		}
@@ -55,7 +60,7 @@ func (r *Result) Details() string {
 
 // String says how much was compared, with what.
 func (r *Report) String() string {
-	text := fmt.Sprintf("%d passed, %d failed", r.Passed, r.Failed)
+	text := r.failuresByUnit() + fmt.Sprintf("%d passed, %d failed", r.Passed, r.Failed)
 	if r.Errors > 0 {
 		text += fmt.Sprintf(", %d could not be checked", r.Errors)
 	}

@@ -18,7 +18,15 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"hwsim": main}) }
 
-func TestScripts(t *testing.T) { runScripts(t, "testdata") }
+func TestScripts(t *testing.T) {
+	// Scripts have no home, so those that run go must be told where its caches are.
+	caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	builds, modules, _ := strings.Cut(strings.TrimSpace(string(caches)), "\n")
+	runScripts(t, "testdata", "GOCACHE="+builds, "GOMODCACHE="+modules)
+}
 
 // runScripts runs the command as users type it, outside the checkout at $ROOT.
 func runScripts(t *testing.T, folder string, variables ...string) {

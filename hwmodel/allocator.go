@@ -8,7 +8,7 @@ type plane struct {
 	number                  uint8
 	first, end              uint8                // of the connections, counting round
 	connections             [MaxPorts]connection // in the order in which they end
-	inputOf                 [MaxPorts]uint8      // by busy output
+	inputOf                 [MaxPorts]uint8      // by busy output, with speedup
 }
 
 // connection holds an input and output together until a packet's tail. From the top:
@@ -22,7 +22,7 @@ func (p *plane) connect(in, out int, until int64) {
 	for ; place != p.first && p.connections[(place-1)%MaxPorts].until() > until; place-- {
 		p.connections[place%MaxPorts] = p.connections[(place-1)%MaxPorts]
 	}
-	p.connections[place%MaxPorts], p.inputOf[out&63], p.end = connection(until<<12|int64(in<<6|out)), uint8(in), p.end+1
+	p.connections[place%MaxPorts], p.end = connection(until<<12|int64(in<<6|out)), p.end+1
 	p.busyInputs, p.busyOutputs = p.busyInputs|bit(in), p.busyOutputs|bit(out)
 }
 
@@ -91,7 +91,9 @@ func (s *Switch) allocate(now int64, own, other *plane) (again bool) {
 				from = c.takeTurn(in, out, s.steppers[out], &c.turns[out*s.Ports+in])
 			}
 			if p := s.send(now, from, own.number, in, out); p.Length > 1 || other != nil {
-				own.connect(in, out, now+int64(p.Length))
+				if own.connect(in, out, now+int64(p.Length)); other != nil {
+					own.inputOf[out] = uint8(in)
+				}
 				s.nextRelease = min(s.nextRelease, now+int64(p.Length))
 			} else {
 				again = true

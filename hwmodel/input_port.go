@@ -50,19 +50,20 @@ func (s *source) push(in, out int, p *Packet) {
 	} else if q := &s.queues[out*s.stride+in]; s.askers[out&63]&bit(in) != 0 {
 		q.Push(p)
 	} else { // the masks are in the cache, and the queue need not be read
-		*q, p.next = Queue{p, p}, nil
+		q.begin(p)
 		s.ask(in, out)
 	}
 }
 
 func (s *source) pop(in, out int) *Packet {
-	p := s.queues[out*s.stride+in].Pop()
-	if p.next == nil {
+	q := &s.queues[out*s.stride+in]
+	p := q.Pop()
+	if q.tail == nil {
 		s.withdraw(in, out)
 		s.occupied &^= bit(in)
 	} else if s.stride == 0 {
 		s.withdraw(in, out)
-		s.present(in, p.next)
+		s.present(in, q.Front())
 	}
 	return p
 }

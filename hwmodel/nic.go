@@ -200,7 +200,7 @@ func (n *NIC) Issue(now int64) (p *Packet, repaid int) {
 	return nil, NoLane
 }
 
-func (n *NIC) canReply() bool { return n.replies.Front() != nil && n.open&1 != 0 }
+func (n *NIC) canReply() bool { return n.replies.tail != nil && n.open&1 != 0 }
 
 // start takes the link and the credits for a packet.
 func (n *NIC) start(now int64, lane uint8, flits int) {

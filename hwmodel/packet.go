@@ -73,6 +73,7 @@ type Pool struct {
 
 	Departures
 	switches uint16
+	soon     []*Queue
 	requests Requests
 	merged   [MaxPorts]uint64
 }

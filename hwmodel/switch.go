@@ -239,10 +239,9 @@ func (s *Switch) sourceOf(d *Departure) *source { return &s.sources[min(int(d.La
 func (s *Switch) Stalled(in, lane int) (waits [][2]int, full bool) {
 	from, flits := &s.sources[lane], 0
 	for queue := in; queue < len(from.queues); queue += s.Ports {
-		for p := from.queues[queue].Front(); p != nil; p = p.next {
-			if flits += int(p.Length); p == from.queues[queue].Front() {
-				waits = append(waits, [2]int{int(p.port), int(s.leavesOn(from, in, int(p.port)).lane)})
-			}
+		if p := from.queues[queue].Front(); p != nil {
+			flits += from.queues[queue].flits()
+			waits = append(waits, [2]int{int(p.port), int(s.leavesOn(from, in, int(p.port)).lane)})
 		}
 	}
 	return waits, flits > s.Buffer-s.MaxPacket && !from.speculative
@@ -256,9 +255,7 @@ func (s *Switch) Fullest() (fullest [MaxPorts]int32) {
 			out := lowest(outputs)
 			for inputs := from.askers[out]; inputs != 0; inputs &= inputs - 1 {
 				in := lowest(inputs)
-				for p := from.queues[out*from.stride+in].Front(); p != nil; p = p.next {
-					held[in] += int32(p.Length)
-				}
+				held[in] += int32(from.queues[out*from.stride+in].flits())
 				fullest[in] = max(fullest[in], held[in])
 			}
 		}

@@ -4,26 +4,47 @@ package hwmodel
 // bound what they hold together.
 type VOQBuffer []Queue
 
-// Queue holds packets in order of arrival. Its zero value is empty.
-type Queue struct{ head, tail *Packet }
+// Queue holds packets in order of arrival. They form a ring, so that the many queues
+// of a switch take a word each. Its zero value is empty.
+type Queue struct{ tail *Packet }
 
 // Push appends a packet.
 func (q *Queue) Push(p *Packet) {
-	p.next = nil
-	if q.head == nil {
-		q.head = p
+	if tail := q.tail; tail == nil {
+		q.begin(p)
 	} else {
-		q.tail.next = p
+		q.tail, p.next, tail.next = p, tail.next, p
 	}
-	q.tail = p
 }
 
+// begin is Push for a queue that is known to be empty.
+func (q *Queue) begin(p *Packet) { q.tail, p.next = p, p }
+
 // Front returns the oldest packet, or nil.
-func (q *Queue) Front() *Packet { return q.head }
+func (q *Queue) Front() *Packet {
+	if q.tail == nil {
+		return nil
+	}
+	return q.tail.next
+}
 
 // Pop removes and returns the oldest packet. There must be one.
 func (q *Queue) Pop() *Packet {
-	p := q.head
-	q.head = p.next
+	tail := q.tail
+	p := tail.next
+	if p == tail {
+		q.tail = nil
+	} else {
+		tail.next = p.next
+	}
 	return p
+}
+
+func (q *Queue) flits() (sum int) {
+	for p := q.Front(); p != nil; p = p.next {
+		if sum += int(p.Length); p == q.tail {
+			break
+		}
+	}
+	return sum
 }

@@ -55,7 +55,7 @@ func (c *Config) allGroups() []traffic.Group {
 
 // Bytes estimates a fabric's memory at a moderate load.
 func (c *Config) Bytes() int {
-	const perQueue, perLane, perSwitch, perNode = 16, 1 << 10, 8 << 10, 2 << 10
+	const perQueue, perLane, perSwitch, perNode = 8, 1 << 10, 8 << 10, 2 << 10
 	net := c.Network
 	return len(net.Switches)*(c.Switch.Lanes.Count*(net.Ports*net.Ports*perQueue+perLane)+perSwitch) + len(net.Nodes)*perNode
 }

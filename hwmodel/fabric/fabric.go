@@ -22,6 +22,7 @@ type Fabric struct {
 	links       []link // from each port of each switch, then from each node
 	debts       []debt // by the link that leads back, then lane
 	ports       int
+	large       bool // see prefetch.go
 	longestLink int
 	window      int64     // cycles
 	outboxes    []*outbox // by thread
@@ -35,6 +36,7 @@ type Fabric struct {
 	pool        hwmodel.Pool
 	wheel       wheel
 	arrivals    []arrival // at the NICs in this cycle, if their order matters
+	soon        []*host   // that are about to run
 	nodeOf      []int32   // by address
 	addresses   []uint32  // by node
 	labels      uint16    // the mask of a label
@@ -60,7 +62,7 @@ func New(config Config) *Fabric {
 	if f.nextWrite, f.nextSample, f.nextSoftware = hwmodel.Never, hwmodel.Never, hwmodel.Never; config.marksLate() {
 		f.nextWrite = config.ProtocolStart
 	}
-	f.Ledger, f.crew.Fabric = newLedger(&f.config), f
+	f.Ledger, f.crew.Fabric, f.large = newLedger(&f.config), f, config.Bytes() >= largeBytes
 	for at := range net.Switches {
 		for _, peer := range net.Switches[at].Peers {
 			f.addLink(peer)

@@ -111,6 +111,9 @@ func (f *Fabric) runHosts(from, until int64) {
 			w.book(f.now, w.sleepers.take())
 		}
 		booked := w.calendar.at(f.now)
+		if f.large {
+			f.prefetchSenders(booked)
+		}
 		for i, nodes := range booked {
 			for ; nodes != 0; nodes &= nodes - 1 {
 				if h := &f.hosts[i<<6|bits.TrailingZeros64(nodes)]; f.software == nil {
@@ -129,6 +132,9 @@ func (f *Fabric) landAtNICs() {
 	f.arrivals = f.arrivals[:0]
 	for _, o := range f.outboxes {
 		packets, credits := o.at(hostTile, f.now).take()
+		if f.large {
+			f.prefetchReceivers(packets)
+		}
 		if f.closedLoops || f.Ledger.OnMessage != nil {
 			f.arrivals, packets = append(f.arrivals, packets...), nil
 		}

@@ -20,6 +20,7 @@ type arrival struct {
 	packet *hwmodel.Packet
 	unit   int32
 	port   uint8
+	out    uint8 // once a switch has routed it
 }
 
 type credit struct {
@@ -115,7 +116,7 @@ func (o *outbox) send(l *link, cycle int64, p *hwmodel.Packet) {
 	}
 	o.mark(l.tile, lands)
 	due := o.at(l.tile, lands)
-	if due.packets = append(due.packets, arrival{p, l.unit, l.port}); o.usage != nil {
+	if due.packets = append(due.packets, arrival{packet: p, unit: l.unit, port: l.port}); o.usage != nil {
 		o.usage.carry(l, cycle, flits)
 	}
 }

@@ -28,6 +28,7 @@ type tile struct {
 	debts    []debt // by port, then lane
 	first    int32  // the unit of switches[0]
 	number   uint8
+	large    bool // the fabric
 	ports    int
 	lanes    int
 	calendar calendar
@@ -41,7 +42,7 @@ func (f *Fabric) addSwitches() {
 	c, count := &f.config, len(f.config.Network.Switches)
 	size, lanes := max(tilePorts/f.ports, (count-1)/(maxTiles-firstSwitchTile)+1), c.Switch.Lanes.Count
 	for first := 0; first < count; first += size {
-		t := &tile{first: int32(first), number: uint8(firstSwitchTile + len(f.tiles)), ports: f.ports, lanes: lanes}
+		t := &tile{first: int32(first), number: uint8(firstSwitchTile + len(f.tiles)), ports: f.ports, lanes: lanes, large: f.large}
 		for at := first; at < min(first+size, count); at++ {
 			s := hwmodel.NewSwitch(&c.Switch, &t.pool)
 			s.Configure(c.Registers(at))
@@ -73,13 +74,15 @@ func (f *Fabric) setRoom(link int, room int32) {
 
 // run runs a window. It takes from all outboxes, and sends through its thread's own.
 func (t *tile) run(all []*outbox, own *outbox, from, until int64) {
+	if t.large {
+		t.prefetch(all, from, until)
+	}
 	for now := from; now < until; now++ {
 		booked := t.calendar.at(now)
 		for _, o := range all {
 			packets, credits := o.at(t.number, now).take()
 			if len(packets) > 0 {
-				t.count(own, now, packets)
-				t.land(now, packets, booked)
+				t.land(own, now, t.route(now, packets), booked)
 			}
 			for _, c := range credits {
 				if at := c.unit - t.first; t.switches[at].Credit(now, int(c.port), int(c.lane), int(c.flits)) {
@@ -88,7 +91,7 @@ func (t *tile) run(all []*outbox, own *outbox, from, until int64) {
 			}
 		}
 		if len(t.setUps) > 0 {
-			t.setUpCircuits(now, booked)
+			t.land(own, now, t.setUpCircuits(), booked)
 		}
 		for i, units := range booked {
 			for booked[i] = 0; units != 0; units &= units - 1 {
@@ -101,42 +104,52 @@ func (t *tile) run(all []*outbox, own *outbox, from, until int64) {
 	}
 }
 
-// count notes arrivals in their packets and debts. The loop is short, so that the cache's misses overlap.
-func (t *tile) count(o *outbox, now int64, packets []arrival) {
+// route gives packets their outputs, and returns those that have one.
+func (t *tile) route(now int64, packets []arrival) []arrival {
 	t.hops += int64(len(packets))
-	for _, a := range packets {
-		p, input := a.packet, int(a.unit-t.first)*t.ports+int(a.port)
-		p.Hops++
-		if d := &t.debts[input*t.lanes+int(p.Lane)]; d.incur(p.Length) {
-			o.settle(d, &t.links[input], now+hwmodel.DepartureDelay, p.Lane)
-		}
-	}
-}
-
-func (t *tile) land(now int64, packets []arrival, booked []uint64) {
-	for i := range packets {
+	for i := len(packets) - 1; i >= 0; i-- {
 		a := &packets[i]
-		at := a.unit - t.first
-		s := t.switches[at]
-		if out := s.Route(now, int(a.port), a.packet); uint(out) < uint(t.ports) {
-			booked[at>>6] |= s.Arrive(now, int(a.port), out, a.packet) << (at & 63)
+		a.packet.Hops++
+		out := t.switches[a.unit-t.first].Route(now, int(a.port), a.packet)
+		if a.out = uint8(out); uint(out) < uint(t.ports) {
+			continue
 		} else if out == hwmodel.NeedsCircuit {
 			t.setUps = append(t.setUps, *a)
 		} else {
 			t.note(now, fmt.Errorf("switch %d routes a packet to port %d, which it does not have", a.unit, out))
 		}
+		*a, packets = packets[len(packets)-1], packets[:len(packets)-1]
+	}
+	return packets
+}
+
+// land queues packets that have their outputs.
+func (t *tile) land(o *outbox, now int64, packets []arrival, booked []uint64) {
+	if t.large {
+		t.prefetchInputs(packets)
+	}
+	for i := range packets {
+		a := &packets[i]
+		at, p := int(a.unit-t.first), a.packet
+		if input := at*t.ports + int(a.port); t.debts[input*t.lanes+int(p.Lane)].incur(p.Length) {
+			t.settle(o, now, input, p.Lane)
+		}
+		booked[at>>6] |= t.switches[at].Arrive(now, int(a.port), int(a.out), p) << (at & 63)
 	}
 }
 
-// setUpCircuits routes the packets that need a circuit, in order of their inputs.
-func (t *tile) setUpCircuits(now int64, booked []uint64) {
-	slices.SortFunc(t.setUps, func(a, b arrival) int { return int(a.port) - int(b.port) })
-	for _, a := range t.setUps {
-		at := a.unit - t.first
-		s := t.switches[at]
-		booked[at>>6] |= s.Arrive(now, int(a.port), s.SetUp(int(a.port), a.packet), a.packet) << (at & 63)
+func (t *tile) settle(o *outbox, now int64, input int, lane uint8) {
+	o.settle(&t.debts[input*t.lanes+int(lane)], &t.links[input], now+hwmodel.DepartureDelay, lane)
+}
+
+// setUpCircuits routes the packets that need a circuit, in order of their inputs, and returns them.
+func (t *tile) setUpCircuits() (packets []arrival) {
+	packets, t.setUps = t.setUps, t.setUps[:0]
+	slices.SortFunc(packets, func(a, b arrival) int { return int(a.port) - int(b.port) })
+	for i, a := range packets {
+		packets[i].out = uint8(t.switches[a.unit-t.first].SetUp(int(a.port), a.packet))
 	}
-	t.setUps = t.setUps[:0]
+	return packets
 }
 
 func (t *tile) step(o *outbox, now int64, at int32) {
@@ -150,13 +163,16 @@ func (t *tile) step(o *outbox, now int64, at int32) {
 // depart puts what the switches have decided in this cycle on their links.
 func (t *tile) depart(o *outbox, now int64) {
 	sent, pins := t.pool.Sent, now+hwmodel.DepartureDelay
-	t.release(o, pins, sent)
+	if t.large {
+		t.prefetchLinks(sent)
+	}
+	t.release(o, now, sent)
 	for i := range sent {
 		d := &sent[i]
 		o.send(&t.links[int(d.Switch)*t.ports+int(d.Out)], pins+int64(d.Delay), d.Packet)
 	}
 	if dropped := t.pool.Dropped; len(dropped) > 0 {
-		t.release(o, pins, dropped)
+		t.release(o, now, dropped)
 		for _, d := range dropped {
 			t.pool.Put(d.Packet)
 		}
@@ -168,13 +184,11 @@ func (t *tile) depart(o *outbox, now int64) {
 }
 
 // release repays the inputs that packets have left.
-func (t *tile) release(o *outbox, cycle int64, left []hwmodel.Departure) {
+func (t *tile) release(o *outbox, now int64, left []hwmodel.Departure) {
 	for i := range left {
-		if l := &left[i]; l.Lane != hwmodel.NoLane {
-			input := int(l.Switch)*t.ports + int(l.In)
-			if d := &t.debts[input*t.lanes+int(l.Lane)]; d.release(l.Packet.Length) {
-				o.settle(d, &t.links[input], cycle, l.Lane)
-			}
+		d := &left[i]
+		if input := int(d.Switch)*t.ports + int(d.In); d.Lane != hwmodel.NoLane && t.debts[input*t.lanes+int(d.Lane)].release(d.Packet.Length) {
+			t.settle(o, now, input, d.Lane)
 		}
 	}
 }

@@ -18,6 +18,9 @@ type Pattern func(rank int, draws *random.Stream) int
 var Patterns = map[string]func(g *Group, draws *random.Stream) Pattern{
 	"uniform": func(g *Group, _ *random.Stream) Pattern {
 		nodes := g.Destinations
+		if first, count := nodes[0], len(nodes); slices.IsSorted(nodes) && nodes[count-1] == first+count-1 { // a long list would miss the cache
+			return func(_ int, draws *random.Stream) int { return first + draws.Below(count) }
+		}
 		return func(_ int, draws *random.Stream) int { return nodes[draws.Below(len(nodes))] }
 	},
 	"permutation": func(g *Group, draws *random.Stream) Pattern {

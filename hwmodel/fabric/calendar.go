@@ -36,7 +36,7 @@ type wheel struct {
 }
 
 func newWheel(nodes int) wheel {
-	reach := max(1<<16/max(nodes, 64), 256) - 1 // cycles; few nodes leave room for more
+	reach := max(1<<18/max(nodes, 64), 256) - 1 // cycles; few nodes leave room for more
 	return wheel{calendar: newCalendar(reach, nodes), sleepers: sleepers{places: make([]int32, nodes)}}
 }
 

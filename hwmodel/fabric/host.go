@@ -34,6 +34,7 @@ func (f *Fabric) host(unit int32) *host { return &f.hosts[int(unit)-len(f.switch
 func (f *Fabric) addHosts() {
 	c := &f.config
 	f.hosts, f.labels = make([]host, len(c.Network.Nodes)), uint16(hwmodel.Mask(c.NIC.Tags.LabelBits))
+	f.soon = make([]*host, len(f.hosts))
 	for place, g := range c.allGroups() {
 		f.closedLoops = f.closedLoops || g.Outstanding > 0
 		// A flow may begin in any lane that leaves it room for its steps.
@@ -102,29 +103,38 @@ func (f *Fabric) admitted(h *host, pair int) {
 
 // runHosts runs a window of the hosts and devices.
 func (f *Fabric) runHosts(from, until int64) {
-	w := &f.wheel
 	for f.now = from; f.now < until; f.now++ {
 		if f.landAtNICs(); len(f.sockets) > 0 {
 			f.runDevices()
 		}
-		for w.sleepers.next() == f.now {
-			w.book(f.now, w.sleepers.take())
-		}
-		booked := w.calendar.at(f.now)
+		hosts := f.awake()
 		if f.large {
-			f.prefetchSenders(booked)
+			prefetchSenders(hosts)
 		}
-		for i, nodes := range booked {
-			for ; nodes != 0; nodes &= nodes - 1 {
-				if h := &f.hosts[i<<6|bits.TrailingZeros64(nodes)]; f.software == nil {
-					f.stepHost(h)
-				} else {
-					f.software.step(h)
-				}
-			}
+		if f.software == nil {
+			f.step(hosts)
+			continue
 		}
-		clear(booked)
+		for _, h := range hosts {
+			f.software.step(h)
+		}
 	}
+}
+
+// awake takes the hosts that are booked for this cycle off the calendar.
+func (f *Fabric) awake() []*host {
+	w := &f.wheel
+	for w.sleepers.next() == f.now {
+		w.book(f.now, w.sleepers.take())
+	}
+	hosts, count, booked := f.soon, 0, w.calendar.at(f.now)
+	for i, nodes := range booked {
+		for booked[i] = 0; nodes != 0; nodes &= nodes - 1 {
+			hosts[count] = &f.hosts[i<<6|bits.TrailingZeros64(nodes)]
+			count++
+		}
+	}
+	return hosts[:count]
 }
 
 // landAtNICs takes packets in the order of their nodes wherever that could show, so that threads leave no trace.
@@ -155,13 +165,19 @@ func (f *Fabric) landAtNICs() {
 	}
 }
 
-func (f *Fabric) stepHost(h *host) {
-	if pair, place, ok := h.nic.Choose(f.now, h.queues); ok {
-		h.nic.Admit(pair, place, &h.queues[pair])
-		f.admitted(h, pair)
+func (f *Fabric) step(hosts []*host) {
+	for _, h := range hosts {
+		if pair, place, ok := h.nic.Choose(f.now, h.queues); ok {
+			h.nic.Admit(pair, place, &h.queues[pair])
+			f.admitted(h, pair)
+		}
 	}
-	f.issue(h)
-	f.wheel.wake(f.now, h.node, h.nic.Wake(f.now, h.queues))
+	for _, h := range hosts {
+		f.issue(h)
+	}
+	for _, h := range hosts {
+		f.wheel.wake(f.now, h.node, h.nic.Wake(f.now, h.queues))
+	}
 }
 
 // issue sends what a NIC starts in this cycle. A reply returns the credit that its packet has kept.

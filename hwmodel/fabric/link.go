@@ -44,7 +44,7 @@ func (l *landing) take() (packets []arrival, credits []credit) {
 // outbox holds what one thread has put on the links. Its lists keep their memory from turn to turn.
 type outbox struct {
 	rings [maxTiles][]landing // by tile, then cycle; each has a power of two
-	due   []uint64            // likewise by cycle: the tiles that have a landing or a booking
+	agenda
 
 	usage          *usage
 	warmup, cycles int64
@@ -63,40 +63,13 @@ func (f *Fabric) newOutbox() *outbox {
 		}
 		o.rings[tile], longest = make([]landing, 1<<bits.Len(uint(reach))), max(longest, reach+c.Switch.MaxPacket)
 	}
-	o.due = make([]uint64, 1<<bits.Len(uint(longest)))
+	o.agenda = newAgenda(longest)
 	return o
 }
 
 func (o *outbox) at(tile uint8, cycle int64) *landing {
 	ring := o.rings[tile%maxTiles]
 	return &ring[int(cycle)&(len(ring)-1)]
-}
-
-func (o *outbox) mark(tile uint8, cycle int64) {
-	o.due[int(cycle)&(len(o.due)-1)] |= 1 << (tile % maxTiles)
-}
-
-// takeDue returns the tiles for which something is due in a window, and the cycle after the last such. It forgets them.
-func (o *outbox) takeDue(from, until int64) (tiles uint64, end int64) {
-	for cycle := from; cycle < until; cycle++ {
-		if due := &o.due[int(cycle)&(len(o.due)-1)]; *due != 0 {
-			tiles, end, *due = tiles|*due, cycle+1, 0
-		}
-	}
-	return tiles, end
-}
-
-// nextDue returns the first cycle from that one on in which something is due, or else the limit.
-func (o *outbox) nextDue(from, limit int64) int64 {
-	due, mask := o.due, len(o.due)-1
-	for cycle, end := from, min(limit, from+int64(len(due))); cycle < end; cycle++ {
-		if due[int(cycle)&mask] != 0 {
-			return cycle
-		} else if b := (*[8]uint64)(due[int(cycle)&mask&^7:]); b[0]|b[1]|b[2]|b[3]|b[4]|b[5]|b[6]|b[7] == 0 {
-			cycle |= 7
-		}
-	}
-	return limit
 }
 
 var errNoLink = errors.New("a switch routes a packet to a port that has no link")

@@ -1,8 +1,6 @@
 package fabric
 
 import (
-	"math/bits"
-
 	"hwsim/hwmodel"
 	"hwsim/internal/prefetch"
 )
@@ -44,14 +42,7 @@ func (t *tile) prefetchLinks(sent []hwmodel.Departure) {
 	}
 }
 
-// prefetchSenders takes the hosts that are booked for this cycle.
-func (f *Fabric) prefetchSenders(booked []uint64) {
-	hosts := f.soon[:0]
-	for i, nodes := range booked {
-		for ; nodes != 0; nodes &= nodes - 1 {
-			hosts = append(hosts, &f.hosts[i<<6|bits.TrailingZeros64(nodes)])
-		}
-	}
+func prefetchSenders(hosts []*host) {
 	for _, h := range hosts {
 		prefetch.At(h)
 		prefetch.At(&h.nic)
@@ -62,7 +53,6 @@ func (f *Fabric) prefetchSenders(booked []uint64) {
 		prefetch.Slice(h.queues)
 		prefetch.Slice(h.pairs)
 	}
-	f.soon = hosts
 }
 
 func (f *Fabric) prefetchReceivers(packets []arrival) {

@@ -80,11 +80,11 @@ func (s *Switch) allocate(now int64, own, other *plane) (again bool) {
 		if c.first.wanted == 0 && len(c.sources) == 1 || !s.request(c, other, inputs, outputs) {
 			continue
 		}
-		matched := c.matcher.Match(&s.requests)
-		outputs, again = outputs&^matched, again || matched != s.requests.Outputs
+		matched := c.matcher.Match(&s.pool.requests)
+		outputs, again = outputs&^matched, again || matched != s.pool.requests.Outputs
 		for ; matched != 0; matched &= matched - 1 {
 			out := lowest(matched)
-			in := int(s.requests.InputOf[out])
+			in := int(s.pool.requests.InputOf[out])
 			inputs &^= bit(in)
 			from := c.first
 			if c.turns != nil {
@@ -125,10 +125,10 @@ func (s *Switch) allocateSecond(now int64, first []Departure) {
 	}
 }
 
-// request gathers what a class can send between free ports into s.requests, and
+// request gathers what a class can send between free ports into s.pool.requests, and
 // tells whether its matcher has anything to look at.
 func (s *Switch) request(c *class, other *plane, inputs, outputs uint64) bool {
-	r := &s.requests
+	r := &s.pool.requests
 	if len(c.sources) == 1 && other == nil { // there is nothing to merge or leave out
 		only := c.first
 		outputs &= only.wanted & only.link.ready
@@ -147,12 +147,12 @@ func (s *Switch) request(c *class, other *plane, inputs, outputs uint64) bool {
 				askers &^= bit(int(other.inputOf[out]))
 			}
 			if askers != 0 {
-				s.merged[out] = s.merged[out]&-(asked>>out&1) | askers
+				s.pool.merged[out] = s.pool.merged[out]&-(asked>>out&1) | askers
 				asked |= bit(out)
 			}
 		}
 	}
-	r.Askers, r.Inputs, r.Outputs = &s.merged, inputs, asked
+	r.Askers, r.Inputs, r.Outputs = &s.pool.merged, inputs, asked
 	return asked != 0
 }
 

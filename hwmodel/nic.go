@@ -108,7 +108,7 @@ func (n *NIC) Choose(now int64, queues []Work) (pair, place int, ok bool) {
 	}
 	var takers uint64
 	for i := range queues {
-		takers |= uint64(queues[i].Created-now) >> 63 << (i & 63)
+		takers |= uint64(queues[i].Created-now) >> 63 << (i & 63) // if it is offered
 	}
 	if n.choosy() {
 		takers &^= n.refused(now, queues)
@@ -151,8 +151,6 @@ func (n *NIC) reserves(w *Work) bool {
 func (n *NIC) Admit(pair, place int, w *Work) {
 	if place >= len(n.slots) {
 		n.slots = append(n.slots, slot{})
-		n.Admit(pair, place, w)
-		return
 	}
 	s := &n.slots[place]
 	n.posting.Advance(pair)
@@ -212,15 +210,13 @@ func (n *NIC) start(now int64, lane uint8, flits int) {
 
 // foremost returns the active slot whose turn it is, if any of them is ready.
 func (n *NIC) foremost(now int64) (place int) {
+	place = lowest(n.active)
 	best := uint64(Never)
 	for rest := n.active; rest != 0; rest &= rest - 1 {
 		s := &n.slots[lowest(rest)]
 		if rank := uint64(n.Lanes.ClassOf(int(s.sendLane)))<<58 | s.turn; rank < best && n.readyAt(s) <= now {
 			place, best = lowest(rest), rank
 		}
-	}
-	if best == Never {
-		return lowest(n.active)
 	}
 	return place
 }

@@ -1,7 +1,5 @@
 package hwmodel
 
-import "iter"
-
 // Kind says what a packet is for. A switch carries all eight values alike.
 type Kind uint8
 
@@ -62,55 +60,5 @@ func (p *Packet) Answer(to *Packet, kind Kind) {
 	*p = Packet{
 		Tag: to.Tag, Header: Header{Source: to.Destination, Destination: to.Source, Length: 1, Kind: kind},
 		Injected: to.Injected, Created: to.Created, Ref: to.Ref, Group: to.Group, lost: uint8(to.Length - 1),
-	}
-}
-
-// Pool recycles packets, so that memory follows the packets in flight. The zero
-// value is ready to use. Units that share one must run in turn, and so share their scratch space.
-type Pool struct {
-	free   *Packet
-	blocks [][]Packet
-
-	Departures
-	switches uint16
-	soon     []*Queue
-	requests Requests
-	merged   [MaxPorts]uint64
-}
-
-// Get returns a packet whose fields the caller must set.
-func (pool *Pool) Get() *Packet {
-	if pool.free == nil {
-		pool.grow()
-	}
-	p := pool.free
-	pool.free = p.next
-	return p
-}
-
-// Put takes a packet back.
-func (pool *Pool) Put(p *Packet) {
-	p.Length, p.next = 0, pool.free
-	pool.free = p
-}
-
-// InUse yields the packets that have not come back.
-func (pool *Pool) InUse() iter.Seq[*Packet] {
-	return func(yield func(*Packet) bool) {
-		for _, block := range pool.blocks {
-			for i := range block {
-				if block[i].Length != 0 && !yield(&block[i]) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (pool *Pool) grow() {
-	block := make([]Packet, 64<<min(len(pool.blocks), 8))
-	pool.blocks = append(pool.blocks, block)
-	for i := range block {
-		pool.Put(&block[len(block)-1-i])
 	}
 }

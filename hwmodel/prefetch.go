@@ -8,6 +8,7 @@ func (pool *Pool) Prefetch(switches []*Switch, until int64) {
 	for _, s := range switches {
 		prefetch.At(&s.held)
 		prefetch.At(&s.routing)
+		prefetch.At(&s.draws)
 		prefetch.At(&s.first)
 		prefetch.At(&s.first.end)
 		prefetch.At(&s.Routes)

@@ -55,7 +55,7 @@ func (s *Switch) drop(now int64, d Departure) {
 	s.watch(from, in, out, -int(p.Length))
 	s.load(now+1, from.lane, out, -int(p.Length))
 
-	nack, nacks := s.Get(), &s.sources[s.Lanes.Count]
+	nack, nacks := s.pool.Get(), &s.sources[s.Lanes.Count]
 	nack.Answer(p, Nack)
 	back, _ := s.Lookup(p.Source)
 	nack.port = uint8(back)

@@ -66,7 +66,7 @@ const NoLane = MaxLanes
 // Switch is the twin of rtl/switch.sv. Its owner gives it the packets and
 // credits that reach it, steps it, and carries away what departs.
 type Switch struct {
-	*Pool
+	*Departures // its pool's
 	*SwitchConfig
 
 	held        int32 // packets
@@ -79,6 +79,7 @@ type Switch struct {
 	second      *plane         // as is this
 	marker      *marker        // nil without ECN
 	loads       *loads         // nil if the routing needs none
+	pool        *Pool
 	routing     Routing
 	index       routeIndex
 	draws       []xorshift // by input
@@ -90,9 +91,9 @@ type Switch struct {
 	nacksWaiting [MaxPorts]uint16
 }
 
-// NewSwitch returns a switch as after reset, which takes its NACKs from pool.
+// NewSwitch returns a switch as after reset, which takes its NACKs from pool and lists its departures there.
 func NewSwitch(config *SwitchConfig, pool *Pool) *Switch {
-	s := &Switch{SwitchConfig: config, Pool: pool, place: pool.switches, nextRelease: Never, routing: Routings[config.Routing]}
+	s := &Switch{SwitchConfig: config, Departures: &pool.Departures, pool: pool, place: pool.switches, nextRelease: Never, routing: Routings[config.Routing]}
 	pool.switches++
 	s.sources = newSources(config)
 	if s.first.classes = newClasses(config, s.sources); config.Speedup > 1 {

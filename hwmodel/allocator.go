@@ -38,7 +38,7 @@ func (p *plane) release(now int64) (next int64) {
 	return Never
 }
 
-// class is the twin of one rtl/allocator.sv, and of its lanes' turns in rtl/sender.sv.
+// class is the twin of one rtl/allocator.sv.
 type class struct {
 	matcher Matcher
 	first   *source // of sources, nearer to hand
@@ -154,20 +154,6 @@ func (s *Switch) request(c *class, other *plane, inputs, outputs uint64) bool {
 	}
 	r.Askers, r.Inputs, r.Outputs = &s.pool.merged, inputs, asked
 	return asked != 0
-}
-
-// takeTurn returns the source whose turn it is at a matched input and output.
-func (c *class) takeTurn(in, out int, steppers uint64, turn *RRArbiter) *source {
-	for i, left := int(turn.pointer), len(c.sources); left > 0; i, left = i+1, left-1 {
-		if i == len(c.sources) {
-			i = 0
-		}
-		if from := c.sources[i]; from.askers[out&63]&bit(in) != 0 && from.sendable(out, steppers)&bit(in) != 0 {
-			turn.Advance(i)
-			return from
-		}
-	}
-	panic("the matcher joins an input to an output that it did not request")
 }
 
 // release frees the ports whose packets have passed, and the output buffers that have room again.

@@ -59,8 +59,8 @@ func (g *Group) Span() (from, until int64) {
 	return from, until
 }
 
-// MeanMessage returns the mean length of the group's messages.
-func (g *Group) MeanMessage() float64 {
+// meanMessage returns the mean length of the group's messages.
+func (g *Group) meanMessage() float64 {
 	var flits, total float64
 	for i, weight := range g.Weights {
 		// The conversion keeps the product from fusing with the sum on some processors.
@@ -125,10 +125,10 @@ func NewSources(g Group, place int, seed uint64) []Source {
 
 func (p *process) prepare() {
 	if p.Burst > 0 {
-		idle := float64(p.Burst * p.MeanMessage() * (1 - p.Load))
+		idle := float64(p.Burst * p.meanMessage() * (1 - p.Load))
 		p.gap, p.burst = random.NewGeometric(p.Load/(p.Load+idle)), random.NewGeometric(1/p.Burst)
 	} else if p.Outstanding == 0 {
-		p.gap = random.NewGeometric(p.Load / p.MeanMessage())
+		p.gap = random.NewGeometric(p.Load / p.meanMessage())
 	}
 	p.bounds = p.sizeBounds()
 }

@@ -1,0 +1,78 @@
+package hwmodel
+
+// This file is the twin of rtl/nic_admission.sv.
+
+// Choose returns the queue pair whose work request is taken at the clock edge
+// before cycle now, and the slot that it gets. Queue pairs take turns.
+func (n *NIC) Choose(now int64, queues []Work) (pair, place int, ok bool) {
+	if now >= n.freeAt {
+		n.used, n.Completed, n.draining = n.used&^n.draining, n.Completed|n.draining, 0
+	}
+	var takers uint64
+	for i := range queues {
+		takers |= uint64(queues[i].Created-now) >> 63 << (i & 63) // if it is offered
+	}
+	if n.choosy() {
+		takers &^= n.refused(now, queues)
+	}
+	return n.posting.Grant(takers), lowest(^n.used), takers != 0
+}
+
+// choosy tells whether the NIC might refuse a work request.
+func (n *NIC) choosy() bool { return n.active != 0 || n.used == n.allSlots }
+
+// refused returns the queue pairs whose work request was offered before cycle now, and must wait.
+func (n *NIC) refused(now int64, queues []Work) (pairs uint64) {
+	for i := range queues {
+		if w := &queues[i]; w.Created < now && (n.used == n.allSlots || !n.accepts(i, w)) {
+			pairs |= bit(i)
+		}
+	}
+	return pairs
+}
+
+// accepts tells whether a work request may join the active ones. A queue pair's messages
+// go one at a time, unless congestion control may hold one back: then only those
+// for one destination do. A destination has one reservation at a time.
+func (n *NIC) accepts(pair int, w *Work) bool {
+	for rest := n.active; rest != 0; rest &= rest - 1 {
+		s, reserves := &n.slots[lowest(rest)], n.reserves(w)
+		samePair, sameDestination := int(s.pair) == pair, s.Destination == w.Destination
+		if samePair && (sameDestination || !reserves && !s.reserved && n.Protocol != ECN) || sameDestination && reserves && s.reserved {
+			return false
+		}
+	}
+	return true
+}
+
+func (n *NIC) reserves(w *Work) bool {
+	return n.Protocol == SRP && int(w.Flits) >= n.SRP.MinFlits && w.Lane < n.lossless
+}
+
+// Admit takes the work request that Choose named.
+func (n *NIC) Admit(pair, place int, w *Work) {
+	if place >= len(n.slots) {
+		n.slots = append(n.slots, slot{})
+	}
+	s := &n.slots[place]
+	n.posting.Advance(pair)
+	n.used |= bit(place)
+	n.active |= bit(place)
+	n.turn++
+	s.Work, s.turn, s.todo, s.sendAt = *w, n.turn, 1, 0
+	s.progress = progress{pair: uint8(pair), sendLane: w.Lane}
+	if n.Counting || len(n.throttles) > 0 {
+		n.control(s)
+	}
+}
+
+// control puts a new message under the protocol.
+func (n *NIC) control(s *slot) {
+	s.reserved = n.reserves(&s.Work)
+	s.counted = s.reserved || !n.Ordered && int(s.Flits) > n.MaxPacket && s.Lane < n.lossless
+	if s.reserved {
+		n.beginChunk(s)
+	} else {
+		s.sendAt = n.throttles.idleUntil(s.Destination)
+	}
+}

@@ -57,12 +57,17 @@ func (f *TagFormat) Pack(t Tag) uint64 {
 
 // Unpack is the reverse of Pack.
 func (f *TagFormat) Unpack(word uint64) Tag {
-	index := word >> tagFlags >> (f.SlotBits & 63)
-	value := index >> (f.IndexBits & 63)
+	value, label := f.Place(word)
 	return Tag{
-		Counted: word&tagCounted != 0, Last: word&tagLast != 0, Slot: f.Slot(word), Index: int(index & Mask(f.IndexBits)),
-		Value: uint32(value & Mask(f.ValueBits)), Label: uint16(value >> (f.ValueBits & 63)),
+		Counted: word&tagCounted != 0, Last: word&tagLast != 0, Slot: f.Slot(word),
+		Index: int(word >> tagFlags >> (f.SlotBits & 63) & Mask(f.IndexBits)), Value: value, Label: label,
 	}
+}
+
+// Place returns just the Value and the Label.
+func (f *TagFormat) Place(word uint64) (value uint32, label uint16) {
+	word >>= (tagFlags + f.SlotBits + f.IndexBits) & 63
+	return uint32(word & (bit(f.ValueBits) - 1)), uint16(word >> (f.ValueBits & 63))
 }
 
 // Slot returns just that field.

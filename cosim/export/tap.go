@@ -61,8 +61,8 @@ type field struct {
 
 func newTap(name string, link, port int, header, tag, data *pins.Pin) tap {
 	t := tap{
-		name: name, link: uint32(link), header: pins.NewWindow(header.At(port), header.Bits), tag: pins.NewWindow(tag.At(port), min(tag.Bits, 64)),
-		data: pins.Windows(data.At(port), data.Bits), flitBytes: (data.Bits + 7) / 8, block: make([]byte, framingBytes+headerBytes),
+		name: name, link: uint32(link), header: header.Windows(port)[0], tag: tag.Windows(port)[0],
+		data: data.Windows(port), flitBytes: (data.Bits + 7) / 8, block: make([]byte, framingBytes+headerBytes),
 	}
 	for i, f := range header.Fields {
 		to := &t.fields[i]

@@ -3,7 +3,7 @@ package pins
 import "math/bits"
 
 // Window is a place of 1 to 64 bits in a frame, worked out once for use in every cycle.
-// Values that are written must fit it.
+// Of a value that is too wide, the low bits count.
 type Window struct {
 	low, high uint64 // its bits in the word in which it begins, and in the next
 	word      uint32
@@ -15,10 +15,10 @@ func NewWindow(at, bits int) Window {
 	return Window{mask(bits) << (at & 63), mask(bits) >> 1 >> (^at & 63), uint32(at >> 6), uint32(at & 63)}
 }
 
-// Windows returns those that hold any number of bits, the lowest first.
-func Windows(at, bits int) (windows []Window) {
-	for done := 0; done < bits; done += 64 {
-		windows = append(windows, NewWindow(at+done, min(bits-done, 64)))
+// Windows returns those that hold an element, the lowest first.
+func (p *Pin) Windows(element int) (windows []Window) {
+	for done := 0; done < p.Bits; done += 64 {
+		windows = append(windows, NewWindow(p.At(element)+done, min(p.Bits-done, 64)))
 	}
 	return windows
 }
@@ -27,6 +27,12 @@ func Windows(at, bits int) (windows []Window) {
 func (w *Window) Get(f Frame) uint64 {
 	word := uint(w.word)
 	return bits.RotateLeft64(f[word+1]&w.high|f[word]&w.low, -int(w.shift))
+}
+
+// Holds tells whether it has a value.
+func (w *Window) Holds(f Frame, value uint64) bool {
+	word, turned := uint(w.word), bits.RotateLeft64(value, int(w.shift))
+	return (f[word+1]^turned)&w.high|(f[word]^turned)&w.low == 0
 }
 
 // Or sets the bits of a value.
@@ -43,7 +49,7 @@ func (w *Window) Put(f Frame, value uint64) {
 	f[word] ^= (f[word] ^ turned) & w.low
 }
 
-// Add adds to the value.
+// Add adds to the value. The sum must fit.
 func (w *Window) Add(f Frame, value uint64) {
 	word, turned := uint(w.word), bits.RotateLeft64(value, int(w.shift))
 	high := f[word+1] + turned&w.high

@@ -1,6 +1,8 @@
 package unit
 
 import (
+	"slices"
+
 	"hwsim/cosim/pins"
 	"hwsim/hwmodel/random"
 	"hwsim/scenario"
@@ -21,18 +23,35 @@ type stimulus interface {
 // pauser is a stimulus that aims the garbage of a pause, so that it would do harm if it counted.
 type pauser interface{ pause(in pins.Frame) }
 
+// driver is a stimulus that names pins which drive always sets whole, so that they need no garbage.
+type driver interface{ driven() []*pins.Pin }
+
 // Generator makes a scenario's stimulus, and the model's answer to it.
 type Generator struct {
 	*Model
-	Held     []Held // overrides what the stimulus draws
-	Err      error  // that the model or the stimulus ended with
-	stimulus stimulus
-	options  scenario.Stimulus
-	ones     pins.Frame
-	draws    random.Stream
+	Held          []Held // overrides what the stimulus draws
+	Err           error  // that the model or the stimulus ended with
+	stimulus      stimulus
+	options       scenario.Stimulus
+	all, undriven []garbage
+	draws         random.Stream
 
 	cycle, resetGap      int64
 	resetFrom, resetUpTo int64
+}
+
+// garbage is a word of the inputs. Each has its own draw in every cycle, whether or not that is made.
+type garbage struct {
+	word int
+	ones uint64
+}
+
+//go:noinline
+func strew(words []garbage, in pins.Frame, draws random.Stream) {
+	for _, g := range words {
+		own := draws.After(g.word)
+		in[g.word] = own.Uint64() & g.ones
+	}
 }
 
 // Held is an input that keeps one value.
@@ -56,38 +75,52 @@ func (n *Instance) NewGenerator(s *scenario.Scenario) *Generator {
 		long = max(long, 8<<bitsFor(s.Switch.TTW+1))
 	}
 	weather := &spells{Stream: random.New(uint64(s.Seed), spellStream), long: int(min(long, s.End()/5) + 1)}
-	return &Generator{
-		Model: n.NewModel(), stimulus: n.newStimulus(s, weather), options: s.Stimulus, ones: n.Inputs.Ones(),
+	g := &Generator{
+		Model: n.NewModel(), stimulus: n.newStimulus(s, weather), options: s.Stimulus,
 		draws:    random.New(uint64(s.Seed), generatorStream),
 		resetGap: max(min(s.End()*2/5, max(16*long, 20000)), 200), resetUpTo: 2,
 	}
+	ones := n.Inputs.Ones()
+	for word := range ones {
+		g.all = append(g.all, garbage{word, ones[word]})
+	}
+	if d, ok := g.stimulus.(driver); ok {
+		for _, p := range d.driven() {
+			clear(p.Of(ones))
+		}
+	}
+	g.undriven = slices.DeleteFunc(slices.Clone(g.all[enableWord+1:]), func(g garbage) bool { return ones[g.word] == 0 })
+	return g
 }
 
 // Next writes the next cycle. In reset, and while the clock is disabled, every
 // other input is garbage.
 func (g *Generator) Next(in, out pins.Frame) error {
 	draws := g.draws
-	for i, ones := range g.ones {
-		in[i] = draws.Uint64() & ones
-	}
-	g.draws = draws
+	g.draws = draws.After(len(g.all))
 	if g.cycle == g.resetUpTo && g.options.Resets {
 		g.resetFrom = g.cycle + g.resetGap/2 + int64(g.draws.Below(int(g.resetGap)))
 		g.resetUpTo = g.resetFrom + 1 + int64(flag(g.draws.OneIn(4)))
 	}
 	inReset := g.resetFrom <= g.cycle && g.cycle < g.resetUpTo
 	g.cycle++
-	if in[resetWord] = flag(inReset); inReset {
+	if inReset {
+		strew(g.all, in, draws)
+		in[resetWord] = 1
 		in[enableWord] |= flag(!g.options.Pauses)
 		g.stimulus.reset()
 		return g.step(in, out)
 	}
-	if in[enableWord] = flag(!g.options.Pauses || !g.draws.OneIn(32)); in[enableWord] == 0 {
+	if g.options.Pauses && g.draws.OneIn(32) {
+		strew(g.all, in, draws)
+		in[resetWord], in[enableWord] = 0, 0
 		if s, ok := g.stimulus.(pauser); ok {
 			s.pause(in)
 		}
 		return g.step(in, out)
 	}
+	strew(g.undriven, in, draws)
+	in[resetWord], in[enableWord] = 0, 1
 	g.stimulus.drive(in)
 	if err := g.step(in, out); err != nil {
 		return err

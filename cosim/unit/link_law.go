@@ -61,9 +61,13 @@ func (l *linkLaw) start(port int, h *hwmodel.Header) error {
 	if !l.allows(port, h) {
 		return l.refusal(port, h)
 	}
+	l.charge(port, h)
+	return nil
+}
+
+func (l *linkLaw) charge(port int, h *hwmodel.Header) {
 	l.owed[h.Lane&15][port&63] += int32(h.Length)
 	l.left[port&63] = h.Length
-	return nil
 }
 
 // full tells whether a sender may not start another packet.
@@ -83,8 +87,12 @@ func (l *linkLaw) flit(port int) (tail bool) {
 func (l *linkLaw) repay(c credit) error {
 	owed := &l.owed[c.lane&15][c.port&63]
 	if int32(c.flits) > *owed {
-		return l.breach(int(c.port), "gets %d credits for lane %d, and is owed %d", c.flits, c.lane, *owed)
+		return l.overpaid(c)
 	}
 	*owed -= int32(c.flits)
 	return nil
+}
+
+func (l *linkLaw) overpaid(c credit) error {
+	return l.breach(int(c.port), "gets %d credits for lane %d, and is owed %d", c.flits, c.lane, l.owed[c.lane][c.port])
 }

@@ -52,8 +52,7 @@ func (f *linkFormat) declare(l *links, prefix string, count int, forward, back *
 
 	for port := range count {
 		p := &l.ports[port]
-		p.header, p.tag = pins.NewWindow(l.header.At(port), l.header.Bits), pins.NewWindow(l.tag.At(port), l.tag.Bits)
-		p.data = pins.Windows(l.data.At(port), f.width)
+		p.header, p.tag, p.data = l.header.Windows(port)[0], l.tag.Windows(port)[0], l.data.Windows(port)
 		for lane := range f.lanes {
 			p.credits[lane] = pins.NewWindow(l.credit.At(port)+lane*creditBits, creditBits)
 		}

@@ -91,6 +91,7 @@ type hostPins struct {
 	read, readSlot, readOffset, readData                     pins.Pin
 	write, source, writeLabel, writeOffset, writeData        pins.Pin
 	received                                                 pins.Pin
+	readWords, writeWords                                    [][]pins.Window // of the data, by node
 }
 
 func (p *nicPins) declareHosts(n *Instance, nodes int) (h hostPins) {
@@ -113,5 +114,8 @@ func (p *nicPins) declareHosts(n *Instance, nodes int) (h hostPins) {
 	h.source, h.writeLabel = output("write_source", p.addressBits, h.write.Name), output("write_label", t.LabelBits, h.write.Name)
 	h.writeOffset, h.writeData = output("write_offset", t.FlitBits, h.write.Name), output("write_data", p.width, h.write.Name)
 	h.received = n.output("received", nodes)
+	for node := range nodes {
+		h.readWords, h.writeWords = append(h.readWords, h.readData.Windows(node)), append(h.writeWords, h.writeData.Windows(node))
+	}
 	return h
 }

@@ -53,7 +53,7 @@ func (d *nicDevice) drive(cycle int64, in pins.Frame) {
 }
 
 func (d *nicDevice) observe(out pins.Frame) error {
-	if err := errors.Join(d.wires.observe(out, d.identify), d.observeWrite(out)); err != nil {
+	if err := errors.Join(d.wires.observe(out, d), d.observeWrite(out)); err != nil {
 		return err
 	}
 	pair, err := d.memory.observe(out)

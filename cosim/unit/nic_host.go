@@ -39,7 +39,7 @@ func (h *hostMemory) drive(cycle int64, queues []hwmodel.Work, in pins.Frame) {
 	}
 	in.Put(h.post.At(0)+h.node*h.pairs, h.pairs, h.posted)
 	if h.reading {
-		h.answer.put(in, &h.readData, h.node)
+		h.answer.put(in, h.readWords[h.node])
 	}
 }
 
@@ -53,7 +53,7 @@ func (h *hostMemory) observe(out pins.Frame) (pair int, err error) {
 		}
 		h.answer, h.reads[0] = payload{source: h.address, label: h.slots[slot].Label, offset: offset}, h.slots[slot]
 	}
-	if out[h.write.Word]&bit(h.node) != 0 && !h.written(out).isIn(out, &h.writeData, h.node) {
+	if out[h.write.Word]&bit(h.node) != 0 && !h.written(out).isIn(out, h.writeWords[h.node]) {
 		return -1, fmt.Errorf("the NIC writes a flit that is corrupted or misplaced: %+v", h.written(out))
 	}
 	sent, slot := h.sent.Get(out, h.node), h.slot.Get(out, h.node)

@@ -50,7 +50,7 @@ func switchParams(s *scenario.Scenario) []any {
 type switchPins struct {
 	hwmodel.SwitchConfig
 	linkFormat
-	rules, counterBits int
+	rules, counterBits, lossless int
 
 	in, out                             links
 	write, read, bank, index, writeData pins.Pin
@@ -61,6 +61,7 @@ type switchPins struct {
 func declareSwitch(n *Instance) {
 	p := new(switchPins)
 	p.Link, p.linkFormat = n.link()
+	p.lossless = p.Lanes.Lossless()
 	p.readCrossbar(n)
 	p.tagBits, p.rules, p.counterBits = n.number("TagBits", 1, 64), n.number("Rules", 1, 4096), n.number("CounterBits", 0, 32)
 

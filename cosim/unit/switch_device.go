@@ -46,7 +46,7 @@ func (d *switchDevice) Arrive(port int, p *hwmodel.Packet) {
 	if d.chooses(p.Lane) {
 		f.source = p.Source
 	}
-	d.inside.add(guest{packet: p, identity: identity{p.Source, p.Destination, p.Kind, p.Tag}, flow: f, ordered: d.keepsOrder(p.Lane), came: d.cycle})
+	d.inside.add(p, identity{p.Source, p.Destination, p.Kind, p.Tag}, f, d.keepsOrder(p.Lane), d.cycle)
 }
 
 func (d *switchDevice) keepsOrder(lane uint8) bool {
@@ -69,7 +69,7 @@ func (d *switchDevice) drive(cycle int64, in pins.Frame) {
 }
 
 func (d *switchDevice) observe(out pins.Frame) error {
-	if err := d.wires.observe(out, d.identify); err != nil {
+	if err := d.wires.observe(out, d); err != nil {
 		return err
 	}
 	if out[d.out.valid.Word] != 0 || d.inside.count == 0 || d.cycle-d.moved >= patience/2 && d.blocked() != 0 {
@@ -111,11 +111,11 @@ func (d *switchDevice) Stalled(in, lane int) (waits [][2]int, full bool) {
 }
 
 // take is that of the guests, and lets the packet's credits go.
-func (d *switchDevice) take(id identity, suits func(*hwmodel.Packet) bool) (g guest, overtakes bool) {
-	if g, overtakes = d.inside.take(id, suits); g.packet != nil {
-		d.held[g.flow.lane&15][g.flow.in&63] -= int32(g.packet.Length)
+func (d *switchDevice) take(id identity, suits func(*hwmodel.Packet) bool) (p *hwmodel.Packet, g *guest, overtakes bool) {
+	if p, g, overtakes = d.inside.take(id, suits); p != nil {
+		d.held[g.flow.lane&15][g.flow.in&63] -= int32(p.Length)
 	}
-	return g, overtakes
+	return p, g, overtakes
 }
 
 func (d *switchDevice) identify(port int, h *hwmodel.Header, tag uint64) (*hwmodel.Packet, error) {
@@ -123,25 +123,25 @@ func (d *switchDevice) identify(port int, h *hwmodel.Header, tag uint64) (*hwmod
 	if _, choices := d.registers.Routes.Lookup(h.Destination); (choices|d.sideways)&bit(port) == 0 && h.Via == 0 {
 		return nil, d.outputs.breach(port, "sends a packet that is misrouted: its destination is address %d", h.Destination)
 	}
-	g, overtakes := d.take(identity{h.Source, h.Destination, h.Kind, tag}, func(p *hwmodel.Packet) bool {
+	p, g, overtakes := d.take(identity{h.Source, h.Destination, h.Kind, tag}, func(p *hwmodel.Packet) bool {
 		return p.Length == h.Length && (h.Lane == p.Lane || int(h.Lane) == lanes.Step(int(p.Lane)))
 	})
-	if g.packet == nil && h.Kind == hwmodel.Nack && h.Lane == 0 && h.Length == 1 {
-		if g, _ = d.take(identity{h.Destination, h.Source, hwmodel.Data, tag}, func(p *hwmodel.Packet) bool { return int(p.Lane) >= lanes.Lossless() }); g.packet != nil {
-			g.packet.Answer(g.packet, hwmodel.Nack)
-			return g.packet, nil
+	if p == nil && h.Kind == hwmodel.Nack && h.Lane == 0 && h.Length == 1 {
+		if p, _, _ = d.take(identity{h.Destination, h.Source, hwmodel.Data, tag}, func(p *hwmodel.Packet) bool { return int(p.Lane) >= lanes.Lossless() }); p != nil {
+			p.Answer(p, hwmodel.Nack)
+			return p, nil
 		}
 	}
-	if g.packet == nil {
+	if p == nil {
 		return nil, d.outputs.breach(port, "sends a packet that is corrupted or duplicated: none came in with %+v and tag %#x", *h, tag)
 	}
 	// Arrive precedes its packet's cycle, hence the 1.
 	waited := d.cycle - g.came - 1 - hwmodel.ArrivalDelay - hwmodel.DepartureDelay - int64(d.config.Speedup-1)
-	if int(h.Lane) >= lanes.Lossless() && int64(h.Budget) > int64(g.packet.Budget)-waited {
-		return nil, d.outputs.breach(port, "sends a packet with a budget of %d, which came with %d and waited %d", h.Budget, g.packet.Budget, waited)
+	if int(h.Lane) >= lanes.Lossless() && int64(h.Budget) > int64(p.Budget)-waited {
+		return nil, d.outputs.breach(port, "sends a packet with a budget of %d, which came with %d and waited %d", h.Budget, p.Budget, waited)
 	}
 	if overtakes {
 		return nil, d.outputs.breach(port, "sends a packet of input %d that is out of order, or follows one that is lost", g.flow.in)
 	}
-	return g.packet, nil
+	return p, nil
 }

@@ -36,91 +36,98 @@ type guest struct {
 	flow     flow
 	ordered  bool
 	came     int64
+	next     [2]*guest // in each of the tables; the first also links free places
 }
+
+// The tables of guests.
+const (
+	byIdentity = iota
+	byFlow
+)
 
 // guests finds packets by identity and by flow, oldest first. Go's maps would take
 // longer for that than the RTL takes to switch them.
 type guests struct {
-	all                []guest // place 0 is unused
-	free               []int32
-	count              int
-	byIdentity, byFlow chains
+	all    []guest
+	free   *guest
+	count  int
+	tables [2][]bucket
 }
 
-// chains is a hash table of places, in which each bucket keeps them in order of arrival.
-type chains struct {
-	buckets []struct{ first, last int32 }
-	next    []int32 // by place
+// bucket keeps the guests of one hash in order of arrival.
+type bucket struct {
+	first *guest
+	end   **guest // where the next is to be linked, unless there is none
 }
 
-func newChains(places int) chains {
-	return chains{make([]struct{ first, last int32 }, 4*places), make([]int32, places)}
+func (s *guests) bucket(table int, hash uint64) *bucket {
+	return &s.tables[table][hash&uint64(len(s.tables[table])-1)]
 }
 
-func (c *chains) bucket(hash uint64) *struct{ first, last int32 } {
-	return &c.buckets[hash&uint64(len(c.buckets)-1)]
-}
-
-func (c *chains) push(hash uint64, place int32) {
-	b := c.bucket(hash)
-	if c.next[place] = 0; b.first == 0 {
-		b.first = place
-	} else {
-		c.next[b.last] = place
+func (b *bucket) push(table int, g *guest) {
+	end := b.end
+	if b.first == nil {
+		end = &b.first
 	}
-	b.last = place
+	g.next[table], *end, b.end = nil, g, &g.next[table]
 }
 
-// pop removes the first place of a bucket that matches, and returns it or 0.
-func (c *chains) pop(hash uint64, matches func(place int32) bool) int32 {
-	b, before := c.bucket(hash), int32(0)
-	for link := &b.first; *link != 0; before, link = *link, &c.next[*link] {
-		if place := *link; matches(place) {
-			if *link = c.next[place]; *link == 0 {
-				b.last = before
-			}
-			return place
-		}
+// remove takes out the guest that a link of the bucket leads to.
+func (b *bucket) remove(table int, link **guest) {
+	if *link = (*link).next[table]; *link == nil {
+		b.end = link
 	}
-	return 0
 }
 
-func (s *guests) add(g guest) {
-	if len(s.free) == 0 {
+func (s *guests) add(p *hwmodel.Packet, id identity, f flow, ordered bool, came int64) {
+	if s.free == nil {
 		s.grow()
 	}
-	place := s.free[len(s.free)-1]
-	s.free, s.all[place] = s.free[:len(s.free)-1], g
-	if s.byIdentity.push(g.identity.hash(), place); g.ordered {
-		s.byFlow.push(g.flow.hash(), place)
+	g := s.free
+	s.free, s.count = g.next[0], s.count+1
+	g.packet, g.identity, g.flow, g.ordered, g.came = p, id, f, ordered, came
+	if s.bucket(byIdentity, id.hash()).push(byIdentity, g); ordered {
+		s.bucket(byFlow, f.hash()).push(byFlow, g)
 	}
-	s.count++
 }
 
-// take removes the oldest packet of an identity that suits, if there is one, and tells
-// whether it overtakes one of its flow. If so, the guests are of no more use.
-func (s *guests) take(id identity, suits func(*hwmodel.Packet) bool) (g guest, overtakes bool) {
+// take removes the oldest packet of an identity that suits, if there is one, and tells whether it
+// overtakes one of its flow. If so, the guests are of no more use. Its guest lasts until the next add.
+func (s *guests) take(id identity, suits func(*hwmodel.Packet) bool) (p *hwmodel.Packet, g *guest, overtakes bool) {
 	if s.count == 0 {
-		return g, false
+		return nil, nil, false
 	}
-	place := s.byIdentity.pop(id.hash(), func(place int32) bool { return s.all[place].identity == id && suits(s.all[place].packet) })
-	if place == 0 {
-		return g, false
+	b := s.bucket(byIdentity, id.hash())
+	link := &b.first
+	for g = *link; g != nil && (g.identity != id || !suits(g.packet)); g = *link {
+		link = &g.next[byIdentity]
 	}
-	g = s.all[place]
-	s.all[place].packet, s.free, s.count = nil, append(s.free, place), s.count-1
-	return g, g.ordered && place != s.byFlow.pop(g.flow.hash(), func(other int32) bool { return s.all[other].flow == g.flow })
+	if g == nil {
+		return nil, nil, false
+	}
+	b.remove(byIdentity, link)
+	p, g.packet, g.next[0], s.free, s.count = g.packet, nil, s.free, g, s.count-1
+	if !g.ordered {
+		return p, g, false
+	}
+	b = s.bucket(byFlow, g.flow.hash())
+	for link = &b.first; (*link).flow != g.flow; {
+		link = &(*link).next[byFlow]
+	}
+	overtakes = *link != g
+	b.remove(byFlow, link)
+	return p, g, overtakes
 }
 
 // grow doubles the places, once all are taken.
 func (s *guests) grow() {
-	old, places := s.all[min(len(s.all), 1):], max(2*len(s.all), 64)
-	*s = guests{all: make([]guest, places), byIdentity: newChains(places), byFlow: newChains(places)}
-	for place := places - 1; place > 0; place-- {
-		s.free = append(s.free, int32(place))
+	old, places := s.all, max(2*len(s.all), 64)
+	*s = guests{all: make([]guest, places), tables: [2][]bucket{make([]bucket, 4*places), make([]bucket, 4*places)}}
+	for i := range s.all {
+		s.all[i].next[0], s.free = s.free, &s.all[i]
 	}
 	slices.SortFunc(old, func(a, b guest) int { return cmp.Compare(a.came, b.came) })
 	for _, g := range old {
-		s.add(g)
+		s.add(g.packet, g.identity, g.flow, g.ordered, g.came)
 	}
 }

@@ -23,7 +23,7 @@ func TestGuestsAreFoundOldestFirstAndOvertakingIsSeen(t *testing.T) {
 				ordered: true, came: cycle,
 			}
 			g.flow = flow{destination: g.identity.destination, in: uint8(g.identity.source)}
-			inside.add(g)
+			inside.add(g.packet, g.identity, g.flow, g.ordered, g.came)
 			if list = append(list, g); draws.OneIn(3) {
 				continue
 			}
@@ -33,14 +33,14 @@ func TestGuestsAreFoundOldestFirstAndOvertakingIsSeen(t *testing.T) {
 				pick = list[oldest]
 			}
 			want := slices.IndexFunc(list, func(g guest) bool { return g.identity == pick.identity })
-			got, overtakes := inside.take(pick.identity, all)
-			if got != list[want] || overtakes != (want != oldest) {
+			got, _, overtakes := inside.take(pick.identity, all)
+			if got != list[want].packet || overtakes != (want != oldest) {
 				t.Fatalf("seed %d, cycle %d: got %+v, overtaking %t; want %+v, %t", seed, cycle, got, overtakes, list[want], want != oldest)
 			} else if list = slices.Delete(list, want, want+1); overtakes {
 				break
 			}
 		}
-		if stranger, _ := inside.take(identity{tag: 40}, all); stranger.packet != nil || inside.count != len(list) {
+		if stranger, _, _ := inside.take(identity{tag: 40}, all); stranger != nil || inside.count != len(list) {
 			t.Errorf("seed %d: found %+v, and counts %d of %d", seed, stranger, inside.count, len(list))
 		}
 	}

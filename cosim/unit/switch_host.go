@@ -11,14 +11,17 @@ import (
 // sends on any lane, and awaits no replies. It serves classes in strict order, and
 // the sources of a class in turn, a packet at a time.
 type plainHost struct {
-	*hwmodel.Link
-	senders []sender
-	spent   [hwmodel.MaxLanes]int // credits
+	wake            int64 // the first cycle in which it can send, with the credits that it has
+	starved         bool  // some sender lacks credits
+	node            int
+	maxPacket, room int // it may start a packet while it has spent no more than room
+	senders         []sender
+	spent           [hwmodel.MaxLanes]int // credits
 }
 
 type sender struct {
 	traffic.Source
-	sent             int // flits of Front that have left
+	lane, sent       int // of Front, and its flits that have left
 	firstLane, lanes int
 }
 
@@ -32,10 +35,40 @@ func newPlainHosts(config *hwmodel.SwitchConfig, groups []traffic.Group, seed ui
 		}
 	}
 	for node := range hosts {
-		hosts[node].Link = &config.Link
-		slices.SortStableFunc(hosts[node].senders, func(a, b sender) int { return a.firstLane - b.firstLane })
+		h := &hosts[node]
+		h.node, h.maxPacket, h.room = node, config.MaxPacket, config.Buffer-config.MaxPacket
+		slices.SortStableFunc(h.senders, func(a, b sender) int { return a.firstLane - b.firstLane })
+		h.plan()
 	}
 	return hosts
+}
+
+// plan follows any change to the senders or the credits.
+func (h *plainHost) plan() {
+	wake, starved := int64(hwmodel.Never), false
+	for i := range h.senders {
+		s := &h.senders[i]
+		if s.lane = s.firstLane; s.lanes > 1 && s.Front.Created != hwmodel.Never {
+			s.lane += (h.node + s.Front.Destination + int(s.Front.Created)) % s.lanes
+		}
+		if h.spent[s.lane&15] > h.room {
+			starved = true
+		} else {
+			wake = min(wake, s.Front.Created)
+		}
+	}
+	h.wake, h.starved = wake, starved
+}
+
+func (h *plainHost) reset() {
+	clear(h.spent[:])
+	h.plan()
+}
+
+func (h *plainHost) repay(c credit) {
+	if h.spent[c.lane&15] -= int(c.flits); h.starved {
+		h.plan()
+	}
 }
 
 // forget discards the messages made before cycle now that have not begun to leave.
@@ -45,30 +78,24 @@ func (h *plainHost) forget(now int64) {
 			s.Pop()
 		}
 	}
+	h.plan()
 }
 
-// send starts a packet if it can, and returns its lane, length and destination node.
-func (h *plainHost) send(now int64, node int) (lane, length, destination int) {
-	for i := range h.senders {
-		s := &h.senders[i]
-		if s.Front.Created > now {
-			continue
-		} else if lane = s.firstLane; s.lanes > 1 {
-			lane += (node + s.Front.Destination + int(s.Front.Created)) % s.lanes
-		}
-		if h.Buffer-h.spent[lane&15] < h.MaxPacket {
-			continue
-		}
-		length, destination = min(s.Front.Flits-s.sent, h.MaxPacket), s.Front.Destination
-		h.spent[lane&15] += length
-		if s.sent += length; s.sent == s.Front.Flits {
-			s.sent = 0
-			s.Pop()
-		}
-		for ; i+1 < len(h.senders) && h.senders[i+1].firstLane == h.senders[i].firstLane; i++ {
-			h.senders[i], h.senders[i+1] = h.senders[i+1], h.senders[i]
-		}
-		return lane, length, destination
+// send starts a packet, from cycle wake on, and returns its lane, length and destination node.
+func (h *plainHost) send(now int64) (lane, length, destination int) {
+	i, s := 0, &h.senders[0]
+	for ; s.Front.Created > now || h.spent[s.lane&15] > h.room; s = &h.senders[i] {
+		i++
 	}
-	return 0, 0, 0
+	lane, length, destination = s.lane, min(s.Front.Flits-s.sent, h.maxPacket), s.Front.Destination
+	h.spent[lane&15] += length
+	if s.sent += length; s.sent == s.Front.Flits {
+		s.sent = 0
+		s.Pop()
+	}
+	for ; i+1 < len(h.senders) && h.senders[i+1].firstLane == h.senders[i].firstLane; i++ {
+		h.senders[i], h.senders[i+1] = h.senders[i+1], h.senders[i]
+	}
+	h.plan()
+	return lane, length, destination
 }

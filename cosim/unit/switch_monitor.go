@@ -19,12 +19,11 @@ type monitor struct {
 	now       int64
 	maximal   bool // the matcher leaves no requested pair free
 
-	books    [hwmodel.NoLane + 1]*book
-	classes  []class
-	lossless int
-	nacks    [hwmodel.MaxPorts]int
-	planes   [2]crossing
-	emptyAt  [hwmodel.MaxPorts]int64 // by output, when its buffer will have drained
+	books   [hwmodel.NoLane + 1]*book
+	classes []class
+	nacks   [hwmodel.MaxPorts]int
+	planes  [2]crossing
+	emptyAt [hwmodel.MaxPorts]int64 // by output, when its buffer will have drained
 
 	inputs, outputs linkLaw
 	spare           *record
@@ -49,7 +48,7 @@ type crossing struct {
 }
 
 func (m *monitor) init(p *switchPins, registers *hwmodel.Registers) {
-	m.switchPins, m.registers, m.lossless = p, registers, p.Lanes.Lossless()
+	m.switchPins, m.registers = p, registers
 	m.books, m.classes = newBooks(&p.SwitchConfig)
 	m.maximal, m.markable = p.Matcher == "wavefront" || p.Iterations == p.Ports, flag(p.Marking.Queue > 0)<<(p.headerBits()-1)
 	m.inputs, m.outputs = linkLaw{Link: p.Link, side: "input"}, linkLaw{Link: p.Link, side: "output"}

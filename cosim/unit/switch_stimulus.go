@@ -55,12 +55,16 @@ func newSwitchStimulus(p *switchPins, s *scenario.Scenario, spells *spells) *swi
 
 func (s *switchStimulus) reset() {
 	for h := range s.hosts {
-		clear(s.hosts[h].spent[:])
+		s.hosts[h].reset()
 	}
 	s.streaming, s.tails = 0, tails{}
 	clear(s.owed[:])
 	clear(s.owing[:])
 	s.loading = s.writes(s.drawRegisters())
+}
+
+func (s *switchStimulus) driven() []*pins.Pin {
+	return []*pins.Pin{&s.in.valid, &s.in.head, &s.out.credit, &s.write}
 }
 
 func (s *switchStimulus) drive(in pins.Frame) {
@@ -81,30 +85,34 @@ func (s *switchStimulus) drive(in pins.Frame) {
 // payload and tag.
 func (s *switchStimulus) send(in pins.Frame) {
 	var heads uint64
-	for port := range members(hwmodel.Mask(s.Ports) &^ s.streaming) {
-		lane, length, destination := s.hosts[port].send(s.now, port)
-		if length == 0 {
-			continue
-		}
-		garbage := s.Uint64()
-		h := hwmodel.Header{
-			Source: s.address(port, uint16(garbage)), Destination: s.address(destination, uint16(garbage>>16)), Budget: uint32(s.budget),
-			Length: uint16(length), Lane: uint8(lane), Kind: hwmodel.Kind(garbage >> 32 & 7), Mark: garbage>>35&3 == 0,
-		}
-		if budget := garbage >> 40; lane < s.Lanes.Lossless() {
-			h.Budget = uint32(budget & hwmodel.Mask(s.budgetBits))
-		} else if garbage>>37&3 == 0 { // part of it went at earlier hops
-			h.Budget = uint32(budget * (s.budget + 1) >> 24)
-		}
-		if s.options.Routes { // only then has every region a route
-			h.Via = uint16(garbage >> 8 & hwmodel.Mask(s.viaBits) & -(garbage >> 39 & 1))
-		}
-		s.in.ports[port].header.Put(in, s.pack(&h))
-		s.tails.book(s.now, port, length)
-		heads |= bit(port)
+	for port, hosts := len(s.hosts)-1, s.hosts; port >= 0; port-- {
+		heads = 2*heads + flag(hosts[port].wake <= s.now)
+	}
+	heads &^= s.streaming
+	for port := range members(heads) {
+		s.in.ports[port].header.Put(in, s.start(port))
 	}
 	valid := s.streaming | heads
 	in[s.in.valid.Word], in[s.in.head.Word], s.streaming = valid, heads, valid&^s.tails.take(s.now)
+}
+
+// start returns the header of a host's next packet.
+func (s *switchStimulus) start(port int) (header uint64) {
+	lane, length, destination := s.hosts[port].send(s.now)
+	s.tails.book(s.now, port, length)
+	var h hwmodel.Header
+	garbage := s.Uint64()
+	h.Length, h.Lane, h.Kind, h.Mark = uint16(length), uint8(lane), hwmodel.Kind(garbage>>32&7), garbage>>35&3 == 0
+	h.Source, h.Destination, h.Budget = s.address(port, uint16(garbage)), s.address(destination, uint16(garbage>>16)), uint32(s.budget)
+	if budget := garbage >> 40; lane < s.lossless {
+		h.Budget = uint32(budget) & s.ones.Budget
+	} else if garbage>>37&3 == 0 { // part of it went at earlier hops
+		h.Budget = uint32(budget * (s.budget + 1) >> 24)
+	}
+	if s.options.Routes { // only then has every region a route
+		h.Via = uint16(garbage>>8&-(garbage>>39&1)) & s.ones.Via
+	}
+	return s.pack(&h)
 }
 
 func (s *switchStimulus) address(port int, fraction uint16) uint32 {
@@ -162,7 +170,7 @@ func (s *switchStimulus) begin(kind int) {
 
 func (s *switchStimulus) observe(out pins.Frame) error {
 	for c := range s.in.credits(out) {
-		s.hosts[c.port].spent[c.lane&15] -= int(c.flits)
+		s.hosts[c.port].repay(c)
 	}
 	for port := range members(out[s.out.head.Word]) {
 		header := s.out.ports[port].header.Get(out)

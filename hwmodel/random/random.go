@@ -25,9 +25,12 @@ func Mix(x uint64) uint64 {
 
 // Uint64 draws 64 bits.
 func (s *Stream) Uint64() uint64 {
-	*s += 0x9e3779b97f4a7c15
+	*s = s.After(1)
 	return Mix(uint64(*s))
 }
+
+// After returns the stream as it will be after that many draws.
+func (s Stream) After(draws int) Stream { return s + Stream(draws)*0x9e3779b97f4a7c15 }
 
 // Below draws from 0 to n-1.
 func (s *Stream) Below(n int) int {

@@ -43,7 +43,7 @@ func TestTracesAsPeopleSaveThem(t *testing.T) {
 func TestBadFilesNameThePlaceAndCause(t *testing.T) {
 	const trace, links = "title\ncycle,source,destination,flits\n0,0,1,1\n", "from,to,latency\nnic:0,switch:0\n"
 	for _, c := range []struct{ text, data, want string }{
-		{traceScenario, "cycle,source,flits\n", "no header line names the columns cycle, source, destination, flits"},
+		{traceScenario, "cycle,source,flits\n", "the header in line 1 has no column destination (or dst, dest)"},
 		{traceScenario, "cycle,source,destination,flits\n", "has no messages"},
 		{traceScenario, trace + "5,0,16,1", "data.csv:4: destination is 16, want 0 to 15"},
 		{traceScenario, trace + "5,0,1,0", "data.csv:4: flits is 0"},

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 
 	"hwsim/hwmodel/traffic"
 	"hwsim/internal/table"
@@ -17,40 +17,76 @@ type row struct {
 	phase int32
 }
 
+// The columns of a trace.
+var (
+	traceColumns = []table.Column{
+		{"cycle", "time_cycles", "time_ns", "time_us"}, {"source", "src"}, {"destination", "dst", "dest"}, {"flits", "size_flits", "bytes", "size_bytes"},
+	}
+	phaseColumn = []table.Column{{"phase"}}
+)
+
+// Limits on a message of a trace.
+const maxCycle, maxFlits = 2e12, 1e9
+
 // readTrace fills in a group from a file of messages. Rows may come in any order;
 // a source's messages of one cycle keep the file's.
-func readTrace(path string, nodes int, start int64, g *traffic.Group) error {
-	bySource, largest, numbered := map[int][]row{}, 0, false
-	columns := []string{"cycle", "source", "destination", "flits", "phase"}
-	lows, highs := []int64{0, 0, 0, 1, 0}, []int64{2e12, int64(nodes - 1), int64(nodes - 1), 1e9, 1e9}
-	err := table.Read(path, columns[:4], columns[4:], func(cells []string) (err error) {
-		if len(bySource) == 0 {
-			numbered = cells[4] != ""
-		}
-		if !numbered && cells[4] != "" {
+func (s *Scenario) readTrace(path string, start int64, g *traffic.Group) error {
+	bySource, largest, numbered := make([][]row, s.Nodes()), 0, false
+	err := table.Read(path, traceColumns, phaseColumn, func(cells []table.Cell) error {
+		if largest == 0 {
+			numbered = cells[4].Text != ""
+		} else if !numbered && cells[4].Text != "" {
 			return errors.New("it has a phase, and the first row has none")
-		} else if !numbered {
-			cells = cells[:4]
 		}
-		var values [5]int64
-		for i := 0; i < len(cells) && err == nil; i++ {
-			values[i], err = table.Whole(columns[i], cells[i], lows[i], highs[i])
+		cycle, errCycle := s.cycleOf(cells[0])
+		source, errSource := cells[1].Whole(0, int64(s.Nodes()-1))
+		destination, errDestination := cells[2].Whole(0, int64(s.Nodes()-1))
+		flits, errFlits := s.flitsOf(cells[3])
+		phase, err := int64(0), cmp.Or(errCycle, errSource, errDestination, errFlits)
+		if numbered && err == nil {
+			phase, err = cells[4].Whole(0, 1e9)
 		}
-		m := traffic.Message{Created: start + values[0], Destination: int(values[2]), Flits: int(values[3])}
-		bySource[int(values[1])], largest = append(bySource[int(values[1])], row{m, int32(values[4])}), max(largest, m.Flits)
+		if err == nil {
+			m := traffic.Message{Created: start + cycle, Destination: int(destination), Flits: flits}
+			bySource[source], largest = append(bySource[source], row{m, int32(phase)}), max(largest, flits)
+		}
 		return err
 	})
 	if err != nil {
 		return err
-	} else if len(bySource) == 0 {
+	} else if largest == 0 {
 		return fmt.Errorf("%s has no messages", path)
 	}
-	g.Start, g.Sources, g.Sizes, g.Weights = start, slices.Sorted(maps.Keys(bySource)), []int{largest}, []float64{1}
-	for _, source := range g.Sources {
-		addSource(g, bySource[source], numbered)
-		delete(bySource, source)
+	g.Start, g.Sizes, g.Weights = start, []int{largest}, []float64{1}
+	for source, rows := range bySource {
+		if rows != nil {
+			addSource(g, rows, numbered)
+			g.Sources, bySource[source] = append(g.Sources, source), nil
+		}
 	}
 	return nil
+}
+
+// cycleOf reads a cycle, or a time at the scenario's clock.
+func (s *Scenario) cycleOf(c table.Cell) (int64, error) {
+	nanoseconds := 1.0
+	if c.Column == "time_us" {
+		nanoseconds = 1000
+	} else if c.Column != "time_ns" {
+		return c.Whole(0, maxCycle)
+	}
+	time, err := c.Number(0, maxCycle*1000/s.ClockMHz/nanoseconds)
+	return s.cycles(time * nanoseconds), err
+}
+
+// flitsOf reads flits, or bytes at the scenario's width.
+func (s *Scenario) flitsOf(c table.Cell) (int, error) {
+	if strings.HasSuffix(c.Column, "bytes") {
+		bytes, err := c.Whole(1, maxFlits*int64(s.Switch.Width)/8)
+		return s.Flits(int(bytes)), err
+	}
+	flits, err := c.Whole(1, maxFlits)
+	return int(flits), err
 }
 
 // addSource puts one source's messages in a group, in order. The group has as many

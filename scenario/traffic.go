@@ -56,8 +56,10 @@ func (s *Scenario) checkGroup(i int) *keyError {
 		return blame("weights", "want one for each of the %d sizes, and not all zero", len(t.Sizes))
 	case t.Sizes != nil && t.Message != 1:
 		return blame("sizes", "give either sizes or message")
-	case trace != (t.File != ""):
-		return blame("file", `the pattern "trace" and the key file go together`)
+	case trace && t.File == "":
+		return blame("pattern", "a trace needs the key file")
+	case !trace && t.File != "":
+		return blame("file", `it needs pattern = "trace"`)
 	case trace && (t.Sources != nil || t.Destinations != nil || t.Sizes != nil || t.Outstanding > 0 || t.Burst > 0 || t.Stop > 0 || t.Halt > 0):
 		return blame("pattern", "a trace says what is sent, so it takes no sources, destinations, sizes, outstanding, burst, stop or halt")
 	}
@@ -88,8 +90,8 @@ func (s *Scenario) buildApplication(t *Traffic, g *traffic.Group) *keyError {
 
 func (s *Scenario) buildGroup(t *Traffic, g *traffic.Group) *keyError {
 	if t.Pattern == "trace" {
-		if err := readTrace(textfile.Resolve(s.folder, t.File), s.Nodes(), t.Start, g); err != nil {
-			return blame("file", "%w", err)
+		if err := s.readTrace(textfile.Resolve(s.folder, t.File), t.Start, g); err != nil {
+			return blameFile("file", err)
 		}
 		return nil
 	}

@@ -108,7 +108,7 @@ func axisValues(text string, limit int) (values []string, err error) {
 			return nil, errors.New("want KEY=A,B,C, or KEY=FROM:TO:STEP counting upwards")
 		}
 		for n := numbers[0]; n.Cmp(numbers[1]) <= 0 && len(values) <= limit; n.Add(n, numbers[2]) {
-			values = append(values, strings.TrimSuffix(strings.TrimRight(n.FloatString(15), "0"), "."))
+			values = append(values, strings.TrimSuffix(strings.TrimRight(n.FloatString(19), "0"), "."))
 		}
 	}
 	if len(values) > limit {

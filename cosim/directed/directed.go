@@ -58,7 +58,7 @@ func columns(bus pins.Bus, output bool) (list []column) {
 type test struct {
 	model         *unit.Model
 	writer        *vector.Writer
-	columns       []column
+	columns       map[string]column
 	in, out, idle pins.Frames
 	cycle         int64
 }
@@ -74,19 +74,19 @@ func Write(ctx context.Context, s *scenario.Scenario, path string, to io.Writer)
 	t := &test{
 		// With no scenario in it, the vector cannot be refreshed into a random one.
 		model: instance.NewModel(), writer: vector.NewWriter(to, &vector.Header{Spec: instance.Spec, Seed: s.Seed}),
-		columns: slices.Concat(columns(instance.Inputs, false), columns(instance.Outputs, true)),
+		columns: map[string]column{},
 		in:      instance.Inputs.Frames(1), out: instance.Outputs.Frames(1), idle: instance.Inputs.Frames(1),
 	}
 	t.idle.Words[instance.Inputs.Find("enable").Word] = 1
 	names := []string{"cycle"}
-	for _, c := range t.columns {
-		names = append(names, c.name)
+	for _, c := range slices.Concat(columns(instance.Inputs, false), columns(instance.Outputs, true)) {
+		names, t.columns[c.name] = append(names, c.name), c
 	}
 	var blamed fault.Kind // if the file is not at fault
-	err = table.ReadKnown(path, append(names, remarks...), func(row []string) (err error) {
+	err = table.ReadKnown(path, names, remarks, func(row []table.Cell) (err error) {
 		cycle := t.cycle
-		if row[0] != "" {
-			if cycle, err = table.Whole("cycle", row[0], t.cycle, maxCycles); err != nil {
+		if i := slices.IndexFunc(row, func(c table.Cell) bool { return c.Column == "cycle" && c.Text != "" }); i >= 0 {
+			if cycle, err = row[i].Whole(t.cycle, maxCycles); err != nil {
 				return err
 			}
 		}
@@ -94,7 +94,7 @@ func Write(ctx context.Context, s *scenario.Scenario, path string, to io.Writer)
 			err = cmp.Or(context.Cause(ctx), t.step(nil))
 		}
 		if err == nil {
-			err = cmp.Or(context.Cause(ctx), t.step(row[1:len(names)]))
+			err = cmp.Or(context.Cause(ctx), t.step(row))
 		}
 		blamed = fault.KindOf(err)
 		return err
@@ -108,37 +108,59 @@ func Write(ctx context.Context, s *scenario.Scenario, path string, to io.Writer)
 }
 
 // step runs a cycle with a row's cells. Inputs that they leave out are idle.
-func (t *test) step(cells []string) error {
-	copy(t.in.Words, t.idle.Words)
-	if err := t.each(cells, false, func(c column, value pins.Frame) error { t.in.At(0).Copy(c.at, value, 0, c.bits); return nil }); err != nil {
+func (t *test) step(cells []table.Cell) error {
+	values, err := t.parse(cells)
+	if err != nil {
 		return err
-	} else if err := t.model.Step(t.in.At(0), t.out.At(0)); err != nil {
+	}
+	in, out := t.in.At(0), t.out.At(0)
+	copy(in, t.idle.Words)
+	for _, v := range values {
+		if !v.output {
+			in.Copy(v.at, v.typed, 0, v.bits)
+		}
+	}
+	for _, v := range values {
+		if !v.output && !slices.Equal(v.of(in), v.typed) {
+			return fault.BadInput.Errorf("%s is given as %s, and another column changes it to %s", v.name, v.hex(v.typed), v.hex(v.of(in)))
+		}
+	}
+	if err := t.model.Step(in, out); err != nil {
 		return fmt.Errorf("cycle %d: %w", t.cycle, err)
 	}
-	err := t.each(cells, true, func(c column, typed pins.Frame) error {
-		modelled, shown := make(pins.Frame, len(typed)), pins.Pin{Count: 1, Bits: c.bits}
-		if modelled.Copy(0, t.out.At(0), c.at, c.bits); slices.Equal(modelled, typed) {
-			return nil
+	for _, v := range values {
+		if v.output && !slices.Equal(v.of(out), v.typed) {
+			return fault.Wrong.Errorf("cycle %d: %s is given as %s, and the model has %s; leave the cell empty to take the model's", t.cycle, v.name, v.hex(v.typed), v.hex(v.of(out)))
 		}
-		return fault.Wrong.Errorf("cycle %d: %s is given as %s, and the model has %s; leave the cell empty to take the model's", t.cycle, c.name, shown.Hex(typed, 0), shown.Hex(modelled, 0))
-	})
-	if t.cycle++; err != nil {
-		return err
 	}
+	t.cycle++
 	return t.writer.Write(t.in, t.out)
 }
 
-// each visits the values that a row gives for inputs, or for outputs.
-func (t *test) each(cells []string, outputs bool, visit func(column, pins.Frame) error) error {
-	for i, cell := range cells {
-		if c := t.columns[i]; cell != "" && c.output == outputs {
-			value, err := literal.Parse(cell, c.bits)
+// value is what a row gives for a column.
+type value struct {
+	column
+	typed pins.Frame
+}
+
+func (t *test) parse(cells []table.Cell) (values []value, err error) {
+	for _, cell := range cells {
+		if c, isPin := t.columns[cell.Column]; isPin && cell.Text != "" {
+			number, err := literal.Parse(cell.Text, c.bits)
 			if err != nil {
-				return fault.BadInput.Errorf("%s: %w", c.name, err)
-			} else if err := visit(c, literal.Words(value, c.bits/64+2)); err != nil {
-				return err
+				return nil, fault.BadInput.Errorf("%s: %w", c.name, err)
 			}
+			values = append(values, value{c, literal.Words(number, c.bits/64+2)})
 		}
 	}
-	return nil
+	return values, nil
 }
+
+// of returns the column's part of a frame.
+func (v value) of(f pins.Frame) pins.Frame {
+	part := make(pins.Frame, len(v.typed))
+	part.Copy(0, f, v.at, v.bits)
+	return part
+}
+
+func (c column) hex(part pins.Frame) string { return (&pins.Pin{Count: 1, Bits: c.bits}).Hex(part, 0) }

@@ -59,13 +59,14 @@ func (h *Header) lines() string {
 
 // columns gives the line that ends the header and names the columns.
 func (h *Header) columns() string {
-	names := func(bus pins.Bus) (text string) {
-		for _, p := range bus {
-			text += " " + p.Name
-		}
-		return text
+	return strings.Join(slices.Concat([]string{"cycle"}, names(h.Inputs), []string{"|"}, names(h.Outputs)), " ")
+}
+
+func names(bus pins.Bus) (list []string) {
+	for _, p := range bus {
+		list = append(list, p.Name)
 	}
-	return "cycle" + names(h.Inputs) + " |" + names(h.Outputs)
+	return list
 }
 
 // Names end up in generated code and on command lines, so they are plain words.
@@ -75,12 +76,11 @@ var (
 	pinSyntax   = regexp.MustCompile(`^([a-z]\w*) ([1-9]\d{0,3})x([1-9]\d{0,3})(?: when (\w+))?((?: [a-z]\w*:[1-9]\d?)*)$`)
 )
 
-// parseLine takes one line of the header.
-func (h *Header) parseLine(line string) (err error) {
-	words := strings.Fields(line)
+// parseLine takes the words of a line that describes the unit.
+func (h *Header) parseLine(words []string) (err error) {
 	rest := strings.Join(words[1:], " ")
-	if words[0] != "scenario" && slices.ContainsFunc(words, func(word string) bool { return len(word) > maxWord }) {
-		return fmt.Errorf("%.40q has a word of over %d letters", line, maxWord)
+	if slices.ContainsFunc(words, func(word string) bool { return len(word) > maxWord }) {
+		return fmt.Errorf("%.40q has a word of over %d letters", strings.Join(words, " "), maxWord)
 	}
 	switch words[0] {
 	case "unit":
@@ -101,8 +101,6 @@ func (h *Header) parseLine(line string) (err error) {
 		err = parsePin(&h.Inputs, rest)
 	case "output":
 		err = parsePin(&h.Outputs, rest)
-	case "scenario":
-		h.Scenario += strings.TrimSpace(strings.TrimPrefix(line, "scenario")) + "\n"
 	default:
 		return fmt.Errorf("%.40q does not begin a line of the header", words[0])
 	}

@@ -11,11 +11,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"hwsim/cosim/pins"
 	"hwsim/internal/fault"
+	"hwsim/internal/textfile"
 )
 
 // ErrAltered marks a vector whose checksum does not match.
@@ -51,7 +49,7 @@ func decoded(from io.Reader) io.Reader {
 	if first, _ := text.Peek(1); len(first) == 1 && first[0] < utf8.RuneSelf {
 		return text
 	}
-	return transform.NewReader(text, unicode.BOMOverride(transform.Nop))
+	return textfile.Decode(text)
 }
 
 // Read fills frames with the next cycles, and returns how many. With the last
@@ -134,16 +132,22 @@ func (r *Reader) readHeader() error {
 	} else if version > Version {
 		return fmt.Errorf("format version %d is newer than this hwsim, which reads up to %d; upgrade hwsim", version, Version)
 	}
+	var scenario strings.Builder
 	for lines, size := 0, 0; lines < maxHeaderLines && size < maxHeaderBytes; lines++ {
 		line, err := r.next()
 		if err != nil {
 			return err
 		}
-		if words := strings.Fields(string(line)); words[0] == "cycle" {
+		switch words := strings.Fields(string(line)); words[0] {
+		case "cycle":
+			r.Scenario = scenario.String()
 			return r.checkHeader(strings.Join(words, " "))
-		}
-		if err := r.parseLine(string(line)); err != nil {
-			return err
+		case "scenario":
+			fmt.Fprintf(&scenario, "%s\n", bytes.TrimSpace(line[len(words[0]):]))
+		default:
+			if err := r.parseLine(words); err != nil {
+				return err
+			}
 		}
 		size += len(line)
 	}
@@ -155,7 +159,7 @@ func (r *Reader) checkHeader(columns string) error {
 	case r.Unit == "" || r.Revision < 1 || len(r.Inputs) == 0 || len(r.Outputs) == 0:
 		return errors.New("the header must give a unit, its revision, inputs and outputs")
 	case columns != r.columns():
-		return fmt.Errorf("the columns are not those of the declared pins: want %q", r.columns())
+		return fmt.Errorf("the columns are not those of the declared pins: want %.2000q", r.columns())
 	}
 	return nil
 }

@@ -1,0 +1,49 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Cell is a value, without the spaces around it.
+type Cell struct {
+	Column string // of its names, the one that the file has
+	Text   string
+
+	commaDecimal bool // the file has semicolons, as where a point separates thousands
+}
+
+// Whole reads a whole number, as a spreadsheet may write it.
+func (c Cell) Whole(low, high int64) (int64, error) {
+	if whole, err := strconv.ParseInt(c.Text, 10, 64); err == nil && low <= whole && whole <= high {
+		return whole, nil
+	}
+	number, err := c.parse("a whole number", true, float64(low), float64(high))
+	if err == nil && number != math.Trunc(number) {
+		err = fmt.Errorf("%s is %.40q, want a whole number", c.Column, c.Text)
+	}
+	return int64(number), err
+}
+
+// Number reads one that may have a fraction.
+func (c Cell) Number(low, high float64) (float64, error) {
+	return c.parse("a number", c.commaDecimal, low, high)
+}
+
+func (c Cell) parse(want string, mayBeGrouped bool, low, high float64) (float64, error) {
+	number, err := strconv.ParseFloat(c.Text, 64)
+	_, fraction, _ := strings.Cut(c.Text, ".")
+	switch {
+	case c.Text == "":
+		return 0, fmt.Errorf("%s is missing", c.Column)
+	case mayBeGrouped && len(fraction) == 3 && strings.Trim(fraction, "0123456789") == "":
+		return 0, fmt.Errorf("%s is %.40q, which may have a separator of thousands; write it without", c.Column, c.Text)
+	case err != nil || math.IsNaN(number):
+		return 0, fmt.Errorf("%s is %.40q, want %s", c.Column, c.Text, want)
+	case number < low || number > high:
+		return 0, fmt.Errorf("%s is %.40s, want %.0f to %.0f", c.Column, c.Text, low, high)
+	}
+	return number, nil
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,9 +66,13 @@ func logMessages(to io.Writer, s *scenario.Scenario, ledger *fabric.Ledger) (flu
 	}
 	w := csv.NewWriter(to)
 	_ = w.Write([]string{"traffic", "cycle", "source", "destination", "flits", "delivered", "latency"})
+	var names []string
+	for _, g := range s.Traffic {
+		names = append(names, CSVText(g.Name))
+	}
 	ledger.OnMessage = func(d fabric.Delivery) {
 		_ = w.Write([]string{
-			CSVText(s.Traffic[d.Group].Name), number(d.Created), number(d.Source), number(d.Destination), number(d.Flits),
+			names[d.Group], number(d.Created), number(d.Source), number(d.Destination), number(d.Flits),
 			number(d.Delivered), number(d.Delivered - d.Created),
 		})
 	}
@@ -76,10 +81,16 @@ func logMessages(to io.Writer, s *scenario.Scenario, ledger *fabric.Ledger) (flu
 
 func number[T int | int64](n T) string { return strconv.FormatInt(int64(n), 10) }
 
+// formula matches where one could begin. Some spreadsheets cut a cell at a semicolon or a tab.
+var formula = regexp.MustCompile(`(^|[;\t\r\n])([ "]*[-=+@])`)
+
 // CSVText keeps a spreadsheet from taking a user's name for a formula, and a reader of traces for a comment.
 func CSVText(name string) string {
-	if name != "" && strings.ContainsAny(name[:1], "=+-@#\t\r") {
-		return "'" + name
+	if !strings.ContainsAny(name, "=+-@#\t\r") {
+		return name
 	}
-	return name
+	if strings.ContainsAny(name[:1], "#\t\r") {
+		name = "'" + name
+	}
+	return formula.ReplaceAllString(name, "$1'$2")
 }

@@ -59,6 +59,7 @@ func Parse(name, text string, overrides ...string) (*Scenario, error) {
 		}
 		overridden[strings.Join(path, ".")] = overrides[i]
 	}
+	s.given.warmup, s.given.cycles = file.Has("warmup") || overridden["warmup"] != "", file.Has("cycles") || overridden["cycles"] != ""
 	if bad == nil {
 		bad = s.build()
 	}

@@ -12,6 +12,7 @@ import (
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/traffic"
+	"hwsim/internal/fault"
 )
 
 // Scenario is a scenario file with its defaults filled in. A field's tags give
@@ -33,10 +34,14 @@ type Scenario struct {
 
 	folder string // that the files it names are relative to
 	config fabric.Config
+	given  struct{ warmup, cycles bool }
 }
 
-// maxGroups is the tag `most` of Scenario.Traffic.
-const maxGroups = 256
+// Limits that the tags above state too.
+const (
+	MaxCycles = 1e12
+	maxGroups = 256
+)
 
 // Units holds what the key unit may be. A program may add its own before it reads a scenario.
 var Units = strings.Fields(`switch nic system rr_arbiter islip pim wavefront voq_buffer reservation_arbiter
@@ -218,6 +223,21 @@ func defaultTraffic(index int) Traffic {
 
 // End returns the number of cycles from reset to the end of a run.
 func (s *Scenario) End() int64 { return s.Warmup + s.Cycles }
+
+// LeftToTraces tells whether warmup, and cycles, were left out of a scenario that has only traces.
+func (s *Scenario) LeftToTraces() (warmup, cycles bool) {
+	only := !slices.ContainsFunc(s.Traffic, func(t Traffic) bool { return t.Pattern != "trace" })
+	return only && !s.given.warmup, only && !s.given.cycles
+}
+
+// SetCycles changes Cycles, and checks what depends on it.
+func (s *Scenario) SetCycles(cycles int64) error {
+	s.Cycles = cycles
+	if bad := s.checkSizes(); bad != nil {
+		return fault.BadInput.Errorf("%s: %w", s.spell(bad.Path), bad.Err)
+	}
+	return nil
+}
 
 // stop returns the cycle from which a group makes no more messages.
 func (t *Traffic) stop() int64 {

@@ -26,7 +26,7 @@ var (
 )
 
 // Limits on a message of a trace.
-const maxCycle, maxFlits = 2e12, 1e9
+const maxCycle, maxFlits = 2 * MaxCycles, 1e9
 
 // readTrace fills in a group from a file of messages. Rows may come in any order;
 // a source's messages of one cycle keep the file's.

@@ -70,6 +70,9 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 			return err
 		}
 	}
+	if err = experiment.FitTraces(ctx, s); err != nil {
+		return err
+	}
 	source := []string{path}
 	for _, setting := range f.overrides {
 		source = append(source, "--set", setting)

@@ -4,6 +4,8 @@
 package dut
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -15,6 +17,7 @@ import (
 	"unicode"
 
 	"hwsim/cosim/pins"
+	"hwsim/internal/fault"
 	"hwsim/internal/literal"
 	"hwsim/internal/suggest"
 	"hwsim/internal/tomlfile"
@@ -75,7 +78,36 @@ func Load(path string) (*Design, error) {
 			return nil, d.file.Blame(key, "it is for a cycle-exact check, and [axis] asks for one of packets")
 		}
 	}
+	if err := cmp.Or(lowerKeys(d.Pins), lowerKeys(d.Hold)); err != nil {
+		return nil, fault.BadInput.Errorf("%s: %w", path, err)
+	}
+	for _, names := range [][]string{d.Reverse, d.Ignore} {
+		for i := range names {
+			names[i] = pinName(names[i])
+		}
+	}
 	return d, d.listSources()
+}
+
+// pinName forgives capitals. A pin's name never begins with one, though a port's may.
+func pinName(typed string) string {
+	if typed != "" && unicode.IsUpper(rune(typed[0])) {
+		return strings.ToLower(typed)
+	}
+	return typed
+}
+
+func lowerKeys[T any](byPin map[string]T) error {
+	for _, typed := range slices.Sorted(maps.Keys(byPin)) {
+		if name := pinName(typed); name != typed {
+			if _, twice := byPin[name]; twice {
+				return fmt.Errorf("the pin %.80s is given twice in one table", name)
+			}
+			byPin[name] = byPin[typed]
+			delete(byPin, typed)
+		}
+	}
+	return nil
 }
 
 func (d *Design) folder() string { return filepath.Dir(d.file.Name) }
@@ -107,7 +139,7 @@ func lookUp(name string, params []pins.Param) (any, error) {
 		values[p.Name] = p.Value
 	}
 	if len(values) == 0 {
-		return nil, fmt.Errorf("the unit has no parameters")
+		return nil, errors.New("the unit has no parameters")
 	}
 	name, err := suggest.Find("parameter of the unit", name, slices.Sorted(maps.Keys(values)))
 	if number, notNumber := strconv.ParseInt(values[name], 10, 64); notNumber == nil {
@@ -129,7 +161,9 @@ func spell(value any) (string, error) {
 		}
 		return fmt.Sprint(v), nil
 	case float64:
-		return fmt.Sprintf("%.17e", v), nil
+		if !math.IsNaN(v - v) {
+			return fmt.Sprintf("%.17e", v), nil
+		}
 	case string:
 		if literal.IsVerilog(v) {
 			return v, nil
@@ -137,5 +171,5 @@ func spell(value any) (string, error) {
 			return `"` + v + `"`, nil
 		}
 	}
-	return "", fmt.Errorf("want a number, true, false, or text without quotes, backslashes and line ends, not %#v", value)
+	return "", fmt.Errorf("want a number, true, false, or text without quotes, backslashes and line ends, not %.80q", fmt.Sprint(value))
 }

@@ -41,7 +41,11 @@ func (r *Results) metrics() []metric {
 // Write puts the report in a folder.
 func (r *Results) Write(folder string, origin report.Origin) error {
 	s := r.plan.sweep
-	made, err := origin.Section(r.plan.first, "This is the first point's scenario; the others differ in the keys that the command varies.")
+	first := *r.plan.first
+	if run := r.records[r.plan.firstPoint*s.Seeds].Result; run != nil { // traces may have decided these
+		first.Warmup, first.Cycles = run.Warmup, run.Cycles
+	}
+	made, err := origin.Section(&first, "This is the first point's scenario; the others differ in the keys that the command varies.")
 	if err != nil {
 		return err
 	}

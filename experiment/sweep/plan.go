@@ -18,10 +18,14 @@ type Plan struct {
 	Inputs   []string     // the files that it reads
 	Failures []Failure    // points that are impossible
 
-	sweep  *Sweep
-	points []checked
-	first  *scenario.Scenario // of the first point that is possible
+	sweep      *Sweep
+	points     []checked
+	first      *scenario.Scenario // of the first point that is possible
+	firstPoint int
 }
+
+// maxRows bounds those of results.csv and series.csv together, which a sweep holds in memory.
+const maxRows = 5_000_000
 
 // Failure is a run, or a whole point, that has no result.
 type Failure struct {
@@ -34,6 +38,7 @@ type Failure struct {
 type checked struct {
 	digest       string
 	seed, cycles int64
+	rows         int64 // that one seed gives
 	cost         float64
 	files        []string
 	err          error
@@ -50,6 +55,8 @@ func (s *Sweep) check(p point) checked {
 	c := checked{seed: base.Seed, cycles: base.End(), files: base.Files()}
 	if p.search {
 		c.cycles *= probes
+	} else if c.rows = int64(len(base.Traffic)); base.Window > 0 {
+		c.rows += c.rows * (base.Cycles / base.Window)
 	}
 	for _, g := range base.Fabric().Groups {
 		c.cost += float64(c.cycles) * float64(len(g.Sources)) * g.Load
@@ -72,19 +79,21 @@ func (s *Sweep) Plan(ctx context.Context, jobs int) (*Plan, error) {
 	}
 	possible := func(c checked) bool { return c.err == nil }
 	runs, searches := p.points[:len(s.runs.points)], p.points[len(s.runs.points):]
-	first := slices.IndexFunc(runs, possible)
-	if first < 0 {
+	if p.firstPoint = slices.IndexFunc(runs, possible); p.firstPoint < 0 {
 		return nil, runs[0].err
-	} else if p.first, err = s.open(points[first]); err != nil {
+	} else if p.first, err = s.open(points[p.firstPoint]); err != nil {
 		return nil, err
 	} else if len(searches) > 0 && !slices.ContainsFunc(searches, possible) {
 		_, err := s.searched(p.first)
 		return nil, cmp.Or(err, searches[0].err)
 	}
+	var rows int64
 	for i, c := range p.points {
-		if c.err == nil {
+		if rows += c.rows * int64(s.Seeds); rows > maxRows {
+			return nil, fault.BadInput.Errorf("the sweep's tables would be past the limit of %d rows; widen window, or run fewer points or seeds", maxRows)
+		} else if c.err == nil {
 			p.add(i, points[i])
-		} else if _, err := s.parse(slices.Concat(points[i].settings, points[first].settings)...); err != nil {
+		} else if _, err := s.parse(slices.Concat(points[i].settings, points[p.firstPoint].settings)...); err != nil {
 			return nil, err // good values on top do not mend it, so a value is bad in itself
 		} else {
 			p.Failures = append(p.Failures, Failure{points[i].String(), c.err.Error(), fault.KindOf(c.err)})
@@ -119,7 +128,7 @@ func (p *Plan) checkEffects() error {
 			matters = c.digest != other.digest || c.seed != other.seed
 		}
 		if !matters {
-			return fault.BadInput.Errorf("--vary %s: all its values give the same scenario, since they are equal or another key decides this one", a.Key)
+			return fault.BadInput.Errorf("--vary %s: all its values give the same scenario, since they are equal, or the key has no effect or is decided by another", a.Key)
 		}
 	}
 	return nil

@@ -39,8 +39,8 @@ func (s *Sweep) searched(base *scenario.Scenario) (int, error) {
 	if err != nil {
 		return 0, fault.BadInput.Errorf("--saturation: %w", err)
 	}
-	if g := base.Traffic[group]; g.Outstanding > 0 || g.File != "" || g.Phases > 0 {
-		return 0, fault.BadInput.Errorf("--saturation: %s is a closed loop, a trace or phases, so it has no load to raise", g.Name)
+	if !hasLoad(&base.Fabric().Groups[group]) {
+		return 0, fault.BadInput.Errorf("--saturation: %s is a closed loop, a trace or phases, so it has no load to raise", base.Traffic[group].Name)
 	}
 	return group, nil
 }

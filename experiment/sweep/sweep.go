@@ -12,6 +12,7 @@ import (
 	"hwsim/experiment"
 	"hwsim/experiment/batch"
 	"hwsim/experiment/report"
+	"hwsim/hwmodel/traffic"
 	"hwsim/internal/cache"
 	"hwsim/internal/fault"
 	"hwsim/internal/textfile"
@@ -100,12 +101,23 @@ func (s *Sweep) key(p point, digest string, seed int64, nth int) string {
 	return cache.Digest(kind, digest, fmt.Sprint(seed+int64(nth)))
 }
 
-// digest is batch.Key, but for the seed.
+// digest is batch.Key, but for the seed and for keys that the traffic has no use for.
 func digest(s *scenario.Scenario) (string, error) {
-	unseeded := *s
-	unseeded.Seed = 0
-	return batch.Key(&unseeded)
+	plain := *s
+	plain.Seed, plain.Traffic = 0, slices.Clone(s.Traffic)
+	for i, g := range s.Fabric().Groups {
+		if !hasLoad(&g) {
+			plain.Traffic[i].Load = 0
+		}
+		if g.Trace != nil {
+			plain.Traffic[i].Message = 0
+		}
+	}
+	key, err := batch.Key(&plain)
+	return key + fmt.Sprint(s.LeftToTraces()), err
 }
+
+func hasLoad(g *traffic.Group) bool { return g.Outstanding == 0 && g.Trace == nil && g.Phases == 0 }
 
 // record is what a run stores.
 type record struct {
@@ -144,6 +156,9 @@ func (s *Sweep) Batch(folder string) *batch.Batch {
 			})
 		}
 		base.Seed += int64(nth)
+		if err := experiment.FitTraces(ctx, base); err != nil {
+			return nil, err
+		}
 		return measure(ctx, base, options, p.detailed && nth == 0)
 	}
 	return b

@@ -59,7 +59,7 @@ func findHeader(t *text, columns matcher) (header, error) {
 			h := header{line: len(titles) + 1, separator: separator, spelled: split(names, separator)}
 			if err := columns.match(&h, remark || separator == ' '); err != nil {
 				return h, err
-			} else if h.picks == nil {
+			} else if h.picks == nil || remark && !t.atNumbers() {
 				continue
 			}
 			if i := slices.IndexFunc(titles, func(title string) bool { return h.fits(split(title, separator)) }); i >= 0 {

@@ -122,3 +122,10 @@ func (t *text) atRemark() bool {
 	start, _ := t.Peek(2)
 	return len(start) > 0 && start[0] == '\n' || string(start) == "\r\n" || string(start) == "# "
 }
+
+// atNumbers tells whether the next line is a row with a digit in it, as a header seldom is.
+func (t *text) atNumbers() bool {
+	start, _ := t.Peek(1 << 10)
+	line, _, _ := bytes.Cut(start, []byte("\n"))
+	return !t.atRemark() && bytes.ContainsAny(line, "0123456789")
+}

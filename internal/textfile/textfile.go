@@ -42,7 +42,7 @@ func Read(path string) (string, error) {
 // Resolve returns the path that a file in this folder means by a name, which may have Windows' backslashes.
 func Resolve(folder, name string) string {
 	if name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")); filepath.IsAbs(name) {
-		return name
+		return filepath.Clean(name)
 	}
 	return filepath.Join(folder, name)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/traffic"
 	"hwsim/internal/inputtest"
 	"hwsim/internal/tomlfile"
@@ -30,6 +31,16 @@ func slow(text, override string) bool {
 	return nodes > 200 && nodes <= maxNodes || len(s.Files()) > 0
 }
 
+// checkItRuns makes sure that the model can start on what was accepted.
+func checkItRuns(t *testing.T, s *Scenario) {
+	if slices.ContainsFunc(s.Traffic, func(g Traffic) bool { return g.Outstanding > 1000 }) {
+		return
+	}
+	if _, err := fabric.New(s.Fabric()).Advance(50); err != nil && !s.Network.AllowDeadlock {
+		t.Fatal(err)
+	}
+}
+
 func FuzzScenario(f *testing.F) {
 	examples, _ := filepath.Glob("../examples/*.toml")
 	for _, path := range examples {
@@ -47,6 +58,7 @@ func FuzzScenario(f *testing.F) {
 		if inputtest.Within(t, 256, func() { s, err = Parse("s.toml", text, override) }); inputtest.Refused(t, err) {
 			return
 		}
+		checkItRuns(t, s)
 		encoded, err := s.Encode()
 		if err != nil {
 			t.Fatal(err)
@@ -69,6 +81,7 @@ func fuzzTable(f *testing.F, text string, plain func(*testing.T, *Scenario, stri
 			return s, err
 		}
 		if s, err := parse(data); !inputtest.Refused(t, err) {
+			checkItRuns(t, s)
 			rows := plain(t, s, path)
 			if again, err := parse(rows); err != nil || !reflect.DeepEqual(again.Fabric(), s.Fabric()) {
 				t.Fatalf("written out, it is another file: %v\n%s", err, rows)
@@ -80,6 +93,7 @@ func fuzzTable(f *testing.F, text string, plain func(*testing.T, *Scenario, stri
 func FuzzTrace(f *testing.F) {
 	f.Add("cycle,source,destination,flits\n0,1,2,8\n1000,1,3,64\n")
 	f.Add("\ufeffTitle\r\n\r\n\"Flits\"; Note;CYCLE ;Source;Destination;phase\r\n64;\"a;b\";1e3;1;3;2\r\n;;;;\r\n# so\r\n8.0;;0; 1 ;2;0\r\n")
+	f.Add("# time_us src dst bytes\n1.5e0 1  2 100\n")
 	f.Add("cycle\tsource\tdestination\tflits\r5\t0\t15\t1\r")
 	fuzzTable(f, traceScenario, func(t *testing.T, s *Scenario, _ string) string {
 		g, rows := s.Fabric().Groups[0], "cycle,source,destination,flits,phase\n"

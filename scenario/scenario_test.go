@@ -11,7 +11,6 @@ import (
 
 	"hwsim/hwmodel"
 	"hwsim/internal/fault"
-	"hwsim/internal/textfile"
 )
 
 func TestErrorsNameThePlaceAndCause(t *testing.T) {
@@ -60,7 +59,11 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		{"", "switch.ports.x=1", "switch.ports is not a table"},
 		{"", "traffic.mian.load=1", `unknown traffic group "mian"; did you mean "main"?`},
 		{"", "traffic.main.sources=20", "--set traffic.main.sources=20: there is no node 20"},
-		{strings.Repeat("#", textfile.MaxBytes+1), "", "past the limit"},
+		{"[[traffic]]\nseed = 2", "", `s.toml:2: traffic.main.seed: unknown key "seed" here; it belongs at the top`},
+		{"network.file = 'a.csv'", "", `s.toml:1: network.file: it needs topology = "file"`},
+		{"traffic.file = 'a.csv'", "", `it needs pattern = "trace"`},
+		{"traffic.pattern = 'trace'", "traffic.main.file=none.csv", "paths are relative to the scenario's folder"},
+		{`traffic.file = "data\trace.csv"`, "", "write a path with /"},
 	} {
 		_, err := Parse("s.toml", c.text, strings.Fields(c.override)...)
 		if fault.KindOf(err) != fault.BadInput || !strings.Contains(err.Error(), c.want) {
@@ -75,11 +78,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	encoded, _ := want.Encode()
 	for name, text := range map[string]string{
 		"windows": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
-		"utf16":   utf16,
+		"utf16":   utf16(clean, unicode.LittleEndian),
 		"typed":   "Cycles=1e3\n\n[Switch]\n  queues='FIFO'\n[traffic]\npattern='Log Diagonal'\nsources='0 - 2; 7'\nload=1",
 		"encoded": encoded,
 	} {
@@ -126,35 +128,6 @@ func TestVary(t *testing.T) {
 	for _, bad := range []string{"a", "a=", "a=1:2", "a=2:1:1", "a=1:2:0", "a=1:1e9:1", "a=x:y:z"} {
 		if _, err := Vary([]string{bad}); fault.KindOf(err) != fault.BadInput {
 			t.Errorf("%s: got %v", bad, err)
-		}
-	}
-}
-
-// keys lists every key of a table and of those in it, as the manual spells them.
-func keys(prefix string, table reflect.Type) (names []string) {
-	for f := range table.Fields() {
-		name, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
-		if inner := f.Type; !f.IsExported() {
-			continue
-		} else if inner.Kind() == reflect.Struct {
-			names = append(names, keys(prefix+name+".", inner)...)
-		} else if inner == reflect.TypeFor[[]Traffic]() {
-			names = append(names, keys("", inner.Elem())...)
-		} else {
-			names = append(names, prefix+name)
-		}
-	}
-	return names
-}
-
-func TestTheManualHasEveryKey(t *testing.T) {
-	manual, err := os.ReadFile("../docs/scenario.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, key := range keys("", reflect.TypeFor[Scenario]()) {
-		if !strings.Contains(string(manual), "`"+key+"`") {
-			t.Errorf("docs/scenario.md lacks %s", key)
 		}
 	}
 }

@@ -1,13 +1,12 @@
 package scenario
 
 import (
-	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
 	"hwsim/internal/fault"
+	"hwsim/internal/inputtest"
 )
 
 const (
@@ -17,27 +16,8 @@ const (
 
 func parseWith(t *testing.T, text, data string) (*Scenario, error) {
 	folder := t.TempDir()
-	if err := os.WriteFile(filepath.Join(folder, "data.csv"), []byte(data), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	inputtest.Write(t, filepath.Join(folder, "data.csv"), data)
 	return Parse(filepath.Join(folder, "s.toml"), text)
-}
-
-func TestTracesAsPeopleSaveThem(t *testing.T) {
-	want, err := parseWith(t, traceScenario, "cycle,source,destination,flits\n0,1,2,8\n1000,1,3,64\n")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, data := range []string{
-		"\ufeffcycle,source,destination,flits\r\n0,1,2,8\r\n1000,1,3,64",
-		"cycle,source,destination,flits\r0,1,2,8\r1000,1,3,64\r",
-		"Flows of Monday\n\n\"Flits\"; Note;CYCLE ;Source;Destination\n64;\"a;b\";1e3;1;3\n;;;;\n8;;0; 1 ;2\n",
-		"cycle\tsource\tdestination\tflits\n# a remark\n0\t1\t2\t8.0\t\n1000\t1\t3\t64\n",
-	} {
-		if got, err := parseWith(t, traceScenario, data); err != nil || !reflect.DeepEqual(got.Fabric().Groups, want.Fabric().Groups) {
-			t.Errorf("%q: %v", data, err)
-		}
-	}
 }
 
 func TestBadFilesNameThePlaceAndCause(t *testing.T) {
@@ -54,6 +34,17 @@ func TestBadFilesNameThePlaceAndCause(t *testing.T) {
 		{traceScenario, trace + "1,000,0,1,1", "the row has 5 values"},
 		{traceScenario, trace + "1.000,0,1,1", "separator of thousands"},
 		{traceScenario, trace + "\"5,0,1,1", "data.csv:4: "},
+		{traceScenario, "0,0,1,1\n" + trace, "data.csv:1: this row is above the header, which is in line 3"},
+		{traceScenario, trace + "\n# so\r\n\r\n0,0,1,x", `data.csv:7: flits is "x"`},
+		{traceScenario, "cycle,source,destination,flits,Phases\n0,0,1,1,1", `the column "Phases" would not be read`},
+		{traceScenario, "cycle,source,destination,flits,Cycle\n0,0,1,1,1", "two columns are named cycle"},
+		{traceScenario, "time_ns;src;dst;bytes\n1.200;0;1;1", "separator of thousands"},
+		{traceScenario, "0,0,1,1\n", "no header line names the columns cycle, source, destination, flits"},
+		{traceScenario, "PK\x03\x04\x00", "this is not text"},
+		{topologyScenario, "from,to,latency_ns\nn0,s0,5", `the column "latency_ns" would not be read`},
+		{topologyScenario, "from,to,latancy\nn0,s0,5", `the column "latancy" would not be read`},
+		{topologyScenario, "from,to\nn0,s1\nn1,s1", "switch:0 has no link; number them from 0"},
+		{topologyScenario, links + "s0,s1\ns1,s0", "listed both ways"},
 		{topologyScenario, links + "nic:0,switch:1", "data.csv:3: nic:0 has a link already"},
 		{topologyScenario, links + "nic:1,nic:2", "cannot be linked"},
 		{topologyScenario, links + "nic:2,switch:0", "nic:1 has no link"},

@@ -12,9 +12,12 @@ import (
 // defaultBurst is the mean burst of the pattern "bursty", in messages.
 const defaultBurst = 16
 
+// maxOutstanding bounds the messages of all closed loops, which are made in one cycle.
+const maxOutstanding = 100_000_000
+
 // buildGroups returns the traffic, all but its classes.
 func (s *Scenario) buildGroups() ([]traffic.Group, *keyError) {
-	groups := make([]traffic.Group, len(s.Traffic))
+	groups, outstanding := make([]traffic.Group, len(s.Traffic)), 0
 	for i := range groups {
 		bad := s.checkGroup(i)
 		if bad == nil {
@@ -22,6 +25,9 @@ func (s *Scenario) buildGroups() ([]traffic.Group, *keyError) {
 		}
 		if bad == nil {
 			bad = s.buildApplication(&s.Traffic[i], &groups[i])
+		}
+		if outstanding += groups[i].Outstanding * groups[i].Pairs() * len(groups[i].Sources); bad == nil && outstanding > maxOutstanding {
+			bad = blame("outstanding", "%d messages over all sources are past the limit of %d", outstanding, maxOutstanding)
 		}
 		if bad != nil {
 			return nil, bad.Under("traffic", strconv.Itoa(i))

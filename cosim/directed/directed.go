@@ -2,6 +2,7 @@
 package directed
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"fmt"
@@ -71,9 +72,10 @@ func Write(ctx context.Context, s *scenario.Scenario, path string, to io.Writer)
 	if err != nil {
 		return cosim.Result{}, err
 	}
+	buffer := bufio.NewWriterSize(to, 1<<16) // the vector is written a cycle at a time
 	t := &test{
 		// With no scenario in it, the vector cannot be refreshed into a random one.
-		model: instance.NewModel(), writer: vector.NewWriter(to, &vector.Header{Spec: instance.Spec, Seed: s.Seed}),
+		model: instance.NewModel(), writer: vector.NewWriter(buffer, &vector.Header{Spec: instance.Spec, Seed: s.Seed}),
 		columns: map[string]column{},
 		in:      instance.Inputs.Frames(1), out: instance.Outputs.Frames(1), idle: instance.Inputs.Frames(1),
 	}
@@ -104,7 +106,7 @@ func Write(ctx context.Context, s *scenario.Scenario, path string, to io.Writer)
 	} else if t.cycle == 0 {
 		return cosim.Result{}, fault.BadInput.Errorf("%s has no row below its header", path)
 	}
-	return cosim.Result{Spec: &instance.Spec, Cycles: t.cycle, Events: &t.model.Events}, t.writer.Close()
+	return cosim.Result{Spec: &instance.Spec, Cycles: t.cycle, Events: &t.model.Events}, cmp.Or(t.writer.Close(), buffer.Flush())
 }
 
 // step runs a cycle with a row's cells. Inputs that they leave out are idle.

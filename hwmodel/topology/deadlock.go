@@ -1,10 +1,14 @@
 package topology
 
 import (
+	"cmp"
 	"fmt"
+	"iter"
 	"math/bits"
 	"slices"
 	"strings"
+
+	"hwsim/hwmodel"
 )
 
 // Buffer names one lane at one input of a switch.
@@ -69,13 +73,9 @@ func (n *Network) Deadlock(lanes int, choosing bool) Cycle {
 	wanted, seenFor := make([]uint64, len(n.Switches)*n.Ports*lanes), make([]int, len(n.Switches)*n.Ports*lanes)
 	var starts, pending []Buffer
 	outputs := make([]uint64, len(n.Switches))
-	for number, node := range n.Nodes {
+	for number := range n.routesToNodes(outputs, choosing) {
 		for at := range n.Switches {
 			s := &n.Switches[at]
-			port, choices := s.Registers.Routes.Lookup(node.Address)
-			if outputs[at] = 1 << port; choosing {
-				outputs[at] = choices
-			}
 			pending = after(pending, Buffer{Switch: at}, outputs[at], 0)
 			if s.Peers[0].IsNode {
 				pending = after(pending, Buffer{Switch: at}, outputs[at]&s.Registers.Steps[0], s.Registers.Steps[0])
@@ -100,4 +100,32 @@ func (n *Network) Deadlock(lanes int, choosing bool) Cycle {
 	return FindCycle(starts, func(b Buffer) []Buffer {
 		return after(nil, b, wanted[index(b)], n.Switches[b.Switch].Registers.Steps[b.Input])
 	})
+}
+
+// routesToNodes fills in every switch's outputs towards one node after another, and yields a number
+// that rises. It leaves out a node whose routes are those of the one before, up to their switch.
+func (n *Network) routesToNodes(outputs []uint64, choosing bool) iter.Seq[int] {
+	nodes := slices.SortedFunc(slices.Values(n.Nodes), func(a, b Node) int { return cmp.Compare(a.Address, b.Address) })
+	ahead := make([]hwmodel.RouteTable, len(n.Switches)) // without the first rules, which the addresses have passed
+	for at := range ahead {
+		ahead[at] = n.Switches[at].Registers.Routes
+	}
+	return func(yield func(int) bool) {
+		for number, node := range nodes {
+			differs := number == 0 || node.Peer.Index != nodes[number-1].Peer.Index
+			for at := range ahead {
+				for len(ahead[at]) > 0 && ahead[at][0].Last < node.Address {
+					ahead[at] = ahead[at][1:]
+				}
+				port, ports := ahead[at].Lookup(node.Address)
+				if !choosing {
+					ports = 1 << port
+				}
+				differs, outputs[at] = differs || ports != outputs[at] && at != node.Peer.Index, ports
+			}
+			if differs && !yield(number) {
+				return
+			}
+		}
+	}
 }

@@ -46,7 +46,7 @@ func (f *file) variants(n *node) (texts []string) {
 	}
 	if swap, ok := unarySwaps[n.operator]; ok && len(n.operands) == 1 {
 		texts = append(texts, swap+f.enclosed(n.operands[0]))
-	} else if swap, ok := binarySwaps[n.operator]; ok {
+	} else if swap, ok := binarySwaps[n.operator]; ok && len(n.operands) == 2 {
 		left, right := f.enclosed(n.operands[0]), f.enclosed(n.operands[1])
 		texts = append(texts, left+" "+swap+" "+right)
 		if nothing, logical := neutral[n.operator]; logical { // each term of a chain is left out once

@@ -1,0 +1,74 @@
+package scenario
+
+import (
+	"bytes"
+	"compress/gzip"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"hwsim/hwmodel/topology"
+	"hwsim/hwmodel/traffic"
+	"hwsim/internal/inputtest"
+)
+
+func utf16(text string, order unicode.Endianness) string {
+	encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+	return encoded
+}
+
+func compressed(text string) string {
+	var file bytes.Buffer
+	w, _ := gzip.NewWriterLevel(&file, gzip.BestSpeed)
+	_, _ = w.Write([]byte(text)) // a buffer takes everything
+	_ = w.Close()
+	return file.String()
+}
+
+func TestTracesAsPeopleSaveThem(t *testing.T) {
+	const clean = "cycle,source,destination,flits\n0,1,2,8\n1000,1,3,64\n"
+	want := [][]traffic.Message{{{Created: 0, Destination: 2, Flits: 8}, {Created: 1000, Destination: 3, Flits: 64}}}
+	for name, data := range map[string]string{
+		"clean.csv":       clean,
+		"windows.csv":     "\ufeff" + strings.TrimSpace(strings.ReplaceAll(clean, "\n", "\r\n")),
+		"macintosh.csv":   strings.ReplaceAll(clean, "\n", "\r"),
+		"unicode.txt":     utf16(strings.ReplaceAll(clean, ",", "\t"), unicode.LittleEndian),
+		"big endian.csv":  utf16(clean, unicode.BigEndian),
+		"données.csv.gz":  compressed(clean),
+		"spreadsheet.csv": "Flows of Monday 3\n\n\"Flits\"; Note;CYCLE ;Source;Destination\n64;\"a;\n# b\";1e3;1;3\n;;;;\n8;caf\xe9;0; 1 ;2\n",
+		"remarks.tsv":     "# cycle source destination flits\ncycle\tsource\tdestination\tflits\n\n# a 5\" remark\n0\t1\t2\t8.0\t\n1000\t1\t3\t64\n",
+		"open quote.csv":  strings.Replace(clean, "\n", "\n# so,\"far\n", 1) + "# so good\"\n",
+		"numpy.txt":       "# cycle source destination flits\n0.0e+00 1.0e+00 2.0e+00 8.0e+00\n 1000   1 3 64 \n",
+		"pandas.csv":      ",src,dst,cycle,flits,bytes\n0,1,2,0,8,1\n1,1,3,1000,64,1\n",
+		"joined.csv":      strings.Replace(clean, "1000", "cycle,source,destination,flits\n1000", 1),
+		"nanoseconds.csv": "Time (ns),src,dst,Size (bytes)\n0.4,1,2,57\n2000,1,3,512\n",
+		"micros.csv":      "time_us,source,dest,bytes\n0,1,2,64\n2.000,1,3,505\n",
+	} {
+		folder := filepath.Join(t.TempDir(), "étude [1]")
+		inputtest.Write(t, filepath.Join(folder, "my traces", name), data)
+		s, err := Parse(filepath.Join(folder, "s.toml"), "clock_mhz = 500\ntraffic = {pattern = 'Trace', file = 'my traces\\"+name+" '}")
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if g := s.Fabric().Groups[0]; !reflect.DeepEqual(g.Trace, want) || !reflect.DeepEqual(g.Sources, []int{1}) {
+			t.Errorf("%s: from %v, %v", name, g.Sources, g.Trace)
+		}
+	}
+}
+
+func TestTopologiesAsPeopleSaveThem(t *testing.T) {
+	const clean = "from,to,latency\nnic:0,switch:0,\nnic:1,switch:1,\nswitch:0,switch:1,20\n"
+	want := []topology.Peer{{Index: 0, Latency: 1, IsNode: true}, {Index: 1, Port: 1, Latency: 20}}
+	for _, data := range []string{
+		clean,
+		utf16(strings.ReplaceAll(clean, "\n", "\r\n"), unicode.LittleEndian),
+		"Links from Monday to Friday\n# from one to another\n\nLatency (cycles);Cable;TO;From\n;;NIC:0; Switch 0\n;;;\n;red;S1;n1\n20.0;;sw1;sw0\n",
+		"source target latency\nhost0 router0\nhost_1 router1\nrouter0 router1 20\n",
+	} {
+		if s, err := parseWith(t, topologyScenario, data); err != nil || !reflect.DeepEqual(s.Fabric().Network.Switches[0].Peers, want) {
+			t.Errorf("%q: %v", data, err)
+		}
+	}
+}

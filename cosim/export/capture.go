@@ -1,14 +1,12 @@
 package export
 
 import (
-	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math/bits"
 	"strings"
 
 	"github.com/BurntSushi/toml"
-	"github.com/gopacket/gopacket/layers"
-	"github.com/gopacket/gopacket/pcapgo"
 
 	"hwsim/cosim/pins"
 	"hwsim/internal/fault"
@@ -57,9 +55,8 @@ func Capture(s *Source) ([]File, error) {
 	if _, err := toml.Decode(s.Scenario, &clock); err != nil || !(clock.MHz > 0) {
 		return nil, fault.BadInput.Errorf("the vector's scenario has no usable clock_mhz")
 	}
-	head, err := captureHead(sides)
 	var now moment
-	return []File{{name: s.Name + ".pcapng", head: head, appendCycle: func(blocks []byte, cycle int64, in, out pins.Frame) []byte {
+	return []File{{name: s.Name + ".pcapng", head: captureHead(sides), appendCycle: func(blocks []byte, cycle int64, in, out pins.Frame) []byte {
 		now.set(cycle, clock.MHz)
 		for i := range sides {
 			if side := &sides[i]; in[rst.Word] != 0 {
@@ -69,28 +66,43 @@ func Capture(s *Source) ([]File, error) {
 			}
 		}
 		return blocks
-	}}}, err
+	}}}, nil
 }
 
-// captureHead returns the blocks that declare the interfaces.
-func captureHead(sides []linkSide) (head []byte, err error) {
-	var to bytes.Buffer
-	var w *pcapgo.NgWriter
+// captureHead returns the blocks that open a section, and declare the interfaces.
+func captureHead(sides []linkSide) []byte {
+	const (
+		sectionHeader, byteOrder, version, anyLength, applicationOption = 0x0a0d0d0a, 0x1a2b3c4d, 1, 0xffffffff, 4
+		interfaceDescription, ethernet, nameOption, resolutionOption    = 1, 1, 2, 9
+	)
+	words := func(values ...uint32) []byte {
+		body, _ := binary.Append(nil, binary.LittleEndian, values) // which has a fixed size
+		return body
+	}
+	head := endBlock(appendOption(words(sectionHeader, 0, byteOrder, version, anyLength, anyLength), applicationOption, []byte("hwsim")), 0)
 	for _, side := range sides {
 		for _, t := range side.taps {
-			link := pcapgo.NgInterface{Name: t.name, LinkType: layers.LinkTypeEthernet, TimestampResolution: 9}
-			if w == nil {
-				w, err = pcapgo.NewNgWriterInterface(&to, link, pcapgo.NgWriterOptions{SectionInfo: pcapgo.NgSectionInfo{Application: "hwsim"}})
-			} else {
-				_, err = w.AddInterface(link)
-			}
-			if err != nil {
-				return nil, err
-			}
+			block := appendOption(words(interfaceDescription, 0, ethernet, 0), nameOption, []byte(t.name))
+			head = append(head, endBlock(appendOption(block, resolutionOption, []byte{9}), 0)...) // nanoseconds
 		}
 	}
-	err = w.Flush()
-	return to.Bytes(), err
+	return head
+}
+
+// appendPadded appends some bytes, and zeros up to a multiple of four.
+func appendPadded(blocks, some []byte) []byte {
+	return binary.LittleEndian.AppendUint32(append(blocks, some...), 0)[:len(blocks)+(len(some)+3)&^3]
+}
+
+func appendOption(blocks []byte, code uint32, value []byte) []byte {
+	return appendPadded(binary.LittleEndian.AppendUint32(blocks, code|uint32(len(value))<<16), value)
+}
+
+// endBlock ends the options of the block that begins at start, and gives its length at both ends.
+func endBlock(blocks []byte, start int) []byte {
+	length := len(blocks) + 8 - start
+	binary.LittleEndian.PutUint32(blocks[start+4:], uint32(length))
+	return binary.LittleEndian.AppendUint64(blocks, uint64(length)<<32)
 }
 
 // follow takes an enabled cycle, and appends the packets that end in it.

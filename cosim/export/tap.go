@@ -37,7 +37,7 @@ func isLinkHeader(p *pins.Pin) bool {
 	return p.Bits <= 64 && slices.EqualFunc(p.Fields, fieldNames[:], func(f pins.Field, name string) bool { return f.Name == name })
 }
 
-// tap turns the packets of one link into blocks. The library's writer would take most of an export's time.
+// tap turns the packets of one link into blocks. A library's writer would take most of an export's time.
 type tap struct {
 	name        string
 	link        uint32
@@ -133,19 +133,13 @@ func (t *tap) flit(f pins.Frame) bool {
 
 // appendBlock appends the packet that has ended.
 func (t *tap) appendBlock(blocks []byte, nanoseconds uint64) []byte {
-	const enhancedPacket, commentOption, ending = 6, 1, 12
-	padded := func(bytes int) int { return (bytes + 3) &^ 3 }
+	const enhancedPacket, commentOption = 6, 1
 	start, packet, little := len(blocks), uint64(len(t.block)-framingBytes), binary.LittleEndian
-	total := uint64(padded(len(t.block)) + padded(t.commentBytes) + ending)
-
-	blocks = little.AppendUint32(append(blocks, t.block...), 0)[:start+padded(len(t.block))]
+	blocks = appendPadded(blocks, t.block)
 	framing := blocks[start : start+framingBytes]
-	little.PutUint64(framing, enhancedPacket|total<<32)
+	little.PutUint32(framing, enhancedPacket)
 	little.PutUint32(framing[8:], t.link)
 	little.PutUint64(framing[12:], bits.RotateLeft64(nanoseconds, 32)) // the high half comes first
 	little.PutUint64(framing[20:], packet|packet<<32)
-
-	blocks = append(little.AppendUint32(blocks, commentOption|uint32(t.commentBytes)<<16), t.comment[:t.commentBytes]...)
-	blocks = little.AppendUint32(blocks, 0)[:start+int(total)-8]
-	return little.AppendUint64(blocks, total<<32) // the options end
+	return endBlock(appendOption(blocks, commentOption, t.comment[:t.commentBytes]), start)
 }

@@ -95,7 +95,7 @@ func (b Bus) Meaningful(f Frame, p *Pin, element int) bool {
 func (p *Pin) Width() int { return p.Count * p.Bits }
 
 // Words returns the words that the pin takes in a frame.
-func (p *Pin) Words() int { return (p.Width() + 63) / 64 }
+func (p *Pin) Words() int { return (p.Width() + 63) >> 6 }
 
 // At returns the bit of a frame at which an element begins.
 func (p *Pin) At(element int) int { return p.Word*64 + element*p.Bits }

@@ -44,12 +44,14 @@ type Generator struct {
 type garbage struct {
 	word int
 	ones uint64
+	lead random.Stream // of its draw over the cycle's first
 }
 
 //go:noinline
 func strew(words []garbage, in pins.Frame, draws random.Stream) {
-	for _, g := range words {
-		own := draws.After(g.word)
+	for i := range words {
+		g := &words[i]
+		own := draws + g.lead
 		in[g.word] = own.Uint64() & g.ones
 	}
 }
@@ -82,7 +84,7 @@ func (n *Instance) NewGenerator(s *scenario.Scenario) *Generator {
 	}
 	ones := n.Inputs.Ones()
 	for word := range ones {
-		g.all = append(g.all, garbage{word, ones[word]})
+		g.all = append(g.all, garbage{word, ones[word], random.Stream(0).After(word)})
 	}
 	if d, ok := g.stimulus.(driver); ok {
 		for _, p := range d.driven() {

@@ -161,14 +161,14 @@ func FuzzAxes(f *testing.F) {
 	f.Fuzz(func(t *testing.T, first, second string) {
 		var axes []Axis
 		var err error
-		if inputtest.Within(t, 256, func() { axes, err = ParseAxes([]string{first, second}) }); inputtest.Refused(t, err) {
+		if inputtest.Within(t, 256, func() { axes, err = ParseAxes([]string{"leaves room for 1000=1:100:1", first, second}) }); inputtest.Refused(t, err) {
 			return
 		}
-		if points := len(axes[0].Values) * len(axes[1].Values); points < 1 || points > MaxPoints || len(Combine(axes)) != points {
+		if points := 100 * len(axes[1].Values) * len(axes[2].Values); points < 1 || points > MaxPoints || 100*len(Combine(axes[1:])) != points {
 			t.Fatalf("%d points", points)
 		}
 		_, list, _ := strings.Cut(second, "=")
-		bounds, values := split(list, ':'), axes[1].Values
+		bounds, values := split(list, ':'), axes[2].Values
 		if len(bounds) != 3 || len(split(list, ',')) > 1 {
 			return
 		}

@@ -131,3 +131,14 @@ func TestVary(t *testing.T) {
 		}
 	}
 }
+
+func TestALateStartNeedsTheMeans(t *testing.T) {
+	for settings, want := range map[string]string{
+		"nic.protocol=ecn switch.buffer=1000": "register ends at 1023",
+		"nic.protocol=srp nic.srp.n_min=0":    "n_min must be above",
+	} {
+		if _, err := Parse("s", "nic.protocol_start = 5", strings.Fields(settings)...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", settings, err)
+		}
+	}
+}

@@ -42,15 +42,15 @@ type Design struct {
 	Hold    map[string]any      `toml:"hold"`
 	Ignore  []string            `toml:"ignore"`
 
-	AXIS AXIS `toml:"axis"`
+	AXIS axisKeys `toml:"axis"`
 
 	file        *tomlfile.File
 	sources     sourceList
 	synthesized bool
 }
 
-// AXIS is the table [axis], whose presence asks for the check of packets.
-type AXIS struct {
+// axisKeys is the table [axis], whose presence asks for the check of packets.
+type axisKeys struct {
 	Inputs   []string `toml:"inputs"`
 	Outputs  []string `toml:"outputs"`
 	Shift    int      `toml:"shift" range:"0 57"`
@@ -67,7 +67,7 @@ func Load(path string) (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Design{file: file, AXIS: AXIS{Patience: -1, Timeout: 5000}}
+	d := &Design{file: file, AXIS: axisKeys{Patience: -1, Timeout: 5000}}
 	if err := file.Decode(d); err != nil {
 		return nil, err
 	} else if !identifier.MatchString(d.Top) {

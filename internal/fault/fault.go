@@ -17,6 +17,15 @@ const (
 	Unchecked             // could not check: a tool is missing, a build failed, a link was lost
 )
 
+// And sums up two outcomes: a wrong design counts before bad input, and that
+// before a check that could not be made.
+func (k Kind) And(other Kind) Kind {
+	if k == None || other == None {
+		return max(k, other)
+	}
+	return min(k, other)
+}
+
 type kindError struct {
 	error
 	kind Kind

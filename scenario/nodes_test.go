@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"reflect"
-	"strings"
 	"testing"
 )
 
@@ -13,17 +12,6 @@ func TestNodesInStepsAndLeftOut(t *testing.T) {
 	for _, text := range []string{"!3", "0-4:0", "3:2", "0,!0", "0-3,!1,1"} {
 		if got, err := parseNodes(text); err == nil {
 			t.Errorf("%s gives %v", text, got)
-		}
-	}
-}
-
-func TestALateStartNeedsTheMeans(t *testing.T) {
-	for settings, want := range map[string]string{
-		"nic.protocol=ecn switch.buffer=1000": "register ends at 1023",
-		"nic.protocol=srp nic.srp.n_min=0":    "n_min must be above",
-	} {
-		if _, err := Parse("s", "nic.protocol_start = 5", strings.Fields(settings)...); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: %v", settings, err)
 		}
 	}
 }

@@ -9,9 +9,12 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"hwsim/cosim/pins"
 	"hwsim/hwmodel/random"
 	"hwsim/internal/fault"
+	"hwsim/internal/inputtest"
 )
 
 type contents struct {
@@ -77,8 +80,10 @@ func TestSpellingDoesNotMatter(t *testing.T) {
 	want := randomContents(3, 70, 5)
 	text := want.text(t)
 	rows := strings.Index(text, "\n0 ")
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	for name, variant := range map[string]string{
 		"windows":      "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"),
+		"utf16":        wide,
 		"empty rows":   "# a title\n" + strings.ReplaceAll(text, "\n", "  \n\n"),
 		"tabs":         strings.ReplaceAll(text[:rows], " ", "  ") + strings.ReplaceAll(text[rows:], " ", "\t"),
 		"capitals":     text[:rows] + strings.Replace(strings.ToUpper(text[rows:]), "END", "end", 1),
@@ -131,5 +136,16 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.200q:\n got %v\nwant %s", text, err, want)
 		}
+	}
+}
+
+func TestAHugeHeaderIsRefusedAtOnce(t *testing.T) {
+	for _, line := range []string{"param N 1\n", "scenario " + strings.Repeat("#", 250) + "\n"} {
+		text := "hwsim-vector 1\n" + strings.Repeat(line, 2*maxHeaderLines)
+		inputtest.Within(t, 64, func() {
+			if _, err := parse(text); !inputtest.Refused(t, err) || !strings.Contains(err.Error(), "the header is past the limit") {
+				t.Errorf("%.20s: %v", line, err)
+			}
+		})
 	}
 }

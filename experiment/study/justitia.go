@@ -45,13 +45,6 @@ func across(r *experiment.Result, prefix string, has bool, measure func(experime
 
 func gbps(g experiment.GroupResult) float64 { return g.Gbps }
 
-func total(numbers []float64) (sum float64) {
-	for _, n := range numbers {
-		sum += n
-	}
-	return sum
-}
-
 // microseconds reads the worst of a run's latency applications.
 func microseconds(name string, pick func(*experiment.Microseconds) float64) reading {
 	return reading{name, " µs", func(r *experiment.Result) float64 {

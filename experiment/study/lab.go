@@ -90,19 +90,13 @@ func each[T, R any](l *lab, items []T, work func(T) (R, error)) ([]R, error) {
 }
 
 // set returns a setting of one key for each value.
-func set[T any](key string, values ...T) (settings []string) {
-	for _, value := range values {
-		settings = append(settings, fmt.Sprint(key, "=", value))
-	}
-	return settings
+func set[T any](key string, choices ...T) []string {
+	return values(choices, func(value T) string { return fmt.Sprint(key, "=", value) })
 }
 
 // with adds the same overrides to each of some settings.
-func with(settings []string, common string) (joined []string) {
-	for _, s := range settings {
-		joined = append(joined, common+" "+s)
-	}
-	return joined
+func with(settings []string, common string) []string {
+	return values(settings, func(s string) string { return common + " " + s })
 }
 
 // target notes something that hwsim promises. Write holds so that NaN makes it false.

@@ -27,11 +27,28 @@ func latency(g experiment.GroupResult) float64 {
 func accepted(r *experiment.Result) float64 { return r.Traffic[0].Accepted }
 
 // values applies a measure to each item.
-func values[T any](items []T, measure func(T) float64) (measured []float64) {
+func values[T, V any](items []T, measure func(T) V) (measured []V) {
 	for _, item := range items {
 		measured = append(measured, measure(item))
 	}
 	return measured
+}
+
+func total(numbers []float64) (sum float64) {
+	for _, n := range numbers {
+		sum += n
+	}
+	return sum
+}
+
+func average(numbers []float64) float64 { return total(numbers) / float64(len(numbers)) }
+
+// optional reads a result that a run may lack.
+func optional[T int | int64 | float64](number *T) float64 {
+	if number == nil {
+		return math.NaN()
+	}
+	return float64(*number)
 }
 
 // curve pairs places with values, and marks an infinite value as saturated.
@@ -105,11 +122,8 @@ func curves(names []string, xs []float64, rows [][]*experiment.Result, measure f
 }
 
 // column returns one result of each row.
-func column(rows [][]*experiment.Result, i int) (results []*experiment.Result) {
-	for _, row := range rows {
-		results = append(results, row[i])
-	}
-	return results
+func column(rows [][]*experiment.Result, i int) []*experiment.Result {
+	return values(rows, func(row []*experiment.Result) *experiment.Result { return row[i] })
 }
 
 // history draws a measure of a group's windows, against the cycles since origin.

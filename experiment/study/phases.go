@@ -34,16 +34,6 @@ func perPhase(measure func(experiment.Phase) float64, runs ...*experiment.Result
 	return measured
 }
 
-func average(numbers []float64) float64 { return total(numbers) / float64(len(numbers)) }
-
-// optional reads a result that a run may lack.
-func optional[T int | int64 | float64](number *T) float64 {
-	if number == nil {
-		return math.NaN()
-	}
-	return float64(*number)
-}
-
 func phaseTime(p experiment.Phase) float64 { return float64(p.Completion) }
 
 func worstFlits(p experiment.Phase) float64 { return optional(p.WorstFlits) }

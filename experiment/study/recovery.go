@@ -43,12 +43,7 @@ const (
 	flatFlyUGAL
 )
 
-func networkNames() (names []string) {
-	for _, n := range networks {
-		names = append(names, n.name)
-	}
-	return names
-}
+func networkNames() []string { return values(networks, func(n network) string { return n.name }) }
 
 // byNetwork writes a value for each, after its short name.
 func byNetwork[T any](items []T, write func(T) string) string {
@@ -86,17 +81,10 @@ func recovered(read func(*experiment.Recovery) float64) func(*experiment.Result)
 	}
 }
 
-func orNaN(cycles *int64) float64 {
-	if cycles == nil {
-		return math.NaN()
-	}
-	return float64(*cycles)
-}
-
 var (
 	depth    = recovered(func(r *experiment.Recovery) float64 { return 100 * r.Depth })
-	duration = recovered(func(r *experiment.Recovery) float64 { return orNaN(r.Time) })
-	outlasts = recovered(func(r *experiment.Recovery) float64 { return orNaN(r.Outlasts) })
+	duration = recovered(func(r *experiment.Recovery) float64 { return optional(r.Time) })
+	outlasts = recovered(func(r *experiment.Recovery) float64 { return optional(r.Outlasts) })
 	worstAt  = recovered(func(r *experiment.Recovery) float64 { return float64(r.LowestAt - r.Onset) })
 
 	depthAxis               = figure.Axis{Label: "Depth of the drop (%)", Max: 100}

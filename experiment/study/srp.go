@@ -115,12 +115,7 @@ func disturbance(r *experiment.Result) (worst, cycles float64) {
 	return worst, cycles
 }
 
-func windowLatency(p experiment.Point) float64 {
-	if p.Latency == nil {
-		return math.NaN()
-	}
-	return *p.Latency
-}
+func windowLatency(p experiment.Point) float64 { return optional(p.Latency) }
 
 // srpOnset is the cycle in which the step and the burst begin.
 const srpOnset = 100_000

@@ -45,10 +45,12 @@ func read(path string, columns matcher, visit func(row []Cell) error) error {
 		record, line, err := rows.next()
 		if err == io.EOF {
 			return nil
-		} else if err == nil {
-			if err = h.pick(row, record); err == nil {
-				err = visit(row)
-			}
+		}
+		if err == nil {
+			err = h.pick(row, record)
+		}
+		if err == nil {
+			err = visit(row)
 		}
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", path, line, err)

@@ -17,28 +17,6 @@ import (
 	"hwsim/scenario"
 )
 
-// Target runs a design under test.
-type Target interface {
-	// Revision returns the revision that its design of a unit declares, or 0.
-	Revision(unit string) int
-	// Start returns the design as after a cycle of reset with every other input
-	// low. The seed draws whatever state reset leaves undefined.
-	Start(ctx context.Context, spec *pins.Spec, seed int64) (Session, error)
-}
-
-// Session is a running design. One goroutine may send while another receives.
-type Session interface {
-	// Send queues a batch of inputs, without waiting: at most BatchCycles, and at
-	// most Batches ahead of Receive.
-	Send(inputs pins.Frames) error
-	// Receive fills outputs with the answer to the oldest batch. It returns fewer
-	// cycles only with an error. That is of the kind fault.Wrong if an assertion
-	// failed in the last cycle.
-	Receive(ctx context.Context, outputs pins.Frames) (cycles int, err error)
-	// Close stops the design, once nothing else is being called.
-	Close()
-}
-
 // Checker compares. Its zero value checks the model alone, and needs no tools.
 type Checker struct {
 	Target   Target

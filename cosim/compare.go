@@ -2,7 +2,6 @@ package cosim
 
 import (
 	"bytes"
-	"math/bits"
 	"slices"
 
 	"hwsim/cosim/pins"
@@ -92,10 +91,15 @@ func (c *comparer) mismatch(b *batch, got pins.Frames, cycle int) *Mismatch {
 	}
 }
 
-// highBits counts those of a pin of up to 64 bits.
-func highBits(p *pins.Pin, frames pins.Frames) (count int64) {
-	for at := p.Word; at < len(frames.Words); at += frames.Stride {
-		count += int64(bits.OnesCount64(frames.Words[at]))
+// Mismatch returns the first divergence of a target in the trace, or nil.
+func (t Trace) Mismatch() *Mismatch {
+	c := comparer{spec: t.Spec}
+	for i := range t.Want.Len() {
+		if differences := c.differences(t.Want.At(i), t.Got.At(i)); len(differences) > 0 {
+			m := &Mismatch{Side: TargetSide, Cycle: t.First + int64(i), Trace: t}
+			m.describe(differences)
+			return m
+		}
 	}
-	return count
+	return nil
 }

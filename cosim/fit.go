@@ -3,6 +3,7 @@ package cosim
 import (
 	"context"
 	"io"
+	"math/bits"
 	"slices"
 
 	"hwsim/cosim/pins"
@@ -128,6 +129,14 @@ func (f *Fit) comparedBits(bus pins.Bus, b *batch) (count int64) {
 		} else {
 			count += int64(p.Bits) * highBits(bus.Find(p.When), b.want)
 		}
+	}
+	return count
+}
+
+// highBits counts those of a pin of up to 64 bits.
+func highBits(p *pins.Pin, frames pins.Frames) (count int64) {
+	for at := p.Word; at < len(frames.Words); at += frames.Stride {
+		count += int64(bits.OnesCount64(frames.Words[at]))
 	}
 	return count
 }

@@ -13,8 +13,8 @@ import (
 	"hwsim/scenario"
 )
 
-// MaxRecordingBytes bounds the frames of a Recording.
-const MaxRecordingBytes = 1 << 30
+// maxLoadedBytes bounds the frames that Load keeps.
+const maxLoadedBytes = 1 << 30
 
 // Recording is a whole vector in memory, for work that plays it many times.
 type Recording struct {
@@ -39,8 +39,8 @@ func (c Checker) Load(ctx context.Context, name string, from io.Reader) (*Record
 	}
 	err = flow(ctx, spec, read(reader), recompute(name, spec, r.Instance.NewModel()), func(_ context.Context, b *batch) {
 		r.In.Words, r.Want.Words = append(r.In.Words, b.in.Words...), append(r.Want.Words, b.want.Words...)
-		if 8*(len(r.In.Words)+len(r.Want.Words)) > MaxRecordingBytes {
-			b.cut(0, fault.BadInput.Errorf("%s is past the limit of %d MiB for a vector that is held in memory", name, MaxRecordingBytes>>20))
+		if 8*(len(r.In.Words)+len(r.Want.Words)) > maxLoadedBytes {
+			b.cut(0, fault.BadInput.Errorf("%s is past the limit of %d MiB for a vector that is held in memory", name, maxLoadedBytes>>20))
 		}
 	})
 	if fault.KindOf(err) == fault.Wrong {

@@ -67,9 +67,8 @@ func (p *Pin) Hex(f Frame, element int) string { return "0x" + p.Value(f, elemen
 
 // FieldValues returns the value of each of an element's fields.
 func (p *Pin) FieldValues(f Frame, element int) (values []uint64) {
-	at := p.At(element)
-	for _, field := range p.Fields {
-		values, at = append(values, f.Get(at, field.Bits)), at+field.Bits
+	for _, field := range p.FieldWindows(element) {
+		values = append(values, field.Get(f))
 	}
 	return values
 }

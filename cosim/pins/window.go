@@ -23,6 +23,15 @@ func (p *Pin) Windows(element int) (windows []Window) {
 	return windows
 }
 
+// FieldWindows returns those of an element's fields.
+func (p *Pin) FieldWindows(element int) (windows []Window) {
+	at := p.At(element)
+	for _, field := range p.Fields {
+		windows, at = append(windows, NewWindow(at, field.Bits)), at+field.Bits
+	}
+	return windows
+}
+
 // Get returns the value.
 func (w *Window) Get(f Frame) uint64 {
 	word := uint(w.word)

@@ -12,9 +12,8 @@ import (
 type links struct {
 	valid, head, header, tag, data, credit pins.Pin
 
-	creditOnes  uint64 // the most that a lane's credit pins hold
-	creditWords []creditWord
-	ports       [hwmodel.MaxPorts]linkPort
+	returned pins.Sparse // of credit
+	ports    [hwmodel.MaxPorts]linkPort
 }
 
 // linkPort says where one link is in the frames.
@@ -22,12 +21,6 @@ type linkPort struct {
 	header, tag pins.Window
 	data        []pins.Window
 	credits     [hwmodel.MaxLanes]pins.Window
-}
-
-// creditWord is as many whole lanes of the credit pins as a word can hold.
-type creditWord struct {
-	pins.Window
-	laneAt [64]struct{ port, lane, shift uint8 } // by bit
 }
 
 func (f *linkFormat) declare(l *links, prefix string, count int, forward, back *pins.Bus) {
@@ -48,22 +41,13 @@ func (f *linkFormat) declare(l *links, prefix string, count int, forward, back *
 	for lane := range f.lanes {
 		credit.Fields = append(credit.Fields, pins.Field{Name: fmt.Sprint("lane", lane), Bits: creditBits})
 	}
-	l.credit, l.creditOnes = back.Add(credit), hwmodel.Mask(creditBits)
+	l.credit = back.Add(credit)
+	l.returned = l.credit.Sparse()
 
 	for port := range count {
 		p := &l.ports[port]
 		p.header, p.tag, p.data = l.header.Windows(port)[0], l.tag.Windows(port)[0], l.data.Windows(port)
-		for lane := range f.lanes {
-			p.credits[lane] = pins.NewWindow(l.credit.At(port)+lane*creditBits, creditBits)
-		}
-	}
-	for first, wordBits := 0, 64/creditBits*creditBits; first < credit.Width(); first += wordBits {
-		word := creditWord{Window: pins.NewWindow(l.credit.At(0)+first, min(wordBits, credit.Width()-first))}
-		for at := range wordBits {
-			field, to := (first+at)/creditBits, &word.laneAt[at]
-			to.port, to.lane, to.shift = uint8(field/f.lanes), uint8(field%f.lanes), uint8(at-at%creditBits)
-		}
-		l.creditWords = append(l.creditWords, word)
+		copy(p.credits[:], l.credit.FieldWindows(port))
 	}
 }
 
@@ -82,14 +66,9 @@ func (l *links) addCredit(f pins.Frame, c credit) { l.creditPins(c).Add(f, uint6
 // credits yields the messages in a frame, without visiting idle lanes.
 func (l *links) credits(f pins.Frame) iter.Seq[credit] {
 	return func(yield func(credit) bool) {
-		for i := range l.creditWords {
-			w := &l.creditWords[i]
-			for rest := w.Get(f); rest != 0; {
-				at := &w.laneAt[lowest(rest)]
-				flits := rest >> (at.shift & 63) & l.creditOnes
-				if rest ^= flits << (at.shift & 63); !yield(credit{at.port, at.lane, uint16(flits)}) {
-					return
-				}
+		for e := range l.returned.All(f) {
+			if !yield(credit{e.Element, e.Field, e.Value}) {
+				return
 			}
 		}
 	}

@@ -13,6 +13,9 @@ type record struct {
 	next        *record
 }
 
+// carry books the next word of its payload.
+func (r *record) carry(word uint64) { r.sum = fold(r.sum, word) }
+
 // book lists the packets of one lane, or the NACKs, in order of arrival. It shares
 // no queueing code with the model that it checks.
 type book struct {

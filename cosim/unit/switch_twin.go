@@ -1,8 +1,6 @@
 package unit
 
 import (
-	"math/bits"
-
 	"hwsim/cosim/pins"
 	"hwsim/hwmodel"
 )
@@ -24,27 +22,6 @@ type switchTwin struct {
 	coming  [creditCycles]pins.Frame // the outputs: whole for this cycle, and for the next ones their credits
 
 	counters [counterBanks][hwmodel.MaxPorts]uint32
-}
-
-// agenda lists the packets that must begin on a switch's output pins in each of the coming cycles.
-type agenda[P any] []starts[P]
-
-type starts[P any] struct {
-	outputs uint64
-	packets [hwmodel.MaxPorts]*P
-}
-
-// creditCycles is a power of two above DepartureDelay.
-const creditCycles = 4
-
-func newAgenda[P any](c *hwmodel.SwitchConfig) agenda[P] {
-	return make(agenda[P], 1<<bits.Len(uint(c.OutputBuffer+hwmodel.DepartureDelay+1)))
-}
-
-func (a agenda[P]) at(cycle int64) *starts[P] { return &a[cycle&int64(len(a)-1)] }
-
-func (s *starts[P]) add(out int, packet *P) {
-	s.outputs, s.packets[out&63] = s.outputs|bit(out), packet
 }
 
 // stream is a packet on its way out.
@@ -189,7 +166,8 @@ func (t *switchTwin) fill(valid uint64, in pins.Frame) {
 			data, r := t.in.ports[port].data, t.monitor.entering[port]
 			for i := range data {
 				word := data[i].Get(in)
-				t.cargo.words[f.next], r.sum = word, fold(r.sum, word)
+				t.cargo.words[f.next] = word
+				r.carry(word)
 				f.next++
 			}
 		}

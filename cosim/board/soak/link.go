@@ -21,9 +21,17 @@ func (f field) with(header, value uint64) uint64 {
 
 // link holds the sizes and pins of a unit's links.
 type link struct {
-	lanes, maxPacket, buffer, creditBits                               int
-	lane, length, destination, source, via, kind, mark                 field
-	inValid, inHead, inHeader, inCredit, outHead, outHeader, outCredit pins.Pin
+	lanes, maxPacket, buffer                           int
+	lane, length, destination, source, via, kind, mark field
+	inValid, inHead, outHead                           int // words of the frames
+	ports                                              []port
+	returned                                           pins.Sparse // the credits from the unit
+}
+
+// port says where one link is in the frames.
+type port struct {
+	inHeader, outHeader pins.Window
+	outCredits          []pins.Window // by lane
 }
 
 var linkParams = []string{"MaxPacket", "Buffer", "Lanes", "AddrBits", "ViaBits", "BudgetBits"}
@@ -31,22 +39,19 @@ var linkParams = []string{"MaxPacket", "Buffer", "Lanes", "AddrBits", "ViaBits",
 func linkOf(s sizes) *link {
 	in, out := s.Inputs.Find, s.Outputs.Find
 	l := &link{
-		lanes: s.get("Lanes"), maxPacket: s.get("MaxPacket"), buffer: s.get("Buffer"), creditBits: out("in_credit").Fields[0].Bits,
-		inValid: *in("in_valid"), inHead: *in("in_head"), inHeader: *in("in_header"), inCredit: *out("in_credit"),
-		outHead: *out("out_head"), outHeader: *out("out_header"), outCredit: *in("out_credit"),
+		lanes: s.get("Lanes"), maxPacket: s.get("MaxPacket"), buffer: s.get("Buffer"),
+		inValid: in("in_valid").Word, inHead: in("in_head").Word, outHead: out("out_head").Word, returned: out("in_credit").Sparse(),
+	}
+	for i := range in("in_header").Count {
+		l.ports = append(l.ports, port{in("in_header").Windows(i)[0], out("out_header").Windows(i)[0], in("out_credit").FieldWindows(i)})
 	}
 	fields, at := map[string]field{}, 0
-	for _, f := range l.inHeader.Fields {
+	for _, f := range in("in_header").Fields {
 		fields[f.Name], at = field{at, hwmodel.Mask(f.Bits)}, at+f.Bits
 	}
 	l.lane, l.length, l.destination, l.source = fields["lane"], fields["length"], fields["destination"], fields["source"]
 	l.via, l.kind, l.mark = fields["via"], fields["kind"], fields["mark"]
 	return l
-}
-
-// returned reads the credits that the unit returns on a port and lane.
-func (l *link) returned(out pins.Frame, port, lane int) int {
-	return int(out.Get(l.inCredit.At(port)+lane*l.creditBits, l.creditBits))
 }
 
 // credits is the twin of soak_credits.sv at all ports.
@@ -66,7 +71,7 @@ func (c *credits) repay(w *weather, next pins.Frame) {
 			port := bits.TrailingZeros64(due) & 63
 			owed := &c.owed[lane][port]
 			flits := min(*owed, int32(c.maxPacket))
-			next.Or(c.outCredit.At(port)+lane*c.creditBits, uint64(flits))
+			c.ports[port].outCredits[lane].Or(next, uint64(flits))
 			if *owed -= flits; *owed == 0 {
 				c.owing[lane] &^= 1 << port
 			}

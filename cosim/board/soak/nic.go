@@ -41,18 +41,18 @@ type reflection struct {
 func (r *reflection) drive(w *weather, out, next pins.Frame) {
 	r.repay(w, next)
 	passes := func(lane int) bool { return lane > 0 || r.firstLossy == r.lanes }
-	for lane := range r.lanes {
-		if flits := r.returned(out, 0, lane); flits > 0 && passes(lane) {
-			r.earn(0, lane, flits)
+	for c := range r.returned.All(out) {
+		if passes(int(c.Field)) {
+			r.earn(0, int(c.Field), int(c.Value))
 		}
 	}
 	if !r.dropping {
-		next[r.inValid.Word] = out[r.outValid.Word]
+		next[r.inValid] = out[r.outValid.Word]
 	}
-	if copy(r.inData.Of(next), r.outData.Of(out)); out[r.outHead.Word] == 0 {
+	if copy(r.inData.Of(next), r.outData.Of(out)); out[r.outHead] == 0 {
 		return
 	}
-	sent, harsh := out[r.outHeader.Word], w.is(hot) && w.noise&1 != 0
+	sent, harsh := r.ports[0].outHeader.Get(out), w.is(hot) && w.noise&1 != 0
 	header, lane := r.source.with(r.destination.with(sent, r.source.get(sent)), r.destination.get(sent)), int(r.lane.get(sent))
 	if r.dropping = harsh && lane >= r.firstLossy; r.dropping {
 		header = r.kind.with(r.length.with(r.lane.with(header, 0), 1), uint64(hwmodel.Nack))
@@ -62,7 +62,8 @@ func (r *reflection) drive(w *weather, out, next pins.Frame) {
 	if r.dropping || !passes(lane) {
 		r.earn(0, lane, int(r.length.get(sent)))
 	}
-	next[r.inValid.Word], next[r.inHead.Word], next[r.inHeader.Word], next[r.inTag.Word] = 1, 1, header, out[r.outTag.Word]
+	next[r.inValid], next[r.inHead], next[r.inTag.Word] = 1, 1, out[r.outTag.Word]
+	r.ports[0].inHeader.Or(next, header)
 }
 
 // hosts is soak_hosts.sv.
@@ -76,13 +77,18 @@ func hosts(s sizes, nodes int) Law {
 		mostFlits = s.get("MaxPacket")
 	}
 	anyNode, anyLength, anyLane := below(nodes), below(mostFlits), below(lanes.Count-firstLane)
+	requests := make([]struct{ destination, flits, lane pins.Window }, valid.Bits)
+	for pair := range requests {
+		r := &requests[pair]
+		r.destination, r.flits, r.lane = destination.Windows(pair)[0], flits.Windows(pair)[0], lane.Windows(pair)[0]
+	}
 	drive := func(w *weather, _, next pins.Frame) {
 		next[valid.Word] = w.willing() & hwmodel.Mask(valid.Bits)
-		for pair := range valid.Bits {
-			noise := w.draw(pair)
-			next.Or(destination.At(pair), anyNode.of(noise>>8))
-			next.Or(flits.At(pair), anyLength.of(noise>>32)+1)
-			next.Or(lane.At(pair), anyLane.of(noise>>4)+uint64(firstLane))
+		for pair := range requests {
+			noise, r := w.draw(pair), &requests[pair]
+			r.destination.Or(next, anyNode.of(noise>>8))
+			r.flits.Or(next, anyLength.of(noise>>32)+1)
+			r.lane.Or(next, anyLane.of(noise>>4)+uint64(firstLane))
 		}
 	}
 	return Law{

@@ -174,13 +174,18 @@ func (e *Engine) step() error {
 // Run runs that many cycles, and returns their signature.
 func (e *Engine) Run(cycles int64) (signature uint64, err error) {
 	for ; cycles > 0 && err == nil; cycles-- {
-		err, signature = e.step(), xorshift(signature)
-		out := e.out
-		for _, p := range e.pieces {
-			signature ^= bits.RotateLeft64(out[p.at]&p.ones, int(p.turn))
-		}
+		err = e.step()
+		signature = xorshift(signature) ^ sum(e.pieces, e.out)
 	}
 	return signature, err
+}
+
+//go:noinline
+func sum(pieces []piece, out pins.Frame) (folded uint64) {
+	for _, p := range pieces {
+		folded ^= bits.RotateLeft64(out[p.at]&p.ones, int(p.turn))
+	}
+	return folded
 }
 
 // Record runs that many cycles, and returns their pins.

@@ -16,7 +16,7 @@ func neighbours(s sizes) Law {
 		start: func() twin {
 			l, ports, word := linkOf(s), s.get("Ports"), func(name string) int { return s.Inputs.Find(name).Word }
 			return (&neighbourhood{
-				credits: credits{link: l}, all: hwmodel.Mask(ports), ports: below(ports), anyLane: below(l.lanes), lengths: below(l.maxPacket),
+				credits: credits{link: l}, all: hwmodel.Mask(ports), anyPort: below(ports), anyLane: below(l.lanes), lengths: below(l.maxPacket),
 				write: word("reg_write"), bank: word("reg_bank"), index: word("reg_index"),
 			}).drive
 		},
@@ -25,68 +25,56 @@ func neighbours(s sizes) Law {
 
 type neighbourhood struct {
 	credits
-	ports, anyLane, lengths limit
-	write, bank, index      int
+	anyPort, anyLane, lengths limit
+	write, bank, index        int
 
 	all, streaming uint64
 	now            uint8
-	tails          [256]uint64                                // by cycle, the ports whose packet ends
-	spent          [hwmodel.MaxPorts * hwmodel.MaxLanes]int32 // in the order of the credit pins
+	tails          [256]uint64 // by cycle, the ports whose packet ends
+	spent          [hwmodel.MaxPorts][hwmodel.MaxLanes]int32
 }
 
 const writableBanks = 0b1111_1111_0110_0001
 
 func (n *neighbourhood) drive(w *weather, out, next pins.Frame) {
-	next[n.bank], next[n.index] = w.noise&15, w.noise>>4&n.ports.ones
+	next[n.bank], next[n.index] = w.noise&15, w.noise>>4&n.anyPort.ones
 	if w.noise>>12&15 == 0 {
 		next[n.write] = writableBanks >> next[n.bank] & 1
 	}
 	n.repay(w, next)
-	for heads := out[n.outHead.Word]; heads != 0; heads &= heads - 1 {
+	for heads := out[n.outHead]; heads != 0; heads &= heads - 1 {
 		port := bits.TrailingZeros64(heads)
-		header := n.outHeader.Get(out, port)
+		header := n.ports[port].outHeader.Get(out)
 		n.earn(port, int(n.lane.get(header)), int(n.length.get(header)))
 	}
-	n.takeCredits(out)
-	n.send(w, next)
-}
-
-// takeCredits visits only the lanes that get some.
-func (n *neighbourhood) takeCredits(out pins.Frame) {
-	base, end := n.inCredit.At(0), n.inCredit.Width()
-	for at := 0; at < end; {
-		if rest := out.Get(base+at, min(end-at, 64)); rest == 0 {
-			at += 64
-		} else {
-			lane := int(uint32(at+bits.TrailingZeros64(rest)) / uint32(n.creditBits))
-			n.spent[lane] -= int32(out.Get(base+lane*n.creditBits, n.creditBits))
-			at = (lane + 1) * n.creditBits
-		}
+	for c := range n.returned.All(out) {
+		n.spent[c.Element&63][c.Field&15] -= int32(c.Value)
 	}
+	n.send(w, next)
 }
 
 func (n *neighbourhood) send(w *weather, next pins.Frame) {
 	var heads uint64
 	for idle := w.willing() & n.all &^ n.streaming; idle != 0; idle &= idle - 1 {
 		port := bits.TrailingZeros64(idle) & 63
-		header := w.draw(port) & hwmodel.Mask(n.inHeader.Bits)
+		header := w.draw(port)
 		lane := n.anyLane.of(n.lane.get(header))
-		spent := &n.spent[port*n.lanes+int(lane)]
+		spent := &n.spent[port][lane&15]
 		if int(*spent) > n.buffer-n.maxPacket {
 			continue
 		}
-		length, destination := n.lengths.of(n.length.get(header))+1, n.ports.of(n.destination.get(header))
+		length, destination := n.lengths.of(n.length.get(header))+1, n.anyPort.of(n.destination.get(header))
 		if w.is(hot) {
 			destination = 0
 		}
 		header = n.destination.with(n.length.with(n.lane.with(header, lane), length), destination)
-		next.Or(n.inHeader.At(port), n.via.with(n.source.with(header, n.ports.of(n.source.get(header))), 0))
+		n.ports[port].inHeader.Or(next, n.via.with(n.source.with(header, n.anyPort.of(n.source.get(header))), 0))
 		*spent += int32(length)
 		n.tails[n.now+uint8(length-1)] |= 1 << port
 		heads |= 1 << port
 	}
 	n.streaming |= heads
-	next[n.inHead.Word], next[n.inValid.Word] = heads, n.streaming
+	next[n.inHead], next[n.inValid] = heads, n.streaming
 	n.streaming &^= n.tails[n.now]
 	n.tails[n.now], n.now = 0, n.now+1
 }

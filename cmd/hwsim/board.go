@@ -11,7 +11,6 @@ import (
 
 	"hwsim/boards"
 	"hwsim/cosim/fpga"
-	"hwsim/internal/fault"
 )
 
 func boardCommand(flags *common) *cobra.Command {
@@ -86,15 +85,13 @@ func boardFlashCommand(flags *common) *cobra.Command {
 			b, err := fpga.FindBoard(args[0])
 			if err != nil {
 				return err
-			} else if attached := fpga.Attached(os.DirFS("/sys"), []*fpga.Board{b}); len(attached) > 1 && serial == "" {
-				return fault.BadInput.Errorf("%d attached devices may be %s; pick one with --serial (see `hwsim board list`)", len(attached), b.Name)
-			} else if err = b.Flash(command.Context(), args[1], serial, permanent, os.Stderr); err != nil {
+			} else if err = b.Flash(command.Context(), fpga.Loading{Bitstream: args[1], Serial: serial, Permanent: permanent, Sys: os.DirFS("/sys"), Log: os.Stderr}); err != nil {
 				return err
 			}
 			return flags.print(map[string]string{"board": b.Name, "bitstream": args[1]}, line(b.Name+" holds "+args[1]))
 		},
 	}
 	command.Flags().StringVar(&serial, "serial", "", "the serial `number` of the board's USB bridge")
-	command.Flags().BoolVar(&permanent, "permanent", false, "write the board's flash memory, as iCE40 boards always need")
+	command.Flags().BoolVar(&permanent, "permanent", false, "write the board's flash memory, as always on a board that has no other way")
 	return command
 }

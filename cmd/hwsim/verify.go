@@ -68,6 +68,8 @@ func verifyCommand(shared *common) *cobra.Command {
 func (f *verifyFlags) verify(ctx context.Context, args []string) error {
 	if err := checkOutput("junit", f.junit); err != nil {
 		return err
+	} else if !batch.Serving() {
+		_ = os.Truncate(f.junit, 0) // if there is an earlier report, a kill must not leave it to be taken for this one
 	}
 	report, err := f.check(ctx, args)
 	if batch.Serving() {

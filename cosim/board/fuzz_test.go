@@ -1,6 +1,7 @@
 package board
 
 import (
+	"strings"
 	"testing"
 
 	"hwsim/cosim/board/link"
@@ -13,7 +14,8 @@ func FuzzHello(f *testing.F) {
 		Plays: true, Soaks: true, ClockHz: 12e6, Slots: 4, SlotBytes: 256, InputBytes: 1, OutputBytes: 1,
 	}).Hello())
 	f.Add(`1 "" 0 0 0 0 0 0 0 0 1 1 17 1 1`)
-	f.Add(`1 "" 0 0 0123abcd 0 0 0 0 0 1 1 999999999 1 1`)
+	f.Add(`1 "" 0 0 0123abcd 4567cdef 0 0 0 0 1 1 999999999 1 1`)
+	f.Add(`1 "" 0 0 0123abcd ../../ab 0 0 0 0 1 1 256 1 1`)
 	f.Fuzz(func(t *testing.T, hello string) {
 		identity, err := parseHello(hello)
 		if err != nil {
@@ -23,7 +25,7 @@ func FuzzHello(f *testing.F) {
 			t.Errorf("%+v comes back as %+v, %v", identity, again, err)
 		}
 		b := &Board{Identity: identity, Link: &link.Link{Baud: 9600}}
-		if len(b.RTL) != 8 || b.checkpoint() < 1 || b.cyclesPerFrame() < 1 || b.cyclesPerFrame() > maxCount {
+		if len(b.RTL) != 8 || strings.ContainsAny(b.Build, `/\`) || b.checkpoint() < 1 || b.cyclesPerFrame() < 1 || b.cyclesPerFrame() > maxCount {
 			t.Errorf("RTL %q, %d cycles to a checkpoint and %d in a frame", b.RTL, b.checkpoint(), b.cyclesPerFrame())
 		}
 		if test, err := b.soakTest(); err == nil && (!b.Soaks || test.Instance.Settings() != b.Settings) {

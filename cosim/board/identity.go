@@ -66,7 +66,10 @@ func parseHello(hello string) (i Identity, err error) {
 }
 
 func (i *Identity) plausible() bool {
-	return len(i.RTL) == DigestDigits && 0 < i.ClockHz && i.ClockHz <= 1e9 && i.Slots > 0 &&
+	isDigest := func(text string) bool {
+		return len(text) == DigestDigits && strings.Trim(text, "0123456789abcdef") == ""
+	}
+	return isDigest(i.RTL) && isDigest(i.Build) && 0 < i.ClockHz && i.ClockHz <= 1e9 && i.Slots > 0 &&
 		0 < i.SlotBytes && i.SlotBytes <= link.MaxFrame && min(i.InputBytes, i.OutputBytes) > 0 && i.cyclesPerFrame() > 0
 }
 

@@ -97,7 +97,11 @@ func parseBoard(name, text string, read func(string) ([]byte, error)) (*Board, e
 		return nil, err
 	}
 	if b.USB = strings.ToLower(b.USB); b.Family != "xilinx" {
-		b.Device = strings.ToLower(b.Device)
+		b.Device = strings.TrimPrefix(strings.ToLower(b.Device), b.Family) // as in iCE40UP5K
+	}
+	var devices []string
+	if f := families[b.Family]; f != nil {
+		devices = f.devices
 	}
 	var unreadable error
 	b.pins, unreadable = read(b.Constraints)
@@ -109,6 +113,7 @@ func parseBoard(name, text string, read func(string) ([]byte, error)) (*Board, e
 	}{
 		{"family", b.Family != "", missing},
 		{"device", plainWord.MatchString(b.Device), word},
+		{"device", devices == nil || slices.Contains(devices, b.Device), "want one of " + strings.Join(devices, ", ")},
 		{"package", plainWord.MatchString(b.Package) || b.Family == "xilinx", word},
 		{"luts", b.LUTs > 0, missing},
 		{"rams", b.RAMs > 0, missing},

@@ -5,13 +5,14 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"hwsim/internal/atomicfile"
 	"hwsim/internal/cache"
+	"hwsim/internal/verilog"
 )
 
 // Build is the outcome of one.
@@ -35,7 +36,7 @@ type Build struct {
 func (d *Design) Make(ctx context.Context, folder string, announce func(tool string)) (*Build, error) {
 	b, f := d.Board, families[d.Board.Family]
 	build := &Build{Folder: folder, ClockMHz: b.clockMHz(), Baud: b.Baud, Hash: d.Build, Player: d.Plays, Soak: d.Soaks}
-	if err := d.mayFit(); err != nil {
+	if err := cmp.Or(b.checkConstraints(), d.mayFit()); err != nil {
 		return nil, err
 	}
 	steps, files := f.place(b)
@@ -43,7 +44,7 @@ func (d *Design) Make(ctx context.Context, folder string, announce func(tool str
 	if missing != nil && !f.optional {
 		return nil, missing
 	}
-	project := cache.Files{f.constraints: b.pins, "place.sh": script(steps)}
+	project := cache.Files{f.constraints: b.constraints(), "place.sh": script(steps)}
 	maps.Copy(project, files)
 	synthesized, err := d.synthesize(ctx, announce)
 	if err != nil {
@@ -69,12 +70,15 @@ func (d *Design) Make(ctx context.Context, folder string, announce func(tool str
 	if err := save(folder, project); err != nil {
 		return nil, err
 	}
-	return build, save("", cache.Files{*build.Bitstream: placed[f.bitstream]})
+	_ = os.Remove(folder + failedLog) // there is seldom one
+	return build, atomicfile.WriteBytes(*build.Bitstream, placed[f.bitstream])
 }
+
+const failedLog = "-failed.log"
 
 // failed keeps the placer's log apart from what an earlier build has left.
 func failed(err error, folder string, log []byte) error {
-	if name := folder + "-failed.log"; log != nil && save("", cache.Files{name: log}) == nil {
+	if name := folder + failedLog; log != nil && atomicfile.WriteBytes(name, log) == nil {
 		return fmt.Errorf("%w\nThe log is %s. No bitstream was written; any beside it is from an earlier build", err, name)
 	}
 	return err
@@ -82,12 +86,15 @@ func failed(err error, folder string, log []byte) error {
 
 // synthesize returns the sources and what yosys makes of them.
 func (d *Design) synthesize(ctx context.Context, announce func(string)) (cache.Files, error) {
-	files, read := cache.Files{}, "read_verilog -defer -sv -D"+strings.ToUpper(d.Board.Family)
-	for _, name := range slices.Sorted(maps.Keys(d.Sources.Files)) {
-		if files["rtl/"+name] = d.Sources.Files[name]; plainWord.MatchString(name) && (path.Ext(name) == ".sv" || path.Ext(name) == ".v") {
-			read += " rtl/" + name
-		}
+	modules, err := verilog.Modules(d.Sources.Files, top)
+	if err != nil {
+		return nil, fmt.Errorf("the RTL in %s: %w", d.Sources.Origin, err)
 	}
+	files := cache.Files{}
+	for name, content := range d.Sources.Files {
+		files["rtl/"+name] = content
+	}
+	read := "read_verilog -defer -sv -D" + strings.ToUpper(d.Board.Family) + " rtl/" + strings.Join(modules, " rtl/")
 	files["synthesize.ys"] = []byte(read + "\n" + families[d.Board.Family].synthesis + "\ntee -q -o cells.txt stat\n")
 	return runSteps(ctx, files, announce, yosys("synthesize.ys"))
 }

@@ -33,7 +33,7 @@ func (b *Board) decompile(ctx context.Context, bitstream string, announce func(t
 	}
 	toVerilog := command(icestorm, "icebox_vlog", "-s", "-c", "-n", top, "-d", strings.ToLower(b.Package), "-p", "pins.pcf", "chip.asc")
 	toVerilog.output = "chip.v"
-	files, err := runSteps(ctx, cache.Files{"chip.bin": packed, "pins.pcf": b.pins, "cells.ys": []byte("write_file cells.v +/ice40/cells_sim.v")}, announce,
+	files, err := runSteps(ctx, cache.Files{"chip.bin": packed, "pins.pcf": b.constraints(), "cells.ys": []byte("write_file cells.v +/ice40/cells_sim.v")}, announce,
 		command(icestorm, "iceunpack", "chip.bin", "chip.asc"), toVerilog, yosys("cells.ys"))
 	if files != nil && err != nil && ctx.Err() == nil {
 		return nil, fault.BadInput.Errorf("%s is no sound bitstream for %s: %w", bitstream, b.Name, err)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"syscall"
 
 	"github.com/creack/pty"
@@ -22,7 +23,7 @@ var emulatorSource []byte
 
 // Emulator is a board's top level that runs in Verilator, behind a pseudo-terminal.
 type Emulator struct {
-	Port string // the terminal's path
+	Port string // leads to the terminal
 
 	process *tool.Process
 	ended   chan struct{}
@@ -84,6 +85,9 @@ func (b *Board) emulate(ctx context.Context, simulator *verilator.Target, source
 	}
 	if err != nil {
 		return nil, err
+	}
+	if runtime.GOOS == "linux" { // this path ends with the emulator, whereas the next terminal gets the other
+		e.Port = fmt.Sprintf("/proc/%d/fd/3", e.process.Process.Pid)
 	}
 	output := bufio.NewReader(pipe)
 	_, unready := output.ReadString('\n')

@@ -9,6 +9,7 @@ import (
 
 // family holds what differs between makers' FPGAs.
 type family struct {
+	devices                []string       // as nextpnr names them; nil if any part will do
 	synthesis              string         // yosys commands, which write the netlist
 	luts, rams             map[string]int // by the netlist's cell types, what each takes
 	ramBits                int64          // of one block
@@ -38,6 +39,7 @@ func nextpnr(b *Board, install string, arguments ...string) step {
 
 var families = map[string]*family{
 	"ice40": {
+		devices:   strings.Fields("lp384 lp1k lp4k lp8k hx1k hx4k hx8k up3k up5k u1k u2k u4k"),
 		synthesis: "synth_ice40 -top " + top + " -json netlist.json",
 		luts:      map[string]int{"SB_LUT4": 1}, rams: map[string]int{"SB_RAM40_4K": 1}, ramBits: 4 << 10,
 		constraints: "pins.pcf", bitstream: "bitstream.bin",
@@ -49,6 +51,7 @@ var families = map[string]*family{
 		},
 	},
 	"ecp5": {
+		devices:   strings.Fields("12k 25k 45k 85k um-25k um-45k um-85k um5g-25k um5g-45k um5g-85k"),
 		synthesis: "synth_ecp5 -nowidelut -top " + top + " -json netlist.json",
 		luts:      map[string]int{"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6}, rams: map[string]int{"DP16KD": 1, "PDPW16KD": 1}, ramBits: 18 << 10,
 		constraints: "pins.lpf", bitstream: "bitstream.bit", optional: true,

@@ -91,7 +91,8 @@ func count(text string) int {
 var (
 	logicCells = regexp.MustCompile(`(?:ICESTORM_LC|TRELLIS_COMB): +(\d+)/`)
 	frequency  = regexp.MustCompile(`Max frequency for clock +'(.*)': ([\d.]+) MHz`)
-	unplaced   = regexp.MustCompile(`IO '(.*)' is unconstrained`)
+	misplaced  = regexp.MustCompile(`ERROR: (IO '.*' is unconstrained.*|.*have a pin named.*|.*constrained to pin .*|Cell '.*\$sb_io' cannot be bound.*|.*\(on line \d+\))`)
+	noPackage  = regexp.MustCompile(`Unsupported package`)
 	crowded    = regexp.MustCompile(`Unable to (place cell|find legal placement)|Failed to (expand region|route)`)
 )
 
@@ -112,8 +113,10 @@ func (d *Design) readPlacement(build *Build, log []byte) error {
 	switch err := d.fits(build); {
 	case err != nil:
 		return err
-	case unplaced.Match(log):
-		return fault.BadInput.Errorf("%s: its constraints, %s, give no pin for %s", d.Board.Name, d.Board.Constraints, unplaced.FindSubmatch(log)[1])
+	case noPackage.Match(log):
+		return fault.BadInput.Errorf("%s: package: nextpnr knows no %s in a %s", d.Board.Name, d.Board.Device, d.Board.Package)
+	case misplaced.Match(log):
+		return fault.BadInput.Errorf("%s: its constraints, %s, are refused: %s", d.Board.Name, d.Board.Constraints, misplaced.FindSubmatch(log)[1])
 	case crowded.Match(log):
 		return d.misfit(ofLogic, "%s does not fit: its %d LUTs leave too little room to place and route them on %s", d.Unit, build.LUTs, d.Board.Name)
 	case build.FmaxMHz != nil && *build.FmaxMHz < build.ClockMHz:

@@ -5,9 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"hwsim/internal/fault"
@@ -38,29 +41,63 @@ func (b *Board) readBitstream(name string) ([]byte, error) {
 // ice40Bytes tells bitstreams apart, since an iCE40's loader does not ask what it is programming.
 var ice40Bytes = map[string]int{"up5k": 104090, "hx8k": 135100}
 
-// Flash loads a bitstream with openFPGALoader, whose messages go to log. It lasts
-// until power is lost, unless it is to be permanent or the board has no other way.
-// The serial number, if not empty, picks one of several attached boards.
-func (b *Board) Flash(ctx context.Context, bitstream, serial string, permanent bool, log io.Writer) error {
+// Loading says how to program a board.
+type Loading struct {
+	Bitstream string
+	Serial    string    // if not empty, that of the bridge of one of several attached boards
+	Permanent bool      // in its flash memory, as it always is on a board that has no other way
+	Sys       fs.FS     // Linux's /sys
+	Log       io.Writer // gets openFPGALoader's messages
+}
+
+// After these words openFPGALoader still ends with status 0.
+var loadFailure = regexp.MustCompile(`(?m)Verification failed.*|^.*\bFAIL\r?$`)
+
+// Flash loads a bitstream with openFPGALoader.
+func (b *Board) Flash(ctx context.Context, l Loading) error {
 	if b.Loader == "" {
 		return fault.BadInput.Errorf("%s: loader: must be given, as `openFPGALoader --list-boards` spells it", b.Name)
-	} else if _, err := b.readBitstream(bitstream); err != nil {
+	} else if _, err := b.readBitstream(l.Bitstream); err != nil {
+		return err
+	}
+	which, err := b.pick(l.Sys, l.Serial)
+	if err != nil {
 		return err
 	}
 	loader, err := tool.Find("openFPGALoader", "openfpgaloader")
 	if err != nil {
 		return err
 	}
-	arguments := []string{"--board", b.Loader, "--bitstream=" + bitstream}
-	if permanent || b.FlashOnly {
-		arguments = append(arguments, "--write-flash", "--verify")
+	where := []string{"--write-sram"} // unless told, it would write an iCE40's flash memory
+	if l.Permanent || b.FlashOnly {
+		where = []string{"--write-flash", "--verify"}
 	}
-	if serial != "" {
-		arguments = append(arguments, "--ftdi-serial="+serial)
-	}
-	command := tool.Command(ctx, loader.Path, arguments...)
-	if command.Stdout, command.Stderr = log, log; command.Run() != nil {
-		return fmt.Errorf("openFPGALoader could not program %s (%v); `hwsim board list` shows what is attached", b.Name, command.ProcessState)
+	var messages tool.Output
+	p := tool.Command(ctx, loader.Path, slices.Concat([]string{"--board", b.Loader, "--bitstream=" + l.Bitstream}, where, which)...)
+	p.Stdout = io.MultiWriter(&messages, l.Log)
+	p.Stderr = p.Stdout
+	if err := p.Run(); err != nil {
+		return fmt.Errorf("openFPGALoader could not program %s (%w); `hwsim board list` shows what is attached", b.Name, err)
+	} else if failure := loadFailure.FindString(messages.String()); failure != "" {
+		return fmt.Errorf("openFPGALoader could not program %s: %s", b.Name, failure)
 	}
 	return nil
+}
+
+// pick returns the arguments that choose a board among those attached.
+func (b *Board) pick(sys fs.FS, serial string) ([]string, error) {
+	if attached := len(Attached(sys, []*Board{b})); serial == "" && attached > 1 {
+		return nil, fault.BadInput.Errorf("%d attached devices may be %s; pick one with --serial (see `hwsim board list`)", attached, b.Name)
+	} else if serial == "" {
+		return nil, nil
+	} else if b.Family != "ice40" {
+		return []string{"--ftdi-serial=" + serial}, nil
+	}
+	// For an iCE40 openFPGALoader ignores a serial number, and would program the first board that it finds.
+	for _, device := range devices(sys) {
+		if device.Serial == serial {
+			return []string{"--busdev-num=" + device.address}, nil
+		}
+	}
+	return nil, fmt.Errorf("no device with the serial number %s is seen attached (see `hwsim board list`); except on Linux, attach only this board and leave out --serial", serial)
 }

@@ -74,12 +74,10 @@ func (b *Batch) submit(ctx context.Context, tasks []Task) (a *array, job string,
 		a.folder, err = filepath.Abs(filepath.Join(b.Folder, "slurm", arrayPrefix+time.Now().Format("20060102-150405-")+rand.Text()[:8]))
 	}
 	script := filepath.Join(a.folder, "job.sh")
+	logs, redirection := a.logging()
 	if err == nil {
-		err = atomicfile.Write(script, func(w io.Writer) error {
-			_, err := fmt.Fprintf(w, "#!/bin/sh\nexport %s=%s GOMAXPROCS=\"${SLURM_CPUS_PER_TASK:-1}\"\ncd %s && exec %s\n",
-				folderVariable, shellescape.Quote(a.folder), shellescape.Quote(here), shellescape.QuoteCommand(b.Slurm.Command))
-			return err
-		})
+		err = atomicfile.WriteBytes(script, fmt.Appendf(nil, "#!/bin/sh\nexport %s=%s GOMAXPROCS=\"${SLURM_CPUS_PER_TASK:-1}\"\ncd %s && exec %s%s\n",
+			folderVariable, shellescape.Quote(a.folder), shellescape.Quote(here), shellescape.QuoteCommand(b.Slurm.Command), redirection))
 	}
 	if err == nil {
 		err = atomicfile.Write(filepath.Join(a.folder, listName), func(w io.Writer) error { return json.NewEncoder(w).Encode(a.elements) })
@@ -87,14 +85,21 @@ func (b *Batch) submit(ctx context.Context, tasks []Task) (a *array, job string,
 	if err != nil {
 		return nil, "", err
 	}
-	logs := strings.ReplaceAll(a.folder, "%", "%%") + "/%a.log"
-	job, err = ask(ctx, "sbatch", slices.Concat([]string{"--job-name=hwsim", "--output=" + logs}, b.Slurm.Options,
+	job, err = ask(ctx, "sbatch", slices.Concat([]string{"--job-name=hwsim", "--ignore-pbs", "--output=" + logs}, b.Slurm.Options,
 		[]string{"--parsable", fmt.Sprint("--array=0-", len(a.elements)-1), script})...)
 	if err != nil && ctx.Err() == nil {
 		_ = os.RemoveAll(a.folder) // or it would count as lost
 	}
 	job, _, _ = strings.Cut(strings.TrimSpace(job), ";")
 	return a, job, err
+}
+
+// logging returns the pattern for sbatch and the redirection for the script that send an element's output to its log.
+func (a *array) logging() (pattern, redirection string) {
+	if strings.Contains(a.folder, `\`) { // no pattern can hold that, so the log lacks Slurm's own words
+		return os.DevNull, ` >"$` + folderVariable + `/$SLURM_ARRAY_TASK_ID.log" 2>&1`
+	}
+	return strings.ReplaceAll(a.folder, "%", "%%") + "/%a.log", ""
 }
 
 // lastWords says what an element wrote before it was lost.

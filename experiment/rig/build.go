@@ -10,12 +10,14 @@ import (
 
 	"hwsim/cosim/fpga"
 	"hwsim/experiment/regress"
+	"hwsim/internal/tool"
 )
 
 // Built is a build, and the board that it is for.
 type Built struct {
 	*fpga.Build
 	board *fpga.Board
+	plan  Plan
 }
 
 // Build makes the bitstream in a folder.
@@ -40,14 +42,14 @@ func (p Plan) Build(ctx context.Context, folder string) (*Built, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return &Built{build, b}, nil
+	return &Built{build, b, p}, nil
 }
 
 // String gives the build's size and timing, and the commands that come next.
 func (b *Built) String() string {
-	engines, check := "the player", "hwsim verify --vectors --on board"
+	engines := "the player"
 	if !b.Player {
-		engines, check = "the soak engine", "hwsim board soak"
+		engines = "the soak engine"
 	} else if b.Soak {
 		engines += " and the soak engine"
 	}
@@ -55,8 +57,29 @@ func (b *Built) String() string {
 	text += fmt.Sprintf("LUTs        %d of %d\nblock RAMs  %d of %d\n", b.LUTs, b.board.LUTs, b.RAMs, b.board.RAMs)
 	if b.Bitstream == nil {
 		return text + fmt.Sprintf("Synthesized only, so there is no bitstream, and timing is unknown: %s.\nWhere it is installed, run: %s",
-			b.Unplaced, shellescape.QuoteCommand([]string{"sh", filepath.Join(b.Folder, "place.sh")}))
+			b.Unplaced, shellescape.QuoteCommand([]string{"sh", tool.Operand(filepath.Join(b.Folder, "place.sh"))}))
 	}
-	return text + fmt.Sprintf("timing      met: %.1f MHz, for a clock of %g MHz\nbitstream   %s\nflash with  %s\ncheck with  %s --baud %d --port PORT",
-		*b.FmaxMHz, b.ClockMHz, *b.Bitstream, shellescape.QuoteCommand([]string{"hwsim", "board", "flash", b.board.Name, *b.Bitstream}), check, b.Baud)
+	flash := shellescape.QuoteCommand([]string{"hwsim", "board", "flash", tool.Operand(b.board.Name), tool.Operand(*b.Bitstream)})
+	if b.board.Loader == "" {
+		flash = "your own programmer, since the board file names no loader"
+	}
+	return text + fmt.Sprintf("timing      met: %.1f MHz, for a clock of %g MHz\nbitstream   %s\nflash with  %s\ncheck with  %s",
+		*b.FmaxMHz, b.ClockMHz, *b.Bitstream, flash, shellescape.QuoteCommand(b.check()))
+}
+
+// check returns the command that checks the unit which was built.
+func (b *Built) check() []string {
+	command := []string{"hwsim", "verify", "--on", "board", tool.Operand(b.plan.Source)}
+	for _, override := range b.plan.Overrides {
+		command = append(command, "--set", override)
+	}
+	if !b.Player {
+		command = []string{"hwsim", "board", "soak"}
+	} else if regress.IsVector(b.plan.Source) {
+		command = append(command, "--vectors")
+	}
+	if b.plan.RTL != "" {
+		command = append(command, "--rtl", b.plan.RTL)
+	}
+	return append(command, "--baud", fmt.Sprint(b.Baud), "--port", "PORT")
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
+	"regexp"
 
 	"hwsim/cosim/board"
 	"hwsim/cosim/board/link"
@@ -84,13 +84,15 @@ func (p *Plan) start(ctx context.Context, bitstream string) (*fpga.Emulator, err
 	return emulator, nil
 }
 
+var terminal = regexp.MustCompile(`^/(proc/\d+/fd/|dev/pts/|dev/ttys)\d+$`)
+
 // clearLink removes the link that a killed emulator leaves, and refuses any other file.
 func clearLink(path string) error {
 	if info, _ := os.Lstat(path); info == nil {
 		return nil
 	}
 	port, _ := os.Readlink(path)
-	if _, gone := os.Stat(path); gone != nil && filepath.Dir(port) == "/dev/pts" {
+	if _, gone := os.Stat(path); gone != nil && terminal.MatchString(port) {
 		return os.Remove(path)
 	}
 	return fault.BadInput.Errorf("--link %s: it exists; remove it, or name a new path", path)

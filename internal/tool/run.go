@@ -34,6 +34,9 @@ func (t *Tool) Do(ctx context.Context, job Job) (string, error) {
 	if err := p.Run(); ctx.Err() != nil {
 		return "", fmt.Errorf("%s: %w", filepath.Base(t.Path), context.Cause(ctx))
 	} else if err != nil {
+		if messages.String() == "" { // some complain on standard output
+			_, _ = io.WriteString(&messages, output.String())
+		}
 		return "", fmt.Errorf("%s: %w%s", filepath.Base(t.Path), err, messages.FirstLines())
 	}
 	return output.String(), nil

@@ -42,7 +42,7 @@ func openSerial(path string, baud int) (Transport, error) {
 	}
 	port, err := serial.OpenPort(&serial.Config{Name: path, Baud: baud, ReadTimeout: readTimeout})
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("it does not work as a serial port at %d baud: %w", baud, err), lock.Close())
+		return nil, errors.Join(fmt.Errorf("it does not work as a serial port at %d baud (other than the standard rates need --port usb): %w", baud, err), lock.Close())
 	}
 	return serialPort{port, lock}, nil
 }

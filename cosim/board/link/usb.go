@@ -3,6 +3,7 @@
 package link
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -10,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/ebitengine/purego"
+	"golang.org/x/sys/unix"
 )
 
 const ftdiVendor = 0x0403
@@ -23,15 +25,22 @@ var ftdiProducts = []struct {
 // ftdiContext is how libftdi's struct ftdi_context begins.
 type ftdiContext struct{ _, handle uintptr }
 
+// ftdiDevices is libftdi's struct ftdi_device_list.
+type ftdiDevices struct {
+	next   *ftdiDevices
+	device uintptr
+}
+
 // ftdi holds the functions of libftdi, and one of the libusb that it loads.
 var ftdi struct {
 	new          func() *ftdiContext
 	free         func(*ftdiContext)
 	errorText    func(*ftdiContext) string
-	findAll      func(c *ftdiContext, list *uintptr, vendor, product int32) int32
-	freeList     func(list *uintptr)
+	findAll      func(c *ftdiContext, list **ftdiDevices, vendor, product int32) int32
+	freeList     func(list **ftdiDevices)
+	describe     func(c *ftdiContext, device uintptr, maker *byte, _ int32, product *byte, _ int32, serial []byte, room int32) int32
 	setInterface func(*ftdiContext, int32) int32
-	open         func(c *ftdiContext, vendor, product int32, description, serial *byte) int32
+	open         func(c *ftdiContext, device uintptr) int32
 	close, flush func(*ftdiContext) int32
 	setBitMode   func(c *ftdiContext, mask, mode uint8) int32
 	setBaud      func(*ftdiContext, int32) int32
@@ -42,12 +51,23 @@ var ftdi struct {
 	autoDetach   func(handle uintptr, on int32) int32
 }
 
+// ftdiLibrary says where libftdi is. On Apple's processors Homebrew keeps it where the loader does not look.
+func ftdiLibrary() string {
+	switch runtime.GOOS + "/" + runtime.GOARCH {
+	case "darwin/arm64":
+		return "/opt/homebrew/lib/libftdi1.2.dylib"
+	case "darwin/amd64":
+		return "libftdi1.2.dylib"
+	}
+	return "libftdi1.so.2"
+}
+
 var loadFTDI = sync.OnceValue(func() error {
-	library, err := purego.Dlopen(map[string]string{"linux": "libftdi1.so.2", "darwin": "libftdi1.2.dylib"}[runtime.GOOS], purego.RTLD_NOW)
+	library, err := purego.Dlopen(ftdiLibrary(), purego.RTLD_NOW)
 	for name, function := range map[string]any{
 		"ftdi_new": &ftdi.new, "ftdi_free": &ftdi.free, "ftdi_get_error_string": &ftdi.errorText,
 		"ftdi_usb_find_all": &ftdi.findAll, "ftdi_list_free": &ftdi.freeList, "ftdi_set_interface": &ftdi.setInterface,
-		"ftdi_usb_open_desc": &ftdi.open, "ftdi_usb_close": &ftdi.close, "ftdi_tcioflush": &ftdi.flush,
+		"ftdi_usb_get_strings": &ftdi.describe, "ftdi_usb_open_dev": &ftdi.open, "ftdi_usb_close": &ftdi.close, "ftdi_tcioflush": &ftdi.flush,
 		"ftdi_set_bitmode": &ftdi.setBitMode, "ftdi_set_baudrate": &ftdi.setBaud, "ftdi_set_line_property": &ftdi.setLine,
 		"ftdi_setflowctrl": &ftdi.setFlow, "ftdi_set_latency_timer": &ftdi.setLatency,
 		"ftdi_read_data": &ftdi.read, "ftdi_write_data": &ftdi.write, "libusb_set_auto_detach_kernel_driver": &ftdi.autoDetach,
@@ -86,41 +106,49 @@ func openUSB(serial, channel string, baud int) (Transport, error) {
 	return p, nil
 }
 
-// claim opens the bridge with that serial number or, given none, the only one.
+const accessAdvice = "close programs that use it, or grant access with the rules of `hwsim board list --udev`"
+
+// claim opens the bridge with that serial number or, given none, the only one. libftdi's own search
+// would give up at the first bridge that has no serial number, or that is another user's.
 func (p usbPort) claim(serial, channel string) error {
-	var wanted *byte
-	if serial != "" {
-		wanted = &append([]byte(serial), 0)[0]
-	} else if attached := p.count(); attached > 1 {
-		return fmt.Errorf("%d FTDI bridges are attached; name one as --port usb:SERIAL (see `hwsim board list`)", attached)
-	}
-	const notFound = -3
+	var devices []uintptr
+	var usualChannel string
+	missing := errors.New("no such FTDI bridge is attached; is the board plugged in? `hwsim board list` shows those that are")
 	for _, product := range ftdiProducts {
-		if channel != "" {
-			product.channel = channel
-		}
-		index := strings.Index("ABCD", product.channel)
-		if len(product.channel) != 1 || index < 0 {
-			return fmt.Errorf("there is no channel %q; want A, B, C or D", channel)
-		}
-		ftdi.setInterface(p.context, int32(index+1))
-		if status := ftdi.open(p.context, ftdiVendor, product.id, nil, wanted); status == 0 {
-			ftdi.autoDetach(p.context.handle, 1) // so that the serial port comes back afterwards
-			return nil
-		} else if status != notFound {
-			return fmt.Errorf("%w; close programs that use it, or grant access with the rules of `hwsim board list --udev`", p.failure())
+		var list *ftdiDevices
+		ftdi.findAll(p.context, &list, ftdiVendor, product.id)
+		defer ftdi.freeList(&list)
+		for d := list; d != nil; d = d.next {
+			if matches, err := p.hasSerial(d.device, serial); matches {
+				devices, usualChannel = append(devices, d.device), product.channel
+			} else if err != nil {
+				missing = fmt.Errorf("no such FTDI bridge is seen, but one does not tell its serial number (%w); %s", err, accessAdvice)
+			}
 		}
 	}
-	return errors.New("no such FTDI bridge is attached; is the board plugged in? `hwsim board list` shows those that are")
+	channel = cmp.Or(channel, usualChannel)
+	index := strings.Index("ABCD", channel)
+	switch {
+	case len(devices) == 0:
+		return missing
+	case len(devices) > 1:
+		return fmt.Errorf("%d such FTDI bridges are attached; name one as --port usb:SERIAL (see `hwsim board list`)", len(devices))
+	case len(channel) != 1 || index < 0:
+		return fmt.Errorf("there is no channel %q; want A, B, C or D", channel)
+	case ftdi.setInterface(p.context, int32(index+1)) < 0 || ftdi.open(p.context, devices[0]) < 0:
+		return fmt.Errorf("%w; %s", p.failure(), accessAdvice)
+	}
+	ftdi.autoDetach(p.context.handle, 1) // so that the serial port comes back afterwards
+	return nil
 }
 
-func (p usbPort) count() (attached int32) {
-	for _, product := range ftdiProducts {
-		var list uintptr
-		attached += max(ftdi.findAll(p.context, &list, ftdiVendor, product.id), 0)
-		ftdi.freeList(&list)
+func (p usbPort) hasSerial(device uintptr, serial string) (bool, error) {
+	if serial == "" {
+		return true, nil
 	}
-	return attached
+	text := make([]byte, 256)
+	_, err := p.transferred(ftdi.describe(p.context, device, nil, 0, nil, 0, text, int32(len(text))))
+	return unix.ByteSliceToString(text) == serial, err
 }
 
 // configure sets 8 data bits, no parity, 1 stop bit and no flow control. The latency
@@ -129,10 +157,14 @@ func (p usbPort) configure(baud int) error {
 	c := p.context
 	if ftdi.setBitMode(c, 0, 0) < 0 || ftdi.setLine(c, 8, 0, 0) < 0 || ftdi.setFlow(c, 0) < 0 || ftdi.setLatency(c, 1) < 0 || ftdi.flush(c) < 0 {
 		return p.failure()
-	} else if ftdi.setBaud(c, int32(baud)) < 0 {
-		return fmt.Errorf("%w: %w", errBaud, p.failure())
 	}
-	return nil
+	const unsupported = -1
+	status := ftdi.setBaud(c, int32(baud))
+	_, err := p.transferred(status)
+	if status == unsupported {
+		return fmt.Errorf("%w: %w", errBaud, err)
+	}
+	return err
 }
 
 func (p usbPort) failure() error { return errors.New("libftdi: " + ftdi.errorText(p.context)) }

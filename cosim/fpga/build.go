@@ -84,6 +84,14 @@ func failed(err error, folder string, log []byte) error {
 	return err
 }
 
+// Later releases of yosys leave a cell for each module that they flatten, which an earlier nextpnr tries to place.
+const synthesisScript = `read_verilog -defer -sv -D%s rtl/%s
+%s -top %s
+delete t:$scopeinfo
+%s
+tee -q -o cells.txt stat
+`
+
 // synthesize returns the sources and what yosys makes of them.
 func (d *Design) synthesize(ctx context.Context, announce func(string)) (cache.Files, error) {
 	modules, err := verilog.Modules(d.Sources.Files, top)
@@ -94,8 +102,8 @@ func (d *Design) synthesize(ctx context.Context, announce func(string)) (cache.F
 	for name, content := range d.Sources.Files {
 		files["rtl/"+name] = content
 	}
-	read := "read_verilog -defer -sv -D" + strings.ToUpper(d.Board.Family) + " rtl/" + strings.Join(modules, " rtl/")
-	files["synthesize.ys"] = []byte(read + "\n" + families[d.Board.Family].synthesis + "\ntee -q -o cells.txt stat\n")
+	f := families[d.Board.Family]
+	files["synthesize.ys"] = fmt.Appendf(nil, synthesisScript, strings.ToUpper(d.Board.Family), strings.Join(modules, " rtl/"), f.synthesis, top, f.write)
 	return runSteps(ctx, files, announce, yosys("synthesize.ys"))
 }
 

@@ -10,7 +10,7 @@ import (
 // family holds what differs between makers' FPGAs.
 type family struct {
 	devices                []string       // as nextpnr names them; nil if any part will do
-	synthesis              string         // yosys commands, which write the netlist
+	synthesis, write       string         // yosys commands
 	luts, rams             map[string]int // by the netlist's cell types, what each takes
 	ramBits                int64          // of one block
 	constraints, bitstream string         // file names
@@ -40,8 +40,8 @@ func nextpnr(b *Board, install string, arguments ...string) step {
 var families = map[string]*family{
 	"ice40": {
 		devices:   strings.Fields("lp384 lp1k lp4k lp8k hx1k hx4k hx8k up3k up5k u1k u2k u4k"),
-		synthesis: "synth_ice40 -top " + top + " -json netlist.json",
-		luts:      map[string]int{"SB_LUT4": 1}, rams: map[string]int{"SB_RAM40_4K": 1}, ramBits: 4 << 10,
+		synthesis: "synth_ice40", write: "write_json netlist.json",
+		luts: map[string]int{"SB_LUT4": 1}, rams: map[string]int{"SB_RAM40_4K": 1}, ramBits: 4 << 10,
 		constraints: "pins.pcf", bitstream: "bitstream.bin",
 		place: func(b *Board) ([]step, cache.Files) {
 			return []step{
@@ -52,8 +52,8 @@ var families = map[string]*family{
 	},
 	"ecp5": {
 		devices:   strings.Fields("12k 25k 45k 85k um-25k um-45k um-85k um5g-25k um5g-45k um5g-85k"),
-		synthesis: "synth_ecp5 -nowidelut -top " + top + " -json netlist.json",
-		luts:      map[string]int{"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6}, rams: map[string]int{"DP16KD": 1, "PDPW16KD": 1}, ramBits: 18 << 10,
+		synthesis: "synth_ecp5 -nowidelut", write: "write_json netlist.json",
+		luts: map[string]int{"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6}, rams: map[string]int{"DP16KD": 1, "PDPW16KD": 1}, ramBits: 18 << 10,
 		constraints: "pins.lpf", bitstream: "bitstream.bit", optional: true,
 		place: func(b *Board) ([]step, cache.Files) {
 			return []step{
@@ -63,9 +63,9 @@ var families = map[string]*family{
 		},
 	},
 	"xilinx": {
-		synthesis: "synth_xilinx -flatten -nowidelut -top " + top + "; write_edif -pvector bra " + top + ".edif",
-		luts:      map[string]int{"LUT1": 1, "LUT2": 1, "LUT3": 1, "LUT4": 1, "LUT5": 1, "LUT6": 1, "RAM32M": 4, "RAM64M": 4},
-		rams:      map[string]int{"RAMB18E1": 1, "RAMB36E1": 2}, ramBits: 18 << 10,
+		synthesis: "synth_xilinx -flatten -nowidelut", write: "write_edif -pvector bra " + top + ".edif",
+		luts: map[string]int{"LUT1": 1, "LUT2": 1, "LUT3": 1, "LUT4": 1, "LUT5": 1, "LUT6": 1, "RAM32M": 4, "RAM64M": 4},
+		rams: map[string]int{"RAMB18E1": 1, "RAMB36E1": 2}, ramBits: 18 << 10,
 		constraints: "pins.xdc", bitstream: "bitstream.bit", optional: true,
 		place: func(b *Board) ([]step, cache.Files) {
 			clock := "get_ports clk"

@@ -15,7 +15,7 @@ import (
 func TestFlagsAndPlusargsReachTheDesign(t *testing.T) {
 	rtl := &verilator.Sources{Files: cache.Files{"probe.sv": []byte(`
 module probe (input clk_i, input rst_i, output logic [7:0] value_o);
-  logic [7:0] given;
+  logic [7:0] given /* verilator public */;  // which needs another part of the library
   initial if (!$value$plusargs("given=%d", given)) given = 0;
   always @(posedge clk_i) if (rst_i) value_o <= given + ` + "`" + `MORE;
 endmodule`)}}

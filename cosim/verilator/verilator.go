@@ -69,7 +69,7 @@ func FindTools(ctx context.Context) (*Tools, error) {
 	tools.Compiler.Locate()
 	tools.Compiler.Probe(ctx, "--version")
 	if err := cmp.Or(v.Err(), tools.Compiler.Err()); err != nil {
-		return tools, fmt.Errorf("%w. `--on model` needs no tools", err)
+		return tools, cmp.Or(context.Cause(ctx), fmt.Errorf("%w. `--on model` needs no tools", err))
 	}
 	return tools, nil
 }

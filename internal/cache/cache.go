@@ -55,7 +55,10 @@ func (c Folder) Get(ctx context.Context, name string, build func(work, product s
 		return e.path(), nil
 	}
 	c.sweep()
-	return e.path(), e.make(build)
+	if err := e.make(build); err != nil {
+		return "", cmp.Or(context.Cause(ctx), err)
+	}
+	return e.path(), nil
 }
 
 // Read returns the content of an entry that is one file. If there is none yet, build makes it in an empty work folder.

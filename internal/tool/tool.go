@@ -2,6 +2,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -37,7 +38,7 @@ func Find(name, debianPackage string) (*Tool, error) {
 func FindVersion(ctx context.Context, name, debianPackage, versionFlag string) (*Tool, error) {
 	t, _ := Find(name, debianPackage)
 	t.Probe(ctx, versionFlag)
-	return t, t.Err()
+	return t, cmp.Or(context.Cause(ctx), t.Err())
 }
 
 // Err says why the tool cannot be used, and how to get it.

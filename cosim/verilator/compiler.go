@@ -1,10 +1,10 @@
 package verilator
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -24,13 +24,9 @@ func (t *Target) toolchain() string { return fmt.Sprint(*t.Tools, compilerFlags)
 func (t *Target) link(ctx context.Context, code cache.Files) (string, error) {
 	return t.cache.Get(ctx, "program-"+cache.Digest(t.toolchain(), code.Digest()), func(work, product string) error {
 		library := libraryOf(code)
-		design := func(ctx context.Context) (string, error) {
-			if slices.Contains(library, "verilated_cov") {
-				return t.compile(ctx, work, code, "-DHWSIM_COVERAGE")
-			}
-			return t.compile(ctx, work, code)
-		}
-		parts := []func(context.Context) (string, error){design}
+		parts := []func(context.Context) (string, error){func(ctx context.Context) (string, error) {
+			return t.designObject(ctx, work, code, slices.Contains(library, "verilated_cov"))
+		}}
 		for _, name := range library {
 			parts = append(parts, func(ctx context.Context) (string, error) { return t.libraryObject(ctx, name) })
 		}
@@ -57,30 +53,42 @@ func (t *Target) compileParts(ctx context.Context, parts []func(context.Context)
 	return objects, err
 }
 
-// compile returns the object of some files. They make one translation unit, which saves reading Verilator's headers again for each.
-func (t *Target) compile(ctx context.Context, work string, code cache.Files, flags ...string) (string, error) {
+// compile writes the files, and has the compiler make output of the one that is named last in the arguments.
+func (t *Target) compile(ctx context.Context, folder string, files cache.Files, output string, arguments ...string) error {
 	root, err := t.cache.Read(ctx, "root-"+cache.Digest(t.toolchain()), func(string) ([]byte, error) {
 		root, err := t.Tools.Verilator.Run(ctx, "", "--getenv", "VERILATOR_ROOT")
 		return []byte(strings.TrimSpace(root)), err
 	})
+	if err = cmp.Or(err, files.Write(folder)); err != nil {
+		return err
+	}
+	include := filepath.Join(string(root), "include")
+	flags := []string{"-I", include, "-I", filepath.Join(include, "vltstd"), "-DVL_TIME_CONTEXT", "-c", "-o", output}
+	_, err = t.Tools.Compiler.Run(ctx, folder, slices.Concat(compilerFlags, flags, arguments)...)
+	return err
+}
+
+// designObject compiles the files as one translation unit. It begins with Verilator's headers,
+// which take g++ several times as long as a small design does unless they are precompiled.
+func (t *Target) designObject(ctx context.Context, work string, code cache.Files, coverage bool) (string, error) {
+	headers, err := t.cache.Get(ctx, "headers-"+cache.Digest(t.toolchain()), func(_, product string) error {
+		return t.compile(ctx, product, cache.Files{"prelude.h": []byte("#include <verilated.h>\n")}, "prelude.h.gch", "-x", "c++-header", "prelude.h")
+	})
 	if err != nil {
 		return "", err
 	}
-	var all []byte
+	all := []byte("#include <prelude.h>\n")
+	if coverage {
+		all = append(all, "#define HWSIM_COVERAGE\n"...)
+	}
 	for _, name := range slices.Sorted(maps.Keys(code)) {
 		if filepath.Ext(name) == ".cpp" {
 			all = fmt.Appendf(all, "#include %q\n", name)
 		}
 	}
-	files := cache.Files{"all.cpp": all}
+	files, object := cache.Files{"all.cpp": all}, filepath.Join(work, "all.o")
 	maps.Copy(files, code)
-	if err := files.Write(work); err != nil {
-		return "", err
-	}
-	include := filepath.Join(string(root), "include")
-	flags = append(flags, "-I", include, "-I", filepath.Join(include, "vltstd"), "-DVL_TIME_CONTEXT", "-c", "all.cpp", "-o", "all.o")
-	_, err = t.Tools.Compiler.Run(ctx, work, slices.Concat(compilerFlags, flags)...)
-	return filepath.Join(work, "all.o"), err
+	return object, t.compile(ctx, work, files, object, "-I", headers, "all.cpp")
 }
 
 // classList is the file in which Verilator lists what a design needs of its library.
@@ -105,10 +113,6 @@ func (t *Target) libraryObject(ctx context.Context, name string) (string, error)
 		source = append(source, "#include <verilated_threads.cpp>\n"...)
 	}
 	return t.cache.Get(ctx, "runtime-"+cache.Digest(t.toolchain(), name)+".o", func(work, product string) error {
-		object, err := t.compile(ctx, work, cache.Files{"library.cpp": source})
-		if err != nil {
-			return err
-		}
-		return os.Rename(object, product)
+		return t.compile(ctx, work, cache.Files{"library.cpp": source}, product, "library.cpp")
 	})
 }

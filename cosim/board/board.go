@@ -107,7 +107,7 @@ func (b *Board) contrast(spec *pins.Spec) string {
 	if b.Unit != spec.Unit {
 		return fmt.Sprintf("%s, not %s", b.Unit, spec.Unit)
 	}
-	for i, held := range b.params() {
+	for i, held := range pins.ParseSettings(b.Settings) {
 		if i < len(spec.Params) && held != spec.Params[i] && held.Name == spec.Params[i].Name {
 			return fmt.Sprintf("%s with %s=%s, not %s", b.Unit, held.Name, held.Value, spec.Params[i].Value)
 		}

@@ -78,11 +78,3 @@ func (i *Identity) holds(spec *pins.Spec) bool {
 	return i.Unit == spec.Unit && i.Revision == spec.Revision && i.Settings == spec.Settings() &&
 		i.InputBytes == spec.Inputs.PackedBytes() && i.OutputBytes == spec.Outputs.PackedBytes()
 }
-
-func (i *Identity) params() (params []pins.Param) {
-	for setting := range strings.FieldsSeq(i.Settings) {
-		name, value, _ := strings.Cut(setting, "=")
-		params = append(params, pins.Param{Name: name, Value: value})
-	}
-	return params
-}

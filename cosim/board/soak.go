@@ -12,6 +12,7 @@ import (
 
 	"hwsim/cosim/board/link"
 	"hwsim/cosim/board/soak"
+	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
 	"hwsim/hwmodel/random"
 	"hwsim/internal/fault"
@@ -137,7 +138,7 @@ func (b *Board) soakTest() (*soak.Test, error) {
 	u, err := unit.Find(b.Unit)
 	var instance *unit.Instance
 	if err == nil {
-		instance, err = u.New(b.params())
+		instance, err = u.New(pins.ParseSettings(b.Settings))
 	}
 	switch {
 	case err != nil || !b.holds(&instance.Spec):

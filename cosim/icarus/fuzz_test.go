@@ -2,7 +2,6 @@ package icarus
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 	"io"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
+	"hwsim/internal/tool"
 )
 
 // Whatever the simulator prints, a cycle counts only with a whole answer, and with the value that this has.
@@ -31,9 +31,8 @@ func FuzzAnswers(f *testing.F) {
 	f.Fuzz(func(t *testing.T, printed string) {
 		s := &session{
 			Queue: cosim.NewQueue(), spec: spec, requests: io.Discard, answers: bufio.NewReader(strings.NewReader(printed)),
-			timeout: time.Hour, wait: func() error { return nil },
+			process: tool.NewSimulator(t.Context(), time.Hour, "/unstarted"),
 		}
-		s.alive, s.kill = context.WithCancelCause(t.Context())
 		outputs := spec.Outputs.Frames(2)
 		s.Queue <- spec.Inputs.Frames(2)
 		cycles, err := s.Receive(t.Context(), outputs)

@@ -11,8 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
@@ -30,12 +28,8 @@ type session struct {
 	requests io.Writer
 	pipe     *os.File
 	answers  *bufio.Reader
-	messages tool.Output
+	process  *tool.Simulator
 	failed   error // the first assertion that did
-	timeout  time.Duration
-	alive    context.Context
-	kill     context.CancelCauseFunc
-	wait     func() error
 }
 
 // Start builds the unit if the cache lacks it, and starts it with every bit unknown. So it needs no seed.
@@ -48,16 +42,14 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, _ int64) (cosim.Ses
 	if err != nil {
 		return nil, err
 	}
-	s := &session{Queue: cosim.NewQueue(), spec: spec, pipe: ours, answers: bufio.NewReaderSize(ours, maxLine), timeout: t.Timeout}
-	s.alive, s.kill = context.WithCancelCause(ctx)
-	command := tool.Command(s.alive, t.runner.Path, "-N", program, "-none") // a $dumpfile of the design writes nothing
-	command.Stdout, command.Stderr = theirs, theirs
-	if s.requests, err = command.StdinPipe(); err == nil {
-		err = command.Start()
+	s := &session{Queue: cosim.NewQueue(), spec: spec, pipe: ours, answers: bufio.NewReaderSize(ours, maxLine)}
+	s.process = tool.NewSimulator(ctx, t.Timeout, t.runner.Path, "-N", program, "-none") // a $dumpfile of the design writes nothing
+	s.process.Stdout, s.process.Stderr = theirs, theirs
+	if s.requests, err = s.process.StdinPipe(); err == nil {
+		err = s.process.Start()
 	}
-	s.wait = sync.OnceValue(command.Wait)
 	if theirs.Close(); err == nil {
-		_, err = s.step(cosim.FirstReset(spec))
+		_, err = s.step(ctx, cosim.FirstReset(spec))
 	}
 	if err != nil {
 		s.Close()
@@ -67,10 +59,8 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, _ int64) (cosim.Ses
 }
 
 // step runs a cycle, and returns the output frame in binary. It may return that with an error from the clock edge.
-func (s *session) step(in pins.Frame) (outputs string, err error) {
-	defer time.AfterFunc(s.timeout, func() {
-		s.kill(fmt.Errorf("the simulator hangs: it gave no answer for %v, and was stopped (see --timeout)", s.timeout))
-	}).Stop()
+func (s *session) step(ctx context.Context, in pins.Frame) (outputs string, err error) {
+	defer s.process.Await(ctx)()
 	var line []byte
 	for _, word := range slices.Backward(in) {
 		line = fmt.Appendf(line, "%016x", word)
@@ -93,7 +83,7 @@ func (s *session) answer(sound func(string) bool) (string, error) {
 	for {
 		line, err := s.answers.ReadSlice('\n')
 		text, answer, found := strings.Cut(string(line), answerMark)
-		_, _ = io.WriteString(&s.messages, text) // it cannot fail
+		_, _ = io.WriteString(&s.process.Messages, text) // it cannot fail
 		if m := assertionMessage.FindStringSubmatch(text); m != nil && s.failed == nil {
 			s.failed = fault.Wrong.Errorf("%s", strings.TrimSpace(m[1]))
 		}
@@ -111,10 +101,9 @@ func (s *session) answer(sound func(string) bool) (string, error) {
 }
 
 func (s *session) Receive(ctx context.Context, outputs pins.Frames) (cycles int, err error) {
-	defer context.AfterFunc(ctx, func() { s.kill(context.Cause(ctx)) })()
 	for inputs := <-s.Queue; cycles < outputs.Len() && err == nil; cycles++ {
 		var bits string
-		if bits, err = s.step(inputs.At(cycles)); bits == "" {
+		if bits, err = s.step(ctx, inputs.At(cycles)); bits == "" {
 			return cycles, fault.Unchecked.Errorf("%w", err)
 		} else if unknown := s.decode(bits, outputs.At(cycles)); unknown != nil {
 			err = fault.Wrong.Errorf("%w", unknown)
@@ -145,18 +134,17 @@ func (s *session) decode(bits string, out pins.Frame) *cosim.Unknown {
 
 // explain says why the simulator stopped answering.
 func (s *session) explain() error {
-	err := s.wait()
+	err := s.process.Wait()
 	switch {
-	case s.alive.Err() != nil:
-		return context.Cause(s.alive)
+	case s.process.Stopped() != nil:
+		return s.process.Stopped()
 	case err == nil:
 		return fmt.Errorf("the design called $finish")
 	}
-	return fmt.Errorf("the simulator stopped (%v)%s", err, s.messages.FirstLines())
+	return fmt.Errorf("the simulator stopped (%v)%s", err, s.process.Messages.FirstLines())
 }
 
 func (s *session) Close() {
-	s.kill(context.Canceled)
-	_ = s.wait() // it was killed
+	s.process.Stop()
 	s.pipe.Close()
 }

@@ -128,3 +128,12 @@ func (s *Spec) Settings() string {
 	}
 	return strings.Join(words, " ")
 }
+
+// ParseSettings is the reverse of Settings.
+func ParseSettings(settings string) (params []Param) {
+	for setting := range strings.FieldsSeq(settings) {
+		name, value, _ := strings.Cut(setting, "=")
+		params = append(params, Param{name, value})
+	}
+	return params
+}

@@ -2,7 +2,6 @@ package verilator
 
 import (
 	"bytes"
-	"context"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
+	"hwsim/internal/tool"
 )
 
 // Whatever the simulator answers, a batch counts only if it says that it ran just those cycles and goes on.
@@ -19,8 +19,7 @@ func FuzzAnswers(f *testing.F) {
 	f.Add([]byte("0000\x00\x00\x00\x00"), uint8(0))
 	f.Fuzz(func(t *testing.T, answers []byte, count uint8) {
 		const slotBytes = 8 << 8
-		s := &Session{ring: make([]byte, cosim.Batches*slotBytes), slotBytes: slotBytes, answers: bytes.NewReader(answers), timeout: time.Hour, wait: func() error { return nil }}
-		s.alive, s.kill = context.WithCancelCause(t.Context())
+		s := &Session{ring: make([]byte, cosim.Batches*slotBytes), slotBytes: slotBytes, answers: bytes.NewReader(answers), process: tool.NewSimulator(t.Context(), time.Hour, "/unstarted")}
 		sound := binary.NativeEndian.AppendUint32(binary.NativeEndian.AppendUint32(nil, uint32(count)), 0)
 		for err := error(nil); err == nil; answers = answers[min(len(answers), len(sound)):] {
 			var cycles int

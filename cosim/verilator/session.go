@@ -10,8 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"sync"
-	"time"
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
@@ -36,11 +34,7 @@ type Session struct {
 
 	requests io.WriteCloser
 	answers  io.Reader
-	messages tool.Output
-	timeout  time.Duration
-	alive    context.Context
-	kill     context.CancelCauseFunc
-	wait     func() error
+	process  *tool.Simulator
 }
 
 // Start builds the unit if the cache lacks it, and starts it from random state.
@@ -57,26 +51,23 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, seed int64) (cosim.
 // that +coverage=PATH names, on Finish.
 func (t *Target) Launch(ctx context.Context, program string, spec *pins.Spec, seed int64, plusargs ...string) (s *Session, err error) {
 	cycles := cosim.BatchCycles(spec)
-	s = &Session{timeout: t.Timeout, outputsAt: 8 * cycles * spec.Inputs.Words()}
+	s = &Session{outputsAt: 8 * cycles * spec.Inputs.Words()}
 	s.slotBytes = s.outputsAt + 8*cycles*spec.Outputs.Words()
 	var memory *os.File
 	if s.ring, memory, s.release, err = shareMemory(cosim.Batches * s.slotBytes); err != nil {
 		return nil, fmt.Errorf("cannot share memory with the simulator: %w", err)
 	}
-	s.alive, s.kill = context.WithCancelCause(ctx)
-	command := tool.Command(s.alive, program, Seed(seed), fmt.Sprint(cosim.Batches), fmt.Sprint(cycles))
-	command.Args = append(command.Args, plusargs...)
-	command.Stderr, command.ExtraFiles = &s.messages, []*os.File{memory}
+	command := tool.NewSimulator(ctx, t.Timeout, program, append([]string{Seed(seed), fmt.Sprint(cosim.Batches), fmt.Sprint(cycles)}, plusargs...)...)
+	s.process, command.Stderr, command.ExtraFiles = command, &command.Messages, []*os.File{memory}
 	if s.requests, err = command.StdinPipe(); err == nil {
 		s.answers, err = command.StdoutPipe()
 	}
 	if err == nil {
 		err = command.Start()
 	}
-	s.wait = sync.OnceValue(command.Wait)
 	if err != nil {
 		s.Close()
-		return nil, fmt.Errorf("cannot start the simulator; if the cache is damaged, delete %s: %w", t.cache, err)
+		return nil, fmt.Errorf("cannot start the simulator, which is in the cache (see HWSIM_CACHE): %w", err)
 	}
 	return s, nil
 }
@@ -98,10 +89,7 @@ func (s *Session) Send(inputs pins.Frames) error {
 
 // Receive waits for the oldest batch.
 func (s *Session) Receive(ctx context.Context, outputs pins.Frames) (cycles int, err error) {
-	defer context.AfterFunc(ctx, func() { s.kill(context.Cause(ctx)) })()
-	defer time.AfterFunc(s.timeout, func() {
-		s.kill(fmt.Errorf("the simulator hangs: it gave no answer for %v, and was stopped (see --timeout)", s.timeout))
-	}).Stop()
+	defer s.process.Await(ctx)()
 	var answer struct{ Cycles, Stopped uint32 }
 	if err := binary.Read(s.answers, binary.NativeEndian, &answer); err != nil {
 		return 0, s.explain()
@@ -120,28 +108,27 @@ var assertionMessage = regexp.MustCompile(`%(?:Error|Fatal): (.*)`)
 
 // explain says why the simulator stopped answering.
 func (s *Session) explain() error {
-	err := s.wait()
+	err := s.process.Wait()
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	switch {
-	case s.alive.Err() != nil:
-		return context.Cause(s.alive)
+	case s.process.Stopped() != nil:
+		return s.process.Stopped()
 	case exit != nil && exit.ExitCode() == assertionFailed:
-		if m := assertionMessage.FindStringSubmatch(s.messages.String()); m != nil {
+		if m := assertionMessage.FindStringSubmatch(s.process.Messages.String()); m != nil {
 			return fault.Wrong.Errorf("%s", m[1])
 		}
 		return fault.Wrong.Errorf("the design called $stop")
 	case exit != nil && exit.ExitCode() == finished:
 		return errors.New("the design called $finish")
 	}
-	return fmt.Errorf("the simulator died (%v)%s", err, s.messages.FirstLines())
+	return fmt.Errorf("the simulator died (%v)%s", err, s.process.Messages.FirstLines())
 }
 
 // Finish lets the simulator end by itself. Close must still follow.
-func (s *Session) Finish() error { return errors.Join(s.requests.Close(), s.wait()) }
+func (s *Session) Finish() error { return errors.Join(s.requests.Close(), s.process.Wait()) }
 
 // Close stops the simulator.
 func (s *Session) Close() {
-	s.kill(context.Canceled)
-	_ = s.wait() // it was killed
+	s.process.Stop()
 	s.release()
 }

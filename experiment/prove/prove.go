@@ -101,12 +101,7 @@ setundef -undriven -anyseq; abc -g AND -script +strash;dc2;ifraig;map`
 
 // Prove runs one proof.
 func (p *Prover) Prove(ctx context.Context, proof Proof) (*Result, error) {
-	var params []pins.Param
-	for setting := range strings.FieldsSeq(proof.params) {
-		name, value, _ := strings.Cut(setting, "=")
-		params = append(params, pins.Param{Name: name, Value: value})
-	}
-	circuit, err := p.yosys.Circuit(ctx, p.rtl, proof.bench, params, fmt.Sprintf(lowering, proof.bench))
+	circuit, err := p.yosys.Circuit(ctx, p.rtl, proof.bench, pins.ParseSettings(proof.params), fmt.Sprintf(lowering, proof.bench))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", proof.Name, err)
 	}

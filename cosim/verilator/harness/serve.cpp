@@ -8,11 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdlib>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include "design.h"
 
@@ -27,9 +23,6 @@ int main(int argc, char** argv) {
   if (ring == MAP_FAILED) return EXIT_FAILURE;
   const int answers = dup(STDOUT_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
-#ifdef __linux__
-  prctl(PR_SET_PDEATHSIG, SIGKILL);  // a hung design must not outlive hwsim
-#endif
 
   Design design(std::atoi(argv[1]), argc, argv);
   for (size_t slot = 0; !design.Stopped(); slot = (slot + 1) % slots) {

@@ -26,8 +26,8 @@ type Proof struct {
 	horizon int    // cycles from reset that are searched for covers, and for a broken promise
 }
 
-// Proofs lists all.
-var Proofs = []Proof{
+// known lists all proofs.
+var known = []Proof{
 	{"islip_matches", "matching_bench", "Ports=3 Matcher=islip Iterations=3", 0, 2},
 	{"pim_matches", "matching_bench", "Ports=3 Matcher=pim Iterations=2", 0, 2},
 	{"wavefront_matches", "matching_bench", "Ports=3 Matcher=wavefront", 0, 2},
@@ -62,15 +62,15 @@ type Result struct {
 	Trace      [][]string     `json:"trace,omitempty"` // the inputs that break a promise: their names, then a row in hex for each cycle
 }
 
-// Prover holds the tools, and the RTL with the benches beside it.
-type Prover struct {
+// prover holds the tools, and the RTL with the benches beside it.
+type prover struct {
 	yosys *netlist.Yosys
 	z3    *tool.Tool
 	rtl   *verilator.Sources
 }
 
-// New finds the tools. The benches are those in the RTL's folder formal, or failing that the built-in ones.
-func New(ctx context.Context, rtl *verilator.Sources) (*Prover, error) {
+// newProver finds the tools. The benches are those in the RTL's folder formal, or failing that the built-in ones.
+func newProver(ctx context.Context, rtl *verilator.Sources) (*prover, error) {
 	yosys, err := netlist.FindYosys(ctx)
 	if err != nil {
 		return nil, err
@@ -86,11 +86,11 @@ func New(ctx context.Context, rtl *verilator.Sources) (*Prover, error) {
 	for name, text := range rtl.Files {
 		all.Files[strings.TrimPrefix(name, "formal/")] = text
 	}
-	return &Prover{yosys, z3, all}, nil
+	return &prover{yosys, z3, all}, nil
 }
 
-// Tools names them with their numbers.
-func (p *Prover) Tools() string { return p.yosys.Short() + " and " + p.z3.Short() }
+// tools names them with their numbers.
+func (p *prover) tools() string { return p.yosys.Short() + " and " + p.z3.Short() }
 
 // lowering keeps every flip-flop and RAM word under its own name until the lemmas
 // are joined to them, and takes nothing that is undefined for a convenient value.
@@ -99,8 +99,8 @@ expose w:promise_* w:lemma_* w:cover_*; opt_clean; check -assert
 opt -keepdc -nodffe -nosdff; wreduce -keepdc; techmap; opt -fast -keepdc -nodffe -nosdff
 setundef -undriven -anyseq; abc -g AND -script +strash;dc2;ifraig;map`
 
-// Prove runs one proof.
-func (p *Prover) Prove(ctx context.Context, proof Proof) (*Result, error) {
+// prove runs one proof.
+func (p *prover) prove(ctx context.Context, proof Proof) (*Result, error) {
 	circuit, err := p.yosys.Circuit(ctx, p.rtl, proof.bench, pins.ParseSettings(proof.params), fmt.Sprintf(lowering, proof.bench))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", proof.Name, err)

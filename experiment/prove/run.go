@@ -14,7 +14,7 @@ import (
 
 // Names lists the proofs.
 func Names() (names []string) {
-	for _, proof := range Proofs {
+	for _, proof := range known {
 		names = append(names, proof.Name)
 	}
 	return names
@@ -23,32 +23,32 @@ func Names() (names []string) {
 // Find returns the proofs of these names, or all if there are none.
 func Find(names []string) (proofs []Proof, err error) {
 	if len(names) == 0 {
-		return Proofs, nil
+		return known, nil
 	}
 	for _, name := range names {
 		if name, err = suggest.Find("proof", name, Names()); err != nil {
 			return nil, fault.BadInput.Errorf("%w", err)
 		}
-		proofs = append(proofs, Proofs[slices.Index(Names(), name)])
+		proofs = append(proofs, known[slices.Index(Names(), name)])
 	}
 	return proofs, nil
 }
 
 // Run runs proofs of the RTL, several at a time. The timeout bounds each.
 func Run(ctx context.Context, rtl *verilator.Sources, proofs []Proof, jobs int, timeout time.Duration) (*Report, error) {
-	prover, err := New(ctx, rtl)
+	p, err := newProver(ctx, rtl)
 	if err != nil {
 		return nil, err
 	}
 	results, err := parallel.Map(ctx, jobs, proofs, func(ctx context.Context, proof Proof) (*Result, error) {
 		ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%s was not decided in %v (see --timeout)", proof.Name, timeout))
 		defer cancel()
-		return prover.Prove(ctx, proof)
+		return p.prove(ctx, proof)
 	})
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Tools: prover.Tools(), RTL: rtl.String()}
+	report := &Report{Tools: p.tools(), RTL: rtl.String()}
 	for _, result := range results {
 		report.Add(result)
 	}

@@ -76,7 +76,7 @@ func findVectors(given string, links int) (names []string, err error) {
 			linked, err := findVectors(name(found), links+1)
 			names = append(names, linked...)
 			return err
-		} else if strings.EqualFold(path.Ext(found), ".hwv") {
+		} else if IsVector(found) {
 			names = append(names, name(found))
 		}
 		return nil

@@ -13,7 +13,6 @@ import (
 	"hwsim/cosim/verilator"
 	"hwsim/internal/fault"
 	"hwsim/internal/suggest"
-	"hwsim/internal/tomlfile"
 	"hwsim/internal/verilog"
 )
 
@@ -174,34 +173,4 @@ func (o *Outcome) survival() string {
 // percent rounds down, so that 100% means all.
 func percent(part, whole int) string {
 	return fmt.Sprintf("%.1f%%", float64(1000*part/max(whole, 1))/10)
-}
-
-// Equivalents holds, by the id of a mutant, why no lawful vector can kill it.
-type Equivalents map[string]string
-
-// ParseEquivalents reads a list in TOML. The name is for messages.
-func ParseEquivalents(name, text string) (Equivalents, error) {
-	var list struct {
-		Equivalent []struct {
-			Why     string   `toml:"why"`
-			Mutants []string `toml:"mutants"` // each begins with an id
-		} `toml:"equivalent"`
-	}
-	file, err := tomlfile.Parse(name, text)
-	if err != nil {
-		return nil, err
-	} else if err := file.Decode(&list); err != nil {
-		return nil, err
-	}
-	all := Equivalents{}
-	for i, group := range list.Equivalent {
-		if strings.TrimSpace(group.Why) == "" {
-			return nil, fault.BadInput.Errorf("%s: [[equivalent]] number %d does not say `why`", name, i+1)
-		}
-		for _, mutant := range group.Mutants {
-			id, _, _ := strings.Cut(strings.TrimSpace(mutant), " ")
-			all[id] = strings.Join(strings.Fields(group.Why), " ")
-		}
-	}
-	return all, nil
 }

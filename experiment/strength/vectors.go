@@ -10,9 +10,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"slices"
-	"strings"
 
 	"hwsim/cosim"
 	"hwsim/cosim/verilator"
@@ -45,7 +43,7 @@ func Load(ctx context.Context, target cosim.Target, paths ...string) (vectors []
 func LoadAny(ctx context.Context, folder string) ([]*cosim.Recording, error) {
 	some := false
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, err error) error {
-		some = some || strings.EqualFold(path.Ext(name), ".hwv")
+		some = some || regress.IsVector(name)
 		return err
 	})
 	if !some && (err == nil || errors.Is(err, fs.ErrNotExist)) {

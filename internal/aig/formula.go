@@ -43,7 +43,7 @@ func (f *Formula) At(cycle int, l Literal) Literal {
 		case flop >= len(c.flops):
 			g := c.gates[flop-len(c.flops)]
 			if value = f.At(cycle, g[0]); value != Low {
-				value = f.And(value, f.At(cycle, g[1]))
+				value = f.and(value, f.At(cycle, g[1]))
 			}
 		case flop >= 0 && cycle > 0:
 			value = f.At(cycle-1, c.flops[flop].next)
@@ -60,8 +60,8 @@ func (f *Formula) variable() Literal {
 	return f.variables
 }
 
-// And returns a literal that is high exactly when both are.
-func (f *Formula) And(a, b Literal) Literal {
+// and returns a literal that is high exactly when both are.
+func (f *Formula) and(a, b Literal) Literal {
 	switch a, b = min(a, b), max(a, b); {
 	case a == Low || a == b.Not():
 		return Low

@@ -33,9 +33,6 @@ type Circuit struct {
 
 type flop struct{ next, first Literal } // first is Low, High, or anything else for unknown
 
-// Size returns the number of gates and of flip-flops.
-func (c *Circuit) Size() (gates, flops int) { return len(c.gates), len(c.flops) }
-
 var errFormat = errors.New("the netlist is not the ASCII AIGER that yosys writes")
 
 // Parse reads what yosys writes with `write_aiger -ascii -symbols`.

@@ -114,7 +114,7 @@ func runShortened(t *testing.T, folder, script string) {
 func adapt(run interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 	return func(ctx context.Context, words []string) error {
 		if words[0] = filepath.Base(words[0]); words[0] == "hwsim" {
-			if _, err := parseCommand(words[1:]); err != nil {
+			if err := parseCommand(words[1:]); err != nil {
 				return fmt.Errorf("%s: %w", words, err)
 			}
 		}

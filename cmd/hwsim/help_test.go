@@ -25,7 +25,7 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 		shown := command.Hidden
 		for _, words := range callsIn(t, command.Example) {
 			shown = shown || strings.HasPrefix(strings.Join(words, " "), command.CommandPath())
-			if _, err := parseCommand(words[1:]); err != nil {
+			if err := parseCommand(words[1:]); err != nil {
 				t.Errorf("%s: %v", words, err)
 			}
 		}
@@ -45,7 +45,7 @@ func TestWrongExamplesDoNotParse(t *testing.T) {
 		"run examples/none.toml", "show builtin:none.hwv", "run examples/uniform.toml --set switch.port=4",
 		"sweep examples/uniform.toml --vary switch.queues=voq,lifo",
 	} {
-		if _, err := parseCommand(strings.Fields(example)); err == nil {
+		if err := parseCommand(strings.Fields(example)); err == nil {
 			t.Errorf("hwsim %s is accepted", example)
 		}
 	}
@@ -74,16 +74,16 @@ func callsIn(t *testing.T, script string) (calls [][]string) {
 }
 
 // parseCommand checks all that it can without running the command: its usage, and the shipped files and keys that it names.
-func parseCommand(arguments []string) (*cobra.Command, error) {
+func parseCommand(arguments []string) error {
 	root := rootCommand(&common{})
 	root.InitDefaultVersionFlag()
 	command, rest, err := root.Find(arguments)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	command.InitDefaultHelpFlag()
 	if err := command.ParseFlags(rest); err != nil {
-		return nil, err
+		return err
 	}
 	err = errors.Join(command.ValidateArgs(command.Flags().Args()), command.ValidateFlagGroups())
 	for _, word := range rest {
@@ -95,7 +95,7 @@ func parseCommand(arguments []string) (*cobra.Command, error) {
 		}
 		err = errors.Join(err, missing)
 	}
-	return command, cmp.Or(err, checkKeys(command))
+	return cmp.Or(err, checkKeys(command))
 }
 
 // checkKeys loads the example that a command names, with the keys that it sets and varies.

@@ -83,7 +83,7 @@ func (s *Soaked) String() string {
 		return fmt.Sprintf("PASS %d cycles of %s in %.1f s: %d signatures equal the model's\n%d packets, %d drops, %d full buffers\n%s",
 			s.Cycles, s.Board.Unit, s.Seconds, s.Signatures, s.Packets, s.Drops, s.FullBuffers, s.on)
 	}
-	details := s.Divergence.Error() + "\n"
+	details := s.Error() + "\n"
 	if s.Mismatch != nil {
 		details = fmt.Sprintf("%swaveform: %s\n", s.Mismatch.Report(), s.Waveform)
 	}

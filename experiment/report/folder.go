@@ -87,8 +87,11 @@ func Write(folder string, page figure.Page, tables Files) (err error) {
 		return err
 	}
 	defer lock(folder)()
-	err, page.Files = settle(folder), slices.Sorted(maps.Keys(tables))
+	if err := settle(folder); err != nil {
+		return err
+	}
 	draft := filepath.Join(folder, draftName)
+	err, page.Files = os.RemoveAll(draft), slices.Sorted(maps.Keys(tables))
 	for name, table := range tables {
 		if err == nil {
 			err = writeCSV(draft, name, table)
@@ -97,17 +100,19 @@ func Write(folder string, page figure.Page, tables Files) (err error) {
 	if err == nil {
 		err = page.Write(draft)
 	}
-	return cmp.Or(err, settle(folder))
+	if err != nil {
+		return errors.Join(err, os.RemoveAll(draft))
+	}
+	return settle(folder)
 }
 
-// settle puts a draft that has its page in place of the earlier report, and drops any other. The earlier
+// settle puts a draft that has its page in place of the earlier report. The earlier
 // page goes first and the new one comes last, so no page stands beside another's files. Wherever a
 // kill stops this, it can go on from there.
 func settle(folder string) (err error) {
 	draft := filepath.Join(folder, draftName)
 	page, drafted, retired := filepath.Join(folder, figure.PageName), filepath.Join(draft, figure.PageName), filepath.Join(draft, "earlier")
-	if _, unfinished := os.Stat(drafted); unfinished != nil {
-		_ = os.RemoveAll(draft) // there is seldom one
+	if whole, _ := os.Stat(drafted); whole == nil {
 		return nil
 	}
 	_ = os.Rename(page, retired) // there may be none

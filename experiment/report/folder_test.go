@@ -46,7 +46,7 @@ func holds(folder string) (text string) {
 
 // Each case leaves the folder as a kill at some moment of Write would.
 func TestAKilledReportLeavesTheEarlierOneOrTheNewOne(t *testing.T) {
-	const earlier, later = " report.html results.csv=1 usage.csv=1", " report.html results.csv=2 series.csv=2"
+	const earlier, later = " .hwsim-draft report.html results.csv=1 usage.csv=1", " report.html results.csv=2 series.csv=2"
 	for moment, c := range map[string]struct{ moves, want string }{
 		"while it is drafted":          {"draft/report.html>", earlier},
 		"once it is drafted":           {"", later},
@@ -66,6 +66,10 @@ func TestAKilledReportLeavesTheEarlierOneOrTheNewOne(t *testing.T) {
 		}
 		if err := Check(folder); err != nil || holds(folder) != c.want {
 			t.Errorf("%s: the folder holds%s (%v), want%s", moment, holds(folder), err, c.want)
+		}
+		must.Succeed(Write(folder, figure.Page{}, Files{"results.csv": {{"3"}}}))
+		if got := holds(folder); got != " report.html results.csv=3" {
+			t.Errorf("%s: after the next report the folder holds%s", moment, got)
 		}
 	}
 }

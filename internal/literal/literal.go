@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"math/big"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
 var (
-	verilog = regexp.MustCompile(`^(?i)\d*'s?([bodh])([\da-f][\da-f_]*)$`)
+	verilog = regexp.MustCompile(`^(?i)(\d*)'(s?)([bodh])([\da-f][\da-f_]*)$`)
 	plain   = regexp.MustCompile(`^(?:0([xb])([\da-f][\da-f_]*)|(-?(?:0|[1-9][\d_]*))(?:[.,]00?)?)$`)
 	bases   = map[string]int{"b": 2, "o": 8, "d": 10, "h": 16, "x": 16, "": 10}
 	words   = map[string]string{"true": "1", "false": "0", "'0": "0", "'1": "-1"}
@@ -26,8 +27,10 @@ func Parse(text string, bits int) (*big.Int, error) {
 		lower = other
 	}
 	var base, digits string
+	size, signed := 0, false
 	if m := verilog.FindStringSubmatch(lower); m != nil {
-		base, digits = m[1], m[2]
+		size, _ = strconv.Atoi(m[1]) // it may have none
+		signed, base, digits = m[2] != "", m[3], m[4]
 	} else if m := plain.FindStringSubmatch(lower); m != nil {
 		base, digits = m[1], m[2]+m[3]
 	}
@@ -35,7 +38,12 @@ func Parse(text string, bits int) (*big.Int, error) {
 	number, ok := new(big.Int).SetString(strings.ReplaceAll(digits[:min(len(digits), most)], "_", ""), bases[base])
 	if !ok || len(digits) > most {
 		return nil, fmt.Errorf("want a whole number such as 12, 0xc or 0b1100, not %.40q", text)
-	} else if number.BitLen() > bits {
+	} else if size > 0 && number.BitLen() > size {
+		return nil, fmt.Errorf("%.40s does not fit in its own %d bits", text, size)
+	} else if signed && size > 0 && number.BitLen() == size {
+		number.Sub(number, new(big.Int).Lsh(big.NewInt(1), uint(size)))
+	}
+	if number.BitLen() > bits {
 		return nil, fmt.Errorf("%.40s does not fit in %d bits", text, bits)
 	} else if number.Sign() < 0 {
 		number.Add(number, new(big.Int).Lsh(big.NewInt(1), uint(bits)))

@@ -77,8 +77,8 @@ func (t *switchTwin) tick(in, out pins.Frame, events *Events) error {
 	return nil
 }
 
-// warm touches what this cycle's departures will need. Deep queues miss the cache,
-// and misses in one short loop overlap.
+// warm touches what this cycle's departures will need, and the packets that have moved up behind
+// them. Deep queues miss the cache, and misses in one short loop overlap.
 func (t *switchTwin) warm() {
 	sent, sum := t.core.Sent, uint64(0)
 	for i := range sent {
@@ -86,6 +86,7 @@ func (t *switchTwin) warm() {
 		if r := t.monitor.books[d.Lane].queue(int(d.In), int(d.Out)).head; r != nil {
 			sum += r.header + uint64(r.length) + t.cargo.words[d.Packet.Ref]
 		}
+		sum += d.Packet.Behind().Tag
 	}
 	t.warmed = sum
 }

@@ -3,6 +3,7 @@ package unit
 import (
 	"hwsim/cosim/pins"
 	"hwsim/hwmodel"
+	"hwsim/internal/prefetch"
 )
 
 // switchTwin turns pins into packets for the hwmodel.Switch that runs use, and
@@ -13,7 +14,6 @@ type switchTwin struct {
 	cargo   cargo
 	monitor monitor
 	now     int64
-	warmed  uint64 // keeps the compiler from dropping warm
 
 	filling [hwmodel.MaxPorts]struct{ ref, next uint32 } // by input, the payload that its flits join
 	agenda  agenda[hwmodel.Packet]
@@ -57,7 +57,7 @@ func (t *switchTwin) tick(in, out pins.Frame, events *Events) error {
 	}
 	t.core.Clear()
 	t.core.Step(t.now)
-	t.warm()
+	t.prefetch()
 	if err := t.monitor.checkDecisions(t.core.Sent, events); err != nil {
 		return err
 	}
@@ -77,18 +77,19 @@ func (t *switchTwin) tick(in, out pins.Frame, events *Events) error {
 	return nil
 }
 
-// warm touches what this cycle's departures will need, and the packets that have moved up behind
-// them. Deep queues miss the cache, and misses in one short loop overlap.
-func (t *switchTwin) warm() {
-	sent, sum := t.core.Sent, uint64(0)
+// prefetch fetches what this cycle's departures will need, and the packets that have moved
+// up behind them, since deep queues outgrow the cache.
+func (t *switchTwin) prefetch() {
+	sent := t.core.Sent
 	for i := range sent {
 		d := &sent[i]
 		if r := t.monitor.books[d.Lane].queue(int(d.In), int(d.Out)).head; r != nil {
-			sum += r.header + uint64(r.length) + t.cargo.words[d.Packet.Ref]
+			prefetch.At(r)
+			prefetch.At(&r.next)
+			prefetch.At(&t.cargo.words[d.Packet.Ref])
 		}
-		sum += d.Packet.Behind().Tag
+		prefetch.At(d.Packet.Behind())
 	}
-	t.warmed = sum
 }
 
 // schedule puts this cycle's decisions on the agenda.

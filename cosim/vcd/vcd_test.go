@@ -27,7 +27,10 @@ func TestADumpGivesEveryWireItsValue(t *testing.T) {
 	f, draws := bus.Frames(1).At(0), random.New(1)
 	for cycle := 7; cycle < 200; cycle++ {
 		for i, ones := range bus.Ones() {
-			f[i] ^= draws.Uint64() & draws.Uint64() & draws.Uint64() & draws.Uint64() & ones
+			for range 4 {
+				ones &= draws.Uint64()
+			}
+			f[i] ^= ones
 		}
 		changes, whole := strings.CutSuffix(string(dump.Append(nil, f)), fmt.Sprintf("#%d5\n1c\n#%d0\n", cycle, cycle+1))
 		if !whole {

@@ -62,7 +62,7 @@ func ScenarioOf(ctx context.Context, path string, overrides ...string) (*scenari
 	if reader.Scenario == "" {
 		return nil, fault.BadInput.Errorf("%s embeds no scenario to make it from", path)
 	}
-	return scenario.Parse(path+" (its scenario)", reader.Scenario, overrides...)
+	return scenario.ParseContext(ctx, path+" (its scenario)", reader.Scenario, overrides...)
 }
 
 // Corners counts those that a scenario's vector reaches, without writing it.

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 
 	"hwsim/hwmodel"
 	"hwsim/internal/fault"
+	"hwsim/internal/parallel"
 	"hwsim/internal/suggest"
 	"hwsim/internal/textfile"
 	"hwsim/internal/tomlfile"
@@ -33,6 +35,16 @@ func Load(path string, overrides ...string) (*Scenario, error) {
 		return nil, err
 	}
 	return Parse(path, text, overrides...)
+}
+
+// LoadContext is Load that gives up when ctx ends.
+func LoadContext(ctx context.Context, path string, overrides ...string) (*Scenario, error) {
+	return parallel.Await(ctx, func() (*Scenario, error) { return Load(path, overrides...) })
+}
+
+// ParseContext is Parse that gives up when ctx ends.
+func ParseContext(ctx context.Context, name, text string, overrides ...string) (*Scenario, error) {
+	return parallel.Await(ctx, func() (*Scenario, error) { return Parse(name, text, overrides...) })
 }
 
 // Parse is Load for text in memory. The name is for messages, and its folder is

@@ -66,7 +66,7 @@ func genCommand(shared *common) *cobra.Command {
 }
 
 func (f *genFlags) generate(ctx context.Context, path string) error {
-	vector, err := generate.FromScenario(path, f.inputs, f.out, f.overrides)
+	vector, err := generate.FromScenario(ctx, path, f.inputs, f.out, f.overrides)
 	if err == nil {
 		err = f.write(ctx, vector)
 	}

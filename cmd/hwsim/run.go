@@ -57,7 +57,7 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	if len(f.hil) == 0 && (f.free || f.RTL != "") {
 		return fault.BadInput.Errorf("--free and --rtl need --hil")
 	}
-	s, err := scenario.Load(path, f.overrides...)
+	s, err := scenario.LoadContext(ctx, path, f.overrides...)
 	if err != nil {
 		return err
 	}

@@ -93,11 +93,11 @@ func (f *verifyFlags) verify(ctx context.Context, args []string) error {
 	return f.conclude(report, report.Kind())
 }
 
-func (f *verifyFlags) cases(args []string) ([]regress.Case, error) {
+func (f *verifyFlags) cases(ctx context.Context, args []string) ([]regress.Case, error) {
 	if f.vectors {
 		return regress.Vectors(orShipped(args)...)
 	}
-	return regress.Fresh(args[0], f.overrides, f.axes, f.seeds)
+	return regress.Fresh(ctx, args[0], f.overrides, f.axes, f.seeds)
 }
 
 func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report, error) {
@@ -111,7 +111,7 @@ func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report
 	} else if slurm != nil && on == target.Board {
 		return nil, fault.BadInput.Errorf("--slurm cannot share one board among nodes")
 	}
-	cases, err := f.cases(args)
+	cases, err := f.cases(ctx, args)
 	if err != nil {
 		return nil, err
 	}

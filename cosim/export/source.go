@@ -53,7 +53,7 @@ var (
 )
 
 func (s *Source) generate(ctx context.Context, overrides []string) error {
-	loaded, err := scenario.Load(s.path, overrides...)
+	loaded, err := scenario.LoadContext(ctx, s.path, overrides...)
 	if err != nil {
 		return err
 	}

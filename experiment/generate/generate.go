@@ -34,8 +34,8 @@ func plan(s *scenario.Scenario, file string) *Vector {
 }
 
 // FromScenario plans a scenario's vector. If a file of inputs is named, the scenario gives only the unit.
-func FromScenario(from, inputs, to string, overrides []string) (*Vector, error) {
-	s, err := scenario.Load(from, overrides...)
+func FromScenario(ctx context.Context, from, inputs, to string, overrides []string) (*Vector, error) {
+	s, err := scenario.LoadContext(ctx, from, overrides...)
 	if err != nil {
 		return nil, err
 	} else if isFolder(to) || sameFile(from, to) {

@@ -27,7 +27,7 @@ func Search(ctx context.Context, from, folder string, overrides []string, seeds,
 	} else if exists(folder) && !isFolder(folder) || regress.IsVector(folder) {
 		return nil, fault.BadInput.Errorf("-o %s: with --search, want a folder", folder)
 	}
-	s, err := scenario.Load(from, overrides...)
+	s, err := scenario.LoadContext(ctx, from, overrides...)
 	if err != nil {
 		return nil, err
 	}

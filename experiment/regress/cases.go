@@ -111,7 +111,7 @@ func checkVector(name string) func(context.Context, cosim.Checker) (cosim.Result
 // Fresh returns cases of fresh stimulus: for each combination of the axes (see
 // scenario.Vary), that many seeds counting up from the scenario's. All are checked
 // for bad input before any runs.
-func Fresh(file string, overrides, axes []string, seeds int) (cases []Case, err error) {
+func Fresh(ctx context.Context, file string, overrides, axes []string, seeds int) (cases []Case, err error) {
 	points, err := scenario.Vary(axes)
 	if err != nil {
 		return nil, err
@@ -124,7 +124,7 @@ func Fresh(file string, overrides, axes []string, seeds int) (cases []Case, err 
 	}
 	for _, point := range points {
 		settings := slices.Concat(overrides, point)
-		base, err := scenario.Parse(file, text, settings...)
+		base, err := scenario.ParseContext(ctx, file, text, settings...)
 		if err != nil {
 			return nil, err
 		}

@@ -26,7 +26,7 @@ func (p Plan) Build(ctx context.Context, folder string) (*Built, error) {
 	if err != nil {
 		return nil, err
 	}
-	design, err := p.design(b)
+	design, err := p.design(ctx, b)
 	if err != nil {
 		return nil, err
 	}

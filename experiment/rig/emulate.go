@@ -60,7 +60,7 @@ func (p *Plan) start(ctx context.Context, bitstream string) (*fpga.Emulator, err
 	}
 	var design *fpga.Design
 	if p.Source != "" || bitstream == "" {
-		if design, err = p.design(b); err != nil {
+		if design, err = p.design(ctx, b); err != nil {
 			return nil, err
 		}
 	}

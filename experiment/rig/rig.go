@@ -2,6 +2,7 @@
 package rig
 
 import (
+	"context"
 	"fmt"
 
 	"hwsim/cosim/fpga"
@@ -36,12 +37,12 @@ func (p *Plan) board() (*fpga.Board, error) {
 	return b, err
 }
 
-func (p *Plan) design(b *fpga.Board) (*fpga.Design, error) {
+func (p *Plan) design(ctx context.Context, b *fpga.Board) (*fpga.Design, error) {
 	var err error
 	if p.Engine, err = suggest.Find("engine", p.Engine, Engines); err != nil {
 		return nil, fault.BadInput.Errorf("--engine: %w", err)
 	}
-	instance, err := p.instance()
+	instance, err := p.instance(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -52,9 +53,9 @@ func (p *Plan) design(b *fpga.Board) (*fpga.Design, error) {
 	return fpga.NewDesign(b, instance, rtl, fpga.Options{Player: p.Engine != "soak", Soak: p.Engine != "player", Checkout: p.InCheckout()})
 }
 
-func (p *Plan) instance() (*unit.Instance, error) {
+func (p *Plan) instance(ctx context.Context) (*unit.Instance, error) {
 	if !regress.IsVector(p.Source) {
-		s, err := scenario.Load(p.Source, p.Overrides...)
+		s, err := scenario.LoadContext(ctx, p.Source, p.Overrides...)
 		if err != nil {
 			return nil, err
 		}

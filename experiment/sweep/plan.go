@@ -44,8 +44,8 @@ type checked struct {
 	err          error
 }
 
-func (s *Sweep) check(p point) checked {
-	base, err := s.open(p)
+func (s *Sweep) check(ctx context.Context, p point) checked {
+	base, err := s.open(ctx, p)
 	if err == nil && p.search {
 		_, err = s.searched(base)
 	}
@@ -74,14 +74,14 @@ func (s *Sweep) Plan(ctx context.Context, jobs int) (*Plan, error) {
 	}
 	p := &Plan{sweep: s, Inputs: []string{s.file}}
 	var err error
-	if p.points, err = parallel.Map(ctx, jobs, points, func(_ context.Context, at point) (checked, error) { return s.check(at), nil }); err != nil {
+	if p.points, err = parallel.Map(ctx, jobs, points, func(ctx context.Context, at point) (checked, error) { return s.check(ctx, at), nil }); err != nil {
 		return nil, err
 	}
 	possible := func(c checked) bool { return c.err == nil }
 	runs, searches := p.points[:len(s.runs.points)], p.points[len(s.runs.points):]
 	if p.firstPoint = slices.IndexFunc(runs, possible); p.firstPoint < 0 {
 		return nil, runs[0].err
-	} else if p.first, err = s.open(points[p.firstPoint]); err != nil {
+	} else if p.first, err = s.open(ctx, points[p.firstPoint]); err != nil {
 		return nil, err
 	} else if len(searches) > 0 && !slices.ContainsFunc(searches, possible) {
 		_, err := s.searched(p.first)
@@ -93,7 +93,7 @@ func (s *Sweep) Plan(ctx context.Context, jobs int) (*Plan, error) {
 			return nil, fault.BadInput.Errorf("the sweep's tables would be past the limit of %d rows; widen window, or run fewer points or seeds", maxRows)
 		} else if c.err == nil {
 			p.add(i, points[i])
-		} else if _, err := s.parse(slices.Concat(points[i].settings, points[p.firstPoint].settings)...); err != nil {
+		} else if _, err := s.parse(ctx, slices.Concat(points[i].settings, points[p.firstPoint].settings)...); err != nil {
 			return nil, err // good values on top do not mend it, so a value is bad in itself
 		} else {
 			p.Failures = append(p.Failures, Failure{points[i].String(), c.err.Error(), fault.KindOf(c.err)})

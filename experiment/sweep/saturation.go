@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -29,8 +30,8 @@ type saturation struct {
 
 func (s *Sweep) loadKey() string { return "traffic." + s.Saturation + ".load" }
 
-func (s *Sweep) atLoad(p point, load float64) (*scenario.Scenario, error) {
-	return s.parse(append(slices.Clip(p.settings), fmt.Sprint(s.loadKey(), "=", load))...)
+func (s *Sweep) atLoad(ctx context.Context, p point, load float64) (*scenario.Scenario, error) {
+	return s.parse(ctx, append(slices.Clip(p.settings), fmt.Sprint(s.loadKey(), "=", load))...)
 }
 
 // searched returns the place of the group whose load is searched, which must have one.
@@ -47,11 +48,11 @@ func (s *Sweep) searched(base *scenario.Scenario) (int, error) {
 
 // search bisects on the verdicts of runs. A run of finite length misses a slight overload,
 // so the answer is what the last saturated run carried, and at most the highest stable load.
-func (s *Sweep) search(p point, run func(*scenario.Scenario, float64) (*experiment.Result, error)) (found saturation, err error) {
+func (s *Sweep) search(ctx context.Context, p point, run func(*scenario.Scenario, float64) (*experiment.Result, error)) (found saturation, err error) {
 	carried := 1.0
 	for low, high, step := 0, steps, steps; high-low > 1 && float64(high-low) > precision*float64(high); step = (low + high) / 2 {
 		load := float64(step) / steps
-		probe, err := s.atLoad(p, load)
+		probe, err := s.atLoad(ctx, p, load)
 		if err != nil {
 			return found, err
 		}

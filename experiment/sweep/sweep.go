@@ -56,8 +56,8 @@ func New(file string, options Options) (*Sweep, error) {
 	return s, err
 }
 
-func (s *Sweep) parse(settings ...string) (*scenario.Scenario, error) {
-	return scenario.Parse(s.file, s.text, slices.Concat(s.Overrides, settings)...)
+func (s *Sweep) parse(ctx context.Context, settings ...string) (*scenario.Scenario, error) {
+	return scenario.ParseContext(ctx, s.file, s.text, slices.Concat(s.Overrides, settings)...)
 }
 
 // point is one combination of values, and what is to be done there.
@@ -83,11 +83,11 @@ func (p point) String() string {
 }
 
 // open returns a point's scenario. A search begins at full load.
-func (s *Sweep) open(p point) (*scenario.Scenario, error) {
+func (s *Sweep) open(ctx context.Context, p point) (*scenario.Scenario, error) {
 	if p.search {
-		return s.atLoad(p, 1)
+		return s.atLoad(ctx, p, 1)
 	}
-	return s.parse(p.settings...)
+	return s.parse(ctx, p.settings...)
 }
 
 // key names the task at a point, whose scenario has that digest, and at the nth seed from that scenario's.
@@ -131,7 +131,7 @@ func (s *Sweep) Batch(folder string) *batch.Batch {
 	b := &batch.Batch{Folder: folder}
 	b.Do = func(ctx context.Context, task batch.Task, progress func(int64)) (any, error) {
 		p, nth := s.point(task.Index/s.Seeds), task.Index%s.Seeds
-		base, err := s.open(p)
+		base, err := s.open(ctx, p)
 		if err != nil {
 			return nil, err
 		}
@@ -145,7 +145,7 @@ func (s *Sweep) Batch(folder string) *batch.Batch {
 		}
 		options := experiment.Options{Progress: progress}
 		if p.search {
-			return s.search(p, func(probe *scenario.Scenario, load float64) (*experiment.Result, error) {
+			return s.search(ctx, p, func(probe *scenario.Scenario, load float64) (*experiment.Result, error) {
 				return batch.Recall(b.Store(), cache.Digest(task.Key, fmt.Sprint(load)), func() (*experiment.Result, error) {
 					if err := unchanged(); err != nil {
 						return nil, err

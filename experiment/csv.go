@@ -22,13 +22,13 @@ type Link struct {
 	Busy    float64 `json:"busy"` // the share of cycles with a flit of any kind
 }
 
-func describe(use fabric.LinkUse, cycles int64) Link {
+func describe(s *scenario.Scenario, use fabric.LinkUse) Link {
 	// A packet counts when its head leaves, so the last may reach past the run's end.
-	return Link{use.From.String(), use.From.Port, use.To.String(), use.To.Latency, min(float64(use.Flits)/float64(cycles), 1)}
+	return Link{s.Name(use.From), use.From.Port, s.Name(use.To), use.To.Latency, min(float64(use.Flits)/float64(s.Cycles), 1)}
 }
 
 // busiest returns the few links that carried most, in that order.
-func busiest(uses []fabric.LinkUse, cycles int64) (links []Link) {
+func busiest(s *scenario.Scenario, uses []fabric.LinkUse) (links []Link) {
 	const few = 8
 	var top []fabric.LinkUse
 	for _, use := range uses {
@@ -38,21 +38,21 @@ func busiest(uses []fabric.LinkUse, cycles int64) (links []Link) {
 		}
 	}
 	for _, use := range top {
-		links = append(links, describe(use, cycles))
+		links = append(links, describe(s, use))
 	}
 	return links
 }
 
 // A csv.Writer keeps its first error for Error, so rows need no checks.
 
-func writeLinks(to io.Writer, uses []fabric.LinkUse, cycles int64) error {
+func writeLinks(to io.Writer, s *scenario.Scenario, uses []fabric.LinkUse) error {
 	if to == nil {
 		return nil
 	}
 	w := csv.NewWriter(to)
 	_ = w.Write([]string{"from", "port", "to", "latency", "flits", "busy"})
 	for _, use := range uses {
-		l := describe(use, cycles)
+		l := describe(s, use)
 		_ = w.Write([]string{l.From, number(l.Port), l.To, number(l.Latency), number(use.Flits), strconv.FormatFloat(l.Busy, 'f', 6, 64)})
 	}
 	w.Flush()

@@ -132,7 +132,7 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, e
 		Phases: newPhases(&config, ledger.Phases), Justitia: newSenders(s, f.Senders()), timed: s.NIC.Profile == "rdma" || config.Justitia != nil, finite: "trace",
 	}
 	links := f.Links()
-	r.BusiestLinks, r.Usage = busiest(links, s.Cycles), newUsage(links, bounds)
+	r.BusiestLinks, r.Usage = busiest(s, links), newUsage(s, links, bounds)
 	for i := range config.Groups {
 		g := measure(&config, ledger, i, r.BusiestLinks[0].Busy > 0.999)
 		g.Name = s.Traffic[i].Name
@@ -143,7 +143,7 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, e
 		r.Unfinished = r.Unfinished || finite(&config.Groups[i]) && r.Completion == nil
 		r.Traffic, r.Saturated = append(r.Traffic, g), r.Saturated || g.Saturated
 	}
-	return r, writeLinks(options.Links, links, s.Cycles)
+	return r, writeLinks(options.Links, s, links)
 }
 
 // completion returns the cycle in which the last message of all traces and phases ended, if it has.

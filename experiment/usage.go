@@ -1,6 +1,9 @@
 package experiment
 
-import "hwsim/hwmodel/fabric"
+import (
+	"hwsim/hwmodel/fabric"
+	"hwsim/scenario"
+)
 
 // Usage tells how links and buffers were used over a run, warm-up included.
 type Usage struct {
@@ -19,13 +22,13 @@ type LinkUsage struct {
 	Buffer []float32
 }
 
-func newUsage(uses []fabric.LinkUse, bounds []int64) *Usage {
+func newUsage(s *scenario.Scenario, uses []fabric.LinkUse, bounds []int64) *Usage {
 	if bounds == nil {
 		return nil
 	}
 	u := &Usage{Cycles: bounds}
 	for _, use := range uses {
-		u.Links = append(u.Links, LinkUsage{use.From.String(), use.From.Port, use.To.String(), use.Busy, use.Buffer})
+		u.Links = append(u.Links, LinkUsage{s.Name(use.From), use.From.Port, s.Name(use.To), use.Busy, use.Buffer})
 	}
 	return u
 }

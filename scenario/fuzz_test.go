@@ -118,6 +118,7 @@ func FuzzTopology(f *testing.F) {
 	ring, _ := os.ReadFile("../examples/ring.csv")
 	f.Add(string(ring))
 	f.Add("Links\r\nTo;From\r\ns0;n0\r\nNode 1;S1\r\ns0;s1\r\ns1;s2\r\ns2;s0\r\ns0;s1\r\n")
+	f.Add("from,to\nh0,leaf0\nh1,Leaf1\nleaf0,s0\ns0,leaf1\n")
 	fuzzTable(f, topologyScenario, func(t *testing.T, s *Scenario, path string) string {
 		network, rows := s.Fabric().Network, "from,to,latency\n"
 		for at, sw := range network.Switches {
@@ -127,7 +128,7 @@ func FuzzTopology(f *testing.F) {
 				}
 			}
 		}
-		edges, _ := readEdges(path, 1)
+		edges, _, _ := readEdges(path, 1)
 		for _, e := range edges {
 			rows += fmt.Sprintf("%s:%d,switch:%d,%d\n", map[bool]string{true: "nic", false: "switch"}[e.FromNode], e.From, e.To, e.Latency)
 		}

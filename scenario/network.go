@@ -33,11 +33,8 @@ func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
 	case "flatfly":
 		network, err = topology.FlatFly(n.K, n.Dims, n.P, options)
 	case "file":
-		var edges []topology.Edge
 		key = "network.file"
-		if edges, err = readEdges(textfile.Resolve(s.folder, n.File), n.LinkLatency); err == nil {
-			network, err = topology.Graph(edges, options)
-		}
+		network, err = s.readLinks(textfile.Resolve(s.folder, n.File), options)
 	}
 	if _, ok := errors.AsType[topology.RoutingError](err); ok {
 		key = "network.routing"

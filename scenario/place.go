@@ -3,35 +3,50 @@ package scenario
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"hwsim/hwmodel/topology"
 )
 
-var placeSyntax = regexp.MustCompile(`^(?i)(?:(s|sw|switch|router)|n|nic|node|host)[ :_]*(\d{1,5})$`)
+var placeSyntax = regexp.MustCompile(`^(?i)(?:(s|sw|switch|router)|n|nic|node|h|host|server)[ :_]*(\d{1,5})$`)
 
-// parsePlace reads the name of a unit, such as switch:3 or nic:0.
-func parsePlace(text string) (topology.Peer, error) {
-	m := placeSyntax.FindStringSubmatch(strings.TrimSpace(text))
+// parsePlace reads a unit's kind and number, such as switch:3 or nic:0.
+func parsePlace(text string) (place topology.Peer, ok bool) {
+	m := placeSyntax.FindStringSubmatch(text)
 	if m == nil {
-		return topology.Peer{}, fmt.Errorf("%.40q names no unit; write switch:NUMBER or nic:NUMBER", text)
+		return place, false
 	}
 	index, err := strconv.Atoi(m[2])
-	return topology.Peer{Index: index, IsNode: m[1] == ""}, err
+	return topology.Peer{Index: index, IsNode: m[1] == ""}, err == nil
 }
 
 // Place reads the name of a unit that the scenario's network must have.
 func (s *Scenario) Place(text string) (topology.Peer, error) {
-	place, err := parsePlace(text)
+	text = strings.TrimSpace(text)
+	place, ok := parsePlace(text)
+	if !ok {
+		if place.Index = slices.IndexFunc(s.switchNames, func(name string) bool { return name != "" && strings.EqualFold(name, text) }); place.Index < 0 {
+			return place, fmt.Errorf("%.40q names no unit; write switch:NUMBER or nic:NUMBER", text)
+		}
+	}
 	count, plural := len(s.config.Network.Switches), "switches"
 	if place.IsNode {
 		count, plural = s.Nodes(), "NICs"
 	}
-	if err == nil && place.Index >= count {
-		err = fmt.Errorf("there is no %s: the %s are 0 to %d", place, plural, count-1)
+	if place.Index >= count {
+		return place, fmt.Errorf("there is no %s: the %s are 0 to %d", place, plural, count-1)
 	}
-	return place, err
+	return place, nil
+}
+
+// Name is the reverse of Place.
+func (s *Scenario) Name(place topology.Peer) string {
+	if !place.IsNode && place.Index < len(s.switchNames) && s.switchNames[place.Index] != "" {
+		return s.switchNames[place.Index]
+	}
+	return place.String()
 }
 
 // UnitAt names the unit that is at a place in the fabric.

@@ -66,9 +66,28 @@ func TestTopologiesAsPeopleSaveThem(t *testing.T) {
 		utf16(strings.ReplaceAll(clean, "\n", "\r\n"), unicode.LittleEndian),
 		"Links from Monday to Friday\n# from one to another\n\nLatency (cycles);Cable;TO;From\n;;NIC:0; Switch 0\n;;;\n;red;S1;n1\n20.0;;sw1;sw0\n",
 		"source target latency\nhost0 router0\nhost_1 router1\nrouter0 router1 20\n",
+		"from,to,latency\nh0,Leaf-A\nserver1,leaf-b\nleaf-a,LEAF-B,20\n",
+		"from,to,latency\nn1,édge\nn0,s0\nédge,s0,20\n",
 	} {
 		if s, err := parseWith(t, topologyScenario, data); err != nil || !reflect.DeepEqual(s.Fabric().Network.Switches[0].Peers, want) {
 			t.Errorf("%q: %v", data, err)
+		}
+	}
+}
+
+func TestSwitchesKeepTheirNames(t *testing.T) {
+	s, err := parseWith(t, topologyScenario, "from,to\nn0,Leaf1\nn1,leaf0\nleaf0,s0\nleaf1,s0\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for number, name := range []string{"switch:0", "Leaf1", "leaf0"} {
+		if place, err := s.Place(strings.ToUpper(name)); err != nil || place != (topology.Peer{Index: number}) || s.Name(place) != name {
+			t.Errorf("%s is %v, which is named %s: %v", name, place, s.Name(place), err)
+		}
+	}
+	for _, name := range []string{"leaf2", ""} {
+		if place, err := s.Place(name); err == nil {
+			t.Errorf("%q is %v", name, place)
 		}
 	}
 }

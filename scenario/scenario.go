@@ -32,9 +32,10 @@ type Scenario struct {
 	Stimulus Stimulus  `toml:"stimulus"`
 	Traffic  []Traffic `toml:"traffic" most:"256"`
 
-	folder string // that the files it names are relative to
-	config fabric.Config
-	given  struct{ warmup, cycles bool }
+	folder      string   // that the files it names are relative to
+	switchNames []string // by number, as a topology file gives them
+	config      fabric.Config
+	given       struct{ warmup, cycles bool }
 }
 
 // Limits that the tags above state too.

@@ -18,6 +18,11 @@ type Edge struct {
 	Latency  int
 }
 
+// SplitError is the number of a switch that cannot be reached.
+type SplitError int
+
+func (e SplitError) Error() string { return fmt.Sprintf("no path joins switch 0 and switch %d", e) }
+
 // Graph returns the network of these links, in which each node from 0 up has one.
 // Routes are the shortest in hops. A switch's nodes take its first ports, and its
 // other links follow in the order given.
@@ -52,7 +57,7 @@ func Graph(edges []Edge, o Options) (*Network, error) {
 		distances[at] = n.distancesFrom(at)
 	}
 	if lost := slices.Index(distances[0], -1); lost >= 0 {
-		return nil, fmt.Errorf("no path joins switch 0 and switch %d", lost)
+		return nil, SplitError(lost)
 	}
 	rank := func(at int) int { return distances[0][at]*switches + at }
 	n.stepAt(func(at, in, out int) bool {

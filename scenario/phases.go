@@ -69,6 +69,9 @@ func (s *Scenario) hasPhases() bool {
 	return slices.ContainsFunc(s.config.Groups, func(g traffic.Group) bool { return g.Phases > 0 })
 }
 
+// maxPairs bounds the queue pairs of all nodes, which take up to a kilobyte each.
+const maxPairs = 1 << 21
+
 // assignPairs checks that each node has room for its queue pairs. The groups with phases
 // share what the others leave, and take no more than they have flows at once.
 func (s *Scenario) assignPairs(groups []traffic.Group) *keyError {
@@ -87,12 +90,18 @@ func (s *Scenario) assignPairs(groups []traffic.Group) *keyError {
 			}
 		}
 	}
+	total := 0
 	for i := range groups {
-		if g := &groups[i]; shares(g) {
+		g := &groups[i]
+		if shares(g) {
 			g.QueuePairs = g.Flows
 			for _, node := range g.Sources {
 				g.QueuePairs = min(g.QueuePairs, 1+(room-pairs[node])/sharers[node])
 			}
+		}
+		if total += g.Pairs() * len(g.Sources); total > maxPairs {
+			const advice = "%d sources with %d each bring all queue pairs past the limit of %d; give fewer"
+			return blame("queue_pairs", advice, len(g.Sources), g.Pairs(), maxPairs).Under("traffic", strconv.Itoa(i))
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,8 +72,9 @@ func Parse(name, text string, overrides ...string) (*Scenario, error) {
 		}
 		overridden[strings.Join(path, ".")] = overrides[i]
 	}
-	s.given.warmup, s.given.cycles = file.Has("warmup") || overridden["warmup"] != "", file.Has("cycles") || overridden["cycles"] != ""
-	if bad == nil {
+	given := func(key string) bool { return file.Has(strings.Split(key, ".")...) || overridden[key] != "" }
+	s.given.warmup, s.given.cycles = given("warmup"), given("cycles")
+	if bad = cmp.Or(bad, checkShape(given)); bad == nil {
 		bad = s.build()
 	}
 	if bad == nil {

@@ -45,6 +45,16 @@ func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
 	return network, nil
 }
 
+// checkShape refuses the size of a fabric without its topology, which would silently be one switch.
+func checkShape(given func(key string) bool) *keyError {
+	for _, name := range []string{"k", "levels", "p", "a", "h", "dims"} {
+		if key := "network." + name; given(key) && !given("network.topology") {
+			return blame(key, `it needs network.topology, such as "fattree"`)
+		}
+	}
+	return nil
+}
+
 // blameFile is blame for an error that may be of a file which the scenario names.
 func blameFile(key string, err error) *keyError {
 	if errors.Is(err, fs.ErrNotExist) {

@@ -55,6 +55,7 @@ func TestBadFilesNameThePlaceAndCause(t *testing.T) {
 		{topologyScenario, links + "n1,leaf0\nleaf0,s0\ns0,leaf0", "listed both ways"},
 		{topologyScenario, links + "leaf0,LEAF0", "data.csv:3: leaf0 cannot be linked to LEAF0"},
 		{topologyScenario, links + "=leaf0,s0", `data.csv:3: "=leaf0" names no unit`},
+		{"[Network]\nLevels = 3", "", "s.toml:2: network.levels: it needs network.topology"},
 		{topologyScenario, links + "1,2", "names no unit"},
 		{topologyScenario, links + "switch:0,switch:1,0", "latency is 0"},
 		{topologyScenario, links + strings.Repeat("switch:0,switch:1\n", 64), "need 65 ports"},

@@ -45,6 +45,9 @@ func TestTracesAsPeopleSaveThem(t *testing.T) {
 		"pandas.csv":      ",src,dst,cycle,flits,bytes\n0,1,2,0,8,1\n1,1,3,1000,64,1\n",
 		"joined.csv":      strings.Replace(clean, "1000", "cycle,source,destination,flits\n1000", 1),
 		"nanoseconds.csv": "Time (ns),src,dst,Size (bytes)\n0.4,1,2,57\n2000,1,3,512\n",
+		"seconds.csv":     "#time_s,src,dst,flits\n0,nic:1,Host2,8\n2e-6,h1,n3,64\n",
+		"commas.csv":      "Time (µs);src;dst;flits\n0,000;1;2;8,0\n1,9999;1;3;64\n",
+		"millis.csv":      "time_ms;src;dst;flits\n0;1;2;8\n0,002;1;3;64\n",
 		"micros.csv":      "time_us,source,dest,bytes\n0,1,2,64\n2.000,1,3,505\n",
 	} {
 		folder := filepath.Join(t.TempDir(), "étude [1]")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"hwsim/hwmodel/traffic"
@@ -20,9 +21,10 @@ type row struct {
 // The columns of a trace.
 var (
 	traceColumns = []table.Column{
-		{"cycle", "time_cycles", "time_ns", "time_us"}, {"source", "src"}, {"destination", "dst", "dest"}, {"flits", "size_flits", "bytes", "size_bytes"},
+		{"cycle", "time_cycles", "time_ns", "time_us", "time_ms", "time_s"}, {"source", "src"}, {"destination", "dst", "dest"}, {"flits", "size_flits", "bytes", "size_bytes"},
 	}
 	phaseColumn = []table.Column{{"phase"}}
+	timeUnits   = map[string]float64{"time_ns": 1, "time_us": 1e3, "time_ms": 1e6, "time_s": 1e9}
 )
 
 // Limits on a message of a trace.
@@ -39,8 +41,8 @@ func (s *Scenario) readTrace(path string, start int64, g *traffic.Group) error {
 			return errors.New("it has a phase, and the first row has none")
 		}
 		cycle, errCycle := s.cycleOf(cells[0])
-		source, errSource := cells[1].Whole(0, int64(s.Nodes()-1))
-		destination, errDestination := cells[2].Whole(0, int64(s.Nodes()-1))
+		source, errSource := s.nodeOf(cells[1])
+		destination, errDestination := s.nodeOf(cells[2])
 		flits, errFlits := s.flitsOf(cells[3])
 		phase, err := int64(0), cmp.Or(errCycle, errSource, errDestination, errFlits)
 		if numbered && err == nil {
@@ -69,14 +71,22 @@ func (s *Scenario) readTrace(path string, start int64, g *traffic.Group) error {
 
 // cycleOf reads a cycle, or a time at the scenario's clock.
 func (s *Scenario) cycleOf(c table.Cell) (int64, error) {
-	nanoseconds := 1.0
-	if c.Column == "time_us" {
-		nanoseconds = 1000
-	} else if c.Column != "time_ns" {
+	nanoseconds, isTime := timeUnits[c.Column]
+	if !isTime {
 		return c.Whole(0, maxCycle)
 	}
 	time, err := c.Number(0, maxCycle*1000/s.ClockMHz/nanoseconds)
 	return s.cycles(time * nanoseconds), err
+}
+
+// nodeOf reads a node's number, alone or as a topology has it.
+func (s *Scenario) nodeOf(c table.Cell) (int64, error) {
+	if c.Text >= "A" { // which spares plain numbers the slower reading
+		if place, _ := parsePlace(c.Text); place.IsNode {
+			c.Text = strconv.Itoa(place.Index)
+		}
+	}
+	return c.Whole(0, int64(s.Nodes()-1))
 }
 
 // flitsOf reads flits, or bytes at the scenario's width.

@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -12,7 +13,7 @@ type Cell struct {
 	Column string // of its names, the one that the file has
 	Text   string
 
-	commaDecimal bool // the file has semicolons, as where a point separates thousands
+	commaDecimal bool // the file has semicolons, so a point or a comma may mark decimals or thousands
 }
 
 // Whole reads a whole number, as a spreadsheet may write it.
@@ -32,14 +33,19 @@ func (c Cell) Number(low, high float64) (float64, error) {
 	return c.parse("a number", c.commaDecimal, low, high)
 }
 
+var grouped = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`)
+
 func (c Cell) parse(want string, mayBeGrouped bool, low, high float64) (float64, error) {
-	number, err := strconv.ParseFloat(c.Text, 64)
-	_, fraction, _ := strings.Cut(c.Text, ".")
+	text := c.Text
+	if c.commaDecimal {
+		text = strings.Replace(text, ",", ".", 1)
+	}
+	number, err := strconv.ParseFloat(text, 64)
 	switch {
 	case c.Text == "":
 		return 0, fmt.Errorf("%s is missing", c.Column)
-	case mayBeGrouped && len(fraction) == 3 && strings.Trim(fraction, "0123456789") == "":
-		return 0, fmt.Errorf("%s is %.40q, which may have a separator of thousands; write it without", c.Column, c.Text)
+	case mayBeGrouped && grouped.MatchString(text):
+		return 0, fmt.Errorf("%s is %.40q, which may have a separator of thousands; write it without, or with a fourth decimal", c.Column, c.Text)
 	case err != nil || math.IsNaN(number):
 		return 0, fmt.Errorf("%s is %.40q, want %s", c.Column, c.Text, want)
 	case number < low || number > high:

@@ -16,12 +16,12 @@ type wanted struct {
 	missing []Column
 }
 
-var withoutBrackets = strings.NewReplacer("(", "", ")", "", "[", "", "]", "")
+var withoutMarks = strings.NewReplacer("(", "", ")", "", "[", "", "]", "", "#", "", "µ", "u", "μ", "u")
 
 func (w *wanted) match(h *header, doubtful bool) error {
 	var names []string
 	for _, name := range h.spelled {
-		names = append(names, suggest.Plain(withoutBrackets.Replace(name))) // so "Time (ns)" is time_ns
+		names = append(names, suggest.Plain(withoutMarks.Replace(name))) // so "Time (ns)" is time_ns
 	}
 	var picks []pick
 	var missing []Column

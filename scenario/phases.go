@@ -100,7 +100,7 @@ func (s *Scenario) assignPairs(groups []traffic.Group) *keyError {
 			}
 		}
 		if total += g.Pairs() * len(g.Sources); total > maxPairs {
-			const advice = "%d sources with %d each bring all queue pairs past the limit of %d; give fewer"
+			const advice = "%d sources with %d queue pairs each take the fabric past the limit of %d; give each fewer"
 			return blame("queue_pairs", advice, len(g.Sources), g.Pairs(), maxPairs).Under("traffic", strconv.Itoa(i))
 		}
 	}

@@ -148,6 +148,8 @@ func lookUp(name string, params []pins.Param) (any, error) {
 	return values[name], err
 }
 
+var quotedNumber = regexp.MustCompile(`^(?i)([-+]?\d[\d_]*(\.\d+)?|0x[\da-f_]+|0b[01_]+)$`)
+
 // spell writes a TOML value in Verilog. Text stays text, unless it is a number such as 8'hff.
 func spell(value any) (string, error) {
 	switch v := value.(type) {
@@ -167,6 +169,8 @@ func spell(value any) (string, error) {
 	case string:
 		if literal.IsVerilog(v) {
 			return v, nil
+		} else if quotedNumber.MatchString(v) {
+			return "", fmt.Errorf("%.80q is text, which Verilog reads as its characters' codes; write the number without quotes", v)
 		} else if !strings.ContainsAny(v, `"\`) && !strings.ContainsFunc(v, unicode.IsControl) {
 			return `"` + v + `"`, nil
 		}

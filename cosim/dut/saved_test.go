@@ -64,7 +64,7 @@ func TestParametersStayText(t *testing.T) {
 	if got, err := spell("a); $system(b); //"); got != `"a); $system(b); //"` || err != nil {
 		t.Errorf("got %s, %v", got, err)
 	}
-	for _, text := range []string{`a"); $system("b`, "a\n`include", `a\`} {
+	for _, text := range []string{`a"); $system("b`, "a\n`include", `a\`, "5", "-1", "0x1F", "2.5"} {
 		if got, err := spell(text); err == nil {
 			t.Errorf("got %s", got)
 		}

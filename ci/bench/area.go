@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"hwsim/cosim/fpga"
+	"hwsim/internal/must"
 )
 
 // areaTable builds units of several sizes, each beside the firmware's player. Only the
@@ -13,9 +14,9 @@ import (
 func (b *bench) areaTable() {
 	header("unit", "board", "LUTs", "block RAMs", "top clock rate")
 	build := func(name, board, example, settings string) {
-		arguments := b.scenarioFile(string(must(os.ReadFile("examples/"+example+".toml"))), settings)
+		arguments := b.scenarioFile(string(must.Get(os.ReadFile("examples/"+example+".toml"))), settings)
 		var built fpga.Build
-		must(0, json.Unmarshal([]byte(b.command(append([]string{"board", "build", "--json", "--engine=player", "-o", b.path("built"), board}, arguments...)...)().output), &built))
+		must.Succeed(json.Unmarshal([]byte(b.command(append([]string{"board", "build", "--json", "--engine=player", "-o", b.path("built"), board}, arguments...)...)().output), &built))
 		rate := "not placed"
 		if built.FmaxMHz != nil {
 			rate = fmt.Sprintf("%.1f MHz", *built.FmaxMHz)

@@ -15,6 +15,7 @@ import (
 	"hwsim/cosim/board/soak"
 	"hwsim/cosim/fpga"
 	"hwsim/cosim/unit"
+	"hwsim/internal/must"
 	"hwsim/scenario"
 )
 
@@ -29,8 +30,8 @@ func (b *bench) boardTable() {
 	header("example", "pins, of the line rate, "+line.String(), "unit clocked in a soak test, "+clocked.String(),
 		fmt.Sprintf("signature model on %d cores, cycles/s", runtime.GOMAXPROCS(0)), "of the board's clock")
 	for _, c := range boardCases {
-		path, board := filepath.Join("examples", c.example+".toml"), must(fpga.FindBoard(c.board))
-		instance := must(unit.For(must(scenario.Load(path))))
+		path, board := filepath.Join("examples", c.example+".toml"), must.Get(fpga.FindBoard(c.board))
+		instance := must.Get(unit.For(must.Get(scenario.Load(path))))
 		cyclesPerByte := 10 * float64(board.ClockHz()) / float64(board.Baud)
 		ofLine := streamed * cyclesPerByte * float64(max(instance.Inputs.PackedBytes(), instance.Outputs.PackedBytes())) /
 			b.emulated(board, path, "verify", path, "--on", "board", "--set", fmt.Sprint("cycles=", streamed))
@@ -49,19 +50,19 @@ func (b *bench) emulated(board *fpga.Board, scenario string, arguments ...string
 	emulator := exec.Command(b.hwsim, "board", "emulate", board.Name, scenario, "--link", port, "--json")
 	var output bytes.Buffer
 	emulator.Stdout = &output
-	must(0, emulator.Start())
+	must.Succeed(emulator.Start())
 	ended := make(chan error, 1)
 	go func() { ended <- emulator.Wait() }()
 	for _, err := os.Stat(port); err != nil && len(ended) == 0; _, err = os.Stat(port) {
 		time.Sleep(10 * time.Millisecond)
 	}
 	func() {
-		defer func() { must(0, emulator.Process.Signal(os.Interrupt)) }()
+		defer func() { must.Succeed(emulator.Process.Signal(os.Interrupt)) }()
 		b.command(append(arguments, "--port", port, "--baud", fmt.Sprint(board.Baud))...)()
 	}()
-	must(0, <-ended)
+	must.Succeed(<-ended)
 	var counts struct{ Cycles float64 }
-	must(0, json.Unmarshal(output.Bytes(), &counts))
+	must.Succeed(json.Unmarshal(output.Bytes(), &counts))
 	return counts.Cycles / float64(board.Divider)
 }
 
@@ -72,7 +73,7 @@ func signatureRate(test *soak.Test) float64 {
 	best := race(0.8, call(func() {
 		var running sync.WaitGroup
 		for core := range cores {
-			running.Go(func() { must(test.Start(0x9e3779b97f4a7c15 << core).Run(round)) })
+			running.Go(func() { must.Get(test.Start(0x9e3779b97f4a7c15 << core).Run(round)) })
 		}
 		running.Wait()
 	}))

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"regexp"
 	"strconv"
+
+	"hwsim/internal/must"
 )
 
 // network is one under uniform traffic, as hwsim and as BookSim 2 describe it.
@@ -78,7 +80,7 @@ func booksimHeader() {
 // figure returns the number that BookSim last printed after a label.
 func (t timing) figure(label string) float64 {
 	matches := regexp.MustCompile(label+` ([\d.]+)`).FindAllStringSubmatch(t.output, -1)
-	return must(strconv.ParseFloat(matches[len(matches)-1][1], 64))
+	return must.Get(strconv.ParseFloat(matches[len(matches)-1][1], 64))
 }
 
 func (t timing) booksimRate() float64 { return t.figure("Time taken is") / t.seconds }

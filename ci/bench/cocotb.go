@@ -8,6 +8,7 @@ import (
 	"os/exec"
 
 	"hwsim/cosim/vector"
+	"hwsim/internal/must"
 )
 
 //go:embed cocotb/replay.py
@@ -23,14 +24,14 @@ func (b *bench) cocotbTable() {
 	}
 	short := b.record(fourPorts, 100)
 	b.command("export", short.vector, "--bench", "--name", "replay", "-o", b.scratch)()
-	file := must(os.Open(short.vector))
+	file := must.Get(os.Open(short.vector))
 	defer file.Close()
-	spec := must(vector.NewReader(short.vector, file)).Spec
+	spec := must.Get(vector.NewReader(short.vector, file)).Spec
 	var flags []string
 	for _, p := range spec.Params {
 		flags = append(flags, "-G"+p.Name+"="+p.Literal())
 	}
-	job := must(json.Marshal(map[string]any{"unit": spec.Unit, "flags": flags, "inputs": spec.Inputs, "outputs": spec.Outputs, "stem": b.path("replay")}))
+	job := must.Get(json.Marshal(map[string]any{"unit": spec.Unit, "flags": flags, "inputs": spec.Inputs, "outputs": spec.Outputs, "stem": b.path("replay")}))
 	replay := exec.Command("env", "PATH="+folders+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"python3", b.file("replay.py", replaySource), b.file("job.json", string(job)))
 	theirs := short.cycles / timed(0, replay).figure("The replay took")

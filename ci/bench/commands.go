@@ -7,13 +7,15 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"hwsim/internal/must"
 )
 
 // cold runs hwsim with an empty cache, and counts the builds of Verilator's runtime that it leaves there.
 func (b *bench) cold(arguments ...string) (t timing, runtimes float64) {
-	cache, command := must(os.MkdirTemp(b.scratch, "cache")), exec.Command(b.hwsim, arguments...)
+	cache, command := must.Get(os.MkdirTemp(b.scratch, "cache")), exec.Command(b.hwsim, arguments...)
 	command.Env = append(os.Environ(), "HWSIM_CACHE="+cache)
-	return timed(0, command), float64(len(must(filepath.Glob(filepath.Join(cache, "verilator", "runtime-*.o")))))
+	return timed(0, command), float64(len(must.Get(filepath.Glob(filepath.Join(cache, "verilator", "runtime-*.o")))))
 }
 
 func (b *bench) startupTable() {
@@ -76,8 +78,8 @@ func (b *bench) commandsTable() {
 
 // shrinking returns a command line that shrinks an arbiter's vector, on RTL whose pointer ignores advance_i.
 func (b *bench) shrinking(vector string) string {
-	must(0, os.CopyFS(b.path("rtl"), os.DirFS("rtl")))
-	b.file("rtl/rr_arbiter.sv", strings.Replace(string(must(os.ReadFile("rtl/rr_arbiter.sv"))), "&& advance_i", "", 1))
+	must.Succeed(os.CopyFS(b.path("rtl"), os.DirFS("rtl")))
+	b.file("rtl/rr_arbiter.sv", strings.Replace(string(must.Get(os.ReadFile("rtl/rr_arbiter.sv"))), "&& advance_i", "", 1))
 	return "shrink -o OUT/short.hwv --rtl " + b.path("rtl") + " " + vector
 }
 

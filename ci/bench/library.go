@@ -12,6 +12,7 @@ import (
 	"hwsim/cosim/vector"
 	"hwsim/experiment"
 	"hwsim/experiment/regress"
+	"hwsim/internal/must"
 	"hwsim/scenario"
 )
 
@@ -34,30 +35,30 @@ type entryPoint struct {
 func (b *bench) calls(cycles int) []entryPoint {
 	ctx, checker := context.Background(), cosim.Checker{Target: simulator()}
 	load := func() *scenario.Scenario {
-		return must(scenario.Load("examples/uniform.toml", "warmup=0", fmt.Sprint("cycles=", cycles)))
+		return must.Get(scenario.Load("examples/uniform.toml", "warmup=0", fmt.Sprint("cycles=", cycles)))
 	}
 	s := load()
 	var text bytes.Buffer
-	must(cosim.Generate(ctx, s, &text, nil))
-	must(checker.Scenario(ctx, s)) // may have to build
+	must.Get(cosim.Generate(ctx, s, &text, nil))
+	must.Get(checker.Scenario(ctx, s)) // may have to build
 	path := b.file(fmt.Sprint(cycles, ".hwv"), text.String())
 	return []entryPoint{
 		{"`scenario.Load`", func() { load() }},
-		{"`experiment.Run`", func() { must(experiment.Run(ctx, s, experiment.Options{})) }},
+		{"`experiment.Run`", func() { must.Get(experiment.Run(ctx, s, experiment.Options{})) }},
 		{"`unit.Generator.Next`", func() {
-			instance := must(unit.For(s))
+			instance := must.Get(unit.For(s))
 			generator, in, out := instance.NewGenerator(s), instance.Inputs.Frames(1), instance.Outputs.Frames(1)
 			for range cycles {
-				must(0, generator.Next(in.At(0), out.At(0)))
+				must.Succeed(generator.Next(in.At(0), out.At(0)))
 			}
 		}},
-		{"`cosim.Generate`", func() { must(cosim.Generate(ctx, s, io.Discard, nil)) }},
-		{"`vector.Reader`", func() { must(0, must(vector.NewReader(path, bytes.NewReader(text.Bytes()))).Finish(ctx)) }},
-		{"`cosim.Checker.Vector`, on the model", func() { must(cosim.Checker{}.Vector(ctx, path, bytes.NewReader(text.Bytes()))) }},
-		{"`cosim.Checker.Vector`, on Verilator", func() { must(checker.Vector(ctx, path, bytes.NewReader(text.Bytes()))) }},
-		{"`cosim.Checker.Scenario`, on Verilator", func() { must(checker.Scenario(ctx, s)) }},
+		{"`cosim.Generate`", func() { must.Get(cosim.Generate(ctx, s, io.Discard, nil)) }},
+		{"`vector.Reader`", func() { must.Succeed(must.Get(vector.NewReader(path, bytes.NewReader(text.Bytes()))).Finish(ctx)) }},
+		{"`cosim.Checker.Vector`, on the model", func() { must.Get(cosim.Checker{}.Vector(ctx, path, bytes.NewReader(text.Bytes()))) }},
+		{"`cosim.Checker.Vector`, on Verilator", func() { must.Get(checker.Vector(ctx, path, bytes.NewReader(text.Bytes()))) }},
+		{"`cosim.Checker.Scenario`, on Verilator", func() { must.Get(checker.Scenario(ctx, s)) }},
 		{"`export.Source.Write`, as a test bench", func() {
-			must(must(export.Open(ctx, path, nil, regress.OpenVector)).Write(ctx, b.path("exported"), export.Bench))
+			must.Get(must.Get(export.Open(ctx, path, nil, regress.OpenVector)).Write(ctx, b.path("exported"), export.Bench))
 		}},
 	}
 }

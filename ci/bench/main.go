@@ -16,6 +16,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"hwsim/internal/must"
 )
 
 // bench holds the command under test, a scratch folder, and the verdicts so far.
@@ -59,7 +61,7 @@ func main() {
 	if len(os.Args) < 2 || slices.ContainsFunc(os.Args[2:], func(name string) bool { return !slices.Contains(names, name) }) {
 		log.Fatalf("usage: bench HWSIM [%s]", strings.Join(names, "] ["))
 	}
-	b := &bench{hwsim: os.Args[1], scratch: must(os.MkdirTemp("", "hwsim-bench-"))}
+	b := &bench{hwsim: os.Args[1], scratch: must.Get(os.MkdirTemp("", "hwsim-bench-"))}
 	var failed []string
 	for _, t := range tables {
 		if wanted := os.Args[2:]; (slices.Contains(wanted, t.name) || len(wanted) == 0 && !t.slow) && !b.completes(t) {
@@ -67,7 +69,7 @@ func main() {
 		}
 	}
 	b.summary()
-	if must(0, os.RemoveAll(b.scratch)); failed != nil {
+	if must.Succeed(os.RemoveAll(b.scratch)); failed != nil {
 		log.Fatalf("these tables failed: %s", strings.Join(failed, ", "))
 	}
 }
@@ -85,19 +87,12 @@ func (b *bench) completes(t table) bool {
 	return true
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // path returns that of a scratch file.
 func (b *bench) path(name string) string { return filepath.Join(b.scratch, name) }
 
 // file writes a scratch file, and returns its path.
 func (b *bench) file(name, content string) string {
-	return must(b.path(name), os.WriteFile(b.path(name), []byte(content), 0o666))
+	return must.Get(b.path(name), os.WriteFile(b.path(name), []byte(content), 0o666))
 }
 
 func header(titles ...string) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"hwsim/experiment"
+	"hwsim/internal/must"
 )
 
 // Scenarios are settings as --set takes them, with spaces between. A later one overrides an earlier.
@@ -24,9 +25,9 @@ const (
 // scenarioFile returns a scenario's file, and the arguments that apply its settings.
 // Settings that begin with -- are flags of the command.
 func (b *bench) scenarioFile(text, settings string) []string {
-	file := must(os.CreateTemp(b.scratch, "*.toml"))
-	must(file.WriteString(text))
-	arguments := []string{must(file.Name(), file.Close())}
+	file := must.Get(os.CreateTemp(b.scratch, "*.toml"))
+	must.Get(file.WriteString(text))
+	arguments := []string{must.Get(file.Name(), file.Close())}
 	for setting := range strings.FieldsSeq(settings) {
 		if !strings.HasPrefix(setting, "--") {
 			setting = "--set=" + setting
@@ -43,7 +44,7 @@ func (b *bench) run(text, settings string) side {
 
 // result returns what a run printed.
 func (t timing) result() (r experiment.Result) {
-	must(0, json.Unmarshal([]byte(t.output), &r))
+	must.Succeed(json.Unmarshal([]byte(t.output), &r))
 	return r
 }
 
@@ -116,7 +117,7 @@ func (b *bench) growthTable() {
 // that many 32-flit messages at load 0.4, which begin a period apart.
 func (b *bench) trace(spells, messages, period int64) (settings string) {
 	const nodes, flits, load = 256, 32, 0.4
-	file := must(os.CreateTemp(b.scratch, "*.csv"))
+	file := must.Get(os.CreateTemp(b.scratch, "*.csv"))
 	w, draws := bufio.NewWriter(file), rand.New(rand.NewPCG(1, 1))
 	fmt.Fprintln(w, "cycle,source,destination,flits")
 	for spell := range spells {
@@ -124,6 +125,6 @@ func (b *bench) trace(spells, messages, period int64) (settings string) {
 			fmt.Fprintf(w, "%d,%d,%d,%d\n", spell*period+int64(float64(message)*flits/nodes/load), draws.IntN(nodes), draws.IntN(nodes), flits)
 		}
 	}
-	must(0, errors.Join(w.Flush(), file.Close()))
+	must.Succeed(errors.Join(w.Flush(), file.Close()))
 	return "warmup=0 traffic.main.pattern=trace traffic.main.file=" + file.Name()
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"hwsim/internal/must"
 )
 
 // sweepTable sets two cores against one, for whole sweeps with their reports.
@@ -19,8 +21,8 @@ func (b *bench) sweepTable() {
 				b.scenarioFile("", c.settings)...)...)
 			return func() timing {
 				t := sweep()
-				results[string(must(os.ReadFile(filepath.Join(out, "results.csv"))))] = true
-				return must(t, os.RemoveAll(out))
+				results[string(must.Get(os.ReadFile(filepath.Join(out, "results.csv"))))] = true
+				return must.Get(t, os.RemoveAll(out))
 			}
 		}
 		best := race(2.5, on(1), on(2))

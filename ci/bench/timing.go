@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"hwsim/internal/must"
 )
 
 // timing describes one run.
@@ -21,7 +23,7 @@ type timing struct {
 // memory gives the megabytes. A child's peak counts its parent's, which hides a smaller one.
 func (t timing) memory() string {
 	var own syscall.Rusage
-	if must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &own)); t.megabytes <= float64(own.Maxrss)/1024 {
+	if must.Succeed(syscall.Getrusage(syscall.RUSAGE_SELF, &own)); t.megabytes <= float64(own.Maxrss)/1024 {
 		return "at most " + whole(t.megabytes)
 	}
 	return whole(t.megabytes)
@@ -54,7 +56,7 @@ func (b *bench) command(arguments ...string) side {
 
 // into returns a side that runs hwsim, and then removes what that wrote to out.
 func (b *bench) into(out string, arguments ...string) side {
-	return func() timing { return must(b.command(arguments...)(), os.RemoveAll(out)) }
+	return func() timing { return must.Get(b.command(arguments...)(), os.RemoveAll(out)) }
 }
 
 // call returns a side that runs in this process.

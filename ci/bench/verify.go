@@ -17,13 +17,14 @@ import (
 	"hwsim/cosim/vector"
 	"hwsim/cosim/verilator"
 	"hwsim/experiment/regress"
+	"hwsim/internal/must"
 )
 
 //go:embed bare/bare.cpp
 var bareSource string
 
 var simulator = sync.OnceValue(func() *verilator.Target {
-	return must(verilator.New(context.Background(), must(regress.FindRTL(""))))
+	return must.Get(verilator.New(context.Background(), must.Get(regress.FindRTL(""))))
 })
 
 // design is a scenario for a unit, with the cycles that Verilator runs in most of a second.
@@ -63,18 +64,18 @@ func (b *bench) record(d design, divisor int) recording {
 		vector:   b.path("vector.hwv"), cycles: float64(d.cycles / divisor),
 	}
 	b.command(r.with("gen", "-o", r.vector)...)()
-	file, stimulus := must(os.Open(r.vector)), b.path("stimulus")
+	file, stimulus := must.Get(os.Open(r.vector)), b.path("stimulus")
 	defer file.Close()
-	reader := must(vector.NewReader(r.vector, file))
-	must(0, saveInputs(reader, stimulus))
+	reader := must.Get(vector.NewReader(r.vector, file))
+	must.Succeed(saveInputs(reader, stimulus))
 
 	var building sync.WaitGroup
-	building.Go(func() { must(simulator().Compile(context.Background(), simulator().Unit(&reader.Spec))) })
-	program := must(simulator().Build(context.Background(), &reader.Spec, bareSource))
+	building.Go(func() { must.Get(simulator().Compile(context.Background(), simulator().Unit(&reader.Spec))) })
+	program := must.Get(simulator().Build(context.Background(), &reader.Spec, bareSource))
 	building.Wait()
 	syscall.Sync() // so that the disk is at rest
 	r.bare = func() timing {
-		return timing{seconds: must(strconv.ParseFloat(strings.TrimSpace(timed(0, exec.Command(program, stimulus)).output), 64))}
+		return timing{seconds: must.Get(strconv.ParseFloat(strings.TrimSpace(timed(0, exec.Command(program, stimulus)).output), 64))}
 	}
 	return r
 }
@@ -91,7 +92,7 @@ func saveInputs(reader *vector.Reader, path string) error {
 	w, in, out := bufio.NewWriter(file), reader.Inputs.Frames(256), reader.Outputs.Frames(256)
 	for cycles := 0; err == nil; {
 		cycles, err = reader.Read(in, out, nil)
-		must(w.Write(in.Slice(0, cycles).Bytes()))
+		must.Get(w.Write(in.Slice(0, cycles).Bytes()))
 	}
 	if err != io.EOF {
 		return err

@@ -52,8 +52,7 @@ func (t *switchTwin) corners(c *Coverage) {
 	})
 
 	c.when("counter read after it wraps", func() bool {
-		a := t.access(c.now.inputs)
-		return c.now.in("reg_read") != 0 && a.isCounter(t.Ports) && t.counterBits > 0 && uint64(t.counters[a.bank-bankCounters][a.index])>>t.counterBits != 0
+		return c.now.in("reg_read") != 0 && t.counterBits > 0 && t.count(t.access(c.now.inputs))>>t.counterBits != 0
 	})
 	c.when("steps written in mid-traffic", func() bool { return writes(bankSteps) && t.access(c.now.inputs).index < t.Ports && streaming() })
 	c.when("seed written in mid-traffic", func() bool { return writes(bankSeed) && c.now.in("reg_index") == 0 && streaming() })

@@ -50,10 +50,6 @@ type access struct {
 	data        uint64
 }
 
-func (a access) isCounter(ports int) bool {
-	return bankCounters <= a.bank && a.bank < bankCounters+counterBanks && a.index < ports
-}
-
 func (p *switchPins) access(in pins.Frame) access {
 	return access{int(in[p.bank.Word]), int(in[p.index.Word]), in[p.writeData.Word]}
 }

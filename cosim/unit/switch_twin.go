@@ -53,7 +53,7 @@ func (t *switchTwin) eval(_, out pins.Frame) { copy(out, t.outputsAt(t.now)) }
 
 func (t *switchTwin) tick(in, out pins.Frame, events *Events) error {
 	if in[t.read.Word] != 0 {
-		t.answer(t.access(in), out)
+		t.answer(t.access(in))
 	}
 	t.core.Clear()
 	t.core.Step(t.now)
@@ -204,13 +204,19 @@ func (t *switchTwin) present(out pins.Frame) {
 }
 
 // answer puts a register on the next cycle's pins.
-func (t *switchTwin) answer(a access, out pins.Frame) {
+func (t *switchTwin) answer(a access) {
 	next := t.outputsAt(t.now + 1)
-	if next[t.readValid.Word] = 1; a.isCounter(t.Ports) {
-		count := uint64(t.counters[a.bank-bankCounters][a.index])
-		if a.bank == bankCounters+countSent { // the hardware has yet to count the head on its pins
-			count -= out[t.out.head.Word] >> a.index & 1
-		}
-		next[t.readData.Word] = count & hwmodel.Mask(t.counterBits)
+	next[t.readValid.Word], next[t.readData.Word] = 1, t.count(a)&hwmodel.Mask(t.counterBits)
+}
+
+// count returns what a counter holds in this cycle, were it too wide to wrap. Other registers read as 0.
+func (t *switchTwin) count(a access) uint64 {
+	if a.bank < bankCounters || a.bank >= bankCounters+counterBanks || a.index >= t.Ports {
+		return 0
 	}
+	count := t.counters[a.bank-bankCounters][a.index]
+	if a.bank == bankCounters+countSent { // the hardware has yet to count the head on its pins
+		count -= uint32(t.outputsAt(t.now)[t.out.head.Word] >> a.index & 1)
+	}
+	return uint64(count)
 }

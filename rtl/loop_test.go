@@ -90,7 +90,7 @@ const smallFabric = `
 warmup = 0
 cycles = 2500
 switch = {buffer = 12, width = 8, ttw = 10, iterations = 2}
-network = {k = 2, levels = 3, dims = 2, p = 1, a = 2, h = 2, ugal_threshold = 2}
+network = {topology = "single", k = 2, levels = 3, dims = 2, p = 1, a = 2, h = 2, ugal_threshold = 2}
 traffic = [{load = 0.4, sizes = [2, 4, 18]}, {load = 0.2, message = 18, destinations = 1}]
 [nic]
 packet = 4

@@ -48,6 +48,9 @@ func TestTheMonitorCatchesAWrongModel(t *testing.T) {
 	}{
 		"payload":     {held(func(t *switchTwin, p *hwmodel.Packet) { t.cargo.words[p.Ref] |= 1 }), "payload is corrupted"},
 		"header":      {held(func(_ *switchTwin, p *hwmodel.Packet) { p.Mark = true }), "corrupted or out of order"},
+		"tag":         {held(func(_ *switchTwin, p *hwmodel.Packet) { p.Tag = 0 }), "out of order: tag"},
+		"stray flit":  {func(t *switchTwin) { t.outputsAt(t.now)[t.out.valid.Word] |= 1 }, "but packets begin"},
+		"lost head":   {func(t *switchTwin) { t.outputsAt(t.now)[t.out.head.Word] = 0 }, "but packets begin"},
 		"duplicate":   {extra(0), "duplicated"},
 		"lost":        {func(t *switchTwin) { t.core = hwmodel.NewSwitch(&t.SwitchConfig, &t.cargo.pool) }, "stalls without cause"},
 		"free credit": {func(t *switchTwin) { t.core.Credit(t.now, 0, 1, 1) }, "without credits"},

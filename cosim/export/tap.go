@@ -64,6 +64,10 @@ func newTap(name string, link, port int, header, tag, data *pins.Pin) tap {
 		name: name, link: uint32(link), header: header.Windows(port)[0], tag: tag.Windows(port)[0],
 		data: data.Windows(port), flitBytes: (data.Bits + 7) / 8, block: make([]byte, framingBytes+headerBytes),
 	}
+	const local = 2 // begins an address
+	ethernet := t.block[framingBytes:]
+	ethernet[0], ethernet[6] = local, local
+	binary.BigEndian.PutUint16(ethernet[12:], etherType)
 	for i, f := range header.Fields {
 		to := &t.fields[i]
 		to.ones, to.bits, to.labelBytes = 1<<f.Bits-1, uint8(f.Bits), uint8(copy(to.label[:], " "+f.Name+"="))
@@ -86,15 +90,17 @@ func (m *moment) set(cycle int64, megahertz float64) {
 // begin lays out a packet's header behind one of Ethernet, and writes its comment.
 func (t *tap) begin(now *moment, f pins.Frame) {
 	var h [fieldCount]uint64
-	header, tag, at := t.header.Get(f), t.tag.Get(f), uint8(now.textBytes)
+	header, tag := t.header.Get(f), t.tag.Get(f)
+	at := uint8(now.textBytes) // in the comment; as a byte, it needs no check of bounds
 	*(*[32]byte)(t.comment[:]) = now.text
 	for i := range t.fields {
 		field := &t.fields[i]
 		value := header & field.ones
+		h[i], header = value, header>>(field.bits&63)
 		*(*[16]byte)(t.comment[at:]) = field.label
-		if h[i], header, at = value, header>>(field.bits&63), at+field.labelBytes; value < 100 {
+		if at += field.labelBytes; value < 100 {
 			binary.LittleEndian.PutUint16(t.comment[at:], smallNumbers[value])
-			at += 1 + uint8(value+128-10)>>7 // 2 from 10 on
+			at += 1 + uint8(value+128-10)>>7 // one digit or, from 10 on, two, without a branch
 		} else {
 			at = uint8(len(strconv.AppendUint(t.comment[:at], value, 10)))
 		}
@@ -105,15 +111,17 @@ func (t *tap) begin(now *moment, f pins.Frame) {
 	}
 	t.commentBytes, t.block, t.left = len(text), t.block[:framingBytes+headerBytes], max(h[length], 1)
 
-	const local = 0x0200 << 48 // begins an address
 	p, big := t.block[framingBytes:framingBytes+headerBytes], binary.BigEndian
-	big.PutUint64(p, local|h[destination]<<32>>16)
-	big.PutUint64(p[6:], local|h[source]<<32>>16|etherType)
+	big.PutUint32(p[2:], uint32(h[destination]))
+	big.PutUint32(p[8:], uint32(h[source]))
 	p[14], p[15], p[16] = byte(h[lane]), byte(h[kind]), byte(h[mark])
-	big.PutUint64(p[18:], h[length]<<48|h[via]<<48>>16|h[budget]<<32>>32)
+	big.PutUint16(p[18:], uint16(h[length]))
+	big.PutUint16(p[20:], uint16(h[via]))
+	big.PutUint32(p[22:], uint32(h[budget]))
 	big.PutUint64(p[26:], tag)
 }
 
+// smallNumbers holds the first two characters of each.
 var smallNumbers = func() (table [100]uint16) {
 	for n := range table {
 		table[n] = binary.LittleEndian.Uint16([]byte(strconv.Itoa(n) + " "))

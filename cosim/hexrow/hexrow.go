@@ -23,7 +23,7 @@ type Cell struct {
 // Digits returns how many hold that many bits.
 func Digits(bits int) int { return (bits + 3) / 4 }
 
-// Format converts rows of one shape.
+// Format converts rows of one shape. It holds scratch space, so each goroutine needs its own.
 type Format struct {
 	length int
 	blocks []block

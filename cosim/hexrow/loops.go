@@ -9,6 +9,8 @@ import (
 
 // These loops take most of the time. Inlined, each would lose registers to its caller.
 
+// collect moves a frame's bits into a row's number.
+//
 //go:noinline
 func collect(number []uint64, frame pins.Frame, moves []move) {
 	for i := range moves {
@@ -17,6 +19,8 @@ func collect(number []uint64, frame pins.Frame, moves []move) {
 	}
 }
 
+// scatter does the reverse for a whole group of rows, spelt out because Go unrolls no loop.
+//
 //go:noinline
 func scatter(words [][group]uint64, blocks []block, moves []move) {
 	for i := range moves {
@@ -33,6 +37,8 @@ func scatter(words [][group]uint64, blocks []block, moves []move) {
 	}
 }
 
+// extract copies out one row's frame.
+//
 //go:noinline
 func extract(frame pins.Frame, words [][group]uint64, row int) {
 	words, row = words[:len(frame)], row&(group-1)
@@ -41,6 +47,8 @@ func extract(frame pins.Frame, words [][group]uint64, row int) {
 	}
 }
 
+// format spells a row's number.
+//
 //go:noinline
 func format(text [][blockBytes]byte, number []uint64, blocks []block) {
 	text, blocks = text[:len(number)], blocks[:len(number)]

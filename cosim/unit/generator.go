@@ -40,13 +40,15 @@ type Generator struct {
 	resetFrom, resetUpTo int64
 }
 
-// garbage is a word of the inputs. Each has its own draw in every cycle, whether or not that is made.
+// garbage is a word of the inputs. Word n takes a cycle's nth draw, so leaving some out changes no other.
 type garbage struct {
 	word int
 	ones uint64
-	lead random.Stream // of its draw over the cycle's first
+	lead random.Stream // how far its draw is ahead of the cycle's first
 }
 
+// strew fills these words with garbage. Inlined, its loop would lose registers to its caller.
+//
 //go:noinline
 func strew(words []garbage, in pins.Frame, draws random.Stream) {
 	for i := range words {

@@ -73,13 +73,3 @@ func (l *links) credits(f pins.Frame) iter.Seq[credit] {
 		}
 	}
 }
-
-// tails holds, for each of the coming cycles, the ports on which a packet ends.
-type tails [256]uint64
-
-func (t *tails) book(now int64, port, flits int) { t[uint8(now)+uint8(flits-1)] |= bit(port) }
-
-func (t *tails) take(now int64) (ports uint64) {
-	ports, t[uint8(now)] = t[uint8(now)], 0
-	return ports
-}

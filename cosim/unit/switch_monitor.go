@@ -19,7 +19,7 @@ type monitor struct {
 	now       int64
 	maximal   bool // the matcher leaves no requested pair free
 
-	books   [hwmodel.NoLane + 1]*book
+	books   [hwmodel.NoLane + 1]*book // by lane, and at NoLane that of the NACKs
 	classes []class
 	nacks   [hwmodel.MaxPorts]int
 	planes  [2]crossing
@@ -39,7 +39,9 @@ type monitor struct {
 
 type ports struct{ inputs, outputs uint64 }
 
-func (p ports) and(more ports) ports { return ports{p.inputs | more.inputs, p.outputs | more.outputs} }
+func (p ports) with(more ports) ports {
+	return ports{p.inputs | more.inputs, p.outputs | more.outputs}
+}
 
 // crossing holds the ports that packets hold on one plane, as matching sees them.
 type crossing struct {
@@ -60,7 +62,7 @@ func (m *monitor) init(p *switchPins, registers *hwmodel.Registers) {
 func (m *monitor) checkDecisions(claims []hwmodel.Departure, events *Events) error {
 	drops, taken := m.findExpired(events), m.planes[0].busy
 	if m.Speedup > 1 { // ports that the second plane or a full buffer may keep idle are excused
-		taken = taken.and(m.planes[1].busy)
+		taken = taken.with(m.planes[1].busy)
 		for port := range m.Ports {
 			taken.outputs |= flag(m.emptyAt[port]-m.now > int64(m.OutputBuffer-m.MaxPacket)) << port
 		}
@@ -100,11 +102,11 @@ func (m *monitor) depart(d *hwmodel.Departure, events *Events) error {
 	if c.busy.inputs&own.inputs|c.busy.outputs&own.outputs != 0 {
 		return broken("input %d or output %d carries two packets at once", d.In, d.Out)
 	} else if b.wants[in]&own.outputs == 0 || b.expired&own.inputs != 0 {
-		return broken("output %d sends a packet that is duplicated, misrouted or past its budget: input %d has none for it on lane %d", d.Out, d.In, d.Lane%hwmodel.NoLane)
+		return broken("output %d sends a packet that is duplicated, misrouted or past its budget: input %d has none for it on lane %d", d.Out, d.In, b.lane)
 	}
 	r := b.pop(in, out)
 	ending := &c.ending[uint8(m.now)+uint8(r.length-1)]
-	c.busy, *ending, b.class.used = c.busy.and(own), ending.and(own), b.class.used.and(own)
+	c.busy, *ending, b.class.used = c.busy.with(own), ending.with(own), b.class.used.with(own)
 
 	to := m.leavesOn(b, in, out)
 	if r.in, r.lane = d.In, to.lane; to.lane != b.lane {
@@ -161,7 +163,7 @@ func (m *monitor) checkStalls(taken ports) error {
 	for i := range m.classes {
 		c := &m.classes[i]
 		excused := c.used.inputs != 0 && !m.maximal
-		if taken, c.used = taken.and(c.used), (ports{}); excused {
+		if taken, c.used = taken.with(c.used), (ports{}); excused {
 			continue
 		}
 		for _, b := range c.books {

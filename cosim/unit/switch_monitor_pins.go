@@ -68,10 +68,10 @@ func (m *monitor) checkPins(f pins.Frame, events *Events) error {
 		m.passing[out] = passage{r, 0, r.length}
 		m.outputs.owed[r.lane&15][out] += int32(r.length)
 	}
-	err := m.checkCredits(f)
-	if m.now++; err != nil {
+	if err := m.checkCredits(f); err != nil {
 		return err
 	}
+	m.now++
 	return m.checkPayloads(f)
 }
 
@@ -79,6 +79,7 @@ func (r *record) differs(what string, got, want uint64) error {
 	return broken("output %d sends a packet that is corrupted or out of order: %s %#x, where input %d's oldest has %#x", r.out, what, got, r.in, want)
 }
 
+// checkCredits holds the credit pins to exactly those that are due.
 func (m *monitor) checkCredits(f pins.Frame) error {
 	due := &m.returning[m.now&(creditCycles-1)]
 	for _, c := range *due {
@@ -97,6 +98,7 @@ func (m *monitor) checkCredits(f pins.Frame) error {
 	return nil
 }
 
+// checkPayloads sums the flits that leave, and compares each packet's sum at its tail.
 func (m *monitor) checkPayloads(f pins.Frame) error {
 	for rest := m.valid; rest != 0; rest &= rest - 1 {
 		out := lowest(rest)

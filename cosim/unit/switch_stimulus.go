@@ -32,6 +32,16 @@ type switchStimulus struct {
 	addresses [][]uint32 // by port, some that route to it
 }
 
+// tails holds, for each of the coming cycles, the ports on which a packet ends.
+type tails [256]uint64
+
+func (t *tails) book(now int64, port, flits int) { t[uint8(now)+uint8(flits-1)] |= bit(port) }
+
+func (t *tails) take(now int64) (ports uint64) {
+	ports, t[uint8(now)] = t[uint8(now)], 0
+	return ports
+}
+
 func newSwitchStimulus(p *switchPins, s *scenario.Scenario, spells *spells) *switchStimulus {
 	// A class that only NICs would use gets traffic too: a little if it is for
 	// control, and the first group's if it is speculative.
@@ -85,8 +95,8 @@ func (s *switchStimulus) drive(in pins.Frame) {
 // payload and tag.
 func (s *switchStimulus) send(in pins.Frame) {
 	var heads uint64
-	for port, hosts := len(s.hosts)-1, s.hosts; port >= 0; port-- {
-		heads = 2*heads + flag(hosts[port].wake <= s.now)
+	for port, hosts := len(s.hosts)-1, s.hosts; port >= 0; port-- { // without a branch
+		heads = heads<<1 | flag(hosts[port].wake <= s.now)
 	}
 	heads &^= s.streaming
 	for port := range members(heads) {

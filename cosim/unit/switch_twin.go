@@ -19,7 +19,7 @@ type switchTwin struct {
 	agenda  agenda[hwmodel.Packet]
 	streams [hwmodel.MaxPorts]stream // by output
 	sending uint64                   // the outputs that are in the middle of a packet
-	coming  [creditCycles]pins.Frame // the outputs: whole for this cycle, and for the next ones their credits
+	coming  [creditCycles]pins.Frame // the outputs: whole for this cycle, and for the next ones their credits and answers
 
 	counters [counterBanks][hwmodel.MaxPorts]uint32
 }

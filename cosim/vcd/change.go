@@ -22,7 +22,7 @@ const narrowBits = 8
 // part is up to 64 bits of a wire.
 type part struct {
 	pins.Window
-	last      uint64
+	last      uint64 // its value when it was last written
 	end       uint64 // the text that follows the wire's digits
 	bits      uint8
 	first     uint8 // where the digits begin: a lone bit needs no "b"
@@ -56,6 +56,7 @@ func (b *bundle) add(at, width int, code string) {
 }
 
 // writeNarrow writes the changes at a place in the text, and returns their end. If fresh is 1, all have changed.
+// Inlined, its loop would lose registers to its caller.
 //
 //go:noinline
 func writeNarrow(fresh uint64, at int, text []byte, f pins.Frame, parts []part) int {
@@ -63,7 +64,7 @@ func writeNarrow(fresh uint64, at int, text []byte, f pins.Frame, parts []part) 
 		p := &parts[i]
 		value := p.Get(f)
 		to := (*[32]byte)(text[at : at+32])
-		at += int(p.length) & (-int(value^p.last|fresh) >> 63)
+		at += int(p.length) & (-int(value^p.last|fresh) >> 63) // or 0, if it has not changed
 		to[0], p.last = 'b', value
 		*(*[8]byte)(to[p.first&1:]) = binaryDigits[uint8(value)*p.scale]
 		binary.LittleEndian.PutUint64(to[p.digitsEnd&15:], p.end)
@@ -117,6 +118,7 @@ type group struct {
 	bundles [64]bundle
 }
 
+// writeChanges writes a cycle's at a place in the text, and returns their end.
 func (g *group) writeChanges(at int, text []byte, f pins.Frame) int {
 	valid, known := uint64(1), g.known
 	if g.guard >= 0 {
@@ -127,7 +129,8 @@ func (g *group) writeChanges(at int, text []byte, f pins.Frame) int {
 		at += copy(text[at:], g.bundles[bits.TrailingZeros64(rest)&63].unknown)
 	}
 	for ; valid != 0; valid &= valid - 1 {
-		b, fresh := &g.bundles[bits.TrailingZeros64(valid)&63], ^known>>bits.TrailingZeros64(valid)&1
+		element := bits.TrailingZeros64(valid) & 63
+		b, fresh := &g.bundles[element], ^known>>element&1
 		if len(b.narrow) > 0 {
 			at = writeNarrow(fresh, at, text, f, b.narrow)
 		}

@@ -106,15 +106,12 @@ func (n *NIC) Busy() bool { return n.active != 0 }
 // Wake returns the next cycle after now in which Choose or Issue may have
 // something to do, unless a packet or credit comes first.
 func (n *NIC) Wake(now int64, queues []Work) int64 {
-	wake, refused := int64(Never), uint64(0)
+	offered, wake := offers(now, queues)
 	if n.choosy() || n.canReply() {
-		refused = n.refused(now, queues)
-		wake = n.nextIssue(refused != 0)
+		wake, offered = min(wake, n.nextIssue(offered != 0)), n.acceptable(offered, queues)
 	}
-	for i := range queues {
-		if refused&bit(i) == 0 {
-			wake = min(wake-1, queues[i].Created) + 1
-		}
+	if offered != 0 {
+		wake = now
 	}
 	return max(wake, now+1)
 }

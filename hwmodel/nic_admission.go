@@ -8,12 +8,9 @@ func (n *NIC) Choose(now int64, queues []Work) (pair, place int, ok bool) {
 	if now >= n.freeAt {
 		n.used, n.Completed, n.draining = n.used&^n.draining, n.Completed|n.draining, 0
 	}
-	var takers uint64
-	for i := range queues {
-		takers |= uint64(queues[i].Created-now) >> 63 << (i & 63) // if it is offered
-	}
+	takers, _ := offers(now, queues)
 	if n.choosy() {
-		takers &^= n.refused(now, queues)
+		takers = n.acceptable(takers, queues)
 	}
 	return n.posting.Grant(takers), lowest(^n.used), takers != 0
 }
@@ -21,28 +18,35 @@ func (n *NIC) Choose(now int64, queues []Work) (pair, place int, ok bool) {
 // choosy tells whether the NIC might refuse a work request.
 func (n *NIC) choosy() bool { return n.active != 0 || n.used == n.allSlots }
 
-// refused returns the queue pairs whose work request was offered before cycle now, and must wait.
-func (n *NIC) refused(now int64, queues []Work) (pairs uint64) {
-	for i := range queues {
-		if w := &queues[i]; w.Created < now && (n.used == n.allSlots || !n.accepts(i, w)) {
-			pairs |= bit(i)
+// offers returns the queue pairs whose work request was offered before cycle now, and the first later cycle with a new one.
+func offers(now int64, queues []Work) (pairs uint64, next int64) {
+	soonest := uint64(Never - 1 - now)
+	for i := len(queues) - 1; i >= 0; i-- {
+		wait := uint64(queues[i].Created - now) // huge if it is over
+		pairs, soonest = pairs<<1|wait>>63, min(soonest, wait)
+	}
+	return pairs, now + int64(soonest) + 1
+}
+
+// acceptable returns those of the queue pairs whose work request may join the active ones. A queue pair's
+// messages go one at a time, unless congestion control may hold one back: then only those
+// for one destination do. A destination has one reservation at a time.
+func (n *NIC) acceptable(pairs uint64, queues []Work) uint64 {
+	if n.used == n.allSlots {
+		return 0
+	}
+	for rest := n.active; rest != 0 && pairs != 0; rest &= rest - 1 {
+		s := &n.slots[lowest(rest)]
+		if w := &queues[s.pair]; w.Destination == s.Destination || !s.reserved && n.Protocol != ECN && !n.reserves(w) {
+			pairs &^= bit(int(s.pair))
+		}
+		for others := pairs; s.reserved && others != 0; others &= others - 1 {
+			if w := &queues[lowest(others)]; w.Destination == s.Destination && n.reserves(w) {
+				pairs &^= others & -others
+			}
 		}
 	}
 	return pairs
-}
-
-// accepts tells whether a work request may join the active ones. A queue pair's messages
-// go one at a time, unless congestion control may hold one back: then only those
-// for one destination do. A destination has one reservation at a time.
-func (n *NIC) accepts(pair int, w *Work) bool {
-	for rest := n.active; rest != 0; rest &= rest - 1 {
-		s, reserves := &n.slots[lowest(rest)], n.reserves(w)
-		samePair, sameDestination := int(s.pair) == pair, s.Destination == w.Destination
-		if samePair && (sameDestination || !reserves && !s.reserved && n.Protocol != ECN) || sameDestination && reserves && s.reserved {
-			return false
-		}
-	}
-	return true
 }
 
 func (n *NIC) reserves(w *Work) bool {

@@ -2,6 +2,7 @@ package fabric
 
 import (
 	"fmt"
+	"slices"
 
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/random"
@@ -28,6 +29,7 @@ type software struct {
 
 // node adds to a host what it needs for that. The host's queues hold the pieces that its NIC sees.
 type node struct {
+	shaped   bool // if not, the requests are those very queues
 	shaper   hwmodel.Shaper
 	requests []hwmodel.Work // by queue pair: the whole one at its head, from when the NIC sees it
 	threads  []thread       // by queue pair
@@ -57,7 +59,9 @@ func newSoftware(f *Fabric) *software {
 	for at := range s.nodes {
 		h, n := &f.hosts[at], &s.nodes[at]
 		n.shaper, n.threads = hwmodel.NewShaper(&c.Shaper, len(h.pairs), c.NIC.MaxPacket), make([]thread, len(h.pairs))
-		n.requests = append(n.requests, h.queues...)
+		if n.requests, n.shaped = h.queues, c.Shaped(); n.shaped {
+			n.requests = slices.Clone(h.queues)
+		}
 		for pair := range n.threads {
 			n.threads[pair] = thread{draws: random.New(c.Seed, threadStreams+uint64(pair), uint64(at)), made: -1}
 			s.post(h, pair)
@@ -121,9 +125,13 @@ func (n *node) valid(cycle int64) (pairs uint64, next int64) {
 	return pairs, next
 }
 
-// show lets a NIC see the pieces that are open in a cycle, and returns when that may change.
-func (n *node) show(h *host, cycle int64, valid uint64) (next int64) {
-	open, next := n.shaper.Open(cycle, valid)
+// show lets a NIC see the pieces that are open in a cycle. It returns what the shaper sees, and when either may change.
+func (n *node) show(h *host, cycle int64) (valid uint64, next int64) {
+	if !n.shaped {
+		return 0, hwmodel.Never
+	}
+	valid, next = n.valid(cycle)
+	open, opens := n.shaper.Open(cycle, valid)
 	for pair := range h.queues {
 		w := &h.queues[pair]
 		if w.Created = hwmodel.Never; open>>(pair&63)&1 != 0 {
@@ -131,14 +139,13 @@ func (n *node) show(h *host, cycle int64, valid uint64) (next int64) {
 			w.Flits, _ = n.shaper.Piece(pair, w.Flits)
 		}
 	}
-	return next
+	return valid, min(next, opens)
 }
 
 // step runs a host's shaper and NIC. As ever, the NIC chooses at the edge that ends the cycle before.
 func (s *software) step(h *host) {
 	n := &s.nodes[h.node]
-	valid, _ := n.valid(s.now - 1)
-	n.show(h, s.now-1, valid)
+	valid, _ := n.show(h, s.now-1)
 	if pair, place, ok := h.nic.Choose(s.now, h.queues); ok {
 		flits, last := n.shaper.Piece(pair, n.requests[pair].Flits)
 		n.shaper.Tick(s.now-1, valid, pair, flits, last)
@@ -148,8 +155,8 @@ func (s *software) step(h *host) {
 		n.shaper.Tick(s.now-1, valid, hwmodel.NoPair, 0, false)
 	}
 	s.issue(h)
-	then, next := n.valid(s.now)
-	if next = min(next, n.show(h, s.now, then)); then != valid {
+	then, next := n.show(h, s.now)
+	if then != valid {
 		next = s.now
 	}
 	s.wheel.wake(s.now, h.node, min(h.nic.Wake(s.now, h.queues), min(next, hwmodel.Never-1)+1))

@@ -51,7 +51,7 @@ func prefetchSenders(hosts []*host) {
 	for _, h := range hosts {
 		prefetch.At(h.uplink)
 		prefetch.Slice(h.queues)
-		prefetch.Slice(h.pairs)
+		prefetch.Slice(h.pairs[:min(len(h.pairs), 1)])
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/cespare/xxhash/v2"
@@ -79,7 +80,8 @@ var unsafeInFileName = regexp.MustCompile(`[^\w=.-]+`)
 // fileIn names a file after the case. The hash keeps apart the cases whose names differ only in what is cut or replaced.
 func (r *Result) fileIn(folder, extension string) string {
 	readable := unsafeInFileName.ReplaceAllString(r.Name, "_")
-	return filepath.Join(folder, fmt.Sprintf("%s-%06x%s", readable[max(len(readable)-100, 0):], xxhash.Sum64String(r.Name)>>40, extension))
+	readable = strings.TrimLeft(readable[max(len(readable)-100, 0):], ".") // which would hide the file
+	return filepath.Join(folder, fmt.Sprintf("%s-%06x%s", readable, xxhash.Sum64String(r.Name)>>40, extension))
 }
 
 func (r *Result) saveWaveform(folder string) {

@@ -29,11 +29,10 @@ sw_allocator = islip(%[2]d); packet_size = 1; injection_rate = %[3]g; sample_per
 	}
 }
 
-// oneFabric has BookSim take samples of that many cycles.
-func oneFabric(name, settings, booksim string, flits, sample int) network {
+func oneFabric(name, settings, booksim string, flits int) network {
 	return network{
 		fmt.Sprintf("%s, %d flits", name, flits), fmt.Sprint(settings, "cycles=20000 traffic.main.message=", flits),
-		fmt.Sprintf("%s num_vcs = 2; vc_buf_size = 512; sw_allocator = islip(1); packet_size = %d; injection_rate = 0.4; sample_period = %d;", booksim, flits, sample),
+		fmt.Sprintf("%s num_vcs = 2; vc_buf_size = 512; sw_allocator = islip(1); packet_size = %d; injection_rate = 0.4; sample_period = 1000;", booksim, flits),
 	}
 }
 
@@ -49,11 +48,11 @@ func (b *bench) fabricTable() {
 	booksimHeader()
 	b.againstBookSim(newTarget("`run`, fabrics, 32 flits, against BookSim 2: each case", atLeast, 150, times),
 		newTarget("`run`, fabrics, 32 flits, against BookSim 2: geometric mean", atLeast, 300, times),
-		oneFabric("fat tree, 256 nodes", tree256, theirTree+"n = 2;", 32, 1000),
-		oneFabric("fat tree, 4,096 nodes", tree4096, theirTree+"n = 3;", 32, 300),
-		oneFabric("dragonfly, 1,056 nodes", dragonfly, theirDragonfly, 32, 600))
+		oneFabric("fat tree, 256 nodes", tree256, theirTree+"n = 2;", 32),
+		oneFabric("fat tree, 4,096 nodes", tree4096, theirTree+"n = 3;", 32),
+		oneFabric("dragonfly, 1,056 nodes", dragonfly, theirDragonfly, 32))
 	b.againstBookSim(newTarget("`run`, dragonfly, 4 flits, against BookSim 2", atLeast, 50, times), nil,
-		oneFabric("dragonfly, 1,056 nodes", dragonfly, theirDragonfly, 4, 600))
+		oneFabric("dragonfly, 1,056 nodes", dragonfly, theirDragonfly, 4))
 }
 
 // booksim returns a side that runs BookSim 2, or none if it is absent.

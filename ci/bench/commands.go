@@ -42,7 +42,8 @@ func (b *bench) commandsTable() {
 		small, large = "vectors/switch/small.hwv", "vectors/switch/ports_64.hwv"
 		brief        = " examples/uniform.toml --set=warmup=0 --set=cycles=1000"
 	)
-	long := b.record(sixteenPorts, 4).vector
+	long, shrink := b.record(sixteenPorts, 4).vector, b.shrinking()
+	b.command("gen", "examples/designs/arbiter.toml", "--set=cycles=1e6", "-o", b.path("arbiter.hwv"))()
 	header("command", "small input", "time", "large input", "time")
 	for _, c := range [][5]string{
 		{"run --out", "16 ports, 1,000 cycles", "run -o OUT" + brief, "256 nodes with a hot spot", "run -o OUT examples/hotspot.toml"},
@@ -57,7 +58,8 @@ func (b *bench) commandsTable() {
 		{"verify --dut", "an arbiter", "verify examples/designs/arbiter.toml --dut examples/designs/my_arbiter.toml", "a million cycles", "verify examples/designs/arbiter.toml --dut examples/designs/my_arbiter.toml --set=cycles=1e6"},
 		{"show", "a shipped vector", "show " + small, "64 ports", "show " + large},
 		{"export", "the same", "export -o OUT " + small, "16 ports, 100,000 cycles", "export -o OUT " + long},
-		{"shrink", "an arbiter's failure", b.shrinking("vectors/rr_arbiter/ports_5.hwv"), "", ""},
+		{"export --dpi", "an arbiter", "export --dpi -o OUT examples/designs/arbiter.toml", "64 ports", "export --dpi -o OUT " + large},
+		{"shrink", "an arbiter's failure", shrink + "vectors/rr_arbiter/ports_5.hwv", "a vector of a million cycles", shrink + b.path("arbiter.hwv")},
 		{"cover --on model", "an arbiter's vectors", "cover --on=model builtin:rr_arbiter", "the shipped set", "cover --on=model"},
 		{"mutate", "an arbiter", "mutate builtin:rr_arbiter --only=rr_arbiter.sv", "", ""},
 		{"prove", "an arbiter's fairness", "prove arbiter_fairness", "", ""},
@@ -76,11 +78,11 @@ func (b *bench) commandsTable() {
 	}
 }
 
-// shrinking returns a command line that shrinks an arbiter's vector, on RTL whose pointer ignores advance_i.
-func (b *bench) shrinking(vector string) string {
+// shrinking returns the start of a command line that shrinks an arbiter's vector, on RTL whose pointer ignores advance_i.
+func (b *bench) shrinking() string {
 	must.Succeed(os.CopyFS(b.path("rtl"), os.DirFS("rtl")))
 	b.file("rtl/rr_arbiter.sv", strings.Replace(string(must.Get(os.ReadFile("rtl/rr_arbiter.sv"))), "&& advance_i", "", 1))
-	return "shrink -o OUT/short.hwv --rtl " + b.path("rtl") + " " + vector
+	return "shrink -o OUT/short.hwv --rtl " + b.path("rtl") + " "
 }
 
 // suitesTable times the commands that take minutes, once each.

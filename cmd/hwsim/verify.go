@@ -66,12 +66,23 @@ func verifyCommand(shared *common) *cobra.Command {
 }
 
 func (f *verifyFlags) verify(ctx context.Context, args []string) error {
-	if err := checkOutput("junit", f.junit); err != nil {
+	on, err := f.chosen()
+	if err != nil {
+		return err
+	}
+	slurm, err := f.cluster()
+	if err != nil {
+		return err
+	} else if slurm != nil && on == target.Board {
+		return fault.BadInput.Errorf("--slurm cannot share one board among nodes")
+	} else if err := checkOutput("junit", f.junit); err != nil {
 		return err
 	} else if !batch.Serving() {
-		_ = os.Truncate(f.junit, 0) // if there is an earlier report, a kill must not leave it to be taken for this one
+		if err := regress.EmptyJUnit(f.junit); err != nil {
+			return err
+		}
 	}
-	report, err := f.check(ctx, args)
+	report, err := f.check(ctx, args, on, slurm)
 	if batch.Serving() {
 		return err // the command that gathers writes the reports
 	} else if f.junit != "" {
@@ -100,17 +111,7 @@ func (f *verifyFlags) cases(ctx context.Context, args []string) ([]regress.Case,
 	return regress.Fresh(ctx, args[0], f.overrides, f.axes, f.seeds)
 }
 
-func (f *verifyFlags) check(ctx context.Context, args []string) (*regress.Report, error) {
-	on, err := f.chosen()
-	if err != nil {
-		return nil, err
-	}
-	slurm, err := f.cluster()
-	if err != nil {
-		return nil, err
-	} else if slurm != nil && on == target.Board {
-		return nil, fault.BadInput.Errorf("--slurm cannot share one board among nodes")
-	}
+func (f *verifyFlags) check(ctx context.Context, args []string, on target.Name, slurm *batch.Slurm) (*regress.Report, error) {
 	cases, err := f.cases(ctx, args)
 	if err != nil {
 		return nil, err

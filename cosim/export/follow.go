@@ -23,14 +23,14 @@ type batch struct {
 	in, out pins.Frames
 }
 
-// follow writes the files that follow the cycles, and returns each file's error.
-func (s *Source) follow(ctx context.Context, folder string, files []File) []error {
+// follow drafts the files that follow the cycles, and returns each file's draft and error.
+func (s *Source) follow(ctx context.Context, folder string, files []File) ([]*atomicfile.Draft, []error) {
 	var (
 		writing sync.WaitGroup
 		feeds   []chan batch
 		unread  error // set before the feeds close
 	)
-	failures := make([]error, len(files))
+	drafts, failures := make([]*atomicfile.Draft, len(files)), make([]error, len(files))
 	for i, file := range files {
 		if file.appendCycle == nil {
 			continue
@@ -50,7 +50,7 @@ func (s *Source) follow(ctx context.Context, folder string, files []File) []erro
 			return unread
 		}
 		writing.Go(func() {
-			failures[i] = atomicfile.Write(filepath.Join(folder, file.name), func(to io.Writer) error { return behind.Write(to, format) })
+			drafts[i], failures[i] = atomicfile.Prepare(filepath.Join(folder, file.name), func(to io.Writer) error { return behind.Write(to, format) })
 			for range feed { // a file that fails must not hold up the others
 			}
 		})
@@ -62,7 +62,7 @@ func (s *Source) follow(ctx context.Context, folder string, files []File) []erro
 		close(feed)
 	}
 	writing.Wait()
-	return failures
+	return drafts, failures
 }
 
 func (s *Source) broadcast(ctx context.Context, reader *vector.Reader, feeds []chan batch) error {

@@ -87,7 +87,7 @@ func (s *Source) read(use func(*vector.Reader) error) error {
 	return use(reader)
 }
 
-// Write puts the formats' files in a folder, and returns their paths.
+// Write puts the formats' files in a folder once all are whole, and returns their paths.
 func (s *Source) Write(ctx context.Context, folder string, formats ...Format) (paths []string, err error) {
 	if !word.MatchString(s.Name) {
 		return nil, fault.BadInput.Errorf("the name %q cannot stand in Verilog and C: want letters, digits and _", s.Name)
@@ -105,16 +105,17 @@ func (s *Source) Write(ctx context.Context, folder string, formats ...Format) (p
 	if err := s.spare(folder, files); err != nil {
 		return nil, err
 	}
-	failures := s.follow(ctx, folder, files)
+	drafts, failures := s.follow(ctx, folder, files)
+	defer atomicfile.Discard(drafts...)
 	for i, file := range files {
 		path, err := filepath.Join(folder, file.name), failures[i]
 		if file.write != nil {
-			err = atomicfile.Write(path, file.write)
+			drafts[i], err = atomicfile.Prepare(path, file.write)
 		}
 		if err != nil {
-			return paths, fmt.Errorf("%s was not written: %w", path, err)
+			return nil, fmt.Errorf("%s was not written: %w", path, err)
 		}
 		paths = append(paths, path)
 	}
-	return paths, nil
+	return paths, atomicfile.Commit(drafts...)
 }

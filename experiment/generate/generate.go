@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"hwsim/cosim"
 	"hwsim/cosim/directed"
@@ -42,6 +43,8 @@ func FromScenario(ctx context.Context, from, inputs, to string, overrides []stri
 		return nil, fault.BadInput.Errorf("-o %s: want a file for the vector, not a folder or the scenario itself", to)
 	} else if sameFile(inputs, to) {
 		return nil, fault.BadInput.Errorf("-o %s would overwrite the test itself", to)
+	} else if slices.ContainsFunc(s.Files(), func(file string) bool { return sameFile(file, to) }) {
+		return nil, fault.BadInput.Errorf("-o %s would overwrite a file that the scenario reads", to)
 	}
 	v := plan(s, to)
 	v.inputs = inputs

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"hwsim/internal/cache"
 )
 
 var (
@@ -21,17 +23,25 @@ var (
 // Preprocess returns source files as one text, with includes and macros expanded.
 // Its `line directives keep the place from which each part came. Paths must be absolute.
 func (t *Target) Preprocess(ctx context.Context, files, includes, defines []string) (string, error) {
-	folder, err := os.MkdirTemp("", "hwsim-")
-	if err != nil {
-		return "", err
+	var folder string // holds links to the awkward paths. Verilator runs there, since its own path may be awkward too
+	if slices.ContainsFunc(slices.Concat(includes, files), awkward.MatchString) {
+		here, err := os.Getwd() // where Verilator would else look last
+		if err != nil {
+			return "", err
+		}
+		scratch, remove, err := cache.Scratch(ctx)
+		if err != nil {
+			return "", err
+		}
+		defer remove()
+		folder, includes = scratch, append(slices.Clip(includes), here)
 	}
-	defer os.RemoveAll(folder)
 	arguments := []string{"-E", "--relative-includes", "-Wno-fatal"}
 	var links []string // each with the path that it stands for
 	for i, path := range slices.Concat(includes, files) {
 		if awkward.MatchString(path) {
-			link := filepath.Join(folder, fmt.Sprint(i, "-link"))
-			if err := os.Symlink(path, link); err != nil {
+			link := fmt.Sprint("hwsim-", i, "-link")
+			if err := os.Symlink(path, filepath.Join(folder, link)); err != nil {
 				return "", err
 			}
 			links, path = append(links, link, unquotable.Replace(path)), link
@@ -45,7 +55,7 @@ func (t *Target) Preprocess(ctx context.Context, files, includes, defines []stri
 		arguments = append(arguments, "-D"+define)
 	}
 	unlinked := strings.NewReplacer(links...).Replace
-	text, err := t.Tools.Verilator.Run(ctx, "", arguments...)
+	text, err := t.Tools.Verilator.Run(ctx, folder, arguments...)
 	if err != nil {
 		return "", errors.New(unlinked(err.Error()))
 	}

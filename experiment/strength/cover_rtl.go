@@ -115,11 +115,11 @@ func countsOf(ctx context.Context, target *verilator.Target, r *cosim.Recording,
 	if err != nil {
 		return "", err
 	}
-	work, err := os.MkdirTemp("", "hwsim-")
+	work, remove, err := cache.Scratch(ctx)
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(work)
+	defer remove()
 	path := filepath.Join(work, "counts")
 	session, err := target.Launch(ctx, program, &r.Spec, r.Seed, "+coverage="+path)
 	if err != nil {

@@ -4,6 +4,7 @@ package cache
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -43,15 +44,12 @@ func (c Folder) Get(ctx context.Context, name string, build func(work, product s
 	if e.sound() {
 		return e.path(), nil
 	}
-	lock := e.lock()
-	defer lock.Close()
-	err := os.MkdirAll(c.workshop(), 0o777)
-	if err == nil {
-		err = acquire(ctx, lock)
-	}
+	lock, err := e.claim(ctx)
 	if err != nil {
-		return "", cmp.Or(context.Cause(ctx), c.unusable(err))
-	} else if e.sound() {
+		return "", err
+	}
+	defer lock.Close()
+	if e.sound() {
 		return e.path(), nil
 	}
 	c.sweep()
@@ -74,6 +72,26 @@ func (c Folder) Read(ctx context.Context, name string, build func(work string) (
 		return nil, err
 	}
 	return os.ReadFile(path)
+}
+
+// Scratch returns an empty folder in the cache, for use until remove is called. If a kill leaves it, the next call removes it.
+func Scratch(ctx context.Context) (folder string, remove func(), err error) {
+	c, err := Open("scratch")
+	if err != nil {
+		return "", nil, err
+	}
+	e := entry{c, rand.Text()}
+	lock, err := e.claim(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	c.sweep()
+	remove = func() { _, _, _ = os.RemoveAll(e.work()), lock.Close(), os.Remove(lock.Path()) } // they only take room
+	if err := os.Mkdir(e.work(), 0o777); err != nil {
+		remove()
+		return "", nil, c.unusable(err)
+	}
+	return e.work(), remove, nil
 }
 
 func acquire(ctx context.Context, lock *flock.Flock) error {
@@ -116,6 +134,20 @@ const sealExtension = ".seal"
 func (e entry) path() string       { return filepath.Join(string(e.folder), e.name) }
 func (e entry) work() string       { return filepath.Join(e.folder.workshop(), e.name) }
 func (e entry) lock() *flock.Flock { return flock.New(e.path()+".lock", flock.SetPermissions(0o666)) }
+
+// claim waits for the right to the entry's work folder.
+func (e entry) claim(ctx context.Context) (*flock.Flock, error) {
+	lock := e.lock()
+	err := os.MkdirAll(e.folder.workshop(), 0o777)
+	if err == nil {
+		err = acquire(ctx, lock)
+	}
+	if err != nil {
+		_ = lock.Close() // it may have come as ctx ended
+		return nil, cmp.Or(context.Cause(ctx), e.folder.unusable(err))
+	}
+	return lock, nil
+}
 
 func (e entry) seal() (string, error) {
 	content, err := digestTree(e.path())

@@ -67,6 +67,22 @@ func TestFailedAndKilledBuildsLeaveNothing(t *testing.T) {
 	}
 }
 
+func TestScratchFoldersOfKilledRunsAreRemoved(t *testing.T) {
+	root := t.TempDir()
+	t.Setenv("HWSIM_CACHE", root)
+	workshop := Folder(filepath.Join(root, "scratch")).workshop()
+	must.Succeed(Files{"killed/counts": nil}.Write(workshop))
+	inUse, remove, err := Scratch(t.Context())
+	must.Succeed(err)
+	defer remove()
+	_, removeOther, err := Scratch(t.Context())
+	must.Succeed(err)
+	removeOther()
+	if left := must.Get(os.ReadDir(workshop)); len(left) != 1 || left[0].Name() != filepath.Base(inUse) {
+		t.Errorf("%v are left, want only %s", left, inUse)
+	}
+}
+
 // On two cores the first item builds until the last has run, which it can only if those between stand aside.
 func TestRunsShareABuildAndUseTheWait(t *testing.T) {
 	c, building, last := Folder(t.TempDir()), make(chan bool), make(chan bool)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -27,6 +28,11 @@ func (t *Tool) Do(ctx context.Context, job Job) (string, error) {
 	p := Command(ctx, t.Path, job.Arguments...)
 	if p.Dir, p.Env = job.Folder, job.Env; job.Folder != "" {
 		p.Env = append(p.Environ(), "TMPDIR=.") // tools paste it into shell commands
+	}
+	if t.Name == "yosys" { // with a home, it writes a history there on every run
+		p.Env = slices.DeleteFunc(p.Environ(), func(v string) bool {
+			return strings.HasPrefix(v, "HOME=") || strings.HasPrefix(v, "XDG_STATE_HOME=")
+		})
 	}
 	var output strings.Builder
 	var messages Output

@@ -56,7 +56,7 @@ func (d *Design) Make(ctx context.Context, folder string, announce func(tool str
 		return nil, err
 	} else if missing != nil {
 		build.Unplaced = missing.Error()
-		return build, save(folder, project)
+		return build, atomicfile.WriteAll(below(folder, project))
 	}
 
 	placed, err := runSteps(ctx, project, announce, steps...)
@@ -67,11 +67,10 @@ func (d *Design) Make(ctx context.Context, folder string, announce func(tool str
 	}
 	build.Bitstream = new(folder + path.Ext(f.bitstream))
 	project[placeLog] = placed[placeLog]
-	if err := save(folder, project); err != nil {
-		return nil, err
-	}
+	outputs := below(folder, project)
+	outputs[*build.Bitstream] = placed[f.bitstream]
 	_ = os.Remove(folder + failedLog) // there is seldom one
-	return build, atomicfile.WriteBytes(*build.Bitstream, placed[f.bitstream])
+	return build, atomicfile.WriteAll(outputs)
 }
 
 const failedLog = "-failed.log"
@@ -107,11 +106,11 @@ func (d *Design) synthesize(ctx context.Context, announce func(string)) (cache.F
 	return runSteps(ctx, files, announce, yosys("synthesize.ys"))
 }
 
-func save(folder string, files cache.Files) (err error) {
+// below gives files their paths in a folder.
+func below(folder string, files cache.Files) map[string][]byte {
+	paths := map[string][]byte{}
 	for name, content := range files {
-		if err == nil {
-			err = atomicfile.WriteBytes(filepath.Join(folder, name), content)
-		}
+		paths[filepath.Join(folder, name)] = content
 	}
-	return err
+	return paths
 }

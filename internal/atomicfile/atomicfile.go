@@ -96,7 +96,21 @@ func (d *Draft) naming(err error) error {
 
 // WriteBytes is Write for content that is at hand.
 func WriteBytes(path string, content []byte) error {
-	return Write(path, func(w io.Writer) error { _, err := w.Write(content); return err })
+	return WriteAll(map[string][]byte{path: content})
+}
+
+// WriteAll is WriteBytes for files that belong together: if one cannot be written, none is.
+func WriteAll(contents map[string][]byte) error {
+	var drafts []*Draft
+	for path, content := range contents {
+		draft, err := Prepare(path, func(w io.Writer) error { _, err := w.Write(content); return err })
+		if err != nil {
+			Discard(drafts...)
+			return err
+		}
+		drafts = append(drafts, draft)
+	}
+	return Commit(drafts...)
 }
 
 func inPlace(path string, write func(io.Writer) error) error {

@@ -23,3 +23,26 @@ func TestAFileIsReplacedWholeAndStaysPrivate(t *testing.T) {
 		t.Errorf("it holds %q with mode %v, among %v", text, mode, folder)
 	}
 }
+
+func TestFilesAreReplacedTogetherOrNotAtAll(t *testing.T) {
+	t.Chdir(t.TempDir())
+	files := func(text string) map[string][]byte {
+		return map[string][]byte{"a": []byte(text), "b": []byte(text), "c": []byte(text)}
+	}
+	holds := func(want string) {
+		t.Helper()
+		for name := range files("") {
+			if text, folder := must.Get(os.ReadFile(name)), must.Get(os.ReadDir(".")); string(text) != want || len(folder) != 3 {
+				t.Errorf("%s holds %q among %v, want %q", name, text, folder, want)
+			}
+		}
+	}
+	must.Succeed(WriteAll(files("earlier")))
+	impossible := files("lost")
+	if impossible["a/below"] = nil; WriteAll(impossible) == nil {
+		t.Error("a file was written below a file")
+	}
+	holds("earlier")
+	must.Succeed(WriteAll(files("later")))
+	holds("later")
+}

@@ -21,7 +21,10 @@ var (
 )
 
 // switchName matches what a file may call a switch in place of its number.
-var switchName = regexp.MustCompile(`^\pL[\pL\pN _./-]{0,39}$`)
+var switchName = regexp.MustCompile(`^\pL[\pL\pN _./-]*$`)
+
+// maxName bounds its characters. In the pattern, that would slow every start of the program.
+const maxName = 40
 
 // linkList gathers a topology's rows. Until all are read, the switch names[i] has the index ^i.
 type linkList struct {
@@ -89,7 +92,7 @@ func (l *linkList) end(text string) (topology.Peer, error) {
 			l.switches[place.Index] = true
 		}
 		return place, nil
-	} else if !switchName.MatchString(text) {
+	} else if len([]rune(text)) > maxName || !switchName.MatchString(text) {
 		return place, fmt.Errorf("%.40q names no unit; write nic:NUMBER, switch:NUMBER, or a switch's name, such as leaf0", text)
 	}
 	key := strings.ToLower(text)

@@ -40,7 +40,7 @@ func (r *Report) WriteJUnit(to io.Writer) error {
 		if result.Unit != "" {
 			c.Class += "." + result.Unit
 		}
-		switch problem := (&junitProblem{result.Message, result.Details()}); result.Status {
+		switch problem := (&junitProblem{result.Message, result.explanation()}); result.Status {
 		case Fail:
 			c.Failure = problem
 		case Error:

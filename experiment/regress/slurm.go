@@ -51,7 +51,7 @@ func (s *Spread) do(ctx context.Context, task batch.Task, _ func(int64)) (any, e
 	r := s.suite.run(ctx, s.cases[task.Index])
 	r.saveWaveform(s.suite.Out)
 	if r.kind != fault.None {
-		return record{r, r.Details()}, r.kind.Errorf("%s", r.Message)
+		return record{r, r.explanation()}, r.kind.Errorf("%s", r.Message)
 	}
 	return record{Result: r}, nil
 }

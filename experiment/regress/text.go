@@ -10,7 +10,7 @@ import (
 // String gives a pass in one line, and anything else in full.
 func (r *Result) String() string {
 	if r.Status != Pass {
-		return fmt.Sprintf("%s %s\n  %s", strings.ToUpper(strings.ReplaceAll(string(r.Status), "_", " ")), r.Name, strings.ReplaceAll(r.Details(), "\n", "\n  "))
+		return fmt.Sprintf("%s %s\n  %s", strings.ToUpper(strings.ReplaceAll(string(r.Status), "_", " ")), r.Name, strings.ReplaceAll(r.explanation(), "\n", "\n  "))
 	}
 	text := fmt.Sprintf("PASS %s: %d cycles", r.Name, r.Cycles)
 	if r.Events == nil {
@@ -27,8 +27,8 @@ func (r *Result) String() string {
 	return text
 }
 
-// Details says what went wrong, and how to see it again.
-func (r *Result) Details() string {
+// explanation says what went wrong, and how to see it again.
+func (r *Result) explanation() string {
 	if r.Status != Fail {
 		return r.Message
 	} else if r.details != "" {

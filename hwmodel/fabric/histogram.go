@@ -65,10 +65,10 @@ func (h *Histogram) Count() (count int64) {
 }
 
 // Mean returns the exact mean.
-func (h *Histogram) Mean() float64 { return h.Sum() / float64(h.Count()) }
+func (h *Histogram) Mean() float64 { return h.sum() / float64(h.Count()) }
 
-// Sum returns the exact sum.
-func (h *Histogram) Sum() float64 {
+// sum returns the exact sum.
+func (h *Histogram) sum() float64 {
 	sum := h.remainders
 	for bucket, n := range h.counts {
 		sum += float64(float64(n) * float64(floor(bucket))) // never fused, so the same everywhere

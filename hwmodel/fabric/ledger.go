@@ -150,7 +150,7 @@ func (w *Window) MeanLatency() float64 { return float64(w.Latency) / float64(w.M
 func (l *Ledger) endThird() {
 	for i := range l.Groups {
 		g := &l.Groups[i]
-		sum, count := g.Latency.Sum(), g.Latency.Count()
+		sum, count := g.Latency.sum(), g.Latency.Count()
 		g.Thirds = append(g.Thirds, (sum-g.sumSoFar)/float64(count-g.countSoFar))
 		g.sumSoFar, g.countSoFar = sum, count
 	}

@@ -11,7 +11,7 @@ import (
 	"hwsim/internal/must"
 )
 
-// cold runs hwsim with an empty cache, and counts the builds of Verilator's runtime that it leaves there.
+// cold runs hwsim with an empty cache, and counts the built parts of Verilator's runtime that it leaves there.
 func (b *bench) cold(arguments ...string) (t timing, runtimes float64) {
 	cache, command := must.Get(os.MkdirTemp(b.scratch, "cache")), exec.Command(b.hwsim, arguments...)
 	command.Env = append(os.Environ(), "HWSIM_CACHE="+cache)
@@ -27,7 +27,8 @@ func (b *bench) startupTable() {
 	cold, runtimes := b.cold("verify", "--vectors", "builtin:rr_arbiter", "builtin:islip", "builtin:pim")
 	judge(newTarget(fmt.Sprintf("Cold `verify` of the arbiters' vectors: use of %d cores", runtime.GOMAXPROCS(0)), atLeast, 0.8, percent),
 		cold.cpu/cold.seconds/float64(runtime.GOMAXPROCS(0)))
-	judge(newTarget("Its builds of Verilator's runtime", atMost, 1, whole), runtimes)
+	_, parts := b.cold("verify", "--vectors", "vectors/rr_arbiter/ports_5.hwv")
+	judge(newTarget("Its builds of each part of Verilator's runtime", atMost, 1, whole), runtimes/parts)
 }
 
 // line returns a side that runs a command line, in which OUT stands for a scratch path.

@@ -83,11 +83,17 @@ func parseChoice(s *scenario.Scenario, choice string) (place topology.Peer, on N
 // checkHeld refuses a board that holds another unit than the one in that place.
 func (t *Target) checkHeld(s *scenario.Scenario, place topology.Peer, source []string) error {
 	b, isBoard := t.Target.(*board.Board)
+	if !isBoard {
+		return nil
+	}
 	instance, err := unit.ForPlace(s, place)
-	if !isBoard || err != nil || b.Lacks(&instance.Spec) == nil {
+	if err != nil {
 		return err
 	}
 	absent := b.Lacks(&instance.Spec)
+	if absent == nil {
+		return nil
+	}
 	build := slices.Concat(absent.Build, source, []string{"--set", "tap=" + place.String()})
 	return fmt.Errorf("--hil %s: %w; build it: %s", place, absent, shellescape.QuoteCommand(build))
 }

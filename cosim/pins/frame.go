@@ -13,15 +13,14 @@ func mask(bits int) uint64 { return ^uint64(0) >> ((64 - bits) & 63) }
 
 // Get returns 1 to 64 bits, starting at a bit.
 func (f Frame) Get(at, bits int) uint64 {
-	word := uint(at) >> 6
-	return (f[word+1]<<1<<(^at&63) | f[word]>>(at&63)) & mask(bits)
+	w := NewWindow(at, bits)
+	return w.Get(f)
 }
 
 // Or sets the bits of a value, starting at a bit.
 func (f Frame) Or(at int, value uint64) {
-	word := uint(at) >> 6
-	f[word+1] |= value >> 1 >> (^at & 63)
-	f[word] |= value << (at & 63)
+	w := NewWindow(at, 64)
+	w.Or(f, value)
 }
 
 // Copy replaces any number of bits by those of another frame.
@@ -33,9 +32,8 @@ func (f Frame) Copy(at int, from Frame, fromAt, count int) {
 
 // Put replaces 1 to 64 bits by a value that fits them.
 func (f Frame) Put(at, bits int, value uint64) {
-	word, change := uint(at)>>6, f.Get(at, bits)^value
-	f[word+1] ^= change >> 1 >> (^at & 63)
-	f[word] ^= change << (at & 63)
+	w := NewWindow(at, bits)
+	w.Put(f, value)
 }
 
 // Get returns an element of up to 64 bits.

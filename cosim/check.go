@@ -31,6 +31,11 @@ type Result struct {
 	Events *unit.Events // of a passed check; nil if the vector is for an older model
 
 	Performance *Performance // of a passed check of packets
+
+	// What a passed check is worth. Names are short, and hold no comma.
+	Reached    map[string]int64 // how often each goal was met
+	NotReached []string         // goals that were never met, and whatever was not checked
+	Waived     []string         // rules that the design file turns off
 }
 
 // maxStateBits bounds the RAMs of a design that a target is asked to simulate.

@@ -38,6 +38,9 @@ type Result struct {
 	Bits        int64              `json:"bits"`
 	Seconds     float64            `json:"seconds"`
 	Events      *unit.Events       `json:"events,omitempty"`
+	Reached     map[string]int64   `json:"reached"`
+	NotReached  []string           `json:"not_reached"`
+	Waived      []string           `json:"waived"`
 	Message     string             `json:"message,omitempty"`
 	Mismatch    *cosim.Mismatch    `json:"mismatch,omitempty"`
 	Violation   *cosim.Violation   `json:"violation,omitempty"` // in a check of packets
@@ -62,6 +65,7 @@ func InLoopFailure(failure *cosim.InLoopError, out string, rerun []string) *Resu
 
 func newResult(name string, checked cosim.Result, err error, rerun []string) *Result {
 	r := &Result{Name: name, Status: Pass, Cycles: checked.Cycles, Bits: checked.Bits, Events: checked.Events, Performance: checked.Performance, kind: fault.KindOf(err)}
+	r.setGoals(checked)
 	if checked.Spec != nil {
 		r.Unit, r.Parameters = checked.Spec.Unit, checked.Spec.Settings()
 	}

@@ -21,6 +21,7 @@ func (r *Result) String() string {
 			text += fmt.Sprintf(", %d %s", count, []string{"packets", "messages", "grants", "drops"}[i])
 		}
 	}
+	text += r.goals()
 	if r.Performance != nil {
 		text += "\n" + r.Performance.String()
 	}

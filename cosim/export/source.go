@@ -15,6 +15,7 @@ import (
 	"hwsim/cosim/vector"
 	"hwsim/internal/atomicfile"
 	"hwsim/internal/fault"
+	"hwsim/internal/textfile"
 	"hwsim/scenario"
 )
 
@@ -30,12 +31,13 @@ type Source struct {
 
 // Open reads a scenario, or if the path ends in .hwv the header of a vector, which openVector must open.
 func Open(ctx context.Context, path string, overrides []string, openVector func(path string) (fs.File, error)) (*Source, error) {
-	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	name := filepath.Base(textfile.PlainName(path))
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
 	s := &Source{Name: strings.Trim(notInWord.ReplaceAllString(stem, "_"), "_"), path: path}
 	if !word.MatchString(s.Name) {
 		s.Name = "test_" + s.Name
 	}
-	if !strings.EqualFold(filepath.Ext(path), ".hwv") {
+	if !strings.EqualFold(filepath.Ext(name), ".hwv") {
 		return s, s.generate(ctx, overrides)
 	} else if len(overrides) > 0 {
 		return nil, fault.BadInput.Errorf("--set changes a scenario, and %s is a vector", path)

@@ -6,15 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"hwsim/cosim"
 	"hwsim/cosim/directed"
 	"hwsim/cosim/unit"
 	"hwsim/experiment/regress"
 	"hwsim/experiment/strength"
-	"hwsim/internal/atomicfile"
-	"hwsim/internal/fault"
+	"hwsim/internal/outfile"
 	"hwsim/scenario"
 )
 
@@ -39,12 +37,9 @@ func FromScenario(ctx context.Context, from, inputs, to string, overrides []stri
 	s, err := scenario.LoadContext(ctx, from, overrides...)
 	if err != nil {
 		return nil, err
-	} else if isFolder(to) || sameFile(from, to) {
-		return nil, fault.BadInput.Errorf("-o %s: want a file for the vector, not a folder or the scenario itself", to)
-	} else if sameFile(inputs, to) {
-		return nil, fault.BadInput.Errorf("-o %s would overwrite the test itself", to)
-	} else if slices.ContainsFunc(s.Files(), func(file string) bool { return sameFile(file, to) }) {
-		return nil, fault.BadInput.Errorf("-o %s would overwrite a file that the scenario reads", to)
+	}
+	if err := outfile.Check(append(s.Files(), from, inputs), vectorFile(to)); err != nil {
+		return nil, err
 	}
 	v := plan(s, to)
 	v.inputs = inputs
@@ -83,16 +78,14 @@ func (v *Vector) Write(ctx context.Context, progress func(cycles int64)) error {
 }
 
 func writeFile(path string, write func(io.Writer) error) error {
-	if err := atomicfile.Write(path, write); err != nil {
+	if err := vectorFile(path).Write(write); err != nil {
 		return fmt.Errorf("%s was not written: %w", path, err)
 	}
 	return nil
 }
 
-func sameFile(a, b string) bool {
-	first, _ := os.Stat(a)
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
+func vectorFile(path string) outfile.File {
+	return outfile.File{Flag: "-o", Path: path, Kind: outfile.Vector}
 }
 
 func isFolder(path string) bool {

@@ -9,10 +9,10 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"hwsim/cosim"
-	"hwsim/experiment/regress"
 	"hwsim/experiment/strength"
 	"hwsim/experiment/target"
 	"hwsim/internal/fault"
+	"hwsim/internal/outfile"
 )
 
 // Shrunk describes a short vector.
@@ -24,9 +24,13 @@ type Shrunk struct {
 
 // Shrink cuts a vector that a design fails to a short one that it fails the same way, and writes that.
 func Shrink(ctx context.Context, options target.Options, on target.Name, from, to string, limit time.Duration) (*Shrunk, error) {
-	if sameFile(from, to) || isFolder(from) || !regress.IsVector(to) {
-		return nil, fault.BadInput.Errorf("shrink takes one vector, and writes another .hwv file; %s cannot become %s", from, to)
-	} else if on == target.Model {
+	if err := outfile.Check([]string{from}, vectorFile(to)); err != nil {
+		return nil, err
+	}
+	if isFolder(from) {
+		return nil, fault.BadInput.Errorf("%s is a folder; name the vector that fails", from)
+	}
+	if on == target.Model {
 		return nil, fault.BadInput.Errorf("shrink needs a target that runs RTL")
 	}
 	design, err := options.Open(ctx, on)

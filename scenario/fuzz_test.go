@@ -19,11 +19,17 @@ import (
 
 // slow tells whether a scenario is of a lawful fabric that takes long to build, or names a file.
 func slow(text, override string) bool {
-	s := defaults()
-	if file, err := tomlfile.Parse("s.toml", text); err != nil || schema.Bind(s, file) != nil {
+	file, err := tomlfile.Parse("s.toml", text)
+	if err != nil {
 		return false
 	}
-	_, _ = s.override(override) // Parse reports what is wrong with it
+	s, err := input{file, []string{override}, map[string]string{}}.read(nil)
+	if err != nil {
+		s, err = input{file, nil, map[string]string{}}.read(nil)
+	}
+	if err != nil {
+		return false
+	}
 	n, k := &s.Network, float64(s.Network.K)
 	nodes := map[string]float64{
 		"fattree": math.Pow(k, float64(n.Levels)), "dragonfly": float64((n.A*n.H + 1) * n.A * n.P), "flatfly": math.Pow(k, float64(n.Dims)) * float64(n.P),

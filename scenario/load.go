@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,8 +18,6 @@ import (
 	"hwsim/internal/textfile"
 	"hwsim/internal/tomlfile"
 )
-
-var schema = tomlfile.Schema{Choices: choices, Member: func(index int) any { return defaultTraffic(index) }}
 
 type keyError = tomlfile.KeyError
 
@@ -61,29 +58,73 @@ func Parse(name, text string, overrides ...string) (*Scenario, error) {
 	default:
 		return nil, err
 	}
-	s := defaults()
-	s.folder = filepath.Dir(name)
-	bad := schema.Bind(s, file)
-	overridden := map[string]string{}
-	for i := 0; bad == nil && i < len(overrides); i++ {
-		path, err := s.override(overrides[i])
-		if err != nil {
-			return nil, fault.BadInput.Errorf("%s: --set %.200s: %w", name, overrides[i], err)
-		}
-		overridden[strings.Join(path, ".")] = overrides[i]
+	in := input{file: file, overrides: overrides, overridden: map[string]string{}}
+	// Text with a unit needs the clock and the width, so a first reading finds those.
+	clocked, err := in.read(nil)
+	if err != nil {
+		return nil, err
 	}
-	given := func(key string) bool { return file.Has(strings.Split(key, ".")...) || overridden[key] != "" }
-	s.given.warmup, s.given.cycles = given("warmup"), given("cycles")
-	if bad = cmp.Or(bad, checkShape(given)); bad == nil {
+	if bad := clocked.setClock(); bad != nil {
+		return nil, in.locate(clocked, bad)
+	}
+	s, err := in.read(clocked.measure)
+	if err != nil {
+		return nil, err
+	}
+	s.Network.LinkRate, s.ClockMHz, s.Switch.Width = clocked.Network.LinkRate, clocked.ClockMHz, clocked.Switch.Width
+	bad := checkShape(s.Given)
+	if bad == nil {
 		bad = s.build()
 	}
-	if bad == nil {
-		return s, nil
+	if bad != nil {
+		return nil, in.locate(s, bad)
 	}
-	if override, ok := overridden[strings.Join(bad.Path, ".")]; ok {
-		return nil, fault.BadInput.Errorf("%s: --set %.200s: %w", name, override, bad.Err)
+	return s, nil
+}
+
+// input is what a user gave: a file, and overrides of its keys.
+type input struct {
+	file       *tomlfile.File
+	overrides  []string
+	overridden map[string]string // the last override of each path
+}
+
+// read returns the defaults with the input on top. Without measure, it passes over text with a unit.
+func (in input) read(measure func(text, unit string) (float64, error)) (*Scenario, error) {
+	member := func(index int) any { return defaultTraffic(index) }
+	schema := tomlfile.Schema{Choices: choices, Member: member, Measure: measure}
+	s := defaults()
+	s.folder = filepath.Dir(in.file.Name)
+	clear(in.overridden)
+	if bad := schema.Bind(s, in.file); bad != nil {
+		return nil, in.locate(s, bad)
 	}
-	return nil, fault.BadInput.Errorf("%s: %.200s: %w", file.Locate(bad.Path...), s.spell(bad.Path), bad.Err)
+	for _, override := range in.overrides {
+		path, err := s.override(schema, override)
+		if err != nil {
+			return nil, in.blameOverride(override, err)
+		}
+		in.overridden[strings.Join(path, ".")] = override
+	}
+	s.given = map[string]bool{}
+	for _, key := range tomlfile.Keys(s) {
+		if in.file.Has(key.Path...) || in.overridden[strings.Join(key.Path, ".")] != "" {
+			s.given[s.spell(key.Path)] = true
+		}
+	}
+	return s, nil
+}
+
+// locate names the override, or the line of the file, that gave a bad key.
+func (in input) locate(s *Scenario, bad *keyError) error {
+	if override, ok := in.overridden[strings.Join(bad.Path, ".")]; ok {
+		return in.blameOverride(override, bad.Err)
+	}
+	return fault.BadInput.Errorf("%s: %.200s: %w", in.file.Locate(bad.Path...), s.spell(bad.Path), bad.Err)
+}
+
+func (in input) blameOverride(override string, err error) error {
+	return fault.BadInput.Errorf("%s: --set %.200s: %w", in.file.Name, override, err)
 }
 
 // Encode writes the scenario with every key given, so that later defaults cannot change it.
@@ -107,7 +148,7 @@ func (s *Scenario) Encode() (string, error) {
 }
 
 // override applies KEY=VALUE, and returns the key's path.
-func (s *Scenario) override(assignment string) (path []string, err error) {
+func (s *Scenario) override(schema tomlfile.Schema, assignment string) (path []string, err error) {
 	key, text, ok := strings.Cut(assignment, "=")
 	if !ok {
 		return nil, errors.New("want KEY=VALUE")
@@ -139,10 +180,17 @@ func (s *Scenario) Group(name string) (index int, err error) {
 
 // spell writes a key's path as --set takes it.
 func (s *Scenario) spell(path []string) string {
-	if len(path) > 1 && suggest.Same(path[0], "traffic") {
-		if i, err := strconv.Atoi(path[1]); err == nil && i < len(s.Traffic) {
-			path = slices.Concat([]string{"traffic", s.Traffic[i].Name}, path[2:])
-		}
+	if i, ok := s.groupOf(path); ok {
+		path = slices.Concat([]string{"traffic", s.Traffic[i].Name}, path[2:])
 	}
 	return strings.Join(path, ".")
+}
+
+// groupOf returns the place in Traffic of the group that a key's path lies in.
+func (s *Scenario) groupOf(path []string) (index int, ok bool) {
+	if len(path) < 2 || !suggest.Same(path[0], "traffic") {
+		return 0, false
+	}
+	index, err := strconv.Atoi(path[1])
+	return index, err == nil && index < len(s.Traffic)
 }

@@ -21,10 +21,10 @@ type Scenario struct {
 	Unit     string  `toml:"unit" choices:"@units"`
 	Tap      string  `toml:"tap,omitempty"`
 	Seed     int64   `toml:"seed" range:"0 9e18"`
-	Warmup   int64   `toml:"warmup" range:"0 1e12"`
-	Cycles   int64   `toml:"cycles" range:"1 1e12"`
+	Warmup   int64   `toml:"warmup" range:"0 1e12" unit:"cycles"`
+	Cycles   int64   `toml:"cycles" range:"1 1e12" unit:"cycles"`
 	ClockMHz float64 `toml:"clock_mhz" range:"0.001 1e6"`
-	Window   int64   `toml:"window" range:"0 1e12"`
+	Window   int64   `toml:"window" range:"0 1e12" unit:"cycles"`
 
 	Switch   Switch    `toml:"switch"`
 	Network  Network   `toml:"network"`
@@ -35,7 +35,8 @@ type Scenario struct {
 	folder      string   // that the files it names are relative to
 	switchNames []string // by number, as a topology file gives them
 	config      fabric.Config
-	given       struct{ warmup, cycles bool }
+	given       map[string]bool
+	notes       []string
 }
 
 // Limits that the tags above state too.
@@ -72,15 +73,15 @@ func choices(tag string) (names []string) {
 // Switch is the table [switch].
 type Switch struct {
 	Ports        int    `toml:"ports" range:"2 64"`
-	Buffer       int    `toml:"buffer" range:"1 65536"`
+	Buffer       int    `toml:"buffer" range:"1 65536" unit:"flits"`
 	Width        int    `toml:"width" range:"8 512"`
 	Lanes        int    `toml:"lanes" range:"0 16"`
 	Speedup      int    `toml:"speedup" range:"1 2"`
-	OutputBuffer int    `toml:"output_buffer" range:"0 4096"`
+	OutputBuffer int    `toml:"output_buffer" range:"0 4096" unit:"flits"`
 	Queues       string `toml:"queues" choices:"voq fifo"`
 	Arbiter      string `toml:"arbiter" choices:"@matchers"`
 	Iterations   int    `toml:"iterations" range:"1 64"`
-	TTW          int    `toml:"ttw" range:"0 16777215"`
+	TTW          int    `toml:"ttw" range:"0 16777215" unit:"cycles"`
 	Nacks        int    `toml:"nacks" range:"1 256"`
 	Rules        int    `toml:"rules" range:"1 4096"`
 	AddressBits  int    `toml:"address_bits" range:"0 20"`
@@ -99,10 +100,11 @@ type Network struct {
 	H             int    `toml:"h" range:"1 63"`
 	File          string `toml:"file,omitempty" path:""`
 	Routing       string `toml:"routing" choices:"@routings"`
-	UGALThreshold int    `toml:"ugal_threshold" range:"0 65535"`
+	UGALThreshold int    `toml:"ugal_threshold" range:"0 65535" unit:"flits"`
 	AllowDeadlock bool   `toml:"allow_deadlock"`
-	LinkLatency   int    `toml:"link_latency" range:"1 10000"`
-	GlobalLatency int    `toml:"global_latency" range:"1 10000"`
+	LinkRate      Rate   `toml:"link_rate,omitzero"`
+	LinkLatency   int    `toml:"link_latency" range:"1 10000" unit:"cycles"`
+	GlobalLatency int    `toml:"global_latency" range:"1 10000" unit:"cycles"`
 
 	Circuit Circuit `toml:"circuit,omitempty"`
 }
@@ -115,10 +117,10 @@ type Circuit struct {
 
 // NIC is the table [nic].
 type NIC struct {
-	Packet    int    `toml:"packet" range:"1 256"`
+	Packet    int    `toml:"packet" range:"1 256" unit:"flits"`
 	Profile   string `toml:"profile" choices:"ideal rdma"`
 	Protocol  string `toml:"protocol" choices:"none ecn srp"`
-	Start     int64  `toml:"protocol_start,omitzero" range:"0 2e12"`
+	Start     int64  `toml:"protocol_start,omitzero" range:"0 2e12" unit:"cycles"`
 	Slots     int    `toml:"slots" range:"2 64"`
 	LabelBits int    `toml:"label_bits" range:"1 16"`
 	Isolation string `toml:"isolation" choices:"none justitia"`
@@ -134,21 +136,21 @@ type NIC struct {
 // SRP is the table [nic.srp].
 type SRP struct {
 	Epsilon    float64 `toml:"epsilon" range:"0 0.9999"`
-	NMax       int     `toml:"n_max" range:"1 65536"`
-	NMin       int     `toml:"n_min" range:"0 1e9"`
+	NMax       int     `toml:"n_max" range:"1 65536" unit:"flits"`
+	NMin       int     `toml:"n_min" range:"0 1e9" unit:"flits"`
 	Overtaking string  `toml:"overtaking" choices:"accept nack"`
 	EarlyDrop  bool    `toml:"early_drop"`
 }
 
 // ECN is the table [nic.ecn].
 type ECN struct {
-	Queue  int `toml:"queue" range:"1 1e8"`
-	Low    int `toml:"low" range:"1 65536"`
-	High   int `toml:"high" range:"1 65536"`
+	Queue  int `toml:"queue" range:"1 1e8" unit:"flits"`
+	Low    int `toml:"low" range:"1 65536" unit:"flits"`
+	High   int `toml:"high" range:"1 65536" unit:"flits"`
 	Step   int `toml:"step" range:"1 65535"`
 	Cap    int `toml:"cap" range:"1 65535"`
-	Period int `toml:"period" range:"1 1e9"`
-	Idle   int `toml:"idle" range:"0 4096"`
+	Period int `toml:"period" range:"1 1e9" unit:"cycles"`
+	Idle   int `toml:"idle" range:"0 4096" unit:"cycles"`
 }
 
 // Stimulus is the table [stimulus]: what gen and verify add to the traffic.
@@ -169,14 +171,14 @@ type Traffic struct {
 	Sources      Nodes     `toml:"sources,omitempty"`
 	Destinations Nodes     `toml:"destinations,omitempty"`
 	Load         float64   `toml:"load" range:"0 1"`
-	Message      int       `toml:"message" range:"1 1e9"`
-	Sizes        []int     `toml:"sizes,omitempty" range:"1 1e9"`
+	Message      int       `toml:"message" range:"1 1e9" unit:"flits"`
+	Sizes        []int     `toml:"sizes,omitempty" range:"1 1e9" unit:"flits"`
 	Weights      []float64 `toml:"weights,omitempty" range:"0 1e15"`
 	Outstanding  int       `toml:"outstanding" range:"0 1e6"`
 	Burst        float64   `toml:"burst" range:"0 1e6"`
-	Start        int64     `toml:"start" range:"0 2e12"`
-	Stop         int64     `toml:"stop,omitzero" range:"1 2e12"`
-	Halt         int64     `toml:"halt,omitzero" range:"1 2e12"`
+	Start        int64     `toml:"start" range:"0 2e12" unit:"cycles"`
+	Stop         int64     `toml:"stop,omitzero" range:"1 2e12" unit:"cycles"`
+	Halt         int64     `toml:"halt,omitzero" range:"1 2e12" unit:"cycles"`
 	Speculative  bool      `toml:"speculative"`
 	Priority     int       `toml:"priority" range:"0 15"`
 
@@ -228,7 +230,7 @@ func (s *Scenario) End() int64 { return s.Warmup + s.Cycles }
 // LeftToTraces tells whether warmup, and cycles, were left out of a scenario that has only traces.
 func (s *Scenario) LeftToTraces() (warmup, cycles bool) {
 	only := !slices.ContainsFunc(s.Traffic, func(t Traffic) bool { return t.Pattern != "trace" })
-	return only && !s.given.warmup, only && !s.given.cycles
+	return only && !s.Given("warmup"), only && !s.Given("cycles")
 }
 
 // SetCycles changes Cycles, and checks what depends on it.

@@ -10,27 +10,27 @@ import (
 
 // RDMA is the table [nic.rdma].
 type RDMA struct {
-	RequestNs    float64 `toml:"request_ns" range:"0 1e6"`
-	PairNs       float64 `toml:"pair_ns" range:"0 1e6"`
-	TurnBytes    int     `toml:"turn_bytes" range:"1 16777216"`
+	RequestNs    float64 `toml:"request_ns" range:"0 1e6" unit:"ns"`
+	PairNs       float64 `toml:"pair_ns" range:"0 1e6" unit:"ns"`
+	TurnBytes    int     `toml:"turn_bytes" range:"1 16777216" unit:"bytes"`
 	TurnRequests int     `toml:"turn_requests" range:"1 256"`
-	PostNs       float64 `toml:"post_ns" range:"0 1e6"`
-	JitterNs     float64 `toml:"jitter_ns" range:"0 1e6"`
-	PollNs       float64 `toml:"poll_ns" range:"0 1e9"`
-	SpinNs       float64 `toml:"spin_ns" range:"0 1e12"`
-	WakeNs       float64 `toml:"wake_ns" range:"0 1e9"`
+	PostNs       float64 `toml:"post_ns" range:"0 1e6" unit:"ns"`
+	JitterNs     float64 `toml:"jitter_ns" range:"0 1e6" unit:"ns"`
+	PollNs       float64 `toml:"poll_ns" range:"0 1e9" unit:"ns"`
+	SpinNs       float64 `toml:"spin_ns" range:"0 1e12" unit:"ns"`
+	WakeNs       float64 `toml:"wake_ns" range:"0 1e9" unit:"ns"`
 }
 
 // Justitia is the table [nic.justitia].
 type Justitia struct {
-	TargetUs       float64 `toml:"target_us" range:"0 1e9"`
-	PeriodUs       float64 `toml:"period_us" range:"0.001 1e9"`
+	TargetUs       float64 `toml:"target_us" range:"0 1e9" unit:"us"`
+	PeriodUs       float64 `toml:"period_us" range:"0.001 1e9" unit:"us"`
 	Samples        int     `toml:"samples" range:"1 1e6"`
-	ReferenceBytes int     `toml:"reference_bytes" range:"1 65536"`
+	ReferenceBytes int     `toml:"reference_bytes" range:"1 65536" unit:"bytes"`
 	MaxRate        float64 `toml:"max_rate" range:"0.001 1"`
 	StepMBps       float64 `toml:"step_mb_per_s" range:"0 1e9"`
-	TokenBytes     int     `toml:"token_bytes" range:"1 16777215"`
-	ChunkBytes     int     `toml:"chunk_bytes" range:"1 16777215"`
+	TokenBytes     int     `toml:"token_bytes" range:"1 16777215" unit:"bytes"`
+	ChunkBytes     int     `toml:"chunk_bytes" range:"1 16777215" unit:"bytes"`
 	TokenOps       int     `toml:"token_ops" range:"1 16777215"`
 	Bank           int     `toml:"bank" range:"1 255"`
 }
@@ -48,13 +48,6 @@ var (
 
 // lagBits lets an injection scheduler make up for stalls of 16 million cycles.
 const lagBits = 24
-
-func (s *Scenario) cycles(nanoseconds float64) int64 {
-	return int64(math.Round(nanoseconds * s.ClockMHz / 1000))
-}
-
-// Flits returns those that hold that many bytes.
-func (s *Scenario) Flits(bytes int) int { return (8*bytes + s.Switch.Width - 1) / s.Switch.Width }
 
 // Execution returns the execution unit of the profile rdma, at the scenario's clock and width.
 func (s *Scenario) Execution() hwmodel.ExecutionConfig {

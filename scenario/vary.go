@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"hwsim/internal/fault"
+	"hwsim/internal/quantity"
 	"hwsim/internal/suggest"
 )
 
@@ -92,23 +93,14 @@ func split(text string, separator rune) (parts []string) {
 	return parts
 }
 
-// axisValues counts in exact fractions, so that 0.1:0.3:0.1 ends on 0.3.
 func axisValues(text string, limit int) (values []string, err error) {
-	if values = split(text, ','); slices.Contains(values, "") {
+	values = split(text, ',')
+	if slices.Contains(values, "") {
 		return nil, errors.New("want KEY=A,B,C or KEY=FROM:TO:STEP, with no value empty")
-	} else if bounds := split(text, ':'); len(bounds) > 1 && len(values) == 1 {
-		values = nil
-		var numbers []*big.Rat
-		for _, bound := range bounds {
-			if n, ok := new(big.Rat).SetString(bound); ok && n.Num().BitLen() < 64 && n.Denom().BitLen() < 64 {
-				numbers = append(numbers, n)
-			}
-		}
-		if len(bounds) != 3 || len(numbers) != 3 || numbers[2].Sign() <= 0 || numbers[0].Cmp(numbers[1]) > 0 {
-			return nil, errors.New("want KEY=A,B,C, or KEY=FROM:TO:STEP counting upwards")
-		}
-		for n := numbers[0]; n.Cmp(numbers[1]) <= 0 && len(values) <= limit; n.Add(n, numbers[2]) {
-			values = append(values, strings.TrimSuffix(strings.TrimRight(n.FloatString(19), "0"), "."))
+	}
+	if bounds := split(text, ':'); len(bounds) > 1 && len(values) == 1 {
+		if values, err = rangeValues(bounds, limit); err != nil {
+			return nil, err
 		}
 	}
 	if len(values) > limit {
@@ -116,4 +108,28 @@ func axisValues(text string, limit int) (values []string, err error) {
 	}
 	seen := map[string]int{}
 	return slices.DeleteFunc(values, func(value string) bool { seen[value]++; return seen[value] > 1 }), nil
+}
+
+// rangeValues returns those of FROM:TO:STEP, and stops once it is past the limit.
+// It counts in exact fractions, so that 0.1:0.3:0.1 ends on 0.3.
+func rangeValues(bounds []string, limit int) (values []string, err error) {
+	var numbers []*big.Rat
+	_, unit := quantity.Split(bounds[0])
+	for _, bound := range bounds {
+		number, own := quantity.Split(bound)
+		n, ok := new(big.Rat).SetString(number)
+		if ok && own != unit {
+			return nil, errors.New("want FROM, TO and STEP in one unit, as in 1us:5us:0.5us")
+		}
+		if ok && n.Num().BitLen() < 64 && n.Denom().BitLen() < 64 {
+			numbers = append(numbers, n)
+		}
+	}
+	if len(bounds) != 3 || len(numbers) != 3 || numbers[2].Sign() <= 0 || numbers[0].Cmp(numbers[1]) > 0 {
+		return nil, errors.New("want KEY=A,B,C, or KEY=FROM:TO:STEP counting upwards")
+	}
+	for n := numbers[0]; n.Cmp(numbers[1]) <= 0 && len(values) <= limit; n.Add(n, numbers[2]) {
+		values = append(values, strings.TrimSuffix(strings.TrimRight(n.FloatString(19), "0"), ".")+unit)
+	}
+	return values, nil
 }

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 
 	"hwsim/experiment/figure"
 	"hwsim/experiment/report"
+	"hwsim/internal/quantity"
 	"hwsim/scenario"
 )
 
@@ -24,8 +26,9 @@ func newGrid(axes []scenario.Axis) grid {
 	best := 0
 	for i, a := range axes {
 		rank := len(a.Values)
-		if rank > 1 && numbers(a) != nil {
-			if rank += scenario.MaxPoints; leaf(a.Key) == "load" {
+		if values, _ := numbers(a); len(values) > 1 {
+			rank += scenario.MaxPoints
+			if leaf(a.Key) == "load" {
 				rank += scenario.MaxPoints
 			}
 		}
@@ -39,17 +42,29 @@ func newGrid(axes []scenario.Axis) grid {
 // leaf returns a key's last part.
 func leaf(key string) string { return strings.ToLower(key[strings.LastIndex(key, ".")+1:]) }
 
-// numbers returns an axis's values, if all are numbers.
-func numbers(a scenario.Axis) (values []float64) {
-	for _, text := range a.Values {
-		value, err := strconv.ParseFloat(text, 64)
-		if err != nil || math.IsNaN(value-value) {
-			return nil
+// numbers returns an axis's values, if all are plain numbers, or all are times, sizes or rates.
+// The latter are given in the unit of the first, which it returns too.
+func numbers(a scenario.Axis) (values []float64, unit string) {
+	plain := func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }
+	_, unit = quantity.Split(unquoted(a.Values[0]))
+	for _, read := range []func(string) (float64, error){plain, quantity.Nanoseconds, quantity.Bytes, quantity.Gbps} {
+		one, err := read("1" + unit)
+		if err != nil {
+			continue
 		}
-		values = append(values, value)
+		for _, text := range a.Values {
+			value, err := read(unquoted(text))
+			if err != nil || math.IsNaN(value-value) {
+				return nil, ""
+			}
+			values = append(values, value/one)
+		}
+		return values, unit
 	}
-	return values
+	return nil, ""
 }
+
+func unquoted(text string) string { return strings.Trim(text, `"'`) }
 
 // stride returns the points between two values of an axis.
 func (g grid) stride(axis int) int {
@@ -109,12 +124,14 @@ func (g grid) xAxis() (axis figure.Axis, at func(point int) float64) {
 		return figure.Named("", "as given"), func(int) float64 { return 0 }
 	}
 	a := g.axes[g.x]
-	if axis.Label = a.Key; leaf(a.Key) == "load" {
+	values, unit := numbers(a)
+	unit = cmp.Or(unit, units[leaf(a.Key)])
+	axis.Label = a.Key
+	if leaf(a.Key) == "load" {
 		axis.Label = "Load of " + strings.TrimSuffix(strings.TrimPrefix(a.Key, "traffic."), ".load") + " " + report.Rate
-	} else if unit := units[leaf(a.Key)]; unit != "" {
+	} else if unit != "" && values != nil {
 		axis.Label += " (" + unit + ")"
 	}
-	values := numbers(a)
 	if len(values) < 2 {
 		return figure.Named(axis.Label, a.Values...), func(point int) float64 { return float64(g.value(point, g.x)) }
 	}

@@ -41,6 +41,7 @@ type checked struct {
 	rows         int64 // that one seed gives
 	cost         float64
 	files        []string
+	lacks        []string // for each axis, what its key would need to have an effect
 	err          error
 }
 
@@ -60,6 +61,9 @@ func (s *Sweep) check(ctx context.Context, p point) checked {
 	}
 	for _, g := range base.Fabric().Groups {
 		c.cost += float64(c.cycles) * float64(len(g.Sources)) * g.Load
+	}
+	for _, a := range s.runs.axes {
+		c.lacks = append(c.lacks, base.Lacks(a.Key))
 	}
 	c.digest, c.err = digest(base)
 	return c
@@ -118,17 +122,24 @@ func (p *Plan) add(i int, at point) {
 	}
 }
 
-// checkEffects refuses an axis that never changes the scenario, as switch.ports does not on a fat tree.
+// checkEffects refuses an axis that has no effect at any point, as switch.ports has none on a fat tree.
 func (p *Plan) checkEffects() error {
 	g := p.sweep.runs
 	for axis, a := range g.axes {
-		matters := len(a.Values) == 1
+		if len(a.Values) == 1 {
+			continue
+		}
+		usable := func(c checked) bool { return c.err == nil && c.lacks[axis] == "" }
+		if !slices.ContainsFunc(p.points[:len(g.points)], usable) {
+			return fault.BadInput.Errorf("--vary %s: it has no effect without %s", a.Key, p.points[p.firstPoint].lacks[axis])
+		}
+		matters := false
 		for i := 0; i < len(g.points) && !matters; i++ {
 			c, other := p.points[i], p.points[i-g.value(i, axis)*g.stride(axis)]
 			matters = c.digest != other.digest || c.seed != other.seed
 		}
 		if !matters {
-			return fault.BadInput.Errorf("--vary %s: all its values give the same scenario, since they are equal, or the key has no effect or is decided by another", a.Key)
+			return fault.BadInput.Errorf("--vary %s: all its values give the same scenario, since they are equal, or the key is decided by another", a.Key)
 		}
 	}
 	return nil

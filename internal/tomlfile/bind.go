@@ -31,11 +31,13 @@ func (e *KeyError) Under(keys ...string) *KeyError {
 }
 
 // Schema says what a struct's tags cannot. A field has the tag `toml` for its key, and may have
-// `range` for its least and greatest number, `choices` for its texts, `most` for its tables,
-// and `path` if it names files.
+// `range` for its least and greatest number, `unit` for what that counts, `choices` for its texts,
+// `most` for its tables, and `path` if it names files.
 type Schema struct {
 	Choices func(tag string) []string // if nil, the tag's words
 	Member  func(index int) any       // the defaults of one in a list of tables
+	// Measure reads text, such as "1us", as a number of a field's unit. If it is nil, such a field is left as it was.
+	Measure func(text, unit string) (float64, error)
 }
 
 // Bind fills a struct from a file. The fields that it does not give keep their values.
@@ -65,8 +67,10 @@ func (s Schema) Set(into any, key []string, text string) (path []string, err err
 
 func typed(text string, kind reflect.Kind) any {
 	if kind != reflect.String {
-		if f, err := Parse("", "value = "+strings.ToLower(text)); err == nil && len(f.document) == 1 {
-			return f.document["value"]
+		for _, spelt := range []string{text, strings.ToLower(text)} {
+			if f, err := Parse("", "value = "+spelt); err == nil && len(f.document) == 1 {
+				return f.document["value"]
+			}
 		}
 	}
 	if number, err := strconv.ParseFloat(text, 64); err == nil && kind == reflect.Float64 {
@@ -91,7 +95,7 @@ func (b binder) bind(to reflect.Value, tags reflect.StructTag, value any) *KeyEr
 	case *string:
 		*target, err = b.text(tags, value)
 	case *int, *int64, *float64:
-		err = bindNumber(to, tags, value)
+		err = b.number(to, tags, value)
 	case *[]int, *[]float64, *[]string:
 		return b.list(to, tags, value)
 	case *any:
@@ -148,6 +152,26 @@ func (b binder) text(tags reflect.StructTag, value any) (string, error) {
 		return suggest.Find("value", text, strings.Fields(tag))
 	}
 	return suggest.Find("value", text, b.Choices(tag))
+}
+
+// number stores one, which may be written as text with a unit if the field has one.
+func (b binder) number(to reflect.Value, tags reflect.StructTag, value any) error {
+	text, isText := value.(string)
+	unit := tags.Get("unit")
+	if !isText || unit == "" {
+		return bindNumber(to, tags, value)
+	}
+	if b.Measure == nil {
+		return nil
+	}
+	measured, err := b.Measure(text, unit)
+	if err != nil {
+		return fmt.Errorf("%w; or give a number of %s, without quotes", err, unit)
+	}
+	if err := bindNumber(to, tags, measured); err != nil {
+		return fmt.Errorf("%.40q in %s: %w", text, unit, err)
+	}
+	return nil
 }
 
 func bindNumber(to reflect.Value, tags reflect.StructTag, value any) error {

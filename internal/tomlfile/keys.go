@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"hwsim/internal/suggest"
@@ -52,4 +53,34 @@ func homeOf(table reflect.Type, key string) string {
 		}
 	}
 	return ""
+}
+
+// Key is one that holds a value, not a table. A member of a list of tables appears in its path as an index.
+type Key struct {
+	Path  []string
+	Tag   reflect.StructTag
+	Value reflect.Value
+}
+
+// Keys lists those of the struct that root points to, in the order of its fields.
+func Keys(root any) []Key { return keysUnder(Key{Value: reflect.ValueOf(root).Elem()}) }
+
+func keysUnder(at Key) (keys []Key) {
+	under := func(name string, tag reflect.StructTag, value reflect.Value) []Key {
+		return keysUnder(Key{append(slices.Clip(at.Path), name), tag, value})
+	}
+	fields := fieldsOf(at.Value.Type())
+	switch {
+	case len(fields) == 0:
+		return []Key{at}
+	case at.Value.Kind() == reflect.Slice:
+		for i := range at.Value.Len() {
+			keys = append(keys, under(strconv.Itoa(i), at.Tag, at.Value.Index(i))...)
+		}
+	default:
+		for _, f := range fields {
+			keys = append(keys, under(keyOf(f), f.Tag, at.Value.FieldByIndex(f.Index))...)
+		}
+	}
+	return keys
 }

@@ -42,6 +42,16 @@ setundef -undriven -anyseq; write_aiger -ascii -symbols product`
 
 // Circuit elaborates a module, and runs commands that must leave it flat and made of gates.
 func (y *Yosys) Circuit(ctx context.Context, rtl *verilator.Sources, top string, params []pins.Param, commands string) (*aig.Circuit, error) {
+	text, err := y.Product(ctx, rtl, top, params, commands+"\n"+lowering)
+	if err != nil {
+		return nil, err
+	}
+	return aig.Parse(string(text))
+}
+
+// Product elaborates a module, and runs commands that must write the file "product", which it returns.
+func (y *Yosys) Product(ctx context.Context, rtl *verilator.Sources, top string, params []pins.Param,
+	commands string) ([]byte, error) {
 	files, err := verilog.Modules(rtl.Files, top)
 	if err != nil {
 		return nil, fault.Unchecked.Errorf("the RTL in %s: %w", rtl.Origin, err)
@@ -54,7 +64,7 @@ func (y *Yosys) Circuit(ctx context.Context, rtl *verilator.Sources, top string,
 		}
 		script += " " + top + "\n"
 	}
-	script += fmt.Sprintf("hierarchy -check -top %s\n%s\n%s\n", top, commands, lowering)
+	script += fmt.Sprintf("hierarchy -check -top %s\n%s\n", top, commands)
 	path, err := y.cache.Get(ctx, top+"-"+cache.Digest(y.Identity, rtl.Files.Digest(), script), func(work, _ string) error {
 		if y.OnBuild != nil {
 			y.OnBuild()
@@ -71,9 +81,5 @@ func (y *Yosys) Circuit(ctx context.Context, rtl *verilator.Sources, top string,
 	if err != nil {
 		return nil, err
 	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return aig.Parse(string(text))
+	return os.ReadFile(path)
 }

@@ -19,7 +19,7 @@ func reproduceCommand(shared *common) *cobra.Command {
 		Short: "Repeat published studies, and say which of their claims hold",
 		Long: `Repeat published studies, and say which of their claims hold. With none named, all run.
 A target is something that hwsim promises, and one that does not hold exits 1.
-A comparison only sets a published result beside ours.
+A comparison only sets a published result beside ours. Calibration is what the model was fitted to.
 
 Studies:`,
 		Example: `  hwsim reproduce --out studies

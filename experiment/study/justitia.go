@@ -113,7 +113,7 @@ func justitiaTable(l *lab) error {
 	}
 	fitted, predicted := figure.Series{Name: "Fitted", NoLine: true}, figure.Series{Name: "Predicted", NoLine: true}
 	for i, c := range cells {
-		note, kind, points := l.target, "Fit", &fitted.Points
+		note, kind, points := l.calibrate, "Fit", &fitted.Points
 		if i >= len(fittedCells) {
 			note, kind, points = l.compare, "Prediction", &predicted.Points
 		}

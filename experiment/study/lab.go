@@ -117,5 +117,10 @@ func (l *lab) compare(claim, published, measured string, holds bool) {
 	l.claims = append(l.claims, Claim{l.study.Name, Comparison, claim, published, measured, holds})
 }
 
+// calibrate notes a published result that the model's constants were fitted to.
+func (l *lab) calibrate(claim, published, measured string, fits bool) {
+	l.claims = append(l.claims, Claim{l.study.Name, Calibration, claim, published, measured, fits})
+}
+
 // show adds to the study's page.
 func (l *lab) show(section figure.Section) { l.sections = append(l.sections, section) }

@@ -34,3 +34,11 @@ func TestJustitiaAndPhasesNeedTheirMechanisms(t *testing.T) {
 		}
 	}
 }
+
+func TestFittedRowsAreNoTargets(t *testing.T) {
+	report := Report{Claims: reproduce(t, "justitia", Options{}, "warmup=0 cycles=1", justitiaTable)}
+	_, targets := report.Count(Target)
+	if _, calibrations := report.Count(Calibration); targets != 0 || calibrations != len(fittedCells) {
+		t.Errorf("%d targets and %d rows of calibration", targets, calibrations)
+	}
+}

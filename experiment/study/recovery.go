@@ -17,7 +17,7 @@ func init() {
 		Text: "Postigo et al. (SNTA 2024) found that the damage of a hot spot lasts, and keeps growing after its cause has stopped; that topologies differ in it; " +
 			"and that a countermeasure must act fast. Only their abstract was at hand, so the sizes, loads and routings here are hwsim's own. " +
 			"Forty of about 1,000 nodes overload one tenfold, while the rest exchange uniform traffic at 0.4.",
-		experiments: []func(*lab) error{recoveryByLength, recoveryTrees, recoveryBoundary},
+		experiments: []func(*lab) error{recoveryByLength, recoveryByRouting, recoveryTrees, recoveryBoundary},
 	})
 }
 
@@ -35,13 +35,8 @@ var networks = []network{
 	{"Flatfly, UGAL", "fly-UGAL", trial{"flatfly.toml", "network.routing=ugal"}},
 }
 
-// The places of the networks.
-const (
-	fatTree = iota
-	dragonfly
-	flatFly
-	flatFlyUGAL
-)
+// fatTree is its place among the networks.
+const fatTree = 0
 
 func networkNames() []string { return values(networks, func(n network) string { return n.name }) }
 
@@ -91,13 +86,13 @@ var (
 	courseAxis, courseSpans = onsetAxis(-3000, 45_000), []figure.Span{{Name: "hot spot", To: shownLength}}
 )
 
-// shownLength is that of the hot spot whose course is drawn.
-const shownLength = 4000
+// The hot spot whose course is drawn, and the longest.
+const shownLength, longestLength = 4000, 8000
 
 func above(bound float64) func(float64) bool { return func(x float64) bool { return x > bound } }
 
 func recoveryByLength(l *lab) error {
-	lengths := []float64{0, 1000, 2000, shownLength, 8000}
+	lengths := []float64{0, 1000, 2000, shownLength, longestLength}
 	runs, err := each(l, networks, func(n network) ([]*experiment.Result, error) {
 		return each(l, lengths, func(cycles float64) (*experiment.Result, error) { return l.run(n.file, n.settings, lasting(cycles)) })
 	})
@@ -105,19 +100,12 @@ func recoveryByLength(l *lab) error {
 		return err
 	}
 	shown, longest := column(runs, slices.Index(lengths, shownLength)), column(runs, len(lengths)-1)
-	calm, depths, after, worst := values(column(runs, 0), depth), values(longest, depth), values(longest, outlasts), values(shown, worstAt)
+	calm, after, worst := values(column(runs, 0), depth), values(longest, outlasts), values(shown, worstAt)
 	l.target("With no hot spot, no network drops by 5%", ownGoal, byNetwork(calm, inPercent), all(calm, func(d float64) bool { return d < 5 }))
 	l.target("Cycles that damage outlasts a hot spot of 8000", "it lasts", byNetwork(after, inCycles), all(after, above(0)))
 	times := values(slices.Concat(runs...), duration)
 	l.target("Every network recovers from each; the longest takes", ownGoal, inCycles(slices.Max(times)), slices.Max(times) > 0)
 	l.compare("The worst comes after one of 4000 has ended, at", "it keeps growing", byNetwork(worst, inCycles), all(worst, above(shownLength)))
-	l.compare("Depths after one of 8000 span over 10 points", "topologies differ", byNetwork(depths, inPercent), slices.Max(depths)-slices.Min(depths) > 10)
-	for _, fly := range []int{flatFly, flatFlyUGAL} {
-		others := min(depths[fatTree], depths[dragonfly])
-		l.compare(networks[fly].name+": depth, against the best other", "most resilient", spell("%.0f%%", depths[fly], others), depths[fly] < others)
-		others = min(after[fatTree], after[dragonfly])
-		l.compare(networks[fly].name+": damage lasts half as long", "always quickly", spell("%.0f", after[fly], others), after[fly] <= others/2)
-	}
 
 	course := figure.Lines{X: courseAxis, Y: figure.Axis{Label: "Bystanders' throughput (flits per cycle)"}, Spans: courseSpans}
 	for i, r := range shown {

@@ -12,8 +12,9 @@ type Kind string
 
 // The kinds.
 const (
-	Target     Kind = "target"     // hwsim promises it
-	Comparison Kind = "comparison" // it only sets a published result beside ours
+	Target      Kind = "target"      // hwsim promises it
+	Comparison  Kind = "comparison"  // it only sets a published result beside ours
+	Calibration Kind = "calibration" // the model was fitted to it, so it is no evidence
 )
 
 // Claim is a statement, and its verdict.
@@ -66,6 +67,9 @@ func (r *Report) summary() string {
 	if comparisons > 0 {
 		text += fmt.Sprintf(" %d of %d comparisons agree.", agreeing, comparisons)
 	}
+	if fitting, calibrations := r.Count(Calibration); calibrations > 0 {
+		text += fmt.Sprintf(" %d of %d rows of calibration fit.", fitting, calibrations)
+	}
 	if len(r.Overrides) > 0 {
 		text += fmt.Sprintf(" Every run had %s.", strings.Join(r.Overrides, " and "))
 	}
@@ -78,7 +82,7 @@ func (c Claim) cells() []string {
 	verdict := "NO"
 	if c.Holds {
 		verdict = "yes"
-	} else if c.Kind == Comparison {
+	} else if c.Kind != Target {
 		verdict = "no"
 	}
 	return []string{string(c.Kind), c.Claim, c.Published, c.Measured, verdict}

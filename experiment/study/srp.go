@@ -13,17 +13,23 @@ func init() {
 		Text: "An overloaded destination fills a lossless fabric's buffers backwards, and stalls flows that have nothing to do with it. ECN acts after that. " +
 			"SRP (Jiang, Becker, Michelogiannakis and Dally, HPCA 2012) books the destination's time first, and hides that exchange behind packets that may be dropped. " +
 			"These are its authors' experiments on 256 nodes. The paper's plotted values were not at hand, so the comparisons test its orderings.",
-		experiments: []func(*lab) error{srpCombined, srpHotSpot, srpStep, srpBurst, srpUniform, srpByMessage, srpByBudget},
+		experiments: []func(*lab) error{
+			srpTuning, srpCombined, srpBySenders, srpHotSpot, srpStep, srpBurst, srpUniform, srpByMessage, srpByBudget,
+		},
 	})
 }
 
-var protocols, protocolNames = set("nic.protocol", "none", "ecn", "srp"), []string{"No control", "ECN", "SRP"}
+var (
+	protocols     = set("nic.protocol", "none", "ecn", "srp")
+	protocolNames = []string{"No control", "ECN", "SRP", "Tuned ECN"}
+)
 
 // The places of the protocols.
 const (
 	withNone = iota
 	withECN
 	withSRP
+	withTunedECN
 )
 
 // fourfold makes combined.toml a milder hot spot among busier bystanders.
@@ -44,7 +50,7 @@ func kept(r *experiment.Result) float64 { return accepted(r) / r.Traffic[0].Offe
 func firstLatency(r *experiment.Result) float64 { return latency(r.Traffic[0]) }
 
 func srpCombined(l *lab) error {
-	runs, err := l.grid("combined.toml", protocols, []string{fourfold, ""})
+	runs, err := contest(l, "combined.toml", []string{fourfold, ""})
 	if err != nil {
 		return err
 	}
@@ -74,13 +80,15 @@ func srpCombined(l *lab) error {
 
 func srpHotSpot(l *lab) error {
 	const fromReset = "warmup=0 cycles=600000 window=15000"
-	runs, err := l.grid("hotspot.toml", protocols, []string{"", fromReset, fromReset + " traffic.hot.load=0.1", "switch.ttw=0"})
+	runs, err := contest(l, "hotspot.toml", []string{"", fromReset, fromReset + " traffic.hot.load=0.1", "switch.ttw=0"})
 	if err != nil {
 		return err
 	}
 	scheduled, ecn, srp := hotBusy(runs[withSRP][3]), hot(runs[withECN][0]).Fairness, hot(runs[withSRP][0]).Fairness
 	l.saturates("Reservations fill a node to 1 / (1 + epsilon)", 1/1.05, scheduled)
 	l.compare("Jain's index of a hot node's senders: SRP, ECN", "SRP is fairer", spell("%.4f", srp, ecn), srp > ecn)
+	tuned := hot(runs[withTunedECN][0]).Fairness
+	l.compare("The same: SRP, tuned ECN", "SRP is fairer", spell("%.4f", srp, tuned), srp > tuned)
 	busy := func(p experiment.Point) float64 { return hotSenders * p.Accepted }
 	lines := figure.Lines{X: figure.Axis{Label: "Time (cycles)"}, Y: figure.Axis{Label: "Hot node busy (share of cycles)", Max: 1.05}}
 	for p, r := range column(runs, 1) {
@@ -130,7 +138,7 @@ func transient(runs []*experiment.Result, cause figure.Span, x figure.Axis, high
 }
 
 func srpStep(l *lab) error {
-	runs, err := l.grid("step.toml", protocols, []string{""})
+	runs, err := contest(l, "step.toml", []string{""})
 	if err != nil {
 		return err
 	}
@@ -138,6 +146,8 @@ func srpStep(l *lab) error {
 	srpWorst, srpCycles := disturbance(runs[withSRP][0])
 	l.target("Step: bystanders' worst latency is lower: SRP, ECN", "SRP responds sooner", spell("%.2fx", srpWorst, ecnWorst), srpWorst < ecnWorst)
 	l.target("It is over 1.5x for fewer cycles: SRP, ECN", "SRP responds sooner", spell("%.0f", srpCycles, ecnCycles), srpCycles < ecnCycles)
+	tunedWorst, _ := disturbance(runs[withTunedECN][0])
+	l.compare("Worst latency is lower: SRP, tuned ECN", "SRP responds sooner", spell("%.2fx", srpWorst, tunedWorst), srpWorst < tunedWorst)
 	l.compare("SRP responds within 2 us, at 1 GHz", "almost at once", spell("%.0f us", srpCycles/1000), srpCycles <= 2000)
 	l.compare("ECN needs 100 us or more", "hundreds of us", spell("%.0f us", ecnCycles/1000), ecnCycles >= 100_000)
 	l.show(figure.Section{Title: "Step", Panels: []figure.Panel{{
@@ -149,14 +159,15 @@ func srpStep(l *lab) error {
 
 func srpBurst(l *lab) error {
 	sizes := []float64{256, 1024}
-	runs, err := l.grid("burst.toml", protocols, set("traffic.hot.message", sizes...))
+	runs, err := contest(l, "burst.toml", set("traffic.hot.message", sizes...))
 	if err != nil {
 		return err
 	}
 	section := figure.Section{Title: "Burst"}
 	for i, size := range sizes {
 		worst := values(column(runs, i), func(r *experiment.Result) float64 { worst, _ := disturbance(r); return worst })
-		l.compare(spell("Bursts of %g flits: worst latency is lower: SRP, ECN", size), "SRP responds sooner", spell("%.2fx", worst[withSRP], worst[withECN]), worst[withSRP] < worst[withECN])
+		l.compare(spell("Bursts of %g flits: worst latency is lower: SRP, ECN, tuned ECN", size), "SRP responds sooner",
+			spell("%.2fx", worst[withSRP], worst[withECN], worst[withTunedECN]), worst[withSRP] < min(worst[withECN], worst[withTunedECN]))
 		section.Panels = append(section.Panels, figure.Panel{
 			File: spell("burst-%g.svg", size), Caption: spell("The same traffic, and forty nodes each send one message of %g flits to one node.", size),
 			Figure: transient(column(runs, i), figure.Span{Name: "burst"}, onsetAxis(-10_000, 60_000), 20_000),

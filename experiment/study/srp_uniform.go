@@ -25,7 +25,7 @@ func slowdown(runs, baselines []*experiment.Result) (ratios []float64) {
 
 func srpUniform(l *lab) error {
 	loads := []float64{0.1, 0.3, 0.5, 0.6, 0.7, 0.8, 1}
-	runs, err := l.grid("uniform.toml", protocols, set("traffic.main.load", loads...))
+	runs, err := contest(l, "uniform.toml", set("traffic.main.load", loads...))
 	if err != nil {
 		return err
 	}
@@ -35,6 +35,8 @@ func srpUniform(l *lab) error {
 	l.target("At full load SRP accepts 0.85 or more", ownGoal, spell("%.3f", accepted(full[withSRP])), accepted(full[withSRP]) >= 0.85)
 	l.compare("Uniform 8-packet messages, full load: SRP, ECN accept", "SRP more, if bursty", spell("%.3f", accepted(full[withSRP]), accepted(full[withECN])),
 		accepted(full[withSRP]) > accepted(full[withECN]))
+	l.compare("The same: SRP, tuned ECN", "SRP more, if bursty", spell("%.3f", accepted(full[withSRP]), accepted(full[withTunedECN])),
+		accepted(full[withSRP]) > accepted(full[withTunedECN]))
 	l.compare("Load 0.5, 256 flits: latency within 10% of no control", "it matches", spell("%.3fx", ratios[2]), ratios[2] <= 1.1)
 	dropped, control := float64(high.Flits.Dropped), float64(high.Packets.Control)
 	l.compare("Load 0.8: dropped flits over control flits", "drops cost most", spell("%.1fx", dropped/control), dropped > control)
@@ -49,7 +51,7 @@ func srpUniform(l *lab) error {
 }
 
 func srpByMessage(l *lab) error {
-	sizes, names := []float64{32, 64, 128, 256, 1024}, append(slices.Clip(protocolNames), "SRP, hwsim's defaults")
+	sizes, names := []float64{32, 64, 128, 256, 1024}, append(slices.Clip(protocolNames[:withTunedECN]), "SRP, hwsim's defaults")
 	const withDefaults = withSRP + 1
 	runs, err := l.grid("uniform.toml", with(append(slices.Clip(protocols), srpDefaults), "traffic.main.load=0.3"), set("traffic.main.message", sizes...))
 	if err != nil {

@@ -1,7 +1,14 @@
 package hwmodel
 
-// MaxSlots bounds a NIC's messages in progress, its queue pairs, and the packets of a chunk.
-const MaxSlots = 64
+import "math"
+
+// Limits on a NIC.
+const (
+	MaxSlots        = 4096 // messages in progress
+	MaxPairs        = 64   // queue pairs
+	MaxChunkPackets = 64
+	maxThrottles    = 64 // destinations that ECN slows at one time
+)
 
 // ReceiveDelay runs from a packet's last flit on a NIC's pins to the first
 // decision that knows of the packet.
@@ -37,9 +44,24 @@ type NICConfig struct {
 type SRPConfig struct {
 	MinFlits      int // a shorter message needs no reservation
 	ChunkPackets  int // covered by one reservation
+	Window        int // a reserved message waits while those active for its destination have this many flits
 	Epsilon       Epsilon
 	TimeBits      int  // of the reservation arbiter
 	NackOvertaken bool // refuse a speculative packet that overtook its reservation
+}
+
+// pipelines tells whether a destination may have several of a source's reservations at a time.
+func (c *SRPConfig) pipelines() bool { return c.Window > 1 }
+
+// LongestRequest returns the flits of the longest lossless work request that keeps the link full. A slot has one
+// reservation at a time, so with a window a host posts a longer message in pieces.
+func (c *NICConfig) LongestRequest() int {
+	if !c.SRP.pipelines() {
+		return math.MaxInt32
+	}
+	chunk := c.SRP.ChunkPackets * c.MaxPacket
+	chunks := max((c.SRP.MinFlits+chunk-1)/chunk, 1) // a piece must be long enough to be reserved
+	return chunks * chunk
 }
 
 // Work is a work request at the head of a queue pair.
@@ -58,21 +80,18 @@ type Work struct {
 // packets and credits that have come, and then calls Choose, Admit and Issue.
 type NIC struct {
 	*NICConfig
-	used, active uint64 // masks of slots; an active one still has packets to send or resend
-	allSlots     uint64
-	freeAt       int64  // the first cycle after the packet on the link
-	draining     uint64 // the slot that is done when that packet has been read
-	turn         uint64 // counts the times that a slot went to the back of the line
-	slots        []slot
-	open         uint32 // the lanes with credits for the largest packet
-	posting      RRArbiter
-	Address      uint32
-	lossless     uint8 // lanes
-	replies      Queue
-	pool         *Pool
-
-	// Completed has a bit for each slot whose message is done. The owner clears it.
-	Completed uint64
+	slots    []slot
+	line     line    // of the active slots: those that still have packets to send or resend
+	used     slotSet // the slots that hold a message
+	freeAt   int64   // the first cycle after the packet on the link
+	vacant   int16   // slots
+	draining int16   // the slot that is done when that packet has been read, or noSlot
+	open     uint32  // the lanes with credits for the largest packet
+	posting  RRArbiter
+	lossless uint8 // lanes
+	Address  uint32
+	replies  Queue
+	pool     *Pool
 
 	credits   [MaxLanes]int32
 	arbiter   ReservationArbiter
@@ -82,7 +101,8 @@ type NIC struct {
 // NewNIC returns a NIC as after reset, which takes its packets from pool.
 func NewNIC(config *NICConfig, address uint32, pool *Pool) NIC {
 	n := NIC{
-		NICConfig: config, Address: address, pool: pool, allSlots: Mask(config.Slots), lossless: uint8(config.Lanes.Lossless()),
+		NICConfig: config, Address: address, pool: pool, lossless: uint8(config.Lanes.Lossless()),
+		line: line{noSlot, noSlot}, vacant: int16(config.Slots), draining: noSlot,
 		arbiter: ReservationArbiter{TimeBits: config.SRP.TimeBits},
 	}
 	for lane := range config.Lanes.Count {
@@ -101,7 +121,10 @@ func (n *NIC) Credit(lane, flits int) (unblocked bool) {
 }
 
 // Busy tells whether a message has packets to send or resend.
-func (n *NIC) Busy() bool { return n.active != 0 }
+func (n *NIC) Busy() bool { return n.line.front != noSlot }
+
+// Used returns one word of the mask of slots that hold a message.
+func (n *NIC) Used(word int) uint64 { return n.used.word(word) }
 
 // Wake returns the next cycle after now in which Choose or Issue may have
 // something to do, unless a packet or credit comes first.

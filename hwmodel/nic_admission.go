@@ -5,18 +5,19 @@ package hwmodel
 // Choose returns the queue pair whose work request is taken at the clock edge
 // before cycle now, and the slot that it gets. Queue pairs take turns.
 func (n *NIC) Choose(now int64, queues []Work) (pair, place int, ok bool) {
-	if now >= n.freeAt {
-		n.used, n.Completed, n.draining = n.used&^n.draining, n.Completed|n.draining, 0
+	if n.draining != noSlot && now >= n.freeAt {
+		n.release(int(n.draining))
+		n.draining = noSlot
 	}
 	takers, _ := offers(now, queues)
 	if n.choosy() {
 		takers = n.acceptable(takers, queues)
 	}
-	return n.posting.Grant(takers), lowest(^n.used), takers != 0
+	return n.posting.Grant(takers), n.used.lowestAbsent(), takers != 0
 }
 
 // choosy tells whether the NIC might refuse a work request.
-func (n *NIC) choosy() bool { return n.active != 0 || n.used == n.allSlots }
+func (n *NIC) choosy() bool { return n.Busy() || n.vacant == 0 }
 
 // offers returns the queue pairs whose work request was offered before cycle now, and the first later cycle with a new one.
 func offers(now int64, queues []Work) (pairs uint64, next int64) {
@@ -29,24 +30,42 @@ func offers(now int64, queues []Work) (pairs uint64, next int64) {
 }
 
 // acceptable returns those of the queue pairs whose work request may join the active ones. A queue pair's
-// messages go one at a time, unless congestion control may hold one back: then only those
-// for one destination do. A destination has one reservation at a time.
+// messages go one at a time, unless congestion control may hold one back: then only those for one
+// destination do. With a window of over one flit, reserved messages hold back only those that would pass it.
 func (n *NIC) acceptable(pairs uint64, queues []Work) uint64 {
-	if n.used == n.allSlots {
+	if n.vacant == 0 {
 		return 0
 	}
-	for rest := n.active; rest != 0 && pairs != 0; rest &= rest - 1 {
-		s := &n.slots[lowest(rest)]
-		if w := &queues[s.pair]; w.Destination == s.Destination || !s.reserved && n.Protocol != ECN && !n.reserves(w) {
+	for place := n.line.front; place != noSlot && pairs != 0; place = n.slots[place].behind {
+		s := &n.slots[place]
+		w := &queues[s.pair]
+		if s.reserved && n.SRP.pipelines() {
+			continue
+		}
+		if w.Destination == s.Destination || !s.reserved && n.Protocol != ECN && !n.reserves(w) {
 			pairs &^= bit(int(s.pair))
 		}
-		for others := pairs; s.reserved && others != 0; others &= others - 1 {
-			if w := &queues[lowest(others)]; w.Destination == s.Destination && n.reserves(w) {
-				pairs &^= others & -others
-			}
+	}
+	for rest := pairs; n.Protocol == SRP && rest != 0; rest &= rest - 1 {
+		if w := &queues[lowest(rest)]; n.reserves(w) && n.windowFull(w.Destination) {
+			pairs &^= rest & -rest
 		}
 	}
 	return pairs
+}
+
+// windowFull tells whether the active reserved messages for a destination leave no room for another.
+func (n *NIC) windowFull(destination uint32) bool {
+	flits := 0
+	for place := n.line.front; place != noSlot; place = n.slots[place].behind {
+		if s := &n.slots[place]; s.reserved && s.Destination == destination {
+			flits += int(s.Flits)
+			if flits >= n.SRP.Window {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (n *NIC) reserves(w *Work) bool {
@@ -60,10 +79,10 @@ func (n *NIC) Admit(pair, place int, w *Work) {
 	}
 	s := &n.slots[place]
 	n.posting.Advance(pair)
-	n.used |= bit(place)
-	n.active |= bit(place)
-	n.turn++
-	s.Work, s.turn, s.todo, s.sendAt = *w, n.turn, 1, 0
+	n.used.flip(place)
+	n.vacant--
+	n.join(place)
+	s.Work, s.todo, s.sendAt = *w, 1, 0
 	s.progress = progress{pair: uint8(pair), sendLane: w.Lane}
 	if n.Counting || len(n.throttles) > 0 {
 		n.control(s)

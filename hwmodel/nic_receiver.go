@@ -90,7 +90,7 @@ func (n *NIC) book(now int64, flits int) (wait uint32) {
 
 func (n *NIC) takeReply(now int64, p *Packet, tag Tag) error {
 	if p.Mark && n.Protocol == ECN {
-		n.throttles.notice(&n.ECN, now, p.Source, n.Slots)
+		n.throttles.notice(&n.ECN, now, p.Source, min(n.Slots, maxThrottles))
 	}
 	if p.Kind == Notice || !tag.Counted {
 		return nil

@@ -12,11 +12,11 @@ func (n *NIC) Issue(now int64) (p *Packet, repaid int) {
 		p = n.replies.Pop()
 		n.start(now, p.Lane, int(p.Length))
 		return p, int(p.port)
-	} else if n.active == 0 {
+	} else if !n.Busy() {
 		return nil, NoLane
 	}
-	place := lowest(n.active)
-	if n.active != bit(place) {
+	place := int(n.line.front)
+	if n.line.front != n.line.back {
 		place = n.foremost(now)
 	}
 	if s := &n.slots[place]; n.readyAt(s) <= now {
@@ -29,12 +29,15 @@ func (n *NIC) canReply() bool { return n.replies.tail != nil && n.open&1 != 0 }
 
 // foremost returns the active slot whose turn it is, if any of them is ready.
 func (n *NIC) foremost(now int64) (place int) {
-	place = lowest(n.active)
-	best := uint64(Never)
-	for rest := n.active; rest != 0; rest &= rest - 1 {
-		s := &n.slots[lowest(rest)]
-		if rank := uint64(n.Lanes.ClassOf(int(s.sendLane)))<<58 | s.turn; rank < best && n.readyAt(s) <= now {
-			place, best = lowest(rest), rank
+	place = int(n.line.front)
+	best := MaxLanes
+	for next := n.line.front; next != noSlot; next = n.slots[next].behind {
+		s := &n.slots[next]
+		if n.readyAt(s) > now {
+			continue
+		}
+		if class := n.Lanes.ClassOf(int(s.sendLane)); class < best {
+			place, best = int(next), class
 		}
 	}
 	return place
@@ -50,12 +53,12 @@ func (n *NIC) readyAt(s *slot) int64 {
 
 // nextIssue returns when a packet may start or, if one is wanted, a slot gets free.
 func (n *NIC) nextIssue(wanted bool) int64 {
-	if n.canReply() || wanted && n.draining != 0 && n.used == n.allSlots {
+	if n.canReply() || wanted && n.draining != noSlot && n.vacant == 0 {
 		return n.freeAt
 	}
 	ready := int64(Never)
-	for rest := n.active; rest != 0; rest &= rest - 1 {
-		ready = min(ready, n.readyAt(&n.slots[lowest(rest)]))
+	for place := n.line.front; place != noSlot && ready > n.freeAt; place = n.slots[place].behind {
+		ready = min(ready, n.readyAt(&n.slots[place]))
 	}
 	return max(ready, n.freeAt)
 }

@@ -5,8 +5,10 @@ package hwmodel
 // packetOf starts a slot's next packet, and sends the slot to the back of the line.
 func (n *NIC) packetOf(now int64, s *slot, place int) *Packet {
 	p := n.pool.Get()
-	n.turn++
-	s.turn = n.turn
+	if s.behind != noSlot {
+		n.leave(s)
+		n.join(place)
+	}
 	p.Header = Header{Source: n.Address, Destination: s.Destination, Lane: s.sendLane}
 	p.Created, p.Ref, p.Group, p.Hops = s.Created, s.Ref, s.Group, 0
 	p.Injected = uint32(now + DepartureDelay)
@@ -15,9 +17,12 @@ func (n *NIC) packetOf(now int64, s *slot, place int) *Packet {
 		return p
 	}
 	last := n.fill(now, s, p, n.Tags.pack(place, 0, s.base, s.Label), s.base)
-	if s.base += uint32(p.Length); last {
-		if s.todo, n.active = 0, n.active&^bit(place); !s.counted {
-			n.draining = bit(place)
+	s.base += uint32(p.Length)
+	if last {
+		s.todo = 0
+		n.leave(s)
+		if !s.counted {
+			n.draining = int16(place)
 		}
 	}
 	if len(n.throttles) > 0 {
@@ -57,7 +62,7 @@ func (n *NIC) sendReserved(now int64, s *slot, place int, p *Packet) {
 	if s.todo &^= bit(index); s.phase == speculating {
 		s.flying |= bit(index)
 	}
-	n.settle(place)
+	n.settle(place, true)
 }
 
 // start takes the link and the credits for a packet.

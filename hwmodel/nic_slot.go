@@ -8,9 +8,10 @@ type slot struct {
 	Work
 	todo    uint64 // the chunk's packets that are unsent, or were dropped
 	sendAt  int64  // when the next may go
-	turn    uint64 // its place in the line
 	askedAt int64
 	progress
+
+	ahead, behind int16 // its neighbours in the line
 }
 
 // progress is the part of a slot that a new message clears.
@@ -47,10 +48,11 @@ func (n *NIC) beginChunk(s *slot) {
 
 // answered applies a reply to the slot that it names.
 func (n *NIC) answered(p *Packet, tag Tag) error {
-	if n.used&bit(tag.Slot) == 0 || !n.slots[tag.Slot].counted {
+	if !n.used.has(tag.Slot) || !n.slots[tag.Slot].counted {
 		return fmt.Errorf("a reply for slot %d, which awaits none", tag.Slot)
 	}
 	s, packet := &n.slots[tag.Slot], bit(tag.Index)
+	wasActive := s.todo|s.flying != 0
 	switch {
 	case p.Kind == Grant && (s.phase == speculating || s.phase == waiting) && tag.Value <= 1<<(n.SRP.TimeBits-2):
 		// The grant tells how long after the request's arrival the booked time begins.
@@ -66,14 +68,14 @@ func (n *NIC) answered(p *Packet, tag Tag) error {
 	default:
 		return fmt.Errorf("a reply of kind %d that slot %d does not await", p.Kind, tag.Slot)
 	}
-	n.settle(tag.Slot)
+	n.settle(tag.Slot, wasActive)
 	return nil
 }
 
 func (n *NIC) lastChunk(s *slot) bool { return n.chunkFlits(s) == int(s.Flits-s.base) }
 
 // settle moves a slot on once its chunk is through, and frees it once no reply can come.
-func (n *NIC) settle(place int) {
+func (n *NIC) settle(place int, wasActive bool) {
 	s := &n.slots[place]
 	if s.todo|s.flying != 0 {
 		return
@@ -84,7 +86,10 @@ func (n *NIC) settle(place int) {
 		}
 		return
 	}
-	if n.active &^= bit(place); s.done && s.phase == granted {
-		n.used, n.Completed = n.used&^bit(place), n.Completed|bit(place)
+	if wasActive {
+		n.leave(s)
+	}
+	if s.done && s.phase == granted {
+		n.release(place)
 	}
 }

@@ -46,9 +46,9 @@ func (n *NIC) throttle(now int64, p *Packet) {
 		return
 	}
 	t.idleUntil = now + int64(p.Length) + int64(n.ECN.Idle*t.level(&n.ECN, now))
-	for i := range n.slots {
-		if n.slots[i].Destination == p.Destination {
-			n.slots[i].sendAt = t.idleUntil
+	for place := n.line.front; place != noSlot; place = n.slots[place].behind {
+		if s := &n.slots[place]; s.Destination == p.Destination {
+			s.sendAt = t.idleUntil
 		}
 	}
 }

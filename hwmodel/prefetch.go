@@ -78,7 +78,7 @@ func (s *Switch) PrefetchQueue(in, out int, lane uint8) {
 
 // Prefetch fetches what a NIC needs to send a message.
 func (n *NIC) Prefetch() {
-	prefetch.At(&n.turn)
+	prefetch.At(&n.freeAt)
 	prefetch.At(&n.replies)
 	prefetch.At(&n.credits)
 	prefetch.At(&n.throttles)

@@ -20,6 +20,9 @@ const (
 	tagFlags = iota
 )
 
+// MaxTagBits bounds the width of a tag.
+const MaxTagBits = 64
+
 // TagFormat gives the widths of a Tag's fields, as rtl/tag.svh does.
 type TagFormat struct {
 	SlotBits, IndexBits, ValueBits, LabelBits int

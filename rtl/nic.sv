@@ -35,7 +35,8 @@ module nic #(
   parameter int          EcnStep       = 16,     // see nic_throttle.sv
   parameter int          EcnCap        = 640,
   parameter int          EcnPeriod     = 600,
-  parameter int          EcnIdle       = 16
+  parameter int          EcnIdle       = 16,
+  parameter int          Window        = 1       // SRP: flits; see nic_admission.sv
 ) (
   input  logic                             clk_i,
   input  logic                             rst_i,     // synchronous; one cycle is enough
@@ -90,10 +91,11 @@ module nic #(
   localparam int TimerBits  = TimeBits > 2 ? TimeBits : 2;
 
   `CHECK_RANGE(QueuePairs, 1, 64)
-  `CHECK_RANGE(Slots, 2, 64)
+  `CHECK_RANGE(Slots, 2, 4096)
   `CHECK_RANGE(FlitBits, LengthBits, 30)
   `CHECK_RANGE(LabelBits, 1, 16)
   `CHECK_RANGE(ChunkPackets, 1, 64)
+  `CHECK_RANGE(Window, 1, 100_000_000)
   `CHECK_RANGE(Counting, Srp, 1)
   `CHECK_RANGE(Speculative, Srp, 1)
 
@@ -132,6 +134,7 @@ module nic #(
   logic [Slots-1:0]          used, active, reserved, counted, wants, asking, held, winner;
   logic [Slots*AddrBits-1:0] destinations;
   logic [Slots*LaneBits-1:0] lanes;
+  logic [Slots*FlitBits-1:0] lengths;
   logic [FlitBits-1:0]       new_flits;
   logic [LaneBits-1:0]       new_lane;
   logic [LabelBits-1:0]      new_label;
@@ -139,12 +142,13 @@ module nic #(
 
   nic_admission #(
     .QueuePairs(QueuePairs), .Slots(Slots), .Lanes(Lanes), .Lossless(Lossless), .AddrBits(AddrBits), .FlitBits(FlitBits),
-    .Srp(Srp), .Ecn(Ecn), .MinFlits(MinFlits)
+    .Srp(Srp), .Ecn(Ecn), .MinFlits(MinFlits), .Window(Window)
   ) u_admission (
     .clk_i, .rst_i, .enable_i,
     .valid_i(post_valid_i), .destination_i(post_destination_i), .flits_i(post_flits_i), .lane_i(post_lane_i),
     .taken_o(post_taken_o), .reserved_o(new_reserved),
-    .used_i(used), .active_i(active), .reserved_i(reserved), .load_o(post_slot_o), .destinations_o(destinations)
+    .used_i(used), .active_i(active), .reserved_i(reserved), .lengths_i(lengths),
+    .load_o(post_slot_o), .destinations_o(destinations)
   );
 
   always @* begin
@@ -170,6 +174,7 @@ module nic #(
 
     always_ff @(posedge clk_i) if (enable_i && post_slot_o[s]) label_q <= new_label;
     assign labels[s] = label_q;
+    assign lengths[s*FlitBits+:FlitBits] = bases[s] + lefts[s];
 
     nic_slot #(
       .MaxPacket(MaxPacket), .Lanes(Lanes), .RequestLane(lanes_before(1)), .Lossless(Lossless),
@@ -203,7 +208,11 @@ module nic #(
     .clk_i, .enable_i, .wants_i(replying ? '0 : wants & ~held), .lanes_i(lanes), .open_i(open), .loaded_i(post_slot_o), .winner_o(winner)
   );
 
-  assign slot    = SlotBits'(`INDEX(winner));
+  always @* begin
+    slot = '0;
+    for (int s = 0; s < Slots; s++) if (winner[s]) slot = SlotBits'(s);
+  end
+
   assign packet  = `LOWEST(todos[slot]);
   assign index   = IndexBits'(`INDEX(packet));
   assign skipped = FlitBits'(32'(index) * MaxPacket);

@@ -1,7 +1,11 @@
 // Takes one work request a cycle from the queue pairs, in turn, into the lowest
 // free slot. A queue pair's messages go one at a time, unless congestion control
-// may hold one back: then only those for one destination do. A destination has
-// one reservation at a time. Go twin: hwmodel.NIC.Choose.
+// may hold one back: then only those for one destination do.
+//
+// A reserved message waits while the active ones for its destination have Window
+// flits in all, so a Window of 1 allows one reservation at a time. With a larger
+// one, reserved messages hold nothing else back. That costs each queue pair a sum
+// over all slots. Go twin: hwmodel.NIC.Choose.
 `include "link.svh"
 
 module nic_admission #(
@@ -13,7 +17,8 @@ module nic_admission #(
   parameter int FlitBits   = 8,
   parameter int Srp        = 1,
   parameter int Ecn        = 0,
-  parameter int MinFlits   = 0
+  parameter int MinFlits   = 0,
+  parameter int Window     = 1
 ) (
   input  logic                             clk_i,
   input  logic                             rst_i,
@@ -28,22 +33,51 @@ module nic_admission #(
   input  logic [Slots-1:0]                 used_i,
   input  logic [Slots-1:0]                 active_i,
   input  logic [Slots-1:0]                 reserved_i,
+  /* verilator lint_off UNUSEDSIGNAL */
+  input  logic [Slots*FlitBits-1:0]        lengths_i,      // only a window needs them
+  /* verilator lint_on UNUSEDSIGNAL */
   output logic [Slots-1:0]                 load_o,
   output logic [Slots*AddrBits-1:0]        destinations_o
 );
-  logic [QueuePairs-1:0]       ahead_q, takers, reserves;
+  logic [QueuePairs-1:0]       ahead_q, takers, reserves, window_full;
+  logic [Slots-1:0]            exclusive;  // active, and under the rules of one at a time
   logic [Slots*QueuePairs-1:0] pairs_q;  // by slot, one-hot
   logic [AddrBits-1:0]         destination;
+
+  if (Window > 1) begin : g_window
+    localparam int SumBits = FlitBits + $clog2(Slots);
+
+    assign exclusive = active_i & ~reserved_i;
+
+    always @* begin : sum
+      logic [SumBits-1:0] booked;
+      logic               same;
+      for (int q = 0; q < QueuePairs; q++) begin
+        booked = '0;
+        for (int s = 0; s < Slots; s++) begin
+          same = destinations_o[s*AddrBits+:AddrBits] == destination_i[q*AddrBits+:AddrBits];
+          if (active_i[s] && reserved_i[s] && same) begin
+            booked += SumBits'(lengths_i[s*FlitBits+:FlitBits]);
+          end
+        end
+        window_full[q] = 64'(booked) >= 64'(Window);
+      end
+    end
+
+  end else begin : g_no_window
+    assign exclusive   = active_i;
+    assign window_full = '0;
+  end
 
   always @* begin
     for (int q = 0; q < QueuePairs; q++) begin
       reserves[q] = Srp != 0 && 33'(flits_i[q*FlitBits+:FlitBits]) + 1 > 33'(MinFlits) && 32'(lane_i[q*`LANE_BITS+:`LANE_BITS]) < Lossless;
-      takers[q]   = valid_i[q] && !(&used_i);
+      takers[q]   = valid_i[q] && !(&used_i) && !(reserves[q] && window_full[q]);
       for (int s = 0; s < Slots; s++) begin
-        if (active_i[s] && destinations_o[s*AddrBits+:AddrBits] == destination_i[q*AddrBits+:AddrBits]) begin
+        if (exclusive[s] && destinations_o[s*AddrBits+:AddrBits] == destination_i[q*AddrBits+:AddrBits]) begin
           if (pairs_q[s*QueuePairs+q] || reserves[q] && reserved_i[s]) takers[q] = 1'b0;
         end
-        if (active_i[s] && pairs_q[s*QueuePairs+q] && !reserves[q] && !reserved_i[s] && Ecn == 0) takers[q] = 1'b0;
+        if (exclusive[s] && pairs_q[s*QueuePairs+q] && !reserves[q] && !reserved_i[s] && Ecn == 0) takers[q] = 1'b0;
       end
     end
   end

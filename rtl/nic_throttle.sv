@@ -5,7 +5,7 @@
 `include "masks.svh"
 
 module nic_throttle #(
-  parameter int Slots      = 4,  // and as many entries
+  parameter int Slots      = 4,  // and as many entries, up to 64
   parameter int AddrBits   = 4,
   parameter int LengthBits = 3,
   parameter int Step       = 16,
@@ -24,12 +24,14 @@ module nic_throttle #(
   input  logic                      notice_i,
   input  logic [AddrBits-1:0]       notice_from_i
 );
+  localparam int Entries    = Slots < 64 ? Slots : 64;
   localparam int LevelBits  = $clog2(Cap + 1);
   localparam int IdleBits   = $clog2(Cap * Idle + 2 ** LengthBits);
   localparam int PeriodBits = `BITS(Period);
 
   logic [PeriodBits-1:0] clock_q;
-  logic [Slots-1:0]      live, known, raised, holds[Slots];
+  logic [Entries-1:0]    live, known, raised;
+  logic [Slots-1:0]      holds[Entries];
   logic                  tick;
 
   assign tick   = clock_q == PeriodBits'(Period - 1);
@@ -40,7 +42,7 @@ module nic_throttle #(
     else if (enable_i) clock_q <= tick ? '0 : clock_q + 1'b1;
   end
 
-  for (genvar e = 0; e < Slots; e++) begin : g_entry
+  for (genvar e = 0; e < Entries; e++) begin : g_entry
     logic [AddrBits-1:0]  destination_q;
     logic [LevelBits-1:0] level_q, level;
     logic [IdleBits-1:0]  idle_q, idle;
@@ -71,6 +73,6 @@ module nic_throttle #(
 
   always @* begin
     held_o = '0;
-    for (int e = 0; e < Slots; e++) held_o |= holds[e];
+    for (int e = 0; e < Entries; e++) held_o |= holds[e];
   end
 endmodule

@@ -43,7 +43,8 @@ module shaped_nic #(
   parameter int          EcnStep       = 16,
   parameter int          EcnCap        = 640,
   parameter int          EcnPeriod     = 600,
-  parameter int          EcnIdle       = 16
+  parameter int          EcnIdle       = 16,
+  parameter int          Window        = 1
 ) (
   input  logic                             clk_i,
   input  logic                             rst_i,     // synchronous; one cycle is enough
@@ -168,7 +169,7 @@ module shaped_nic #(
     .AddrBits(AddrBits), .ViaBits(ViaBits), .BudgetBits(BudgetBits), .Budget(Budget), .QueuePairs(QueuePairs), .Slots(Slots),
     .FlitBits(FlitBits), .LabelBits(LabelBits), .Ordered(Ordered), .Counting(Counting), .Protocol(Protocol), .MinFlits(MinFlits),
     .ChunkPackets(ChunkPackets), .Epsilon(Epsilon), .TimeBits(TimeBits), .NackOvertaken(NackOvertaken), .EcnStep(EcnStep),
-    .EcnCap(EcnCap), .EcnPeriod(EcnPeriod), .EcnIdle(EcnIdle)
+    .EcnCap(EcnCap), .EcnPeriod(EcnPeriod), .EcnIdle(EcnIdle), .Window(Window)
   ) u_nic (
     .post_valid_i(post_valid_i & executable & has_token & due), .post_flits_i(pieces), .*
   );

@@ -44,7 +44,8 @@ module system #(
   parameter int          EcnStep       = 16,
   parameter int          EcnCap        = 640,
   parameter int          EcnPeriod     = 600,
-  parameter int          EcnIdle       = 16
+  parameter int          EcnIdle       = 16,
+  parameter int          Window        = 1
 ) (
   input  logic                                          clk_i,
   input  logic                                          rst_i,
@@ -103,7 +104,7 @@ module system #(
       .QueuePairs(QueuePairs), .Slots(Slots), .FlitBits(FlitBits), .LabelBits(LabelBits), .Ordered(Ordered),
       .Counting(Counting), .Protocol(Protocol), .MinFlits(MinFlits), .ChunkPackets(ChunkPackets), .Epsilon(Epsilon),
       .TimeBits(TimeBits), .NackOvertaken(NackOvertaken), .EcnStep(EcnStep), .EcnCap(EcnCap), .EcnPeriod(EcnPeriod),
-      .EcnIdle(EcnIdle)
+      .EcnIdle(EcnIdle), .Window(Window)
     ) u_nic (
       .clk_i, .rst_i, .enable_i, .address_i(AddrBits'(n)),
       .post_valid_i(post_valid_i[n*QueuePairs+:QueuePairs]),

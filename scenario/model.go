@@ -12,7 +12,7 @@ import (
 
 // Limits on what a scenario builds.
 const (
-	maxWindows     = 1_000_000 // points of a run's time series, over all groups
+	MaxWindows     = 1_000_000 // points of a run's time series, over all groups
 	maxQueueTables = 8 << 30   // bytes of all switches' queue pointers
 )
 
@@ -58,7 +58,10 @@ func (s *Scenario) build() (bad *keyError) {
 			largestLossless = max(largestLossless, c.Groups[i].Largest())
 		}
 	}
-	link := hwmodel.Link{MaxPacket: min(largest, s.NIC.Packet), Buffer: s.Switch.Buffer, AddressBits: max(c.Network.AddressBits, s.Switch.AddressBits)}
+	packet := min(largest, s.NIC.Packet)
+	s.sizeDefaults(packet)
+	addressBits := max(c.Network.AddressBits, s.Switch.AddressBits)
+	link := hwmodel.Link{MaxPacket: packet, Buffer: s.Switch.Buffer, AddressBits: addressBits}
 	c.Switch, c.NIC = s.switchConfig(link), s.nicConfig(link, largest, largestLossless)
 	if bad = s.assignLanes(); bad != nil {
 		return bad
@@ -141,17 +144,25 @@ func (s *Scenario) nicConfig(link hwmodel.Link, largest, largestLossless int) hw
 	case hwmodel.SRP:
 		packets := max(min(nic.SRP.NMax/link.MaxPacket, (largestLossless+link.MaxPacket-1)/link.MaxPacket), 1)
 		if nic.SRP.NMax == defaults().NIC.SRP.NMax { // only a value that was asked for is refused
-			packets = min(packets, hwmodel.MaxSlots)
+			packets = min(packets, hwmodel.MaxChunkPackets)
 		}
 		config.SRP = hwmodel.SRPConfig{
-			MinFlits: nic.SRP.NMin, ChunkPackets: packets, Epsilon: hwmodel.NewEpsilon(nic.SRP.Epsilon),
-			// A quarter of the clock has room for two largest reservations from every node.
-			TimeBits:      min(bits.Len(uint(packets*link.MaxPacket))+bits.Len(uint(s.Nodes()-1))+3, 32),
-			NackOvertaken: nic.SRP.Overtaking == "nack",
+			MinFlits: nic.SRP.NMin, ChunkPackets: packets, Window: max(nic.SRP.Window, 1),
+			Epsilon: hwmodel.NewEpsilon(nic.SRP.Epsilon), NackOvertaken: nic.SRP.Overtaking == "nack",
 		}
+		config.SRP.TimeBits = s.timeBits(&config)
 	}
 	config.Tags = hwmodel.NewTagFormat(&config, bits.Len(uint(largest)), nic.LabelBits)
 	return config
+}
+
+// timeBits sizes a destination's clock. A quarter of it has room for twice what all nodes may
+// reserve at one time, as far as a grant's tag can hold such a wait.
+func (s *Scenario) timeBits(c *hwmodel.NICConfig) int {
+	reserved := c.SRP.ChunkPackets*c.MaxPacket + c.SRP.Window - 1
+	wanted := bits.Len(uint(reserved)) + bits.Len(uint(s.Nodes()-1)) + 3
+	withoutValue := hwmodel.NewTagFormat(c, 0, s.NIC.LabelBits)
+	return min(wanted, 32, hwmodel.MaxTagBits-withoutValue.Bits())
 }
 
 func (s *Scenario) checkSizes() *keyError {
@@ -166,14 +177,17 @@ func (s *Scenario) checkSizes() *keyError {
 		return blame("switch.address_bits", "%d bits cannot address %d nodes; want %d or more", sw.AddressBits, s.Nodes(), c.Network.AddressBits)
 	case c.NIC.Protocol == hwmodel.SRP && s.NIC.SRP.NMax < packet:
 		return blame("nic.srp.n_max", "%d flits cannot cover a packet of %d", s.NIC.SRP.NMax, packet)
-	case c.NIC.SRP.ChunkPackets > hwmodel.MaxSlots:
-		return blame("nic.srp.n_max", "%d packets in a reservation are past the limit of %d; lower it, or raise nic.packet", c.NIC.SRP.ChunkPackets, hwmodel.MaxSlots)
+	case c.NIC.SRP.ChunkPackets > hwmodel.MaxChunkPackets:
+		return blame("nic.srp.n_max", "%d packets in a reservation are past the limit of %d; lower it, or raise nic.packet", c.NIC.SRP.ChunkPackets, hwmodel.MaxChunkPackets)
+	case c.NIC.Tags.Bits() > hwmodel.MaxTagBits:
+		const tooWide = "with %d slots and messages this long a tag has %d bits, past the limit of %d; lower it, or nic.label_bits"
+		return blame("nic.slots", tooWide, c.NIC.Slots, c.NIC.Tags.Bits(), hwmodel.MaxTagBits)
 	case s.NIC.ECN.Low > s.NIC.ECN.High:
 		return blame("nic.ecn.low", "%d is above nic.ecn.high, %d", s.NIC.ECN.Low, s.NIC.ECN.High)
 	case tables > maxQueueTables:
 		return blame("network.topology", "the fabric is too large: its queues would take %d GiB, past the limit of %d", tables>>30, maxQueueTables>>30)
-	case s.Window > 0 && s.Cycles/s.Window*int64(len(s.Traffic)) > maxWindows:
-		return blame("window", "%d cycles make a time series past the limit of %d points; widen it", s.Window, maxWindows)
+	case s.Window > 0 && s.Cycles/s.Window*int64(len(s.Traffic)) > MaxWindows:
+		return blame("window", "%d cycles make a time series past the limit of %d points; widen it", s.Window, MaxWindows)
 	}
 	return nil
 }

@@ -75,7 +75,7 @@ const maxPairs = 1 << 21
 // assignPairs checks that each node has room for its queue pairs. The groups with phases
 // share what the others leave, and take no more than they have flows at once.
 func (s *Scenario) assignPairs(groups []traffic.Group) *keyError {
-	room := hwmodel.MaxSlots
+	room := hwmodel.MaxPairs
 	if s.NIC.Isolation == "justitia" {
 		room-- // for the reference flow
 	}

@@ -121,7 +121,7 @@ type NIC struct {
 	Profile   string `toml:"profile" choices:"ideal rdma"`
 	Protocol  string `toml:"protocol" choices:"none ecn srp"`
 	Start     int64  `toml:"protocol_start,omitzero" range:"0 2e12" unit:"cycles"`
-	Slots     int    `toml:"slots" range:"2 64"`
+	Slots     int    `toml:"slots" range:"2 4096"`
 	LabelBits int    `toml:"label_bits" range:"1 16"`
 	Isolation string `toml:"isolation" choices:"none justitia"`
 	Rates     string `toml:"rates" choices:"none phase"`
@@ -138,6 +138,7 @@ type SRP struct {
 	Epsilon    float64 `toml:"epsilon" range:"0 0.9999"`
 	NMax       int     `toml:"n_max" range:"1 65536" unit:"flits"`
 	NMin       int     `toml:"n_min" range:"0 1e9" unit:"flits"`
+	Window     int     `toml:"window,omitzero" range:"1 1e8" unit:"flits"`
 	Overtaking string  `toml:"overtaking" choices:"accept nack"`
 	EarlyDrop  bool    `toml:"early_drop"`
 }

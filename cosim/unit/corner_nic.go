@@ -4,14 +4,16 @@ import "hwsim/hwmodel"
 
 func (t *nicTwin) corners(c *Coverage) {
 	// By slot, a bit for each kind of its Reserve and the replies since.
-	var seen [hwmodel.MaxSlots]uint64
+	seen := make([]uint64, 1<<t.Tags.SlotBits)
 	hears := func(kind hwmodel.Kind) bool { return c.now.in("in_head") != 0 && t.incoming.Kind == kind }
 	heardBefore := func(kind hwmodel.Kind) bool { return seen[t.Tags.Slot(t.incoming.Tag)]&bit(int(kind)) != 0 }
 	// sends tests the packet that begins in the next cycle.
 	sends := func(kind hwmodel.Kind) bool { return c.rose(packets) && t.asking.header.Kind == kind }
 
 	c.counted("last slot taken", fullBuffers)
-	c.when("slot taken as it is freed", func() bool { return c.now.out("sent")&c.now.out("post_slot") != 0 })
+	c.when("slot taken as it is freed", func() bool {
+		return t.takes && t.sent.Of(c.now.outputs)[t.place/64]&bit(t.place%64) != 0
+	})
 	c.when("packets back to back", func() bool { return c.last.out("out_valid")&c.now.out("out_head") != 0 })
 	c.when("out of credits", func() bool {
 		return anyOf(hwmodel.Mask(t.lanes), func(lane int) bool { return t.outputs.full(0, uint8(lane)) })
@@ -32,8 +34,8 @@ func (t *nicTwin) corners(c *Coverage) {
 	c.when("done before grant", func() bool { return hears(hwmodel.Grant) && heardBefore(hwmodel.Done) })
 	c.whenHeld("reset in mid-packet", func() bool { return c.rst && c.now.out("out_valid")&^c.now.out("out_head") != 0 })
 	c.remember = func() {
-		for slot := range members(c.now.out("post_slot")) {
-			seen[slot] = 0
+		if t.takes {
+			seen[t.place] = 0
 		}
 		if kind := t.incoming.Kind; hears(kind) && kind != hwmodel.Data && kind != hwmodel.Reserve {
 			seen[t.Tags.Slot(t.incoming.Tag)] |= bit(int(kind))

@@ -12,7 +12,7 @@ var executionUnit = &Unit{
 		return append([]any{"QueuePairs", s.Switch.Ports, "FlitBits", s.Fabric().NIC.Tags.FlitBits}, executionParams(new(s.Execution()))...)
 	},
 	declare: func(n *Instance) {
-		pairs, config := n.number("QueuePairs", 1, hwmodel.MaxSlots), readExecution(n, 1)
+		pairs, config := n.number("QueuePairs", 1, hwmodel.MaxPairs), readExecution(n, 1)
 		p := executionPins{
 			taken: n.input("taken", pairs), flits: n.input("flits", n.number("FlitBits", 1, 30)), last: n.input("last", 1), open: n.output("open", pairs),
 		}

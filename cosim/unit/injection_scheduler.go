@@ -16,7 +16,7 @@ var injectionSchedulerUnit = &Unit{
 		return []any{"QueuePairs", s.Switch.Ports, "LengthBits", lengthBits, "GapBits", 16 + bits.Len(uint(s.Switch.Ports)), "LagBits", lengthBits + 1}
 	},
 	declare: func(n *Instance) {
-		pairs, gapBits, lagBits := n.number("QueuePairs", 1, hwmodel.MaxSlots), n.number("GapBits", 17, hwmodel.GapBits), n.number("LagBits", 1, 30)
+		pairs, gapBits, lagBits := n.number("QueuePairs", 1, hwmodel.MaxPairs), n.number("GapBits", 17, hwmodel.GapBits), n.number("LagBits", 1, 30)
 		p := schedulerPins{
 			schedulePins: declareSchedule(n, pairs, gapBits), valid: n.input("valid", pairs), taken: n.input("taken", pairs),
 			flits: n.input("flits", n.number("LengthBits", 1, 9)), scheduled: n.output("scheduled", pairs), open: n.output("open", pairs),

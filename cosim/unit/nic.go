@@ -19,6 +19,8 @@ var nicUnit = &Unit{
 	},
 }
 
+var windowParam = addedParam{name: "Window", fallback: 1}
+
 func declareNIC(n *Instance) *nicPins {
 	p := readNIC(n)
 	p.address = n.input("address", p.addressBits)
@@ -38,11 +40,12 @@ func nicParams(s *scenario.Scenario) []any {
 	if s.Tap == "" && s.Nodes() != loneNodes(s) {
 		pairs = len(config.Groups)
 	}
-	return append(linkParams(&c.Link, s.Switch.Width, c.Budget, viaBits(s)),
+	params := append(linkParams(&c.Link, s.Switch.Width, c.Budget, viaBits(s)),
 		"Budget", c.Budget*int(flag(c.Lanes.Speculative)), "QueuePairs", pairs, "Slots", c.Slots, "FlitBits", c.Tags.FlitBits, "LabelBits", c.Tags.LabelBits,
 		"Ordered", flag(c.Ordered), "Counting", flag(c.Counting), "Protocol", hwmodel.Protocols[c.Protocol],
 		"MinFlits", c.SRP.MinFlits, "ChunkPackets", c.SRP.ChunkPackets, "Epsilon", c.SRP.Epsilon, "TimeBits", c.SRP.TimeBits,
 		"NackOvertaken", flag(c.SRP.NackOvertaken), "EcnStep", c.ECN.Step, "EcnCap", c.ECN.Cap, "EcnPeriod", c.ECN.Period, "EcnIdle", c.ECN.Idle)
+	return append(params, windowParam.list(max(c.SRP.Window, 1))...)
 }
 
 // nicPins holds all that rtl/nic.sv shows from outside.
@@ -60,19 +63,21 @@ func readNIC(n *Instance) *nicPins {
 	p.Link, p.linkFormat = n.link()
 	protocol := slices.Index(hwmodel.Protocols, n.word("Protocol"))
 	n.require(protocol >= 0, "there is no protocol %q", n.word("Protocol"))
-	p.Protocol, p.pairs, p.Slots = hwmodel.Protocol(max(protocol, 0)), n.number("QueuePairs", 1, hwmodel.MaxSlots), n.number("Slots", 2, hwmodel.MaxSlots)
+	p.Protocol, p.pairs, p.Slots = hwmodel.Protocol(max(protocol, 0)), n.number("QueuePairs", 1, hwmodel.MaxPairs), n.number("Slots", 2, hwmodel.MaxSlots)
 	srp, ecn := int(flag(p.Protocol == hwmodel.SRP)), int(flag(p.Protocol == hwmodel.ECN))
 	p.Budget, p.Ordered, p.Counting = n.number("Budget", 0, 1<<p.budgetBits-1), n.number("Ordered", 0, 1) == 1, n.number("Counting", srp, 1) == 1
 	p.SRP = hwmodel.SRPConfig{
-		MinFlits: n.number("MinFlits", 0, 1e9), ChunkPackets: n.number("ChunkPackets", 1, hwmodel.MaxSlots),
+		MinFlits: n.number("MinFlits", 0, 1e9), ChunkPackets: n.number("ChunkPackets", 1, hwmodel.MaxChunkPackets),
 		Epsilon: hwmodel.Epsilon(n.number("Epsilon", 0, 65535)), NackOvertaken: n.number("NackOvertaken", 0, srp) == 1,
 	}
+	p.SRP.Window = windowParam.read(n, 1, 1e8)
 	p.SRP.TimeBits = n.number("TimeBits", srp*(bits.Len(uint(p.SRP.ChunkPackets*p.MaxPacket))+3), srp*32)
 	p.ECN = hwmodel.ECNConfig{
 		Step: n.number("EcnStep", ecn, 65535), Cap: n.number("EcnCap", ecn, 65535), Period: n.number("EcnPeriod", ecn, 1e9), Idle: n.number("EcnIdle", 0, 4096),
 	}
 	p.Tags = hwmodel.NewTagFormat(&p.NICConfig, n.number("FlitBits", p.lengthBits, 30), n.number("LabelBits", 1, 16))
 	p.tagBits = p.Tags.Bits()
+	n.require(p.tagBits <= hwmodel.MaxTagBits, "its tag of %d bits is past the limit of %d", p.tagBits, hwmodel.MaxTagBits)
 	controlClasses := int(flag(p.Counting || ecn == 1)) + srp
 	n.require(p.Lanes.Classes() > controlClasses+srp && (srp == 0 || p.Lanes.Speculative), "its protocol needs more classes")
 	if n.err == nil && controlClasses > 0 {
@@ -91,6 +96,7 @@ type hostPins struct {
 	read, readSlot, readOffset, readData                     pins.Pin
 	write, source, writeLabel, writeOffset, writeData        pins.Pin
 	received                                                 pins.Pin
+	slotWords, sentWords                                     [][]pins.Window // of those masks, by node
 	readWords, writeWords                                    [][]pins.Window // of the data, by node
 }
 
@@ -115,6 +121,8 @@ func (p *nicPins) declareHosts(n *Instance, nodes int) (h hostPins) {
 	h.writeOffset, h.writeData = output("write_offset", t.FlitBits, h.write.Name), output("write_data", p.width, h.write.Name)
 	h.received = n.output("received", nodes)
 	for node := range nodes {
+		h.slotWords = append(h.slotWords, h.slot.Windows(node))
+		h.sentWords = append(h.sentWords, h.sent.Windows(node))
 		h.readWords, h.writeWords = append(h.readWords, h.readData.Windows(node)), append(h.writeWords, h.writeData.Windows(node))
 	}
 	return h

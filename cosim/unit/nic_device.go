@@ -34,7 +34,7 @@ func (p *nicPins) newDevice(socket *fabric.Socket, _ *fabric.Config, _ int) (ada
 func (p *nicPins) device(socket *fabric.Socket) *nicDevice {
 	return &nicDevice{
 		wires: newWires(&p.Link, &p.linkFormat, &p.in, &p.out, &p.Tags, socket), nic: p,
-		memory: hostMemory{hostPins: &p.hostPins, pairs: p.pairs, address: socket.Address()},
+		memory: newHostMemory(p, 0, socket.Address()),
 	}
 }
 
@@ -63,7 +63,7 @@ func (d *nicDevice) observe(out pins.Frame) error {
 	// With a message in a slot, congestion control or a missing reply may be the cause.
 	mayWait := d.memory.used != 0 && (d.nic.Protocol != hwmodel.NoControl || d.nic.Counting || d.blocked() != 0) ||
 		d.memory.used == 0 && d.shaper != nil // which may hold work back for any time
-	if pair >= 0 || d.memory.reading || d.memory.posted|d.memory.used == 0 || mayWait {
+	if pair >= 0 || d.memory.reading || d.memory.posted == 0 && d.memory.used == 0 || mayWait {
 		d.moved = d.cycle
 	} else if d.cycle-d.moved > patience {
 		return fmt.Errorf("the NIC has had work for %d cycles, and has done none", patience)

@@ -16,13 +16,18 @@ type hostMemory struct {
 	address     uint32
 
 	offered []hwmodel.Work
-	posted  uint64 // a mask of the queue pairs
-	slots   [hwmodel.MaxSlots]hwmodel.Work
-	used    uint64
-	latest  int // the slot that was filled last
+	posted  uint64         // a mask of the queue pairs
+	slots   []hwmodel.Work // of no flits while a slot is free
+	used    int            // slots
+	latest  int            // the slot that was filled last
 	reading bool
 	answer  payload
 	reads   [2]hwmodel.Work // the message of the last two cycles' reads, latest first
+}
+
+func newHostMemory(p *nicPins, node int, address uint32) hostMemory {
+	slots := make([]hwmodel.Work, p.Slots)
+	return hostMemory{hostPins: &p.hostPins, node: node, pairs: p.pairs, address: address, slots: slots}
 }
 
 // drive offers the work requests that are due.
@@ -48,7 +53,7 @@ func (h *hostMemory) observe(out pins.Frame) (pair int, err error) {
 	h.reads[1] = h.reads[0]
 	if h.reading = out[h.read.Word]&bit(h.node) != 0; h.reading {
 		slot, offset := int(h.readSlot.Get(out, h.node)), uint32(h.readOffset.Get(out, h.node))
-		if h.used&bit(slot) == 0 || offset >= h.slots[slot].Flits {
+		if slot >= len(h.slots) || offset >= h.slots[slot].Flits {
 			return -1, fmt.Errorf("the NIC reads flit %d of slot %d, which has none such", offset, slot)
 		}
 		h.answer, h.reads[0] = payload{source: h.address, label: h.slots[slot].Label, offset: offset}, h.slots[slot]
@@ -56,19 +61,47 @@ func (h *hostMemory) observe(out pins.Frame) (pair int, err error) {
 	if out[h.write.Word]&bit(h.node) != 0 && !h.written(out).isIn(out, h.writeWords[h.node]) {
 		return -1, fmt.Errorf("the NIC writes a flit that is corrupted or misplaced: %+v", h.written(out))
 	}
-	sent, slot := h.sent.Get(out, h.node), h.slot.Get(out, h.node)
-	if sent&^h.used != 0 {
-		return -1, fmt.Errorf("the NIC completes slots %#x, which hold no message", sent&^h.used)
+	if err := h.observeSent(out); err != nil {
+		return -1, err
 	}
-	h.used &^= sent
-	taken := out.Get(h.taken.At(0)+h.node*h.pairs, h.pairs)
-	if taken|slot == 0 {
+	return h.observeTaken(out)
+}
+
+// observeSent frees the slots whose messages are done.
+func (h *hostMemory) observeSent(out pins.Frame) error {
+	for word, window := range h.sentWords[h.node] {
+		for place := range members(window.Get(out)) {
+			slot := 64*word + place
+			if h.slots[slot].Flits == 0 {
+				return fmt.Errorf("the NIC completes slot %d, which holds no message", slot)
+			}
+			h.slots[slot].Flits = 0
+			h.used--
+		}
+	}
+	return nil
+}
+
+// observeTaken fills the slot that a work request gets, and returns its queue pair, or -1.
+func (h *hostMemory) observeTaken(out pins.Frame) (pair int, err error) {
+	taken, slots := out.Get(h.taken.At(0)+h.node*h.pairs, h.pairs), 0
+	for word, window := range h.slotWords[h.node] {
+		if mask := window.Get(out); mask != 0 {
+			slots += bits.OnesCount64(mask)
+			h.latest = 64*word + bits.TrailingZeros64(mask)
+		}
+	}
+	switch {
+	case taken == 0 && slots == 0:
 		return -1, nil
-	} else if bits.OnesCount64(taken) != 1 || bits.OnesCount64(slot) != 1 || taken&^h.posted|slot&h.used != 0 {
-		return -1, fmt.Errorf("the NIC takes queue pairs %#x of %#x into slots %#x, with %#x in use", taken, h.posted, slot, h.used)
+	case bits.OnesCount64(taken) != 1 || slots != 1 || taken&^h.posted != 0:
+		return -1, fmt.Errorf("the NIC takes queue pairs %#x of %#x into %d slots", taken, h.posted, slots)
+	case h.slots[h.latest].Flits != 0:
+		return -1, fmt.Errorf("the NIC takes a work request into slot %d, which is in use", h.latest)
 	}
-	pair, h.latest = bits.TrailingZeros64(taken), bits.TrailingZeros64(slot)
-	h.slots[h.latest], h.used = h.offered[pair], h.used|slot
+	pair = bits.TrailingZeros64(taken)
+	h.slots[h.latest] = h.offered[pair]
+	h.used++
 	return pair, nil
 }
 

@@ -18,7 +18,8 @@ type nicTwin struct {
 	inputs, outputs linkLaw
 	queues          []hwmodel.Work
 	assemblies      map[uint64]*hwmodel.Assembly
-	pair, place     int // of the work request that eval saw taken
+	held            []uint64 // the mask of slots whose message has not been reported as sent
+	pair, place     int      // of the work request that eval saw taken
 	takes           bool
 
 	asking, answering, onLink outgoing // the three stages of a flit
@@ -45,6 +46,7 @@ type outgoing struct {
 func (t *nicTwin) reset(pins.Frame) {
 	*t = nicTwin{
 		nicPins: t.nicPins, queues: make([]hwmodel.Work, t.pairs), assemblies: map[uint64]*hwmodel.Assembly{},
+		held:   make([]uint64, t.sent.Words()),
 		inputs: linkLaw{Link: t.Link, side: "input"}, outputs: linkLaw{Link: t.Link, side: "output"},
 	}
 	t.core = hwmodel.NewNIC(&t.NICConfig, 0, &t.pool)
@@ -65,9 +67,11 @@ func (t *nicTwin) choose(in pins.Frame) (pair, place int, ok bool) {
 
 func (t *nicTwin) eval(in, out pins.Frame) {
 	if t.pair, t.place, t.takes = t.choose(in); t.takes {
-		out[t.taken.Word], out[t.slot.Word] = bit(t.pair), bit(t.place)
+		out[t.taken.Word], out[t.slot.Word+t.place/64] = bit(t.pair), bit(t.place%64)
 	}
-	out[t.sent.Word] = t.core.Completed
+	for word, held := range t.held {
+		out[t.sent.Word+word] = held &^ t.core.Used(word)
+	}
 	if f := &t.asking; f.valid && f.header.Kind == hwmodel.Data {
 		tag := t.Tags.Unpack(f.tag)
 		out[t.read.Word], out[t.readSlot.Word], out[t.readOffset.Word] = 1, uint64(tag.Slot), uint64(tag.Value)+uint64(f.flit)
@@ -108,7 +112,10 @@ func (t *nicTwin) tick(in, _ pins.Frame, events *Events) error {
 
 func (t *nicTwin) admit(events *Events) error {
 	pair, place := t.pair, t.place
-	if t.core.Completed = 0; !t.takes {
+	for word := range t.held {
+		t.held[word] = t.core.Used(word)
+	}
+	if !t.takes {
 		return nil
 	}
 	w := &t.queues[pair]
@@ -117,6 +124,7 @@ func (t *nicTwin) admit(events *Events) error {
 		return fmt.Errorf("queue pair %d posts %d flits on lane %d, which this NIC cannot send", pair, w.Flits, w.Lane)
 	}
 	t.core.Admit(pair, place, w)
+	t.held[place/64] |= bit(place % 64)
 	events.FullBuffers += int64(flag(place == t.Slots-1))
 	return nil
 }
@@ -168,7 +176,7 @@ func (t *nicTwin) receive(in pins.Frame, events *Events) error {
 		} else if err := t.inputs.start(0, &p.Header); err != nil {
 			return err
 		}
-		key := uint64(p.Source)<<6 | uint64(t.Tags.Slot(p.Tag))
+		key := uint64(p.Source)<<t.Tags.SlotBits | uint64(t.Tags.Slot(p.Tag))
 		if t.assembly = t.assemblies[key]; t.assembly == nil {
 			t.assembly = new(hwmodel.Assembly)
 			t.assemblies[key] = t.assembly

@@ -93,7 +93,7 @@ func (t *shapedTwin) tick(in, out pins.Frame, events *Events) error {
 // shaperDevice is the part of a nicDevice that plays the host at a shaper's pins.
 type shaperDevice struct {
 	*shaperPins
-	offsets [hwmodel.MaxSlots]uint64 // by queue pair
+	offsets [hwmodel.MaxPairs]uint64 // by queue pair
 }
 
 func (d *shaperDevice) driveSettings(settings *hwmodel.Settings, in pins.Frame) {

@@ -14,7 +14,7 @@ var splitterUnit = &Unit{
 		return []any{"QueuePairs", s.Switch.Ports, "FlitBits", s.Fabric().NIC.Tags.FlitBits}
 	},
 	declare: func(n *Instance) {
-		pairs, flitBits := n.number("QueuePairs", 1, hwmodel.MaxSlots), n.number("FlitBits", 1, 30)
+		pairs, flitBits := n.number("QueuePairs", 1, hwmodel.MaxPairs), n.number("FlitBits", 1, 30)
 		each := func(bus *pins.Bus, name string) pins.Pin {
 			return bus.Add(pins.Pin{Name: name, Count: pairs, Bits: flitBits})
 		}
@@ -106,7 +106,7 @@ func (t *splitterTwin) tick(in, out pins.Frame, events *Events) error {
 type splitterStimulus struct {
 	splitterPins
 	*spells
-	wholes, lefts, limits [hwmodel.MaxSlots]uint64
+	wholes, lefts, limits [hwmodel.MaxPairs]uint64
 	kind                  int
 	taking                uint64
 }

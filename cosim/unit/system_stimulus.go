@@ -65,7 +65,7 @@ func (s *systemStimulus) offer(h *systemHost, pair int) {
 func (s *systemStimulus) reset() {
 	s.open = map[parcel]*progress{}
 	for node := range s.hosts {
-		s.hosts[node].memory = hostMemory{hostPins: &s.hostPins, node: node, pairs: s.pairs, address: uint32(node)}
+		s.hosts[node].memory = newHostMemory(s.nicPins, node, uint32(node))
 	}
 }
 

@@ -15,7 +15,7 @@ var tokenPacerUnit = &Unit{
 		return []any{"QueuePairs", s.Switch.Ports, "TokenBits", bits.Len(uint(s.Flits(j.ChunkBytes))), "Bank", j.Bank, "Grace", 2 * s.Flits(j.ChunkBytes)}
 	},
 	declare: func(n *Instance) {
-		pairs, tokenBits, bank := n.number("QueuePairs", 1, hwmodel.MaxSlots), n.number("TokenBits", 1, hwmodel.TokenBits), n.number("Bank", 1, 255)
+		pairs, tokenBits, bank := n.number("QueuePairs", 1, hwmodel.MaxPairs), n.number("TokenBits", 1, hwmodel.TokenBits), n.number("Bank", 1, 255)
 		grace := n.number("Grace", 0, hwmodel.MaxGrace)
 		p := pacerPins{
 			pacingPins: declarePacing(n, pairs, tokenBits), valid: n.input("valid", pairs), taken: n.input("taken", pairs), flits: n.input("flits", tokenBits),

@@ -34,7 +34,7 @@ type Reader struct {
 
 // NewReader reads a vector's header. The name is for messages.
 func NewReader(name string, from io.Reader) (*Reader, error) {
-	r := &Reader{name: name, lines: bufio.NewScanner(decoded(from))}
+	r := &Reader{name: name, lines: bufio.NewScanner(decoded(textfile.Decompress(from)))}
 	r.lines.Buffer(make([]byte, 1<<16), maxLine)
 	if err := r.readHeader(); err != nil {
 		return nil, r.locate(err)

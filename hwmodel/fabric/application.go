@@ -171,6 +171,8 @@ func (s *software) took(h *host, pair int, flits uint32, last bool) hwmodel.Work
 	switch {
 	case !last:
 		w.Label = s.label(h)
+	case q.unposted > 0 && !s.config.Rates:
+		s.offerPiece(h, q, w)
 	case q.unposted > 0: // it was a flow's set-up, and the rest awaits its rate
 		w.Created = hwmodel.Never
 	default:

@@ -25,6 +25,7 @@ type host struct {
 type queuePair struct {
 	traffic.Source
 	unposted         uint32 // flits of a split message that follow the piece at the head
+	piece            uint32 // the flits of its pieces
 	group            uint8
 	firstLane, lanes uint8 // in which its flows begin
 }
@@ -41,7 +42,7 @@ func (f *Fabric) addHosts() {
 		first, count := c.Switch.Lanes.Span(g.Class)
 		for i, source := range traffic.NewSources(g, place, c.Seed) {
 			h := &f.hosts[g.Sources[i/g.Pairs()]]
-			h.pairs = append(h.pairs, queuePair{source, 0, uint8(place), uint8(first), uint8(max(count-c.Network.DataLanes+1, 1))})
+			h.pairs = append(h.pairs, queuePair{source, 0, 0, uint8(place), uint8(first), uint8(max(count-c.Network.DataLanes+1, 1))})
 		}
 	}
 	applications := c.RunsApplications()
@@ -93,6 +94,7 @@ func (f *Fabric) label(h *host) uint16 {
 func (f *Fabric) admitted(h *host, pair int) {
 	q := &h.pairs[pair]
 	if q.unposted > 0 {
+		f.Ledger.messages[h.queues[pair].Ref].pieces++
 		f.offerPiece(h, q, &h.queues[pair])
 		return
 	}
@@ -224,13 +226,15 @@ func (f *Fabric) received(h *host, p *hwmodel.Packet, stored, complete bool) {
 		f.fail(fmt.Errorf("a packet for node %d reaches node %d", f.nodeOf[p.Destination], h.node))
 	case stored:
 		source := f.nodeOf[p.Source]
-		switch ended, split := f.Ledger.delivered(cycle, source, h.node, p); {
-		case (ended || split) == complete || f.Ledger.lossy[p.Group]:
+		switch ended, pieces := f.Ledger.delivered(cycle, source, h.node, p); {
+		case ended == complete && (!ended || pieces == 0) || f.Ledger.lossy[p.Group]:
 			if ended && f.closedLoops {
 				f.ended(source, p)
 			}
 		case complete && f.software != nil:
 			f.software.arrived(p)
+		case complete && !ended && pieces > 0:
+			f.Ledger.messages[p.Ref].pieces--
 		default:
 			f.fail(fmt.Errorf("NIC %d does not complete node %d's message exactly at its last flit", h.node, source))
 		}

@@ -44,17 +44,3 @@ func (s *Socket) LevelWrite() (port int, level int32, ok bool) {
 	}
 	return port, level, ok
 }
-
-// split has a host post a long message a packet at a time, if SRP has yet to start.
-func (f *Fabric) split(q *queuePair, w *hwmodel.Work) {
-	if nic := &f.config.NIC; nic.Protocol == hwmodel.SRP && max(f.now, w.Created) < f.config.ProtocolStart && !f.Ledger.lossy[q.group] {
-		f.Ledger.messages[w.Ref].split = true
-		q.unposted, w.Flits = w.Flits-uint32(nic.MaxPacket), uint32(nic.MaxPacket)
-	}
-}
-
-// offerPiece follows a piece of a split message by the next.
-func (f *Fabric) offerPiece(h *host, q *queuePair, w *hwmodel.Work) {
-	w.Flits, w.Label = min(q.unposted, uint32(f.config.NIC.MaxPacket)), f.label(h)
-	q.unposted -= w.Flits
-}

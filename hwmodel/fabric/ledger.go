@@ -64,7 +64,7 @@ type Delivery struct {
 type message struct {
 	flits, left int // left are neither delivered nor lost
 	lost        bool
-	split       bool // each packet is a work request, and completes by itself
+	pieces      int32 // of a split message: those taken and not completed, but for its last
 }
 
 func newLedger(config *Config) *Ledger {
@@ -103,8 +103,8 @@ func (l *Ledger) injected(cycle int64, p *hwmodel.Packet) {
 }
 
 // delivered tells whether the packet was the last of its message to arrive or be lost,
-// and whether that message was split.
-func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Packet) (ended, split bool) {
+// and how many other pieces of that message have yet to complete.
+func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Packet) (ended bool, pieces int32) {
 	flits, g := int64(p.Length), &l.Groups[p.Group]
 	who := uint64(source) | uint64(destination)<<16 | uint64(flits)<<32 | uint64(p.Group)<<48
 	l.Digest += random.Mix(who + uint64(cycle)*0x9e3779b97f4a7c15 + uint64(p.Created)*0xd1342543de82ef95)
@@ -126,7 +126,7 @@ func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Pa
 	if l.window > 0 || l.OnMessage != nil {
 		l.detail(Delivery{int(p.Group), int(source), int(destination), m.flits, p.Created, cycle}, flits, m.left == 0 && !m.lost)
 	}
-	return m.left == 0, m.split
+	return m.left == 0, m.pieces
 }
 
 // detail keeps the accounts that a run has only on request.

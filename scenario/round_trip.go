@@ -1,0 +1,54 @@
+package scenario
+
+import (
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/topology"
+)
+
+// hopCycles is what a packet's head spends in an idle switch, and about what it spends in the two NICs.
+const hopCycles = hwmodel.ArrivalDelay + hwmodel.DepartureDelay
+
+// longestLink returns the latency of the slowest link.
+func longestLink(net *topology.Network) (latency int) {
+	for _, at := range net.Switches {
+		for _, peer := range at.Peers {
+			latency = max(latency, peer.Latency)
+		}
+	}
+	return latency
+}
+
+// roundTrip returns the cycles in which a flit and its reply cross the idle network by its longest preferred
+// route. It tries the routes from one node and from the node farthest from that, since all pairs would take
+// quadratic time. That is exact for a tree or a regular network.
+func roundTrip(net *topology.Network) int {
+	edge, there := farthest(net, 0)
+	_, back := farthest(net, edge)
+	return 2 * max(there, back, longestLink(net))
+}
+
+// farthest returns the node that a node takes longest to reach, and the cycles.
+func farthest(net *topology.Network, from int) (node, cycles int) {
+	for to := range net.Nodes {
+		if to > 0 && net.Nodes[to].Peer.Latency <= net.Nodes[to-1].Peer.Latency &&
+			net.Nodes[to].Peer.Index == net.Nodes[to-1].Peer.Index {
+			continue // it is no farther than its neighbour
+		}
+		if delay := routeDelay(net, from, to); delay > cycles {
+			node, cycles = to, delay
+		}
+	}
+	return node, cycles
+}
+
+func routeDelay(net *topology.Network, from, to int) int {
+	next := net.Nodes[from].Peer
+	cycles := next.Latency + hopCycles
+	for next.IsSwitch() {
+		at := &net.Switches[next.Index]
+		port, _ := at.Registers.Routes.Lookup(net.Nodes[to].Address)
+		next = at.Peers[port]
+		cycles += hopCycles + next.Latency
+	}
+	return cycles
+}

@@ -1,5 +1,7 @@
 package hwmodel
 
+import "math/bits"
+
 // Rule routes the addresses from First to Last. A digit of the address counts up
 // from the lowest of Ports, and the first of Ports from there on, wrapping round,
 // is the preferred output. A rule without ports is unused.
@@ -37,10 +39,11 @@ type routeIndex struct {
 }
 
 func (t RouteTable) index(addressBits int) (index routeIndex) {
-	const shortTable, indexBits = 4, 8
+	const shortTable, fewestBits = 4, 8
 	if len(t) <= shortTable {
 		return index
 	}
+	indexBits := max(bits.Len(uint(len(t)-1)), fewestBits)
 	index.shift = max(addressBits-indexBits, 0)
 	index.starts = make([]uint16, 1<<(addressBits-index.shift))
 	for i := len(t) - 1; i >= 0; i-- {

@@ -1,14 +1,11 @@
 package topology
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"math/bits"
 	"slices"
 	"strings"
-
-	"hwsim/hwmodel"
 )
 
 // Buffer names one lane at one input of a switch.
@@ -105,27 +102,21 @@ func (n *Network) Deadlock(lanes int, choosing bool) Cycle {
 // routesToNodes fills in every switch's outputs towards one node after another, and yields a number
 // that rises. It leaves out a node whose routes are those of the one before, up to their switch.
 func (n *Network) routesToNodes(outputs []uint64, choosing bool) iter.Seq[int] {
-	nodes := slices.SortedFunc(slices.Values(n.Nodes), func(a, b Node) int { return cmp.Compare(a.Address, b.Address) })
-	ahead := make([]hwmodel.RouteTable, len(n.Switches)) // without the first rules, which the addresses have passed
-	for at := range ahead {
-		ahead[at] = n.Switches[at].Registers.Routes
-	}
+	tables := n.routeCursors()
 	return func(yield func(int) bool) {
-		for number, node := range nodes {
-			differs := number == 0 || node.Peer.Index != nodes[number-1].Peer.Index
-			for at := range ahead {
-				for len(ahead[at]) > 0 && ahead[at][0].Last < node.Address {
-					ahead[at] = ahead[at][1:]
-				}
-				port, ports := ahead[at].Lookup(node.Address)
-				if !choosing {
-					ports = 1 << port
-				}
-				differs, outputs[at] = differs || ports != outputs[at] && at != node.Peer.Index, ports
+		before := noSwitch // that of the node before
+		for number, node := range n.nodesByAddress() {
+			home := n.Nodes[node].Peer.Index
+			differs := home != before
+			for at := range tables {
+				ports := tables[at].outputs(n.Nodes[node].Address, choosing)
+				differs = differs || ports != outputs[at] && at != home
+				outputs[at] = ports
 			}
 			if differs && !yield(number) {
 				return
 			}
+			before = home
 		}
 	}
 }

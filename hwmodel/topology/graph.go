@@ -1,10 +1,9 @@
 package topology
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-
-	"hwsim/hwmodel"
 )
 
 // maxGraphSwitches bounds a network whose routes come from a search.
@@ -23,98 +22,159 @@ type SplitError int
 
 func (e SplitError) Error() string { return fmt.Sprintf("no path joins switch 0 and switch %d", e) }
 
-// Graph returns the network of these links, in which each node from 0 up has one.
-// Routes are the shortest in hops. A switch's nodes take its first ports, and its
-// other links follow in the order given.
-//
-// Switches are ranked by a search from switch 0. A packet moves up a lane when it
-// turns at a switch that ranks after both its neighbours on the path, as it must
-// somewhere on any cycle. A class gets the fewest lanes that leave no cycle.
-func Graph(edges []Edge, o Options) (*Network, error) {
-	nodes, ports, attached := 0, map[int]int{}, map[int]int{}
-	switches, mostPorts, mostNodes := 0, 0, 1
-	for _, e := range edges {
-		if ports[e.To]++; e.FromNode {
-			attached[e.To]++
-			nodes++
-		} else {
-			ports[e.From]++
-			switches, mostPorts = max(switches, e.From+1), max(mostPorts, ports[e.From])
-		}
-		switches, mostPorts, mostNodes = max(switches, e.To+1), max(mostPorts, ports[e.To]), max(mostNodes, attached[e.To])
-	}
-	if switches > maxGraphSwitches {
-		return nil, fmt.Errorf("the fabric is too large: its %d switches are past the limit of %d for a file", switches, maxGraphSwitches)
-	}
-	nodeBits := bitsFor(mostNodes)
-	n, err := newNetwork(float64(nodes), float64(switches), mostPorts, bitsFor(switches)+nodeBits)
-	if err != nil {
-		return nil, err
-	}
-	n.wire(edges, nodeBits, attached)
-	distances := make([][]int, switches)
-	for at := range distances {
-		distances[at] = n.distancesFrom(at)
-	}
-	if lost := slices.Index(distances[0], -1); lost >= 0 {
-		return nil, SplitError(lost)
-	}
-	rank := func(at int) int { return distances[0][at]*switches + at }
-	n.stepAt(func(at, in, out int) bool {
-		peers := n.Switches[at].Peers
-		return peers[in].IsSwitch() && rank(at) > max(rank(peers[in].Index), rank(peers[out].Index))
-	})
-	err = n.tabulate(nodeBits, func(at int) int { return at << nodeBits }, func(from, to int) hwmodel.Rule {
-		// The destination's switch picks the preferred port, which spreads the routes.
-		r := hwmodel.Rule{Shift: uint8(nodeBits), DigitBits: uint8(bitsFor(n.Ports))}
-		for port, peer := range n.Switches[from].Peers {
-			if peer.IsSwitch() && distances[to][peer.Index] < distances[to][from] {
-				r.Choice, r.Ports = r.Ports != 0 && o.chooses(), r.Ports|1<<port
-			}
-		}
-		return r
-	})
-	if err != nil {
-		return nil, err
-	}
-	n.ControlLanes = n.fewestLanes(false)
-	if n.DataLanes = n.ControlLanes; !n.Ordered {
-		n.DataLanes = n.fewestLanes(true)
-	}
-	return n, o.withoutDetours("a network from a file")
+// graph is a network of arbitrary links while it is routed.
+type graph struct {
+	*Network
+	layout
+	digits digits
+	peers  []int32 // as peerSwitches returns them
+	leaves []leaf  // by rank, which is the order of their addresses
 }
 
-func (n *Network) wire(edges []Edge, nodeBits int, attached map[int]int) {
-	nodes, links := map[int]int{}, map[int]int{}
+// Graph returns the network of these links, in which each node from 0 up has one.
+// The order of the links does not matter. Routes are the shortest in hops.
+//
+// A digit of the destination's address picks the preferred port, which on a regular tree
+// is d-mod-k (digits.go). Where packets keep to that port, and it leaves some links busier
+// than others, a search balances the routes (balance.go). Lanes keep them free of deadlock (turns.go).
+func Graph(edges []Edge, o Options) (*Network, error) {
+	if err := o.withoutDetours("a network from a file"); err != nil {
+		return nil, err
+	}
+	g, err := newGraph(edges)
+	if err != nil {
+		return nil, err
+	}
+	g.stepAtPeaks()
+	if o.chooses() {
+		g.routeByChoices()
+	} else if !g.routeRegularTree() {
+		g.balance()
+	}
+	return g.Network, nil
+}
+
+// routeByChoices lets data take any shortest path.
+func (g *graph) routeByChoices() {
+	g.routeByDigits(true)
+	g.DataLanes = g.lanesForAllPaths()
+	g.ControlLanes = g.DataLanes
+	if g.DataLanes > 1 && len(g.Nodes)*len(g.Switches) <= maxPassVisits {
+		g.ControlLanes = g.lanesForPreferredPorts()
+	}
+}
+
+// newGraph wires the network, gives the nodes their addresses, and finds all shortest paths.
+func newGraph(edges []Edge) (*graph, error) {
+	l, err := newLayout(edges)
+	if err != nil {
+		return nil, err
+	}
+	nodes, ports := 0, 0
+	for at := range l.nodes {
+		nodes += len(l.nodes[at])
+		ports = max(ports, len(l.nodes[at])+len(l.neighbours[at]))
+	}
+	g := &graph{layout: l, digits: newDigits(l)}
+	g.Network, err = newNetwork(float64(nodes), float64(len(l.nodes)), ports, bitsFor(g.digits.address(nodes-1)+1))
+	if err != nil {
+		return nil, err
+	}
+	g.attachNodes()
+	g.joinSwitches(edges)
+	g.peers = g.peerSwitches()
+	g.findPaths()
+	return g, nil
+}
+
+// attachNodes gives each switch's nodes its first ports.
+func (g *graph) attachNodes() {
+	count := 0
+	for _, at := range g.ranked {
+		var addresses []uint32
+		for port, e := range g.nodes[at] {
+			g.attach(e.From, g.digits.address(count), at, port, e.Latency)
+			addresses = append(addresses, g.Nodes[e.From].Address)
+			count++
+		}
+		if addresses != nil {
+			g.leaves = append(g.leaves, leaf{at: at, addresses: addresses})
+		}
+	}
+}
+
+// joinSwitches gives each switch's other ports to its neighbours by level, and then by rank.
+// In a tree, the ports up thus lie together, and lead to the planes in the same order everywhere.
+func (g *graph) joinSwitches(edges []Edge) {
+	order := func(a, b int) int { return cmp.Or(g.level[a]-g.level[b], g.rank[a]-g.rank[b]) }
+	var links []Edge
 	for _, e := range edges {
 		if e.FromNode {
-			n.attach(e.From, e.To<<nodeBits|nodes[e.To], e.To, nodes[e.To], e.Latency)
-			nodes[e.To]++
-		} else {
-			n.join(e.From, attached[e.From]+links[e.From], e.To, attached[e.To]+links[e.To], e.Latency)
-			links[e.From]++
-			links[e.To]++
+			continue
 		}
+		if order(e.From, e.To) > 0 {
+			e.From, e.To = e.To, e.From
+		}
+		links = append(links, e)
+	}
+	slices.SortFunc(links, func(a, b Edge) int {
+		return cmp.Or(order(a.From, b.From), order(a.To, b.To), a.Latency-b.Latency)
+	})
+	free := make([]int, len(g.Switches)) // the first port without a link
+	for at := range free {
+		free[at] = len(g.nodes[at])
+	}
+	for _, e := range links {
+		g.join(e.From, free[e.From], e.To, free[e.To], e.Latency)
+		free[e.From]++
+		free[e.To]++
 	}
 }
 
-// distancesFrom returns the hops to each switch, or -1.
-func (n *Network) distancesFrom(start int) []int {
-	distances := slices.Repeat([]int{-1}, len(n.Switches))
-	distances[start] = 0
-	for queue := []int{start}; len(queue) > 0; queue = queue[1:] {
-		for _, peer := range n.Switches[queue[0]].Peers {
-			if peer.IsSwitch() && distances[peer.Index] < 0 {
-				distances[peer.Index], queue = distances[queue[0]]+1, append(queue, peer.Index)
+// leaf is a switch that has nodes, with all shortest paths to it.
+type leaf struct {
+	at        int
+	addresses []uint32 // of its nodes, by port
+	others    []uint16 // the other switches, the nearest first
+	nearer    []uint64 // by switch, the ports that lead a hop nearer
+}
+
+// findPaths searches breadth first from each leaf.
+func (g *graph) findPaths() {
+	type link struct{ to, back uint16 } // a neighbour, and its port
+	links := make([][]link, len(g.Switches))
+	for at := range links {
+		for _, peer := range g.Switches[at].Peers {
+			if peer.IsSwitch() {
+				links[at] = append(links[at], link{uint16(peer.Index), uint16(peer.Port)})
 			}
 		}
 	}
-	return distances
+	const unseen = maxGraphSwitches
+	for i := range g.leaves {
+		l := &g.leaves[i]
+		nearer := make([]uint64, len(links))
+		hops := slices.Repeat([]uint16{unseen}, len(links))
+		hops[l.at] = 0
+		queue := append(make([]uint16, 0, len(links)), uint16(l.at))
+		for head := range links {
+			further := hops[queue[head]] + 1
+			if len(queue) == len(links) && further > hops[queue[len(queue)-1]] {
+				break // the rest are the farthest
+			}
+			for _, link := range links[queue[head]] {
+				if hops[link.to] == unseen {
+					hops[link.to] = further
+					queue = append(queue, link.to)
+				}
+				if hops[link.to] == further {
+					nearer[link.to] |= 1 << (link.back & 63)
+				}
+			}
+		}
+		l.others, l.nearer = queue[1:], nearer
+	}
 }
 
-// fewestLanes returns more than a link has if no number will do.
-func (n *Network) fewestLanes(choosing bool) (lanes int) {
-	for lanes = 1; lanes <= hwmodel.MaxLanes && n.Deadlock(lanes, choosing) != nil; lanes++ {
-	}
-	return lanes
-}
+// peer returns the switch to which a port leads.
+func (g *graph) peer(at, port int) int { return int(g.peers[at*g.Ports+port]) }

@@ -1,0 +1,225 @@
+package topology
+
+import (
+	"iter"
+	"math"
+	"math/bits"
+	"slices"
+
+	"hwsim/hwmodel"
+)
+
+// What the search for balanced routes may spend. A visit is one switch's choice for one target.
+const (
+	maxPassVisits = 1 << 22 // in one pass
+	maxTries      = 1 << 23 // of other ports, in one pass
+	maxVisits     = 1 << 23 // in all passes
+	maxPasses     = 24
+	// spareSteps is how many more lanes a route may use than the shortest path that needs fewest.
+	spareSteps = 1
+)
+
+// balancer evens out the load that uniform traffic puts on the links. It begins with the ports
+// that the digits pick. Then, target by target, it moves all that a switch sends there to another
+// shortest path whenever that path's links are less busy.
+type balancer struct {
+	*graph
+	targets []target   // in order of address
+	ofLeaf  [][]target // by switch, its own
+	loads   []float64  // by link, as in peers: the pairs of nodes whose route takes it
+	tries   int        // of other ports in a visit
+	turn    int        // the port at which they begin
+
+	// By switch, for the target at hand:
+	flows         []float64 // the pairs whose route crosses it
+	taken, fewest []bends   // of its route, and of the shortest path that has fewest
+}
+
+// target is a node or, in a network too large for that, several of one leaf that share their routes.
+type target struct {
+	*leaf
+	addresses []uint32
+	ports     []uint8 // by switch, the way there
+}
+
+// balance routes the network, and counts its lanes.
+func (g *graph) balance() {
+	switches := len(g.Switches)
+	b := &balancer{
+		graph: g, ofLeaf: make([][]target, switches), loads: make([]float64, len(g.peers)),
+		flows: make([]float64, switches), taken: make([]bends, switches), fewest: make([]bends, switches),
+	}
+	b.addTargets()
+	visits := len(b.targets) * switches
+	b.tries = maxTries / visits
+	for range min(maxVisits/visits, maxPasses) {
+		before := b.strain()
+		b.pass()
+		if math.Abs(b.strain()-before) <= before/256 {
+			break
+		}
+	}
+	g.writeTables(func(t *table, at int, l *leaf) {
+		for _, target := range b.ofLeaf[l.at] {
+			t.add(target.addresses, hwmodel.Rule{Ports: 1 << target.ports[at]})
+		}
+	})
+	g.DataLanes = b.lanes()
+	g.ControlLanes = g.DataLanes
+}
+
+func (b *balancer) lanes() int {
+	w := b.newWaits()
+	outputs := make([]uint64, len(b.Switches))
+	for _, t := range b.targets {
+		for at, port := range t.ports {
+			outputs[at] = 1 << port
+		}
+		outputs[t.at] = 0
+		w.add(t.leaf, outputs)
+	}
+	return w.fewestLanes()
+}
+
+// addTargets divides the nodes as finely as a switch's rules and the time allow.
+func (b *balancer) addTargets() {
+	most := min(MaxRules-hwmodel.MaxPorts, maxPassVisits/len(b.Switches))
+	size := 1
+	for b.countTargets(size) > most {
+		size++
+	}
+	for i := range b.leaves {
+		l := &b.leaves[i]
+		for addresses := range slices.Chunk(l.addresses, size) {
+			b.ofLeaf[l.at] = append(b.ofLeaf[l.at], b.newTarget(l, addresses))
+		}
+		b.targets = append(b.targets, b.ofLeaf[l.at]...)
+	}
+}
+
+// countTargets returns how many there are if each has up to that many nodes.
+func (b *balancer) countTargets(size int) (count int) {
+	for _, l := range b.leaves {
+		count += (len(l.addresses) + size - 1) / size
+	}
+	return count
+}
+
+func (b *balancer) newTarget(l *leaf, addresses []uint32) target {
+	t := target{l, addresses, make([]uint8, len(b.Switches))}
+	for _, at := range l.others {
+		rule := b.digitRule(int(at), l.nearer[at])
+		port, _ := hwmodel.RouteTable{rule}.Lookup(addresses[b.rank[at]%len(addresses)])
+		t.ports[at] = uint8(port)
+	}
+	b.findFlows(&t)
+	for _, at := range l.others {
+		b.loads[b.link(&t, int(at))] += b.flows[at]
+	}
+	return t
+}
+
+// link returns the one by which a switch sends to a target.
+func (b *balancer) link(t *target, at int) int { return at*b.Ports + int(t.ports[at]) }
+
+func (b *balancer) findFlows(t *target) {
+	clear(b.flows)
+	for _, at := range slices.Backward(t.others) {
+		b.flows[at] += float64(len(b.nodes[at]) * len(t.addresses))
+		b.flows[b.peers[b.link(t, int(at))]] += b.flows[at]
+	}
+}
+
+// pass visits every switch for every target. It goes outward from the target,
+// so that what a switch sends is known, and the routes beyond it are settled.
+func (b *balancer) pass() {
+	for i := range b.targets {
+		t := &b.targets[i]
+		b.findFlows(t)
+		b.taken[t.at], b.fewest[t.at] = 0, 0
+		for _, at := range t.others {
+			b.visit(t, int(at))
+		}
+	}
+}
+
+func (b *balancer) visit(t *target, at int) {
+	allowed := b.allowedPorts(t, at)
+	if allowed>>t.ports[at]&1 == 0 {
+		b.move(t, at, bits.TrailingZeros64(allowed))
+	}
+	others := allowed &^ (1 << t.ports[at])
+	for range min(b.tries, bits.OnesCount64(others)) {
+		port := (b.turn + bits.TrailingZeros64(bits.RotateLeft64(others, -b.turn))) % hwmodel.MaxPorts
+		others &^= 1 << port
+		b.turn = port + 1
+		if b.gains(t, at, port) {
+			b.move(t, at, port)
+		}
+	}
+	next := int(b.peers[b.link(t, at)])
+	b.taken[at] = b.extend(b.taken[next], next, at)
+}
+
+// allowedPorts returns those that lead nearer without too many steps. There is always one,
+// since the next switch on the path of fewest bends has kept within spareSteps too.
+func (b *balancer) allowedPorts(t *target, at int) (allowed uint64) {
+	fewest := bends(math.MaxUint16)
+	for port := range portsOf(t.nearer[at]) {
+		next := b.peer(at, port)
+		fewest = min(fewest, b.extend(b.fewest[next], next, at))
+	}
+	b.fewest[at] = fewest
+	for port := range portsOf(t.nearer[at]) {
+		next := b.peer(at, port)
+		if b.extend(b.taken[next], next, at) <= fewest+2*spareSteps {
+			allowed |= 1 << port
+		}
+	}
+	return allowed
+}
+
+// apart yields the links of a switch's route, each with the link as far along the path by
+// another port, until the two paths meet.
+func (b *balancer) apart(t *target, at, port int) iter.Seq2[int, int] {
+	return func(yield func(present, other int) bool) {
+		present, other := b.link(t, at), at*b.Ports+port
+		for yield(present, other) && b.peers[present] != b.peers[other] {
+			present, other = b.link(t, int(b.peers[present])), b.link(t, int(b.peers[other]))
+		}
+	}
+}
+
+// gains tells whether a move would lower the strain.
+func (b *balancer) gains(t *target, at, port int) bool {
+	half := b.flows[at] / 2
+	var saved, added float64
+	for present, other := range b.apart(t, at, port) {
+		saved += price(b.loads[present] - half)
+		added += price(b.loads[other] + half)
+	}
+	return added < saved
+}
+
+func (b *balancer) move(t *target, at, port int) {
+	for present, other := range b.apart(t, at, port) {
+		b.loads[present] -= b.flows[at]
+		b.loads[other] += b.flows[at]
+	}
+	t.ports[at] = uint8(port)
+}
+
+// price is that of one more pair on a link. It is the eighth power of the load, so that the busiest links count most.
+func price(load float64) float64 {
+	square := load * load
+	fourth := square * square
+	return float64(fourth * fourth) // the conversion keeps it from fusing with a sum on some processors
+}
+
+// strain is what the search lowers.
+func (b *balancer) strain() (sum float64) {
+	for _, load := range b.loads {
+		sum += float64(load * price(load))
+	}
+	return sum
+}

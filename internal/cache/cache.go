@@ -131,9 +131,13 @@ type entry struct {
 
 const sealExtension = ".seal"
 
-func (e entry) path() string       { return filepath.Join(string(e.folder), e.name) }
-func (e entry) work() string       { return filepath.Join(e.folder.workshop(), e.name) }
-func (e entry) lock() *flock.Flock { return flock.New(e.path()+".lock", flock.SetPermissions(0o666)) }
+func (e entry) path() string { return filepath.Join(string(e.folder), e.name) }
+func (e entry) work() string { return filepath.Join(e.folder.workshop(), e.name) }
+
+// lock opens its file for writing, without which NFS grants no exclusive lock.
+func (e entry) lock() *flock.Flock {
+	return flock.New(e.path()+".lock", flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+}
 
 // claim waits for the right to the entry's work folder.
 func (e entry) claim(ctx context.Context) (*flock.Flock, error) {

@@ -3,8 +3,6 @@
 package fpga
 
 import (
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -57,9 +55,6 @@ func Known() (known []*Board) {
 	}
 	return known
 }
-
-// Bauds lists the rates at which a board may answer, the likeliest first.
-var Bauds = []int{3_000_000, 1_000_000, 12_000_000}
 
 // FindBoard returns a known board, or reads the board file at a path.
 func FindBoard(name string) (*Board, error) {
@@ -137,25 +132,3 @@ func parseBoard(name, text string, read func(string) ([]byte, error)) (*Board, e
 func (b *Board) ClockHz() int { return int(b.OscillatorMHz*1e6+0.5) / b.Divider }
 
 func (b *Board) clockMHz() float64 { return float64(b.ClockHz()) / 1e6 }
-
-func (b *Board) checkBaud(baud int) error {
-	const cyclesPerBit = 4 // the least that the UART needs
-	switch {
-	case baud < 9600:
-		return errors.New("want 9600 or more")
-	case baud > b.MaxBaud:
-		return fmt.Errorf("%d is more than the %d of the board's bridge", baud, b.MaxBaud)
-	case baud > b.ClockHz()/cyclesPerBit:
-		return fmt.Errorf("%d is more than the %d that a clock of %g MHz allows", baud, b.ClockHz()/cyclesPerBit, b.clockMHz())
-	}
-	return nil
-}
-
-// SetBaud replaces the board file's rate.
-func (b *Board) SetBaud(baud int) error {
-	if err := b.checkBaud(baud); err != nil {
-		return err
-	}
-	b.Baud = baud
-	return nil
-}

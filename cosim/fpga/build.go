@@ -84,8 +84,8 @@ func failed(err error, folder string, log []byte) error {
 }
 
 // Later releases of yosys leave a cell for each module that they flatten, which an earlier nextpnr tries to place.
-const synthesisScript = `read_verilog -defer -sv -D%s rtl/%s
-%s -top %s
+const synthesisScript = `read_verilog -defer -sv %s
+%s
 delete t:$scopeinfo
 %s
 tee -q -o cells.txt stat
@@ -97,12 +97,24 @@ func (d *Design) synthesize(ctx context.Context, announce func(string)) (cache.F
 	if err != nil {
 		return nil, fmt.Errorf("the RTL in %s: %w", d.Sources.Origin, err)
 	}
+	read := fmt.Sprintf("-D%s rtl/%s", strings.ToUpper(d.Board.Family), strings.Join(modules, " rtl/"))
+	return families[d.Board.Family].run(ctx, d.Sources.Files, read, announce)
+}
+
+// run runs yosys on sources, with these arguments for read_verilog.
+func (f *family) run(ctx context.Context, sources cache.Files, read string, announce func(string)) (cache.Files, error) {
 	files := cache.Files{}
-	for name, content := range d.Sources.Files {
+	if f.prepare != nil {
+		prepared, err := f.prepare(ctx)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(files, prepared)
+	}
+	for name, content := range sources {
 		files["rtl/"+name] = content
 	}
-	f := families[d.Board.Family]
-	files["synthesize.ys"] = fmt.Appendf(nil, synthesisScript, strings.ToUpper(d.Board.Family), strings.Join(modules, " rtl/"), f.synthesis, top, f.write)
+	files["synthesize.ys"] = fmt.Appendf(nil, synthesisScript, read, f.synthesis, f.write)
 	return runSteps(ctx, files, announce, yosys("synthesize.ys"))
 }
 

@@ -1,6 +1,7 @@
 package fpga
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -15,6 +16,9 @@ type family struct {
 	ramBits                int64          // of one block
 	constraints, bitstream string         // file names
 	optional               bool           // its placer is not packaged, so a build may end without it
+
+	// prepare, if there is one, returns files that synthesis needs.
+	prepare func(context.Context) (cache.Files, error)
 
 	// place returns the commands that make the bitstream, and any files that they need.
 	place func(*Board) ([]step, cache.Files)
@@ -40,7 +44,7 @@ func nextpnr(b *Board, install string, arguments ...string) step {
 var families = map[string]*family{
 	"ice40": {
 		devices:   strings.Fields("lp384 lp1k lp4k lp8k hx1k hx4k hx8k up3k up5k u1k u2k u4k"),
-		synthesis: "synth_ice40", write: "write_json netlist.json",
+		synthesis: "synth_ice40 -top " + top, write: "write_json netlist.json",
 		luts: map[string]int{"SB_LUT4": 1}, rams: map[string]int{"SB_RAM40_4K": 1}, ramBits: 4 << 10,
 		constraints: "pins.pcf", bitstream: "bitstream.bin",
 		place: func(b *Board) ([]step, cache.Files) {
@@ -52,7 +56,7 @@ var families = map[string]*family{
 	},
 	"ecp5": {
 		devices:   strings.Fields("12k 25k 45k 85k um-25k um-45k um-85k um5g-25k um5g-45k um5g-85k"),
-		synthesis: "synth_ecp5 -nowidelut", write: "write_json netlist.json",
+		synthesis: "synth_ecp5 -nowidelut -top " + top, write: "write_json netlist.json",
 		luts: map[string]int{"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6}, rams: map[string]int{"DP16KD": 1, "PDPW16KD": 1}, ramBits: 18 << 10,
 		constraints: "pins.lpf", bitstream: "bitstream.bit", optional: true,
 		place: func(b *Board) ([]step, cache.Files) {
@@ -63,7 +67,7 @@ var families = map[string]*family{
 		},
 	},
 	"xilinx": {
-		synthesis: "synth_xilinx -flatten -nowidelut", write: "write_edif -pvector bra " + top + ".edif",
+		synthesis: xilinxSynthesis, prepare: mendBlockRAMMap, write: "write_edif -pvector bra " + top + ".edif",
 		luts: map[string]int{"LUT1": 1, "LUT2": 1, "LUT3": 1, "LUT4": 1, "LUT5": 1, "LUT6": 1, "RAM32M": 4, "RAM64M": 4},
 		rams: map[string]int{"RAMB18E1": 1, "RAMB36E1": 2}, ramBits: 18 << 10,
 		constraints: "pins.xdc", bitstream: "bitstream.bit", optional: true,

@@ -50,8 +50,8 @@ type Loading struct {
 	Log       io.Writer // gets openFPGALoader's messages
 }
 
-// After these words openFPGALoader still ends with status 0.
-var loadFailure = regexp.MustCompile(`(?m)Verification failed.*|^.*\bFAIL\r?$`)
+// After these words openFPGALoader may still end with status 0. "done 0" is a Xilinx part that did not start.
+var loadFailure = regexp.MustCompile(`[^\r\n]*\b(Verification failed|done 0\b|Error:|FAIL\b|Fail(ed)?\b)[^\r\n]*`)
 
 // Flash loads a bitstream with openFPGALoader.
 func (b *Board) Flash(ctx context.Context, l Loading) error {
@@ -78,7 +78,9 @@ func (b *Board) Flash(ctx context.Context, l Loading) error {
 	p.Stderr = p.Stdout
 	if err := p.Run(); err != nil {
 		return fmt.Errorf("openFPGALoader could not program %s (%w); `hwsim board list` shows what is attached", b.Name, err)
-	} else if failure := loadFailure.FindString(messages.String()); failure != "" {
+	}
+	said := strings.ReplaceAll(messages.String(), l.Bitstream, "the bitstream") // whose name may hold any word
+	if failure := loadFailure.FindString(said); failure != "" {
 		return fmt.Errorf("openFPGALoader could not program %s: %s", b.Name, failure)
 	}
 	return nil

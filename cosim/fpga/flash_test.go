@@ -15,7 +15,7 @@ import (
 // A stand-in for openFPGALoader prints its arguments and what it is told to, and ends well as the real one does.
 func TestTheLoaderGetsTheRightBoardAndIsNotTakenAtItsStatus(t *testing.T) {
 	folder, sys := t.TempDir(), fstest.MapFS{}
-	bitstream := filepath.Join(folder, "chip.bin")
+	bitstream := filepath.Join(folder, "Fail.bin")
 	must.Succeed(os.WriteFile(bitstream, append([]byte{0x7e, 0xaa, 0x99, 0x7e}, make([]byte, 104086)...), 0o666))
 	must.Succeed(os.WriteFile(filepath.Join(folder, "openFPGALoader"), []byte("#!/bin/sh\necho \"$*\"; echo \"$SAYS\" >&2\n"), 0o777))
 	t.Setenv("PATH", folder)
@@ -34,6 +34,11 @@ func TestTheLoaderGetsTheRightBoardAndIsNotTakenAtItsStatus(t *testing.T) {
 		{"THIRD", "", "leave out --serial", true},
 		{"FIRST", "Verification failed at 256", "could not program icebreaker: Verification failed at 256", true},
 		{"FIRST", "Wait for CDONE FAIL", "could not program icebreaker: Wait for CDONE FAIL", true},
+		{"FIRST", "isc_done 0 isc_ena 0 init 1 done 0", "icebreaker: isc_done 0 isc_ena 0 init 1 done 0", false},
+		{"FIRST", "isc_done 0 isc_ena 0 init 1 done 1", "done 1\n<nil>", false},
+		{"FIRST", "Error: block protection is set\nDone", "icebreaker: Error: block protection is set", true},
+		{"FIRST", "Writing: 50%\rFail\r", "could not program icebreaker: Fail", true},
+		{"FIRST", "Failed to read flash", "could not program icebreaker: Failed to read flash", true},
 	} {
 		t.Setenv("SAYS", c.says)
 		b, log := must.Get(fpga.FindBoard("icebreaker")), &strings.Builder{}

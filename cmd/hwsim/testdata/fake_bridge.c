@@ -97,12 +97,20 @@ static int reap(UMockdevIoctlData* argument) {
   return 0;
 }
 
+static void report_driver(UMockdevIoctlData* argument) {
+  UMockdevIoctlData* data = umockdev_ioctl_data_resolve(argument, 0, sizeof(struct usbdevfs_ioctl), NULL);
+  const struct usbdevfs_ioctl* request = (void*)data->data;
+  if (request->ioctl_code == USBDEVFS_CONNECT) fprintf(stderr, "interface %d: driver attached\n", request->ifno);
+  umockdev_ioctl_data_unref(data);
+}
+
 static gboolean handle(UMockdevIoctlBase* base, UMockdevIoctlClient* client) {
   UMockdevIoctlData* argument = umockdev_ioctl_client_get_arg(client);
   int error = 0;
   switch (umockdev_ioctl_client_get_request(client)) {
     case USBDEVFS_SUBMITURB: error = unplug_after && written > unplug_after ? ENODEV : submit(argument); break;
     case USBDEVFS_REAPURBNDELAY: error = reap(argument); break;
+    case USBDEVFS_IOCTL: report_driver(argument); break;
     case USBDEVFS_GETDRIVER: error = ENODATA; break;
     case USBDEVFS_GET_CAPABILITIES: error = ENOTTY; break;
   }

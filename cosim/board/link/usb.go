@@ -95,12 +95,12 @@ func openUSB(serial, channel string, baud int) (Transport, error) {
 	if p.context == nil {
 		return nil, errors.New("libftdi cannot reach this machine's USB")
 	}
-	err := p.claim(serial, channel)
-	if err == nil {
-		err = p.configure(baud)
-	}
-	if err != nil {
+	if err := p.claim(serial, channel); err != nil {
 		ftdi.free(p.context)
+		return nil, err
+	}
+	if err := p.configure(baud); err != nil {
+		_ = p.Close() // only this hands the channel back to the kernel's serial driver
 		return nil, err
 	}
 	return p, nil

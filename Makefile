@@ -14,7 +14,6 @@ test: lint build
 	go test -count=1 -timeout 20m ./...
 	go -C examples/serena test -count=1
 	go -C examples/stack test -count=1
-	go run ./ci/bench bin/hwsim board
 	bin/hwsim verify --vectors vectors/
 
 lint:

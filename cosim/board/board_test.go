@@ -200,12 +200,29 @@ func TestAFaultInMidRunIsNamed(t *testing.T) {
 func TestALostBoardEndsASoakTestThatLagsBehind(t *testing.T) {
 	t.Parallel()
 	b := newBench(t, soundRTL(), "icebreaker", "icebreaker")
+	const aheadBytes = 20_000 // the answers for over 400 rounds
+	var heard atomic.Int64
+	target := b.connect(t, func(toBoard bool) func([]byte) []byte {
+		return func(line []byte) []byte {
+			if !toBoard {
+				heard.Add(int64(len(line)))
+			}
+			return line
+		}
+	})
 	var unplug sync.Once
-	result, err := b.connect(t, nil).Soak(t.Context(), board.Soak{Cycles: 1e9, Round: 100, Progress: func(int64) {
-		unplug.Do(func() { time.AfterFunc(2*time.Second, func() { must.Get(b.Stop()) }) })
-		time.Sleep(500 * time.Millisecond) // a slow model
-	}})
-	if wantUnchecked(t, err, "was unplugged"); result.Signatures > 20 {
+	slowModel := func(int64) {
+		unplug.Do(func() {
+			for heard.Load() < aheadBytes {
+				time.Sleep(10 * time.Millisecond)
+			}
+			must.Get(b.Stop())
+		})
+		time.Sleep(500 * time.Millisecond)
+	}
+	result, err := target.Soak(t.Context(), board.Soak{Cycles: 1e9, Round: 100, Progress: slowModel})
+	wantUnchecked(t, err, "was unplugged")
+	if result.Signatures > 400 {
 		t.Errorf("the model went on through %d rounds", result.Signatures)
 	}
 }

@@ -92,7 +92,7 @@ func TestPatternsOfPhases(t *testing.T) {
 		}
 		return sent, r
 	}
-	if sent, r := partners("pattern = 'all-to-all'"); len(sent) != 81*80 || sent[[2]int{5, 5}] != 0 || len(r.Phases) != 2 || r.Flits.Delivered != 3*81*80 {
+	if sent, r := partners("pattern = 'all-to-all'"); len(sent) != 81*80 || sent[[2]int{5, 5}] != 0 || len(r.Phases) != 1 || r.Flits.Delivered != 3*81*80 {
 		t.Errorf("all-to-all joins %d pairs in %d phases", len(sent), len(r.Phases))
 	}
 	if sent, _ := partners("pattern = 'all-to-all'\nsources = '0-2'\ndestinations = '5-8'"); len(sent) != 3*4 {

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -14,7 +15,7 @@ func (t *Traffic) checkPhases() *keyError {
 	switch own := t.Pattern == traffic.AllToAll || t.Pattern == traffic.Stencil; {
 	case t.Grid != nil && t.Pattern != traffic.Stencil:
 		return blame("grid", `only the pattern "stencil" has a grid`)
-	case t.Flows > 0 && (own || t.Phases == 0):
+	case t.Flows > 0 && !t.runsThrough() && (own || t.Phases == 0):
 		return blame("flows", "it needs phases, of a pattern that does not fix their flows")
 	case t.Phases > 0 && t.Pattern == "trace":
 		return blame("phases", "a trace gives its phases in a column named phase")
@@ -22,6 +23,22 @@ func (t *Traffic) checkPhases() *keyError {
 		return blame("phases", "phases follow each other at barriers, so they take no outstanding, burst, stop or halt")
 	}
 	return nil
+}
+
+// runsThrough tells whether a source goes through all flows of a phase, however few queue pairs it has.
+func (t *Traffic) runsThrough() bool { return t.Pattern == traffic.AllToAll || t.Pattern == "trace" }
+
+// barrier returns the flows of a source after which a phase ends, or 0 if it has them all.
+func (s *Scenario) barrier(t *Traffic, g *traffic.Group) int {
+	switch {
+	case g.Phases == 0:
+		return 0
+	case !t.runsThrough():
+		return g.Pairs()
+	case s.NIC.Rates == "phase": // a rate is a queue pair's
+		return min(cmp.Or(t.Flows, g.Pairs()), g.Pairs())
+	}
+	return t.Flows
 }
 
 // buildPhases gives a group the phases of its pattern, if it has any.
@@ -72,7 +89,24 @@ func (s *Scenario) hasPhases() bool {
 // maxPairs bounds the queue pairs of all nodes, which take up to a kilobyte each.
 const maxPairs = 1 << 21
 
-// assignPairs checks that each node has room for its queue pairs. The groups with phases
+// rollingPairs is how many flows an all-to-all has at once if they do not all fit. That keeps
+// any NIC busy, and more would only take the sources further out of step.
+const rollingPairs = 8
+
+// wantedPairs returns the most flows that a source of a trace or of phases has at once.
+// A trace can do with fewer, and so leaves the other groups their part of maxPairs.
+func wantedPairs(g *traffic.Group, groups int) int {
+	if g.Phases > 0 {
+		return g.Flows
+	}
+	most := 1
+	for _, messages := range g.Trace {
+		most = max(most, traffic.CountDestinations(messages))
+	}
+	return min(most, max(maxPairs/groups/len(g.Sources), 1))
+}
+
+// assignPairs checks that each node has room for its queue pairs. Traces and phases
 // share what the others leave, and take no more than they have flows at once.
 func (s *Scenario) assignPairs(groups []traffic.Group) *keyError {
 	room := hwmodel.MaxPairs
@@ -80,7 +114,7 @@ func (s *Scenario) assignPairs(groups []traffic.Group) *keyError {
 		room-- // for the reference flow
 	}
 	pairs, sharers := make([]int, s.Nodes()), make([]int, s.Nodes())
-	shares := func(g *traffic.Group) bool { return g.Phases > 0 && g.QueuePairs == 0 }
+	shares := func(g *traffic.Group) bool { return (g.Phases > 0 || g.Trace != nil) && g.QueuePairs == 0 }
 	for i := range groups {
 		for _, node := range groups[i].Sources {
 			if pairs[node] += groups[i].Pairs(); pairs[node] > room {
@@ -94,9 +128,12 @@ func (s *Scenario) assignPairs(groups []traffic.Group) *keyError {
 	for i := range groups {
 		g := &groups[i]
 		if shares(g) {
-			g.QueuePairs = g.Flows
+			g.QueuePairs = wantedPairs(g, len(groups))
 			for _, node := range g.Sources {
 				g.QueuePairs = min(g.QueuePairs, 1+(room-pairs[node])/sharers[node])
+			}
+			if g.Pattern == traffic.AllToAll && g.QueuePairs < g.Flows && s.barrier(&s.Traffic[i], g) == 0 {
+				g.QueuePairs = min(g.QueuePairs, rollingPairs)
 			}
 		}
 		if total += g.Pairs() * len(g.Sources); total > maxPairs {

@@ -33,7 +33,13 @@ func (s *Scenario) buildGroups() ([]traffic.Group, *keyError) {
 			return nil, bad.Under("traffic", strconv.Itoa(i))
 		}
 	}
-	return groups, s.assignPairs(groups)
+	if bad := s.assignPairs(groups); bad != nil {
+		return nil, bad
+	}
+	for i := range groups {
+		groups[i].Barrier = s.barrier(&s.Traffic[i], &groups[i])
+	}
+	return groups, nil
 }
 
 func (s *Scenario) checkGroup(i int) *keyError {
@@ -88,8 +94,8 @@ func (s *Scenario) buildApplication(t *Traffic, g *traffic.Group) *keyError {
 		return blame("batch", "a batch of %d needs a closed loop with as many outstanding, not %d", t.Batch, t.Outstanding)
 	case t.Speculative && g.Phases > 0:
 		return blame("speculative", "a phase ends only when all of it is delivered, so it cannot be speculative")
-	case g.Trace != nil && g.Phases == 0 && t.QueuePairs > 1:
-		return blame("queue_pairs", "a trace without phases sends each source's messages in order, on one")
+	case g.Trace != nil && g.Phases == 0 && t.Flows > 0:
+		return blame("flows", "it needs phases, which a trace gives in a column named phase")
 	}
 	return nil
 }

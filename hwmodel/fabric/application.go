@@ -25,6 +25,7 @@ type software struct {
 	posted   []posted  // by the message's Ref
 	justitia *justitia // nil unless asked for
 	phases   *phases   // likewise
+	piece    int       // see Config.piece
 }
 
 // node adds to a host what it needs for that. The host's queues hold the pieces that its NIC sees.
@@ -33,17 +34,20 @@ type node struct {
 	shaper   hwmodel.Shaper
 	requests []hwmodel.Work // by queue pair: the whole one at its head, from when the NIC sees it
 	threads  []thread       // by queue pair
+	sharers  []*sharer
+	due      int64 // the cycle in which one of them has its next message
 }
 
 // thread is the software's side of a queue pair.
 type thread struct {
 	draws     random.Stream
-	made      int64  // when the latest message was,
-	seen      int64  // and from when the NIC sees it
-	receiver  int32  // its destination
-	inFlight  int32  // messages that were posted and have not ended
-	completed int    // of a batch
-	flow      uint32 // of the phase
+	made      int64 // when the latest message was,
+	seen      int64 // and from when the NIC sees it
+	receiver  int32 // its destination
+	inFlight  int32 // messages that were posted and have not ended
+	completed int   // of a batch
+
+	line []*transfer // that take turns; the first is at the head of the queue pair
 }
 
 // posted follows a message until it ends.
@@ -51,20 +55,30 @@ type posted struct {
 	node   int32
 	pieces int32 // that the NIC has taken, and the receiver has not completed
 	pair   uint8
+
+	transfer *transfer // nil for a message that a traffic.Source made
 }
 
 func newSoftware(f *Fabric) *software {
 	const threadStreams = 1 << 34
-	c, s := &f.config, &software{Fabric: f, nodes: make([]node, len(f.hosts))}
+	c, s := &f.config, &software{Fabric: f, nodes: make([]node, len(f.hosts)), piece: f.config.piece()}
 	for at := range s.nodes {
 		h, n := &f.hosts[at], &s.nodes[at]
 		n.shaper, n.threads = hwmodel.NewShaper(&c.Shaper, len(h.pairs), c.NIC.MaxPacket), make([]thread, len(h.pairs))
 		if n.requests, n.shaped = h.queues, c.Shaped(); n.shaped {
 			n.requests = slices.Clone(h.queues)
+		} else {
+			h.queues = h.queues[:0] // see announce
 		}
+		n.due = hwmodel.Never
 		for pair := range n.threads {
 			n.threads[pair] = thread{draws: random.New(c.Seed, threadStreams+uint64(pair), uint64(at)), made: -1}
 			s.post(h, pair)
+		}
+	}
+	for place, g := range c.Groups {
+		if g.SharesPairs() {
+			s.addSharers(place)
 		}
 	}
 	if c.Justitia != nil {
@@ -87,19 +101,35 @@ func (s *software) run() (next int64) {
 
 // post puts a queue pair's oldest message at its head.
 func (s *software) post(h *host, pair int) {
-	n, q := &s.nodes[h.node], &h.pairs[pair]
-	w, t := &n.requests[pair], &n.threads[pair]
-	if s.offer(h, q, w); w.Created == hwmodel.Never {
+	w := &s.nodes[h.node].requests[pair]
+	s.offer(h, &h.pairs[pair], w)
+	if w.Created == hwmodel.Never {
 		return
-	} else if w.Ref == 0 {
+	}
+	if w.Ref == 0 {
 		w.Ref = s.Ledger.open(int(w.Flits))
 	}
-	for int(w.Ref) >= len(s.posted) {
+	s.follow(h, pair, w.Ref, nil)
+	s.announce(h, pair)
+}
+
+// follow starts the record of a message.
+func (s *software) follow(h *host, pair int, ref uint32, x *transfer) {
+	for int(ref) >= len(s.posted) {
 		s.posted = append(s.posted, posted{})
 	}
-	s.posted[w.Ref] = posted{node: h.node, pair: uint8(pair)}
-	t.receiver, w.Created = int32(q.Front.Destination), t.ring(w.Created, &s.config.Delays)
-	t.inFlight++
+	s.posted[ref] = posted{node: h.node, pair: uint8(pair), transfer: x}
+	s.nodes[h.node].threads[pair].inFlight++
+}
+
+// announce tells a NIC of the request for a queue pair's Front. To save time, a NIC
+// looks at no queue pair beyond the last that has had a request.
+func (s *software) announce(h *host, pair int) {
+	n, m := &s.nodes[h.node], &h.pairs[pair].Front
+	t := &n.threads[pair]
+	t.receiver = int32(m.Destination)
+	n.requests[pair].Created = t.ring(m.Created, &s.config.Delays)
+	h.queues = h.queues[:max(len(h.queues), pair+1)]
 }
 
 // ring returns when the NIC sees what was made in a cycle. Messages of one cycle share a doorbell.
@@ -155,11 +185,14 @@ func (s *software) step(h *host) {
 		n.shaper.Tick(s.now-1, valid, hwmodel.NoPair, 0, false)
 	}
 	s.issue(h)
+	if n.due <= s.now {
+		s.postDue(h)
+	}
 	then, next := n.show(h, s.now)
 	if then != valid {
 		next = s.now
 	}
-	s.wheel.wake(s.now, h.node, min(h.nic.Wake(s.now, h.queues), min(next, hwmodel.Never-1)+1))
+	s.wheel.wake(s.now, h.node, min(h.nic.Wake(s.now, h.queues), min(next, hwmodel.Never-1)+1, n.due))
 }
 
 // took follows the NIC's taking a piece, and returns that with its message's accounts.
@@ -175,6 +208,8 @@ func (s *software) took(h *host, pair int, flits uint32, last bool) hwmodel.Work
 		s.offerPiece(h, q, w)
 	case q.unposted > 0: // it was a flow's set-up, and the rest awaits its rate
 		w.Created = hwmodel.Never
+	case q.transfers:
+		s.passTurn(h, pair)
 	default:
 		s.Ledger.offered(q.group, &q.Front)
 		q.Pop()
@@ -185,8 +220,10 @@ func (s *software) took(h *host, pair int, flits uint32, last bool) hwmodel.Work
 
 // arrived follows a piece that its receiver completes before its message has ended.
 func (s *software) arrived(p *hwmodel.Packet) {
-	if s.posted[p.Ref].pieces--; s.phases != nil {
-		s.phases.arrived(p)
+	m := &s.posted[p.Ref]
+	m.pieces--
+	if m.transfer != nil && m.transfer.flow != nil {
+		s.phases.reached(m.transfer.flow)
 	}
 }
 
@@ -198,11 +235,16 @@ func (s *software) ended(p *hwmodel.Packet) {
 	if m.pieces != 1 && !s.Ledger.lossy[p.Group] {
 		s.fail(fmt.Errorf("NIC %d does not complete each piece of node %d's message exactly at its last flit", s.nodeOf[p.Destination], m.node))
 	}
-	switch t.inFlight--; {
+	t.inFlight--
+	s.posted[p.Ref].transfer = nil
+	if x := m.transfer; x != nil && x.sharer != nil {
+		x.sharer.ended(x)
+	}
+	switch {
 	case int(p.Group) == len(s.config.Groups):
 		s.justitia.senders[m.node].sample(cycle - p.Created)
 	case q.Phases > 0:
-		s.phases.ended(t.flow, cycle)
+		s.phases.ended(m.transfer.flow, cycle)
 	case q.Outstanding > 0:
 		s.replace(h, pair, cycle-p.Created)
 	}
@@ -229,7 +271,7 @@ func (s *software) replace(h *host, pair int, waited int64) {
 // busy tells whether a message has yet to be made or taken.
 func (s *software) busy() bool {
 	for at := range s.nodes {
-		if pairs, _ := s.nodes[at].valid(hwmodel.Never - 1); pairs != 0 {
+		if pairs, _ := s.nodes[at].valid(hwmodel.Never - 1); pairs != 0 || s.nodes[at].due != hwmodel.Never {
 			return true
 		}
 	}

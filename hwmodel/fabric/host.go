@@ -28,6 +28,12 @@ type queuePair struct {
 	piece            uint32 // the flits of its pieces
 	group            uint8
 	firstLane, lanes uint8 // in which its flows begin
+	transfers        bool  // software keeps its messages, and Front is the one whose turn it is
+}
+
+// firstPair returns the first of a host's queue pairs that belongs to the group at that place.
+func (h *host) firstPair(place int) int {
+	return slices.IndexFunc(h.pairs, func(q queuePair) bool { return int(q.group) == place })
 }
 
 func (f *Fabric) host(unit int32) *host { return &f.hosts[int(unit)-len(f.switches)] }
@@ -40,12 +46,14 @@ func (f *Fabric) addHosts() {
 		f.closedLoops = f.closedLoops || g.Outstanding > 0
 		// A flow may begin in any lane that leaves it room for its steps.
 		first, count := c.Switch.Lanes.Span(g.Class)
+		lanes := max(count-c.Network.DataLanes+1, 1)
 		for i, source := range traffic.NewSources(g, place, c.Seed) {
 			h := &f.hosts[g.Sources[i/g.Pairs()]]
-			h.pairs = append(h.pairs, queuePair{source, 0, 0, uint8(place), uint8(first), uint8(max(count-c.Network.DataLanes+1, 1))})
+			q := queuePair{Source: source, group: uint8(place), firstLane: uint8(first), lanes: uint8(lanes)}
+			h.pairs = append(h.pairs, q)
 		}
 	}
-	applications := c.RunsApplications()
+	applications := c.RunsApplications() || slices.ContainsFunc(c.Groups, traffic.Group.SharesPairs)
 	for node := range f.hosts {
 		h := &f.hosts[node]
 		h.node, h.uplink = int32(node), &f.links[len(f.switches)*f.ports+node]
@@ -63,25 +71,33 @@ func (f *Fabric) addHosts() {
 		f.wheel.wake(0, h.node, 0)
 	}
 	if applications {
-		// Software may reach into the switches at the end of any cycle.
-		f.software, f.closedLoops, f.nextSoftware, f.window = newSoftware(f), true, 0, 1
+		f.software, f.closedLoops, f.nextSoftware = newSoftware(f), true, 0
+	}
+	if c.RunsApplications() {
+		f.window = 1 // software may reach into the switches at the end of any cycle
 	}
 }
 
 // offer puts a source's oldest message at the head of its queue pair.
 func (f *Fabric) offer(h *host, q *queuePair, w *hwmodel.Work) {
 	m := &q.Front
-	if w.Created = m.Created; m.Created == hwmodel.Never || q.Halt > 0 && f.now >= q.Halt {
+	if m.Created == hwmodel.Never || q.Halt > 0 && f.now >= q.Halt {
 		w.Created = hwmodel.Never
 		return
 	}
-	w.Destination, w.Flits, w.Label, w.Ref = f.addresses[m.Destination], uint32(m.Flits), f.label(h), 0
-	if q.lanes > 1 { // a flow keeps one lane, and so its order
-		w.Lane = q.firstLane + uint8((int(h.node)+m.Destination+int(w.Group))%int(q.lanes))
-	}
+	w.Created, w.Flits, w.Ref = m.Created, uint32(m.Flits), 0
+	w.Destination, w.Label = f.addresses[m.Destination], f.label(h)
+	q.chooseLane(h.node, w)
 	if m.Flits > f.config.NIC.MaxPacket {
 		w.Ref = f.Ledger.open(m.Flits)
 		f.split(q, w)
+	}
+}
+
+// chooseLane keeps the flow of a queue pair's Front to one lane, and so in order.
+func (q *queuePair) chooseLane(node int32, w *hwmodel.Work) {
+	if q.lanes > 1 {
+		w.Lane = q.firstLane + uint8((int(node)+q.Front.Destination+int(w.Group))%int(q.lanes))
 	}
 }
 
@@ -271,7 +287,7 @@ func (f *Fabric) nudge(node int32) {
 // countUnsent counts the messages that still wait at a host when the run ends.
 func (f *Fabric) countUnsent(h *host) {
 	for pair := range h.pairs {
-		for q := &h.pairs[pair]; q.Front.Created < f.config.End(); q.Pop() {
+		for q := &h.pairs[pair]; !q.transfers && q.Front.Created < f.config.End(); q.Pop() {
 			f.Ledger.offered(q.group, &q.Front)
 		}
 	}

@@ -38,7 +38,7 @@ type phases struct {
 	groups  map[int]*traffic.Phases // by place in the scenario
 	order   []int                   // of those places
 	dealt   []traffic.Flow
-	flows   []Flow
+	flows   []*Flow // of this phase, if rates or OnFlow need them
 	current Phase
 	loads   linkLoads
 
@@ -88,33 +88,79 @@ func (p *phases) awaitNext() {
 	p.at(max(ready, p.now), p.begin)
 }
 
-// begin posts the flows of all groups that are ready. With rates, each sends only its first flit for now.
+// begin posts the flows of all groups that are ready.
 func (p *phases) begin() {
-	p.flows, p.current = p.flows[:0], Phase{Start: p.now}
+	p.flows, p.current, p.settingUp = p.flows[:0], Phase{Start: p.now}, 0
+	p.loads.clear()
 	for _, place := range p.order {
-		if p.groups[place].ReadyAt() > p.now {
-			continue
-		}
-		p.dealt = p.groups[place].Deal(p.dealt[:0], p.now)
-		for _, dealt := range p.dealt {
-			h := &p.hosts[dealt.Source]
-			pair := dealt.Pair + slices.IndexFunc(h.pairs, func(q queuePair) bool { return int(q.group) == place })
-			n, q := &p.nodes[h.node], &h.pairs[pair]
-			q.Front, n.threads[pair].flow, n.shaper.Gaps[pair] = dealt.Message, uint32(len(p.flows)), 0
-			if p.post(h, pair); p.config.Rates {
-				q.unposted, n.requests[pair].Flits = uint32(dealt.Flits-1), 1
-			}
-			p.nudge(h.node)
-			p.flows, p.current.Flits = append(p.flows, Flow{Flow: dealt, Group: place, pair: pair}), p.current.Flits+int64(dealt.Flits)
+		if p.groups[place].ReadyAt() <= p.now {
+			p.deal(place)
 		}
 	}
-	p.current.Flows, p.running, p.settingUp = len(p.flows), len(p.flows), len(p.flows)
 }
 
-// arrived follows a piece of any message that has more to come.
-func (p *phases) arrived(packet *hwmodel.Packet) {
-	if m := p.posted[packet.Ref]; p.settingUp > 0 && p.groups[int(packet.Group)] != nil {
-		p.reached(&p.flows[p.nodes[m.node].threads[m.pair].flow])
+// dealMore follows a queue pair's running out of flows. So memory follows those under way, not all of a phase.
+func (p *phases) dealMore(place int) {
+	if p.groups[place].Continues() {
+		p.deal(place)
+	}
+}
+
+// deal gives the sources of the group at that place their next flows.
+func (p *phases) deal(place int) {
+	p.dealt = p.groups[place].Deal(p.dealt[:0], p.current.Start)
+	flows := make([]Flow, len(p.dealt))
+	for i, dealt := range p.dealt {
+		flows[i] = Flow{Flow: dealt, Group: place}
+		p.current.Flits += int64(dealt.Flits)
+		if p.config.Rates || p.Ledger.OnFlow != nil {
+			p.flows = append(p.flows, &flows[i])
+		}
+	}
+	p.current.Flows += len(flows)
+	p.running += len(flows)
+	p.settingUp += len(flows)
+	if p.config.Groups[place].SharesPairs() {
+		p.share(flows)
+		return
+	}
+	transfers := make([]transfer, len(flows))
+	for i := range flows {
+		transfers[i] = transfer{Message: flows[i].Message, flow: &flows[i]}
+		p.assign(&transfers[i])
+	}
+}
+
+// assign puts a flow on the queue pair that it was dealt. With rates, it sends only its first flit for now.
+func (p *phases) assign(x *transfer) {
+	flow := x.flow
+	h, n := &p.hosts[flow.Source], &p.nodes[flow.Source]
+	flow.pair = h.firstPair(flow.Group) + flow.Pair
+	p.open(h, flow.pair, x)
+	n.threads[flow.pair].join(x)
+	if len(n.threads[flow.pair].line) > 1 {
+		return
+	}
+	p.postIfIdle(h, flow.pair)
+	if p.config.Rates {
+		n.shaper.Gaps[flow.pair] = 0
+		h.pairs[flow.pair].unposted, n.requests[flow.pair].Flits = uint32(flow.Flits-1), 1
+	}
+	p.nudge(h.node)
+}
+
+// share hands a trace's flows, which come source by source, to their sharers.
+func (p *phases) share(flows []Flow) {
+	for len(flows) > 0 {
+		h, n := &p.hosts[flows[0].Source], &p.nodes[flows[0].Source]
+		sh := n.sharers[slices.IndexFunc(n.sharers, func(sh *sharer) bool { return int(sh.group) == flows[0].Group })]
+		count := 0
+		for ; count < len(flows) && flows[count].Source == int(h.node); count++ {
+			sh.coming = append(sh.coming, flows[count].Message)
+		}
+		sh.flows, flows = flows[:count], flows[count:]
+		p.postDue(h)
+		p.nudge(h.node)
 	}
 }
 
@@ -129,21 +175,24 @@ func (p *phases) reached(flow *Flow) {
 	}
 }
 
-func (p *phases) ended(flow uint32, cycle int64) {
-	p.reached(&p.flows[flow])
-	p.flows[flow].Delivered, p.current.End = cycle, cycle
-	if p.running--; p.running == 0 {
+func (p *phases) ended(flow *Flow, cycle int64) {
+	p.reached(flow)
+	flow.Delivered, p.current.End = cycle, cycle
+	if !p.config.Rates {
+		p.weigh(flow)
+	}
+	p.running--
+	if p.running == 0 {
 		p.at(p.now, p.end)
 	}
 }
 
 // end closes the phase's accounts, and has its circuits torn down.
 func (p *phases) end() {
-	if p.current.SetUp == 0 {
-		p.weigh()
+	if p.config.Rates && p.current.SetUp == 0 {
+		p.weighAll()
 	}
-	for i := range p.flows {
-		flow := &p.flows[i]
+	for _, flow := range p.flows {
 		if flow.Rate > 0 {
 			flow.Measured = float64(flow.Flits) / float64(flow.Delivered-p.current.Start-p.current.SetUp)
 			p.current.RateError = max(p.current.RateError, math.Abs(flow.Measured/flow.Rate-1))

@@ -1,18 +1,27 @@
 package fabric
 
-import "hwsim/hwmodel"
+import (
+	"math"
 
-// split has a host post a message in pieces, each a work request of its own: single packets
-// if SRP has yet to start, and single reservations if it has a window.
-func (f *Fabric) split(q *queuePair, w *hwmodel.Work) {
+	"hwsim/hwmodel"
+)
+
+// longestRequest returns the most flits that a host posts at once of a message made in that cycle:
+// a packet if SRP has yet to start, and a reservation if it has a window.
+func (f *Fabric) longestRequest(q *queuePair, created int64) int {
 	c := &f.config
-	if c.NIC.Protocol != hwmodel.SRP || f.Ledger.lossy[q.group] || c.Rates { // rates cut a flow into packets anyway
-		return
+	switch {
+	case c.NIC.Protocol != hwmodel.SRP || f.Ledger.lossy[q.group] || c.Rates: // rates cut a flow into packets anyway
+		return math.MaxInt32
+	case max(f.now, created) < c.ProtocolStart:
+		return c.NIC.MaxPacket
 	}
-	q.piece = uint32(c.NIC.LongestRequest())
-	if max(f.now, w.Created) < c.ProtocolStart {
-		q.piece = uint32(c.NIC.MaxPacket)
-	}
+	return c.NIC.LongestRequest()
+}
+
+// split has a host post a message that is longer than that in pieces, each a work request of its own.
+func (f *Fabric) split(q *queuePair, w *hwmodel.Work) {
+	q.piece = uint32(f.longestRequest(q, w.Created))
 	if w.Flits > q.piece {
 		q.unposted, w.Flits = w.Flits-q.piece, q.piece
 	}

@@ -61,30 +61,34 @@ func (f *Fabric) path(flow *Flow) iter.Seq[int] {
 	}
 }
 
-// weigh adds up the load of every link.
-func (p *phases) weigh() {
-	p.loads.clear()
+// weigh adds a flow to the load of each link that it takes.
+func (p *phases) weigh(flow *Flow) {
 	worst := &p.current.Worst
-	for i := range p.flows {
-		for link := range p.path(&p.flows[i]) {
-			load := p.loads.add(link, p.flows[i].Flits)
-			if switches := len(p.switches); link >= switches*p.ports || int(p.links[link].unit) >= switches {
-				p.current.Bound = max(p.current.Bound, load.Flits)
-			}
-			if p.config.FixedPaths() {
-				*worst = Load{max(worst.Flows, load.Flows), max(worst.Flits, load.Flits)}
-			}
+	for link := range p.path(flow) {
+		load := p.loads.add(link, flow.Flits)
+		if switches := len(p.switches); link >= switches*p.ports || int(p.links[link].unit) >= switches {
+			p.current.Bound = max(p.current.Bound, load.Flits)
 		}
+		if p.config.FixedPaths() {
+			*worst = Load{max(worst.Flows, load.Flows), max(worst.Flits, load.Flits)}
+		}
+	}
+}
+
+func (p *phases) weighAll() {
+	p.loads.clear()
+	for _, flow := range p.flows {
+		p.weigh(flow)
 	}
 }
 
 // probe works out the rates. The probes take no room on the links, and as long as a
 // packet that meets no other. The flows start together when the last probe is back.
 func (p *phases) probe() {
-	p.weigh()
+	p.weighAll()
 	var longest int64
-	for i := range p.flows {
-		flow, heaviest, cycles := &p.flows[i], int64(0), int64(0)
+	for _, flow := range p.flows {
+		var heaviest, cycles int64
 		if p.config.CommonFinish {
 			heaviest = p.current.Worst.Flits
 		}

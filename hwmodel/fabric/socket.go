@@ -75,6 +75,9 @@ func (f *Fabric) runDevices() {
 	}
 	for _, socket := range f.sockets {
 		f.fail(socket.cycle())
+		if socket.host != nil && f.software != nil {
+			f.software.postDue(socket.host)
+		}
 	}
 	f.fail(f.wheel.err)
 }

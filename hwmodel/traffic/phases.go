@@ -13,12 +13,22 @@ const (
 
 // Phasing says how a group's messages form phases, each of which waits for the one before to end.
 type Phasing struct {
-	Phases int   // above 0: there are that many. A trace has 1 here, and says itself
-	Flows  int   // of each source in a phase
-	Grid   []int // of a stencil: the destinations' dimensions, fastest first
+	Phases int // above 0: there are that many. A trace has 1 here, and says itself
+	Flows  int // of each source in a phase
+	// Barrier, if above 0, ends a phase after that many flows of each source; the rest follow in further ones.
+	Barrier int
+	Grid    []int // of a stencil: the destinations' dimensions, fastest first
 	// Numbers gives the phase of each message of a Trace, which is in their order.
 	// Without it a phase is the messages that are due when it begins.
 	Numbers [][]int32
+}
+
+// flowsPerPhase returns the most that a source has between two barriers.
+func (p *Phasing) flowsPerPhase() int {
+	if p.Barrier > 0 {
+		return min(p.Flows, p.Barrier)
+	}
+	return p.Flows
 }
 
 // Flow is a message of a phase.
@@ -28,8 +38,7 @@ type Flow struct {
 	Pair   int // which of the group's queue pairs there
 }
 
-// Phases deals out a group's phases. A source has a flow on each of its queue pairs at
-// most; further ones follow in a phase of their own.
+// Phases deals out a group's phases.
 type Phases struct {
 	process
 	draws  random.Stream
@@ -77,13 +86,18 @@ func (p *Phases) number(rank, message int) int32 {
 	return p.Numbers[rank][message]
 }
 
-// Deal appends the flows of the next phase, which begins in cycle now.
+// Continues tells whether the phase that Deal has begun has further flows.
+func (p *Phases) Continues() bool { return p.Trace == nil && p.dealt%p.Flows%p.flowsPerPhase() != 0 }
+
+// Deal appends the next flows of a phase that begins, or began, in cycle now: all
+// of a trace's, and of a pattern's one for each queue pair.
 func (p *Phases) Deal(flows []Flow, now int64) []Flow {
 	if p.Trace != nil {
 		return p.dealTrace(flows, now)
 	}
 	first := p.dealt % p.Flows
-	for pair := range min(p.Pairs(), p.Flows-first) {
+	untilBarrier := p.flowsPerPhase() - first%p.flowsPerPhase()
+	for pair := range min(p.Pairs(), untilBarrier, p.Flows-first) {
 		pattern := p.patternOf(first + pair)
 		for rank, source := range p.Sources {
 			flows = append(flows, Flow{Message{now, pattern(rank, &p.draws), p.drawSize(&p.draws)}, source, pair})
@@ -96,13 +110,13 @@ func (p *Phases) Deal(flows []Flow, now int64) []Flow {
 func (p *Phases) dealTrace(flows []Flow, now int64) []Flow {
 	number, _ := p.front()
 	for rank, messages := range p.Trace {
-		for pair := 0; pair < p.Pairs() && p.taken[rank] < len(messages); pair++ {
+		for flow := 0; flow < p.flowsPerPhase() && p.taken[rank] < len(messages); flow++ {
 			m := messages[p.taken[rank]]
 			if p.number(rank, p.taken[rank]) != number || p.Numbers == nil && m.Created > now {
 				break
 			}
 			m.Created = max(m.Created, now)
-			flows = append(flows, Flow{m, p.Sources[rank], pair})
+			flows = append(flows, Flow{m, p.Sources[rank], flow % p.Pairs()})
 			p.taken[rank]++
 		}
 	}

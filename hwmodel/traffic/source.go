@@ -43,6 +43,24 @@ type Application struct {
 // Pairs returns the queue pairs of each source.
 func (a Application) Pairs() int { return max(a.QueuePairs, 1) }
 
+// SharesPairs tells whether the hosts spread a trace's flows over its queue pairs as they come.
+// The flows of phases that always fit have one each.
+func (g Group) SharesPairs() bool {
+	if g.Phases == 0 {
+		return g.Trace != nil && g.Pairs() > 1
+	}
+	return g.Trace != nil && g.flowsPerPhase() > g.Pairs()
+}
+
+// CountDestinations returns how many different ones the messages have.
+func CountDestinations(messages []Message) int {
+	seen := map[int]bool{}
+	for _, m := range messages {
+		seen[m.Destination] = true
+	}
+	return len(seen)
+}
+
 // Largest returns the flits of the group's longest message.
 func (g *Group) Largest() int { return slices.Max(g.Sizes) }
 
@@ -101,10 +119,10 @@ type process struct {
 }
 
 // NewSources returns the sources of the group at that place in the scenario: one for
-// each queue pair, node by node. Those of phases make nothing by themselves.
+// each queue pair, node by node. Those of phases and of shared pairs make nothing by themselves.
 func NewSources(g Group, place int, seed uint64) []Source {
 	p := &process{Group: g}
-	if draws := random.New(seed, uint64(place)); g.Phases > 0 {
+	if draws := random.New(seed, uint64(place)); g.Phases > 0 || g.SharesPairs() {
 		p.Trace = nil
 	} else if g.Trace == nil {
 		p.Load /= float64(g.Pairs())

@@ -125,7 +125,7 @@ func (sh *sharer) lightest() (best int) {
 
 // cut returns the flits of a transfer's next request, where flows take turns in pieces of that size.
 func (sh *sharer) cut(x *transfer, piece int) int {
-	if !sh.crowded || x.unposted < 2*piece {
+	if !sh.crowded || x.unposted <= 2*piece {
 		return x.unposted
 	}
 	load := &sh.pairs[sh.bound[x.Destination].pair]
@@ -177,10 +177,10 @@ func (s *software) open(h *host, pair int, x *transfer) {
 
 func (t *thread) join(x *transfer) { t.line = append(t.line, x) }
 
-// joinEarly lets a new flow pass those that have had a turn, so that its wait does not grow with their number.
+// joinEarly lets a new flow pass those with more left, so that a short one does not wait for all of them.
 func (t *thread) joinEarly(x *transfer) {
 	place := len(t.line)
-	for place > 1 && t.line[place-1].unposted < t.line[place-1].Flits {
+	for place > 1 && t.line[place-1].unposted > x.Flits {
 		place--
 	}
 	t.line = slices.Insert(t.line, place, x)

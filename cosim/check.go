@@ -36,6 +36,7 @@ type Result struct {
 	Reached    map[string]int64 // how often each goal was met
 	NotReached []string         // goals that were never met, and whatever was not checked
 	Waived     []string         // rules that the design file turns off
+	Warnings   []string         // the design's own: the first from each place in its code
 }
 
 // maxStateBits bounds the RAMs of a design that a target is asked to simulate.
@@ -53,7 +54,15 @@ func (c Checker) Scenario(ctx context.Context, s *scenario.Scenario) (Result, er
 	if err := c.accepts(instance); err != nil {
 		return Result{}, err
 	}
-	return c.fresh(ctx, s, instance)
+	s, err = c.coverTraces(ctx, s, instance)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := c.fresh(ctx, s, instance, watched)
+	if err != nil {
+		return result, err
+	}
+	return result, result.CheckWork()
 }
 
 // accepts tells whether the target's design can be compared with an instance.
@@ -64,19 +73,30 @@ func (c Checker) accepts(instance *unit.Instance) error {
 	return c.fits(instance)
 }
 
+// watching says whether a model counts its corners, which a check reports and a vector's writer does not.
+type watching bool
+
+const watched, unwatched watching = true, false
+
 // fresh runs the stages on a scenario's stimulus: that of a unit alone, or of the one that it taps.
-func (c Checker) fresh(ctx context.Context, s *scenario.Scenario, instance *unit.Instance, stages ...stage) (Result, error) {
+func (c Checker) fresh(
+	ctx context.Context, s *scenario.Scenario, instance *unit.Instance, watch watching, stages ...stage,
+) (Result, error) {
 	if s.Tap != "" {
-		return c.tap(ctx, s, instance, stages...)
+		return c.tap(ctx, s, instance, watch, stages...)
 	}
 	fit, err := c.fit(ctx, &instance.Spec)
 	if err != nil {
 		return Result{Spec: &instance.Spec}, err
 	}
 	generator := fit.generator(instance, s)
+	if watch {
+		instance.Watch(generator.Model)
+	}
 	result, err := c.stream(ctx, &instance.Spec, s.Seed, append([]stage{generate(generator, s.End())}, stages...)...)
 	if err == nil {
-		result.Events = &generator.Events
+		result.noteGoals(generator.Model)
+		result.noteTrace(s, generator.TraceEnded())
 	} else if generator.Held != nil && errors.Is(err, generator.Err) {
 		err = fault.BadInput.Errorf("the stimulus cannot do without the inputs that the design file holds; turn off what needs them in [stimulus]: %w", err)
 	}
@@ -120,9 +140,10 @@ func (c Checker) replay(ctx context.Context, name string, reader *vector.Reader)
 		return c.stream(ctx, spec, reader.Seed, read(reader))
 	}
 	model := instance.NewModel()
+	instance.Watch(model)
 	result, err := c.stream(ctx, spec, reader.Seed, read(reader), recompute(name, spec, model))
 	if err == nil {
-		result.Events = &model.Events
+		result.noteGoals(model)
 	}
 	return result, err
 }

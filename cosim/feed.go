@@ -77,8 +77,9 @@ func (f *feed) close() (Result, error) {
 		f.batch.cut(f.next, io.EOF)
 		f.handed <- struct{}{}
 	}
-	if <-f.ended; f.verdict == nil {
-		f.result.Events = &f.model.Events
+	<-f.ended
+	if f.verdict == nil {
+		f.result.noteGoals(f.model)
 	}
 	return f.result, f.verdict
 }

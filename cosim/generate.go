@@ -19,6 +19,10 @@ func Generate(ctx context.Context, s *scenario.Scenario, to io.Writer, progress 
 	if err != nil {
 		return Result{}, err
 	}
+	s, err = Checker{}.coverTraces(ctx, s, instance)
+	if err != nil {
+		return Result{}, err
+	}
 	text, err := s.Encode()
 	if err != nil {
 		return Result{}, err
@@ -27,7 +31,7 @@ func Generate(ctx context.Context, s *scenario.Scenario, to io.Writer, progress 
 	err = behind.Write(to, func(out *behind.Buffer) (err error) {
 		var encoder *vector.Encoder
 		encoder, out.Text = vector.NewEncoder(&vector.Header{Spec: instance.Spec, Seed: s.Seed, Scenario: text})
-		result, err = Checker{Progress: progress}.fresh(ctx, s, instance, func(_ context.Context, b *batch) {
+		result, err = Checker{Progress: progress}.fresh(ctx, s, instance, unwatched, func(_ context.Context, b *batch) {
 			const rows = 64 // at a time, so that their text stays in the cache
 			for first := 0; first < b.in.Len(); first += rows {
 				end := min(first+rows, b.in.Len())
@@ -71,8 +75,12 @@ func Corners(ctx context.Context, s *scenario.Scenario) ([]unit.Corner, error) {
 	if err != nil {
 		return nil, err
 	}
+	s, err = Checker{}.coverTraces(ctx, s, instance)
+	if err != nil {
+		return nil, err
+	}
 	coverage := instance.NewCoverage()
-	_, err = Checker{}.fresh(ctx, s, instance, func(_ context.Context, b *batch) {
+	_, err = Checker{}.fresh(ctx, s, instance, unwatched, func(_ context.Context, b *batch) {
 		for i := 0; i < b.in.Len(); i++ {
 			if err := coverage.Step(b.in.At(i)); err != nil {
 				b.cut(i, err)

@@ -79,7 +79,11 @@ func Run(ctx context.Context, s *scenario.Scenario, f *fabric.Fabric, units []In
 		// A divergence comes before whatever the fabric made of it.
 		defer func() {
 			result, verdict := r.close()
-			if results = append([]InLoopResult{{u.Place.String(), u.On, free, result.Cycles, result.Bits}}, results...); verdict != nil {
+			results = append([]InLoopResult{{u.Place.String(), u.On, free, result.Cycles, result.Bits}}, results...)
+			if verdict == nil && err == nil {
+				verdict = result.CheckWork()
+			}
+			if verdict != nil {
 				err = &InLoopError{u.Place.String(), &instance.Spec, lead, verdict}
 			}
 		}()
@@ -130,20 +134,25 @@ func (r *freeRunner) step(drive func(pins.Frame)) (pins.Frame, error) {
 }
 
 func (r *freeRunner) close() (Result, error) {
-	r.session.Close()
-	return r.result, r.err
+	err := r.result.Finish(r.session, r.err)
+	return r.result, err
 }
 
 // errRecorded ends a fabric's run once its tapped unit has had all its cycles.
 var errRecorded = errors.New("recorded")
 
 // tap runs the stages on the cycles of a scenario's tapped unit.
-func (c Checker) tap(ctx context.Context, s *scenario.Scenario, instance *unit.Instance, stages ...stage) (Result, error) {
+func (c Checker) tap(
+	ctx context.Context, s *scenario.Scenario, instance *unit.Instance, watch watching, stages ...stage,
+) (Result, error) {
 	place, err := s.Place(s.Tap)
 	if err != nil {
 		return Result{}, err
 	}
 	config, feed, left := s.Fabric(), c.newFeed(ctx, instance, s.Seed, stages...), s.End()
+	if watch {
+		instance.Watch(feed.model)
+	}
 	f := fabric.New(config)
 	lead := instance.Plug(f, &config, place, func(drive func(pins.Frame)) (pins.Frame, error) {
 		if left--; left < 0 {
@@ -157,5 +166,8 @@ func (c Checker) tap(ctx context.Context, s *scenario.Scenario, instance *unit.I
 		err = nil
 	}
 	result, verdict := feed.close()
+	if verdict == nil {
+		result.noteTrace(s, unit.TracesEnded(config.Groups, f.Ledger))
+	}
 	return result, cmp.Or(verdict, err)
 }

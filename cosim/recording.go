@@ -98,6 +98,10 @@ func (c Checker) Record(ctx context.Context, s *scenario.Scenario, cycles int64)
 	if err != nil {
 		return nil, err
 	}
+	s, err = c.coverTraces(ctx, s, instance)
+	if err != nil {
+		return nil, err
+	}
 	spec := &instance.Spec
 	fit, err := c.fit(ctx, spec)
 	if err != nil {
@@ -120,7 +124,7 @@ func (c Checker) Record(ctx context.Context, s *scenario.Scenario, cycles int64)
 		}
 	}
 	if s.Tap != "" {
-		_, err = Checker{}.tap(ctx, s, instance, keep)
+		_, err = Checker{}.tap(ctx, s, instance, unwatched, keep)
 	} else {
 		err = flow(ctx, spec, generate(fit.generator(instance, s), s.End()), keep)
 	}

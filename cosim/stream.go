@@ -101,12 +101,12 @@ func (c Checker) stream(ctx context.Context, spec *pins.Spec, seed int64, stages
 		return result, err
 	}
 	var checking []stage
+	var session Session
 	if c.Target != nil {
-		session, err := c.Target.Start(ctx, spec, seed)
+		session, err = c.Target.Start(ctx, spec, seed)
 		if err != nil {
 			return result, err
 		}
-		defer session.Close()
 		// If sending fails, receiving finds out why.
 		checking = []stage{func(_ context.Context, b *batch) { _ = session.Send(b.in) }, receive(spec, session)}
 	}
@@ -121,6 +121,12 @@ func (c Checker) stream(ctx context.Context, spec *pins.Spec, seed int64, stages
 		result.Cycles = mismatch.Cycle + 1
 	} else if err == nil && fit != nil && result.Bits == 0 {
 		err = fault.BadInput.Errorf("nothing was compared: the run ends before the design is out of reset")
+	}
+	if session != nil {
+		err = result.Finish(session, err)
+	}
+	if err == nil {
+		result.noteFit(fit)
 	}
 	return result, err
 }
@@ -166,7 +172,9 @@ func receive(spec *pins.Spec, session Session) stage {
 	return func(ctx context.Context, b *batch) {
 		got := c.buffer(b)
 		cycles, err := session.Receive(ctx, got)
-		if err != nil {
+		if fault.KindOf(err) == fault.BadInput { // the design refuses to start
+			b.cut(cycles, err)
+		} else if err != nil {
 			b.cut(cycles, fault.KindOf(err).Errorf("after %d cycles: %w", b.first+int64(cycles), err))
 		}
 		if fault.KindOf(err) == fault.Wrong && cycles > 0 {

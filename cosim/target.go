@@ -29,6 +29,29 @@ type Session interface {
 	Close()
 }
 
+// Finisher is a Session whose design has a say of its own, as it has in a simulator.
+type Finisher interface {
+	// Finish lets the design end by itself, once all batches are received, and so runs its final blocks.
+	// An error from those is of the kind fault.Wrong. Close must still follow.
+	Finish() error
+	// Warnings returns the design's, after Close.
+	Warnings() []string
+}
+
+// Finish closes the session of a check, notes the design's warnings, and returns the check's verdict.
+// If that is nil so far, the design's final blocks have the last word.
+func (r *Result) Finish(session Session, verdict error) error {
+	design, ok := session.(Finisher)
+	if ok && verdict == nil {
+		verdict = design.Finish()
+	}
+	session.Close()
+	if ok {
+		r.Warnings = design.Warnings()
+	}
+	return verdict
+}
+
 // AbsentError is what a Target's Start returns if it holds a fixed design, such as a
 // bitstream, and not the one that is asked for. The check is not run.
 type AbsentError struct {

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -32,7 +34,7 @@ func (c *common) accept(command *cobra.Command) error {
 	} else if c.jobs < runtime.GOMAXPROCS(0) {
 		runtime.GOMAXPROCS(c.jobs)
 	}
-	err := command.ValidateFlagGroups()
+	err := cmp.Or(command.ValidateFlagGroups(), checkRepeats(command, os.Args[1:]))
 	command.Flags().Visit(func(flag *pflag.Flag) {
 		if flag.Value.String() == "" { // as from a script's unset variable
 			err = fmt.Errorf("--%s is empty", flag.Name)
@@ -42,6 +44,35 @@ func (c *common) accept(command *cobra.Command) error {
 	})
 	c.accepted = err == nil
 	return err
+}
+
+// checkRepeats refuses a flag that holds one value and is given two, since only the last would count.
+// A key that is set twice is an override of an override, so that is only told.
+func checkRepeats(command *cobra.Command, arguments []string) error {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.AddFlagSet(command.Flags())
+	given := map[string]string{}
+	return flags.ParseAll(arguments, func(flag *pflag.Flag, value string) error {
+		name := flag.Name
+		_, isList := flag.Value.(pflag.SliceValue)
+		if flag.Name == "set" {
+			key, _, _ := strings.Cut(value, "=")
+			name += " " + key
+		} else if isList {
+			return nil
+		}
+		earlier, repeated := given[name]
+		given[name] = value
+		switch {
+		case !repeated || earlier == value:
+		case isList:
+			fmt.Fprintf(os.Stderr, "--set %s replaces --set %s.\n", value, earlier)
+		default:
+			return fmt.Errorf("--%s is given twice, as %q and %q, and takes one value; run the command once for each",
+				name, earlier, value)
+		}
+		return nil
+	})
 }
 
 func addSet(command *cobra.Command, overrides *[]string) {

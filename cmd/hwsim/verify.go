@@ -12,8 +12,8 @@ import (
 	"hwsim/experiment/batch"
 	"hwsim/experiment/regress"
 	"hwsim/experiment/target"
-	"hwsim/internal/atomicfile"
 	"hwsim/internal/fault"
+	"hwsim/internal/outfile"
 )
 
 type verifyFlags struct {
@@ -75,12 +75,13 @@ func (f *verifyFlags) verify(ctx context.Context, args []string) error {
 		return err
 	} else if slurm != nil && on == target.Board {
 		return fault.BadInput.Errorf("--slurm cannot share one board among nodes")
-	} else if err := checkOutput("junit", f.junit); err != nil {
+	}
+	junit := outfile.File{Flag: "--junit", Path: f.junit, Kind: outfile.JUnit}
+	if err := outfile.Check(args, junit); err != nil {
 		return err
-	} else if !batch.Serving() {
-		if err := regress.EmptyJUnit(f.junit); err != nil {
-			return err
-		}
+	}
+	if !batch.Serving() {
+		junit.Empty()
 	}
 	report, err := f.check(ctx, args, on, slurm)
 	if batch.Serving() {
@@ -91,7 +92,7 @@ func (f *verifyFlags) verify(ctx context.Context, args []string) error {
 		if err != nil {
 			written = regress.Aborted(f.on, err)
 		}
-		if failure := atomicfile.Write(f.junit, written.WriteJUnit); failure != nil {
+		if failure := junit.Write(written.WriteJUnit); failure != nil {
 			fmt.Fprintf(os.Stderr, "hwsim: cannot write %s: %v\n", f.junit, failure)
 			if err == nil && report.Kind() == fault.None {
 				return verdict(fault.Unchecked)

@@ -18,7 +18,8 @@ import (
 
 // code is a design's sources, preprocessed once: what is hashed is what is built.
 type code struct {
-	text    string
+	text    string // as Verilator reads it
+	built   string // as the tool that builds it does
 	waivers cache.Files
 }
 
@@ -26,42 +27,79 @@ type code struct {
 // warnings that would crowd an error out of a message.
 const waived = "BLKANDNBLK ASSIGNDLY COMBDLY INITIALDLY LATCH MODDUP MULTIDRIVEN STMTDLY SYMRSVDWORD TIMESCALEMOD UNOPTFLAT"
 
-// read preprocesses the files, with those that they take from libraries.
-func (d *Design) read(ctx context.Context, tools *verilator.Target) (*code, error) {
-	l := d.sources
-	c := &code{waivers: cache.Files{"hwsim.vlt": []byte("`verilator_config" + strings.ReplaceAll(" "+waived, " ", "\nlint_off -rule ") + "\n")}}
-	var err error
-	for i, path := range l.waivers {
-		if c.waivers[fmt.Sprint(i, ".vlt")], err = os.ReadFile(path); err != nil {
+// read preprocesses the files, for Verilator and for the tool that builds them.
+func (d *Design) read(ctx context.Context, tools *verilator.Target) (c *code, err error) {
+	own := "`verilator_config" + strings.ReplaceAll(" "+waived, " ", "\nlint_off -rule ") + "\n"
+	c = &code{waivers: cache.Files{"hwsim.vlt": []byte(own)}}
+	for i, path := range d.sources.waivers {
+		c.waivers[fmt.Sprint(i, ".vlt")], err = os.ReadFile(path)
+		if err != nil {
 			return nil, d.file.Blame("files", "%w", err)
 		}
 	}
+	c.text, err = d.preprocess(ctx, tools, nil)
+	c.built = c.text
+	if err == nil && d.sources.reader != nil {
+		c.built, err = d.preprocess(ctx, tools, d.sources.reader)
+	}
+	return c, err
+}
+
+// preprocess returns the files as one text, with those that they take from libraries.
+func (d *Design) preprocess(ctx context.Context, tools *verilator.Target, reader *verilator.Reader) (string, error) {
+	l := d.sources
 	beside := slices.Clone(l.folders)
 	for _, file := range l.files {
 		beside = append(beside, filepath.Dir(file))
 	}
-	for more := true; more; more = l.addFromLibraries(c.text) {
-		if c.text, err = tools.Preprocess(ctx, l.files, slices.Compact(slices.Clone(beside)), l.defines); err != nil {
-			return nil, fault.Unchecked.Errorf("the design in %s does not build: %w", d.file.Name, err)
+	beside = slices.Compact(beside)
+	var text string
+	var err error
+	for more := true; more; more = l.addFromLibraries(uncommented(text)) {
+		text, err = tools.Preprocess(ctx, l.files, beside, l.defines, reader)
+		if err != nil {
+			return "", fault.Unchecked.Errorf("the design in %s does not build: %w", d.file.Name, err)
 		}
 	}
-	if modules := names(moduleDeclaration, c.text); !slices.Contains(modules, d.Top) {
-		return nil, d.file.Blame("top", "the files have no module %s; they have %s", d.Top, strings.Join(modules, ", "))
+	if err := d.checkTop(uncommented(text)); err != nil {
+		return "", err
 	}
-	c.text = placeMarker.ReplaceAllStringFunc(c.text, plain)
-	if c.text, err = anchorMemories(c.text, slices.Concat([]string{d.folder()}, beside, []string{"."})); err != nil {
-		return nil, d.file.Blame("files", "the design calls $readmem: %w; put the file's folder under `includes`", err)
+	text = placeMarker.ReplaceAllStringFunc(text, plain)
+	text, err = anchorMemories(text, slices.Concat([]string{d.folder()}, beside, []string{"."}))
+	if err != nil {
+		return "", d.file.Blame("files", "the design calls $readmem: %w; put the file's folder under `includes`", err)
 	}
-	return c, nil
+	return text, nil
 }
 
-var memoryFile = regexp.MustCompile(`(\$readmem[bh]\s*\(\s*)"([^"]+)"`)
+func (d *Design) checkTop(text string) error {
+	modules := names(moduleDeclaration, text)
+	if len(modules) == 0 {
+		return d.file.Blame("files", "they hold no Verilog module; want Verilog, SystemVerilog, or file lists that end in %s",
+			strings.Join(listExtensions, ", "))
+	}
+	if !slices.Contains(modules, d.Top) {
+		return d.file.Blame("top", "the files have no module %s; they have %s", d.Top, strings.Join(modules, ", "))
+	}
+	return nil
+}
+
+// commentOrString matches either, since each can hide the other's start.
+var commentOrString = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"`)
+
+// uncommented returns a text without its comments and strings, to look for names in.
+func uncommented(text string) string { return commentOrString.ReplaceAllString(text, " ") }
+
+var memoryFile = regexp.MustCompile(`(\$readmem[bh]\s*\(\s*)"([^"]+)"|` + commentOrString.String())
 
 // anchorMemories gives the files of $readmemh and $readmemb their whole paths, since a
 // simulator goes on without one that it cannot find. Their digests renew a netlist.
 func anchorMemories(text string, folders []string) (_ string, err error) {
 	text = memoryFile.ReplaceAllStringFunc(text, func(call string) string {
 		m := memoryFile.FindStringSubmatch(call)
+		if m[1] == "" {
+			return call
+		}
 		found, missing := find(m[2], folders)
 		if missing != nil {
 			err = missing
@@ -128,9 +166,13 @@ func plain(marker string) string {
 // asVerilog returns the code with its .v files read as Verilog-2005, where words such
 // as `priority` and `logic` are free for names.
 func (c *code) asVerilog() *code {
+	return &code{text: withOldKeywords(c.text), built: withOldKeywords(c.built), waivers: c.waivers}
+}
+
+func withOldKeywords(text string) string {
 	inVerilog := false
-	text := placeMarker.ReplaceAllStringFunc(c.text, func(marker string) string {
-		extension := strings.ToLower(filepath.Ext(placeMarker.FindStringSubmatch(marker)[1]))
+	text = placeMarker.ReplaceAllStringFunc(text, func(marker string) string {
+		extension := extensionOf(placeMarker.FindStringSubmatch(marker)[1])
 		if extension == ".v" && !inVerilog {
 			inVerilog, marker = true, "`begin_keywords \"1364-2005\"\n"+marker
 		} else if extension == ".sv" && inVerilog {
@@ -141,14 +183,13 @@ func (c *code) asVerilog() *code {
 	if inVerilog {
 		text += "\n`end_keywords\n"
 	}
-	return &code{text, c.waivers}
+	return text
 }
 
-// folder returns the code as RTL whose top file is for a module of this name. The
-// file begins with the prologue, so that the design's directives cannot reach that.
-func (c *code) folder(origin, top, prologue string) *verilator.Sources {
+// folder returns RTL whose top file is for a module of this name, and holds the text.
+func (c *code) folder(origin, top, text string) *verilator.Sources {
 	files := maps.Clone(c.waivers)
-	files[top+".sv"] = []byte(prologue + c.text)
+	files[top+".sv"] = []byte(text)
 	return &verilator.Sources{Origin: origin, Digest: files.Digest(), Files: files, Preprocessed: true}
 }
 

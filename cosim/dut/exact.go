@@ -99,15 +99,21 @@ func (w *wrapper) checkPinNames(spec *pins.Spec) error {
 	return nil
 }
 
-// portsFor returns the ports of a pin: those that are given, or else one of the
-// pin's own name that the design file puts to no other use.
-func (w *wrapper) portsFor(pin, direction string) []string {
+// namedPorts lists those that the design file ties, glues or maps.
+func (w *wrapper) namedPorts() []string {
 	taken := slices.AppendSeq(slices.Collect(maps.Keys(w.Tie)), maps.Keys(w.Glue))
 	for _, names := range w.Pins {
 		for _, name := range names {
 			taken = append(taken, strings.TrimLeft(name, "!~ "))
 		}
 	}
+	return taken
+}
+
+// portsFor returns the ports of a pin: those that are given, or else one of the
+// pin's own name that the design file puts to no other use.
+func (w *wrapper) portsFor(pin, direction string) []string {
+	taken := w.namedPorts()
 	own := []string{pin + "_" + direction[:1], pin, direction[:1] + "_" + pin}
 	return w.firstOf(w.Pins[pin], slices.DeleteFunc(own, func(name string) bool { return slices.Contains(taken, name) }))
 }

@@ -9,15 +9,17 @@ import (
 	"slices"
 	"strings"
 
+	"hwsim/cosim/verilator"
 	"hwsim/internal/textfile"
 )
 
 // sourceList holds what the design file and its file lists name, by absolute paths.
 type sourceList struct {
 	files   []string
-	waivers []string // Verilator's .vlt files
-	folders []string // with includes, and modules in files of their own names
-	defines []string // NAME or NAME=VALUE
+	waivers []string          // Verilator's .vlt files
+	folders []string          // with includes, and modules in files of their own names
+	defines []string          // NAME or NAME=VALUE
+	reader  *verilator.Reader // the tool that builds the design, unless that is Verilator
 
 	lists map[string]bool // the file lists that were opened, and whether each has ended
 }
@@ -41,11 +43,15 @@ func (l *sourceList) checkSize() error {
 	return nil
 }
 
-// ForSynthesis defines the macro SYNTHESIS, and keeps gates out of the design's clock.
+// ForSynthesis has the design read as yosys reads it, and keeps gates out of its clock.
 func (d *Design) ForSynthesis() {
 	d.synthesized = true
 	d.define("SYNTHESIS")
+	d.sources.reader = &verilator.Reader{Defines: []string{"YOSYS=1"}}
 }
+
+// ForIcarus has the design read as Icarus Verilog reads it.
+func (d *Design) ForIcarus() { d.sources.reader = &verilator.Reader{Defines: []string{"__ICARUS__=1"}} }
 
 func (d *Design) define(macro string) { d.sources.defines = append(d.sources.defines, macro) }
 
@@ -143,14 +149,20 @@ func (l *sourceList) addFile(path string, from ...string) error {
 		if info, _ := os.Stat(found[i]); info == nil || !info.Mode().IsRegular() {
 			return fmt.Errorf("%s is not a file; a folder of modules goes under `libraries`", found[i])
 		}
-		switch file := found[i]; strings.ToLower(filepath.Ext(file)) {
-		case ".f", ".flist", ".lst", ".vc":
-			err = l.addList(file, from)
-		case ".vlt":
-			err = l.addPath(&l.waivers, file)
-		default:
-			err = l.addPath(&l.files, file)
-		}
+		err = l.addByKind(found[i], from)
 	}
 	return err
+}
+
+func (l *sourceList) addByKind(file string, from []string) error {
+	if err := checkKind(file); err != nil {
+		return err
+	}
+	switch extension := extensionOf(file); {
+	case slices.Contains(listExtensions, extension):
+		return l.addList(file, from)
+	case extension == ".vlt":
+		return l.addPath(&l.waivers, file)
+	}
+	return l.addPath(&l.files, file)
 }

@@ -48,7 +48,8 @@ func (t *Target) Checked() cosim.Target {
 
 // RTL returns the design's code, preprocessed, for reports.
 func (t *Target) RTL() *verilator.Sources {
-	return t.code.Load().folder(t.design.file.Name, t.design.Top, "")
+	c := t.code.Load()
+	return c.folder(t.design.file.Name, t.design.Top, c.built)
 }
 
 // Revision returns 0: a user's design declares none.
@@ -84,7 +85,8 @@ func (t *Target) start(ctx context.Context, w *wrapper, c *code, prologue string
 	if err != nil {
 		return nil, err
 	}
-	target, err := t.Open(ctx, c.folder(w.file.Name, wrapperName, prologue+module))
+	// The design comes last, so that its directives cannot reach the rest.
+	target, err := t.Open(ctx, c.folder(w.file.Name, wrapperName, prologue+module+c.built))
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +104,7 @@ func (t *Target) elaborate(ctx context.Context, of []pins.Param) (*wrapper, *cod
 		return nil, nil, err
 	}
 	portsOf := func(c *code) ([]verilator.Port, error) {
-		program := &verilator.Program{RTL: c.folder(d.file.Name, d.Top, ""), Top: d.Top}
+		program := &verilator.Program{RTL: c.folder(d.file.Name, d.Top, c.text), Top: d.Top}
 		for _, p := range params {
 			program.Flags = append(program.Flags, "-G"+p.Name+"="+p.Value)
 		}
@@ -120,8 +122,10 @@ func (t *Target) elaborate(ctx context.Context, of []pins.Param) (*wrapper, *cod
 	}
 	if m := unknownParameters.FindStringSubmatch(fmt.Sprint(err)); m != nil {
 		return nil, nil, d.file.Blame("parameters", "module %s has no parameter %s; it has %s", d.Top, m[1], c.parameters(d.Top))
+	} else if fault.KindOf(err) == fault.BadInput {
+		return nil, nil, d.file.Blame("parameters", "%w", err)
 	} else if err != nil {
-		return nil, nil, fault.Unchecked.Errorf("%w", err)
+		return nil, nil, err
 	}
 	for i := range ports {
 		if p := &ports[i]; p.Direction == "" {

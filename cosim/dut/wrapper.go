@@ -75,26 +75,15 @@ func (w *wrapper) use(key, name, direction string) (p *verilator.Port, inversion
 	return p, inversion, nil
 }
 
-// The ports that are looked for when the design file names none.
-var (
-	usualClocks = strings.Fields("clk clk_i i_clk clock aclk ap_clk")
-	usualResets = strings.Fields("rst rst_i i_rst reset reset_i i_reset areset !rst_n !rst_ni !rstn !reset_n !resetn !aresetn !ap_rst_n")
-)
-
-// firstOf returns the names that were given, or else the first usual one that the design has.
-func (w *wrapper) firstOf(given, usual []string) []string {
-	if i := slices.IndexFunc(usual, func(name string) bool { return w.port(strings.TrimPrefix(name, "!")) != nil }); len(given) == 0 && i >= 0 {
-		return usual[i : i+1]
-	}
-	return given
-}
-
 // connectBasics drives the design's clock from an expression, its reset, and the inputs that are tied.
 func (w *wrapper) connectBasics(clock string) error {
 	for _, basic := range []struct {
 		key, from string
 		names     []string
-	}{{"clock", clock, w.firstOf(w.Clock, usualClocks)}, {"reset", "rst_i", w.firstOf(w.Reset, usualResets)}} {
+	}{
+		{"clock", clock, w.basicPorts(w.Clock, usualClocks, likeClock)},
+		{"reset", "rst_i", w.basicPorts(w.Reset, usualResets, likeReset)},
+	} {
 		if len(basic.names) == 0 {
 			return w.file.Blame(basic.key, "name the design's %s%s", basic.key, w.listing())
 		}

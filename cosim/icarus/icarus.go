@@ -97,7 +97,9 @@ const benchText = `module hwsim_bench;
   %s #(%s) hwsim_design (.clk_i(clk)%s);
 
   initial begin
-    #1 while ($fscanf(32'h8000_0000, "%%h", next) == 1) begin
+    #1 $display("` + answerMark + `started");
+    $fflush;
+    while ($fscanf(32'h8000_0000, "%%h", next) == 1) begin
       in = next;
       #1 seen = out;
       $display("` + answerMark + `%%b", seen);
@@ -106,6 +108,7 @@ const benchText = `module hwsim_bench;
       $display("` + answerMark + `passed");
       $fflush;
     end
+    $finish(0);
   end
 endmodule
 `

@@ -25,7 +25,7 @@ const maxLine = 1 << 20
 type session struct {
 	cosim.Queue
 	spec     *pins.Spec
-	requests io.Writer
+	requests io.WriteCloser
 	pipe     *os.File
 	answers  *bufio.Reader
 	process  *tool.Simulator
@@ -48,14 +48,35 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, _ int64) (cosim.Ses
 	if s.requests, err = s.process.StdinPipe(); err == nil {
 		err = s.process.Start()
 	}
-	if theirs.Close(); err == nil {
-		_, err = s.step(ctx, cosim.FirstReset(spec))
+	theirs.Close()
+	if err == nil {
+		err = s.begin(ctx)
 	}
 	if err != nil {
 		s.Close()
-		return nil, fault.Unchecked.Errorf("the design does not start: %w", err)
+		return nil, err
 	}
 	return s, nil
+}
+
+// begin runs the initial blocks, in which a design checks its parameters, and the first reset.
+func (s *session) begin(ctx context.Context) error {
+	answered := s.process.Await(ctx)
+	_, err := s.answer(func(word string) bool { return word == "started" })
+	answered()
+	if s.failed != nil {
+		return fault.BadInput.Errorf("the design refuses its parameters: %w", s.failed)
+	}
+	if errors.Is(err, errFinished) {
+		return fault.BadInput.Errorf("the design refuses its parameters: %w%s", err, s.process.Messages.FirstLines())
+	}
+	if err == nil {
+		_, err = s.step(ctx, cosim.FirstReset(s.spec))
+	}
+	if err != nil {
+		return fault.Unchecked.Errorf("the design does not start: %w", err)
+	}
+	return nil
 }
 
 // step runs a cycle, and returns the output frame in binary. It may return that with an error from the clock edge.
@@ -83,7 +104,7 @@ func (s *session) answer(sound func(string) bool) (string, error) {
 	for {
 		line, err := s.answers.ReadSlice('\n')
 		text, answer, found := strings.Cut(string(line), answerMark)
-		_, _ = io.WriteString(&s.process.Messages, text) // it cannot fail
+		_, _ = io.WriteString(s.process.Log(), text) // it cannot fail
 		if m := assertionMessage.FindStringSubmatch(text); m != nil && s.failed == nil {
 			s.failed = fault.Wrong.Errorf("%s", strings.TrimSpace(m[1]))
 		}
@@ -132,6 +153,8 @@ func (s *session) decode(bits string, out pins.Frame) *cosim.Unknown {
 	return nil
 }
 
+var errFinished = errors.New("the design called $finish")
+
 // explain says why the simulator stopped answering.
 func (s *session) explain() error {
 	err := s.process.Wait()
@@ -139,10 +162,22 @@ func (s *session) explain() error {
 	case s.process.Stopped() != nil:
 		return s.process.Stopped()
 	case err == nil:
-		return fmt.Errorf("the design called $finish")
+		return errFinished
 	}
 	return fmt.Errorf("the simulator stopped (%v)%s", err, s.process.Messages.FirstLines())
 }
+
+func (s *session) Finish() error {
+	defer s.process.Await(context.Background())()
+	_ = s.requests.Close() // if it has ended already, what it wrote says why
+	_, ending := s.answer(func(string) bool { return false })
+	if s.failed == nil && errors.Is(ending, errFinished) {
+		return nil
+	}
+	return fmt.Errorf("at the end of the run: %w", cmp.Or(s.failed, ending))
+}
+
+func (s *session) Warnings() []string { return s.process.Warnings.Lines }
 
 func (s *session) Close() {
 	s.process.Stop()

@@ -34,7 +34,11 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, seed int64) (cosim.
 				instance.StateBits>>13, maxStateBits>>13)
 		}
 	}
-	circuit, err := t.Yosys.Circuit(ctx, t.Sources, spec.Unit, spec.Params, synthesis)
+	made, err := t.Yosys.make(ctx, t.Sources, spec.Unit, spec.Params, synthesis+"\n"+lowering)
+	if err != nil {
+		return nil, err
+	}
+	circuit, err := aig.Parse(string(made.product))
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +54,7 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, seed int64) (cosim.
 	}
 	draws := random.New(uint64(seed), 0)
 	s := &session{Simulation: circuit.Simulate(func() bool { return draws.OneIn(2) }), spec: spec, Queue: cosim.NewQueue()}
+	s.warnings = made.warnings
 	s.step(cosim.FirstReset(spec), make(pins.Frame, spec.Outputs.Words()))
 	return s, nil
 }
@@ -58,7 +63,8 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, seed int64) (cosim.
 type session struct {
 	*aig.Simulation
 	cosim.Queue
-	spec *pins.Spec
+	spec     *pins.Spec
+	warnings []string
 }
 
 func (s *session) Receive(ctx context.Context, outputs pins.Frames) (cycles int, err error) {
@@ -86,5 +92,10 @@ func (s *session) step(in, out pins.Frame) {
 	}
 	s.Tick()
 }
+
+// Finish has nothing to do, since gates have no final blocks.
+func (s *session) Finish() error { return nil }
+
+func (s *session) Warnings() []string { return s.warnings }
 
 func (s *session) Close() {}

@@ -3,8 +3,6 @@ package netlist
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"hwsim/cosim/pins"
@@ -52,9 +50,15 @@ func (y *Yosys) Circuit(ctx context.Context, rtl *verilator.Sources, top string,
 // Product elaborates a module, and runs commands that must write the file "product", which it returns.
 func (y *Yosys) Product(ctx context.Context, rtl *verilator.Sources, top string, params []pins.Param,
 	commands string) ([]byte, error) {
+	made, err := y.make(ctx, rtl, top, params, commands)
+	return made.product, err
+}
+
+func (y *Yosys) make(ctx context.Context, rtl *verilator.Sources, top string, params []pins.Param,
+	commands string) (outcome, error) {
 	files, err := verilog.Modules(rtl.Files, top)
 	if err != nil {
-		return nil, fault.Unchecked.Errorf("the RTL in %s: %w", rtl.Origin, err)
+		return outcome{}, fault.Unchecked.Errorf("the RTL in %s: %w", rtl.Origin, err)
 	}
 	script := "read_verilog -defer -sv -I rtl rtl/" + strings.Join(files, " rtl/") + "\n"
 	if len(params) > 0 {
@@ -65,21 +69,16 @@ func (y *Yosys) Product(ctx context.Context, rtl *verilator.Sources, top string,
 		script += " " + top + "\n"
 	}
 	script += fmt.Sprintf("hierarchy -check -top %s\n%s\n", top, commands)
-	path, err := y.cache.Get(ctx, top+"-"+cache.Digest(y.Identity, rtl.Files.Digest(), script), func(work, _ string) error {
-		if y.OnBuild != nil {
-			y.OnBuild()
+	// Which files $readmem reads is known only from a run. If one has changed since, their digest names the next.
+	for key := cache.Digest(y.Identity, rtl.Files.Digest(), script); ; {
+		made, err := y.recall(ctx, top+"-run-"+key, rtl, script)
+		if err != nil {
+			return outcome{}, err
 		}
-		if err := rtl.Files.Write(filepath.Join(work, "rtl")); err != nil {
-			return err
-		} else if err := (cache.Files{"script.ys": []byte(script)}).Write(work); err != nil {
-			return err
-		} else if _, err := y.Run(ctx, work, "-q", "-w", "Replacing memory", "-s", "script.ys"); err != nil {
-			return fault.Unchecked.Errorf("the RTL in %s does not synthesize to gates on one clock: %w", rtl.Origin, err)
+		now := digestFiles(made.outside)
+		if now == made.outsideDigest {
+			return made, nil
 		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
+		key = cache.Digest(key, now)
 	}
-	return os.ReadFile(path)
 }

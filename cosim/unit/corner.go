@@ -1,6 +1,11 @@
 package unit
 
-import "hwsim/cosim/pins"
+import (
+	"math"
+	"slices"
+
+	"hwsim/cosim/pins"
+)
 
 // Corner is a named situation that tests of a unit should reach, and how often they did.
 type Corner struct {
@@ -15,13 +20,21 @@ type Coverage struct {
 	Corners []Corner
 
 	model    *Model
+	open     []cornerTest // of the corners that are still counted
+	most     int64        // the hits at which counting stops
 	spec     *pins.Spec
-	tests    []func() bool // of the corners, on a cycle that has just been stepped
-	remember func()        // follows the tests in an enabled cycle
+	absent   []string // the corners that this size cannot reach
+	remember func()   // follows the tests in an enabled cycle
 
 	now, last cycle // last is the enabled cycle before, or zero after reset
 	before    Events
 	rst, held bool // this cycle is in reset; it is in reset or a pause
+}
+
+// cornerTest tells whether a cycle that has just been stepped is in a corner.
+type cornerTest struct {
+	corner int
+	holds  func() bool
 }
 
 // cycle holds both frames of one.
@@ -38,9 +51,13 @@ func (c cycle) out(pin string) uint64 { return c.outputs[c.spec.Outputs.Find(pin
 type cornered interface{ corners(*Coverage) }
 
 // NewCoverage returns the instance's golden model, with no corner reached.
-func (n *Instance) NewCoverage() *Coverage {
+func (n *Instance) NewCoverage() *Coverage { return n.cover(n.NewModel(), math.MaxInt64) }
+
+// cover has a new model count its corners, each up to that many hits.
+func (n *Instance) cover(m *Model, most int64) *Coverage {
 	blank := func() cycle { return cycle{&n.Spec, n.Inputs.Frames(1).Words, n.Outputs.Frames(1).Words} }
-	c := &Coverage{model: n.NewModel(), spec: &n.Spec, now: blank(), last: blank(), remember: func() {}}
+	c := &Coverage{model: m, most: most, spec: &n.Spec, now: blank(), last: blank(), remember: func() {}}
+	m.coverage, m.watching = c, true
 	if n.newStimulus != nil { // a fabric neither resets nor pauses
 		c.whenHeld("reset after work", func() bool { return c.rst && c.last.in("enable") != 0 })
 		c.whenHeld("pause", func() bool { return !c.rst })
@@ -71,18 +88,35 @@ func (c *Coverage) rose(event func(*Events) int64) bool {
 }
 
 func (c *Coverage) add(name string, test func() bool) {
-	c.Corners, c.tests = append(c.Corners, Corner{Unit: c.spec.Unit, Name: name}), append(c.tests, test)
+	c.open = append(c.open, cornerTest{len(c.Corners), test})
+	c.Corners = append(c.Corners, Corner{Unit: c.spec.Unit, Name: name})
+}
+
+// onlyIf names corners that a size can reach only if it has some feature, so that a PASS does not miss them in others.
+func (c *Coverage) onlyIf(has bool, names ...string) {
+	if !has {
+		c.absent = append(c.absent, names...)
+	}
 }
 
 // Step runs one cycle.
-func (c *Coverage) Step(in pins.Frame) error {
+func (c *Coverage) Step(in pins.Frame) error { return c.model.Step(in, c.now.outputs) }
+
+// count follows a cycle of the model. It tells whether any corner is left to count.
+func (c *Coverage) count(in, out pins.Frame) bool {
 	copy(c.now.inputs, in)
-	c.before, c.rst, c.held = c.model.Events, in[resetWord] != 0, in[resetWord] != 0 || in[enableWord] == 0
-	if err := c.model.Step(in, c.now.outputs); err != nil {
-		return err
-	}
-	for i, test := range c.tests {
-		c.Corners[i].Hits += int64(flag(test()))
+	copy(c.now.outputs, out)
+	c.rst = in[resetWord] != 0
+	c.held = c.rst || in[enableWord] == 0
+	for i, test := range slices.Backward(c.open) {
+		if !test.holds() {
+			continue
+		}
+		corner := &c.Corners[test.corner]
+		corner.Hits++
+		if corner.Hits == c.most {
+			c.open = slices.Delete(c.open, i, i+1)
+		}
 	}
 	if c.rst {
 		clear(c.last.inputs)
@@ -91,7 +125,8 @@ func (c *Coverage) Step(in pins.Frame) error {
 		c.remember()
 		c.now, c.last = c.last, c.now
 	}
-	return nil
+	c.before = c.model.Events
+	return len(c.open) > 0
 }
 
 // anyOf tells whether a test holds for some member of a mask. It tests all.

@@ -63,7 +63,7 @@ func (t *splitterTwin) corners(c *Coverage) {
 func (t *executionTwin) corners(c *Coverage) {
 	c.when("piece that does not end its request", func() bool { return c.now.in("taken") != 0 && c.now.in("last") == 0 })
 	c.when("piece of a whole turn", func() bool { return c.now.in("taken") != 0 && int(c.now.in("flits")) >= t.config.TurnFlits })
-	c.when("free, with all resting", func() bool { return c.now.out("open") == 0 && t.now > t.busyTo })
+	c.when("free with all resting", func() bool { return c.now.out("open") == 0 && t.now > t.busyTo })
 }
 
 func (t *pacerTwin) corners(c *Coverage) {

@@ -52,7 +52,7 @@ func (t *switchTwin) corners(c *Coverage) {
 	})
 
 	c.when("counter read after it wraps", func() bool {
-		return c.now.in("reg_read") != 0 && t.counterBits > 0 && t.count(t.access(c.now.inputs))>>t.counterBits != 0
+		return c.now.inputs[t.read.Word] != 0 && t.counterBits > 0 && t.count(t.access(c.now.inputs))>>t.counterBits != 0
 	})
 	c.when("steps written in mid-traffic", func() bool { return writes(bankSteps) && t.access(c.now.inputs).index < t.Ports && streaming() })
 	c.when("seed written in mid-traffic", func() bool { return writes(bankSeed) && c.now.in("reg_index") == 0 && streaming() })
@@ -60,4 +60,19 @@ func (t *switchTwin) corners(c *Coverage) {
 	c.whenHeld("write to a rule in a pause", func() bool { return !c.rst && writes(bankRulePorts) && t.access(c.now.inputs).index < t.rules })
 	c.whenHeld("pause in mid-packet", func() bool { return !c.rst && streaming() })
 	c.whenHeld("reset in mid-packet", func() bool { return c.rst && streaming() })
+
+	speculative := t.Lanes.Speculative
+	c.onlyIf(speculative, "drop", "NACK queue full", "drop and departure at one input", "sent with its budget just spent",
+		"timer wrap under a waiting packet")
+	c.onlyIf(speculative && t.MaxPacket > 1, "drop in mid-arrival")
+	c.onlyIf(speculative && t.EarlyDrop, "early drop")
+	c.onlyIf(t.MaxPacket == 256, "packet of 256 flits")
+	c.onlyIf(t.lanes > t.Lanes.Classes(), "lane step")
+	c.onlyIf(t.Routing == "valiant" || t.Routing == "ugal", "detour")
+	c.onlyIf(t.Routing == hwmodel.CircuitRouting, "circuits torn down")
+	c.onlyIf(t.Speedup == 2, "second plane")
+	c.onlyIf(t.Marking.Queue > 0, "mark")
+	c.onlyIf(t.counterBits > 0, "counter read after it wraps")
+	c.onlyIf(t.MaxPacket > 1, "steps written in mid-traffic", "seed written in mid-traffic", "pause in mid-packet",
+		"reset in mid-packet")
 }

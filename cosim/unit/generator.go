@@ -35,9 +35,9 @@ type Generator struct {
 	options       scenario.Stimulus
 	all, undriven []garbage
 	draws         random.Stream
-
-	cycle, resetGap      int64
-	resetFrom, resetUpTo int64
+	cycle         int64
+	resets        resets
+	trace         *traceReplay // nil unless the stimulus plays one
 }
 
 // garbage is a word of the inputs. Word n takes a cycle's nth draw, so leaving some out changes no other.
@@ -81,9 +81,10 @@ func (n *Instance) NewGenerator(s *scenario.Scenario) *Generator {
 	weather := &spells{Stream: random.New(uint64(s.Seed), spellStream), long: int(min(long, s.End()/5) + 1)}
 	g := &Generator{
 		Model: n.NewModel(), stimulus: n.newStimulus(s, weather), options: s.Stimulus,
-		draws:    random.New(uint64(s.Seed), generatorStream),
-		resetGap: max(min(s.End()*2/5, max(16*long, 20000)), 200), resetUpTo: 2,
+		draws:  random.New(uint64(s.Seed), generatorStream),
+		resets: newResets(s.Stimulus.Resets, s.End(), weather),
 	}
+	g.trace = n.newTraceReplay(s, g.stimulus, weather)
 	ones := n.Inputs.Ones()
 	for word := range ones {
 		g.all = append(g.all, garbage{word, ones[word], random.Stream(0).After(word)})
@@ -102,11 +103,13 @@ func (n *Instance) NewGenerator(s *scenario.Scenario) *Generator {
 func (g *Generator) Next(in, out pins.Frame) error {
 	draws := g.draws
 	g.draws = draws.After(len(g.all))
-	if g.cycle == g.resetUpTo && g.options.Resets {
-		g.resetFrom = g.cycle + g.resetGap/2 + int64(g.draws.Below(int(g.resetGap)))
-		g.resetUpTo = g.resetFrom + 1 + int64(flag(g.draws.OneIn(4)))
+	if g.cycle == g.resets.due {
+		g.resets.plan(g.cycle, g.Work(), &g.draws)
 	}
-	inReset := g.resetFrom <= g.cycle && g.cycle < g.resetUpTo
+	inReset := g.resets.holds(g.cycle)
+	if g.trace != nil {
+		g.followTrace(inReset)
+	}
 	g.cycle++
 	if inReset {
 		strew(g.all, in, draws)
@@ -140,42 +143,4 @@ func (g *Generator) step(in, out pins.Frame) error {
 	}
 	g.Err = g.Step(in, out)
 	return g.Err
-}
-
-// spells cuts time into stretches, most short and some long, for a stimulus to
-// keep one behaviour through.
-type spells struct {
-	random.Stream
-	long int
-	left int   // cycles of this spell
-	deck []int // the kinds of the coming long spells, so that none is left out for long
-}
-
-// next counts a cycle. If a spell begins, it returns its kind, below kinds.
-func (s *spells) next(kinds int) (kind int, begins bool) {
-	if s.left--; s.left > 0 {
-		return 0, false
-	}
-	if !s.OneIn(8) {
-		s.left = 1 + s.Below(24)
-		return s.Below(kinds), true
-	}
-	if len(s.deck) == 0 {
-		for kind := range kinds {
-			s.deck = append(s.deck, kind)
-		}
-		random.Shuffle(&s.Stream, s.deck)
-	}
-	s.left = s.long/2 + s.Below(s.long/2+1)
-	kind, s.deck = s.deck[len(s.deck)-1], s.deck[:len(s.deck)-1]
-	return kind, true
-}
-
-// sparse draws a mask in which a bit is set once in 2^halvings.
-func (s *spells) sparse(halvings int) uint64 {
-	mask := ^uint64(0)
-	for range halvings {
-		mask &= s.Uint64()
-	}
-	return mask
 }

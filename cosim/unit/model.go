@@ -52,6 +52,10 @@ type Model struct {
 	Events  Events
 	twin    twin
 	inReset bool
+
+	span, longestSpan int64     // cycles without a reset
+	coverage          *Coverage // nil unless corners are counted
+	watching          bool      // some corner is still being counted
 }
 
 // NewModel returns the instance's golden model.
@@ -63,19 +67,27 @@ func (n *Instance) NewModel() *Model {
 
 // Step runs one cycle, and writes the outputs as they stand before its clock edge.
 // After an error the model is of no more use.
-func (m *Model) Step(in, out pins.Frame) error {
+func (m *Model) Step(in, out pins.Frame) (err error) {
 	clear(out)
 	m.twin.eval(in, out)
-	wasInReset := m.inReset
-	if m.inReset = in[resetWord] != 0; m.inReset {
-		if !wasInReset {
-			m.Events.Resets++
-		}
-		m.twin.reset(in)
+	m.span++
+	if in[resetWord] != 0 {
+		m.reset(in)
 	} else if in[enableWord] != 0 {
-		return m.twin.tick(in, out, &m.Events)
+		err = m.twin.tick(in, out, &m.Events)
 	}
-	return nil
+	m.inReset = in[resetWord] != 0
+	if m.watching && err == nil {
+		m.watching = m.coverage.count(in, out)
+	}
+	return err
+}
+
+func (m *Model) reset(in pins.Frame) {
+	m.Events.Resets += int64(flag(!m.inReset))
+	m.longestSpan = max(m.longestSpan, m.span-1)
+	m.span = 0
+	m.twin.reset(in)
 }
 
 // members yields the positions of a mask's set bits.

@@ -76,7 +76,7 @@ func (d Definition) declare(n *Instance) {
 	declared := &Declaration{instance: n}
 	d.Declare(declared)
 	n.require(declared.NewTwin != nil && len(n.Outputs) > 0, "it must declare an output, and set NewTwin")
-	n.newTwin = func() twin { return ownTwin{declared.NewTwin()} }
+	n.newTwin = func() twin { return &ownTwin{Twin: declared.NewTwin()} }
 	n.newStimulus = func(s *scenario.Scenario, spells *spells) stimulus {
 		if declared.NewStimulus == nil {
 			return noise{}
@@ -104,12 +104,20 @@ func (d *Declaration) add(bus *pins.Bus, p pins.Pin) pins.Pin {
 	return bus.Add(p)
 }
 
-type ownTwin struct{ Twin }
+// ownTwin counts no events, so any change of its outputs is taken for work.
+type ownTwin struct {
+	Twin
+	last    pins.Frame
+	changes int64
+}
 
-func (t ownTwin) reset(pins.Frame)        { t.Reset() }
-func (t ownTwin) eval(in, out pins.Frame) { t.Eval(in, out) }
+func (t *ownTwin) reset(pins.Frame)        { t.Reset() }
+func (t *ownTwin) work() int64             { return t.changes }
+func (t *ownTwin) eval(in, out pins.Frame) { t.Eval(in, out) }
 
-func (t ownTwin) tick(in, out pins.Frame, _ *Events) error {
+func (t *ownTwin) tick(in, out pins.Frame, _ *Events) error {
+	t.changes += int64(flag(t.last != nil && !slices.Equal(t.last, out)))
+	t.last = append(t.last[:0], out...)
 	if err := t.Tick(in, out); err != nil {
 		return broken("%w", err)
 	}

@@ -24,7 +24,10 @@ type rrPins struct{ request, advance, grant pins.Pin }
 type rrTwin struct {
 	rrPins
 	arbiter hwmodel.RRArbiter
+	granted int64 // cycles, whether or not the grant was taken
 }
+
+func (t *rrTwin) work() int64 { return t.granted }
 
 func (t *rrTwin) reset(pins.Frame) { t.arbiter = hwmodel.RRArbiter{} }
 
@@ -39,6 +42,7 @@ func (t *rrTwin) tick(in, out pins.Frame, events *Events) error {
 	if grant&^requests != 0 {
 		return broken("grant %#x is not among the requests %#x", grant, requests)
 	}
+	t.granted += int64(flag(grant != 0))
 	if requests != 0 && in[t.advance.Word] != 0 {
 		t.arbiter.Advance(t.arbiter.Grant(requests))
 		events.Grants++

@@ -71,10 +71,10 @@ func (h *plainHost) repay(c credit) {
 	}
 }
 
-// forget discards the messages made before cycle now that have not begun to leave.
+// forget discards the messages made before cycle now that have not begun to leave, but none of a trace.
 func (h *plainHost) forget(now int64) {
 	for i := range h.senders {
-		for s := &h.senders[i]; s.sent == 0 && s.Front.Created < now; {
+		for s := &h.senders[i]; s.Trace == nil && s.sent == 0 && s.Front.Created < now; {
 			s.Pop()
 		}
 	}

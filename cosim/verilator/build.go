@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"hwsim/cosim/pins"
 	"hwsim/internal/cache"
 	"hwsim/internal/fault"
+	"hwsim/internal/tool"
 )
 
 var (
@@ -25,7 +27,7 @@ var (
 var verilatorFlags = []string{
 	"--cc", "--prefix", "Vdesign", "--Mdir", "code", "-y", "rtl", "+libext+.sv+.v",
 	"--assert", "--x-assign", "unique", "--x-initial", "unique", "--no-timing",
-	"-Wno-fatal", "-Wno-lint", "-Wno-style",
+	"-Wno-fatal", "-Wno-lint", "-Wno-style", "-Werror-USERERROR", "-Werror-USERFATAL",
 }
 
 // Program says what to build. Its C++ knows the top module as the class Vdesign.
@@ -105,15 +107,23 @@ func (t *Target) verilate(ctx context.Context, work string, p *Program) (cache.F
 	if err := p.RTL.Files.Write(filepath.Join(work, "rtl")); err != nil {
 		return nil, err
 	}
-	if _, err := t.Tools.Verilator.Run(ctx, work, p.arguments()...); err != nil {
-		return nil, fault.Unchecked.Errorf("the RTL in %s does not build: %w", p.RTL.Origin, err)
+	var messages strings.Builder
+	_, err := t.Tools.Verilator.Do(ctx, tool.Job{Arguments: p.arguments(), Folder: work, Messages: &messages})
+	if err != nil {
+		return nil, t.explainBuild(p, err, messages.String())
 	}
 	if err := checkInputs(work); err != nil && !p.RTL.Preprocessed {
 		return nil, fault.Unchecked.Errorf("the RTL in %s: %w", p.RTL.Origin, err)
 	}
-	return cache.ReadFiles(os.DirFS(filepath.Join(work, "code")), func(name string) bool {
+	code, err := cache.ReadFiles(os.DirFS(filepath.Join(work, "code")), func(name string) bool {
 		return filepath.Ext(name) == ".cpp" || filepath.Ext(name) == ".h" || name == classList
 	})
+	if err != nil {
+		return nil, err
+	}
+	watchInitialBlocks(code)
+	repeatWarnings(code, messages.String())
+	return code, nil
 }
 
 var (

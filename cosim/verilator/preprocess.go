@@ -20,9 +20,25 @@ var (
 	unquotable = strings.NewReplacer(`"`, "%22", `\`, "%5C", "\n", "%0A", "\r", "%0D")
 )
 
+// Reader is another tool, for which Verilator preprocesses a design.
+type Reader struct{ Defines []string }
+
+// options hide Verilator's own macros, and keep comments, in which tools find directives such as translate_off.
+func (r *Reader) options() []string {
+	if r == nil {
+		return nil
+	}
+	options := []string{"--pp-comments", "-UVERILATOR", "-Uverilator", "-Uverilator3", "-USYSTEMVERILOG"}
+	for _, define := range r.Defines {
+		options = append(options, "-D"+define)
+	}
+	return options
+}
+
 // Preprocess returns source files as one text, with includes and macros expanded.
 // Its `line directives keep the place from which each part came. Paths must be absolute.
-func (t *Target) Preprocess(ctx context.Context, files, includes, defines []string) (string, error) {
+// The text is as Verilator sees it if the reader is nil.
+func (t *Target) Preprocess(ctx context.Context, files, includes, defines []string, reader *Reader) (string, error) {
 	var folder string // holds links to the awkward paths. Verilator runs there, since its own path may be awkward too
 	if slices.ContainsFunc(slices.Concat(includes, files), awkward.MatchString) {
 		here, err := os.Getwd() // where Verilator would else look last
@@ -36,7 +52,7 @@ func (t *Target) Preprocess(ctx context.Context, files, includes, defines []stri
 		defer remove()
 		folder, includes = scratch, append(slices.Clip(includes), here)
 	}
-	arguments := []string{"-E", "--relative-includes", "-Wno-fatal"}
+	arguments := append([]string{"-E", "--relative-includes", "-Wno-fatal"}, reader.options()...)
 	var links []string // each with the path that it stands for
 	for i, path := range slices.Concat(includes, files) {
 		if awkward.MatchString(path) {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"strings"
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
@@ -58,7 +59,7 @@ func (t *Target) Launch(ctx context.Context, program string, spec *pins.Spec, se
 		return nil, fmt.Errorf("cannot share memory with the simulator: %w", err)
 	}
 	command := tool.NewSimulator(ctx, t.Timeout, program, append([]string{Seed(seed), fmt.Sprint(cosim.Batches), fmt.Sprint(cycles)}, plusargs...)...)
-	s.process, command.Stderr, command.ExtraFiles = command, &command.Messages, []*os.File{memory}
+	s.process, command.Stderr, command.ExtraFiles = command, command.Log(), []*os.File{memory}
 	if s.requests, err = command.StdinPipe(); err == nil {
 		s.answers, err = command.StdoutPipe()
 	}
@@ -113,6 +114,8 @@ func (s *Session) explain() error {
 	switch {
 	case s.process.Stopped() != nil:
 		return s.process.Stopped()
+	case strings.Contains(s.process.Messages.String(), stoppedAtStart):
+		return s.refusal()
 	case exit != nil && exit.ExitCode() == assertionFailed:
 		if m := assertionMessage.FindStringSubmatch(s.process.Messages.String()); m != nil {
 			return fault.Wrong.Errorf("%s", m[1])
@@ -124,8 +127,27 @@ func (s *Session) explain() error {
 	return fmt.Errorf("the simulator died (%v)%s", err, s.process.Messages.FirstLines())
 }
 
-// Finish lets the simulator end by itself. Close must still follow.
-func (s *Session) Finish() error { return errors.Join(s.requests.Close(), s.process.Wait()) }
+// refusal says why an initial block has ended the run. That is how a design checks its parameters.
+func (s *Session) refusal() error {
+	said, _, _ := strings.Cut(s.process.Messages.String(), stoppedAtStart)
+	if m := assertionMessage.FindStringSubmatch(said); m != nil {
+		said = m[1]
+	}
+	return fault.BadInput.Errorf("the design refuses its parameters: %.2000s", strings.TrimSpace(said))
+}
+
+// Finish lets the simulator end by itself, after the design's final blocks. Close must still follow.
+func (s *Session) Finish() error {
+	defer s.process.Await(context.Background())()
+	_ = s.requests.Close() // if it has ended already, Wait says how
+	if s.process.Wait() == nil {
+		return nil
+	}
+	return fmt.Errorf("at the end of the run: %w", s.explain())
+}
+
+// Warnings returns the design's, after Close.
+func (s *Session) Warnings() []string { return s.process.Warnings.Lines }
 
 // Close stops the simulator.
 func (s *Session) Close() {

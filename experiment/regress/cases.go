@@ -137,8 +137,7 @@ func Fresh(ctx context.Context, file string, overrides, axes []string, seeds int
 			s.Seed += int64(i)
 			seed := fmt.Sprint("seed=", s.Seed)
 			c := Case{Name: strings.Join(slices.Concat([]string{file}, point, []string{seed}), " "), Arguments: []string{tool.Operand(file)}, Cycles: s.End(), scenario: &s, digest: digest}
-			others := slices.DeleteFunc(slices.Clone(settings), func(setting string) bool { return strings.HasPrefix(setting, "seed=") })
-			for _, setting := range append(others, seed) {
+			for _, setting := range lastOfEachKey(append(slices.Clip(settings), seed)) {
 				c.Arguments = append(c.Arguments, "--set", setting)
 			}
 			c.check = func(ctx context.Context, checker cosim.Checker) (cosim.Result, error) {
@@ -148,4 +147,14 @@ func Fresh(ctx context.Context, file string, overrides, axes []string, seeds int
 		}
 	}
 	return cases, nil
+}
+
+// lastOfEachKey leaves out the settings that later ones replace.
+func lastOfEachKey(settings []string) (kept []string) {
+	for _, setting := range settings {
+		key, _, _ := strings.Cut(setting, "=")
+		kept = slices.DeleteFunc(kept, func(earlier string) bool { return strings.HasPrefix(earlier, key+"=") })
+		kept = append(kept, setting)
+	}
+	return kept
 }

@@ -88,6 +88,7 @@ func (s *Suite) run(ctx context.Context, c Case) *Result {
 	start := time.Now()
 	checked, err := c.check(ctx, s.Checker)
 	r := newResult(c.Name, checked, err, slices.Concat([]string{"hwsim", "verify"}, c.Arguments, s.Flags))
+	r.ofVector = c.scenario == nil
 	if absent, ok := errors.AsType[*cosim.AbsentError](err); ok {
 		source := slices.DeleteFunc(slices.Clone(c.Arguments), func(argument string) bool { return argument == "--vectors" })
 		r.Status, r.Rerun, r.kind = NotRun, shellescape.QuoteCommand(slices.Concat(absent.Build, source)), fault.None

@@ -3,16 +3,17 @@ package regress
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
-	"github.com/cespare/xxhash/v2"
 
 	"hwsim/cosim"
 	"hwsim/cosim/unit"
 	"hwsim/internal/atomicfile"
+	"hwsim/internal/cache"
 	"hwsim/internal/fault"
 )
 
@@ -41,6 +42,7 @@ type Result struct {
 	Reached     map[string]int64   `json:"reached"`
 	NotReached  []string           `json:"not_reached"`
 	Waived      []string           `json:"waived"`
+	Warnings    []string           `json:"warnings,omitempty"` // the design's own
 	Message     string             `json:"message,omitempty"`
 	Mismatch    *cosim.Mismatch    `json:"mismatch,omitempty"`
 	Violation   *cosim.Violation   `json:"violation,omitempty"` // in a check of packets
@@ -50,8 +52,9 @@ type Result struct {
 	Shrink      string             `json:"shrink,omitempty"` // the command that cuts it down
 	Rerun       string             `json:"rerun,omitempty"`
 
-	kind    fault.Kind
-	details string // if they were written on another machine
+	kind     fault.Kind
+	ofVector bool   // its goals are summed up with those of the others
+	details  string // if they were written on another machine
 }
 
 // InLoopFailure describes a unit that diverged inside a fabric, and saves its waveform in a folder.
@@ -66,6 +69,7 @@ func InLoopFailure(failure *cosim.InLoopError, out string, rerun []string) *Resu
 func newResult(name string, checked cosim.Result, err error, rerun []string) *Result {
 	r := &Result{Name: name, Status: Pass, Cycles: checked.Cycles, Bits: checked.Bits, Events: checked.Events, Performance: checked.Performance, kind: fault.KindOf(err)}
 	r.setGoals(checked)
+	r.Warnings = checked.Warnings
 	if checked.Spec != nil {
 		r.Unit, r.Parameters = checked.Spec.Unit, checked.Spec.Settings()
 	}
@@ -81,11 +85,16 @@ func newResult(name string, checked cosim.Result, err error, rerun []string) *Re
 
 var unsafeInFileName = regexp.MustCompile(`[^\w=.-]+`)
 
-// fileIn names a file after the case. The hash keeps apart the cases whose names differ only in what is cut or replaced.
+// fileIn names a file after the case. A digest of the command that repeats it, and of where that runs,
+// keeps apart the failures of different designs, targets and settings.
 func (r *Result) fileIn(folder, extension string) string {
+	here, _ := os.Getwd()
+	there, _ := filepath.Abs(folder)
+	way, _ := filepath.Rel(there, here) // which stays the same when a project moves
+	digest := cache.Digest(r.Name, r.Rerun, way)
 	readable := unsafeInFileName.ReplaceAllString(r.Name, "_")
 	readable = strings.TrimLeft(readable[max(len(readable)-100, 0):], ".") // which would hide the file
-	return filepath.Join(folder, fmt.Sprintf("%s-%06x%s", readable, xxhash.Sum64String(r.Name)>>40, extension))
+	return filepath.Join(folder, fmt.Sprintf("%s-%.6s%s", readable, digest, extension))
 }
 
 func (r *Result) saveWaveform(folder string) {

@@ -74,6 +74,7 @@ func (s *Spread) Gather(ctx context.Context) (*Report, error) {
 			outcome.Kind = cmp.Or(outcome.Kind, fault.Unchecked)
 		}
 		got.kind, got.details = outcome.Kind, got.Details
+		got.ofVector = s.cases[task.Index].scenario == nil
 		return s.suite.take(report, got.Result)
 	})
 	if err != nil {

@@ -7,11 +7,16 @@ import (
 	"hwsim/cosim"
 )
 
-// String gives a pass in one line, and anything else in full.
+// String gives a pass in short, and anything else in full.
 func (r *Result) String() string {
-	if r.Status != Pass {
-		return fmt.Sprintf("%s %s\n  %s", strings.ToUpper(strings.ReplaceAll(string(r.Status), "_", " ")), r.Name, strings.ReplaceAll(r.explanation(), "\n", "\n  "))
+	if r.Status == Pass {
+		return r.pass() + r.warnings()
 	}
+	verdict := strings.ToUpper(strings.ReplaceAll(string(r.Status), "_", " "))
+	return fmt.Sprintf("%s %s%s\n  %s", verdict, r.Name, r.warnings(), strings.ReplaceAll(r.explanation(), "\n", "\n  "))
+}
+
+func (r *Result) pass() string {
 	text := fmt.Sprintf("PASS %s: %d cycles", r.Name, r.Cycles)
 	if r.Events == nil {
 		return text + "; the vector is for another revision, so the model was not asked"
@@ -61,7 +66,7 @@ func (r *Result) explanation() string {
 
 // String says how much was compared, with what.
 func (r *Report) String() string {
-	text := r.failuresByUnit() + fmt.Sprintf("%d passed, %d failed", r.Passed, r.Failed)
+	text := r.missedByVectors() + r.failuresByUnit() + fmt.Sprintf("%d passed, %d failed", r.Passed, r.Failed)
 	if r.Errors > 0 {
 		text += fmt.Sprintf(", %d could not be checked", r.Errors)
 	}

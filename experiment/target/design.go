@@ -17,8 +17,12 @@ func (o Options) openDesign(ctx context.Context, on Name) (*Target, error) {
 	file, err := dut.Load(o.DUT)
 	if err != nil {
 		return nil, err
-	} else if on == Netlist {
+	}
+	switch on {
+	case Netlist:
 		file.ForSynthesis()
+	case Icarus:
+		file.ForIcarus()
 	}
 	design, err := dut.New(ctx, file)
 	if err != nil {

@@ -19,6 +19,7 @@ type Job struct {
 	Folder    string    // if named, it runs there and keeps its temporary files there
 	Env       []string  // nil for this program's
 	Input     io.Reader // may be nil
+	Messages  io.Writer // if not nil, gets all that it prints on standard error
 }
 
 // Do returns what the tool prints. An error holds the start of its messages.
@@ -37,6 +38,9 @@ func (t *Tool) Do(ctx context.Context, job Job) (string, error) {
 	var output strings.Builder
 	var messages Output
 	p.Stdin, p.Stdout, p.Stderr = job.Input, &output, &messages
+	if job.Messages != nil {
+		p.Stderr = io.MultiWriter(&messages, job.Messages)
+	}
 	if err := p.Run(); ctx.Err() != nil {
 		return "", fmt.Errorf("%s: %w", filepath.Base(t.Path), context.Cause(ctx))
 	} else if err != nil {

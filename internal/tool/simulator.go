@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"fmt"
+	"io"
 	"sync"
 	"time"
 )
@@ -10,7 +11,8 @@ import (
 // Simulator is a Process that answers requests for as long as it is wanted, and is stopped if it hangs.
 type Simulator struct {
 	*Process
-	Messages Output // for what it prints beside its answers
+	Messages Output   // for what it prints beside its answers
+	Warnings Warnings // among that
 
 	timeout time.Duration
 	alive   context.Context
@@ -26,6 +28,9 @@ func NewSimulator(ctx context.Context, timeout time.Duration, program string, ar
 	s.wait = sync.OnceValue(s.Process.Wait)
 	return s
 }
+
+// Log returns where to write what the simulator prints beside its answers.
+func (s *Simulator) Log() io.Writer { return io.MultiWriter(&s.Messages, &s.Warnings) }
 
 // Await begins a wait for an answer, which the result ends. If ctx or the timeout ends first, the simulator is stopped.
 func (s *Simulator) Await(ctx context.Context) (answered func()) {

@@ -34,6 +34,12 @@ class Design {
     top_.eval();
   }
 
+  // Runs the final blocks.
+  void Finish() {
+    context_.assertOn(true);
+    top_.final();
+  }
+
   // Whether an assertion, $stop or $finish has ended the run.
   bool Stopped() const { return context_.gotFinish(); }
   bool Failed() const { return context_.gotError(); }

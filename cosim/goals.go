@@ -1,0 +1,51 @@
+package cosim
+
+import (
+	"slices"
+
+	"hwsim/cosim/unit"
+	"hwsim/internal/fault"
+	"hwsim/scenario"
+)
+
+// CheckWork refuses a result in which the unit did none of its work, since any design would have passed.
+func (r *Result) CheckWork() error {
+	if !slices.Contains(r.NotReached, unit.AnyWork) {
+		return nil
+	}
+	return fault.BadInput.Errorf("in %d cycles the %s sends no packet and gives no grant, so there is nothing to check; "+
+		"raise cycles or the load, or start the traffic earlier", r.Cycles, r.Spec.Unit)
+}
+
+// noteGoals takes those of the model that a passed check has run.
+func (r *Result) noteGoals(model *unit.Model) {
+	reached, notReached := model.Goals()
+	r.Events = &model.Events
+	r.Reached = reached
+	r.NotReached = append(r.NotReached, notReached...)
+}
+
+// noteTrace follows noteGoals.
+func (r *Result) noteTrace(s *scenario.Scenario, ended bool) {
+	const goal = "end of the trace"
+	switch {
+	case !slices.ContainsFunc(s.Fabric().Groups, unit.IsTrace):
+	case ended:
+		r.Reached[goal] = 1
+	default:
+		r.NotReached = append(r.NotReached, goal)
+	}
+}
+
+// noteFit lists the pins that a design file leaves unchecked.
+func (r *Result) noteFit(fit *Fit) {
+	if fit == nil {
+		return
+	}
+	for _, held := range fit.Held {
+		r.NotReached = append(r.NotReached, held.Pin.Name+" (held)")
+	}
+	for _, name := range fit.Ignored {
+		r.NotReached = append(r.NotReached, name+" (ignored)")
+	}
+}

@@ -1,0 +1,82 @@
+package unit
+
+import (
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/random"
+)
+
+// briefRun is the most cycles of a run that has no room to spare for many resets. It has two or three, evenly spread.
+const briefRun = 3000
+
+// resets plans when a unit is reset. The cycles between two resets are a span, and a run has three parts:
+//
+//	the first sixth   short spans, so that a register without a reset shows
+//	the second sixth  spans that grow, so that resets find buffers full and timers running
+//	the rest          one span, so that a longer run gets further
+//
+// Most spans count their cycles from the unit's first work, since only then is there something to forget.
+type resets struct {
+	from, upTo int64 // the cycles of the latest reset that is planned
+	due        int64 // the cycle in which to plan again
+
+	end       int64
+	stimulus  *spells
+	longSpell int // of the stimulus, in the last span
+
+	length     int64 // of this span
+	awaitsWork bool
+	workBefore int64
+}
+
+// The first reset lasts this many cycles.
+const firstReset = 2
+
+func newResets(wanted bool, end int64, p *spells) resets {
+	r := resets{upTo: firstReset, due: firstReset, end: end, stimulus: p, longSpell: p.long}
+	if !wanted {
+		r.due = hwmodel.Never
+	}
+	return r
+}
+
+func (r *resets) holds(cycle int64) bool { return r.from <= cycle && cycle < r.upTo }
+
+// plan is called in the cycle that is due, with the work that the unit has done so far.
+func (r *resets) plan(cycle, work int64, draws *random.Stream) {
+	if r.end <= briefRun {
+		mean := max(r.end*2/5, 200)
+		r.resetAt(cycle+mean/2+int64(draws.Below(int(mean))), draws)
+		return
+	}
+	if cycle == r.upTo {
+		r.beginSpan(cycle, work, draws)
+	}
+	lastReset := r.end / 3
+	switch {
+	case cycle >= lastReset:
+		r.stimulus.restart(r.longSpell)
+		r.due = hwmodel.Never
+	case r.awaitsWork && work == r.workBefore:
+		r.due = cycle + 1
+	default:
+		r.resetAt(min(cycle+r.length, lastReset), draws)
+	}
+}
+
+func (r *resets) beginSpan(cycle, work int64, draws *random.Stream) {
+	const lastShortSpan = 20_000 // however long the run
+	short := min(r.end/200, 512) >> draws.Below(6)
+	growth := max(cycle-min(r.end/6, lastShortSpan), 0)
+	r.length = 1 + int64(draws.Below(int(1+short+growth)))
+	r.awaitsWork = !draws.OneIn(8)
+	r.workBefore = work
+	// One long spell of the stimulus would make a hundred spans alike.
+	r.stimulus.restart(min(r.longSpell, int(r.length)))
+}
+
+// resetAt plans a reset of one cycle, or now and then of two.
+func (r *resets) resetAt(cycle int64, draws *random.Stream) {
+	r.from = cycle
+	r.upTo = cycle + 1 + int64(flag(draws.OneIn(4)))
+	r.due = r.upTo
+}

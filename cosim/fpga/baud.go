@@ -13,13 +13,14 @@ var Bauds = []int{3_000_000, 1_000_000, 12_000_000}
 
 func (b *Board) checkBaud(baud int) error {
 	const cyclesPerBit = 4 // the least that the UART needs
+	fastest := b.ClockHz() / cyclesPerBit
 	switch {
 	case baud < 9600:
 		return errors.New("want 9600 or more")
 	case baud > b.MaxBaud:
 		return fmt.Errorf("%d is more than the %d of the board's bridge", baud, b.MaxBaud)
-	case baud > b.ClockHz()/cyclesPerBit:
-		return fmt.Errorf("%d is more than the %d that a clock of %g MHz allows", baud, b.ClockHz()/cyclesPerBit, b.clockMHz())
+	case baud > fastest:
+		return fmt.Errorf("%d is more than the %d that a clock of %g MHz allows", baud, fastest, b.clockMHz())
 	case strings.HasPrefix(b.USB, ftdiVendor):
 		return b.checkFTDIBaud(baud)
 	}
@@ -46,7 +47,7 @@ func (b *Board) checkFTDIBaud(baud int) error {
 	below := base / (math.Ceil(divisor/step) * step)
 	above := base / (math.Floor(divisor/step) * step)
 	if min(math.Abs(rate-below), math.Abs(above-rate)) > tolerance*rate {
-		return fmt.Errorf("the board's FTDI bridge cannot make %d; its nearest rates are %.0f and %.0f", baud, below, above)
+		return fmt.Errorf("an FTDI bridge cannot make %d; the nearest rates are %.0f and %.0f", baud, below, above)
 	}
 	return nil
 }

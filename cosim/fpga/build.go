@@ -101,8 +101,8 @@ func (d *Design) synthesize(ctx context.Context, announce func(string)) (cache.F
 	return families[d.Board.Family].run(ctx, d.Sources.Files, read, announce)
 }
 
-// run runs yosys on sources, with these arguments for read_verilog.
-func (f *family) run(ctx context.Context, sources cache.Files, read string, announce func(string)) (cache.Files, error) {
+// run runs yosys on the RTL, with these arguments for read_verilog.
+func (f *family) run(ctx context.Context, rtl cache.Files, read string, announce func(string)) (cache.Files, error) {
 	files := cache.Files{}
 	if f.prepare != nil {
 		prepared, err := f.prepare(ctx)
@@ -111,7 +111,7 @@ func (f *family) run(ctx context.Context, sources cache.Files, read string, anno
 		}
 		maps.Copy(files, prepared)
 	}
-	for name, content := range sources {
+	for name, content := range rtl {
 		files["rtl/"+name] = content
 	}
 	files["synthesize.ys"] = fmt.Appendf(nil, synthesisScript, read, f.synthesis, f.write)

@@ -65,7 +65,8 @@ func TestWhichPathsAreRefused(t *testing.T) {
 		"new.toml":           "its name has .toml",
 		"new.HWV.gz":         "its name has .hwv",
 	} {
-		err := Check([]string{"", "trace.csv"}, File{"--links", "out/links.csv", Links}, File{"--messages", path, Messages})
+		links := File{"--links", "out/links.csv", Links}
+		err := Check([]string{"", "trace.csv"}, links, File{"--messages", path, Messages})
 		if problem == "" && err != nil {
 			t.Errorf("%q is refused: %v", path, err)
 		}

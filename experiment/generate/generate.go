@@ -26,6 +26,7 @@ type Vector struct {
 
 	scenario scenario.Scenario
 	inputs   string // a directed test's file, or ""
+	renewed  bool   // it exists already, so it is written even if its unit does no work
 }
 
 func plan(s *scenario.Scenario, file string) *Vector {
@@ -57,7 +58,9 @@ func Refresh(ctx context.Context, paths, overrides []string) (vectors []*Vector,
 		if err != nil {
 			return nil, err
 		}
-		vectors = append(vectors, plan(s, c.Name))
+		v := plan(s, c.Name)
+		v.renewed = true
+		vectors = append(vectors, v)
 	}
 	return vectors, nil
 }
@@ -68,10 +71,13 @@ func (v *Vector) Write(ctx context.Context, progress func(cycles int64)) error {
 	err := writeFile(v.File, func(file io.Writer) (err error) {
 		if v.inputs != "" {
 			result, err = directed.Write(ctx, &v.scenario, v.inputs, file)
-		} else {
-			result, err = cosim.Generate(ctx, &v.scenario, file, progress)
+			return err
 		}
-		return err
+		result, err = cosim.Generate(ctx, &v.scenario, file, progress)
+		if err != nil || v.renewed {
+			return err
+		}
+		return result.CheckWork()
 	})
 	v.Cycles, v.Events = result.Cycles, result.Events
 	return err

@@ -4,9 +4,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-	"os"
-
-	"hwsim/internal/fault"
 )
 
 type junitSuite struct {
@@ -58,22 +55,4 @@ func (r *Report) WriteJUnit(to io.Writer) error {
 		_, err = fmt.Fprintf(to, "%s%s\n", xml.Header, text)
 	}
 	return err
-}
-
-// EmptyJUnit empties an earlier report, which a kill would else leave to be taken for the next. It refuses any other file.
-func EmptyJUnit(path string) error {
-	if info, _ := os.Stat(path); info == nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	var root struct{ XMLName xml.Name }
-	if _ = xml.NewDecoder(io.LimitReader(file, 1<<12)).Decode(&root); root.XMLName.Local != "testsuites" && root.XMLName.Local != "testsuite" {
-		return fault.BadInput.Errorf("--junit %s would overwrite a file that is no JUnit report; name a new one", path)
-	}
-	_ = os.Truncate(path, 0) // a report that cannot be written is told of after the checks
-	return nil
 }

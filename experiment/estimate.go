@@ -20,5 +20,10 @@ func EstimateOf(samples []float64) Estimate {
 	if n < 2 {
 		return Estimate{Mean: mean}
 	}
-	return Estimate{mean, distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * deviation / math.Sqrt(n)}
+	return Estimate{mean, student(len(samples)) * deviation / math.Sqrt(n)}
+}
+
+// student returns the standard errors in half of a 95% confidence interval from that many samples.
+func student(samples int) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: float64(samples - 1)}.Quantile(0.975)
 }

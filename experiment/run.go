@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 
 	"hwsim/cosim"
 	"hwsim/hwmodel/fabric"
-	"hwsim/hwmodel/traffic"
 	"hwsim/internal/hugepages"
 	"hwsim/scenario"
 )
@@ -26,7 +24,10 @@ type Result struct {
 	Cycles       int64                `json:"cycles"`
 	Digest       string               `json:"digest"`
 	Saturated    bool                 `json:"saturated"`
+	Steady       bool                 `json:"steady"`                // every group is
+	BudgetSpent  bool                 `json:"budget_spent,omitzero"` // which ended a run that was finding its length
 	Completion   *int64               `json:"completion"`
+	CompletionUs *float64             `json:"completion_us,omitempty"`
 	Unfinished   bool                 `json:"unfinished,omitzero"` // the run ended before its traces and phases
 	Flits        Flits                `json:"flits"`
 	Traffic      []GroupResult        `json:"traffic"`
@@ -35,10 +36,14 @@ type Result struct {
 	Packets      Packets              `json:"packets"`
 	BusiestLinks []Link               `json:"busiest_links"`
 	InLoop       []cosim.InLoopResult `json:"hil,omitempty"`
-	Usage        *Usage               `json:"-"` // with Options.Samples
+	Notes        []string             `json:"notes,omitempty"` // on how the scenario was read
+	BatchCycles  int64                `json:"-"`               // the length of the groups' Batches
+	Usage        *Usage               `json:"-"`               // with Options.Samples
 
-	timed  bool   // the scenario gives its NICs times
-	finite string // what Completion is of
+	givenLength bool   // the scenario gives warmup or cycles
+	rated       bool   // the scenario gives a link rate
+	timed       bool   // the scenario gives its NICs times
+	finite      string // what Completion is of
 }
 
 // Flits counts data flits from reset.
@@ -72,9 +77,18 @@ type GroupResult struct {
 	MessagesPerSecond float64       `json:"messages_per_second"` // delivered, per source
 	LatencyUs         *Microseconds `json:"latency_us"`
 
+	Steady     bool      `json:"steady"`
+	Doubt      string    `json:"doubt,omitempty"`                      // why the figures cannot be trusted yet
+	Interval   *Interval `json:"interval"`                             // nil for work that ended, which is measured exactly
+	Unfinished int64     `json:"unfinished" csv:"unfinished_messages"` // messages that had not ended with the run
+	Bound      *Bound    `json:"bound,omitempty"`
+
 	Series       []Point      `json:"series,omitempty"`
 	Recovery     *Recovery    `json:"recovery,omitempty"` // with a window
 	Distribution []fabric.Bin `json:"-"`                  // of what Latency sums up
+	Batches      []Point      `json:"-"`                  // the measured cycles in up to 100 windows
+
+	offeredGbps float64
 }
 
 // Latency sums up a distribution, in cycles.
@@ -106,74 +120,86 @@ type Options struct {
 	OnFlow func(phase int, flow *fabric.Flow)
 }
 
-// Run simulates a scenario.
+// Run simulates a scenario. It finds the warm-up and the length that the scenario leaves out.
 func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, error) {
-	config := s.Fabric()
-	hugepages.Prepare(config.Bytes())
-	f := fabric.New(config)
+	p := newPilot(s)
+	hugepages.Prepare(p.config.Bytes())
+	f := fabric.New(p.config)
 	f.UseThreads(options.Threads)
-	var bounds []int64
 	if options.Samples > 0 {
-		bounds = f.Sample(options.Samples)
+		f.Sample(options.Samples)
 	}
+	p.steer(f)
 	f.Ledger.OnFlow = options.OnFlow
 	flush := logMessages(options.Messages, s, f.Ledger)
-	checked, err := cosim.Run(ctx, s, f, options.InLoop, options.Free, options.Progress)
-	if err = errors.Join(err, flush()); err != nil {
+	checked, err := cosim.Run(ctx, s, f, options.InLoop, options.Free, follow(f, options.Progress))
+	err = errors.Join(err, p.err, flush())
+	if err != nil {
 		return nil, err
 	}
-	ledger := f.Ledger
-	r := &Result{
-		Nodes: s.Nodes(), Switches: len(config.Network.Switches), Lanes: config.Switch.Lanes.Count, Twin: config.Switch.HasTwin(),
-		Seed: s.Seed, Warmup: s.Warmup, Cycles: s.Cycles, Digest: fmt.Sprintf("%016x", ledger.Digest),
-		Flits:      Flits{ledger.Injected, ledger.Delivered, ledger.Dropped, ledger.InFlight},
-		Packets:    Packets{ledger.Packets, ledger.Control, ledger.Hops},
-		Completion: completion(config.Groups, ledger), InLoop: checked,
-		Phases: newPhases(&config, ledger.Phases), Justitia: newSenders(s, f.Senders()), timed: s.NIC.Profile == "rdma" || config.Justitia != nil, finite: "trace",
-	}
+	ran := *s
+	ran.Warmup, ran.Cycles = f.Measured()
 	links := f.Links()
-	r.BusiestLinks, r.Usage = busiest(s, links), newUsage(s, links, bounds)
-	for i := range config.Groups {
-		g := measure(&config, ledger, i, r.BusiestLinks[0].Busy > 0.999)
-		g.Name = s.Traffic[i].Name
-		g.addTimes(s, len(config.Groups[i].Sources), &ledger.Groups[i])
-		if config.Groups[i].Phases > 0 {
+	r := newResult(&ran, f, links, p.bounds)
+	r.InLoop, r.BudgetSpent = checked, p.spent
+	r.givenLength = !p.findWarmup || !p.findCycles
+	return r, writeLinks(options.Links, &ran, links)
+}
+
+// follow tells progress of the cycles that a fabric has run, which may be more than its scenario says.
+func follow(f *fabric.Fabric, progress func(cycles int64)) func(int64) {
+	if progress == nil {
+		return nil
+	}
+	var told int64
+	return func(int64) {
+		cycles := max(f.Now()-told, 0)
+		told += cycles
+		progress(cycles)
+	}
+}
+
+// newResult takes the scenario with the lengths that its fabric ran.
+func newResult(s *scenario.Scenario, f *fabric.Fabric, links []fabric.LinkUse, bounds []*Bound) *Result {
+	config, ledger := s.Fabric(), f.Ledger
+	r := &Result{
+		Nodes: s.Nodes(), Switches: len(config.Network.Switches), Lanes: config.Switch.Lanes.Count,
+		Twin: config.Switch.HasTwin(), Seed: s.Seed, Warmup: s.Warmup, Cycles: s.Cycles,
+		Digest:       fmt.Sprintf("%016x", ledger.Digest),
+		Steady:       true,
+		Completion:   completion(config.Groups, ledger),
+		Flits:        Flits{ledger.Injected, ledger.Delivered, ledger.Dropped, ledger.InFlight},
+		Phases:       newPhases(&config, ledger.Phases),
+		Justitia:     newSenders(s, f.Senders()),
+		Packets:      Packets{ledger.Packets, ledger.Control, ledger.Hops},
+		BusiestLinks: busiest(s, links),
+		Notes:        s.Notes(),
+		Usage:        newUsage(s, links, f.SampleBounds()),
+		BatchCycles:  ledger.BatchCycles,
+
+		rated:  s.Network.LinkRate > 0,
+		timed:  s.NIC.Profile == "rdma" || config.Justitia != nil,
+		finite: "trace",
+	}
+	if r.Completion != nil {
+		r.CompletionUs = new(float64(*r.Completion) / s.ClockMHz)
+	}
+	for i, v := range judge(&config, bounds, f, tolerated) {
+		group := &config.Groups[i]
+		g := measure(&config, ledger, i, v)
+		g.Name, g.Bound = s.Traffic[i].Name, bounds[i]
+		g.addTimes(s, len(group.Sources), &ledger.Groups[i])
+		if group.Phases > 0 {
 			r.finite = "phases"
 		}
-		r.Unfinished = r.Unfinished || finite(&config.Groups[i]) && r.Completion == nil
-		r.Traffic, r.Saturated = append(r.Traffic, g), r.Saturated || g.Saturated
+		r.Unfinished = r.Unfinished || finite(group) && r.Completion == nil
+		r.Saturated, r.Steady = r.Saturated || g.Saturated, r.Steady && g.Steady
+		r.Traffic = append(r.Traffic, g)
 	}
-	return r, writeLinks(options.Links, s, links)
+	return r
 }
 
-// completion returns the cycle in which the last message of all traces and phases ended, if it has.
-func completion(groups []traffic.Group, ledger *fabric.Ledger) (cycle *int64) {
-	for i := range groups {
-		if g := &ledger.Groups[i]; !finite(&groups[i]) {
-			continue
-		} else if !finished(&groups[i], g) {
-			return nil
-		} else if cycle == nil || g.LastEnded > *cycle {
-			cycle = &g.LastEnded
-		}
-	}
-	return cycle
-}
-
-func finite(group *traffic.Group) bool { return group.Trace != nil || group.Phases > 0 }
-
-func finished(group *traffic.Group, ledger *fabric.GroupLedger) bool {
-	left := -ledger.Ended
-	for _, messages := range group.Trace {
-		left += int64(len(messages))
-	}
-	if group.Trace == nil {
-		left += int64(group.Phases) * int64(group.Flows) * int64(len(group.Sources))
-	}
-	return finite(group) && left == 0
-}
-
-func measure(config *fabric.Config, books *fabric.Ledger, place int, bottleneck bool) GroupResult {
+func measure(config *fabric.Config, books *fabric.Ledger, place int, v verdict) GroupResult {
 	group, ledger := &config.Groups[place], &books.Groups[place]
 	sources := float64(len(group.Sources))
 	var accepted, squares float64
@@ -185,63 +211,41 @@ func measure(config *fabric.Config, books *fabric.Ledger, place int, bottleneck 
 	g := GroupResult{
 		Offered: float64(ledger.Offered) / slots, Accepted: accepted / slots, Dropped: float64(ledger.Dropped) / slots,
 		Fairness: 1, NetworkLatency: summarize(&ledger.NetworkLatency),
+		Saturated: v.saturated, Steady: !v.saturated && v.doubt == "", Doubt: v.doubt, Interval: v.interval,
+		Unfinished: unfinished(group, ledger),
+		Series:     points(config, sources, ledger.Series, config.Window),
+		Batches:    points(config, sources, ledger.Batches, books.BatchCycles),
+	}
+	if group.Outstanding > 0 { // it makes a flit for each one that ends
+		g.Offered = g.Accepted
+		if books.Lossy(place) {
+			g.Offered += g.Dropped
+		}
 	}
 	if accepted > 0 {
 		g.Fairness = accepted * accepted / (sources * squares)
 		g.Hops = float64(ledger.Hops) / float64(ledger.NetworkLatency.Count())
 	}
-	backlog := float64(ledger.Offered) - accepted
-	if books.Lossy(place) {
-		backlog -= float64(ledger.Dropped)
-	}
-	if g.Saturated = saturated(config, group, ledger, backlog, bottleneck); !g.Saturated {
+	if !g.Saturated {
 		g.Latency, g.Distribution = summarize(&ledger.Latency), ledger.Latency.Bins()
-	}
-	for i, w := range ledger.Series {
-		start := int64(i) * config.Window
-		p := Point{Cycle: config.Warmup + start, Accepted: float64(w.Accepted) / sources / float64(min(config.Window, config.Cycles-start))}
-		if w.Messages > 0 {
-			p.Latency = new(w.MeanLatency())
-		}
-		g.Series = append(g.Series, p)
 	}
 	g.Recovery = recovery(config, place, &g)
 	return g
 }
 
-// saturated tells whether a group's backlog, which grew by that many flits in the
-// measured cycles, shows that it is offered more than gets through. There is a
-// bottleneck if some link never idled.
-func saturated(config *fabric.Config, group *traffic.Group, ledger *fabric.GroupLedger, growth float64, bottleneck bool) bool {
-	if group.Outstanding > 0 || group.Phases > 0 || finished(group, ledger) {
-		return false
-	}
-	// At full load nothing is left to drain a queue with, so latency that climbs at all has no bound.
-	first, second, third := ledger.Thirds[0], ledger.Thirds[1], ledger.Thirds[2]
-	if group.Load >= 1 && first < second && second < third && third > 1.25*first {
-		return true
-	}
-	// Even a network that keeps up has packets under way, and had none if it started cold.
-	const usualTransit = 500
-	transit := int64(usualTransit)
-	if network := &ledger.NetworkLatency; network.Count() > 0 {
-		if group.Trace == nil {
-			transit = min(transit, max(transit, int64(2*network.Mean()))-max(config.Warmup-group.Start, 0))
+// points takes windows of that length, which cover the measured cycles.
+func points(config *fabric.Config, sources float64, windows []fabric.Window, length int64) (series []Point) {
+	for i, w := range windows {
+		start := int64(i) * length
+		cycles := min(length, config.Cycles-start)
+		p := Point{Cycle: config.Warmup + start, Accepted: float64(w.Accepted) / sources / float64(cycles)}
+		if w.Messages > 0 {
+			p.Latency = new(w.MeanLatency())
 		}
-		transit = max(min(config.Cycles/2, transit), 2*network.Percentile(0))
+		series = append(series, p)
 	}
-	offered, largest := float64(ledger.Offered), float64(group.Largest())
-	rate := offered / float64(config.Cycles)
-	if growth -= rate * (float64(transit) + largest); growth <= offered/200 {
-		return false
-	}
-	return growth > 2*math.Sqrt(offered*clump(group)) || // beyond the chance in what was offered
-		first < second && second < third && third > 2*first || // latency keeps climbing
-		bottleneck && growth > 3*math.Sqrt(rate*third*clump(group)) // beyond the chance in a steady backlog
+	return series
 }
-
-// clump returns the flits that a group makes at one throw, which sets the chance in what it offers.
-func clump(group *traffic.Group) float64 { return float64(group.Largest()) * max(2*group.Burst, 1) }
 
 func summarize(h *fabric.Histogram) *Latency {
 	if h.Count() == 0 {

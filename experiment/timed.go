@@ -3,6 +3,7 @@ package experiment
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"hwsim/hwmodel/fabric"
 	"hwsim/scenario"
@@ -33,9 +34,17 @@ func Gbps(s *scenario.Scenario, flits float64) float64 {
 // addTimes gives a group's results in seconds and bits.
 func (g *GroupResult) addTimes(s *scenario.Scenario, sources int, ledger *fabric.GroupLedger) {
 	mhz := s.ClockMHz
-	g.Gbps, g.MessagesPerSecond = Gbps(s, g.Accepted), float64(ledger.Latency.Count())/float64(sources)/float64(s.Cycles)*mhz*1e6
+	g.Gbps, g.offeredGbps = Gbps(s, g.Accepted), Gbps(s, g.Offered)
+	g.MessagesPerSecond = float64(ledger.Latency.Count()) / float64(sources) / float64(s.Cycles) * mhz * 1e6
 	if l := g.Latency; l != nil {
-		g.LatencyUs = &Microseconds{float64(l.Min) / mhz, l.Mean / mhz, float64(l.P50) / mhz, float64(l.P99) / mhz, float64(l.Max) / mhz}
+		us := func(cycles int64) float64 { return float64(cycles) / mhz }
+		g.LatencyUs = &Microseconds{us(l.Min), l.Mean / mhz, us(l.P50), us(l.P99), us(l.Max)}
+	}
+	if interval := g.Interval; interval != nil {
+		interval.Gbps = Gbps(s, interval.Accepted)
+		if interval.Latency != nil {
+			interval.LatencyUs = new(*interval.Latency / mhz)
+		}
 	}
 }
 
@@ -50,18 +59,35 @@ func newSenders(s *scenario.Scenario, daemons []*fabric.Sender) (senders []Sende
 	return senders
 }
 
-// writeTimes repeats the groups in seconds and bits, and lists Justitia's first few senders.
+// writeTimes repeats the groups in seconds and bits.
 func (r *Result) writeTimes(w io.Writer) {
-	const few = 8
 	fmt.Fprintln(w, "\nper source\tGb/s\tmessages/s\tlatency in µs: min\tmean\tp50\tp99\tmax")
 	for _, g := range r.Traffic {
-		if fmt.Fprintf(w, "%s\t%.4g\t%.0f\t", g.Name, g.Gbps, g.MessagesPerSecond); g.LatencyUs == nil {
-			fmt.Fprintln(w, "-\t\t\t\t")
-		} else {
-			l := g.LatencyUs
-			fmt.Fprintf(w, "%.2f\t%.2f\t%.2f\t%.2f\t%.2f\n", l.Min, l.Mean, l.P50, l.P99, l.Max)
-		}
+		fmt.Fprintf(w, "%s\t%.4g\t%.0f\t%s\n", g.Name, g.Gbps, g.MessagesPerSecond, g.microseconds("%.2f"))
 	}
+}
+
+// writeRated is the first table of a run that has a link rate.
+func (r *Result) writeRated(w io.Writer) {
+	fmt.Fprintln(w, "\nper source\tGb/s: offered\taccepted\tmessages/s\tlatency in µs: min\tmean\tp50\tp99\tmax")
+	for _, g := range r.Traffic {
+		fmt.Fprintf(w, "%s\t%.2f\t%.2f\t%.0f\t", g.Name, g.offeredGbps, g.Gbps, g.MessagesPerSecond)
+		fmt.Fprintln(w, g.microseconds("%.3f"))
+	}
+}
+
+// microseconds returns the five cells of a group's latency.
+func (g *GroupResult) microseconds(format string) string {
+	l := g.LatencyUs
+	if l == nil {
+		return g.noLatency()
+	}
+	return fmt.Sprintf(format+strings.Repeat("\t"+format, 4), l.Min, l.Mean, l.P50, l.P99, l.Max)
+}
+
+// writeSenders lists Justitia's first few.
+func (r *Result) writeSenders(w io.Writer) {
+	const few = 8
 	for _, s := range r.Justitia[:min(len(r.Justitia), few)] {
 		fmt.Fprintf(w, "Justitia ends at node %d with a safe rate of %.4g Gb/s", s.Node, s.SafeGbps)
 		if s.ReferenceP99 != nil {

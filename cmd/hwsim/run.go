@@ -3,7 +3,9 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -11,8 +13,8 @@ import (
 	"hwsim/experiment"
 	"hwsim/experiment/regress"
 	"hwsim/experiment/report"
-	"hwsim/internal/atomicfile"
 	"hwsim/internal/fault"
+	"hwsim/internal/outfile"
 	"hwsim/scenario"
 )
 
@@ -62,7 +64,9 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 		return err
 	}
 	options := experiment.Options{Free: f.free, Threads: f.jobs}
-	if err = errors.Join(checkOutput("messages", f.messages, s.Files()...), checkOutput("links", f.links, append(s.Files(), f.messages)...)); err != nil {
+	messages := outfile.File{Flag: "--messages", Path: f.messages, Kind: outfile.Messages}
+	links := outfile.File{Flag: "--links", Path: f.links, Kind: outfile.Links}
+	if err = outfile.Check(append(s.Files(), path), messages, links); err != nil {
 		return err
 	}
 	if f.reported {
@@ -70,9 +74,7 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 			return err
 		}
 	}
-	if err = experiment.FitTraces(ctx, s); err != nil {
-		return err
-	}
+	printNotes(s.Notes())
 	source := []string{path}
 	for _, setting := range f.overrides {
 		source = append(source, "--set", setting)
@@ -85,10 +87,11 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	options.InLoop = loop.Units
 	var result *experiment.Result
 	var detail *report.Detail
-	bar := newProgress(s.End())
-	err = writeIfNamed(f.messages, func(messages io.Writer) error {
-		return writeIfNamed(f.links, func(links io.Writer) (err error) {
-			if options.Progress, options.Messages, options.Links = bar.add, messages, links; f.reported {
+	bar := newProgress(knownCycles(s))
+	err = messages.Write(func(toMessages io.Writer) error {
+		return links.Write(func(toLinks io.Writer) (err error) {
+			options.Progress, options.Messages, options.Links = bar.add, toMessages, toLinks
+			if f.reported {
 				result, detail, err = report.Measure(ctx, s, options)
 			} else {
 				result, err = experiment.Run(ctx, s, options)
@@ -102,7 +105,8 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	} else if err != nil {
 		return err
 	}
-	if err = f.print(result, result.WriteText); !f.reported {
+	err = f.print(result, result.WriteText)
+	if !f.reported {
 		return err
 	}
 	return errors.Join(err, writeReport(f.out, func(origin report.Origin) error {
@@ -110,10 +114,17 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	}))
 }
 
-// writeIfNamed gives write a file that appears only if all goes well, or nil.
-func writeIfNamed(path string, write func(io.Writer) error) error {
-	if path == "" {
-		return write(nil)
+// knownCycles returns those of a run, or 0 if it finds them itself.
+func knownCycles(s *scenario.Scenario) int64 {
+	if warmup, cycles := s.LeftOut(); warmup || cycles {
+		return 0
 	}
-	return atomicfile.Write(path, write)
+	return s.End()
+}
+
+// printNotes tells how a scenario was read, before the work begins.
+func printNotes(notes []string) {
+	for _, note := range notes {
+		fmt.Fprintln(os.Stderr, "Note:", note)
+	}
 }

@@ -61,6 +61,7 @@ func (f *sweepFlags) sweep(ctx context.Context, path string) error {
 	} else if err = report.Check(f.out, plan.Inputs...); err != nil {
 		return err
 	}
+	printNotes(plan.Notes)
 	bar := newProgress(plan.Cycles)
 	follow(b, bar)
 	failed := func(failure sweep.Failure) { b.Say("FAIL " + failure.Name + "\n" + failure.Message) }

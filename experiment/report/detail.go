@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -24,20 +25,18 @@ type Detail struct {
 
 // Measure is experiment.Run for a run that will be reported on. The result gains Usage, and is otherwise the same.
 func Measure(ctx context.Context, s *scenario.Scenario, options experiment.Options) (*experiment.Result, *Detail, error) {
-	windowed := *s
-	if s.Window == 0 {
-		windowed.Window = (s.Cycles + spans - 1) / spans
-	}
 	options.Samples = spans
-	r, err := experiment.Run(ctx, &windowed, options)
+	r, err := experiment.Run(ctx, s, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	d := &Detail{Window: windowed.Window, Tree: NewTree(r.Usage)}
-	for i := range r.Traffic {
-		if d.Series = append(d.Series, r.Traffic[i].Series); s.Window == 0 {
-			r.Traffic[i].Series, r.Traffic[i].Recovery = nil, nil
+	d := &Detail{Window: cmp.Or(s.Window, r.BatchCycles), Tree: NewTree(r.Usage)}
+	for _, g := range r.Traffic {
+		series := g.Series
+		if s.Window == 0 {
+			series = g.Batches
 		}
+		d.Series = append(d.Series, series)
 	}
 	return r, d, nil
 }

@@ -13,7 +13,9 @@ import (
 
 // WriteRun writes the report of one run, from what Measure returned.
 func WriteRun(folder, title string, origin Origin, s *scenario.Scenario, r *experiment.Result, d *Detail) error {
-	made, err := origin.Section(s, "This scenario repeats the run.")
+	ran := *s
+	ran.Warmup, ran.Cycles = r.Warmup, r.Cycles
+	made, err := origin.Section(&ran, "This scenario repeats the run.")
 	if err != nil {
 		return err
 	}

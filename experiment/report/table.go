@@ -1,10 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
-	"math"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -16,7 +16,7 @@ import (
 	"hwsim/internal/atomicfile"
 )
 
-// Cell is one figure of a result. Its value is a float64, a bool, a string, or nil if there is none.
+// Cell is part of a result. Its value is a float64 if it is a figure, and nil if there is none.
 type Cell struct {
 	Column   string
 	Value    any
@@ -32,10 +32,14 @@ func RowOf(r *experiment.Result, group int) Row {
 	row[0].Column = "traffic"
 	row = append(row, flatten("completion", reflect.ValueOf(r.Completion), false, true)...)
 	row = append(row, flatten("unfinished", reflect.ValueOf(r.Unfinished), !r.Unfinished, true)...)
-	return append(row, Cell{Column: "digest", Value: r.Digest})
+	return append(row,
+		Cell{Column: "measured_from", Value: r.Warmup},
+		Cell{Column: "measured_cycles", Value: r.Cycles},
+		Cell{Column: "digest", Value: r.Digest},
+	)
 }
 
-// Cells lays out a struct under its names in JSON. It leaves lists out.
+// Cells lays out a struct under its names in JSON, or those of its csv tags. It leaves lists out.
 func Cells(fields any) Row { return flatten("", reflect.ValueOf(fields), false, false) }
 
 func flatten(column string, value reflect.Value, absent, optional bool) (row Row) {
@@ -47,10 +51,13 @@ func flatten(column string, value reflect.Value, absent, optional bool) (row Row
 		return flatten(column, value.Elem(), absent, optional)
 	case value.Kind() == reflect.Struct:
 		for field, member := range value.Fields() {
-			if name, option, _ := strings.Cut(field.Tag.Get("json"), ","); name != "-" && field.IsExported() {
-				omitted := option != "" && member.IsZero() // as in JSON
-				row = append(row, flatten(strings.TrimPrefix(column+"_"+name, "_"), member, absent || omitted, optional || option != "")...)
+			name, option, _ := strings.Cut(cmp.Or(field.Tag.Get("csv"), field.Tag.Get("json")), ",")
+			if name == "-" || !field.IsExported() {
+				continue
 			}
+			name = strings.TrimPrefix(column+"_"+name, "_")
+			omitted := option != "" && member.IsZero() // as in JSON
+			row = append(row, flatten(name, member, absent || omitted, optional || option != "")...)
 		}
 		return row
 	case value.Kind() == reflect.Slice || value.Kind() == reflect.Map:
@@ -98,15 +105,6 @@ func spell(value any) string {
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	}
 	return fmt.Sprint(value)
-}
-
-// Brief writes a number for people: its fraction cut to that many digits in all, and with no exponent.
-func Brief(number float64, digits int) string {
-	if math.Abs(number) < math.Pow10(digits) {
-		number, _ = strconv.ParseFloat(fmt.Sprintf("%.*g", digits, number), 64)
-		return spell(number)
-	}
-	return fmt.Sprintf("%.0f", number)
 }
 
 // SeriesRows returns a row for each window of a group, after the same first cells.

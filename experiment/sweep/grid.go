@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"hwsim/experiment"
 	"hwsim/experiment/figure"
 	"hwsim/experiment/report"
 	"hwsim/internal/quantity"
@@ -140,7 +141,7 @@ func (g grid) xAxis() (axis figure.Axis, at func(point int) float64) {
 	axis.Log = len(sorted) > 2 && low > 0 && high >= 8*low && middle < high/3
 	if len(sorted) <= 10 && !slices.ContainsFunc(sorted, func(v float64) bool { return v != math.Trunc(v) }) && (axis.Log || high-low < 16) {
 		for _, value := range sorted {
-			axis.Ticks = append(axis.Ticks, figure.Tick{At: value, Label: report.Brief(value, 4)})
+			axis.Ticks = append(axis.Ticks, figure.Tick{At: value, Label: experiment.Brief(value, 4)})
 		}
 		if axis.Min, axis.Max = low-(high-low)/20, high+(high-low)/20; axis.Log {
 			axis.Min, axis.Max = low/1.2, high*1.2

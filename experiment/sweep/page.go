@@ -25,6 +25,11 @@ func (r *Results) metrics() []metric {
 		{"latency_mean", "latency", "Mean latency", "From a message's creation to its delivery." + band},
 		{"latency_p99", "latency-p99", "99th percentile of latency", "One message in a hundred took longer." + band},
 	}
+	if r.rated() {
+		mean, tail := metrics[1], metrics[2]
+		mean.column, tail.column = "latency_us_mean", "latency_us_p99"
+		metrics = []metric{{"gbps", "throughput", "Accepted (Gb/s per source)", "What got through."}, mean, tail}
+	}
 	for _, m := range []metric{
 		{"dropped", "dropped", "Dropped " + report.Rate, "Speculative flits that outwaited their budget."},
 		{"completion", "completion", "Completion (cycles)", "When the last message of the traces and phases was delivered. A run that ended sooner is marked above the scale."},
@@ -38,14 +43,18 @@ func (r *Results) metrics() []metric {
 	return metrics
 }
 
+// rated tells whether the scenario has a link rate, so that results lead with Gb/s and microseconds.
+func (r *Results) rated() bool { return r.plan.first.Network.LinkRate > 0 }
+
 // Write puts the report in a folder.
 func (r *Results) Write(folder string, origin report.Origin) error {
 	s := r.plan.sweep
 	first := *r.plan.first
-	if run := r.records[r.plan.firstPoint*s.Seeds].Result; run != nil { // traces may have decided these
+	if run := r.records[r.plan.firstPoint*s.Seeds].Result; run != nil { // it may have found these
 		first.Warmup, first.Cycles = run.Warmup, run.Cycles
 	}
-	made, err := origin.Section(&first, "This is the first point's scenario; the others differ in the keys that the command varies.")
+	made, err := origin.Section(&first, "This is the first point's scenario. "+
+		"The others differ in the keys that the command varies, and in any warmup and cycles that their runs found.")
 	if err != nil {
 		return err
 	}
@@ -104,8 +113,14 @@ func (r *Results) draw(g grid, summaries []Summary, m metric) []figure.Panel {
 	}
 	if strings.HasPrefix(m.column, "latency_") {
 		lines.Y = report.LatencyAxis(m.label, lines.Series)
+		if r.rated() {
+			lines.Y.Label = m.label + " (µs)"
+		}
 	} else if m.column == "recovery_depth" {
 		lines.Y.Max = 1
+	}
+	if slices.ContainsFunc(summaries, func(s Summary) bool { return s.Doubt != "" }) {
+		m.caption += " Some points are not steady; the table of points names them."
 	}
 	return report.Split(m.file, m.caption, lines)
 }

@@ -17,6 +17,7 @@ type Plan struct {
 	Cycles   int64        // of all tasks
 	Inputs   []string     // the files that it reads
 	Failures []Failure    // points that are impossible
+	Notes    []string     // on how the scenario was read
 
 	sweep      *Sweep
 	points     []checked
@@ -36,13 +37,14 @@ type Failure struct {
 
 // checked is what a plan keeps of a point's scenario, which may be large.
 type checked struct {
-	digest       string
-	seed, cycles int64
-	rows         int64 // that one seed gives
-	cost         float64
-	files        []string
-	lacks        []string // for each axis, what its key would need to have an effect
-	err          error
+	digest         string
+	seed, cycles   int64
+	rows           int64 // that one seed gives
+	cost           float64
+	files          []string
+	notes, reading []string // all of the scenario's, and those not about unused keys
+	lacks          []string // for each axis, what its key would need to have an effect
+	err            error
 }
 
 func (s *Sweep) check(ctx context.Context, p point) checked {
@@ -53,7 +55,7 @@ func (s *Sweep) check(ctx context.Context, p point) checked {
 	if err != nil {
 		return checked{err: err}
 	}
-	c := checked{seed: base.Seed, cycles: base.End(), files: base.Files()}
+	c := checked{seed: base.Seed, cycles: base.End(), files: base.Files(), notes: base.Notes(), reading: base.NotesOfReading()}
 	if p.search {
 		c.cycles *= probes
 	} else if c.rows = int64(len(base.Traffic)); base.Window > 0 {
@@ -106,6 +108,7 @@ func (s *Sweep) Plan(ctx context.Context, jobs int) (*Plan, error) {
 	slices.SortStableFunc(p.Tasks, func(a, b batch.Task) int {
 		return cmp.Compare(p.points[b.Index/s.Seeds].cost, p.points[a.Index/s.Seeds].cost)
 	})
+	p.Notes = p.notes()
 	return p, p.checkEffects()
 }
 
@@ -120,6 +123,24 @@ func (p *Plan) add(i int, at point) {
 			p.Inputs = append(p.Inputs, file)
 		}
 	}
+}
+
+// notes returns those of any point, once. A key that has an effect at some point is in use.
+func (p *Plan) notes() (notes []string) {
+	for _, c := range p.points {
+		for _, note := range c.reading {
+			if !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	for _, note := range p.points[p.firstPoint].notes {
+		lacksIt := func(c checked) bool { return c.err == nil && !slices.Contains(c.notes, note) }
+		if !slices.Contains(notes, note) && !slices.ContainsFunc(p.points, lacksIt) {
+			notes = append(notes, note)
+		}
+	}
+	return notes
 }
 
 // checkEffects refuses an axis that has no effect at any point, as switch.ports has none on a fat tree.

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -19,6 +20,7 @@ type Results struct {
 	Points     []Summary `json:"points"`
 	Saturation []Summary `json:"saturation,omitempty"`
 	Failures   []Failure `json:"failures"`
+	Notes      []string  `json:"notes,omitempty"` // on how the scenario was read
 
 	plan     *Plan
 	records  []record      // of the runs, by their tasks' indexes
@@ -30,7 +32,11 @@ type Summary struct {
 	Settings  map[string]any `json:"settings"`
 	Traffic   string         `json:"traffic"`
 	Seeds     int            `json:"seeds"`
-	Saturated bool           `json:"saturated"` // with any of them
+	Saturated bool           `json:"saturated"`       // with any of them
+	Steady    bool           `json:"steady"`          // with all of them
+	Doubt     string         `json:"doubt,omitempty"` // of the first that has one
+	// Interval repeats the margins of accepted and of the mean latency. With one seed they are those of its run.
+	Interval *experiment.Interval `json:"interval,omitempty"`
 	// With any of them, the run ended before its traces and phases did, or before the group's throughput was back.
 	Unfinished  bool `json:"unfinished,omitzero"`
 	Unrecovered bool `json:"unrecovered,omitzero"`
@@ -44,7 +50,7 @@ type Summary struct {
 // Run does the tasks in a batch that the sweep made, and calls failed, if not nil, for each run that fails.
 func (p *Plan) Run(ctx context.Context, b *batch.Batch, failed func(Failure)) (*Results, error) {
 	s := p.sweep
-	r := &Results{plan: p, Failures: append([]Failure{}, p.Failures...)}
+	r := &Results{plan: p, Failures: append([]Failure{}, p.Failures...), Notes: p.Notes}
 	r.records, r.searches = make([]record, len(s.runs.points)*s.Seeds), make([]*saturation, len(s.searches.points)*s.Seeds)
 	err := b.Run(ctx, p.Tasks, func(task batch.Task, outcome *batch.Outcome) bool {
 		if err := r.take(task.Index, outcome); err != nil {
@@ -131,12 +137,18 @@ func (s Summary) beyond(column string) string {
 
 // newSummary takes a row for each seed.
 func newSummary(g grid, point, group int, name string, rows []report.Row) Summary {
-	s := Summary{Settings: map[string]any{}, Traffic: name, Seeds: len(rows), Figures: map[string]experiment.Estimate{}, point: point, group: group}
+	s := Summary{
+		Settings: map[string]any{}, Traffic: name, Seeds: len(rows), Steady: true,
+		Figures: map[string]experiment.Estimate{}, point: point, group: group,
+	}
 	for _, cell := range g.cells(point, true) {
 		s.Settings[cell.Column] = cell.Value
 	}
 	for _, row := range rows {
 		s.Saturated = s.Saturated || row.Get("saturated") == true
+		s.Steady = s.Steady && row.Get("steady") != false
+		doubt, _ := row.Get("doubt").(string)
+		s.Doubt = cmp.Or(s.Doubt, doubt)
 		s.Unfinished = s.Unfinished || row.Get("unfinished") == true
 		s.Unrecovered = s.Unrecovered || row.Get("recovery_depth") != nil && row.Get("recovery_time") == nil
 	}
@@ -147,9 +159,40 @@ func newSummary(g grid, point, group int, name string, rows []report.Row) Summar
 				samples = append(samples, sample)
 			}
 		}
-		if len(samples) == len(rows) {
+		if len(samples) == len(rows) && !strings.HasPrefix(cell.Column, "interval_") {
 			s.Figures[cell.Column] = experiment.EstimateOf(samples)
 		}
 	}
+	if len(rows) == 1 {
+		s.takeMargins(rows[0])
+	}
+	if len(rows) > 1 || rows[0].Get("interval_accepted") != nil {
+		s.Interval = s.interval()
+	}
 	return s
+}
+
+// takeMargins gives figures the intervals of their one run.
+func (s *Summary) takeMargins(run report.Row) {
+	for figure, interval := range map[string]string{
+		"accepted": "interval_accepted", "gbps": "interval_gbps",
+		"latency_mean": "interval_latency", "latency_us_mean": "interval_latency_us",
+	} {
+		if margin, ok := run.Get(interval).(float64); ok {
+			s.Figures[figure] = experiment.Estimate{Mean: s.Figures[figure].Mean, Margin: margin}
+		}
+	}
+}
+
+// interval returns nil for a search, which has no such figures.
+func (s *Summary) interval() *experiment.Interval {
+	accepted, ok := s.Figures["accepted"]
+	if !ok {
+		return nil
+	}
+	interval := &experiment.Interval{Accepted: accepted.Margin, Gbps: s.Figures["gbps"].Margin}
+	if latency, ok := s.Figures["latency_mean"]; ok {
+		interval.Latency, interval.LatencyUs = &latency.Margin, new(s.Figures["latency_us_mean"].Margin)
+	}
+	return interval
 }

@@ -17,9 +17,6 @@ const (
 	probes    = 9 // that this usually takes
 )
 
-// mostDropped is the share of its flits that a speculative group may lose, and still count as keeping up.
-const mostDropped = 0.01
-
 // saturation is what a search finds.
 type saturation struct {
 	Load     float64  `json:"saturation_load"`
@@ -70,7 +67,7 @@ func (s *Sweep) search(ctx context.Context, p point, run func(*scenario.Scenario
 		}
 		if probe.Traffic[group].Speculative {
 			// What it drops leaves no backlog, but has not been carried.
-			g.Accepted, g.Saturated = g.Accepted+g.Dropped, g.Saturated || g.Dropped > mostDropped*g.Offered
+			g.Accepted, g.Saturated = g.Accepted+g.Dropped, g.Saturated || g.Dropped > experiment.MostDropped*g.Offered
 		}
 		if g.Saturated {
 			high, found.Above, carried = step, &load, load*g.Accepted/g.Offered

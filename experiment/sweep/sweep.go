@@ -114,7 +114,7 @@ func digest(s *scenario.Scenario) (string, error) {
 		}
 	}
 	key, err := batch.Key(&plain)
-	return key + fmt.Sprint(s.LeftToTraces()), err
+	return key + fmt.Sprint(s.LeftOut()), err
 }
 
 func hasLoad(g *traffic.Group) bool { return g.Outstanding == 0 && g.Trace == nil && g.Phases == 0 }
@@ -156,9 +156,6 @@ func (s *Sweep) Batch(folder string) *batch.Batch {
 			})
 		}
 		base.Seed += int64(nth)
-		if err := experiment.FitTraces(ctx, base); err != nil {
-			return nil, err
-		}
 		return measure(ctx, base, options, p.detailed && nth == 0)
 	}
 	return b

@@ -51,19 +51,22 @@ var columns = report.RowOf(&experiment.Result{Traffic: make([]experiment.GroupRe
 
 // row has two columns for each figure: its mean, and half its confidence interval.
 func (s Summary) row() report.Row {
-	row := report.Row{{Column: "traffic", Value: s.Traffic}, {Column: "seeds", Value: s.Seeds}, {Column: "saturated", Value: s.Saturated}}
+	row := report.Row{
+		{Column: "traffic", Value: s.Traffic}, {Column: "seeds", Value: s.Seeds}, {Column: "saturated", Value: s.Saturated},
+	}
 	for _, column := range columns {
 		estimate, known := s.Figures[column.Column]
 		mean := report.Cell{Column: column.Column, Optional: !strings.HasPrefix(column.Column, "latency_")}
 		margin := report.Cell{Column: column.Column + "_ci95", Optional: true}
 		if known {
-			if mean.Value = estimate.Mean; s.Seeds > 1 {
-				margin.Value = estimate.Margin
-			}
+			mean.Value = estimate.Mean
+		}
+		if known && (s.Seeds > 1 || estimate.Margin > 0) {
+			margin.Value = estimate.Margin
 		}
 		row = append(row, mean, margin)
 	}
-	return row
+	return append(row, report.Cell{Column: "steady", Value: s.Steady})
 }
 
 // brief gives a figure for people.
@@ -73,9 +76,9 @@ func (s Summary) brief(column string) string {
 	case !known:
 		return cmp.Or(s.beyond(column), "-")
 	case estimate.Margin < 1e-9*estimate.Mean || estimate.Margin == 0:
-		return report.Brief(estimate.Mean, 4)
+		return experiment.Brief(estimate.Mean, 4)
 	}
-	return report.Brief(estimate.Mean, 4) + " ± " + report.Brief(estimate.Margin, 2)
+	return experiment.Brief(estimate.Mean, 4) + " ± " + experiment.Brief(estimate.Margin, 2)
 }
 
 // briefTable shows summaries to people.
@@ -86,15 +89,30 @@ func briefTable(g grid, summaries []Summary, columns ...string) [][]string {
 		for _, column := range columns {
 			row = append(row, report.Cell{Column: column, Value: s.brief(column)})
 		}
-		rows = append(rows, row)
+		remark := report.Cell{Column: "remark", Optional: true}
+		if s.Doubt != "" {
+			remark.Value = "not steady: " + s.Doubt
+		}
+		rows = append(rows, append(row, remark))
 	}
 	return report.Table(rows)
 }
 
 func (r *Results) pointTable() [][]string {
-	shown := []string{"offered"}
+	var shown []string
 	for _, m := range r.metrics() {
 		shown = append(shown, m.column)
+	}
+	if r.rated() {
+		shown = append(shown, "accepted")
+	}
+	shown = slices.Insert(shown, slices.Index(shown, "accepted"), "offered")
+	bounded := func(s Summary) bool {
+		bound, known := s.Figures["bound_load"]
+		return known && bound.Mean < 1
+	}
+	if slices.ContainsFunc(r.Points, bounded) {
+		shown = slices.Insert(shown, slices.Index(shown, "accepted")+1, "bound_load")
 	}
 	return briefTable(r.plan.sweep.runs, r.Points, shown...)
 }
@@ -105,8 +123,16 @@ func (r *Results) saturationTable() [][]string {
 
 func (r *Results) legend() string {
 	text := "Rates are flits per source per cycle; latencies are cycles."
+	if r.rated() {
+		text = "gbps is Gb/s accepted per source, and latency_us is in microseconds. Other rates are flits per source per cycle."
+	}
 	if seeds := r.plan.sweep.Seeds; seeds > 1 {
 		text += fmt.Sprintf(" Figures are means over %d seeds, with 95%% confidence intervals.", seeds)
+	} else {
+		text += " Margins are each run's own 95% confidence intervals."
+	}
+	if slices.ContainsFunc(r.Points, func(s Summary) bool { return s.Doubt != "" }) {
+		text += " The figures of a point that is not steady cannot be trusted yet."
 	}
 	if slices.ContainsFunc(r.Points, func(s Summary) bool { return s.Unfinished }) {
 		text += " An unfinished run ended before its traces or phases did, and its latencies leave out what was not delivered; raise cycles."

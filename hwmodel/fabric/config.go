@@ -37,7 +37,9 @@ func (c *Config) Shaped() bool { return c.Shaper != hwmodel.ShaperConfig{} }
 
 // RunsApplications tells whether the hosts do more than post each group's messages as they come.
 func (c *Config) RunsApplications() bool {
-	return c.Shaped() || slices.ContainsFunc(c.Groups, func(g traffic.Group) bool { return g.Phases > 0 || g.Pairs() > 1 || g.Batch > 1 })
+	return c.Shaped() || slices.ContainsFunc(c.Groups, func(g traffic.Group) bool {
+		return g.Phases > 0 || g.Pairs() > 1 && g.Trace == nil || g.Batch > 1
+	})
 }
 
 // FixedPaths tells whether a flow keeps to one path through a phase.
@@ -58,6 +60,16 @@ func (c *Config) Bytes() int {
 	const perQueue, perLane, perSwitch, perNode = 8, 1 << 10, 8 << 10, 2 << 10
 	net := c.Network
 	return len(net.Switches)*(c.Switch.Lanes.Count*(net.Ports*net.Ports*perQueue+perLane)+perSwitch) + len(net.Nodes)*perNode
+}
+
+// LongestLink returns its latency.
+func (c *Config) LongestLink() (latency int) {
+	for at := range c.Network.Switches {
+		for _, peer := range c.Network.Switches[at].Peers {
+			latency = max(latency, peer.Latency)
+		}
+	}
+	return latency
 }
 
 // End returns the first cycle after the run.

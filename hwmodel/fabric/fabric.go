@@ -29,6 +29,7 @@ type Fabric struct {
 	crew        crew
 	sockets     []*Socket
 	usage       *usage // nil unless asked for
+	pilot       Pilot  // nil unless the run finds its own lengths
 	failure
 
 	now         int64
@@ -47,6 +48,7 @@ type Fabric struct {
 	nextCheck  int64 // for a stuck network
 	nextWrite  int64 // to the switches' registers
 	nextSample int64 // of the buffers
+	nextPilot  int64
 
 	nextSoftware int64
 	nextChore    int64 // the first of all that end a cycle
@@ -59,6 +61,7 @@ const maxWindow = 32
 func New(config Config) *Fabric {
 	net := config.Network
 	f := &Fabric{config: config, ports: net.Ports, window: maxWindow, nodeOf: make([]int32, 1<<net.AddressBits), nextCheck: checkPeriod}
+	f.nextPilot = hwmodel.Never
 	if f.nextWrite, f.nextSample, f.nextSoftware = hwmodel.Never, hwmodel.Never, hwmodel.Never; config.marksLate() {
 		f.nextWrite = config.ProtocolStart
 	}
@@ -111,21 +114,20 @@ func (f *Fabric) idleUntil(from, limit int64) int64 {
 // an error if the network is stuck, or if a device or a plug-in breaks the rules.
 func (f *Fabric) Advance(cycles int64) (more bool, err error) {
 	defer f.crew.dismiss()
-	// What is on a NIC's pins in the last cycle is received a little later.
-	last := f.config.End() + hwmodel.ReceiveDelay
-	for end := min(f.now+cycles, last); f.now < end && f.err == nil; f.now++ {
+	for end := f.now + cycles; f.now < min(end, f.last()) && f.err == nil; f.now++ {
 		if f.now == f.nextWrite {
 			f.writeLevels()
 		}
-		if f.runWindow(min(end, f.nextChore+1, f.nextWrite)); f.now == f.nextChore {
-			f.doChores(last)
+		f.runWindow(min(end, f.last(), f.nextChore+1, f.nextWrite))
+		if f.now == f.nextChore {
+			f.doChores()
 		}
 	}
-	if f.now == last && f.err == nil && !f.Ledger.closed {
+	if f.now >= f.last() && f.err == nil && !f.Ledger.closed {
 		f.fail(f.checkStuck())
 		f.close()
 	}
-	return f.now < last && f.err == nil, f.err
+	return f.now < f.last() && f.err == nil, f.err
 }
 
 // runWindow runs the next cycles before the limit in which something is due, and leaves now at the last of them.
@@ -152,26 +154,21 @@ func (f *Fabric) runWindow(limit int64) {
 }
 
 // doChores does what is due at the end of a few cycles.
-func (f *Fabric) doChores(last int64) {
+func (f *Fabric) doChores() {
 	if f.now == f.nextSoftware {
 		f.nextSoftware = f.software.run()
 	}
-	if f.now == f.nextSample {
-		f.sampleBuffers()
-	}
 	if f.now == f.nextCheck {
 		if f.nextCheck += checkPeriod; f.lastBusy > f.now-checkPeriod {
-			if f.fail(f.checkStuck()); len(f.sockets) == 0 && f.exhausted() {
-				f.now = last - 1
+			if f.fail(f.checkStuck()); len(f.sockets) == 0 && f.nextPilot == hwmodel.Never && f.exhausted() {
+				f.now = f.last() - 1
 			}
 		} else {
-			f.nextCheck += (f.idleUntil(f.now+1, last) - f.now) / checkPeriod * checkPeriod
+			f.nextCheck += (f.idleUntil(f.now+1, f.last()) - f.now) / checkPeriod * checkPeriod
 		}
 	}
-	if f.now == f.Ledger.nextThird {
-		f.Ledger.endThird()
-	}
-	f.nextChore = min(f.nextSoftware, f.nextSample, f.nextCheck, f.Ledger.nextThird)
+	nextMeasure := f.measure()
+	f.nextChore = min(f.nextSoftware, f.nextCheck, nextMeasure)
 }
 
 // exhausted tells whether nothing more can happen, as when a trace has ended.
@@ -218,13 +215,8 @@ func (f *Fabric) fail(err error) { f.note(f.now, err) }
 
 // close finishes the ledger's accounts.
 func (f *Fabric) close() {
-	f.Ledger.closed = true
-	for len(f.Ledger.Groups[0].Thirds) < 3 {
-		f.Ledger.endThird()
-	}
-	for i := range f.hosts {
-		f.countUnsent(&f.hosts[i])
-	}
+	f.Ledger.close()
+	f.countOffered()
 	for _, t := range f.tiles {
 		f.Ledger.Hops += t.hops
 	}

@@ -17,13 +17,16 @@ type Ledger struct {
 	Groups                       []GroupLedger // with Justitia, a further one covers its reference flows
 	Phases                       []Phase       // that have ended
 
+	BatchCycles int64   // the length of each batch but the last
+	Held        []int64 // data flits in the network when each batch ended
+
 	// OnMessage, if not nil, is told of every message that is delivered.
 	OnMessage func(Delivery)
 	// OnFlow, if not nil, is told of every flow when its phase ends.
 	OnFlow func(phase int, flow *Flow)
 
 	warmup, end, window int64
-	nextThird           int64  // the cycle that ends a third of the measured ones
+	nextBatch           int64  // the cycle that closes the open one
 	lossy               []bool // by group
 	reported            int    // groups
 	closed              bool
@@ -31,21 +34,29 @@ type Ledger struct {
 	freeMessages        []uint32
 }
 
-// GroupLedger covers one traffic group, in the measured cycles unless it says otherwise.
+// GroupLedger covers one traffic group.
 type GroupLedger struct {
-	Offered, Dropped int64   // flits
-	Hops             int64   // switches crossed by its delivered packets
-	Accepted         []int64 // flits, by source node
-	Latency          Histogram
-	NetworkLatency   Histogram
-	Thirds           []float64 // the mean latency in each third of the run, or not a number
-	Series           []Window
+	Measures
 
+	Made      int64 // messages, from reset; those that wait at their sources count when the run ends
 	Ended     int64 // messages delivered or lost, from reset
 	LastEnded int64 // the cycle
 
-	sumSoFar   float64
-	countSoFar int64
+	// As of Fabric.CountWaiting or the run's end: when the oldest message that waits at a source was made,
+	// and an estimate of the flits that an open loop has made and Offered does not hold yet.
+	Oldest, Waiting int64
+}
+
+// Measures covers a group in the measured cycles.
+type Measures struct {
+	Offered, Dropped int64   // flits
+	Hops             int64   // switches crossed by its delivered packets
+	Accepted         []int64 // flits, by source node
+	batch            Window  // the open one
+	Latency          Histogram
+	NetworkLatency   Histogram
+	Batches          []Window
+	Series           []Window
 }
 
 // Window covers a span of cycles.
@@ -71,24 +82,26 @@ func newLedger(config *Config) *Ledger {
 	groups := config.allGroups()
 	l := &Ledger{
 		Groups: make([]GroupLedger, len(groups)), reported: len(config.Groups), messages: make([]message, 1),
-		warmup: config.Warmup, end: config.End(), window: config.Window, nextThird: config.Warmup + config.Cycles/3,
+		warmup: config.Warmup, end: config.End(), window: config.Window,
 	}
 	for i := range l.Groups {
 		g, lanes := &l.Groups[i], &config.Switch.Lanes
 		g.Accepted = make([]int64, len(config.Network.Nodes))
-		if l.window > 0 {
-			g.Series = make([]Window, (config.Cycles+l.window-1)/l.window)
-		}
 		l.lossy = append(l.lossy, lanes.Speculative && groups[i].Class == lanes.Classes()-1)
 	}
+	l.restart(config.Cycles)
 	return l
 }
 
 func (l *Ledger) measures(cycle int64) bool { return uint64(cycle-l.warmup) < uint64(l.end-l.warmup) }
 
 func (l *Ledger) offered(group uint8, m *traffic.Message) {
+	g := &l.Groups[group]
+	if m.Created < l.end {
+		g.Made++
+	}
 	if l.measures(m.Created) {
-		l.Groups[group].Offered += int64(m.Flits)
+		g.Offered += int64(m.Flits)
 	}
 }
 
@@ -111,6 +124,7 @@ func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Pa
 	l.Delivered += flits
 	if cycle >= l.warmup {
 		g.Accepted[source] += flits
+		g.batch.Accepted += flits
 		g.Hops += int64(p.Hops)
 		g.NetworkLatency.Add(int64(uint32(cycle) - p.Injected))
 	}
@@ -119,8 +133,11 @@ func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Pa
 		m = l.settle(p, false)
 	}
 	if m.left == 0 {
-		if g.Ended, g.LastEnded = g.Ended+1, cycle; !m.lost && cycle >= l.warmup {
+		g.Ended, g.LastEnded = g.Ended+1, cycle
+		if !m.lost && cycle >= l.warmup {
 			g.Latency.Add(cycle - p.Created)
+			g.batch.Messages++
+			g.batch.Latency += cycle - p.Created
 		}
 	}
 	if l.window > 0 || l.OnMessage != nil {
@@ -135,8 +152,9 @@ func (l *Ledger) detail(d Delivery, flits int64, complete bool) {
 		l.OnMessage(d)
 	}
 	if l.window > 0 && d.Delivered >= l.warmup {
-		w := &l.Groups[d.Group].Series[(d.Delivered-l.warmup)/l.window]
-		if w.Accepted += flits; complete {
+		w := l.Groups[d.Group].window((d.Delivered - l.warmup) / l.window)
+		w.Accepted += flits
+		if complete {
 			w.Messages++
 			w.Latency += d.Delivered - d.Created
 		}
@@ -145,19 +163,6 @@ func (l *Ledger) detail(d Delivery, flits int64, complete bool) {
 
 // MeanLatency is not a number if no message was completed.
 func (w *Window) MeanLatency() float64 { return float64(w.Latency) / float64(w.Messages) }
-
-// endThird notes each group's mean latency since the last call.
-func (l *Ledger) endThird() {
-	for i := range l.Groups {
-		g := &l.Groups[i]
-		sum, count := g.Latency.sum(), g.Latency.Count()
-		g.Thirds = append(g.Thirds, (sum-g.sumSoFar)/float64(count-g.countSoFar))
-		g.sumSoFar, g.countSoFar = sum, count
-	}
-	if l.nextThird += (l.end - l.warmup + 2) / 3; len(l.Groups[0].Thirds) == 2 {
-		l.nextThird = hwmodel.Never
-	}
-}
 
 // dropped counts a NACK, and tells whether that ends a message. Only a lossy
 // group's packets are not sent again.

@@ -9,27 +9,38 @@ const maxCells = 1 << 23
 // input that it leads to: those of the switches, and then the nodes.
 type usage struct {
 	span, end       int64
-	spans           int
+	spans           int // that there is room for
 	switches, ports int
-	busy, buffer    []float32 // by input, then span
-	flits           []int64   // by input, in the last span that had any; busy is their share
+	flits           []int64   // by input, then span
+	buffer          []float32 // likewise
 }
 
 // Sample asks, before the run begins, that Links also tell their use in up to that
-// many spans from reset. A large fabric gets fewer. It returns the spans' bounds.
-func (f *Fabric) Sample(spans int) (bounds []int64) {
-	end, most := f.config.End(), int64(max(min(spans, maxCells/len(f.links)), 1))
-	u := &usage{span: (end + most - 1) / most, end: end, switches: len(f.switches), ports: f.ports, flits: make([]int64, len(f.links))}
-	for cycle := int64(0); cycle < end; cycle += u.span {
-		bounds = append(bounds, cycle)
+// many spans from reset. A large fabric gets fewer.
+func (f *Fabric) Sample(spans int) {
+	end, most := f.config.End(), max(min(spans, maxCells/len(f.links)), 1)
+	u := &usage{
+		span: (end + int64(most) - 1) / int64(most), end: end,
+		spans: max(most, 2), switches: len(f.switches), ports: f.ports,
 	}
-	u.spans = len(bounds)
-	u.busy, u.buffer = make([]float32, len(f.links)*u.spans), make([]float32, len(f.switches)*f.ports*u.spans)
-	f.usage, f.nextSample = u, u.span-1
+	u.flits, u.buffer = make([]int64, len(f.links)*u.spans), make([]float32, len(f.switches)*f.ports*u.spans)
+	f.usage = u
+	f.bookSample(0)
 	for _, o := range f.outboxes {
 		o.usage = u
 	}
-	return append(bounds, end)
+}
+
+// SampleBounds returns the bounds of the spans when the run has ended, or nil without Sample.
+func (f *Fabric) SampleBounds() (bounds []int64) {
+	u := f.usage
+	if u == nil {
+		return nil
+	}
+	for cycle := int64(0); cycle < u.end; cycle += u.span {
+		bounds = append(bounds, cycle)
+	}
+	return append(bounds, u.end)
 }
 
 func (u *usage) inputOf(l *link) int {
@@ -42,13 +53,43 @@ func (u *usage) carry(l *link, cycle, flits int64) {
 	input := u.inputOf(l)
 	for last := min(cycle+flits, u.end); cycle < last; {
 		span := cycle / u.span
-		first, cell := span*u.span, &u.busy[input*u.spans+int(span)]
-		if *cell == 0 {
-			u.flits[input] = 0
+		until := min(last, (span+1)*u.span)
+		u.flits[input*u.spans+int(span)] += until - cycle
+		cycle = until
+	}
+}
+
+// endOf returns the first cycle after the span that holds a cycle.
+func (u *usage) endOf(cycle int64) int64 { return min((cycle/u.span+1)*u.span, u.end) }
+
+// makeRoom doubles the spans until they hold what can be counted by the end of the one with that cycle.
+func (u *usage) makeRoom(cycle, reach int64) {
+	for min(u.endOf(cycle)+reach, u.end) > u.span*int64(u.spans) {
+		mergePairs(u.flits, u.spans, func(first, second int64) int64 { return first + second })
+		mergePairs(u.buffer, u.spans, func(_, second float32) float32 { return second })
+		u.span *= 2
+	}
+}
+
+// mergePairs packs each row of that many cells into its first half.
+func mergePairs[T any](cells []T, width int, merge func(first, second T) T) {
+	for ; len(cells) > 0; cells = cells[width:] {
+		for i := 0; i < width; i += 2 {
+			var second T
+			if i+1 < width {
+				second = cells[i+1]
+			}
+			cells[i/2] = merge(cells[i], second)
 		}
-		until := min(last, first+u.span)
-		u.flits[input] += until - cycle
-		*cell, cycle = float32(u.flits[input])/float32(min(u.span, u.end-first)), until
+		clear(cells[(width+1)/2 : width])
+	}
+}
+
+// bookSample has the buffers noted at the end of the span that holds a cycle.
+func (f *Fabric) bookSample(cycle int64) {
+	f.nextSample = hwmodel.Never
+	if cycle < f.usage.end {
+		f.nextSample = f.usage.endOf(cycle) - 1
 	}
 }
 
@@ -61,9 +102,8 @@ func (f *Fabric) sampleBuffers() {
 			u.buffer[(at*f.ports+in)*u.spans+int(f.now/u.span)] = float32(flits) / float32(s.Buffer)
 		}
 	}
-	if f.nextSample = min(f.now+u.span, u.end-1); f.nextSample == f.now {
-		f.nextSample = hwmodel.Never
-	}
+	u.makeRoom(f.now+1, f.reach())
+	f.bookSample(f.now + 1)
 }
 
 func (f *Fabric) usageOf(l *link) (busy, buffer []float32) {
@@ -72,8 +112,13 @@ func (f *Fabric) usageOf(l *link) (busy, buffer []float32) {
 		return nil, nil
 	}
 	first := u.inputOf(l) * u.spans
-	if l.tile >= firstSwitchTile {
-		buffer = u.buffer[first:][:u.spans:u.spans]
+	for cycle := int64(0); cycle < u.end; cycle += u.span {
+		cycles := u.endOf(cycle) - cycle
+		flits := min(u.flits[first+len(busy)], cycles)
+		busy = append(busy, float32(flits)/float32(cycles))
 	}
-	return u.busy[first:][:u.spans:u.spans], buffer
+	if l.tile >= firstSwitchTile {
+		buffer = u.buffer[first:][:len(busy):len(busy)]
+	}
+	return busy, buffer
 }

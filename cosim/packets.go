@@ -1,8 +1,10 @@
 package cosim
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"hwsim/cosim/pins"
@@ -21,13 +23,16 @@ type Violation struct {
 	Kind    string `json:"kind"` // such as "loss"
 	Cycle   int64  `json:"cycle"`
 	Message string `json:"message"`
+	Waive   string `json:"waive,omitempty"` // the name under which a design file would allow it
+	Advice  string `json:"-"`               // says so in words
 
 	Bus    pins.Bus    `json:"-"` // the design's ports
-	Frames pins.Frames `json:"-"` // of the cycles up to Cycle
+	First  int64       `json:"-"` // the cycle of the first frame
+	Frames pins.Frames `json:"-"` // of the cycles around Cycle
 }
 
 func (v *Violation) Error() string {
-	return fmt.Sprintf("%s at cycle %d: %s", v.Kind, v.Cycle, v.Message)
+	return strings.TrimSpace(fmt.Sprintf("%s at cycle %d: %s\n%s", v.Kind, v.Cycle, v.Message, v.Advice))
 }
 
 // Performance sets a design beside the golden switch, under the same messages.
@@ -35,6 +40,20 @@ type Performance struct {
 	Offered float64 `json:"offered"` // flits per input and measured cycle
 	Design  Figures `json:"design"`
 	Golden  Figures `json:"golden"`
+
+	Shares []Shares `json:"shares,omitempty"` // of each output that several inputs send to
+}
+
+// Shares says how a design divides an output that all inputs overload with packets of one length.
+type Shares struct {
+	Output   int       `json:"output"`
+	Inputs   []float64 `json:"inputs"`
+	Fairness float64   `json:"fairness"` // Jain's index: 1 if the shares are equal
+}
+
+func (s Shares) String() string {
+	shares := strings.Trim(fmt.Sprintf("%.3f", s.Inputs), "[]")
+	return fmt.Sprintf("the inputs' shares of overloaded output %d are %s: fairness %.3f", s.Output, shares, s.Fairness)
 }
 
 // Figures describes one switch. Latency runs from a message's creation until its
@@ -50,12 +69,18 @@ type Figures struct {
 	} `json:"latency"`
 }
 
-// String gives a table.
+// String gives a table, and the shares of the output that is least fair.
 func (p *Performance) String() string {
 	rows := [][]string{{"", "offered", "accepted", "latency: min", "mean", "p99", "max"}}
 	for i, f := range []*Figures{&p.Design, &p.Golden} {
 		l := &f.Latency
-		rows = append(rows, strings.Fields(fmt.Sprintf("%s %.3f %.3f %d %.1f %d %d", []string{"design", "golden"}[i], p.Offered, f.Accepted, l.Min, l.Mean, l.P99, l.Max)))
+		name := []string{"design", "golden"}[i]
+		row := fmt.Sprintf("%s %.3f %.3f %d %.1f %d %d", name, p.Offered, f.Accepted, l.Min, l.Mean, l.P99, l.Max)
+		rows = append(rows, strings.Fields(row))
 	}
-	return strings.TrimRight(table(rows), "\n")
+	if len(p.Shares) == 0 {
+		return strings.TrimRight(table(rows), "\n")
+	}
+	least := slices.MinFunc(p.Shares, func(a, b Shares) int { return cmp.Compare(a.Fairness, b.Fairness) })
+	return table(rows) + "  " + least.String()
 }

@@ -27,9 +27,9 @@ func (m *Mismatch) WriteVCD(to io.Writer) error {
 	return err
 }
 
-// WriteVCD writes the cycles up to the violation as a value change dump.
+// WriteVCD writes the cycles around the violation as a value change dump.
 func (v *Violation) WriteVCD(to io.Writer) error {
-	dump, text := vcd.New("design", v.Cycle+1-int64(v.Frames.Len()), vcd.Scope{Bus: v.Bus})
+	dump, text := vcd.New("design", v.First, vcd.Scope{Bus: v.Bus})
 	for i := range v.Frames.Len() {
 		text = dump.Append(text, v.Frames.At(i))
 	}

@@ -2,6 +2,7 @@ package axis
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"hwsim/cosim"
@@ -10,199 +11,267 @@ import (
 	"hwsim/internal/fault"
 )
 
-// The bench learns what the design did a few batches late. Its sources hold more
-// beats than can leave in that time, so that one which seems full never runs dry.
+// The bench learns what the design did a batch late. So batches are short while a step of the
+// check is young, and a source holds more beats than can leave in that time: one that seems
+// full never runs dry.
 const (
-	batchCycles = 256
-	batchesSent = 3 // before the first is received
-	sourceBeats = 1024
-	resetCycles = 16
+	shortestBatch = 32
+	longestBatch  = 256
+	batchesAhead  = 1 // that the simulator has, while the next is made
+	sourceBeats   = 1024
 )
 
 // sender returns the next packet of an input, or nil if there is none by that cycle.
 type sender func(input int, now int64) *packet
 
-// weather returns a cycle's pins pause, ready and wary.
-type weather func() (pause, ready, wary uint64)
+func nobody(int, int64) *packet { return nil }
 
-const all = ^uint64(0)
+// traced ends a run that has come to the cycles whose waveform is wanted.
+type traced struct {
+	first  int64
+	frames pins.Frames
+}
 
-func calm() (_, _, _ uint64) { return 0, all, 0 }
-func wary() (_, _, _ uint64) { return 0, all, all }
+func (*traced) Error() string { return "the run ends early, for a waveform" }
 
-// bench drives a design. After the first error its methods do nothing.
+// bench drives a design. Once it has stopped, its methods do nothing.
 type bench struct {
 	*scoreboard
-	ctx     context.Context
-	session cosim.Session
-	spec    *pins.Spec
-	draws   random.Stream
-	ones    pins.Frame
-	err     error
+	ctx        context.Context
+	session    cosim.Session
+	draws      random.Stream
+	limits     timingLimits
+	inputOnes  pins.Frame
+	traceUntil int64 // if above 0, the cycle before which to stop
+	err        error // that is no verdict
 
-	in, out pins.Frames
-	sent    []bool // for each batch that is under way, whether it is a reset
-	now     int64  // the next cycle to be sent
-	resets  int64
-	feeds   []feed
+	in, out  pins.Frames
+	underWay []int // the cycles of each batch that was sent and not received
+	now      int64 // the next cycle to be sent
+	halted   bool  // the sources begin no packet
+	feeds    []feed
 }
 
 // feed is the packet that is being pushed into a source.
 type feed struct {
 	packet *packet
 	beat   int
-	serial int64
 }
 
-func newBench(ctx context.Context, board *scoreboard, spec *pins.Spec, session cosim.Session) *bench {
-	cycles := min(batchCycles, cosim.BatchCycles(spec))
+func newBench(ctx context.Context, board *scoreboard, spec *pins.Spec, session cosim.Session, seed uint64) *bench {
+	cycles := min(longestBatch, cosim.BatchCycles(spec))
 	return &bench{
-		scoreboard: board, ctx: ctx, session: session, spec: spec, draws: random.New(board.seed, 1<<34), ones: spec.Inputs.Ones(),
+		scoreboard: board, ctx: ctx, session: session,
+		draws: random.New(seed, 1<<34), limits: board.timingLimits(), inputOnes: spec.Inputs.Ones(),
 		in: spec.Inputs.Frames(cycles), out: spec.Outputs.Frames(cycles), feeds: make([]feed, board.In.Ports),
 	}
 }
 
-// going tells whether there is reason to send more packets.
-func (b *bench) going() bool { return b.err == nil && b.suspect == nil }
+// stopped tells whether the check has its outcome.
+func (b *bench) stopped() bool { return b.err != nil || b.verdict != nil || b.gaveUp != nil }
 
-// advance sends a batch. With a nil sender, only the packets that have begun go on.
-func (b *bench) advance(next sender, w weather) {
-	for i := range b.in.Len() {
-		in := b.in.At(i)
-		b.draws.Fill(in[waryWord+1:])
-		in[resetWord], in[watchWord], in[pushWord] = 0, 1, 0
-		in[pauseWord], in[readyWord], in[waryWord] = w()
-		for word, ones := range b.ones {
-			in[word] &= ones
+// going tells whether there is reason to send more packets.
+func (b *bench) going() bool { return !b.stopped() && b.mismatch == nil && b.starved == nil }
+
+// quiet returns for how many cycles nothing has moved, counting from a cycle at the earliest.
+func (b *bench) quiet(since int64) int64 { return b.cycle - max(b.lastMove, since) }
+
+// send runs that many cycles, whose control pins a function sets. The other pins get garbage.
+func (b *bench) send(cycles int, control func(in pins.Frame)) {
+	for cycles > 0 && !b.stopped() {
+		batch := b.in.Slice(0, min(cycles, b.in.Len()))
+		for i := range batch.Len() {
+			in := batch.At(i)
+			clear(in[:waryWord+1])
+			b.draws.Fill(in[waryWord+1:])
+			control(in)
+			for word, ones := range b.inputOnes {
+				in[word] &= ones
+			}
+			b.now++
+		}
+		_ = b.session.Send(batch) // if it fails, receiving finds out why
+		b.underWay = append(b.underWay, batch.Len())
+		b.receive(batchesAhead)
+		cycles -= batch.Len()
+	}
+}
+
+// advance runs that many cycles of traffic.
+func (b *bench) advance(cycles int, next sender, t timing) {
+	b.send(cycles, func(in pins.Frame) {
+		h := b.limits.apply(t(), b.now)
+		in[watchWord], in[pauseWord], in[readyWord], in[waryWord] = 1, h.pause, h.ready, h.wary
+		if b.halted {
+			in[haltWord] = 1
 		}
 		for input := range b.feeds {
 			b.push(in, input, next)
 		}
-		b.now++
-	}
-	b.send(b.in, false)
+	})
+}
+
+// step runs a batch of traffic, for a step of the check that began at a cycle.
+func (b *bench) step(since int64, next sender, t timing) {
+	b.advance(int(min(max((b.now-since)/8, shortestBatch), longestBatch)), next, t)
 }
 
 func (b *bench) push(in pins.Frame, input int, next sender) {
 	f, book := &b.feeds[input], &b.inputs[input]
 	if book.queued == sourceBeats {
 		return
-	} else if f.packet == nil {
-		if next == nil {
-			return
-		} else if f.packet = next(input, b.now); f.packet == nil {
+	}
+	if f.packet == nil {
+		*f = feed{packet: next(input, b.now)}
+		if f.packet == nil {
 			return
 		}
-		f.packet.from, f.packet.serial, f.beat = input, f.serial, 0
 		book.pushed = append(book.pushed, f.packet)
-		f.serial++
-		b.waiting++
 	}
 	b.drive(in, f.packet, f.beat)
 	in[pushWord] |= 1 << input
 	book.queued++
-	b.queued++
-	if f.beat++; f.beat == f.packet.beats {
+	f.beat++
+	if f.beat == f.packet.length() {
 		f.packet = nil
 	}
 }
 
-func (b *bench) send(in pins.Frames, reset bool) {
-	if b.err == nil {
-		_ = b.session.Send(in) // if it fails, receiving finds out why
-		b.sent = append(b.sent, reset)
+// allTaken tells whether the design has taken every beat that was pushed.
+func (b *bench) allTaken() bool {
+	for i := range b.inputs {
+		if len(b.inputs[i].pushed) > 0 {
+			return false
+		}
 	}
-	b.receive(batchesSent - 1)
+	return true
 }
 
 // receive follows the design until at most that many batches are under way.
 func (b *bench) receive(left int) {
-	for ; len(b.sent) > left && b.err == nil; b.sent = b.sent[1:] {
-		out, reset := b.out, b.sent[0]
-		if reset {
-			out = out.Slice(0, resetCycles)
-		}
+	for len(b.underWay) > left && !b.stopped() {
+		out := b.out.Slice(0, b.underWay[0])
+		b.underWay = b.underWay[1:]
 		cycles, err := b.session.Receive(b.ctx, out)
 		wrong := fault.KindOf(err) == fault.Wrong
-		for i := range cycles {
-			if v := b.observe(out.At(i), reset); v != nil && (!wrong || i < cycles-1) {
-				b.fail(v)
-				return
+		for i := 0; i < cycles && !b.stopped(); i++ {
+			if wrong && i == cycles-1 { // its pins may be anything
+				b.remember(out.At(i))
+			} else {
+				b.observe(out.At(i))
+			}
+			if b.cycle == b.traceUntil {
+				first, frames := b.trace()
+				b.err = &traced{first, frames}
 			}
 		}
-		if b.checkStarvation(); wrong {
-			b.fail(b.violation(cosim.Assertion, "%v", err))
-		} else if err != nil {
+		if err == nil || b.stopped() {
+			continue
+		}
+		if wrong {
+			b.found(b.stoppedBy(err))
+		} else {
 			b.err = fmt.Errorf("after %d cycles: %w", b.cycle, err)
 		}
 	}
 }
 
-func (b *bench) fail(v *cosim.Violation) {
-	if b.err == nil {
-		b.err = fault.Wrong.Errorf("%w", v)
+// stoppedBy describes a fault that the simulator has found.
+func (b *bench) stoppedBy(err error) *finding {
+	f := b.violation("", nil, "%v", err)
+	f.Kind = cosim.Assertion
+	if _, unknown := errors.AsType[*cosim.Unknown](err); unknown {
+		f.Kind = "unknown value"
 	}
+	return f
 }
 
-// reset forgets every packet that is under way. The design must be quiet in its second half.
-func (b *bench) reset() {
-	if b.receive(0); !b.going() {
+// sync receives every batch that is under way.
+func (b *bench) sync() { b.receive(0) }
+
+// reset forgets every packet that is under way. The design's outputs must be quiet after the
+// grace cycles. The sources are quiet throughout, and in the cycle after, as AXI demands.
+func (b *bench) reset(cycles, grace int) {
+	b.sync()
+	if !b.going() {
 		return
 	}
-	b.clear()
-	for i := range b.feeds {
-		b.feeds[i].packet = nil
-	}
-	in := b.in.Slice(0, resetCycles)
-	clear(in.Words)
-	for i := range resetCycles {
-		in.At(i)[resetWord], in.At(i)[watchWord] = 1, uint64(2*i/resetCycles)
-	}
-	b.now += resetCycles
-	b.resets++
-	b.send(in, true)
-	b.receive(0)
-}
-
-// moving tells whether anything has moved within the timeout, or since a cycle.
-func (b *bench) moving(since int64) bool { return b.cycle-max(b.lastMove, since) < b.Timeout }
-
-func (b *bench) empty() bool { return b.waiting == 0 && b.queued == 0 }
-
-// wait sends no new packets, until all have arrived or nothing moves.
-func (b *bench) wait(w weather) {
-	for since := b.now; b.err == nil && !b.empty() && b.moving(since); {
-		b.advance(nil, w)
-	}
-}
-
-// drain makes sure that every packet arrives, and nothing else.
-func (b *bench) drain() {
-	if b.wait(calm); b.err == nil && !b.empty() {
-		b.fail(b.stuck())
-	} else if v := b.unfinished(); v != nil {
-		b.fail(v)
-	}
-}
-
-// rough returns weather that changes in spells: outputs that stall, briefly or for
-// long, or wait for tvalid, and inputs that pause inside and between packets.
-func (b *bench) rough() weather {
-	var left, kind int
-	var chosen, waiting uint64
-	quarter := func() uint64 {
-		half := b.draws.Uint64()
-		return half & b.draws.Uint64()
-	}
-	return func() (_, _, _ uint64) {
-		if left--; left <= 0 {
-			if left = 1 + b.draws.Below(48); b.draws.OneIn(16) {
-				left = b.draws.Below(2048)
-			}
-			kind, chosen, waiting = b.draws.Below(8), b.draws.Uint64(), quarter()
+	b.forget()
+	clear(b.feeds)
+	watched := !b.waives(validInReset)
+	start := b.now
+	b.send(cycles+1, func(in pins.Frame) {
+		if b.now-start < int64(cycles) {
+			in[resetWord], in[readyWord] = 1, b.draws.Uint64()
 		}
-		half, few := b.draws.Uint64(), quarter()
-		spell := [8]struct{ pause, ready uint64 }{{0, all}, {0, half}, {half, all}, {few, half}, {0, few}, {chosen, ^few}, {0, chosen}, {0, 0}}[kind]
-		return spell.pause, spell.ready, waiting
+		if b.limits.noStalls {
+			in[readyWord] = all
+		}
+		if watched && b.now-start >= int64(grace) {
+			in[watchWord] = 1
+		}
+	})
+}
+
+// wait runs until every packet that has begun is through, or nothing moves. It tells which.
+func (b *bench) wait(t timing) (through bool) {
+	for since := b.now; !b.stopped() && b.quiet(since) < b.Timeout; {
+		b.step(since, nobody, t)
+		if b.cycle > since && b.empty() && b.mismatch == nil {
+			return true
+		}
 	}
+	return false
+}
+
+// drain begins no more packets, and makes sure that those which have begun arrive.
+func (b *bench) drain() { b.drainInto(false) }
+
+// drainInto is drain, with a choice of sinks that wait for tvalid before each beat.
+func (b *bench) drainInto(warySinks bool) {
+	b.halted = true
+	defer func() { b.halted = false }()
+	var waited *finding
+	if warySinks && !b.wait(wary) && b.going() {
+		waited = b.violation(validWaits, nil, "an output waits for tready before it raises tvalid")
+		waited.Cycle, waited.Frames = b.lastMove, pins.Frames{}
+	}
+	beatsOut := b.beatsOut
+	through := b.wait(calm)
+	switch {
+	case b.stopped():
+	case b.mismatch != nil:
+		b.found(nil)
+	case waited != nil && b.beatsOut > beatsOut:
+		b.found(waited)
+	case !through:
+		b.carryOn(b.stuck())
+	case b.starved != nil:
+		b.found(b.starved)
+	}
+	clear(b.feeds)
+	for i := range b.inputs {
+		in := &b.inputs[i]
+		in.pushed, in.queued = nil, 0
+	}
+}
+
+// carryOn goes on from a design that is stuck, if the design file allows that.
+func (b *bench) carryOn(f *finding) {
+	switch {
+	case !b.waives(f.rule):
+		b.found(f)
+	case f.rule == stall:
+		b.fullReset()
+	default:
+		b.sync()
+		b.forget()
+	}
+}
+
+// usualReset is the length of a reset, in cycles, that any design should be content with.
+const usualReset = 16
+
+func (b *bench) fullReset() {
+	b.reset(max(usualReset, b.ShortestReset), max(usualReset/2, b.ShortestReset))
 }

@@ -1,270 +1,267 @@
 package axis
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"hwsim/cosim"
+	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
 	"hwsim/hwmodel"
-	"hwsim/hwmodel/fabric"
-	"hwsim/hwmodel/traffic"
 	"hwsim/internal/fault"
 	"hwsim/scenario"
 )
 
-// roughBeats is the least that the longest packet in rough weather has, if nic.packet allows.
-const roughBeats = 8
-
-// Check starts a design inside its bench, and runs a scenario's traffic through it:
-// once undisturbed, to be measured; then with each output overloaded in turn; with
-// resets inside packets; and again with stalls. If the design is wrong, the error is a *cosim.Violation.
-func (s *Switch) Check(ctx context.Context, sc *scenario.Scenario, start func() (cosim.Session, error), progress func(cycles int64)) (cosim.Result, error) {
-	spec := s.Spec()
-	result := cosim.Result{Spec: spec}
-	groups, err := s.groups(sc)
-	if err != nil {
-		return result, err
-	}
-	session, err := start()
-	if err != nil {
-		return result, err
-	}
-	defer session.Close()
-	longest := 1
-	if s.carries("tlast") {
-		longest = sc.NIC.Packet
-	}
-	board := newScoreboard(s, newFormat(s, spec, uint64(sc.Seed), sc.Stimulus.Lengths), spec, longest)
-	board.measureFrom, board.measureTo = resetCycles+sc.Warmup, resetCycles+sc.End()
-	r := &run{bench: newBench(ctx, board, spec, session), scenario: sc, progress: progress, senders: make([]uint64, s.Out.Ports)}
-
-	r.reset()
-	r.play(groups, calm)
-	r.probe()
-	for output := range r.senders {
-		r.overload(output)
-	}
-	r.interrupt()
-	r.disturb(groups)
-	for range batchesSent { // for anything that is yet to come twice
-		r.advance(nil, calm)
-	}
-	r.receive(0)
-	r.drain()
-
-	if result.Cycles, result.Bits = r.cycle, r.bits; r.err != nil {
-		return result, r.err
-	} else if r.packets == 0 {
-		return result, fault.BadInput.Errorf("the scenario sends no packet, so there is nothing to check")
-	}
-	result.Events = &unit.Events{Resets: r.resets, Packets: r.packets}
-	result.Performance, err = r.performance(groups)
-	return result, err
+// part is a part of a check. One that is the first to bring a kind of stimulus names it,
+// so that a failure there can say what to waive.
+type part struct {
+	run      func(*run)
+	stimulus string
 }
 
-// groups returns a scenario's traffic between the ports that the switch has.
-func (s *Switch) groups(sc *scenario.Scenario) ([]traffic.Group, error) {
-	ports := max(s.In.Ports, s.Out.Ports, 2)
-	if sc.Unit != "switch" || sc.Network.Topology != "single" {
-		return nil, fault.BadInput.Errorf(`a check of packets needs a scenario with unit = "switch" and network.topology = "single"`)
-	} else if sc.Switch.Ports != ports {
-		return nil, fault.BadInput.Errorf("the design has %d inputs and %d outputs, and the scenario %d ports; add --set switch.ports=%d", s.In.Ports, s.Out.Ports, sc.Switch.Ports, ports)
-	}
-	groups := sc.LoneGroups(ports)
-	for i := range groups {
-		g := &groups[i]
-		below := func(nodes []int, end int) []int {
-			return slices.DeleteFunc(slices.Clone(nodes), func(node int) bool { return node >= end })
-		}
-		senders := len(g.Sources)
-		g.Sources, g.Destinations, g.RandomLengths = below(g.Sources, s.In.Ports), below(g.Destinations, s.Out.Ports), false
-		strays := slices.ContainsFunc(slices.Concat(g.Trace...), func(m traffic.Message) bool { return m.Destination >= s.Out.Ports })
-		if len(g.Sources) == 0 || g.Trace == nil && (len(g.Destinations) == 0 || g.Check() != nil) || g.Trace != nil && (strays || len(g.Sources) < senders) {
-			return nil, fault.BadInput.Errorf("traffic %s does not fit the design's %d inputs and %d outputs", sc.Traffic[i].Name, s.In.Ports, s.Out.Ports)
-		}
-	}
-	return groups, nil
+// parts lists them in order. What one brings, those after it use too.
+var parts = []part{
+	{run: (*run).play},
+	{run: (*run).joinPairs},
+	{(*run).varyUser, userByBeat},
+	{(*run).varyKeep, sparseKeep},
+	{(*run).sendNullBeats, nullBeats},
+	{(*run).varyStrobe, sparseStrobe},
+	{run: (*run).varyBits},
+	{(*run).pauseInputs, gaps},
+	{(*run).stallOutputs, backpressure},
+	{run: (*run).varyLengths},
+	{run: (*run).sendUnroutable},
+	{(*run).fillBuffers, longStalls},
+	{run: (*run).overloadOutputs},
+	{run: (*run).holdContests},
+	{run: (*run).soak},
+	{(*run).resetUnderTraffic, resets},
+	{(*run).resetBriefly, resets},
+	{run: (*run).rest},
 }
 
 // run is a check in progress.
 type run struct {
 	*bench
-	scenario *scenario.Scenario
+	workload *workload
+	stimulus *stimulus
+	goals    goals
+	coverage *coverage
 	progress func(cycles int64)
-	senders  []uint64 // for each output, the inputs that the scenario has sent to it from
+
+	longest    int     // beats of the packets that the parts make up
+	reach      [][]int // for each input, the outputs that it sends to
+	senders    []uint64
+	newcomer   string // the stimulus that the present part brings, or ""
+	resetAdded bool   // the resets are shorter than usualReset now
+	proven     int    // beats of the longest packet that has come through
+
+	measured      measurement
+	packets, bits int64
 }
 
-// queue is a source of messages, which it cuts into packets.
-type queue struct {
-	traffic.Source
-	sent int // flits of Front
+// Check starts a design inside its bench, plays a scenario's traffic through it, and then drives it
+// until the check's goals are met. If the design is wrong, the error is a *cosim.Violation.
+// Progress may be nil.
+func (s *Switch) Check(ctx context.Context, sc *scenario.Scenario, start func() (cosim.Session, error),
+	progress func(cycles int64),
+) (cosim.Result, error) {
+	w, err := s.newWorkload(sc)
+	if err != nil {
+		return cosim.Result{Spec: s.Spec()}, err
+	}
+	s = s.under(sc.Stimulus)
+	result, err := s.attempt(ctx, w, start, progress, 0)
+
+	// A hang is found long after it began. The same run once more gives a waveform of that moment.
+	if v, ok := errors.AsType[*cosim.Violation](err); ok && v.Frames.Words == nil {
+		until := min(v.Cycle+tracedCycles/4, result.Cycles)
+		_, again := s.attempt(ctx, w, start, nil, until)
+		if t, ok := errors.AsType[*traced](again); ok {
+			v.First, v.Frames = t.first, t.frames
+		} else {
+			v.First, v.Frames = v.Cycle, v.Bus.Frames(0)
+		}
+	}
+	return result, err
 }
 
-// play sends the traffic for the scenario's cycles, each input's oldest message first.
-func (r *run) play(groups []traffic.Group, w weather) {
-	queues := make([][]queue, r.In.Ports)
-	for place, g := range groups {
-		for rank, source := range traffic.NewSources(g, place, uint64(r.scenario.Seed)) {
-			queues[g.Sources[rank]] = append(queues[g.Sources[rank]], queue{Source: source})
+// under returns the switch with the waivers that follow from its own, and from a scenario's [stimulus].
+func (s *Switch) under(options scenario.Stimulus) *Switch {
+	adapted := *s
+	adapted.Waived = slices.Clone(s.Waived)
+	waiveIf := func(condition bool, names ...string) {
+		if condition {
+			adapted.Waived = append(adapted.Waived, names...)
 		}
 	}
-	start, end := r.now, r.now+r.scenario.End()
-	next := func(input int, now int64) *packet {
-		var q *queue
-		for i := range queues[input] {
-			if other := &queues[input][i]; q == nil || other.Front.Created < q.Front.Created {
-				q = other
-			}
-		}
-		if q == nil || q.Front.Created > now-start || now >= end {
-			return nil
-		}
-		p := &packet{to: q.Front.Destination, beats: min(q.Front.Flits-q.sent, r.longest), created: -1}
-		if q.sent += p.beats; q.sent == q.Front.Flits {
-			p.created, q.sent = start+q.Front.Created, 0
-			q.Pop()
-		}
-		r.senders[p.to] |= 1 << input
-		return p
-	}
-	for r.now < end && r.going() {
-		if r.advance(next, w); r.progress != nil {
-			r.progress(int64(r.in.Len() / 2)) // the traffic is played twice
-		}
-	}
-	r.drain()
+	waiveIf(!options.Stalls, backpressure, gaps)
+	waiveIf(!options.Resets, resets)
+	waiveIf(!options.Lengths && s.has("tkeep"), sparseKeep)
+	waiveIf(!options.Lengths && s.has("tstrb"), sparseStrobe)
+	waiveIf(adapted.waives(backpressure), longStalls)
+	waiveIf(adapted.waives(sparseKeep), nullBeats)
+	slices.Sort(adapted.Waived)
+	adapted.Waived = slices.Compact(adapted.Waived)
+	return &adapted
 }
 
-// severalBeats returns the length of a packet that the bench adds, which has a middle if it may.
-func (r *run) severalBeats() int {
-	if !r.scenario.Stimulus.Lengths {
-		return 1
+// attempt runs the parts, up to a cycle if that is above 0.
+func (s *Switch) attempt(ctx context.Context, w *workload, start func() (cosim.Session, error),
+	progress func(cycles int64), until int64,
+) (cosim.Result, error) {
+	result := cosim.Result{Spec: s.Spec()}
+	session, err := start()
+	if err != nil {
+		return result, err
 	}
-	return min(roughBeats, r.longest)
+	r := s.newRun(ctx, w, result.Spec, session)
+	r.traceUntil = until
+	if progress != nil {
+		r.progress = progress
+	}
+	err = r.runParts()
+	err = result.Finish(session, err)
+	result.Cycles, result.Bits = r.cycle, r.bits
+	if err != nil {
+		return result, err
+	}
+	performance, err := r.performance()
+	if err != nil {
+		return result, err
+	}
+	result.Performance = performance
+	result.Events = &unit.Events{Resets: 1 + r.goals.get(resets).count, Packets: r.packets}
+	r.report(&result)
+	return result, nil
 }
 
-// probe sends a packet to each output, which must show every beat to a sink that waits for tvalid.
-func (r *run) probe() {
-	if !r.scenario.Stimulus.Stalls || !r.going() {
-		return
+func (s *Switch) newRun(ctx context.Context, w *workload, spec *pins.Spec, session cosim.Session) *run {
+	f, seed := newFormat(s, spec), uint64(w.Seed)
+	r := &run{workload: w, stimulus: newStimulus(s, f, seed), goals: goals{}, progress: func(int64) {}, longest: w.longest}
+	if !w.Stimulus.Lengths {
+		r.longest, r.stimulus.fullBeats = 1, true
 	}
-	output := 0
-	r.advance(func(input int, _ int64) *packet {
-		for output < len(r.senders) && r.senders[output] == 0 {
-			output++
-		}
-		if output == len(r.senders) || r.senders[output]>>input&1 == 0 {
-			return nil
-		}
-		output++
-		return &packet{to: output - 1, beats: r.severalBeats(), created: -1}
-	}, wary)
-	if r.wait(wary); r.err == nil && !r.empty() {
-		v := r.violation(handshake, "an output waits for tready before it raises tvalid")
-		if r.wait(calm); r.empty() {
-			r.fail(v)
-		}
-	}
-	r.drain()
+	r.bench = newBench(ctx, newScoreboard(s, f, spec, r.delivered), spec, session, seed)
+	r.coverage = newCoverage(s, f, r.goals, r.longest, r.variedBits())
+	return r
 }
 
-// overload has all who send to an output do so at once, until one who is starved must show.
-// It ends in a reset with the buffers full, if the scenario allows.
-func (r *run) overload(output int) {
-	senders := r.senders[output]
-	if senders&(senders-1) == 0 || !r.going() {
-		return
+// variedBits returns those of a beat that must take both values, wherever it is in a packet.
+func (r *run) variedBits() pins.Frame {
+	varied := make(pins.Frame, r.words)
+	r.data.setLow(varied, r.data.bits)
+	r.id.setLow(varied, r.In.Bits["tid"])
+	r.user.setLow(varied, r.user.bits)
+	if r.OutputDest == Same {
+		r.dest.setLow(varied, min(r.Shift, r.dest.bits))
 	}
-	next := func(input int, _ int64) *packet {
-		if senders>>input&1 == 0 {
-			return nil
-		}
-		return &packet{to: output, beats: 1, created: -1}
+	if r.lanes > 1 && !r.waives(sparseKeep) || r.longest > 1 && !r.waives(nullBeats) {
+		r.keep.setLow(varied, r.keep.bits)
 	}
-	enough := r.outputs[output].delivered + r.Patience + 2*batchCycles
-	for since := r.now; r.going() && r.moving(since) && r.outputs[output].delivered < enough; {
-		r.advance(next, calm)
+	if !r.waives(sparseStrobe) {
+		r.strobe.setLow(varied, r.strobe.bits)
 	}
-	if r.scenario.Stimulus.Resets && r.outputs[output].delivered >= enough {
-		r.reset()
-	}
-	r.drain()
+	return varied
 }
 
-// interrupt resets the design inside packets. Each time one input alone goes on, since
-// another's packets could undo what the reset has left behind.
-func (r *run) interrupt() {
-	const rounds = 4
-	if !r.scenario.Stimulus.Resets || r.severalBeats() == 1 {
-		return
+// delivered counts a packet that the design is done with.
+func (r *run) delivered(d departure) {
+	p := d.packet
+	r.coverage.add(p)
+	if p.to != Dropped {
+		r.packets++
+		r.bits += int64(p.length() * r.data.bits)
+		r.proven = max(r.proven, p.length())
+		r.measured.add(d)
 	}
-	anywhere := func(input int, _ int64) *packet {
-		if to := r.draws.Below(len(r.senders)); r.senders[to]>>input&1 != 0 {
-			return &packet{to: to, beats: r.severalBeats(), created: -1}
+}
+
+func (r *run) runParts() error {
+	r.fullReset()
+	for _, part := range parts {
+		if r.waives(part.stimulus) {
+			continue
 		}
-		return nil
-	}
-	for round := 0; round < rounds && r.going(); round++ {
-		r.advance(anywhere, func() (_, _, _ uint64) { return 0, r.draws.Uint64(), 0 })
-		r.reset()
-		r.advance(func(input int, now int64) *packet {
-			if input != round%r.In.Ports {
-				return nil
-			}
-			return anywhere(input, now)
-		}, calm)
+		r.newcomer = part.stimulus
+		part.run(r)
 		r.drain()
+		if r.stopped() {
+			break
+		}
+	}
+	r.sync()
+	if r.mismatch != nil {
+		r.found(nil)
+	}
+	if r.verdict == nil || r.traceUntil > 0 {
+		return cmp.Or(r.err, r.gaveUp)
+	}
+	r.addAdvice(r.verdict)
+	return fault.Wrong.Errorf("%w", r.verdict.Violation)
+}
+
+// addAdvice says how the design file would allow what was found.
+func (r *run) addAdvice(f *finding) {
+	stimulus, p := r.newcomer, f.packet
+	ownName := slices.Contains([]string{interleaving, starvation, handshake, validWaits, validInReset}, f.rule)
+	if ownName {
+		stimulus = ""
+	}
+	f.Waive, f.Advice = advise(f.rule, stimulus)
+	switch {
+	case r.resetAdded || f.rule == validInReset:
+		const text = "if the design needs a reset of more than %s, set `shortest_reset`; %s"
+		f.Advice = fmt.Sprintf(text, count(r.ShortestReset, "cycle"), f.Advice)
+	case p != nil && p.length() > r.proven && r.proven > 0 && !ownName:
+		const text = "no packet of more than %s has come through: if that is the design's limit, set `longest`; %s"
+		f.Advice = fmt.Sprintf(text, countBeats(r.proven), f.Advice)
 	}
 }
 
-// disturb plays the traffic with what the table [stimulus] adds.
-func (r *run) disturb(groups []traffic.Group) {
-	options, w := r.scenario.Stimulus, weather(calm)
-	if options.Stalls {
-		w = r.rough()
+// report fills in what a check that has passed is worth.
+func (r *run) report(result *cosim.Result) {
+	result.Reached, result.NotReached = r.goals.report()
+	if !r.judgesStarvation() && !r.waives(starvation) {
+		result.NotReached = append(result.NotReached, "starvation (not checked)")
 	}
-	groups = slices.Clone(groups)
-	for i := range groups {
-		if g := &groups[i]; options.Lengths && g.Trace == nil {
-			if g.RandomLengths = true; g.Largest() < min(roughBeats, r.longest) {
-				g.Sizes, g.Weights = []int{min(roughBeats, r.longest)}, []float64{1}
-			}
-		}
+	if !r.workload.Stimulus.Lengths {
+		result.NotReached = append(result.NotReached, "lengths (not checked)")
 	}
-	r.play(groups, w)
+	result.NotReached = append(result.NotReached, r.unchecked()...)
+	result.Waived = slices.Concat(r.Waived, r.Ignored)
 }
 
-// performance runs the golden switch on the same messages.
-func (r *run) performance(groups []traffic.Group) (*cosim.Performance, error) {
-	config := r.scenario.Fabric()
-	config.Groups = groups
-	golden := fabric.New(config)
-	// Its hosts each sit behind a NIC and a link, and the design's do not.
-	outside := int64(hwmodel.ArrivalDelay + hwmodel.DepartureDelay + 2*r.scenario.Network.LinkLatency)
-	var latency fabric.Histogram
-	golden.Ledger.OnMessage = func(d fabric.Delivery) {
-		if d.Delivered >= config.Warmup {
-			latency.Add(d.Delivered - d.Created - outside)
+// longestHold is how long, in cycles, a design must bear a stall, a gap or idleness.
+const longestHold = 5000
+
+// hung tells whether packets are under way, and nothing has moved for longer than any timing explains.
+func (r *run) hung(since int64) bool {
+	return !r.empty() && r.quiet(since) > max(r.Timeout, 2*longestSpell)
+}
+
+// driveUntil sends packets until something is done, or it is clear that it will not be.
+// It tells whether it is done.
+func (r *run) driveUntil(done func() bool, budget int64, next sender, t timing) bool {
+	for since := r.now; r.going() && !r.hung(since) && r.now-since < budget; {
+		r.step(since, next, t)
+		if done() {
+			return true
 		}
 	}
-	if _, err := cosim.Run(r.ctx, r.scenario, golden, nil, false, nil); err != nil {
-		return nil, err
+	return false
+}
+
+// unlimited is the budget of a step that ends by itself.
+const unlimited = hwmodel.Never
+
+// driveFor sends packets for so many cycles.
+func (r *run) driveFor(cycles int, next sender, t timing) {
+	if r.going() {
+		r.advance(cycles, next, t)
 	}
-	var offered, accepted int64
-	for i := range golden.Ledger.Groups {
-		offered += golden.Ledger.Groups[i].Offered
-		for _, flits := range golden.Ledger.Groups[i].Accepted {
-			accepted += flits
-		}
-	}
-	slots := float64(r.In.Ports) * float64(config.Cycles)
-	figures := func(accepted int64, h *fabric.Histogram) cosim.Figures {
-		f := cosim.Figures{Accepted: float64(accepted) / slots}
-		if l := &f.Latency; h.Count() > 0 {
-			l.Min, l.Mean, l.P50, l.P99, l.Max = h.Percentile(0), h.Mean(), h.Percentile(50), h.Percentile(99), h.Percentile(100)
-		}
-		return f
-	}
-	return &cosim.Performance{Offered: float64(offered) / slots, Design: figures(r.accepted, &r.latency), Golden: figures(accepted, &latency)}, nil
 }

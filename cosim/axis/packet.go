@@ -1,185 +1,126 @@
 package axis
 
 import (
+	"bytes"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"hwsim/cosim/pins"
-	"hwsim/hwmodel"
-	"hwsim/hwmodel/random"
 )
 
-// packet describes one that was sent. All that its beats hold follows from this.
+// packet is one that the bench sends.
 type packet struct {
-	from, to, beats int
-	serial          int64 // among its input's
-	created         int64 // the cycle of its message, if it is a message's last packet; else -1
+	from, to int // to is Dropped for one that must not leave
+	tdest    uint64
+	beats    pins.Frames
+	payload  []byte
+	ends     []int32 // of each beat, in the payload
+	traits   traits
+	created  int64 // the cycle of its message, if it is a message's last packet; else -1
 
+	// The scoreboard fills in the rest.
+	serial    int64 // among its input's
 	offered   int64 // the cycle
-	rank      int64 // among those offered for its output
-	delivered bool
+	moved     int64 // the last cycle in which its input offered a new beat of it, or had one taken
+	waitsFrom int64 // its output's count of packets, after which those that leave are passing it
+	gone      bool
+	alike     bool // another with its payload was under way at the same time
 }
+
+func (p *packet) length() int { return len(p.ends) }
 
 func (p *packet) String() string {
-	return fmt.Sprintf("packet %d of input %d (for output %d, %s, offered at cycle %d)", p.serial, p.from, p.to, beats(p.beats), p.offered)
-}
-
-func beats(count int) string {
-	if count == 1 {
-		return "1 beat"
+	way := fmt.Sprint("for output ", p.to)
+	if p.traits.has(unroutable) {
+		way = fmt.Sprint("with the unroutable tdest ", p.tdest)
 	}
-	return fmt.Sprint(count, " beats")
+	const text = "packet %d of input %d (%s, %s, offered at cycle %d)"
+	return fmt.Sprintf(text, p.serial, p.from, way, countBeats(p.length()), p.offered)
 }
 
-// signal is one that goes with a beat.
-type signal struct {
-	name     string
-	at       int      // in a beat
-	in, out  pins.Pin // at the bench
-	compared int      // bits; 0 if it is not carried
-}
+func countBeats(n int) string { return count(n, "beat") }
 
-// format makes and compares beats. A beat is a frame with each of the input's signals.
-type format struct {
-	signals    []signal // tdata first
-	words      int
-	seed       uint64
-	routes     []uint64
-	sourceBits int // the low ones of a packet's first tdata, which name its input
-	lanes      int // of tdata, each with a bit of tkeep; 1 if every beat is full
-	scratch    pins.Frame
-}
-
-func newFormat(s *Switch, spec *pins.Spec, seed uint64, lengths bool) *format {
-	f := &format{seed: seed, routes: s.Routes, sourceBits: bits.Len(uint(s.In.Ports - 1)), lanes: 1}
-	for _, name := range Signals {
-		if s.In.Bits[name] == 0 {
-			continue
-		}
-		g := signal{name: name, at: 64 * f.words, in: *spec.Inputs.Find(name)}
-		if s.carries(name) {
-			g.out = *spec.Outputs.Find("m_" + name)
-			g.compared = min(g.in.Bits, g.out.Bits)
-		}
-		f.signals, f.words = append(f.signals, g), f.words+(g.in.Bits+63)/64
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
 	}
-	if keep, data := s.In.Bits["tkeep"], s.In.Bits["tdata"]; lengths && s.carries("tkeep") && data == 8*keep && s.Out.Bits["tkeep"] == keep {
-		f.lanes = keep
-	}
-	f.words++
-	f.scratch = make(pins.Frame, f.words)
-	return f
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// beat returns one of a packet's, and the bits of its tdata that count. The next call reuses the frame.
-func (f *format) beat(p *packet, index int) (beat pins.Frame, kept int) {
-	beat, kept = f.scratch, f.signals[0].in.Bits
-	draws := random.Stream(random.Mix(f.seed + uint64(p.serial)<<16 + uint64(p.from)<<10 + uint64(index)))
-	draws.Fill(beat[:f.words-1])
-	last := index == p.beats-1
-	if last && f.lanes > 1 {
-		kept = 8 * (1 + draws.Below(f.lanes))
+// distinct tells whether chance alone is unlikely to give a packet's payload a second time.
+func (p *packet) distinct() bool {
+	return len(p.payload) >= 3 && !p.traits.has(zeros, ones, repeats, patterns, withSparseStrobe)
+}
+
+// beatAt returns the beat that holds a byte of the payload, or the last.
+func (p *packet) beatAt(offset int) int {
+	index, _ := slices.BinarySearch(p.ends, int32(offset+1))
+	return min(index, p.length()-1)
+}
+
+// transfer is a beat that has left an output.
+type transfer struct {
+	beat    pins.Frame
+	payload []byte
+	last    bool
+}
+
+// continues tells whether a transfer is what follows that many bytes of a packet. A design
+// may add or remove null bytes, so its beats need not be those that were sent.
+func (f *format) continues(p *packet, offset int, t *transfer) bool {
+	if !bytes.HasPrefix(p.payload[offset:], t.payload) {
+		return false
 	}
-	for i := range f.signals {
-		g := &f.signals[i]
-		words := beat[g.at/64:][:(g.in.Bits+63)/64]
-		switch g.name {
-		case "tdata":
-			if index == 0 {
-				words[0] = words[0]>>f.sourceBits<<f.sourceBits | uint64(p.from)
-			}
-		case "tkeep", "tstrb":
-			for w := range words {
-				if words[w] = ^uint64(0); f.lanes > 1 {
-					words[w] = ^(^uint64(0) << max(kept/8-64*w, 0))
-				}
-			}
-		case "tlast":
-			if words[0] = 0; last {
-				words[0] = 1
-			}
-		case "tid":
-			clear(words)
-			words[0] = uint64(p.from)
-		case "tdest":
-			clear(words)
-			words[0] = f.routes[p.to]
-		default:
-			if g.compared == 0 {
-				clear(words)
-			}
+	complete := offset+len(t.payload) == len(p.payload)
+	mayEndLater := f.keep.bits > 0 // in a null beat
+	if t.last && !complete || !t.last && complete && !mayEndLater {
+		return false
+	}
+	first := p.beats.At(0)
+	return f.id.equal(first, t.beat) && f.dest.equal(first, t.beat) && f.userFits(p, offset, t)
+}
+
+// userFits tells whether a transfer has the tuser of a beat that went into it. Null beats
+// beside its bytes count, since a design that removes them may take their tuser.
+func (f *format) userFits(p *packet, offset int, t *transfer) bool {
+	if f.user.bits == 0 || len(t.payload) == 0 {
+		return true
+	}
+	if !p.traits.has(withUserByBeat) {
+		return f.user.equal(p.beats.At(0), t.beat)
+	}
+	end := offset + len(t.payload)
+	index := p.beatAt(offset)
+	for index > 0 && p.startOf(index-1) == offset {
+		index--
+	}
+	for ; index < p.length() && (p.startOf(index) < end || int(p.ends[index]) == end); index++ {
+		if f.user.equal(p.beats.At(index), t.beat) {
+			return true
 		}
 	}
-	return beat, kept
+	return false
 }
 
-// drive puts a packet's beat on the bench's inputs.
-func (f *format) drive(in pins.Frame, p *packet, index int) {
-	beat, _ := f.beat(p, index)
-	for i := range f.signals {
-		g := &f.signals[i]
-		in.Copy(g.in.At(p.from), beat, g.at, g.in.Bits)
+// startOf returns the place of a beat in the payload.
+func (p *packet) startOf(index int) int {
+	if index == 0 {
+		return 0
 	}
+	return int(p.ends[index-1])
 }
 
-// sample appends the beat that is on an output.
-func (f *format) sample(got []uint64, out pins.Frame, port int) []uint64 {
-	got = slices.Grow(got, f.words)[:len(got)+f.words]
-	for i := range f.signals {
-		g := &f.signals[i]
-		pins.Frame(got[len(got)-f.words:]).Copy(g.at, out, g.out.At(port), g.compared)
+// follow returns how many of the transfers are the start of a packet, and how many bytes they hold.
+func (f *format) follow(p *packet, transfers []transfer) (count, offset int) {
+	for count < len(transfers) && f.continues(p, offset, &transfers[count]) {
+		offset += len(transfers[count].payload)
+		count++
 	}
-	return got
+	return count, offset
 }
 
-// source returns the input that sampled beats name.
-func (f *format) source(got []uint64) int { return int(got[0] & (1<<f.sourceBits - 1)) }
-
-// difference says how sampled beats differ from a packet's, over the length that both have.
-type difference struct {
-	bits   int
-	beat   int     // the first that differs
-	signal *signal // its first
-}
-
-func (f *format) compare(p *packet, got []uint64) (d difference) {
-	for index := range min(p.beats, len(got)/f.words) {
-		want, kept := f.beat(p, index)
-		for i := range f.signals {
-			g := &f.signals[i]
-			if i > 0 {
-				kept = g.compared
-			}
-			for done := 0; done < kept; done += 64 {
-				word := (g.at + done) / 64
-				wrong := (want[word] ^ got[index*f.words+word]) & hwmodel.Mask(min(kept-done, 64))
-				if wrong != 0 && d.bits == 0 {
-					d.beat, d.signal = index, g
-				}
-				d.bits += bits.OnesCount64(wrong)
-			}
-		}
-	}
-	return d
-}
-
-func (f *format) matches(p *packet, got []uint64) bool {
-	return len(got) == p.beats*f.words && f.compare(p, got).bits == 0
-}
-
-// describe says what is wrong with beats that should have been a packet's.
-func (f *format) describe(p *packet, got []uint64) string {
-	d := f.compare(p, got)
-	if d.bits == 0 {
-		return "it has " + beats(len(got)/f.words)
-	}
-	g := d.signal
-	want, _ := f.beat(p, d.beat)
-	shown := pins.Pin{Count: 1, Bits: g.compared, Word: g.at / 64}
-	text := fmt.Sprintf("in beat %d, %s is %s, want %s", d.beat, g.name, shown.Hex(got[d.beat*f.words:], 0), shown.Hex(want, 0))
-	if g.name != "tdata" && g.name != "tlast" {
-		text += fmt.Sprintf("; if the design does not carry %s, put that under `ignore`", g.name)
-	}
-	return text
+// matches tells whether the transfers are a packet, or its start if they lack a last one.
+func (f *format) matches(p *packet, transfers []transfer) bool {
+	count, _ := f.follow(p, transfers)
+	return count == len(transfers)
 }

@@ -1,6 +1,7 @@
 package axis
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"math/bits"
@@ -8,107 +9,118 @@ import (
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
-	"hwsim/hwmodel/fabric"
-)
-
-// The kinds of violation.
-const (
-	loss        = "loss"
-	duplication = "duplication"
-	corruption  = "corruption"
-	order       = "order"
-	misrouting  = "misrouting"
-	starvation  = "starvation"
-	handshake   = "handshake"
-	stall       = "stall"
+	"hwsim/internal/fault"
 )
 
 const (
-	remembered  = 1024    // delivered packets of an input, by which a duplicate is known
-	mostWaiting = 1 << 22 // packets; a design that takes more is losing them
-	traced      = 256     // cycles before a violation
+	remembered   = 1024    // packets of an input that are gone, by which a duplicate is known
+	mostInside   = 1 << 22 // packets; a design that takes more is losing them
+	mostNullRun  = 256     // beats in a row that count as movement though they carry nothing
+	tracedCycles = 256     // in a waveform
 )
 
-// scoreboard follows every packet from the bench's outputs alone.
+// scoreboard follows every packet from the design's ports alone.
 type scoreboard struct {
 	*Switch
 	*format
 	bus                            pins.Bus
 	sValid, sReady, mValid, mReady int        // words of a frame
 	outputPins                     []pins.Pin // that go with a beat
-	last, id                       *pins.Pin  // of the outputs, or nil
-	longest                        int        // packet, in beats
+	onDelivery                     func(departure)
 
 	books
-	cycle, lastMove int64
-	history         pins.Frames // a ring
-	suspect         *suspect
+	cycle    int64       // the next to be observed
+	lastMove int64       // the cycle after the last in which anything moved
+	history  pins.Frames // a ring
+	seen     transfer    // the latest
+	beatsOut int64
 
-	measureFrom, measureTo int64
-	latency                fabric.Histogram
-	accepted               int64 // beats of the packets that end in the measured cycles
-	packets, bits          int64
+	// The scoreboard stops judging at the first of these.
+	verdict  *finding
+	mismatch *mismatch // whose verdict depends on what the output gives next
+	gaveUp   error
+
+	starved *finding // a verdict once the packet has left; until then it may be lost
 }
 
 // books holds what a reset clears.
 type books struct {
-	inputs  []inputBook
-	outputs []outputBook
-	waiting int    // packets that were pushed and not delivered
-	queued  int    // beats that were pushed and not taken
-	held    uint64 // outputs whose beat was not taken in the last cycle
+	inputs   []inputBook
+	outputs  []outputBook
+	index    lookup // nil unless a delivery rule is waived
+	inside   int    // packets that were offered, must leave, and have not
+	offering uint64 // inputs that have offered part of a packet, and not had all of it taken
+	refused  uint64 // inputs whose beat was not taken in the last cycle
+	held     uint64 // outputs whose beat was not taken in the last cycle
 }
 
 type inputBook struct {
-	pushed    []*packet // not yet taken whole
-	beat      int       // of the first of those
-	offering  bool      // that packet has begun
-	queued    int       // beats
-	offered   []*packet // from the oldest that is not delivered
-	flows     [][]*packet
-	delivered []*packet // the latest
+	pushed []*packet // into its source, and not yet taken whole
+	beat   int       // of the first of those, the next to be taken
+	queued int       // beats in its source
 
-	oldest *packet // when last looked at
-	since  int64   // its output's count of deliveries, from which they overtake it
+	inside []*packet // from the oldest that is not gone
+	recent []*packet // the latest that are gone
+
+	offered, delivered int64 // packets
+	taken              int64 // beats
 }
 
 type outputBook struct {
-	offered, delivered int64 // packets
-	streams            []stream
+	due     flows
+	merge   *merge    // nil where the scoreboard has an index
+	latest  []*packet // with an index: for each input, the last that is sure to have left
+	current recording // the packet so far, or the last beat if packets may interleave
+
+	offered, ended int64 // packets
+	nullRun        int
+	idleFrom       int64 // the first cycle since its last beat in which it was ready, or -1
 }
 
-// stream holds the beats of a packet so far. Packets whose tid differs may interleave.
-type stream struct {
-	id    uint64
-	beats []uint64
+// finding is a violation, with what advice on it needs.
+type finding struct {
+	*cosim.Violation
+	rule   string  // that it breaks, or ""
+	packet *packet // that it is about, or nil
 }
 
-// suspect is a packet that should have left by now. It was lost, unless it still comes.
-type suspect struct {
-	*packet
-	ifLate *cosim.Violation
-}
-
-func newScoreboard(s *Switch, f *format, spec *pins.Spec, longest int) *scoreboard {
+func newScoreboard(s *Switch, f *format, spec *pins.Spec, onDelivery func(departure)) *scoreboard {
 	bus := spec.Outputs
 	b := &scoreboard{
-		Switch: s, format: f, bus: bus, longest: longest, history: bus.Frames(traced), last: bus.Find("m_tlast"), id: bus.Find("m_tid"),
-		sValid: bus.Find("s_tvalid").Word, sReady: bus.Find("s_tready").Word, mValid: bus.Find("m_tvalid").Word, mReady: bus.Find("m_tready").Word,
+		Switch: s, format: f, bus: bus, onDelivery: onDelivery,
+		sValid: bus.Find("s_tvalid").Word, sReady: bus.Find("s_tready").Word,
+		mValid: bus.Find("m_tvalid").Word, mReady: bus.Find("m_tready").Word,
+		history: bus.Frames(tracedCycles),
+		seen:    transfer{beat: make(pins.Frame, f.words)},
 	}
 	for _, p := range bus {
 		if p.When == "m_tvalid" {
 			b.outputPins = append(b.outputPins, p)
 		}
 	}
+	b.forget()
 	return b
 }
 
-func (b *scoreboard) clear() {
+// forget drops every packet from the books.
+func (b *scoreboard) forget() {
 	b.books = books{inputs: make([]inputBook, b.In.Ports), outputs: make([]outputBook, b.Out.Ports)}
-	for i := range b.inputs {
-		b.inputs[i].flows = make([][]*packet, b.Out.Ports)
+	if b.waives(deliveryRules...) {
+		b.index = lookup{}
+	}
+	for i := range b.outputs {
+		out := &b.outputs[i]
+		out.due = make(flows, b.In.Ports)
+		if b.index == nil {
+			out.merge = newMerge(b.format, b.In.Ports, b.waives(interleaving))
+		} else {
+			out.latest = make([]*packet, b.In.Ports)
+		}
 	}
 }
+
+// empty tells whether every packet that has begun is through.
+func (b *scoreboard) empty() bool { return b.inside == 0 && b.offering == 0 }
 
 func members(mask uint64) iter.Seq[int] {
 	return func(yield func(int) bool) {
@@ -118,52 +130,96 @@ func members(mask uint64) iter.Seq[int] {
 	}
 }
 
-// violation returns one in the cycle that was last observed.
-func (b *scoreboard) violation(kind, format string, args ...any) *cosim.Violation {
-	v := &cosim.Violation{Kind: kind, Cycle: b.cycle - 1, Message: fmt.Sprintf(format, args...), Bus: b.bus, Frames: b.bus.Frames(0)}
-	for cycle := max(b.cycle-traced, 0); cycle < b.cycle; cycle++ {
-		v.Frames.Words = append(v.Frames.Words, b.history.At(int(cycle%traced))...)
+// violation returns one of a rule, in the cycle that was last observed.
+func (b *scoreboard) violation(rule string, p *packet, format string, args ...any) *finding {
+	v := &cosim.Violation{Kind: rule, Cycle: b.cycle - 1, Message: fmt.Sprintf(format, args...), Bus: b.bus}
+	if rule == validWaits || rule == validInReset {
+		v.Kind = handshake
 	}
-	return v
+	v.First, v.Frames = b.trace()
+	return &finding{v, rule, p}
 }
 
-// observe takes the next cycle.
-func (b *scoreboard) observe(out pins.Frame, inReset bool) *cosim.Violation {
-	before := b.history.At(int((b.cycle + traced - 1) % traced))
-	copy(b.history.At(int(b.cycle%traced)), out)
-	b.cycle++
-	valid, ready := out[b.mValid], out[b.mReady]
-	if inReset && valid != 0 {
-		return b.violation(handshake, "output %d has tvalid high in reset", bits.TrailingZeros64(valid))
+// trace returns the last cycles that were observed.
+func (b *scoreboard) trace() (first int64, frames pins.Frames) {
+	first, frames = max(b.cycle-tracedCycles, 0), b.bus.Frames(0)
+	for cycle := first; cycle < b.cycle; cycle++ {
+		frames.Words = append(frames.Words, b.history.At(int(cycle%tracedCycles))...)
 	}
-	for port := range members(b.held) {
-		if valid>>port&1 == 0 {
-			return b.violation(handshake, "output %d drops tvalid before its beat is taken", port)
-		} else if p := b.changed(before, out, port); p != nil {
-			return b.violation(handshake, "output %d changes %s from %s to %s before its beat is taken", port, p.Name[len("m_"):], p.Hex(before, port), p.Hex(out, port))
-		}
+	return first, frames
+}
+
+// found notes a violation, unless an earlier one stands.
+func (b *scoreboard) found(f *finding) {
+	if b.verdict == nil && b.mismatch != nil {
+		f = b.diagnose()
+	}
+	b.verdict = cmp.Or(b.verdict, f)
+}
+
+// remember adds the next cycle to the history.
+func (b *scoreboard) remember(now pins.Frame) {
+	copy(b.history.At(int(b.cycle%tracedCycles)), now)
+	b.cycle++
+}
+
+// observe judges the next cycle.
+func (b *scoreboard) observe(now pins.Frame) {
+	before := b.history.At(int((b.cycle + tracedCycles - 1) % tracedCycles))
+	b.remember(now)
+	valid, ready := now[b.mValid], now[b.mReady]
+	if now[resetWord]|before[resetWord] != 0 {
+		b.checkQuiet(valid, now[resetWord] != 0)
+		return
+	}
+	if b.held != 0 && !b.waives(handshake) {
+		b.checkHeld(before, now)
 	}
 	b.held = valid &^ ready
-	if valid&ready|out[b.sValid]&out[b.sReady] != 0 {
-		b.lastMove = b.cycle
+	for port := range members(now[b.sValid]) {
+		b.observeInput(port, now[b.sReady]>>port&1 != 0)
 	}
-	for port := range members(out[b.sValid]) {
-		b.offer(&b.inputs[port], out[b.sReady]>>port&1 != 0)
-	}
-	for port := range members(valid & ready) {
-		if v := b.take(out, port); v != nil {
-			return v
+	b.refused = now[b.sValid] &^ now[b.sReady]
+	for port := range members(ready) {
+		if out := &b.outputs[port]; valid>>port&1 != 0 {
+			b.observeOutput(port, now)
+		} else if out.idleFrom < 0 {
+			out.idleFrom = b.cycle - 1
 		}
 	}
-	return nil
+}
+
+// checkQuiet holds the outputs to AXI's rule for a reset, and for the cycle after it.
+func (b *scoreboard) checkQuiet(valid uint64, inReset bool) {
+	if valid == 0 {
+		return
+	}
+	when := "right after reset"
+	if inReset {
+		when = "in reset"
+	}
+	b.found(b.violation(validInReset, nil, "output %d has tvalid high %s", bits.TrailingZeros64(valid), when))
+}
+
+// checkHeld makes sure that the beats which were not taken are still there.
+func (b *scoreboard) checkHeld(before, now pins.Frame) {
+	for port := range members(b.held) {
+		if now[b.mValid]>>port&1 == 0 {
+			b.found(b.violation(handshake, nil, "output %d drops tvalid before its beat is taken", port))
+		} else if p := b.changed(before, now, port); p != nil {
+			const text = "output %d changes %s from %s to %s before its beat is taken"
+			b.found(b.violation(handshake, nil, text, port, p.Name[len("m_"):], p.Hex(before, port), p.Hex(now, port)))
+		}
+	}
 }
 
 // changed returns a pin of an output that differs between two cycles, or nil.
 func (b *scoreboard) changed(before, now pins.Frame, port int) *pins.Pin {
 	for i := range b.outputPins {
 		p := &b.outputPins[i]
-		for at, left := p.At(port), p.Bits; left > 0; at, left = at+64, left-64 {
-			if before.Get(at, min(left, 64)) != now.Get(at, min(left, 64)) {
+		for done := 0; done < p.Bits; done += 64 {
+			window := pins.NewWindow(p.At(port)+done, min(p.Bits-done, 64))
+			if window.Get(before) != window.Get(now) {
 				return p
 			}
 		}
@@ -171,174 +227,162 @@ func (b *scoreboard) changed(before, now pins.Frame, port int) *pins.Pin {
 	return nil
 }
 
-func (b *scoreboard) offer(in *inputBook, taken bool) {
-	p := in.pushed[0]
-	if !in.offering {
-		in.offering, p.offered, p.rank = true, b.cycle-1, b.outputs[p.to].offered
-		b.outputs[p.to].offered++
-		in.offered, in.flows[p.to] = append(in.offered, p), append(in.flows[p.to], p)
+// observeInput follows a beat that an input offers.
+func (b *scoreboard) observeInput(port int, taken bool) {
+	if !taken && b.refused>>port&1 != 0 {
+		return
 	}
+	in := &b.inputs[port]
+	p := in.pushed[0]
+	if b.offering>>port&1 == 0 {
+		b.offering |= 1 << port
+		b.expect(p)
+	}
+	b.lastMove, p.moved = b.cycle, b.cycle-1
+	b.restartWait(p)
 	if !taken {
 		return
 	}
 	in.queued--
-	b.queued--
-	if in.beat++; in.beat == p.beats {
-		in.pushed, in.beat, in.offering = in.pushed[1:], 0, false
+	in.taken++
+	in.beat++
+	if in.beat == p.length() {
+		in.pushed, in.beat = in.pushed[1:], 0
+		b.offering &^= 1 << port
+		if p.to == Dropped {
+			b.retire(departure{p, b.cycle - 1})
+		}
 	}
 }
 
-// take adds an output's beat to its packet.
-func (b *scoreboard) take(out pins.Frame, port int) *cosim.Violation {
-	var id uint64
-	if b.id != nil {
-		id = out.Get(b.id.At(port), min(b.id.Bits, 64))
+// expect enters a packet whose first beat is on offer. It may leave from then on, even before that is taken.
+func (b *scoreboard) expect(p *packet) {
+	in := &b.inputs[p.from]
+	p.serial, p.offered = in.offered, b.cycle-1
+	in.offered++
+	if p.to == Dropped {
+		return
 	}
-	streams := &b.outputs[port].streams
-	i := slices.IndexFunc(*streams, func(s stream) bool { return s.id == id })
-	if i < 0 {
-		if i = slices.IndexFunc(*streams, func(s stream) bool { return len(s.beats) == 0 }); i < 0 {
-			i, *streams = len(*streams), append(*streams, stream{})
+	out := &b.outputs[p.to]
+	p.waitsFrom = out.offered
+	out.offered++
+	out.due[p.from] = append(out.due[p.from], p)
+	in.inside = append(in.inside, p)
+	b.inside++
+	if b.index != nil {
+		b.index.add(p)
+	}
+	if b.inside > mostInside && b.starved == nil && !b.waives(loss) {
+		b.starved = b.violation(starvation, in.inside[0], "%v is one of over %d inside the design", in.inside[0], mostInside)
+	}
+}
+
+// observeOutput follows a beat that leaves.
+func (b *scoreboard) observeOutput(port int, now pins.Frame) {
+	out, t := &b.outputs[port], &b.seen
+	out.idleFrom = -1
+	b.beatsOut++
+	b.sample(t.beat, now, port)
+	t.last = b.isLast(t.beat)
+	if b.isNull(t.beat) && (!t.last || b.last.bits == 0) {
+		out.nullRun++
+		if out.nullRun <= mostNullRun {
+			b.lastMove = b.cycle
 		}
+		return
 	}
-	s := &(*streams)[i]
-	s.id, s.beats = id, b.sample(s.beats, out, port)
-	if len(*streams) > b.In.Ports || len(s.beats) > b.longest*b.words {
-		return b.corrupt(port, s.beats)
-	} else if b.carries("tlast") && b.last.Get(out, port) == 0 {
+	out.nullRun = 0
+	t.payload = b.appendPayload(t.payload[:0], t.beat)
+	if b.mismatch != nil {
+		b.record(port, t)
+		return
+	}
+	out.current.add(t)
+	if !b.judge(port, t) {
+		b.mismatch = b.newMismatch(port)
+	} else if t.last || out.merge != nil && out.merge.interleaves {
+		out.current.clear()
+	}
+}
+
+// judge tells whether an output may give a transfer.
+func (b *scoreboard) judge(port int, t *transfer) bool {
+	out := &b.outputs[port]
+	if t.last {
+		out.ended++
+	}
+	if out.merge == nil {
+		if !t.last {
+			b.lastMove = b.cycle
+			return out.current.count <= LongestAllowed
+		}
+		return b.lookUp(port)
+	}
+	b.lastMove = b.cycle
+	if !out.merge.take(out.due, t, b.cycle-1) {
+		return false
+	}
+	if out.merge.certain() {
+		b.settle(out)
+	} else if len(out.merge.readings) > mostReadings {
+		b.gaveUp = fault.Unchecked.Errorf("at cycle %d, too many packets for output %d look alike", b.cycle-1, port)
+	}
+	return true
+}
+
+// settle delivers what has left an output, by its first reading.
+func (b *scoreboard) settle(out *outputBook) {
+	if out.merge == nil {
+		return
+	}
+	for _, d := range out.merge.settle() {
+		b.deliver(d)
+	}
+}
+
+func (b *scoreboard) deliver(d departure) {
+	p := d.packet
+	in, out := &b.inputs[p.from], &b.outputs[p.to]
+	wasOldest := in.inside[0] == p
+	b.retire(d)
+	b.inside--
+	b.lastMove = b.cycle
+	in.delivered++
+	in.inside = withoutGone(in.inside)
+	out.due[p.from] = withoutGone(out.due[p.from])
+	if wasOldest && len(in.inside) > 0 {
+		b.restartWait(in.inside[0])
+	}
+}
+
+// retire notes that the design is done with a packet.
+func (b *scoreboard) retire(d departure) {
+	in := &b.inputs[d.packet.from]
+	d.packet.gone = true
+	in.recent = append(in.recent[max(len(in.recent)+1-remembered, 0):], d.packet)
+	b.onDelivery(d)
+}
+
+// withoutGone returns packets from the first that is not gone.
+func withoutGone(packets []*packet) []*packet {
+	for len(packets) > 0 && packets[0].gone {
+		packets = packets[1:]
+	}
+	return packets
+}
+
+// heads returns the first packet of each flow that has one.
+func (f flows) heads() (heads []*packet) {
+	for _, flow := range f {
+		heads = append(heads, flow[:min(len(flow), 1)]...)
+	}
+	return heads
+}
+
+// oldest returns the packet that was offered first, or nil.
+func oldest(packets []*packet) *packet {
+	if len(packets) == 0 {
 		return nil
 	}
-	got := s.beats
-	s.beats = got[:0]
-	return b.identify(port, got)
-}
-
-// identify settles which packet has left an output.
-func (b *scoreboard) identify(port int, got []uint64) *cosim.Violation {
-	from := b.source(got)
-	if from >= len(b.inputs) {
-		return b.corrupt(port, got)
-	}
-	in, same := &b.inputs[from], func(p *packet) bool { return b.matches(p, got) }
-	flow := in.flows[port]
-	if i := slices.IndexFunc(flow, same); i == 0 {
-		in.flows[port] = flow[1:]
-		return b.deliver(in, flow[0])
-	} else if p := flow[max(i, 0):]; i > 0 {
-		b.accuse(flow[0], order, "%v leaves before %v", p[0], flow[0])
-		v := b.deliver(in, p[0])
-		in.flows[port] = slices.Delete(flow, i, i+1)
-		return v
-	}
-	for _, p := range slices.Backward(in.delivered) {
-		if p.to == port && same(p) {
-			return b.violation(duplication, "%v leaves a second time", p)
-		}
-	}
-	for _, p := range slices.Concat(in.offered, in.delivered) {
-		if same(p) && p.delivered {
-			return b.violation(duplication, "%v leaves output %d too", p, port)
-		} else if same(p) {
-			return b.violation(misrouting, "%v, with tdest %d, leaves output %d", p, b.routes[p.to], port)
-		}
-	}
-	return b.corrupt(port, got)
-}
-
-// corrupt describes beats that are no packet's, beside the nearest one that is due.
-func (b *scoreboard) corrupt(port int, got []uint64) *cosim.Violation {
-	var due []*packet
-	for i := range b.inputs {
-		flow := b.inputs[i].flows[port]
-		due = append(due, flow[:min(len(flow), 1)]...)
-	}
-	if due == nil {
-		return b.violation(corruption, "output %d gives %s, though no packet is on its way there", port, beats(len(got)/b.words))
-	}
-	first := got[:b.words]
-	p := slices.MinFunc(due, func(p, q *packet) int { return b.compare(p, first).bits - b.compare(q, first).bits })
-	return b.violation(corruption, "output %d gives what was never sent; it is nearest to %v, but %s", port, p, b.describe(p, got))
-}
-
-func (b *scoreboard) deliver(in *inputBook, p *packet) *cosim.Violation {
-	if b.suspect != nil && b.suspect.packet == p {
-		return b.suspect.ifLate
-	}
-	p.delivered = true
-	for len(in.offered) > 0 && in.offered[0].delivered {
-		in.offered = in.offered[1:]
-	}
-	in.delivered = append(in.delivered[max(len(in.delivered)+1-remembered, 0):], p)
-	b.outputs[p.to].delivered++
-	b.waiting--
-	b.packets++
-	b.bits += int64(p.beats * b.signals[0].compared)
-	if now := b.cycle - 1; b.measureFrom <= now && now < b.measureTo {
-		if b.accepted += int64(p.beats); p.created >= 0 {
-			b.latency.Add(now - p.created)
-		}
-	}
-	return nil
-}
-
-// accuse notes the first packet that is overdue.
-func (b *scoreboard) accuse(p *packet, kind, format string, args ...any) {
-	if b.suspect == nil {
-		b.suspect = &suspect{p, b.violation(kind, format, args...)}
-	}
-}
-
-// checkStarvation looks at each input's oldest packet, which no other of that input can be blocking.
-func (b *scoreboard) checkStarvation() {
-	for i := range b.inputs {
-		in := &b.inputs[i]
-		if len(in.offered) == 0 {
-			continue
-		}
-		p := in.offered[0]
-		if b.waiting > mostWaiting {
-			b.accuse(p, starvation, "%v is one of over %d inside the design", p, mostWaiting)
-		}
-		delivered := b.outputs[p.to].delivered
-		if in.oldest != p {
-			in.oldest, in.since = p, max(delivered, p.rank)
-		} else if b.Patience > 0 && delivered-in.since > b.Patience {
-			b.accuse(p, starvation, "%v waits while %d later packets leave that output, past the `patience` of %d", p, delivered-in.since, b.Patience)
-		}
-	}
-}
-
-// unfinished describes beats that have left an output without a last one, or returns nil.
-func (b *scoreboard) unfinished() *cosim.Violation {
-	for port := range b.outputs {
-		for _, s := range b.outputs[port].streams {
-			if len(s.beats) > 0 {
-				return b.corrupt(port, s.beats)
-			}
-		}
-	}
-	return nil
-}
-
-// stuck explains why nothing moves, though every output is ready.
-func (b *scoreboard) stuck() *cosim.Violation {
-	for i := range b.inputs {
-		if in := &b.inputs[i]; len(in.pushed) > 0 && b.suspect == nil {
-			return b.violation(stall, "input %d does not take beat %d of %v; nothing has moved for %d cycles, with every output ready", i, in.beat, in.pushed[0], b.cycle-b.lastMove)
-		}
-	}
-	if v := b.unfinished(); v != nil && b.suspect == nil {
-		return v
-	}
-	for i := range b.inputs {
-		if in := &b.inputs[i]; len(in.offered) > 0 {
-			b.accuse(in.offered[0], loss, "")
-		}
-	}
-	v := b.suspect.ifLate
-	v.Kind, v.Message = loss, fmt.Sprintf("%v never leaves", b.suspect.packet)
-	if to := b.suspect.to; b.outputs[to].delivered == 0 {
-		v.Message += fmt.Sprintf("; nor does any other for that output, so check that its tdest is %d", b.routes[to])
-	}
-	return v
+	return slices.MinFunc(packets, func(p, q *packet) int { return cmp.Compare(p.offered, q.offered) })
 }

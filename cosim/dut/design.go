@@ -49,16 +49,6 @@ type Design struct {
 	synthesized bool
 }
 
-// axisKeys is the table [axis], whose presence asks for the check of packets.
-type axisKeys struct {
-	Inputs   []string `toml:"inputs"`
-	Outputs  []string `toml:"outputs"`
-	Shift    int      `toml:"shift" range:"0 57"`
-	Routes   []int    `toml:"routes" range:"0 9e18"`
-	Patience int      `toml:"patience" range:"0 1e7"`
-	Timeout  int      `toml:"timeout" range:"1 1e8"`
-}
-
 var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // Load reads a design file, and the file lists that it names.
@@ -67,7 +57,7 @@ func Load(path string) (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Design{file: file, AXIS: axisKeys{Patience: -1, Timeout: 5000}}
+	d := &Design{file: file, AXIS: defaultAXIS}
 	if err := file.Decode(d); err != nil {
 		return nil, err
 	} else if !identifier.MatchString(d.Top) {

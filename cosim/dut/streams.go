@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math/bits"
 	"path"
 	"regexp"
 	"slices"
@@ -33,7 +32,11 @@ func (t streamTarget) CheckPackets(ctx context.Context, s *scenario.Scenario, pr
 	if err != nil {
 		return cosim.Result{}, err
 	}
-	return design.Check(ctx, s, func() (cosim.Session, error) { return t.start(ctx, w, c, axis.Bench, design.Spec(), s.Seed) }, progress)
+	if design.Longest == 0 && w.takes("MaxPacket") {
+		design.Longest = s.NIC.Packet
+	}
+	start := func() (cosim.Session, error) { return t.start(ctx, w, c, axis.Bench, design.Spec(), s.Seed) }
+	return design.Check(ctx, s, start, progress)
 }
 
 // set is the ports whose names differ in the signal alone, such as s0_axis_tdata and
@@ -114,124 +117,4 @@ func (w *wrapper) measure(key string, s *side) error {
 		return w.file.Blame(key, "found %d streams with %d bits of tdata; want up to %d, with 8 to 4096%s", s.Ports, s.Bits["tdata"], hwmodel.MaxPorts, w.listing())
 	}
 	return nil
-}
-
-// inBench connects the design to the bench of package axis.
-func (w *wrapper) inBench() (*axis.Switch, error) {
-	for _, signal := range w.Ignore {
-		if !slices.Contains(axis.Signals[1:], signal) {
-			return nil, w.file.Blame("ignore", "want any of %s, not %q", strings.Join(axis.Signals[1:], ", "), signal)
-		}
-	}
-	in, err := w.findSide("axis.inputs", "input", w.AXIS.Inputs)
-	if err != nil {
-		return nil, err
-	}
-	out, err := w.findSide("axis.outputs", "output", w.AXIS.Outputs)
-	if err != nil {
-		return nil, err
-	} else if in.Bits["tdata"] != out.Bits["tdata"] {
-		return nil, w.file.Blame("axis", "tdata has %d bits at the inputs and %d at the outputs; want the same", in.Bits["tdata"], out.Bits["tdata"])
-	}
-	s := &axis.Switch{In: in.Side, Out: out.Side, Patience: int64(w.AXIS.Patience), Timeout: int64(w.AXIS.Timeout)}
-	if s.Patience < 0 { // a matcher may need a round of the outputs for each step in a round of the inputs
-		s.Patience = int64(max(1000, in.Ports*out.Ports))
-	}
-	if s.Routes, err = w.routes(in.Bits["tdest"], out.Ports); err != nil {
-		return nil, err
-	} else if err := w.connectBasics("clk_i"); err != nil {
-		return nil, err
-	}
-	in.each(w.connectSource)
-	out.each(w.connectSink)
-	return s, nil
-}
-
-// routes returns the tdest of each output.
-func (w *wrapper) routes(width, outputs int) (routes []uint64, err error) {
-	given := w.AXIS.Routes
-	if given != nil && len(given) != outputs {
-		return nil, w.file.Blame("axis.routes", "want a tdest for each of the %d outputs", outputs)
-	}
-	for output := range outputs {
-		tdest := uint64(output) << w.AXIS.Shift
-		if given != nil {
-			tdest = uint64(given[output]) << w.AXIS.Shift
-		}
-		if bits.Len64(tdest) > width {
-			return nil, w.file.Blame("axis", "the inputs' tdest has %d bits, too few for %d, which leads to output %d%s", width, tdest, output, w.listing())
-		} else if slices.Contains(routes, tdest) {
-			return nil, w.file.Blame("axis.routes", "two outputs have the same tdest")
-		}
-		routes = append(routes, tdest)
-	}
-	return routes, nil
-}
-
-// lane is one stream of a set.
-type lane struct {
-	*side
-	set
-	number, place int // in its side, and in its set
-}
-
-func (s *side) each(connect func(lane)) {
-	number := 0
-	for _, set := range s.sets {
-		for place := range set.ports["tvalid"].Width() {
-			connect(lane{s, set, number, place})
-			number++
-		}
-	}
-}
-
-// atBench returns a lane's part of a pin of the bench, named by a format such as "s_%s_o".
-func (l lane) atBench(format, signal string) string {
-	width := max(l.Bits[signal], 1)
-	return fmt.Sprintf(format+"[%d+:%d]", signal, l.number*width, width)
-}
-
-// atDesign returns a lane's part of one of the design's ports, which it marks as driven.
-func (w *wrapper) atDesign(l lane, signal string) string {
-	p := l.ports[signal]
-	width := p.Width() / l.ports["tvalid"].Width()
-	w.driven[p.Name] = "axis"
-	return fmt.Sprintf("%s[%d+:%d]", w.wire(p), l.place*width, width)
-}
-
-func (w *wrapper) connectSource(l lane) {
-	var pushed, offered []string
-	width := 0
-	for _, signal := range axis.Signals {
-		if l.Bits[signal] > 0 {
-			pushed, offered, width = append(pushed, l.atBench("%s_i", signal)), append(offered, l.atBench("s_%s_o", signal)), width+l.Bits[signal]
-			w.line("assign %s = %s;", w.atDesign(l, signal), l.atBench("s_%s_o", signal))
-		} else if l.ports[signal] != nil { // it is ignored, and gets the value that it would be assumed to have
-			w.line("assign %s = %s;", w.atDesign(l, signal), cmp.Or(map[string]string{"tkeep": "'1", "tstrb": "'1", "tlast": "'1"}[signal], "'0"))
-		}
-	}
-	valid, ready := l.atBench("s_%s_o", "tvalid"), "1'b1"
-	if l.Bits["tready"] > 0 {
-		ready = w.atDesign(l, "tready")
-	}
-	w.line("assign %s = %s;", w.atDesign(l, "tvalid"), valid)
-	w.line("assign %s = %s && %s;", l.atBench("s_%s_o", "tready"), valid, ready)
-	w.line("hwsim_axis_source #(%d) source%d (clk_i, rst_i, push_i[%[2]d], {%s}, pause_i[%[2]d], %[4]s, %s, {%s});",
-		width, l.number, strings.Join(pushed, ", "), valid, ready, strings.Join(offered, ", "))
-}
-
-func (w *wrapper) connectSink(l lane) {
-	for _, signal := range axis.Signals {
-		if l.Bits[signal] > 0 {
-			w.line("assign %s = %s;", l.atBench("m_%s_o", signal), w.atDesign(l, signal))
-		}
-	}
-	valid, ready := l.atBench("m_%s_o", "tvalid"), l.atBench("m_%s_o", "tready")
-	w.line("assign %s = watch_i && %s;", valid, w.atDesign(l, "tvalid"))
-	if l.Bits["tready"] == 0 {
-		w.line("assign %s = 1'b1;", ready)
-		return
-	}
-	w.line("assign %s = %s;", w.atDesign(l, "tready"), ready)
-	w.line("hwsim_axis_sink sink%d (clk_i, rst_i, ready_i[%[1]d], wary_i[%[1]d], %s, %s);", l.number, valid, ready)
 }

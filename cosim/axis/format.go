@@ -1,0 +1,160 @@
+package axis
+
+import (
+	"slices"
+
+	"hwsim/cosim/pins"
+	"hwsim/hwmodel"
+)
+
+// field is the place of a signal in a beat. One without bits stands for a signal that is not compared.
+type field struct {
+	name             string
+	bits             int
+	fromWord, toWord int
+}
+
+func (f *field) of(beat pins.Frame) pins.Frame { return beat[f.fromWord:f.toWord] }
+
+func (f *field) bit(beat pins.Frame, index int) bool {
+	return beat[f.fromWord+index/64]>>(index%64)&1 != 0
+}
+
+func (f *field) isZero(beat pins.Frame) bool {
+	return !slices.ContainsFunc(f.of(beat), func(word uint64) bool { return word != 0 })
+}
+
+func (f *field) equal(a, b pins.Frame) bool { return slices.Equal(f.of(a), f.of(b)) }
+
+func (f *field) hex(beat pins.Frame) string {
+	pin := pins.Pin{Count: 1, Bits: f.bits}
+	return pin.Hex(append(slices.Clone(f.of(beat)), 0), 0)
+}
+
+// setLow makes that many low bits 1, and the others 0.
+func (f *field) setLow(beat pins.Frame, count int) {
+	for i := range f.of(beat) {
+		f.of(beat)[i] = hwmodel.Mask(max(count-64*i, 0))
+	}
+}
+
+// wire joins a word of a beat to a pin of the bench.
+type wire struct {
+	word   int
+	window pins.Window
+}
+
+// format lays out beats as they must leave the design: a field for the compared bits of
+// each signal, tdata first.
+type format struct {
+	data, keep, strobe, last, id, dest, user field
+
+	words           int        // of a beat
+	ones            pins.Frame // the beat with every bit high
+	lanes, laneBits int
+
+	inputWires, outputWires [][]wire // by port
+	inputDest               *pins.Pin
+}
+
+func newFormat(s *Switch, spec *pins.Spec) *format {
+	f := &format{
+		inputWires:  make([][]wire, s.In.Ports),
+		outputWires: make([][]wire, s.Out.Ports),
+		inputDest:   spec.Inputs.Find("tdest"),
+	}
+	f.lanes, f.laneBits = s.Lanes()
+	for i, place := range f.fields() {
+		name := Signals[i]
+		bits := s.Compared(name)
+		*place = field{name: name, bits: bits, fromWord: f.words, toWord: f.words + (bits+63)/64}
+		f.words = place.toWord
+		if name != "tdest" {
+			connect(f.inputWires, place, spec.Inputs.Find(name))
+		}
+		connect(f.outputWires, place, spec.Outputs.Find("m_"+name))
+	}
+	f.ones = make(pins.Frame, f.words)
+	for _, place := range f.fields() {
+		place.setLow(f.ones, place.bits)
+	}
+	return f
+}
+
+// fields lists them in the order of Signals.
+func (f *format) fields() []*field {
+	return []*field{&f.data, &f.keep, &f.strobe, &f.last, &f.id, &f.dest, &f.user}
+}
+
+// connect adds the wires between a field and each port's part of a pin, if there is such a pin.
+func connect(ports [][]wire, f *field, pin *pins.Pin) {
+	if pin == nil {
+		return
+	}
+	bits := min(f.bits, pin.Bits)
+	for port := range ports {
+		for done := 0; done < bits; done += 64 {
+			window := pins.NewWindow(pin.At(port)+done, min(bits-done, 64))
+			ports[port] = append(ports[port], wire{f.fromWord + done/64, window})
+		}
+	}
+}
+
+// drive puts one of a packet's beats on the bench's inputs.
+func (f *format) drive(in pins.Frame, p *packet, index int) {
+	beat := p.beats.At(index)
+	for _, w := range f.inputWires[p.from] {
+		w.window.Put(in, beat[w.word])
+	}
+	if pin := f.inputDest; pin != nil {
+		tdest := p.tdest
+		for done := 0; done < pin.Bits; done += 64 {
+			in.Put(pin.At(p.from)+done, min(pin.Bits-done, 64), tdest)
+			tdest = 0
+		}
+	}
+}
+
+// sample reads the beat that is on an output.
+func (f *format) sample(beat, out pins.Frame, port int) {
+	for _, w := range f.outputWires[port] {
+		beat[w.word] = w.window.Get(out)
+	}
+}
+
+// isLast tells whether a beat ends its packet. Without tlast, each one does.
+func (f *format) isLast(beat pins.Frame) bool { return f.last.bits == 0 || f.last.bit(beat, 0) }
+
+// isNull tells whether a beat keeps no lane.
+func (f *format) isNull(beat pins.Frame) bool { return f.keep.bits > 0 && f.keep.isZero(beat) }
+
+// isFull tells whether every lane of a beat holds data.
+func (f *format) isFull(beat pins.Frame) bool {
+	return f.keep.equal(beat, f.ones) && f.strobe.equal(beat, f.ones)
+}
+
+// appendPayload appends what a beat carries: its kept lanes in order, each with its bit of tstrb.
+// A lane whose tstrb is low has a place in the packet, but no data.
+func (f *format) appendPayload(payload []byte, beat pins.Frame) []byte {
+	if f.strobe.bits == 0 && f.isFull(beat) && (f.lanes == 1 || f.laneBits%8 == 0) {
+		bytes := pins.Frames{Words: beat}.Bytes()
+		return append(payload, bytes[:(f.data.bits+7)/8]...)
+	}
+	for lane := range f.lanes {
+		if f.keep.bits > 0 && !f.keep.bit(beat, lane) {
+			continue
+		}
+		strobe := byte(0xff)
+		if f.strobe.bits > 0 {
+			if !f.strobe.bit(beat, lane) {
+				strobe = 0
+			}
+			payload = append(payload, strobe)
+		}
+		for done := 0; done < f.laneBits; done += 8 {
+			part := beat.Get(lane*f.laneBits+done, min(f.laneBits-done, 8))
+			payload = append(payload, byte(part)&strobe)
+		}
+	}
+	return payload
+}

@@ -1,0 +1,137 @@
+package axis
+
+import (
+	"cmp"
+	"fmt"
+
+	"hwsim/cosim"
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/fabric"
+	"hwsim/internal/fault"
+)
+
+// measurement holds the figures of the scenario's traffic, and the shares of the overloads.
+type measurement struct {
+	from, to int64 // the measured cycles
+	accepted int64 // beats that left in them
+	latency  fabric.Histogram
+	slowest  departure // of those, and of the messages that were still under way at their end
+
+	shares     []cosim.Shares
+	sharedTill []int64 // the cycle at which each was measured
+}
+
+func (d departure) latency() int64 {
+	if d.packet == nil {
+		return 0
+	}
+	return d.cycle - d.packet.created
+}
+
+func (m *measurement) add(d departure) {
+	if d.packet.created < 0 || d.cycle < m.from {
+		return
+	}
+	if d.cycle < m.to {
+		m.latency.Add(d.latency())
+	}
+	if d.latency() > m.slowest.latency() {
+		m.slowest = d
+	}
+}
+
+// addShares takes the packets that each input has had through an output.
+func (m *measurement) addShares(output int, senders uint64, served []int64, cycle int64) {
+	var count, sum, squares float64
+	for input := range members(senders) {
+		count++
+		sum += float64(served[input])
+		squares += float64(served[input] * served[input])
+	}
+	if sum == 0 {
+		return
+	}
+	shares := cosim.Shares{Output: output, Fairness: sum * sum / (count * squares)}
+	for _, packets := range served {
+		shares.Inputs = append(shares.Inputs, float64(packets)/sum)
+	}
+	m.shares, m.sharedTill = append(m.shares, shares), append(m.sharedTill, cycle)
+}
+
+// performance runs the golden switch on the scenario's messages, and holds the design to its limits.
+func (r *run) performance() (*cosim.Performance, error) {
+	w := r.workload
+	config := w.Fabric()
+	config.Groups = w.groups
+	golden := fabric.New(config)
+	// Its hosts each sit behind a NIC and a link, and the design's do not.
+	outside := int64(hwmodel.ArrivalDelay + hwmodel.DepartureDelay + 2*w.Network.LinkLatency)
+	var latency fabric.Histogram
+	golden.Ledger.OnMessage = func(d fabric.Delivery) {
+		if d.Delivered >= config.Warmup {
+			latency.Add(d.Delivered - d.Created - outside)
+		}
+	}
+	if _, err := cosim.Run(r.ctx, w.Scenario, golden, nil, false, nil); err != nil {
+		return nil, err
+	}
+	var offered, accepted int64
+	for i := range golden.Ledger.Groups {
+		offered += golden.Ledger.Groups[i].Offered
+		for _, flits := range golden.Ledger.Groups[i].Accepted {
+			accepted += flits
+		}
+	}
+	slots := float64(r.In.Ports) * float64(config.Cycles)
+	p := &cosim.Performance{
+		Offered: float64(offered) / slots,
+		Design:  figures(float64(r.measured.accepted)/slots, &r.measured.latency),
+		Golden:  figures(float64(accepted)/slots, &latency),
+		Shares:  r.measured.shares,
+	}
+	if v := cmp.Or(r.checkAccepted(p), r.checkLatency(), r.checkFairness()); v != nil {
+		return nil, fault.Wrong.Errorf("%w", v)
+	}
+	return p, nil
+}
+
+func figures(accepted float64, h *fabric.Histogram) cosim.Figures {
+	f := cosim.Figures{Accepted: accepted}
+	if l := &f.Latency; h.Count() > 0 {
+		l.Min, l.Mean, l.Max = h.Percentile(0), h.Mean(), h.Percentile(100)
+		l.P50, l.P99 = h.Percentile(50), h.Percentile(99)
+	}
+	return f
+}
+
+// shortfall returns the violation of a limit that the design file sets.
+func (r *run) shortfall(kind string, cycle int64, format string, args ...any) *cosim.Violation {
+	return &cosim.Violation{Kind: kind, Cycle: cycle, Message: fmt.Sprintf(format, args...), Bus: r.bus}
+}
+
+func (r *run) checkAccepted(p *cosim.Performance) *cosim.Violation {
+	if p.Design.Accepted >= r.MinAccepted*p.Offered {
+		return nil
+	}
+	const text = "the design accepts %.3f of the %.3f that is offered, a share of %.3f, below the `min_accepted` of %g"
+	share := p.Design.Accepted / p.Offered
+	return r.shortfall("throughput", r.measured.to-1, text, p.Design.Accepted, p.Offered, share, r.MinAccepted)
+}
+
+func (r *run) checkLatency() *cosim.Violation {
+	d := r.measured.slowest
+	if r.MaxLatency == 0 || d.latency() <= r.MaxLatency {
+		return nil
+	}
+	const text = "%v leaves %d cycles after its message was made, past the `max_latency` of %d"
+	return r.shortfall("latency", d.cycle, text, d.packet, d.latency(), r.MaxLatency)
+}
+
+func (r *run) checkFairness() *cosim.Violation {
+	for i, shares := range r.measured.shares {
+		if shares.Fairness < r.MinFairness {
+			return r.shortfall("fairness", r.measured.sharedTill[i]-1, "%v, below the `min_fairness` of %g", shares, r.MinFairness)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+package axis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The rules that a design must keep. Most are also kinds of violation.
+const (
+	loss         = "loss"
+	duplication  = "duplication"
+	corruption   = "corruption"
+	order        = "order"
+	misrouting   = "misrouting"
+	interleaving = "interleaving"
+	starvation   = "starvation"
+	stall        = "stall"
+	handshake    = "handshake"
+	validWaits   = "valid_waits_for_ready"
+	validInReset = "valid_in_reset"
+)
+
+// The stimulus that a design must take.
+const (
+	backpressure = "backpressure"
+	longStalls   = "long_stalls"
+	gaps         = "gaps"
+	resets       = "resets"
+	sparseKeep   = "sparse_tkeep"
+	nullBeats    = "null_beats"
+	sparseStrobe = "sparse_tstrb"
+	userByBeat   = "tuser_by_beat"
+	allPairs     = "all_pairs"
+)
+
+// Waivers lists the names that a design file may waive.
+var Waivers = []string{
+	loss, duplication, corruption, order, misrouting, interleaving, starvation, stall, handshake, validWaits,
+	validInReset, backpressure, longStalls, gaps, resets, sparseKeep, nullBeats, sparseStrobe, userByBeat, allPairs,
+}
+
+// deliveryRules together say that an output gives a merge of what the inputs sent to it.
+var deliveryRules = []string{loss, duplication, corruption, order, misrouting}
+
+// stimulusText says what each kind of stimulus is, for advice.
+var stimulusText = map[string]string{
+	backpressure: "outputs that stall",
+	longStalls:   "stalls that fill its buffers",
+	gaps:         "gaps inside packets",
+	resets:       "resets under traffic",
+	sparseKeep:   "null bytes anywhere in a packet",
+	nullBeats:    "beats that keep no byte",
+	sparseStrobe: "bytes that are kept without tstrb",
+	userByBeat:   "a tuser that changes within a packet",
+	allPairs:     "packets between ports that the scenario does not join",
+}
+
+func (s *Switch) waives(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(s.Waived, name) })
+}
+
+// CheckWaivers refuses those that leave no way to tell which packet a beat belongs to.
+func (s *Switch) CheckWaivers() error {
+	if s.waives(interleaving) && s.waives(deliveryRules...) {
+		return fmt.Errorf("%s cannot be waived together with any of %s", interleaving, strings.Join(deliveryRules, ", "))
+	}
+	return nil
+}
+
+// advise says how a design file would allow a violation of a rule. The violation came with
+// a kind of stimulus that was new to the design, unless that is "".
+func advise(rule, stimulus string) (name, advice string) {
+	switch {
+	case stimulus != "":
+		const text = "if the design need not take %s, add %q to `waive` in [axis]"
+		return stimulus, fmt.Sprintf(text, stimulusText[stimulus], stimulus)
+	case rule != "":
+		return rule, fmt.Sprintf("if that is meant, add %q to `waive` in [axis]", rule)
+	}
+	return "", ""
+}

@@ -1,0 +1,298 @@
+package axis
+
+import (
+	"slices"
+
+	"hwsim/cosim/pins"
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/random"
+)
+
+// trait is something that a packet may have, and that a design may get wrong.
+type trait uint8
+
+const (
+	zeros    trait = iota // a word of all zeros
+	ones                  // a word of all ones
+	repeats               // a word that equals the one before it
+	patterns              // a word with a single 1, or a single 0
+	withSparseKeep
+	withNullBeats
+	withSparseStrobe
+	withUserByBeat
+	unroutable
+	traitCount
+
+	randomWords = traitCount // in place of one of the first four
+)
+
+// traits is a set of them.
+type traits uint16
+
+func (s *traits) add(t trait) { *s |= 1 << t }
+
+func (s traits) has(anyOf ...trait) bool {
+	return slices.ContainsFunc(anyOf, func(t trait) bool { return s>>t&1 != 0 })
+}
+
+// Inputs that send the same words at once make the scoreboard follow every way to tell them
+// apart. So special words are rarer among more inputs, and long runs stay within one packet.
+const (
+	shortRun = 4
+	longRun  = 64
+)
+
+// stimulus makes the content of packets. No bit of it says where a packet comes from.
+type stimulus struct {
+	*Switch
+	*format
+	draws     random.Stream
+	enabled   traits // those from withSparseKeep on
+	fullBeats bool   // even a packet's last beat keeps every lane
+	sources   []wordSource
+}
+
+// wordSource is the state of one input's words.
+type wordSource struct {
+	kind     trait // of the present run of words
+	left     int
+	previous pins.Frame
+}
+
+func newStimulus(s *Switch, f *format, seed uint64) *stimulus {
+	st := &stimulus{Switch: s, format: f, draws: random.New(seed, 1<<35), sources: make([]wordSource, s.In.Ports)}
+	for i := range st.sources {
+		st.sources[i].previous = f.ones
+	}
+	return st
+}
+
+// newPacket returns one with that many beats. If the output is Dropped, its tdest is unroutable.
+func (s *stimulus) newPacket(input, output, length int) *packet {
+	source := &s.sources[input]
+	source.left = min(source.left, shortRun)
+	return s.compose(input, output, length, s.fullBeats)
+}
+
+// packetOf returns one whose words are all whole, and of a kind.
+func (s *stimulus) packetOf(kind trait, input, output, length int) *packet {
+	source := &s.sources[input]
+	source.kind, source.left = kind, length
+	return s.compose(input, output, length, true)
+}
+
+func (s *stimulus) compose(input, output, length int, endsFull bool) *packet {
+	p := &packet{from: input, to: output, created: -1, ends: make([]int32, length)}
+	p.beats = pins.Frames{Words: make([]uint64, length*s.words), Stride: s.words}
+	for index := range length {
+		s.drawWords(p, p.beats.At(index))
+	}
+	s.route(p)
+	s.label(p)
+	s.drawKeep(p, endsFull)
+	s.drawStrobe(p)
+	p.payload = make([]byte, 0, length*((s.data.bits+7)/8+2*s.strobe.bits))
+	for index := range length {
+		p.payload = s.appendPayload(p.payload, p.beats.At(index))
+		p.ends[index] = int32(len(p.payload))
+	}
+	if len(p.payload) == 0 {
+		p.to = Dropped
+	}
+	return p
+}
+
+// drawWords fills every field of a beat from its input's run of words.
+func (s *stimulus) drawWords(p *packet, beat pins.Frame) {
+	source := &s.sources[p.from]
+	if source.left == 0 {
+		s.beginRun(source)
+	}
+	source.left--
+	switch source.kind {
+	case zeros: // as the beat is
+	case ones:
+		copy(beat, s.ones)
+	case repeats:
+		copy(beat, source.previous)
+	default:
+		s.draws.Fill(beat)
+		if source.kind == patterns {
+			s.drawPattern(beat, &s.data)
+		}
+		s.trim(beat)
+	}
+	if source.kind != randomWords {
+		p.traits.add(source.kind)
+	}
+	source.previous = beat
+}
+
+func (s *stimulus) beginRun(source *wordSource) {
+	source.kind, source.left = randomWords, 1+s.draws.Below(shortRun)
+	if !s.draws.OneIn(max(5, s.In.Ports)) {
+		return
+	}
+	source.kind = trait(s.draws.Below(int(patterns) + 1))
+	if s.draws.OneIn(32) && !s.waives(interleaving) {
+		source.left = 1 + s.draws.Below(longRun)
+	}
+}
+
+// drawPattern gives a field a single 1, or a single 0.
+func (s *stimulus) drawPattern(beat pins.Frame, f *field) {
+	f.setLow(beat, s.draws.Below(2)*f.bits)
+	bit := s.draws.Below(f.bits)
+	f.of(beat)[bit/64] ^= 1 << (bit % 64)
+}
+
+// trim clears the bits between a beat's fields.
+func (s *stimulus) trim(beat pins.Frame) {
+	for i := range beat {
+		beat[i] &= s.ones[i]
+	}
+}
+
+// route gives a packet its tdest.
+func (s *stimulus) route(p *packet) {
+	if p.to == Dropped {
+		p.traits.add(unroutable)
+		p.to, p.tdest = s.Unroutable, s.drawUnroutable()
+	} else {
+		p.tdest = s.Routes[p.to]
+	}
+	if s.OutputDest == Same {
+		p.tdest |= s.dest.of(p.beats.At(0))[0] & hwmodel.Mask(s.Shift)
+	}
+}
+
+// drawUnroutable often returns a tdest one bit away from a route, which a decoder may take for it.
+func (s *stimulus) drawUnroutable() uint64 {
+	width := min(s.In.Bits["tdest"], 64)
+	for {
+		tdest := s.draws.Uint64() & hwmodel.Mask(width)
+		if s.draws.OneIn(2) {
+			tdest = s.Routes[s.draws.Below(len(s.Routes))] ^ 1<<s.draws.Below(width)
+		}
+		if !s.routable(tdest) {
+			return tdest &^ hwmodel.Mask(s.Shift)
+		}
+	}
+}
+
+// label sets what stays the same through a packet, and tlast.
+func (s *stimulus) label(p *packet) {
+	first := p.beats.At(0)
+	if s.OutputID == InputNumber {
+		putNumber(s.id.of(first), s.In.Bits["tid"], uint64(p.from))
+	}
+	switch s.OutputDest {
+	case Same:
+		putNumber(s.dest.of(first), 0, p.tdest)
+	case InputNumber:
+		putNumber(s.dest.of(first), 0, uint64(p.from))
+	case OutputNumber:
+		putNumber(s.dest.of(first), 0, uint64(p.to))
+	}
+	s.trim(first)
+	if p.length() > 1 && s.wants(withUserByBeat, 2) {
+		p.traits.add(withUserByBeat)
+	}
+	for index := range p.length() {
+		beat := p.beats.At(index)
+		copy(s.id.of(beat), s.id.of(first))
+		copy(s.dest.of(beat), s.dest.of(first))
+		if !p.traits.has(withUserByBeat) {
+			copy(s.user.of(beat), s.user.of(first))
+		}
+		clear(s.last.of(beat))
+	}
+	s.last.setLow(p.beats.At(p.length()-1), 1)
+}
+
+// putNumber replaces all bits from one on.
+func putNumber(words pins.Frame, at int, number uint64) {
+	word, shift := at/64, at%64
+	words[word] = words[word]&hwmodel.Mask(shift) | number<<shift
+	for i := range words[word+1:] {
+		words[word+1+i] = number >> (64*(i+1) - shift)
+	}
+}
+
+// wants decides whether a packet gets a trait: one in so many does, if it is enabled.
+func (s *stimulus) wants(t trait, oneIn int) bool { return s.enabled.has(t) && s.draws.OneIn(oneIn) }
+
+func (s *stimulus) drawKeep(p *packet, endsFull bool) {
+	if s.keep.bits == 0 {
+		return
+	}
+	sparse := s.wants(withSparseKeep, 3)
+	for index := range p.length() {
+		beat := p.beats.At(index)
+		switch {
+		case sparse:
+			s.drawLanes(beat, &s.keep)
+			if !s.keep.equal(beat, s.ones) {
+				p.traits.add(withSparseKeep)
+			}
+		case index == p.length()-1 && !endsFull && s.draws.OneIn(2):
+			s.keep.setLow(beat, 1+s.draws.Below(s.lanes))
+		default:
+			s.keep.setLow(beat, s.lanes)
+		}
+	}
+	if s.wants(withNullBeats, 6) {
+		s.drawNullBeats(p)
+	}
+}
+
+// drawLanes chooses at least one.
+func (s *stimulus) drawLanes(beat pins.Frame, f *field) {
+	clear(f.of(beat))
+	for f.isZero(beat) {
+		if s.draws.OneIn(2) {
+			s.drawPattern(beat, f)
+		} else {
+			s.draws.Fill(f.of(beat))
+			s.trim(beat)
+		}
+	}
+}
+
+// drawNullBeats leaves a packet some data, unless the design has no tlast and may just drop it.
+func (s *stimulus) drawNullBeats(p *packet) {
+	spared := -1
+	if s.last.bits > 0 {
+		spared = s.draws.Below(p.length())
+	}
+	for index := range p.length() {
+		if index != spared && s.draws.OneIn(2) {
+			clear(s.keep.of(p.beats.At(index)))
+			p.traits.add(withNullBeats)
+		}
+	}
+}
+
+func (s *stimulus) drawStrobe(p *packet) {
+	if s.strobe.bits == 0 {
+		return
+	}
+	sparse := s.wants(withSparseStrobe, max(3, s.In.Ports/2)) // such beats may hold little to tell them by
+	for index := range p.length() {
+		beat := p.beats.At(index)
+		strobe := s.strobe.of(beat)
+		for i := range strobe {
+			kept := s.strobe.of(s.ones)[i]
+			if s.keep.bits > 0 {
+				kept = s.keep.of(beat)[i]
+			}
+			strobe[i] = kept
+			if sparse {
+				strobe[i] &= s.draws.Uint64()
+			}
+			if strobe[i] != kept {
+				p.traits.add(withSparseStrobe)
+			}
+		}
+	}
+}

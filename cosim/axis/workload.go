@@ -1,0 +1,171 @@
+package axis
+
+import (
+	"slices"
+
+	"hwsim/hwmodel/traffic"
+	"hwsim/internal/fault"
+	"hwsim/scenario"
+)
+
+// defaultLongest is the length, in beats, up to which packets go unless the design file or the scenario says.
+const defaultLongest = 300
+
+// workload is a scenario's traffic, between the ports that the switch has.
+type workload struct {
+	*scenario.Scenario
+	groups  []traffic.Group
+	longest int  // beats of a packet; longer messages are cut
+	whole   bool // every message must be sent, however long that takes
+}
+
+func (s *Switch) newWorkload(sc *scenario.Scenario) (*workload, error) {
+	if sc.Unit != "switch" || sc.Network.Topology != "single" {
+		const text = `a check of packets needs a scenario with unit = "switch" and network.topology = "single"`
+		return nil, fault.BadInput.Errorf(text)
+	}
+	if ports := max(s.In.Ports, s.Out.Ports); sc.Switch.Ports < ports {
+		const text = "the design has %d inputs and %d outputs, and the scenario %d ports; add --set switch.ports=%d"
+		return nil, fault.BadInput.Errorf(text, s.In.Ports, s.Out.Ports, sc.Switch.Ports, ports)
+	}
+	own := *sc
+	w := &workload{Scenario: &own, groups: sc.LoneGroups(sc.Switch.Ports), longest: s.Longest}
+	for i := range w.groups {
+		if !s.confine(&w.groups[i]) {
+			const text = "traffic %s does not fit the design's %d inputs and %d outputs"
+			return nil, fault.BadInput.Errorf(text, sc.Traffic[i].Name, s.In.Ports, s.Out.Ports)
+		}
+	}
+	if !s.has("tlast") {
+		w.longest = 1
+	} else if w.longest == 0 {
+		w.longest = min(max(defaultLongest, w.largestMessage()), LongestAllowed)
+	}
+	return w, w.fitTraces()
+}
+
+// confine keeps a group to the ports that exist, and tells whether it still makes sense.
+func (s *Switch) confine(g *traffic.Group) bool {
+	below := func(nodes []int, end int) []int {
+		return slices.DeleteFunc(slices.Clone(nodes), func(node int) bool { return node >= end })
+	}
+	senders := len(g.Sources)
+	g.Sources, g.Destinations = below(g.Sources, s.In.Ports), below(g.Destinations, s.Out.Ports)
+	g.RandomLengths = false
+	if g.Trace == nil {
+		return len(g.Sources) > 0 && len(g.Destinations) > 0 && g.Check() == nil
+	}
+	strays := func(m traffic.Message) bool { return m.Destination >= s.Out.Ports }
+	return senders > 0 && len(g.Sources) == senders && !slices.ContainsFunc(slices.Concat(g.Trace...), strays)
+}
+
+func (w *workload) largestMessage() (flits int) {
+	for _, g := range w.groups {
+		if g.Trace == nil {
+			flits = max(flits, g.Largest())
+		}
+		for _, m := range slices.Concat(g.Trace...) {
+			flits = max(flits, m.Flits)
+		}
+	}
+	return flits
+}
+
+// fitTraces makes a scenario of traces alone last as long as they could, unless it gives its own length.
+func (w *workload) fitTraces() error {
+	warmup, cycles := w.LeftToTraces()
+	if warmup {
+		w.Warmup = 0
+	}
+	if !cycles {
+		return nil
+	}
+	const latency = 1000 // cycles, for the last message
+	var messages []traffic.Message
+	for _, g := range w.groups {
+		messages = append(messages, slices.Concat(g.Trace...)...)
+	}
+	slices.SortFunc(messages, func(a, b traffic.Message) int { return int(a.Created - b.Created) })
+	var end int64 // were there one link for all of them
+	for _, m := range messages {
+		end = max(end, m.Created) + int64(m.Flits)
+	}
+	w.whole = true
+	return w.SetCycles(max(end-w.Warmup, 0) + latency)
+}
+
+// queue is a source of messages, which are cut into packets.
+type queue struct {
+	traffic.Source
+	sent int // flits of Front
+}
+
+// player sends the workload, each input's oldest message first.
+type player struct {
+	*workload
+	stimulus *stimulus
+	queues   [][]queue // by input
+	start    int64     // the bench's cycle at the workload's cycle 0
+	joined   []uint64  // for each output, the inputs that have sent to it
+}
+
+func (w *workload) newPlayer(st *stimulus, start int64) *player {
+	p := &player{workload: w, stimulus: st, start: start}
+	p.queues, p.joined = make([][]queue, st.In.Ports), make([]uint64, st.Out.Ports)
+	for place, g := range w.groups {
+		for rank, source := range traffic.NewSources(g, place, uint64(w.Seed)) {
+			input := g.Sources[rank]
+			p.queues[input] = append(p.queues[input], queue{Source: source})
+		}
+	}
+	return p
+}
+
+func (p *player) next(input int, now int64) *packet {
+	var q *queue
+	for i := range p.queues[input] {
+		if other := &p.queues[input][i]; q == nil || other.Front.Created < q.Front.Created {
+			q = other
+		}
+	}
+	if q == nil || q.Front.Created > min(now-p.start, p.End()-1) {
+		return nil
+	}
+	made := p.stimulus.newPacket(input, q.Front.Destination, min(q.Front.Flits-q.sent, p.longest))
+	p.joined[made.to] |= 1 << input
+	q.sent += made.length()
+	if q.sent == q.Front.Flits {
+		made.created, q.sent = p.start+q.Front.Created, 0
+		q.Pop()
+	}
+	return made
+}
+
+// play sends the scenario's traffic undisturbed, and measures it.
+func (r *run) play() {
+	p := r.workload.newPlayer(r.stimulus, r.now)
+	m := &r.measured
+	m.from, m.to = p.start+p.Warmup, p.start+p.End()
+	beatsBefore := r.playUntil(p, m.from)
+	m.accepted = r.playUntil(p, m.to) - beatsBefore
+	if p.whole {
+		r.driveUntil(r.allTaken, unlimited, p.next, calm)
+	}
+	r.drain()
+	if r.going() && !slices.ContainsFunc(p.joined, func(inputs uint64) bool { return inputs != 0 }) {
+		r.err = fault.BadInput.Errorf("the scenario sends no packet, so there is nothing to check")
+	}
+	r.chooseReach(p.joined)
+}
+
+// playUntil plays up to a cycle, and returns how many beats have left the design by then.
+func (r *run) playUntil(p *player, end int64) int64 {
+	for since := r.now; r.now < end && r.going() && !r.hung(since); {
+		cycles := min(end-r.now, longestBatch)
+		r.advance(int(cycles), p.next, calm)
+		r.checkStarvation()
+		r.progress(cycles / 2) // the other parts take about as long
+	}
+	r.sync()
+	return r.beatsOut
+}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
@@ -28,9 +30,15 @@ type InLoopResult struct {
 	Free   bool   `json:"free"`
 	Cycles int64  `json:"cycles"`
 	Bits   int64  `json:"bits"` // of outputs that were compared with the model's
+
+	Warnings []string `json:"warnings,omitempty"` // the design's own
 }
 
 func (r InLoopResult) String() string {
+	return strings.Join(append([]string{r.verdict()}, r.Warnings...), "\n  warning: ")
+}
+
+func (r InLoopResult) verdict() string {
 	if r.Free {
 		return fmt.Sprintf("%s ran free as %s: %d cycles kept the invariants.", r.Unit, r.On, r.Cycles)
 	}
@@ -79,7 +87,8 @@ func Run(ctx context.Context, s *scenario.Scenario, f *fabric.Fabric, units []In
 		// A divergence comes before whatever the fabric made of it.
 		defer func() {
 			result, verdict := r.close()
-			results = append([]InLoopResult{{u.Place.String(), u.On, free, result.Cycles, result.Bits}}, results...)
+			ran := InLoopResult{u.Place.String(), u.On, free, result.Cycles, result.Bits, result.Warnings}
+			results = slices.Insert(results, 0, ran)
 			if verdict == nil && err == nil {
 				verdict = result.CheckWork()
 			}

@@ -1,5 +1,7 @@
 package hwmodel
 
+import "math"
+
 // Routing picks the output for a data packet that arrives at an input. It may use
 // the switch's Lookup, Load and Draw. Control packets always take the preferred port.
 type Routing func(s *Switch, in int, p *Packet) (out int)
@@ -14,6 +16,7 @@ var Routings = map[string]Routing{
 		return max(s.Draw(in, choices), port&^63) // an address without a route keeps its bad port
 	},
 	"adaptive": leastLoaded,
+	"lightest": anyLeastLoaded,
 	"valiant":  func(s *Switch, in int, p *Packet) int { return s.detour(in, p, false) },
 	"ugal":     func(s *Switch, in int, p *Packet) int { return s.detour(in, p, true) },
 
@@ -52,6 +55,23 @@ func (s *Switch) Draw(in int, ports uint64) int { return s.draws[in].draw(ports)
 func leastLoaded(s *Switch, _ int, p *Packet) int {
 	preferred, choices := s.Lookup(p.Destination)
 	return lightest(&s.loads.seen, preferred, choices)
+}
+
+// anyLeastLoaded draws among equals. Ties that go by the destination keep a flow to one path,
+// on which it may collide with another further on, where this switch's loads do not show it.
+func anyLeastLoaded(s *Switch, in int, p *Packet) int {
+	preferred, choices := s.Lookup(p.Destination)
+	least, equals := math.MaxInt, uint64(0)
+	for ; choices != 0; choices &= choices - 1 {
+		out := lowest(choices)
+		if s.Load(out) < least {
+			least, equals = s.Load(out), 0
+		}
+		if s.Load(out) == least {
+			equals |= bit(out)
+		}
+	}
+	return max(s.Draw(in, equals), preferred&^63) // an address without a route keeps its bad port
 }
 
 // detour sends a packet from the edge of the network to a random region first:

@@ -4,6 +4,7 @@
 //   minimal   the preferred port
 //   random    any of the rule's choices
 //   adaptive  the least loaded choice; ties go round from the preferred port
+//   lightest  any of the least loaded choices
 //   valiant   from the network's edge, by way of a random region
 //   ugal      the same, if the direct port has over twice the load of the other
 //   circuit   the port that circuit_router.sv gives
@@ -100,7 +101,7 @@ module router #(
       assign chosen = preferred;
     end else if (Routing == 72'("random")) begin : g_random
       assign chosen = head_i ? draw(choices, random[31:16]) : '0;
-    end else if (Routing == 72'("adaptive")) begin : g_adaptive
+    end else if (Routing == 72'("adaptive") || Routing == 72'("lightest")) begin : g_adaptive
       logic [Ports-1:0] lightest;
 
       always @* begin : weigh
@@ -115,11 +116,16 @@ module router #(
         end
       end
 
-      assign chosen = `ROUND_ROBIN(lightest, -preferred);
+      if (Routing == 72'("lightest")) begin : g_drawn
+        assign chosen = draw(lightest, random[31:16]);
+      end else begin : g_in_turn
+        assign chosen = `ROUND_ROBIN(lightest, -preferred);
+      end
     end else if (Routing == 72'("circuit")) begin : g_circuit
       assign chosen = |preferred ? Ports'(1) << circuit_i : '0;
     end else begin : g_unknown
-      initial $fatal(1, "%m: Routing must be minimal, random, adaptive, valiant, ugal or circuit");
+      initial $fatal(1, "%m: Routing must be %s",
+                     "minimal, random, adaptive, lightest, valiant, ugal or circuit");
     end
   end
 

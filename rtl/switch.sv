@@ -74,7 +74,9 @@ module switch #(
   localparam int LevelBits  = $clog2(Buffer + 1);
 
   // What no chosen feature needs shrinks to one bit, and synthesis removes it.
-  localparam int LoadBits = MarkQueue > 0 || Routing == 72'("adaptive") || Routing == 72'("ugal") ? $clog2((Ports + 1) * Lanes * Buffer + 1) : 1;
+  localparam bit Weighs   = Routing == 72'("adaptive") || Routing == 72'("lightest") ||
+                            Routing == 72'("ugal");
+  localparam int LoadBits = MarkQueue > 0 || Weighs ? $clog2((Ports + 1) * Lanes * Buffer + 1) : 1;
   localparam int WaitBits = Speculative != 0 && (EarlyDrop != 0 || Speedup > 1) ? $clog2(Buffer + OutputBuffer + 2) : 1;
 
   `CHECK_RANGE(Ports, 2, 64)

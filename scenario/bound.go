@@ -50,7 +50,7 @@ func (s *Scenario) LoadBound(group int) (bound Bound, ok bool) {
 
 // hasOnePath tells whether a routing that chooses among the tables' ports finds nothing to choose.
 func (s *Scenario) hasOnePath() bool {
-	return s.Network.Routing == "adaptive" && s.config.Network.Ordered
+	return (s.Network.Routing == "adaptive" || s.Network.Routing == "lightest") && s.config.Network.Ordered
 }
 
 // demand is where a group's traffic goes, if each source sends at a rate of 1.

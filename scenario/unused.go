@@ -26,7 +26,7 @@ func (n need) covers(key string) bool {
 // needs lists those of the keys outside the traffic's tables.
 func (s *Scenario) needs() []need {
 	topology := func(names ...string) bool { return slices.Contains(names, s.Network.Topology) }
-	withoutThreshold := []string{"minimal", "random", "adaptive", "valiant", "circuit"}
+	withoutThreshold := []string{"minimal", "random", "adaptive", "lightest", "valiant", "circuit"}
 	nic := &s.NIC
 	return []need{
 		{"stimulus switch.rules switch.tag_bits", false, "gen or verify"},

@@ -72,7 +72,7 @@ func logMessages(to io.Writer, s *scenario.Scenario, ledger *fabric.Ledger) (flu
 	}
 	ledger.OnMessage = func(d fabric.Delivery) {
 		_ = w.Write([]string{
-			names[d.Group], number(d.Created), number(d.Source), number(d.Destination), number(d.Flits),
+			names[d.Group], number(d.Created), s.NodeLabel(d.Source), s.NodeLabel(d.Destination), number(d.Flits),
 			number(d.Delivered), number(d.Delivered - d.Created),
 		})
 	}

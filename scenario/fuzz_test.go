@@ -77,7 +77,7 @@ func FuzzScenario(f *testing.F) {
 
 // fuzzTable reads each input as the file of a scenario. What is accepted must give the same
 // fabric when it is read again from the rows that plain makes of it.
-func fuzzTable(f *testing.F, text string, plain func(*testing.T, *Scenario, string) string) {
+func fuzzTable(f *testing.F, text string, plain func(*testing.T, *Scenario) string) {
 	folder := f.TempDir()
 	f.Fuzz(func(t *testing.T, data string) {
 		path := filepath.Join(folder, "data.csv")
@@ -88,7 +88,7 @@ func fuzzTable(f *testing.F, text string, plain func(*testing.T, *Scenario, stri
 		}
 		if s, err := parse(data); !inputtest.Refused(t, err) {
 			checkItRuns(t, s)
-			rows := plain(t, s, path)
+			rows := plain(t, s)
 			if again, err := parse(rows); err != nil || !reflect.DeepEqual(again.Fabric(), s.Fabric()) {
 				t.Fatalf("written out, it is another file: %v\n%s", err, rows)
 			}
@@ -101,7 +101,7 @@ func FuzzTrace(f *testing.F) {
 	f.Add("\ufeffTitle\r\n\r\n\"Flits\"; Note;CYCLE ;Source;Destination;phase\r\n64;\"a;b\";1e3;1;3;2\r\n;;;;\r\n# so\r\n8.0;;0; 1 ;2;0\r\n")
 	f.Add("# time_us src dst bytes\n1.5e0 1  2 100\n")
 	f.Add("cycle\tsource\tdestination\tflits\r5\t0\t15\t1\r")
-	fuzzTable(f, traceScenario, func(t *testing.T, s *Scenario, _ string) string {
+	fuzzTable(f, traceScenario, func(t *testing.T, s *Scenario) string {
 		g, rows := s.Fabric().Groups[0], "cycle,source,destination,flits,phase\n"
 		for place, messages := range g.Trace {
 			if slices.ContainsFunc(messages, func(m traffic.Message) bool {
@@ -125,7 +125,8 @@ func FuzzTopology(f *testing.F) {
 	f.Add(string(ring))
 	f.Add("Links\r\nTo;From\r\ns0;n0\r\nNode 1;S1\r\ns0;s1\r\ns1;s2\r\ns2;s0\r\ns0;s1\r\n")
 	f.Add("from,to\nh0,leaf0\nh1,Leaf1\nleaf0,s0\ns0,leaf1\n")
-	fuzzTable(f, topologyScenario, func(t *testing.T, s *Scenario, path string) string {
+	f.Add("src,dst,delay,rate\ngpu1,a,1us,100G\nalice,b,,100Gbps\na,b,5,400G\n")
+	fuzzTable(f, "clock_mhz = 500\nswitch.width = 64\n"+topologyScenario, func(t *testing.T, s *Scenario) string {
 		network, rows := s.Fabric().Network, "from,to,latency\n"
 		for at, sw := range network.Switches {
 			for port, peer := range sw.Peers {
@@ -134,9 +135,10 @@ func FuzzTopology(f *testing.F) {
 				}
 			}
 		}
-		edges, _, _ := readEdges(path, 1)
-		for _, e := range edges {
-			rows += fmt.Sprintf("%s:%d,switch:%d,%d\n", map[bool]string{true: "nic", false: "switch"}[e.FromNode], e.From, e.To, e.Latency)
+		for _, l := range s.links.links {
+			latency, _ := s.latencyOf(&l)
+			count, _ := s.links.parallelLinks(&l)
+			rows += strings.Repeat(fmt.Sprintf("%s,%s,%d\n", l.from.name, l.to.name, latency), count)
 		}
 		return rows
 	})
@@ -155,7 +157,7 @@ func FuzzNodes(f *testing.F) {
 		if len(sorted) != len(nodes) || sorted[0] < 0 || sorted[len(sorted)-1] >= maxNodes {
 			t.Fatalf("want distinct nodes, not %v", nodes)
 		}
-		written, _ := nodes.MarshalText()
+		written, _ := nodes.ranges().MarshalText()
 		if again, err := parseNodes(string(written)); err != nil || !slices.Equal(again, nodes) {
 			t.Fatalf("written as %s, they are others: %v", written, err)
 		}

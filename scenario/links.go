@@ -5,155 +5,254 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
-	"strings"
 
-	"hwsim/hwmodel/topology"
 	"hwsim/internal/table"
+	"hwsim/internal/textfile"
 )
 
-const maxLinks = 1 << 18
+// Limits on a topology file.
+const (
+	maxLinks   = 1 << 18
+	maxLatency = 10_000
+)
 
 // The columns of a topology.
 var (
-	linkColumns   = []table.Column{{"from", "source", "src"}, {"to", "target", "destination", "dst"}}
-	latencyColumn = []table.Column{{"latency", "latency_cycles"}}
+	linkEnds = []table.Column{
+		{Names: []string{"from", "source", "src"}},
+		{Names: []string{"to", "target", "destination", "dst", "dest"}},
+	}
+	linkProperties = []table.Column{
+		{
+			Names:  []string{"latency", "delay", "lat", "link_latency", "link_delay", "propagation_delay", "prop_delay"},
+			IsUnit: times().isUnit, Guarded: true,
+		},
+		{
+			Names: []string{
+				"rate", "bandwidth", "bw", "speed", "capacity", "data_rate", "bit_rate",
+				"link_rate", "link_bandwidth", "link_speed", "link_capacity", "gbps", "mbps",
+			},
+			IsUnit: rates().isUnit,
+		},
+	}
 )
 
-// switchName matches what a file may call a switch in place of its number.
-var switchName = regexp.MustCompile(`^\pL[\pL\pN _./-]*$`)
+// nodeName matches the names that only a node may have.
+var nodeName = regexp.MustCompile(`^(?i)(node|host|server|gpu|nic)`)
 
-// maxName bounds its characters. In the pattern, that would slow every start of the program.
-const maxName = 40
+// linkFile is a topology as a file gives it.
+type linkFile struct {
+	path            string
+	links           []fileLink
+	nodes, switches roster
+	slowest         float64 // of the links' rates, or 0 if they have none
+	relative        bool    // the rates have no unit
 
-// linkList gathers a topology's rows. Until all are read, the switch names[i] has the index ^i.
-type linkList struct {
-	edges           []topology.Edge
-	nodes, switches map[int]bool // the numbers that have a link
-	names           []string
-	named           map[string]int // by the name in lower case
+	units []*unit // in the order of their first mention
+	byKey map[string]*unit
+	spelt map[string]*unit // by each spelling so far, which is quicker
 }
 
-// readLinks builds the network of a file with a row for each link.
-func (s *Scenario) readLinks(path string, options topology.Options) (*topology.Network, error) {
-	edges, names, err := readEdges(path, options.LinkLatency)
+// fileLink is a row.
+type fileLink struct {
+	from, to *unit
+	line     int
+	delay    float64 // in cycles, or 0 if the row has none
+	timed    bool    // in nanoseconds instead
+	rate     float64 // in Gb/s, or 0 if the row has none
+}
+
+// unit is what a name in the file stands for.
+type unit struct {
+	name     string // as it is first spelt
+	isNode   bool
+	declared bool // the name says whether it is
+	links    int
+	index    int // in its roster
+}
+
+// readLinks reads the topology file, if there is one, and takes the links' rate from it.
+func (s *Scenario) readLinks() *keyError {
+	if s.Network.Topology != "file" || s.Network.File == "" {
+		return nil
+	}
+	path := textfile.Resolve(s.folder, s.Network.File)
+	f := &linkFile{path: path, byKey: map[string]*unit{}, spelt: map[string]*unit{}}
+	times, rates := times(), rates()
+	err := s.readTable(f.path, linkEnds, linkProperties, func(row []table.Cell) error {
+		link := fileLink{line: row[0].Line}
+		err := cmp.Or(f.readEnds(&link, row[0].Text, row[1].Text), link.readDelay(row[2], times), f.readRate(&link, row[3], rates))
+		f.links = append(f.links, link)
+		return err
+	})
+	if err == nil {
+		err = s.identifyUnits(f)
+	}
+	if err == nil {
+		err = s.settleRates(f)
+	}
 	if err != nil {
-		return nil, err
+		return blameFile("network.file", err)
 	}
-	s.switchNames = names
-	network, err := topology.Graph(edges, options)
-	if lost, ok := errors.AsType[topology.SplitError](err); ok {
-		err = fmt.Errorf("%s: no path joins %s and %s", path, s.Name(topology.Peer{}), s.Name(topology.Peer{Index: int(lost)}))
-	}
-	return network, err
+	s.links = f
+	return nil
 }
 
-func readEdges(path string, latency int) (edges []topology.Edge, switchNames []string, err error) {
-	l := &linkList{nodes: map[int]bool{}, switches: map[int]bool{}, named: map[string]int{}}
-	if err = table.Read(path, linkColumns, latencyColumn, func(row []table.Cell) error { return l.add(row, latency) }); err != nil {
-		return nil, nil, err
-	} else if err = cmp.Or(l.checkNames(), checkNumbers("nic", l.nodes, 1), checkNumbers("switch", l.switches, 0), checkDirections(l.edges)); err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", path, err)
+func (f *linkFile) readEnds(link *fileLink, from, to string) error {
+	var errFrom, errTo error
+	link.from, errFrom = f.mention(from)
+	link.to, errTo = f.mention(to)
+	switch {
+	case errFrom != nil || errTo != nil:
+		return cmp.Or(errFrom, errTo)
+	case link.from == link.to:
+		return fmt.Errorf("%s cannot be linked to %s", from, to)
+	case len(f.links) == maxLinks:
+		return fmt.Errorf("the file is past the limit of %d links", maxLinks)
 	}
-	switchNames = l.number()
-	return l.edges, switchNames, nil
+	return nil
 }
 
-func (l *linkList) add(row []table.Cell, latency int) error {
-	from, errFrom := l.end(row[0].Text)
-	to, errTo := l.end(row[1].Text)
-	cycles, err := int64(latency), cmp.Or(errFrom, errTo)
-	if row[2].Text != "" && err == nil {
-		cycles, err = row[2].Whole(1, 10000)
+// mention counts one end of a link.
+func (f *linkFile) mention(name string) (*unit, error) {
+	u := f.spelt[name]
+	if u == nil {
+		if len([]rune(name)) > maxName || !unitName.MatchString(name) {
+			return nil, fmt.Errorf("%.40q names no unit; write nic:NUMBER, switch:NUMBER, or a name, such as leaf0", name)
+		}
+		u = f.unitNamed(name)
+		f.spelt[name] = u
 	}
-	if to.IsNode {
-		from, to = to, from
+	u.links++
+	if u.isNode && u.links > 1 {
+		const twice = "%s has a link already, and by its name it is a node, which has only one; one row stands for both directions"
+		return nil, fmt.Errorf(twice, name)
+	}
+	return u, nil
+}
+
+func (f *linkFile) unitNamed(name string) *unit {
+	key := keyOf(name)
+	if f.byKey[key] == nil {
+		place, numbered := parsePlace(name)
+		isNode := place.IsNode || nodeName.MatchString(name)
+		f.byKey[key] = &unit{name: name, isNode: isNode, declared: numbered || isNode}
+		f.units = append(f.units, f.byKey[key])
+	}
+	return f.byKey[key]
+}
+
+// readDelay takes a number without a unit for cycles.
+func (l *fileLink) readDelay(c table.Cell, times *measures) (err error) {
+	if c.Text == "" {
+		return nil
+	}
+	number, unit := c.Split()
+	if unit == "" || times.isCount(unit) {
+		cycles, err := number.Whole(1, maxLatency)
+		l.delay = float64(cycles)
+		return err
+	}
+	l.timed = true
+	l.delay, err = times.value(number, unit)
+	return err
+}
+
+func (f *linkFile) readRate(link *fileLink, c table.Cell, rates *measures) (err error) {
+	if c.Text == "" {
+		return nil
+	}
+	number, unit := c.Split()
+	if unit == "" && rates.isUnit(c.Column) {
+		unit = c.Column
+	}
+	if f.slowest > 0 && f.relative != (unit == "") {
+		return fmt.Errorf("%s is %.40q; give a unit in every row, or in the header", c.Column, c.Text)
+	}
+	f.relative = unit == ""
+	if f.relative {
+		link.rate, err = number.Number(0, 1e18)
+	} else {
+		link.rate, err = rates.value(number, unit)
 	}
 	switch {
 	case err != nil:
 		return err
-	case to.IsNode || from == to:
-		return fmt.Errorf("%.40s cannot be linked to %.40s", row[0].Text, row[1].Text)
-	case from.IsNode && l.nodes[from.Index]:
-		return fmt.Errorf("%s has a link already; one row stands for both directions", from)
-	case len(l.edges) == maxLinks:
-		return fmt.Errorf("the file is past the limit of %d links", maxLinks)
-	case from.IsNode:
-		l.nodes[from.Index] = true
+	case link.rate == 0:
+		return fmt.Errorf("%s is 0; leave out the row of a link that is down", c.Column)
+	case !f.relative && (link.rate < minRate || link.rate > maxRate):
+		return fmt.Errorf("%s is %.40q, want %v to %v", c.Column, c.Text, Rate(minRate), Rate(maxRate))
 	}
-	l.edges = append(l.edges, topology.Edge{From: from.Index, FromNode: from.IsNode, To: to.Index, Latency: int(cycles)})
+	f.slowest = min(link.rate, cmp.Or(f.slowest, link.rate))
 	return nil
 }
 
-// end reads one end of a link.
-func (l *linkList) end(text string) (topology.Peer, error) {
-	if place, ok := parsePlace(text); ok {
-		if !place.IsNode {
-			l.switches[place.Index] = true
+// identifyUnits tells nodes from switches, and numbers both. It turns each link to lead to a switch.
+func (s *Scenario) identifyUnits(f *linkFile) error {
+	var nodes, switches, inferred []string
+	for _, u := range f.units {
+		if !u.declared && u.links == 1 {
+			u.isNode, inferred = true, append(inferred, u.name)
 		}
-		return place, nil
-	} else if len([]rune(text)) > maxName || !switchName.MatchString(text) {
-		return place, fmt.Errorf("%.40q names no unit; write nic:NUMBER, switch:NUMBER, or a switch's name, such as leaf0", text)
+		if u.isNode {
+			nodes = append(nodes, u.name)
+		} else {
+			switches = append(switches, u.name)
+		}
 	}
-	key := strings.ToLower(text)
-	if _, known := l.named[key]; !known {
-		l.named[key], l.names = len(l.names), append(l.names, text)
+	for i := range f.links {
+		l := &f.links[i]
+		if l.from.isNode && l.to.isNode {
+			return f.blame(l, "%s cannot be linked to %s, since both are nodes; a name with one link is a node", l.from.name, l.to.name)
+		} else if l.to.isNode {
+			l.from, l.to = l.to, l.from
+		}
 	}
-	return topology.Peer{Index: ^l.named[key]}, nil
-}
+	if err := f.checkDirections(); err != nil {
+		return fmt.Errorf("%s: %w", f.path, err)
+	} else if nodes == nil {
+		return fmt.Errorf("%s has no nodes; give each a row, such as host0,leaf0", f.path)
+	}
+	f.nodes, f.switches = newNodeRoster(nodes), newSwitchRoster(switches)
+	for _, r := range []*roster{&f.nodes, &f.switches} {
+		for key, index := range r.byKey {
+			f.byKey[key].index = index
+		}
+	}
 
-// checkNames refuses a name with one link. No packet could cross such a switch, so it is a node, or misspelt.
-func (l *linkList) checkNames() error {
-	links := make([]int, len(l.names))
-	for _, e := range l.edges {
-		for _, end := range [...]int{e.From, e.To} {
-			if end < 0 {
-				links[^end]++
-			}
-		}
+	if inferred != nil {
+		s.notef("%s: names with one link are nodes: %s", f.path, few(inferred))
 	}
-	if i := slices.Index(links, 1); i >= 0 {
-		return fmt.Errorf("%q has only one link, so it is no switch; check its spelling or, if it is a node, write nic:NUMBER", l.names[i])
-	}
-	return nil
-}
-
-// number puts the named switches after the numbered ones, and returns the names of all, which are empty for the latter.
-func (l *linkList) number() (names []string) {
-	for i := range l.edges {
-		for _, end := range [...]*int{&l.edges[i].From, &l.edges[i].To} {
-			if *end < 0 {
-				*end = len(l.switches) + ^*end
-			}
-		}
-	}
-	return slices.Concat(make([]string, len(l.switches)), l.names)
-}
-
-func checkNumbers(kind string, linked map[int]bool, fewest int) error {
-	for number := range max(len(linked), fewest) {
-		if !linked[number] {
-			return fmt.Errorf("%s:%d has no link; number them from 0, without gaps", kind, number)
-		}
+	if last := f.nodes.count - 1; f.nodes.numbers == nil {
+		const byName = "%s: the nodes are numbered in the order of their names, from 0 for %s to %d for %s"
+		s.notef(byName, f.path, f.nodes.names[0], last, f.nodes.names[last])
+	} else if f.nodes.number(last)-f.nodes.number(0) > last {
+		s.notef("%s: the nodes' numbers have gaps: they are %s", f.path, f.nodes.numbering())
 	}
 	return nil
 }
 
 // checkDirections refuses a list of directed edges, which would silently double the network.
-func checkDirections(edges []topology.Edge) error {
-	listed := map[[2]int]int{}
-	for _, e := range edges {
-		if !e.FromNode {
-			listed[[2]int{e.From, e.To}]++
+func (f *linkFile) checkDirections() error {
+	listed := map[[2]*unit]int{}
+	for _, l := range f.links {
+		if !l.from.isNode {
+			listed[[2]*unit{l.from, l.to}]++
 		}
 	}
 	for ends, count := range listed {
-		if listed[[2]int{ends[1], ends[0]}] != count {
+		if listed[[2]*unit{ends[1], ends[0]}] != count {
 			return nil
 		}
 	}
 	if len(listed) == 0 {
 		return nil
 	}
-	return errors.New("every link between switches is listed both ways, but one row stands for both directions; keep one of each pair or, for two links, write both rows alike")
+	return errors.New("every link between switches is listed both ways, but one row stands for both directions; " +
+		"keep one of each pair or, for two links, write both rows alike")
+}
+
+// blame makes an error that names a link's row.
+func (f *linkFile) blame(l *fileLink, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %s", f.path, l.line, fmt.Sprintf(format, args...))
 }

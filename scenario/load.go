@@ -60,9 +60,13 @@ func Parse(name, text string, overrides ...string) (*Scenario, error) {
 	}
 	in := input{file: file, overrides: overrides, overridden: map[string]string{}}
 	// Text with a unit needs the clock and the width, so a first reading finds those.
+	// A topology file may set them.
 	clocked, err := in.read(nil)
 	if err != nil {
 		return nil, err
+	}
+	if bad := clocked.readLinks(); bad != nil {
+		return nil, in.locate(clocked, bad)
 	}
 	if bad := clocked.setClock(); bad != nil {
 		return nil, in.locate(clocked, bad)
@@ -72,6 +76,7 @@ func Parse(name, text string, overrides ...string) (*Scenario, error) {
 		return nil, err
 	}
 	s.Network.LinkRate, s.ClockMHz, s.Switch.Width = clocked.Network.LinkRate, clocked.ClockMHz, clocked.Switch.Width
+	s.links, s.notes = clocked.links, clocked.notes
 	bad := checkShape(s.Given)
 	if bad == nil {
 		bad = s.build()

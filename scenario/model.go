@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"fmt"
 	"math/bits"
 	"slices"
 
@@ -78,7 +77,7 @@ func (s *Scenario) resolveTap() *keyError {
 		if !s.config.Shaped() {
 			return blame("unit", "a NIC has a shaper only with nic.profile, nic.isolation or nic.rates")
 		}
-		s.Tap = fmt.Sprint("nic:", s.config.Groups[0].Sources[0])
+		s.Tap = s.NodeName(s.config.Groups[0].Sources[0])
 	}
 	if s.Tap != "" {
 		place, err := s.Place(s.Tap)

@@ -11,6 +11,9 @@ import (
 
 func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
 	n := &s.Network
+	if n.Topology == "file" && n.Routing == "adaptive" {
+		n.Routing = "lightest" // which spreads ties too
+	}
 	options := topology.Options{Routing: n.Routing, LinkLatency: n.LinkLatency, GlobalLatency: n.GlobalLatency}
 	if n.Routing == hwmodel.CircuitRouting {
 		if options.Horizontal = n.Circuit.Horizontal; options.Horizontal == defaults().Network.Circuit.Horizontal { // the default shrinks to fit
@@ -34,7 +37,7 @@ func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
 		network, err = topology.FlatFly(n.K, n.Dims, n.P, options)
 	case "file":
 		key = "network.file"
-		network, err = s.readLinks(textfile.Resolve(s.folder, n.File), options)
+		network, err = s.buildGraph(options)
 	}
 	if _, ok := errors.AsType[topology.RoutingError](err); ok {
 		key = "network.routing"

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,9 +27,8 @@ func (n Nodes) Or(all int) []int {
 	return nodes
 }
 
-// MarshalText writes the list as ranges, such as "0-2,7".
-func (n Nodes) MarshalText() ([]byte, error) {
-	var ranges []string
+// ranges writes the list in few parts, such as 0-2 and 7.
+func (n Nodes) ranges() (ranges NodeList) {
 	for i := 0; i < len(n); i++ {
 		first := n[i]
 		for i+1 < len(n) && n[i+1] == n[i]+1 {
@@ -40,42 +40,66 @@ func (n Nodes) MarshalText() ([]byte, error) {
 		}
 		ranges = append(ranges, text)
 	}
-	return []byte(strings.Join(ranges, ",")), nil
+	return ranges
 }
 
-// UnmarshalTOML takes the value of a key.
-func (n *Nodes) UnmarshalTOML(value any) (err error) {
-	*n, err = parseNodes(value)
-	return err
-}
+// NodeList is the value of a key that lists nodes: ranges, and nodes by number or by name.
+// A part that begins with ! is left out of those before it. Empty means all.
+type NodeList []string
 
-// parseNodes reads a number, a text of ranges, or a list of either. A range that
-// begins with ! is left out of those before it.
-func parseNodes(value any) (Nodes, error) {
+// MarshalText joins the parts.
+func (l NodeList) MarshalText() ([]byte, error) { return []byte(strings.Join(l, ",")), nil }
+
+// UnmarshalTOML takes a number, a text of parts, or a list of either. Names wait for the network.
+func (l *NodeList) UnmarshalTOML(value any) error {
 	items, isList := value.([]any)
 	if !isList {
 		items = []any{value}
 	}
-	var nodes Nodes
-	seen := map[int]bool{}
+	*l = nil
 	for _, item := range items {
 		for part := range strings.FieldsFuncSeq(fmt.Sprint(item), func(r rune) bool { return r == ',' || r == ';' }) {
-			part, without := strings.CutPrefix(strings.TrimSpace(part), "!")
-			first, last, step, err := parseRange(part)
-			if err != nil {
-				return nil, err
+			*l = append(*l, strings.TrimSpace(part))
+		}
+	}
+	if slices.ContainsFunc(*l, isName) {
+		return nil
+	}
+	numbers, err := l.expand(&roster{kind: "node", count: maxNodes})
+	*l = numbers.ranges()
+	return err
+}
+
+func isName(part string) bool { return unitName.MatchString(strings.TrimPrefix(part, "!")) }
+
+// nodesOf returns the nodes of a list in the scenario's network.
+func (s *Scenario) nodesOf(l NodeList) (Nodes, error) {
+	if l == nil {
+		return Nodes{}.Or(s.Nodes()), nil
+	}
+	return l.expand(s.roster(true))
+}
+
+func (l NodeList) expand(all *roster) (Nodes, error) {
+	var nodes Nodes
+	seen := map[int]bool{}
+	for _, part := range l {
+		part, without := strings.CutPrefix(part, "!")
+		first, last, step, err := all.span(part)
+		if err != nil {
+			return nil, err
+		}
+		for node := first; node <= last; node += step {
+			switch listed, named := seen[node]; {
+			case without && !listed:
+				const unlisted = `node %d is left out, but is not in the list before that; write it as in "0-15,!3"`
+				return nil, fmt.Errorf(unlisted, all.number(node))
+			case !without && named:
+				return nil, fmt.Errorf("node %d is listed twice", all.number(node))
+			case !without:
+				nodes = append(nodes, node)
 			}
-			for node := first; node <= last; node += step {
-				switch listed, named := seen[node]; {
-				case without && !listed:
-					return nil, fmt.Errorf(`node %d is left out, but is not in the list before that; write it as in "0-15,!3"`, node)
-				case !without && named:
-					return nil, fmt.Errorf("node %d is listed twice", node)
-				case !without:
-					nodes = append(nodes, node)
-				}
-				seen[node] = !without
-			}
+			seen[node] = !without
 		}
 	}
 	nodes = slices.DeleteFunc(nodes, func(node int) bool { return !seen[node] })
@@ -83,6 +107,39 @@ func parseNodes(value any) (Nodes, error) {
 		return nil, errors.New("the list is empty; leave the key out to mean all nodes")
 	}
 	return nodes, nil
+}
+
+// span reads a part of a NodeList as places in the roster.
+func (r *roster) span(part string) (first, last, step int, err error) {
+	if isName(part) {
+		first, last, err = r.namedSpan(part)
+		return first, last, 1, err
+	}
+	first, last, step, err = parseRange(part)
+	if err != nil {
+		return 0, 0, 0, err
+	}
+	first, errFirst := r.numbered(first)
+	last, errLast := r.numbered(last)
+	return first, last, step, cmp.Or(errFirst, errLast)
+}
+
+// namedSpan reads NAME or FIRST-LAST. A name may have dashes of its own.
+func (r *roster) namedSpan(part string) (first, last int, err error) {
+	node, err := r.named(part)
+	for dash := 0; err != nil && dash < len(part); dash++ {
+		if part[dash] != '-' {
+			continue
+		}
+		first, errFirst := r.named(strings.TrimSpace(part[:dash]))
+		last, errLast := r.named(strings.TrimSpace(part[dash+1:]))
+		if errFirst == nil && errLast == nil && first > last {
+			return 0, 0, fmt.Errorf("the range %q runs backwards", part)
+		} else if errFirst == nil && errLast == nil {
+			return first, last, nil
+		}
+	}
+	return node, node, err
 }
 
 // parseRange reads NODE, FIRST-LAST or FIRST-LAST:STEP.

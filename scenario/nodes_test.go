@@ -5,6 +5,15 @@ import (
 	"testing"
 )
 
+// parseNodes reads a list as one of a network that has all numbers.
+func parseNodes(value any) (Nodes, error) {
+	var list NodeList
+	if err := list.UnmarshalTOML(value); err != nil {
+		return nil, err
+	}
+	return list.expand(&roster{kind: "node", count: maxNodes})
+}
+
 func TestNodesInStepsAndLeftOut(t *testing.T) {
 	if got, err := parseNodes([]any{"0-6, !0-6:3", "8-13:4", "!2"}); err != nil || !reflect.DeepEqual(got, Nodes{1, 4, 5, 8, 12}) {
 		t.Errorf("got %v, %v", got, err)

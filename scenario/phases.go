@@ -118,7 +118,7 @@ func (s *Scenario) assignPairs(groups []traffic.Group) *keyError {
 	for i := range groups {
 		for _, node := range groups[i].Sources {
 			if pairs[node] += groups[i].Pairs(); pairs[node] > room {
-				return blame("sources", "node %d has over %d queue pairs, which is the limit; each group takes one or more", node, room).Under("traffic", strconv.Itoa(i))
+				return blame("sources", "node %d has over %d queue pairs, which is the limit; each group takes one or more", s.NodeNumber(node), room).Under("traffic", strconv.Itoa(i))
 			} else if shares(&groups[i]) {
 				sharers[node]++
 			}

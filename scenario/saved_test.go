@@ -48,6 +48,10 @@ func TestTracesAsPeopleSaveThem(t *testing.T) {
 		"seconds.csv":     "#time_s,src,dst,flits\n0,nic:1,Host2,8\n2e-6,h1,n3,64\n",
 		"commas.csv":      "Time (µs);src;dst;flits\n0,000;1;2;8,0\n1,9999;1;3;64\n",
 		"millis.csv":      "time_ms;src;dst;flits\n0;1;2;8\n0,002;1;3;64\n",
+		"units.csv":       "time,src,dst,size\n0ns,1,2,64 B\n2us,1,3,0.5KiB\n",
+		"mixed.csv":       "cycle,src,dst,flits\n0,1,2,8 flits\n0.002 ms,1,3,512B\n",
+		"kibibytes.csv":   "Start [us],src,dst,sizeKiB\n0,1,2,0.0625\n2,1,3,0.5\n",
+		"trailing.csv":    "cycle,source,destination,flits\n0,1,2,8,\n1000,1,3,64,\n",
 		"micros.csv":      "time_us,source,dest,bytes\n0,1,2,64\n2.000,1,3,505\n",
 	} {
 		folder := filepath.Join(t.TempDir(), "étude [1]")
@@ -70,6 +74,9 @@ func TestTopologiesAsPeopleSaveThem(t *testing.T) {
 		"Links from Monday to Friday\n# from one to another\n\nLatency (cycles);Cable;TO;From\n;;NIC:0; Switch 0\n;;;\n;red;S1;n1\n20.0;;sw1;sw0\n",
 		"source target latency\nhost0 router0\nhost_1 router1\nrouter0 router1 20\n",
 		"from,to,latency\nh0,Leaf-A\nserver1,leaf-b\nleaf-a,LEAF-B,20\n",
+		"src,dst,delay\nh1,s1,1\nh2,s2,1ns\ns1,s2,0.02us\n",
+		"src,dst,Link delay (µs)\nann,a,\nbob,b,\na,b,0.02\n",
+		"from;to;delays;lat\ngpu0;s0;7;\ngpu1;s7;7;\ns0;s7;7;20 cycles\n",
 		"from,to,latency\nn1,édge\nn0,s0\nédge,s0,20\n",
 	} {
 		if s, err := parseWith(t, topologyScenario, data); err != nil || !reflect.DeepEqual(s.Fabric().Network.Switches[0].Peers, want) {
@@ -83,7 +90,7 @@ func TestSwitchesKeepTheirNames(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for number, name := range []string{"switch:0", "Leaf1", "leaf0"} {
+	for number, name := range []string{"s0", "Leaf1", "leaf0"} {
 		if place, err := s.Place(strings.ToUpper(name)); err != nil || place != (topology.Peer{Index: number}) || s.Name(place) != name {
 			t.Errorf("%s is %v, which is named %s: %v", name, place, s.Name(place), err)
 		}

@@ -32,11 +32,11 @@ type Scenario struct {
 	Stimulus Stimulus  `toml:"stimulus"`
 	Traffic  []Traffic `toml:"traffic" most:"256"`
 
-	folder      string   // that the files it names are relative to
-	switchNames []string // by number, as a topology file gives them
-	config      fabric.Config
-	given       map[string]bool
-	notes       []string
+	folder string    // that the files it names are relative to
+	links  *linkFile // the topology file, if there is one
+	config fabric.Config
+	given  map[string]bool
+	notes  []string
 }
 
 // Limits that the tags above state too.
@@ -169,8 +169,8 @@ type Traffic struct {
 	Pattern      string    `toml:"pattern" choices:"@patterns bursty trace all-to-all stencil"`
 	File         string    `toml:"file,omitempty" path:""`
 	Shift        int       `toml:"shift" range:"0 65535"`
-	Sources      Nodes     `toml:"sources,omitempty"`
-	Destinations Nodes     `toml:"destinations,omitempty"`
+	Sources      NodeList  `toml:"sources,omitempty"`
+	Destinations NodeList  `toml:"destinations,omitempty"`
 	Load         float64   `toml:"load" range:"0 1"`
 	Message      int       `toml:"message" range:"1 1e9" unit:"flits"`
 	Sizes        []int     `toml:"sizes,omitempty" range:"1 1e9" unit:"flits"`

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,10 +22,14 @@ type row struct {
 // The columns of a trace.
 var (
 	traceColumns = []table.Column{
-		{"cycle", "time_cycles", "time_ns", "time_us", "time_ms", "time_s"}, {"source", "src"}, {"destination", "dst", "dest"}, {"flits", "size_flits", "bytes", "size_bytes"},
+		{Names: []string{"cycle", "time", "start", "start_time", "timestamp"}, IsUnit: times().isUnit},
+		{Names: []string{"source", "src"}},
+		{Names: []string{"destination", "dst", "dest"}},
+		{Names: []string{"flits", "size_flits", "bytes", "size"}, IsUnit: sizes().isUnit},
 	}
-	phaseColumn = []table.Column{{"phase"}}
-	timeUnits   = map[string]float64{"time_ns": 1, "time_us": 1e3, "time_ms": 1e6, "time_s": 1e9}
+	phaseColumn = []table.Column{{Names: []string{"phase"}, Guarded: true}}
+	// impliedUnits gives those of the columns whose name is one.
+	impliedUnits = map[string]string{"cycle": "cycles", "flits": "flits", "size_flits": "flits", "bytes": "B"}
 )
 
 // Limits on a message of a trace.
@@ -34,22 +39,23 @@ const maxCycle, maxFlits = 2 * MaxCycles, 1e9
 // a source's messages of one cycle keep the file's.
 func (s *Scenario) readTrace(path string, start int64, g *traffic.Group) error {
 	bySource, largest, numbered := make([][]row, s.Nodes()), 0, false
-	err := table.Read(path, traceColumns, phaseColumn, func(cells []table.Cell) error {
+	times, sizes, nodes := times(), sizes(), s.roster(true)
+	err := s.readTable(path, traceColumns, phaseColumn, func(cells []table.Cell) error {
 		if largest == 0 {
 			numbered = cells[4].Text != ""
 		} else if !numbered && cells[4].Text != "" {
 			return errors.New("it has a phase, and the first row has none")
 		}
-		cycle, errCycle := s.cycleOf(cells[0])
-		source, errSource := s.nodeOf(cells[1])
-		destination, errDestination := s.nodeOf(cells[2])
-		flits, errFlits := s.flitsOf(cells[3])
+		cycle, errCycle := s.cycleOf(cells[0], times)
+		source, errSource := nodes.nodeOf(cells[1])
+		destination, errDestination := nodes.nodeOf(cells[2])
+		flits, errFlits := s.flitsOf(cells[3], sizes)
 		phase, err := int64(0), cmp.Or(errCycle, errSource, errDestination, errFlits)
 		if numbered && err == nil {
 			phase, err = cells[4].Whole(0, 1e9)
 		}
 		if err == nil {
-			m := traffic.Message{Created: start + cycle, Destination: int(destination), Flits: flits}
+			m := traffic.Message{Created: start + cycle, Destination: destination, Flits: flits}
 			bySource[source], largest = append(bySource[source], row{m, int32(phase)}), max(largest, flits)
 		}
 		return err
@@ -69,34 +75,71 @@ func (s *Scenario) readTrace(path string, start int64, g *traffic.Group) error {
 	return nil
 }
 
+// splitUnit is Cell.Split for a column in which a number must have a unit.
+func splitUnit(c table.Cell, example string) (number table.Cell, unit string, err error) {
+	number, unit = c.Split()
+	if unit == "" {
+		unit = impliedUnits[c.Column]
+	}
+	if unit == "" {
+		err = fmt.Errorf("%s is %.40q, which has no unit; give one there, or in the header, as in %s_%s",
+			c.Column, c.Text, c.Column, example)
+	}
+	return number, unit, err
+}
+
 // cycleOf reads a cycle, or a time at the scenario's clock.
-func (s *Scenario) cycleOf(c table.Cell) (int64, error) {
-	nanoseconds, isTime := timeUnits[c.Column]
-	if !isTime {
-		return c.Whole(0, maxCycle)
+func (s *Scenario) cycleOf(c table.Cell, times *measures) (int64, error) {
+	number, unit, err := splitUnit(c, "ns")
+	if err != nil {
+		return 0, err
+	} else if times.isCount(unit) {
+		return number.Whole(0, maxCycle)
 	}
-	time, err := c.Number(0, maxCycle*1000/s.ClockMHz/nanoseconds)
-	return s.cycles(time * nanoseconds), err
+	nanoseconds, err := times.value(number, unit)
+	if err == nil && nanoseconds*s.ClockMHz/1000 > maxCycle {
+		err = fmt.Errorf("%s is %.40s, which is past the limit of %.0f cycles", c.Column, c.Text, maxCycle)
+	}
+	return s.cycles(nanoseconds), err
 }
 
-// nodeOf reads a node's number, alone or as a topology has it.
-func (s *Scenario) nodeOf(c table.Cell) (int64, error) {
-	if c.Text >= "A" { // which spares plain numbers the slower reading
-		if place, _ := parsePlace(c.Text); place.IsNode {
-			c.Text = strconv.Itoa(place.Index)
-		}
-	}
-	return c.Whole(0, int64(s.Nodes()-1))
-}
-
-// flitsOf reads flits, or bytes at the scenario's width.
-func (s *Scenario) flitsOf(c table.Cell) (int, error) {
-	if strings.HasSuffix(c.Column, "bytes") {
-		bytes, err := c.Whole(1, maxFlits*int64(s.Switch.Width)/8)
+// flitsOf reads flits, or a size at the scenario's width.
+func (s *Scenario) flitsOf(c table.Cell, sizes *measures) (int, error) {
+	number, unit, err := splitUnit(c, "bytes")
+	mostBytes := maxFlits * int64(s.Switch.Width) / 8
+	switch {
+	case err != nil:
+		return 0, err
+	case sizes.isCount(unit):
+		flits, err := number.Whole(1, maxFlits)
+		return int(flits), err
+	case unit == "B" || strings.EqualFold(unit, "bytes"):
+		bytes, err := number.Whole(1, mostBytes)
 		return s.Flits(int(bytes)), err
 	}
-	flits, err := c.Whole(1, maxFlits)
-	return int(flits), err
+	bytes, err := sizes.value(number, unit)
+	if err == nil && (bytes < 1 || bytes > float64(mostBytes)) {
+		err = fmt.Errorf("%s is %.40s, want 1 to %d bytes", c.Column, c.Text, mostBytes)
+	}
+	return s.Flits(int(math.Round(bytes))), err
+}
+
+// nodeOf reads a node's number or name.
+func (r *roster) nodeOf(c table.Cell) (node int, err error) {
+	if c.Text >= "A" { // which spares plain numbers the slower reading
+		if node, listed := r.byKey[keyOf(c.Text)]; listed {
+			return node, nil
+		} else if place, _ := parsePlace(c.Text); place.IsNode {
+			c.Text = strconv.Itoa(place.Index)
+		} else if r.names != nil {
+			return 0, fmt.Errorf("%s is %.40q, which is no node of the topology", c.Column, c.Text)
+		}
+	}
+	number, err := c.Whole(int64(r.number(0)), int64(r.number(r.count-1)))
+	if err != nil {
+		return 0, err
+	}
+	return r.numbered(int(number))
 }
 
 // addSource puts one source's messages in a group, in order. The group has as many

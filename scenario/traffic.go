@@ -43,17 +43,12 @@ func (s *Scenario) buildGroups() ([]traffic.Group, *keyError) {
 }
 
 func (s *Scenario) checkGroup(i int) *keyError {
-	t, nodes := &s.Traffic[i], s.Nodes()
-	const missing = "there is no node %d: the nodes are 0 to %d"
+	t := &s.Traffic[i]
 	switch trace := t.Pattern == "trace"; {
 	case t.Name == "":
 		return blame("name", "it is empty")
 	case slices.ContainsFunc(s.Traffic[:i], func(other Traffic) bool { return other.Name == t.Name }):
 		return blame("name", "two groups have this name")
-	case slices.Max(t.Sources.Or(1)) >= nodes:
-		return blame("sources", missing, slices.Max(t.Sources), nodes-1)
-	case slices.Max(t.Destinations.Or(1)) >= nodes:
-		return blame("destinations", missing, slices.Max(t.Destinations), nodes-1)
 	case t.Burst > 0 && t.Burst < 1:
 		return blame("burst", "a burst has at least one message; 0 means no bursts")
 	case t.Outstanding > 0 && (t.Burst > 0 || t.Pattern == "bursty"):
@@ -107,8 +102,16 @@ func (s *Scenario) buildGroup(t *Traffic, g *traffic.Group) *keyError {
 		}
 		return nil
 	}
+	sources, err := s.nodesOf(t.Sources)
+	if err != nil {
+		return blame("sources", "%w", err)
+	}
+	destinations, err := s.nodesOf(t.Destinations)
+	if err != nil {
+		return blame("destinations", "%w", err)
+	}
 	*g = traffic.Group{
-		Pattern: t.Pattern, Sources: t.Sources.Or(s.Nodes()), Destinations: t.Destinations.Or(s.Nodes()), Shift: t.Shift,
+		Pattern: t.Pattern, Sources: sources, Destinations: destinations, Shift: t.Shift,
 		Load: t.Load, Burst: t.Burst, Outstanding: t.Outstanding, Start: t.Start, Stop: t.stop(), Halt: t.Halt, Sizes: t.Sizes, Weights: t.Weights,
 	}
 	if g.Sizes == nil {

@@ -6,14 +6,28 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"hwsim/internal/quantity"
 )
 
 // Cell is a value, without the spaces around it.
 type Cell struct {
 	Column string // of its names, the one that the file has
 	Text   string
+	Line   int
 
-	commaDecimal bool // the file has semicolons, so a point or a comma may mark decimals or thousands
+	unit         string // that the header gives
+	commaDecimal bool   // the file has semicolons, so a point or a comma may mark decimals or thousands
+}
+
+// Split returns a cell of the number alone, and its unit: the cell's own, as in "1us", or else
+// the column's, as in "Delay (ns)". It is empty if neither has one.
+func (c Cell) Split() (number Cell, unit string) {
+	if text, own := quantity.Split(c.Text); own != "" && strings.ContainsAny(text, "0123456789") {
+		c.Text = text
+		return c, own
+	}
+	return c, c.unit
 }
 
 // Whole reads a whole number, as a spreadsheet may write it.

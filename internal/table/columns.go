@@ -16,31 +16,31 @@ type wanted struct {
 	missing []Column
 }
 
-var withoutMarks = strings.NewReplacer("(", "", ")", "", "[", "", "]", "", "#", "", "µ", "u", "μ", "u")
+var withoutMarks = strings.NewReplacer("(", " ", ")", "", "[", " ", "]", "", "#", "", "µ", "u", "μ", "u")
 
 func (w *wanted) match(h *header, doubtful bool) error {
-	var names []string
-	for _, name := range h.spelled {
-		names = append(names, suggest.Plain(withoutMarks.Replace(name))) // so "Time (ns)" is time_ns
+	var headings []string
+	for _, spelled := range h.spelled {
+		headings = append(headings, withoutMarks.Replace(spelled))
 	}
+	columns := slices.Concat(w.required, w.optional)
 	var picks []pick
 	var missing []Column
-	for i, column := range slices.Concat(w.required, w.optional) {
-		p := pick{column[0], -1}
-		if alias := slices.IndexFunc(column, func(name string) bool { return slices.Contains(names, suggest.Plain(name)) }); alias >= 0 {
-			p = pick{column[alias], slices.Index(names, suggest.Plain(column[alias]))}
-		} else if i < len(w.required) {
+	for i, column := range columns {
+		p := column.find(headings)
+		p.required = i < len(w.required)
+		if p.required && p.place < 0 {
 			missing = append(missing, column)
 		}
 		picks = append(picks, p)
 	}
-	others := slices.Clone(names)
-	for _, p := range picks {
-		if p.place >= 0 {
-			others[p.place] = ""
+	var others []other
+	for place := range headings {
+		if !slices.ContainsFunc(picks, func(p pick) bool { return p.place == place }) {
+			others = append(others, other{place: place})
 		}
 	}
-	if doubtful && slices.ContainsFunc(others, filled) {
+	if doubtful && slices.ContainsFunc(others, func(o other) bool { return filled(headings[o.place]) }) {
 		return nil
 	} else if missing != nil {
 		if len(missing) < len(w.required) && (w.missing == nil || len(missing) < len(w.missing)) {
@@ -48,26 +48,69 @@ func (w *wanted) match(h *header, doubtful bool) error {
 		}
 		return nil
 	}
-	for _, p := range picks {
-		for i, other := range others {
-			if other == suggest.Plain(p.name) {
+	for i, p := range picks {
+		for _, o := range others {
+			name := suggest.Plain(headings[o.place])
+			alike := strings.Contains(name, p.name) || suggest.Distance(name, p.name) <= 1
+			if p.place >= 0 && name == suggest.Plain(headings[p.place]) {
 				return fmt.Errorf("two columns are named %s", p.name)
-			} else if p.place < 0 && (strings.Contains(other, p.name) || suggest.Distance(other, p.name) <= 1) {
-				return fmt.Errorf("the column %.40q would not be read; name it %s, or else something less like that", h.spelled[i], p.name)
+			} else if p.place < 0 && columns[i].Guarded && alike {
+				const advice = "the column %.40q would not be read; name it %s, or else something less like that"
+				return fmt.Errorf(advice, h.spelled[o.place], p.name)
 			}
 		}
 	}
-	h.picks = picks
+	h.picks, h.others = picks, others
 	return nil
+}
+
+// find looks for the column's names in order. Of headings with the same, it takes one that has a unit.
+func (c Column) find(headings []string) pick {
+	found := pick{name: c.Names[0], place: -1}
+	for _, name := range c.Names {
+		for place, heading := range headings {
+			unit, named := c.cutName(heading, name)
+			if named && (found.place < 0 || found.unit == "" && unit != "") {
+				found = pick{name: name, place: place, unit: unit}
+			}
+		}
+		if found.place >= 0 {
+			break
+		}
+	}
+	if found.unit != "" {
+		found.name += "_" + found.unit
+	}
+	return found
+}
+
+// cutName tells whether a heading is a name, and returns any unit after it in the heading's own letter case.
+func (c Column) cutName(heading, name string) (unit string, named bool) {
+	if suggest.Same(heading, name) {
+		return "", true
+	} else if c.IsUnit == nil || !strings.HasPrefix(suggest.Plain(heading), suggest.Plain(name)) {
+		return "", false
+	}
+	for end := range heading {
+		if suggest.Same(heading[:end], name) {
+			rest := heading[end:]
+			unit = strings.Trim(rest, "_- \t\r\n")
+			const plural = 1 // the length of what follows the name in "delays"
+			return unit, len(rest) > plural && c.IsUnit(unit)
+		}
+	}
+	return "", false
 }
 
 func (w *wanted) lack() string {
 	spell := func(columns []Column) string {
 		var names []string
 		for _, c := range columns {
-			if names = append(names, c[0]); len(c) > 1 && w.missing != nil {
-				names[len(names)-1] += " (or " + strings.Join(c[1:], ", ") + ")"
+			name := c.Names[0]
+			if len(c.Names) > 1 && w.missing != nil {
+				name += " (or " + strings.Join(c.Names[1:], ", ") + ")"
 			}
+			names = append(names, name)
 		}
 		return strings.Join(names, ", ")
 	}
@@ -101,9 +144,9 @@ func (v *vocabulary) match(h *header, doubtful bool) error {
 		case named[name]:
 			return fmt.Errorf("two columns are named %s", name)
 		case name != "":
-			h.picks, named[name] = append(h.picks, pick{name, place}), true
+			h.picks, named[name] = append(h.picks, pick{name: name, place: place}), true
 		case !filled(spelled):
-			h.unread = append(h.unread, place)
+			h.unnamed = append(h.unnamed, place)
 		case !slices.Contains(v.remarks, suggest.Plain(spelled)):
 			_, err := suggest.Find("column", strings.TrimSpace(spelled), slices.Concat(v.known, v.remarks))
 			return err

@@ -18,13 +18,22 @@ type header struct {
 	separator rune
 	spelled   []string
 	picks     []pick
-	unread    []int // columns that have no name, and so must be empty
+	others    []other
+	unnamed   []int // columns that must be empty
 }
 
 // pick is a column that is read.
 type pick struct {
-	name  string
-	place int // -1 if the file lacks it
+	name     string
+	place    int // -1 if the file lacks it
+	unit     string
+	required bool
+}
+
+// other is a column that is not.
+type other struct {
+	place int
+	used  bool // some row has a value in it
 }
 
 // matcher recognises a header.
@@ -90,19 +99,29 @@ func (h *header) fits(cells []string) bool {
 }
 
 // pick fills a row from a record.
-func (h *header) pick(row []Cell, record []string) error {
-	if len(record) > len(h.spelled) && slices.ContainsFunc(record[len(h.spelled):], filled) {
-		return fmt.Errorf("the row has %d values, and the header names %d", len(record), len(h.spelled))
-	}
-	for _, place := range h.unread {
-		if place < len(record) && filled(record[place]) {
-			return fmt.Errorf("%.40q is in column %d, which has no name", record[place], place+1)
-		}
-	}
+func (h *header) pick(row []Cell, record []string, line int) {
 	for i, p := range h.picks {
-		if row[i] = (Cell{Column: p.name, commaDecimal: h.separator == ';'}); 0 <= p.place && p.place < len(record) {
+		row[i] = Cell{Column: p.name, Line: line, unit: p.unit, commaDecimal: h.separator == ';'}
+		if 0 <= p.place && p.place < len(record) {
 			row[i].Text = strings.TrimSpace(record[p.place])
 		}
 	}
-	return nil
+	for i := range h.others {
+		other := &h.others[i]
+		other.used = other.used || other.place < len(record) && filled(record[other.place])
+	}
+}
+
+// passedOver names the columns that hold something and are not read.
+func (h *header) passedOver() (names []string) {
+	for _, other := range h.others {
+		name := strings.TrimSpace(h.spelled[other.place])
+		switch {
+		case other.used && name == "":
+			names = append(names, fmt.Sprintf("column %d (no name)", other.place+1))
+		case other.used:
+			names = append(names, fmt.Sprintf("%.40q", name))
+		}
+	}
+	return names
 }

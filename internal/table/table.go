@@ -11,49 +11,58 @@ import (
 	"strings"
 )
 
-// Column lists the names that one may have, the most preferred first.
-type Column []string
+// Column is one that a file may have.
+type Column struct {
+	Names []string // the most preferred first
+	// IsUnit tells what may follow a name, as in "Delay (ns)" or "delay_ns". Nothing may if it is nil.
+	IsUnit func(unit string) bool
+	// Guarded refuses a file that lacks the column, and has one whose name is much like its first.
+	Guarded bool
+}
 
 // Read calls visit for each row that is not empty, with a cell for each column that was asked
 // for, in that order. The header is the first line that names all that are required.
-// An optional column that is missing gives empty cells.
-func Read(path string, required, optional []Column, visit func(row []Cell) error) error {
-	return read(path, &wanted{required: required, optional: optional}, visit)
+// An optional column that is missing gives empty cells. It returns the other columns that hold something.
+func Read(path string, required, optional []Column, visit func(row []Cell) error) (unread []string, err error) {
+	h, err := read(path, &wanted{required: required, optional: optional}, visit)
+	return h.passedOver(), err
 }
 
 // ReadKnown is Read for a file that may have any of the known columns, and remarks, but no
 // others. The header is the first line that names a known one. A row has a cell for each that it names.
 func ReadKnown(path string, known, remarks []string, visit func(row []Cell) error) error {
-	return read(path, newVocabulary(known, remarks), visit)
+	_, err := read(path, newVocabulary(known, remarks), visit)
+	return err
 }
 
-func read(path string, columns matcher, visit func(row []Cell) error) error {
+func read(path string, columns matcher, visit func(row []Cell) error) (header, error) {
 	text, err := open(path)
 	if err != nil {
-		return err
+		return header{}, err
 	}
 	defer text.Close()
 	h, err := findHeader(text, columns)
 	if err != nil {
-		return fmt.Errorf("%s:%d: %w", path, h.line, err)
+		return h, fmt.Errorf("%s:%d: %w", path, h.line, err)
 	} else if h.picks == nil {
-		return fmt.Errorf("%s: %s", path, columns.lack())
+		return h, fmt.Errorf("%s: %s", path, columns.lack())
 	}
 	rows := &rows{header: h, text: text, records: newCSV(text.Reader, h.separator), above: h.line}
 	row := make([]Cell, len(h.picks))
 	for {
 		record, line, err := rows.next()
 		if err == io.EOF {
-			return nil
+			return h, nil
 		}
 		if err == nil {
-			err = h.pick(row, record)
+			err = h.check(record)
 		}
 		if err == nil {
+			h.pick(row, record, line)
 			err = visit(row)
 		}
 		if err != nil {
-			return fmt.Errorf("%s:%d: %w", path, line, err)
+			return h, fmt.Errorf("%s:%d: %w", path, line, err)
 		}
 	}
 }
@@ -87,7 +96,7 @@ func (r *rows) next() (record []string, line int, err error) {
 		start := r.records.InputOffset()
 		record, err = r.records.Read()
 		if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
-			line, err = syntax.StartLine, syntax.Err
+			line, err = syntax.StartLine, explain(syntax)
 		} else if err == nil {
 			line, _ = r.records.FieldPos(0)
 		}
@@ -98,6 +107,13 @@ func (r *rows) next() (record []string, line int, err error) {
 			return record, r.above + line, err
 		}
 	}
+}
+
+func explain(syntax *csv.ParseError) error {
+	if errors.Is(syntax.Err, csv.ErrQuote) && syntax.Line > syntax.StartLine {
+		return errOpenQuote
+	}
+	return syntax.Err
 }
 
 func filled(cell string) bool { return strings.TrimSpace(cell) != "" }

@@ -63,8 +63,10 @@ func (b batches) margin() float64 { return student(len(b)) * b.deviation() }
 func (b batches) halfWidth() float64 {
 	const mostCorrelation = 0.9
 	many, correlation := b.merged(manyBatches), 0.0
-	if squares, neighbours := many.scatter(); neighbours > 0 {
-		correlation = min(neighbours/squares, mostCorrelation)
+	if squares, neighbours := many.scatter(); squares > 0 {
+		correlation = neighbours / squares
+		correlation += (1 + 3*correlation) / float64(len(many)) // a short series shows less than it has
+		correlation = min(max(correlation, 0), mostCorrelation)
 	}
 	return max(b.merged(fewBatches).margin(), many.margin()*math.Sqrt((1+correlation)/(1-correlation)))
 }

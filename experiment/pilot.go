@@ -77,9 +77,9 @@ func (p *pilot) steer(f *fabric.Fabric) {
 	case p.findCycles:
 		f.Steer(p.look, p.nextLook())
 	case p.findWarmup:
-		p.measure(firstWarmup/2, firstWarmup/2)
 		p.step = p.tryWarmup
-		f.Steer(func(now int64) int64 { return p.step(now) }, p.nextLook())
+		f.Steer(func(now int64) int64 { return p.step(now) }, firstWarmup-f.Notice())
+		p.measure(firstWarmup/2, firstWarmup/2)
 	}
 }
 

@@ -96,7 +96,8 @@ func judge(config *fabric.Config, bounds []*Bound, f *fabric.Fabric, by standard
 func buffersFill(ledger *fabric.Ledger) bool {
 	const material = 0.05
 	var held batches
-	for _, flits := range ledger.Held {
+	_, counts := ledger.BatchesSoFar(0)
+	for _, flits := range counts {
 		held = append(held, batch{float64(flits), 1})
 	}
 	return held.drift() > material
@@ -115,10 +116,11 @@ func observe(config *fabric.Config, f *fabric.Fabric) (observations []*observati
 		if !finite(group) {
 			o.from, o.until = max(warmup, group.Start), min(end, group.Stop)
 		}
-		for at, b := range ledger.Batches {
+		windows, _ := f.Ledger.BatchesSoFar(i)
+		for at, b := range windows {
 			first := warmup + int64(at)*f.Ledger.BatchCycles
 			last := min(first+f.Ledger.BatchCycles, end)
-			if first >= o.from && last <= o.until {
+			if o.from <= first && first < last && last <= o.until {
 				o.accepted = append(o.accepted, batch{float64(b.Accepted), float64(last-first) * float64(len(group.Sources))})
 				o.latency = append(o.latency, batch{float64(b.Latency), float64(b.Messages)})
 			}

@@ -53,7 +53,7 @@ func checkOverload(t *testing.T, text string, count int) {
 }
 
 func checkStable(t *testing.T, text string, flits, count int) {
-	long := run(t, text, fmt.Sprintf("seed=1000 warmup=%d cycles=%d", 10_000*flits, 20_000*flits*count)).Traffic[0]
+	long := run(t, text, fmt.Sprintf("seed=1000 warmup=%d cycles=%d", 10_000*flits, 50_000*flits*count)).Traffic[0]
 	var saturated, steady, accepted, latency int
 	var cycles int64
 	for seed := range count {

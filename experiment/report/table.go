@@ -30,13 +30,10 @@ type Row []Cell
 func RowOf(r *experiment.Result, group int) Row {
 	row := Cells(r.Traffic[group])
 	row[0].Column = "traffic"
+	row = append(row, Cell{Column: "measured_from", Value: r.Warmup}, Cell{Column: "measured_cycles", Value: r.Cycles})
 	row = append(row, flatten("completion", reflect.ValueOf(r.Completion), false, true)...)
 	row = append(row, flatten("unfinished", reflect.ValueOf(r.Unfinished), !r.Unfinished, true)...)
-	return append(row,
-		Cell{Column: "measured_from", Value: r.Warmup},
-		Cell{Column: "measured_cycles", Value: r.Cycles},
-		Cell{Column: "digest", Value: r.Digest},
-	)
+	return append(row, Cell{Column: "digest", Value: r.Digest})
 }
 
 // Cells lays out a struct under its names in JSON, or those of its csv tags. It leaves lists out.

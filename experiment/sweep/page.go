@@ -66,6 +66,11 @@ func (r *Results) Write(folder string, origin report.Origin) error {
 	if len(r.Failures) > 0 {
 		page.Sections = append(page.Sections, figure.Section{Title: "Failures", Text: "These have no results, and are left out below.", Table: failures})
 	}
+	if doubts := r.doubts(); doubts != nil {
+		page.Sections = append(page.Sections, figure.Section{
+			Title: "Not steady", Text: "The figures of these points cannot be trusted yet.", Code: strings.Join(doubts, "\n"),
+		})
+	}
 	var panels []figure.Panel
 	for _, m := range r.metrics() {
 		panels = append(panels, r.draw(s.runs, r.Points, m)...)
@@ -120,7 +125,7 @@ func (r *Results) draw(g grid, summaries []Summary, m metric) []figure.Panel {
 		lines.Y.Max = 1
 	}
 	if slices.ContainsFunc(summaries, func(s Summary) bool { return s.Doubt != "" }) {
-		m.caption += " Some points are not steady; the table of points names them."
+		m.caption += " Some points are not steady, and are named above."
 	}
 	return report.Split(m.file, m.caption, lines)
 }

@@ -89,11 +89,7 @@ func briefTable(g grid, summaries []Summary, columns ...string) [][]string {
 		for _, column := range columns {
 			row = append(row, report.Cell{Column: column, Value: s.brief(column)})
 		}
-		remark := report.Cell{Column: "remark", Optional: true}
-		if s.Doubt != "" {
-			remark.Value = "not steady: " + s.Doubt
-		}
-		rows = append(rows, append(row, remark))
+		rows = append(rows, row)
 	}
 	return report.Table(rows)
 }
@@ -131,13 +127,25 @@ func (r *Results) legend() string {
 	} else {
 		text += " Margins are each run's own 95% confidence intervals."
 	}
-	if slices.ContainsFunc(r.Points, func(s Summary) bool { return s.Doubt != "" }) {
-		text += " The figures of a point that is not steady cannot be trusted yet."
-	}
 	if slices.ContainsFunc(r.Points, func(s Summary) bool { return s.Unfinished }) {
 		text += " An unfinished run ended before its traces or phases did, and its latencies leave out what was not delivered; raise cycles."
 	}
 	return text
+}
+
+// doubts returns a line for each of the first few points whose figures cannot be trusted yet.
+func (r *Results) doubts() (lines []string) {
+	const few = 20
+	for _, s := range r.Points {
+		if s.Doubt != "" {
+			where := strings.TrimSpace(r.plan.sweep.point(s.point).String() + " " + s.Traffic)
+			lines = append(lines, fmt.Sprintf("NOT STEADY: %s: %s.", where, s.Doubt))
+		}
+	}
+	if len(lines) > few {
+		return append(lines[:few], fmt.Sprintf("%d more are not steady; summary.csv marks all.", len(lines)-few))
+	}
+	return lines
 }
 
 // WriteText writes the results as tables for people.
@@ -152,6 +160,9 @@ func (r *Results) WriteText(to io.Writer) error {
 		}
 	}
 	fmt.Fprintln(w, r.legend())
+	for _, line := range r.doubts() {
+		fmt.Fprintln(w, line)
+	}
 	if len(r.Failures) > 0 {
 		fmt.Fprintf(w, "FAILED: %d, and left out; %d runs have results.\n", len(r.Failures), r.Runs)
 	}

@@ -1,6 +1,10 @@
 package fabric
 
-import "hwsim/hwmodel"
+import (
+	"slices"
+
+	"hwsim/hwmodel"
+)
 
 // Batches is the most parts into which the measured cycles are cut, to tell how their figures vary.
 const Batches = 100
@@ -12,19 +16,19 @@ func (l *Ledger) restart(cycles int64) {
 		clear(g.Accepted)
 		g.Measures = Measures{Accepted: g.Accepted}
 	}
-	l.Held, l.BatchCycles = nil, (cycles+Batches-1)/Batches
+	l.held, l.BatchCycles = nil, (cycles+Batches-1)/Batches
 	l.bookBatch()
 }
 
 // bookBatch finds the cycle in which the last delivery of the open batch is received.
 func (l *Ledger) bookBatch() {
-	l.nextBatch = l.warmup + int64(len(l.Held)+1)*l.BatchCycles - 1 + hwmodel.ReceiveDelay
+	l.nextBatch = l.warmup + int64(len(l.held)+1)*l.BatchCycles - 1 + hwmodel.ReceiveDelay
 }
 
 // endBatch closes the open batch. If there is no room for another that the run needs, pairs are merged.
 func (l *Ledger) endBatch() {
 	l.closeBatch()
-	if len(l.Held) == Batches && l.warmup+Batches*l.BatchCycles < l.end {
+	if len(l.held) == Batches && l.warmup+Batches*l.BatchCycles < l.end {
 		l.mergeBatches()
 	}
 	l.bookBatch()
@@ -36,7 +40,7 @@ func (l *Ledger) closeBatch() {
 		g.Batches = append(g.Batches, g.batch)
 		g.batch = Window{}
 	}
-	l.Held = append(l.Held, l.Injected-l.Delivered-l.Dropped)
+	l.held = append(l.held, l.inNetwork())
 }
 
 func (l *Ledger) mergeBatches() {
@@ -49,20 +53,31 @@ func (l *Ledger) mergeBatches() {
 		g.Batches = g.Batches[:Batches/2]
 	}
 	for at := range Batches / 2 {
-		l.Held[at] = l.Held[2*at+1]
+		l.held[at] = l.held[2*at+1]
 	}
-	l.Held, l.BatchCycles = l.Held[:Batches/2], 2*l.BatchCycles
+	l.held, l.BatchCycles = l.held[:Batches/2], 2*l.BatchCycles
 }
+
+// BatchesSoFar returns a group's batches, the open one included, and the data flits in the network when each ended.
+func (l *Ledger) BatchesSoFar(group int) (batches []Window, held []int64) {
+	g := &l.Groups[group]
+	if l.closed {
+		return g.Batches, l.held
+	}
+	return append(slices.Clip(g.Batches), g.batch), append(slices.Clip(l.held), l.inNetwork())
+}
+
+func (l *Ledger) inNetwork() int64 { return l.Injected - l.Delivered - l.Dropped }
 
 // close makes the batches and the series cover exactly the measured cycles.
 func (l *Ledger) close() {
 	l.closed = true
 	cycles := l.end - l.warmup
 	batches := int((cycles + l.BatchCycles - 1) / l.BatchCycles)
-	for len(l.Held) < batches {
+	for len(l.held) < batches {
 		l.closeBatch()
 	}
-	l.Held = l.Held[:batches]
+	l.held = l.held[:batches]
 	for i := range l.Groups {
 		g := &l.Groups[i]
 		g.Batches = g.Batches[:batches]

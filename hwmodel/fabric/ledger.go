@@ -18,7 +18,7 @@ type Ledger struct {
 	Phases                       []Phase       // that have ended
 
 	BatchCycles int64   // the length of each batch but the last
-	Held        []int64 // data flits in the network when each batch ended
+	held        []int64 // data flits in the network when each batch ended
 
 	// OnMessage, if not nil, is told of every message that is delivered.
 	OnMessage func(Delivery)

@@ -13,6 +13,9 @@ const openEnded = hwmodel.Never / 4
 // Call it before the run begins, and after Sample.
 func (f *Fabric) Steer(pilot Pilot, first int64) {
 	f.pilot, f.nextPilot = pilot, first
+	if f.usage != nil {
+		f.sampleFiner()
+	}
 	f.setMeasured(f.config.Warmup, openEnded)
 	if f.usage != nil {
 		f.usage.makeRoom(0, f.reach())

@@ -9,7 +9,7 @@ const maxCells = 1 << 23
 // input that it leads to: those of the switches, and then the nodes.
 type usage struct {
 	span, end       int64
-	spans           int // that there is room for
+	spans, shown    int // that there is room for, and that Links gives
 	switches, ports int
 	flits           []int64   // by input, then span
 	buffer          []float32 // likewise
@@ -17,13 +17,22 @@ type usage struct {
 
 // Sample asks, before the run begins, that Links also tell their use in up to that
 // many spans from reset. A large fabric gets fewer.
-func (f *Fabric) Sample(spans int) {
-	end, most := f.config.End(), max(min(spans, maxCells/len(f.links)), 1)
+func (f *Fabric) Sample(spans int) { f.sample(spans, spans) }
+
+// sampleFiner prepares for a run of unknown length. Its spans double as it goes on, and are cut anew at its end.
+func (f *Fabric) sampleFiner() {
+	const finer = 8
+	f.sample(finer*f.usage.shown, f.usage.shown)
+}
+
+func (f *Fabric) sample(spans, shown int) {
+	end, most := f.config.End(), max(maxCells/len(f.links), 2)
+	spans = min(spans, most)
 	u := &usage{
-		span: (end + int64(most) - 1) / int64(most), end: end,
-		spans: max(most, 2), switches: len(f.switches), ports: f.ports,
+		span: (end + int64(spans) - 1) / int64(spans), end: end,
+		spans: spans, shown: min(shown, most), switches: len(f.switches), ports: f.ports,
 	}
-	u.flits, u.buffer = make([]int64, len(f.links)*u.spans), make([]float32, len(f.switches)*f.ports*u.spans)
+	u.flits, u.buffer = make([]int64, len(f.links)*spans), make([]float32, len(f.switches)*f.ports*spans)
 	f.usage = u
 	f.bookSample(0)
 	for _, o := range f.outboxes {
@@ -37,7 +46,8 @@ func (f *Fabric) SampleBounds() (bounds []int64) {
 	if u == nil {
 		return nil
 	}
-	for cycle := int64(0); cycle < u.end; cycle += u.span {
+	span := (u.end + int64(u.shown) - 1) / int64(u.shown)
+	for cycle := int64(0); cycle < u.end; cycle += span {
 		bounds = append(bounds, cycle)
 	}
 	return append(bounds, u.end)
@@ -111,14 +121,28 @@ func (f *Fabric) usageOf(l *link) (busy, buffer []float32) {
 	if u == nil {
 		return nil, nil
 	}
-	first := u.inputOf(l) * u.spans
-	for cycle := int64(0); cycle < u.end; cycle += u.span {
-		cycles := u.endOf(cycle) - cycle
-		flits := min(u.flits[first+len(busy)], cycles)
-		busy = append(busy, float32(flits)/float32(cycles))
-	}
-	if l.tile >= firstSwitchTile {
-		buffer = u.buffer[first:][:len(busy):len(busy)]
+	first, bounds := u.inputOf(l)*u.spans, f.SampleBounds()
+	for i, until := range bounds[1:] {
+		busy = append(busy, u.busy(u.flits[first:], bounds[i], until))
+		if l.tile < firstSwitchTile {
+			continue
+		}
+		latest := max(until/u.span-1, 0) // of the samples
+		if until == u.end {
+			latest = (until - 1) / u.span
+		}
+		buffer = append(buffer, u.buffer[first+int(latest)])
 	}
 	return busy, buffer
+}
+
+// busy returns the share of some cycles in which a link had a flit. It takes a span's flits to be evenly spread.
+func (u *usage) busy(flits []int64, from, until int64) float32 {
+	var sum float64
+	for cycle := from; cycle < until; cycle = u.endOf(cycle) {
+		span := cycle / u.span
+		share := float64(min(u.endOf(cycle), until)-cycle) / float64(u.endOf(cycle)-span*u.span)
+		sum += float64(share * float64(flits[span])) // never fused, so the same everywhere
+	}
+	return min(float32(sum)/float32(until-from), 1)
 }

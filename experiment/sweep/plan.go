@@ -145,6 +145,7 @@ func (p *Plan) notes() (notes []string) {
 
 // checkEffects refuses an axis that has no effect at any point, as switch.ports has none on a fat tree.
 func (p *Plan) checkEffects() error {
+	const same = "--vary %s: all its values give the same scenario, since "
 	g := p.sweep.runs
 	for axis, a := range g.axes {
 		if len(a.Values) == 1 {
@@ -152,7 +153,7 @@ func (p *Plan) checkEffects() error {
 		}
 		usable := func(c checked) bool { return c.err == nil && c.lacks[axis] == "" }
 		if !slices.ContainsFunc(p.points[:len(g.points)], usable) {
-			return fault.BadInput.Errorf("--vary %s: it has no effect without %s", a.Key, p.points[p.firstPoint].lacks[axis])
+			return fault.BadInput.Errorf(same+"the key has no effect without %s", a.Key, p.points[p.firstPoint].lacks[axis])
 		}
 		matters := false
 		for i := 0; i < len(g.points) && !matters; i++ {
@@ -160,7 +161,7 @@ func (p *Plan) checkEffects() error {
 			matters = c.digest != other.digest || c.seed != other.seed
 		}
 		if !matters {
-			return fault.BadInput.Errorf("--vary %s: all its values give the same scenario, since they are equal, or the key is decided by another", a.Key)
+			return fault.BadInput.Errorf(same+"they are equal, or the key is decided by another", a.Key)
 		}
 	}
 	return nil

@@ -1,5 +1,7 @@
 package hwmodel
 
+import "math"
+
 // VOQBuffer is the twin of rtl/voq_buffer.sv: numbered queues of packets. Credits
 // bound what they hold together.
 type VOQBuffer []Queue
@@ -40,8 +42,11 @@ func (q *Queue) Pop() *Packet {
 	return p
 }
 
-func (q *Queue) flits() (sum int) {
-	for p := q.Front(); p != nil; p = p.next {
+func (q *Queue) flits() int { return q.flitsUpTo(math.MaxInt) }
+
+// flitsUpTo counts them until it has reached a limit.
+func (q *Queue) flitsUpTo(limit int) (sum int) {
+	for p := q.Front(); p != nil && sum < limit; p = p.next {
 		if sum += int(p.Length); p == q.tail {
 			break
 		}

@@ -23,7 +23,7 @@ const (
 // UseThreads lets a large fabric run on up to that many, before the run begins. Its
 // results stay the same. Matchers and routings of different switches then run at once.
 func (f *Fabric) UseThreads(threads int) {
-	for len(f.outboxes) < min(threads, maxThreads, len(f.tiles)/tilesPerThread) {
+	for f.follower == nil && len(f.outboxes) < min(threads, maxThreads, len(f.tiles)/tilesPerThread) {
 		f.outboxes = append(f.outboxes, f.newOutbox())
 	}
 }

@@ -28,8 +28,10 @@ type Fabric struct {
 	outboxes    []*outbox // by thread
 	crew        crew
 	sockets     []*Socket
-	usage       *usage // nil unless asked for
-	pilot       Pilot  // nil unless the run finds its own lengths
+	usage       *usage    // nil unless asked for
+	follower    *follower // likewise
+	pilot       Pilot     // nil unless the run finds its own lengths
+	survey      survey
 	failure
 
 	now         int64
@@ -168,7 +170,8 @@ func (f *Fabric) doChores() {
 		}
 	}
 	nextMeasure := f.measure()
-	f.nextChore = min(f.nextSoftware, f.nextCheck, nextMeasure)
+	nextSurvey := f.runSurvey()
+	f.nextChore = min(f.nextSoftware, f.nextCheck, nextMeasure, nextSurvey)
 }
 
 // exhausted tells whether nothing more can happen, as when a trace has ended.
@@ -239,18 +242,22 @@ type LinkUse struct {
 
 // Links lists every link: those from switches, and then those from nodes.
 func (f *Fabric) Links() (links []LinkUse) {
-	net := f.config.Network
-	for i, l := range f.links {
-		use := LinkUse{From: topology.Peer{Index: i / f.ports, Port: i % f.ports}, Flits: l.flits}
-		if node := i - len(f.switches)*f.ports; node >= 0 {
-			use.From, use.To = topology.Peer{Index: node, IsNode: true}, net.Nodes[node].Peer
-		} else {
-			use.To = net.Switches[use.From.Index].Peers[use.From.Port]
-		}
-		if l.latency != 0 {
-			use.Busy, use.Buffer = f.usageOf(&l)
+	for i := range f.links {
+		if l := &f.links[i]; l.latency != 0 {
+			use := f.Link(i)
+			use.Busy, use.Buffer = f.usageOf(l)
 			links = append(links, use)
 		}
 	}
 	return links
+}
+
+// Link returns the ends and the flits of one that an Observation or a Step names.
+func (f *Fabric) Link(number int) LinkUse {
+	net, flits := f.config.Network, f.links[number].flits
+	if node := number - len(f.switches)*f.ports; node >= 0 {
+		return LinkUse{From: topology.Peer{Index: node, IsNode: true}, To: net.Nodes[node].Peer, Flits: flits}
+	}
+	from := topology.Peer{Index: number / f.ports, Port: number % f.ports}
+	return LinkUse{From: from, To: net.Switches[from.Index].Peers[from.Port], Flits: flits}
 }

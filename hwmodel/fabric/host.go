@@ -131,10 +131,13 @@ func (f *Fabric) runHosts(from, until int64) {
 		}
 		if f.software == nil {
 			f.step(hosts)
-			continue
+		} else {
+			for _, h := range hosts {
+				f.software.step(h)
+			}
 		}
-		for _, h := range hosts {
-			f.software.step(h)
+		if f.follower != nil {
+			f.follower.watchHosts(hosts)
 		}
 	}
 }

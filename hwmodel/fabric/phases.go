@@ -35,12 +35,13 @@ type Flow struct {
 // phases runs those of all groups. A barrier that takes no time parts one from the next.
 type phases struct {
 	*software
-	groups  map[int]*traffic.Phases // by place in the scenario
-	order   []int                   // of those places
-	dealt   []traffic.Flow
-	flows   []*Flow // of this phase, if rates or OnFlow need them
-	current Phase
-	loads   linkLoads
+	groups    map[int]*traffic.Phases // by place in the scenario
+	order     []int                   // of those places
+	dealt     []traffic.Flow
+	flows     []*Flow // of this phase, if rates or OnFlow need them
+	current   Phase
+	loads     linkLoads
+	worstLink int // has current.Worst.Flits
 
 	settingUp, running int // flows
 	next               int64

@@ -69,6 +69,9 @@ func (p *phases) weigh(flow *Flow) {
 		if switches := len(p.switches); link >= switches*p.ports || int(p.links[link].unit) >= switches {
 			p.current.Bound = max(p.current.Bound, load.Flits)
 		}
+		if load.Flits > worst.Flits {
+			p.worstLink = link
+		}
 		if p.config.FixedPaths() {
 			*worst = Load{max(worst.Flows, load.Flows), max(worst.Flits, load.Flits)}
 		}

@@ -35,6 +35,7 @@ type tile struct {
 	pool     hwmodel.Pool // of NACKs, each of which replaces a dropped packet
 	setUps   []arrival    // that need a circuit in this cycle
 	hops     int64        // packets that have arrived
+	follower *follower    // nil unless asked for
 	failure
 }
 
@@ -97,6 +98,9 @@ func (t *tile) run(all []*outbox, own *outbox, from, until int64) {
 			for booked[i] = 0; units != 0; units &= units - 1 {
 				t.step(own, now, int32(i<<6|bits.TrailingZeros64(units)))
 			}
+		}
+		if t.follower != nil {
+			t.follower.watchTile(t, now)
 		}
 		if len(t.pool.Sent)+len(t.pool.Dropped) > 0 {
 			t.depart(own, now)

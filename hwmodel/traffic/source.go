@@ -213,6 +213,18 @@ func (s *Source) Pop() {
 	}
 }
 
+// LastDestination returns that of the message of a trace that left last, or -1 if none has.
+func (s *Source) LastDestination() int {
+	left := int(s.count)
+	if s.Front.Created != hwmodel.Never {
+		left--
+	}
+	if left == 0 {
+		return -1
+	}
+	return s.Trace[s.rank][left-1].Destination
+}
+
 // Release tells a closed loop that one of its messages has ended, so that it makes
 // another in cycle now. It tells whether that one is the new Front.
 func (s *Source) Release(now int64) bool {

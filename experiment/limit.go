@@ -1,0 +1,260 @@
+package experiment
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/topology"
+	"hwsim/scenario"
+)
+
+// Limit says why a group got no more. docs/diagnosis.md describes how it is found.
+type Limit struct {
+	Cause string `json:"cause"`
+	Where string `json:"where"` // a link or a NIC
+	Raise string `json:"raise"` // the scenario's key that helps
+}
+
+// The causes.
+const (
+	fullLink     = "link"
+	credits      = "credits"
+	slots        = "slots"
+	reservations = "reservations"
+	throttling   = "throttling"
+	ownSource    = "source"
+	crossbar     = "crossbar"
+	drops        = "drops"
+)
+
+var causeTexts = map[string]string{
+	fullLink:     "the full link from %s",
+	credits:      "credits on the link from %s",
+	slots:        "the slots of %s",
+	reservations: "reservations at %s",
+	throttling:   "throttling at %s",
+	ownSource:    "its own source, %s",
+	crossbar:     "the crossbar of %s",
+	drops:        "drops of packets from %s",
+}
+
+// advice holds what to do with the keys for which higher is not better, or is no number.
+var advice = map[string]string{
+	"network.routing": "other links have room, so try another network.routing",
+	"switch.queues":   `set switch.queues = "voq"`,
+	"nic.srp.epsilon": "lower nic.srp.epsilon",
+}
+
+// String ends a sentence that begins "limited by".
+func (l *Limit) String() string {
+	return fmt.Sprintf(causeTexts[l.Cause], l.Where) + "; " + cmp.Or(advice[l.Raise], "raise "+l.Raise)
+}
+
+const (
+	// linkRate is the share of its link above which a source is not said to be limited.
+	linkRate = 0.95
+	// leastFull is the share below which no link counts as full.
+	leastFull = 0.9
+	// leastHeld is the share of its time below which a closed loop or finite work is not said to be held back.
+	leastHeld = 0.03
+)
+
+// diagnosis weighs the observations of one group.
+type diagnosis struct {
+	scenario *scenario.Scenario
+	fabric   *fabric.Fabric
+	config   *fabric.Config
+	place    int
+	full     float64 // the share from which a link is full
+}
+
+// suspect is a cause with the key for it.
+type suspect struct{ cause, raise string }
+
+// evidence holds the cycles that speak for a suspect, by link.
+type evidence map[int]float64
+
+// findLimit returns nil if the group at that place got what it offered, or the rate of its links.
+func findLimit(s *scenario.Scenario, f *fabric.Fabric, config *fabric.Config, place int, g *GroupResult) *Limit {
+	group, lossy := &config.Groups[place], f.Ledger.Lossy(place)
+	open, wanted := group.Load > 0, 1.0
+	if open {
+		wanted = g.Offered
+	}
+	losing := lossy && g.Dropped > leastHeld*g.Offered
+	if open && !g.Saturated && !losing || !open && !g.Saturated && g.Accepted >= linkRate {
+		return nil
+	}
+	// A link is not to blame if filling it would make up for half of the shortfall.
+	d := diagnosis{s, f, config, place, max(leastFull, 1-(1-g.Accepted/wanted)/2)}
+	observations := f.Observations(place)
+	suspects, held := d.weigh(observations)
+	switch {
+	case len(suspects) > 0 && (open || held >= leastHeld):
+		return d.verdict(suspects)
+	case len(observations) > 0 && losing:
+		return &Limit{drops, s.Name(f.Link(observations[0].Path[0]).From), "switch.ttw"}
+	}
+	return nil
+}
+
+// weigh returns the evidence against each suspect, and the share of the observed time that it covers.
+func (d *diagnosis) weigh(observations []fabric.Observation) (suspects map[suspect]evidence, held float64) {
+	suspects = map[suspect]evidence{}
+	var all float64
+	for i := range observations {
+		o := &observations[i]
+		all += o.Weight
+		s, link := d.blame(o)
+		if s.cause == "" {
+			continue
+		}
+		if suspects[s] == nil {
+			suspects[s] = evidence{}
+		}
+		suspects[s][link] += o.Weight
+		held += o.Weight
+	}
+	return suspects, held / all
+}
+
+// busy returns the share of the measured cycles in which a link carried a flit.
+func (d *diagnosis) busy(link int) float64 {
+	return float64(d.fabric.Link(link).Flits) / float64(d.config.Cycles)
+}
+
+// blame returns what an observation speaks for, if anything. Whatever holds back a
+// source whose way leads over a full link only passes that link's limit on.
+func (d *diagnosis) blame(o *fabric.Observation) (suspect, int) {
+	fullest := slices.MaxFunc(o.Path, func(a, b int) int { return cmp.Compare(d.busy(a), d.busy(b)) })
+	if d.busy(fullest) >= d.full {
+		return suspect{cause: fullLink}, fullest
+	}
+	if o.Busy >= d.full || o.Reason == fabric.Rate { // rates follow the worst link
+		return suspect{cause: fullLink}, o.Root
+	}
+	return d.suspectOf(o.Reason), o.Root
+}
+
+// suspectOf takes a reason that no full link explains.
+func (d *diagnosis) suspectOf(reason fabric.Reason) suspect {
+	own := "traffic." + d.scenario.Traffic[d.place].Name + "."
+	switch reason {
+	case fabric.Credits:
+		return suspect{credits, "switch.buffer"}
+	case fabric.BusyLink:
+		return suspect{crossbar, d.crossbarKey()}
+	case fabric.Slots:
+		return suspect{slots, "nic.slots"}
+	case fabric.Grant:
+		return suspect{reservations, "nic.srp.window"}
+	case fabric.Booking:
+		return suspect{reservations, "nic.srp.epsilon"}
+	case fabric.Throttle:
+		return suspect{throttling, "nic.ecn.queue"}
+	case fabric.Tokens:
+		return suspect{throttling, d.justitiaKey()}
+	case fabric.Execution:
+		return suspect{ownSource, own + "message"}
+	case fabric.InFlight, fabric.Posting:
+		if d.config.Groups[d.place].Outstanding > 0 {
+			return suspect{ownSource, own + "outstanding"}
+		} else if d.config.Groups[d.place].Trace == nil {
+			return suspect{ownSource, own + "message"}
+		}
+	}
+	return suspect{}
+}
+
+func (d *diagnosis) crossbarKey() string {
+	switch c := &d.config.Switch; {
+	case !c.VOQ:
+		return "switch.queues"
+	case c.Speedup == 1:
+		return "switch.speedup"
+	}
+	return "switch.output_buffer"
+}
+
+func (d *diagnosis) justitiaKey() string {
+	backedOff := func(s *fabric.Sender) bool { return s.Rate < d.config.Justitia.MaxRate }
+	if slices.ContainsFunc(d.fabric.Senders(), backedOff) {
+		return "nic.justitia.target_us"
+	}
+	return "nic.justitia.max_rate"
+}
+
+// verdict names the suspect with the most against it, at the link with the most.
+func (d *diagnosis) verdict(suspects map[suspect]evidence) *Limit {
+	totals := map[suspect]float64{}
+	for s, e := range suspects {
+		for _, link := range slices.Sorted(maps.Keys(e)) {
+			totals[s] += e[link]
+		}
+	}
+	order := slices.SortedFunc(maps.Keys(suspects), func(a, b suspect) int {
+		return cmp.Or(cmp.Compare(totals[b], totals[a]), cmp.Compare(a.raise, b.raise))
+	})
+	top := order[0]
+	// Any busy link is full for a while by chance, so that must be so for two thirds of the time.
+	if top.cause == fullLink && len(order) > 1 && totals[top] < 2*totals[order[1]] {
+		order = order[1:]
+		top = order[0]
+	}
+	// Packets queue for a link whatever limits it, so the crossbar answers only for idle time that is left.
+	if top.cause == crossbar {
+		idle := 1 - d.busy(suspects[top].strongest())
+		other := slices.IndexFunc(order, func(s suspect) bool { return s.cause != crossbar && s.cause != fullLink })
+		if other >= 0 && totals[order[other]] > totals[top]*idle/2 {
+			top = order[other]
+		}
+	}
+	return d.describe(top, d.fabric.Link(suspects[top].strongest()))
+}
+
+func (e evidence) strongest() (link int) {
+	return slices.MaxFunc(slices.Sorted(maps.Keys(e)), func(a, b int) int { return cmp.Compare(e[a], e[b]) })
+}
+
+func (d *diagnosis) describe(s suspect, link fabric.LinkUse) *Limit {
+	l := &Limit{Cause: s.cause, Where: d.scenario.Name(link.From), Raise: s.raise}
+	switch {
+	case s.cause == fullLink || s.cause == credits:
+		l.Where += " to " + d.scenario.Name(link.To)
+	case s.cause == reservations && link.To.IsNode: // its time is booked
+		l.Where = d.scenario.Name(link.To)
+	}
+	if s.cause == fullLink {
+		l.Raise = "network.link_rate"
+		if d.config.FixedPaths() && d.hasDetour(link.From, link.To) {
+			l.Raise = "network.routing"
+		}
+	}
+	return l
+}
+
+// hasDetour tells whether links with room lead from one switch to another.
+func (d *diagnosis) hasDetour(from, to topology.Peer) bool {
+	const roomy = 0.75
+	if from.IsNode || to.IsNode {
+		return false
+	}
+	next := map[int][]int{}
+	for _, use := range d.fabric.Links() {
+		same := use.From == from
+		if !same && !use.From.IsNode && !use.To.IsNode && float64(use.Flits) < roomy*float64(d.config.Cycles) {
+			next[use.From.Index] = append(next[use.From.Index], use.To.Index)
+		}
+	}
+	for reached := []int{from.Index}; len(reached) > 0; reached = reached[1:] {
+		if reached[0] == to.Index {
+			return true
+		}
+		reached = append(reached, next[reached[0]]...)
+		delete(next, reached[0])
+	}
+	return false
+}

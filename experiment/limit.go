@@ -80,7 +80,7 @@ type evidence map[int]float64
 // findLimit returns nil if the group at that place got what it offered, or the rate of its links.
 func findLimit(s *scenario.Scenario, f *fabric.Fabric, config *fabric.Config, place int, g *GroupResult) *Limit {
 	group, lossy := &config.Groups[place], f.Ledger.Lossy(place)
-	open, wanted := group.Load > 0, 1.0
+	open, wanted := group.Load > 0 && group.Outstanding == 0, 1.0
 	if open {
 		wanted = g.Offered
 	}

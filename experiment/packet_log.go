@@ -45,8 +45,11 @@ func logPackets(options *Options, s *scenario.Scenario, f *fabric.Fabric) (flush
 		}
 	}
 	w := newTraceWriter(options.Packets, s, f)
-	f.Follow(choice, w.add)
-	return w.close, nil
+	addRest := f.Follow(choice, w.add)
+	return func() error {
+		addRest()
+		return w.close()
+	}, nil
 }
 
 // choose applies a setting of Options.Follow.
@@ -162,7 +165,7 @@ func (w *traceWriter) add(j *fabric.Journey) {
 	w.write(title)
 
 	w.slice(track, "packet", name, j.Created, j.Ended, map[string]any{
-		"source": source, "destination": destination, "flits": j.Flits, "dropped": j.Dropped,
+		"source": source, "destination": destination, "flits": j.Flits, "outcome": j.Outcome,
 	})
 	for i, step := range j.Steps {
 		end := j.Ended

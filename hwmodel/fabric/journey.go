@@ -18,9 +18,19 @@ type Choice struct {
 type Journey struct {
 	Group, Source, Destination, Flits int
 	Created, Ended                    int64
-	Dropped                           bool
+	Outcome                           Outcome
 	Steps                             timeline
 }
+
+// Outcome says how a Journey ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Delivered Outcome = "delivered"
+	Dropped   Outcome = "dropped"
+	UnderWay  Outcome = "under way" // when the run ended
+)
 
 // Step is a stretch of a Journey. It lasts until the next begins.
 type Step struct {
@@ -74,9 +84,10 @@ type traveller struct {
 	lands  int64
 }
 
-// Follow asks, before the run begins, to be told of chosen packets once their ends are known. It changes
-// no result, but the fabric runs on one thread. No device may take the place of a unit.
-func (f *Fabric) Follow(choice Choice, tell func(*Journey)) {
+// Follow asks, before the run begins, to be told of chosen packets once their ends are known. After the run,
+// rest tells of those still under way. No result changes, but the fabric runs on one thread.
+// No device may take the place of a unit.
+func (f *Fabric) Follow(choice Choice, tell func(*Journey)) (rest func()) {
 	f.follower = &follower{
 		Fabric: f, Choice: choice, tell: tell,
 		met: make([]int, len(f.config.Groups)), waiting: make([]map[messageID]*unsent, len(f.hosts)),
@@ -84,6 +95,14 @@ func (f *Fabric) Follow(choice Choice, tell func(*Journey)) {
 	f.outboxes = f.outboxes[:1]
 	for _, t := range f.tiles {
 		t.follower = f.follower
+	}
+	return f.follower.tellRest
+}
+
+func (w *follower) tellRest() {
+	for _, t := range w.underWay {
+		t.Ended, t.Outcome = max(w.config.End(), t.Steps[len(t.Steps)-1].Start+1), UnderWay
+		w.tell(t.Journey)
 	}
 }
 
@@ -231,7 +250,7 @@ func (w *follower) advance(t *traveller, tile *tile, now int64) (ended bool) {
 	}
 	isIt := func(d hwmodel.Departure) bool { return d.Packet == t.packet }
 	if slices.ContainsFunc(tile.pool.Dropped, isIt) {
-		t.Ended, t.Dropped = now, true
+		t.Ended, t.Outcome = now, Dropped
 		return true
 	}
 	sent := slices.IndexFunc(tile.pool.Sent, isIt)
@@ -244,7 +263,7 @@ func (w *follower) advance(t *traveller, tile *tile, now int64) (ended bool) {
 		return false
 	}
 	head := t.lands - hwmodel.ArrivalDelay
-	t.Ended = head + int64(t.Flits) - 1
+	t.Ended, t.Outcome = head+int64(t.Flits)-1, Delivered
 	if t.Flits > 1 {
 		t.Steps.mark(head, Tail, link)
 	}

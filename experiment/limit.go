@@ -3,6 +3,7 @@ package experiment
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 
@@ -38,7 +39,7 @@ var causeTexts = map[string]string{
 	throttling:   "throttling at %s",
 	ownSource:    "its own source, %s",
 	crossbar:     "the crossbar of %s",
-	drops:        "drops of packets from %s",
+	drops:        "drops at %s",
 }
 
 // advice holds what to do with the keys for which higher is not better, or is no number.
@@ -53,13 +54,23 @@ func (l *Limit) String() string {
 	return fmt.Sprintf(causeTexts[l.Cause], l.Where) + "; " + cmp.Or(advice[l.Raise], "raise "+l.Raise)
 }
 
+func (r *Result) writeLimits(w io.Writer) {
+	for _, g := range r.Traffic {
+		if g.LimitedBy != nil {
+			fmt.Fprintf(w, "%s is limited by %s.\n", g.Name, g.LimitedBy)
+		}
+	}
+}
+
 const (
 	// linkRate is the share of its link above which a source is not said to be limited.
 	linkRate = 0.95
 	// leastFull is the share below which no link counts as full.
 	leastFull = 0.9
 	// leastHeld is the share of its time below which a closed loop or finite work is not said to be held back.
-	leastHeld = 0.03
+	leastHeld = 0.01
+	// briefBudget is the wait, in packets, that chance alone often brings.
+	briefBudget = 4
 )
 
 // diagnosis weighs the observations of one group.
@@ -96,7 +107,7 @@ func findLimit(s *scenario.Scenario, f *fabric.Fabric, config *fabric.Config, pl
 	case len(suspects) > 0 && (open || held >= leastHeld):
 		return d.verdict(suspects)
 	case len(observations) > 0 && losing:
-		return &Limit{drops, s.Name(f.Link(observations[0].Path[0]).From), "switch.ttw"}
+		return &Limit{drops, s.Name(f.Link(observations[0].Sink.Link).From), "switch.ttw"}
 	}
 	return nil
 }
@@ -129,14 +140,18 @@ func (d *diagnosis) busy(link int) float64 {
 // blame returns what an observation speaks for, if anything. Whatever holds back a
 // source whose way leads over a full link only passes that link's limit on.
 func (d *diagnosis) blame(o *fabric.Observation) (suspect, int) {
-	fullest := slices.MaxFunc(o.Path, func(a, b int) int { return cmp.Compare(d.busy(a), d.busy(b)) })
-	if d.busy(fullest) >= d.full {
-		return suspect{cause: fullLink}, fullest
+	link := slices.MaxFunc(o.Path, func(a, b int) int { return cmp.Compare(d.busy(a), d.busy(b)) })
+	if d.busy(link) < d.full {
+		link = o.Root.Link
+		if o.Root.Busy < d.full && o.Reason != fabric.Rate { // rates follow the worst link
+			return d.suspectOf(o.Reason), link
+		}
 	}
-	if o.Busy >= d.full || o.Reason == fabric.Rate { // rates follow the worst link
-		return suspect{cause: fullLink}, o.Root
+	// Of full links in a row, the destination's is the one that no route avoids.
+	if max(o.Sink.Busy, d.busy(o.Sink.Link)) >= d.full {
+		link = o.Sink.Link
 	}
-	return d.suspectOf(o.Reason), o.Root
+	return suspect{cause: fullLink}, link
 }
 
 // suspectOf takes a reason that no full link explains.
@@ -146,6 +161,9 @@ func (d *diagnosis) suspectOf(reason fabric.Reason) suspect {
 	case fabric.Credits:
 		return suspect{credits, "switch.buffer"}
 	case fabric.BusyLink:
+		if d.fabric.Ledger.Lossy(d.place) && d.config.NIC.Budget < briefBudget*d.config.NIC.MaxPacket {
+			return suspect{drops, "switch.ttw"}
+		}
 		return suspect{crossbar, d.crossbarKey()}
 	case fabric.Slots:
 		return suspect{slots, "nic.slots"}

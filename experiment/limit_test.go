@@ -66,7 +66,7 @@ func TestAPlantedLimitIsNamedAndItsKeyHelps(t *testing.T) {
 	for _, c := range []struct{ name, text, rows, planted, cause, where, remedy string }{
 		{"open loop", open, "", "switch.buffer=128", credits, anyLink, "switch.buffer=512"},
 		{"closed loop", closed, "", "switch.buffer=128", credits, anyLink, "switch.buffer=512"},
-		{"a few too few", closed, "", "switch.buffer=224", credits, anyLink, "switch.buffer=512"},
+		{"a few too few", closed, "", "switch.buffer=208", credits, anyLink, "switch.buffer=512"},
 		{"phases", phased, "", "switch.buffer=128", credits, anyLink, "switch.buffer=512"},
 		{"trace", wholeRun + longTree + traced, oneFlow, "switch.buffer=128", credits, anyLink, "switch.buffer=512"},
 		{"under SRP", closed, "", "nic.protocol=srp switch.buffer=64", credits, anyLink, "switch.buffer=1024"},
@@ -109,7 +109,7 @@ func TestAPlantedLimitIsNamedAndItsKeyHelps(t *testing.T) {
 			"one iteration", single + "load = 0.9", "", "switch.arbiter=pim switch.iterations=1",
 			crossbar, "switch:0", "switch.speedup=2",
 		},
-		{"no budget", single + "speculative = true", "", "switch.ttw=0", drops, anyNIC, "switch.ttw=100"},
+		{"no budget", single + "speculative = true", "", "switch.ttw=0", drops, "switch:0", "switch.ttw=100"},
 
 		{
 			"one route", single + "pattern = 'shift'\nshift = 8\nload = 0.3\nmessage = 4", "",

@@ -15,10 +15,17 @@ import (
 type Observation struct {
 	Weight float64 // the cycles that it stands for
 	Reason Reason
-	// Root is the link, for Fabric.Link, at which the wait begins. Back-pressure is followed to its origin.
-	Root int
-	Busy float64 // the share of the next cycles in which Root carried a flit
-	Path []int   // the links of the source's flow, and then those that lead to Root
+	Root   Watched // the link at which the wait begins; back-pressure is followed to its origin
+	Sink   Watched // the link to the destination of what waits there
+	Path   []int   // the links of the source's flow, and then those that lead to Root
+}
+
+// Watched is a link that an Observation names.
+type Watched struct {
+	Link int     // for Fabric.Link
+	Busy float64 // if a packet waits for Root: the share of the next cycles in which it carried a flit
+
+	flits int64 // until the look
 }
 
 type survey struct {
@@ -30,10 +37,10 @@ type survey struct {
 	nextChore    int64
 }
 
-// watch measures an Observation's Busy.
+// watch measures how busy the links of an Observation are.
 type watch struct {
-	group, index       int
-	from, until, flits int64
+	group, index int
+	from, until  int64
 }
 
 const (
@@ -84,7 +91,7 @@ func newSurvey(c *Config) survey {
 	const surveyStream = 1 << 35
 	s := survey{
 		observations: make([][]Observation, len(c.Groups)), from: c.Warmup, next: c.Warmup, nextChore: c.Warmup,
-		least: 128, parts: 24, draws: random.New(c.Seed, surveyStream),
+		least: 64, parts: 48, draws: random.New(c.Seed, surveyStream),
 	}
 	if slices.ContainsFunc(c.Groups, isFinite) { // it may be brief, or come in bursts
 		s.least, s.parts = 16, 96
@@ -112,7 +119,8 @@ func (f *Fabric) look(place int, interval int64) {
 		o := &all[i]
 		o.Weight = float64(interval) / float64(len(all)-before)
 		if o.Reason == BusyLink || o.Reason == Booking {
-			s.watches = append(s.watches, watch{place, i, f.now, f.now + f.horizon(g), f.links[o.Root].flits})
+			o.Root.flits, o.Sink.flits = f.links[o.Root.Link].flits, f.links[o.Sink.Link].flits
+			s.watches = append(s.watches, watch{place, i, f.now, f.now + f.horizon(g)})
 		}
 	}
 	s.observations[place] = all
@@ -136,7 +144,9 @@ func (f *Fabric) horizon(g *traffic.Group) int64 {
 func (f *Fabric) endWatch(w watch) bool {
 	if cycles := f.now - w.from; cycles > 0 {
 		o := &f.survey.observations[w.group][w.index]
-		o.Busy = float64(f.links[o.Root].flits-w.flits) / float64(cycles)
+		for _, l := range []*Watched{&o.Root, &o.Sink} {
+			l.Busy = float64(f.links[l.Link].flits-l.flits) / float64(cycles)
+		}
 	}
 	return f.now >= w.until
 }
@@ -148,15 +158,15 @@ func (f *Fabric) observe(h *host, place int) (o Observation, ok bool) {
 		return o, false
 	}
 	o.Reason, o.Path = state.reason, f.appendPath(make([]int, 0, 8), int(h.node), state.destination)
-	o.Root = o.Path[0]
+	o.Root.Link, o.Sink.Link = o.Path[0], o.Path[len(o.Path)-1]
 	switch {
 	case o.Reason == Credits:
 		f.followBackPressure(&o, hwmodel.Exit{Lane: state.lane})
 	case f.findQueue(&o, f.config.Groups[place].Class):
 	case o.Reason == Booking:
-		o.Root = o.Path[len(o.Path)-1]
+		o.Root = o.Sink
 	case o.Reason == Rate:
-		o.Root = f.software.phases.worstLink
+		o.Root.Link = f.software.phases.worstLink
 	}
 	return o, o.Reason != ""
 }
@@ -260,7 +270,7 @@ func (f *Fabric) findQueue(o *Observation, class int) bool {
 				continue
 			}
 			if exit := s.ExitOf(int(l.port), p); s.Backlogged(exit.Out, lane, standing) {
-				o.Root = int(l.unit)*f.ports + exit.Out
+				f.moveRoot(o, l, exit, p)
 				f.followBackPressure(o, exit)
 				return true
 			}
@@ -269,13 +279,19 @@ func (f *Fabric) findQueue(o *Observation, class int) bool {
 	return false
 }
 
+// moveRoot takes a packet that came by a link, and waits for an exit.
+func (f *Fabric) moveRoot(o *Observation, by *link, exit hwmodel.Exit, p *hwmodel.Packet) {
+	last := f.config.Network.Nodes[f.nodeOf[p.Destination]].Peer
+	o.Root.Link, o.Sink.Link = int(by.unit)*f.ports+exit.Out, last.Index*f.ports+last.Port
+}
+
 // followBackPressure takes an Observation of a wait for the link Root, and moves on for as long as
 // that link's credits are held by packets which wait for the next.
 func (f *Fabric) followBackPressure(o *Observation, exit hwmodel.Exit) {
 	c := &f.config.Switch
 	for range longestChain {
-		o.Path = append(o.Path, o.Root)
-		l := &f.links[o.Root]
+		o.Path = append(o.Path, o.Root.Link)
+		l := &f.links[o.Root.Link]
 		if int(l.unit) >= len(f.switches) || exit.Credits > max(c.Buffer/2, c.MaxPacket-1) {
 			break
 		}
@@ -285,7 +301,7 @@ func (f *Fabric) followBackPressure(o *Observation, exit hwmodel.Exit) {
 			break
 		}
 		exit = s.ExitOf(int(l.port), p)
-		o.Root = int(l.unit)*f.ports + exit.Out
+		f.moveRoot(o, l, exit, p)
 	}
 	o.Reason = BusyLink
 	if exit.Credits < c.MaxPacket {

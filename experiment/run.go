@@ -82,6 +82,7 @@ type GroupResult struct {
 	Interval   *Interval `json:"interval"`                             // nil for work that ended, which is measured exactly
 	Unfinished int64     `json:"unfinished" csv:"unfinished_messages"` // messages that had not ended with the run
 	Bound      *Bound    `json:"bound,omitempty"`
+	LimitedBy  *Limit    `json:"limited_by"` // nil if it got what it offered
 
 	Series       []Point      `json:"series,omitempty"`
 	Recovery     *Recovery    `json:"recovery,omitempty"` // with a window
@@ -112,6 +113,8 @@ type Options struct {
 	Progress func(cycles int64) // gets the cycles done since its last call
 	Messages io.Writer          // gets a CSV row for every message that is delivered
 	Links    io.Writer          // gets a CSV row for every link
+	Packets  io.Writer          // gets a log of packets, hop by hop; see docs/diagnosis.md
+	Follow   []string           // chooses them, as in "source=3"
 	InLoop   []cosim.InLoop     // units that a target runs
 	Free     bool               // the fabric consumes the targets' own outputs
 	Threads  int                // above 1: a large fabric runs on up to that many, with the same results
@@ -132,8 +135,12 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, e
 	p.steer(f)
 	f.Ledger.OnFlow = options.OnFlow
 	flush := logMessages(options.Messages, s, f.Ledger)
+	flushPackets, err := logPackets(&options, s, f)
+	if err != nil {
+		return nil, err
+	}
 	checked, err := cosim.Run(ctx, s, f, options.InLoop, options.Free, follow(f, options.Progress))
-	err = errors.Join(err, p.err, flush())
+	err = errors.Join(err, p.err, flush(), flushPackets())
 	if err != nil {
 		return nil, err
 	}
@@ -188,6 +195,7 @@ func newResult(s *scenario.Scenario, f *fabric.Fabric, links []fabric.LinkUse, b
 		group := &config.Groups[i]
 		g := measure(&config, ledger, i, v)
 		g.Name, g.Bound = s.Traffic[i].Name, bounds[i]
+		g.LimitedBy = findLimit(s, f, &config, i, &g)
 		g.addTimes(s, len(group.Sources), &ledger.Groups[i])
 		if group.Phases > 0 {
 			r.finite = "phases"

@@ -22,6 +22,7 @@ func (r *Result) WriteText(to io.Writer) error {
 		r.Flits.Injected, r.Flits.Delivered, r.Flits.Dropped, r.Flits.InFlight)
 	r.writeBounds(w)
 	r.writeTrust(w)
+	r.writeLimits(w)
 	r.writeRemarks(w)
 	if r.timed && !r.rated {
 		r.writeTimes(w)

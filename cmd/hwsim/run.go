@@ -24,6 +24,8 @@ type runFlags struct {
 	overrides, hil       []string
 	free, reported       bool
 	out, messages, links string
+	packets              string
+	follow               []string
 }
 
 func runCommand(shared *common) *cobra.Command {
@@ -46,6 +48,9 @@ func runCommand(shared *common) *cobra.Command {
 	flags.BoolVar(&f.free, "free", false, "with --hil: the fabric consumes the RTL's own outputs, under the invariants alone")
 	flags.StringVar(&f.messages, "messages", "", "write a CSV `file` with a row for every message")
 	flags.StringVar(&f.links, "links", "", "write a CSV `file` with a row for every link")
+	flags.StringVar(&f.packets, "packets", "", "write a `file` for Perfetto with packets' waits, hop by hop")
+	flags.StringArrayVar(&f.follow, "follow", nil,
+		"with --packets: choose them by `KEY=VALUE`: traffic, source, destination, from, every or count (repeatable)")
 	complete(command, "hil", placesInLoop)
 	f.addRTL(command)
 	f.addPort(command)
@@ -63,14 +68,15 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	options := experiment.Options{Free: f.free, Threads: f.jobs}
+	options := experiment.Options{Free: f.free, Threads: f.jobs, Follow: f.follow}
 	messages := outfile.File{Flag: "--messages", Path: f.messages, Kind: outfile.Messages}
 	links := outfile.File{Flag: "--links", Path: f.links, Kind: outfile.Links}
-	if err = outfile.Check(append(s.Files(), path), messages, links); err != nil {
+	packets := outfile.File{Flag: "--packets", Path: f.packets, Kind: experiment.PacketLog}
+	if err = outfile.Check(append(s.Files(), path), messages, links, packets); err != nil {
 		return err
 	}
 	if f.reported {
-		if err = report.Check(f.out, append(s.Files(), path, f.messages, f.links)...); err != nil {
+		if err = report.Check(f.out, append(s.Files(), path, f.messages, f.links, f.packets)...); err != nil {
 			return err
 		}
 	}
@@ -89,14 +95,16 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	var detail *report.Detail
 	bar := newProgress(knownCycles(s))
 	err = messages.Write(func(toMessages io.Writer) error {
-		return links.Write(func(toLinks io.Writer) (err error) {
-			options.Progress, options.Messages, options.Links = bar.add, toMessages, toLinks
-			if f.reported {
-				result, detail, err = report.Measure(ctx, s, options)
-			} else {
-				result, err = experiment.Run(ctx, s, options)
-			}
-			return err
+		return links.Write(func(toLinks io.Writer) error {
+			return packets.Write(func(toPackets io.Writer) (err error) {
+				options.Progress, options.Messages, options.Links, options.Packets = bar.add, toMessages, toLinks, toPackets
+				if f.reported {
+					result, detail, err = report.Measure(ctx, s, options)
+				} else {
+					result, err = experiment.Run(ctx, s, options)
+				}
+				return err
+			})
 		})
 	})
 	bar.clear()

@@ -101,33 +101,36 @@ func findLimit(s *scenario.Scenario, f *fabric.Fabric, config *fabric.Config, pl
 	}
 	// A link is not to blame if filling it would make up for half of the shortfall.
 	d := diagnosis{s, f, config, place, max(leastFull, 1-(1-g.Accepted/wanted)/2)}
-	observations := f.Observations(place)
-	suspects, held := d.weigh(observations)
-	switch {
-	case len(suspects) > 0 && (open || held >= leastHeld):
-		return d.verdict(suspects)
-	case len(observations) > 0 && losing:
-		return &Limit{drops, s.Name(f.Link(observations[0].Sink.Link).From), "switch.ttw"}
+	suspects, held := d.weigh(f.Observations(place), g)
+	if len(suspects) == 0 || !open && held < leastHeld {
+		return nil
 	}
-	return nil
+	return d.verdict(suspects)
 }
 
 // weigh returns the evidence against each suspect, and the share of the observed time that it covers.
-func (d *diagnosis) weigh(observations []fabric.Observation) (suspects map[suspect]evidence, held float64) {
-	suspects = map[suspect]evidence{}
-	var all float64
+func (d *diagnosis) weigh(observations []fabric.Observation, g *GroupResult) (map[suspect]evidence, float64) {
+	suspects := map[suspect]evidence{}
+	var all, held float64
 	for i := range observations {
 		o := &observations[i]
 		all += o.Weight
 		s, link := d.blame(o)
-		if s.cause == "" {
+		weight := o.Weight
+		switch {
+		case s.cause == "" && o.Reason == fabric.Sending && g.Dropped > 0: // part of that is in vain
+			s, link = suspect{drops, "switch.ttw"}, o.Sink.Link
+			weight = weight * g.Dropped / (g.Dropped + g.Accepted)
+		case s.cause == ownSource && o.Reason == fabric.InFlight && g.NetworkLatency != nil: // the rest is in queues
+			weight = weight * float64(g.NetworkLatency.Min) / g.NetworkLatency.Mean
+		case s.cause == "":
 			continue
 		}
 		if suspects[s] == nil {
 			suspects[s] = evidence{}
 		}
-		suspects[s][link] += o.Weight
-		held += o.Weight
+		suspects[s][link] += weight
+		held += weight
 	}
 	return suspects, held / all
 }

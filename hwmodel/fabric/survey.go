@@ -31,10 +31,30 @@ type Watched struct {
 type survey struct {
 	observations [][]Observation // by group
 	from, next   int64           // the cycles of the first look, and of the next
-	least, parts int64           // a look follows after that part of the time so far, or the least
-	draws        random.Stream
-	watches      []watch
-	nextChore    int64
+	scale
+	draws     random.Stream
+	watches   []watch
+	nextChore int64
+}
+
+// scale says how closely a group is looked at.
+type scale struct {
+	least, parts int64 // a look follows after that part of the cycles so far, or the least
+	standing     int   // a queue of that many of the largest packets is no chance
+	watched      int   // a link is watched for as long as that many take
+}
+
+// Finite work may be brief, or come in bursts.
+var (
+	steadyScale = scale{least: 64, parts: 48, standing: 4, watched: 32}
+	finiteScale = scale{least: 16, parts: 96, standing: 2, watched: 4}
+)
+
+func scaleOf(g *traffic.Group) scale {
+	if g.Trace != nil || g.Phases > 0 {
+		return finiteScale
+	}
+	return steadyScale
 }
 
 // watch measures how busy the links of an Observation are.
@@ -46,9 +66,7 @@ type watch struct {
 const (
 	sourcesPerLook = 4
 	triesPerLook   = 64 // to find sources that have work
-	// A queue of that many of the largest packets is taken to stand, and not to be chance.
-	standingPackets = 4
-	longestChain    = 64 // links of back-pressure; a deadlock has no root
+	longestChain   = 64 // links of back-pressure; a deadlock has no root
 )
 
 // Observations returns those of the group at that place, in the measured cycles. There
@@ -91,15 +109,15 @@ func newSurvey(c *Config) survey {
 	const surveyStream = 1 << 35
 	s := survey{
 		observations: make([][]Observation, len(c.Groups)), from: c.Warmup, next: c.Warmup, nextChore: c.Warmup,
-		least: 64, parts: 48, draws: random.New(c.Seed, surveyStream),
+		scale: steadyScale, draws: random.New(c.Seed, surveyStream),
 	}
-	if slices.ContainsFunc(c.Groups, isFinite) { // it may be brief, or come in bursts
-		s.least, s.parts = 16, 96
+	for i := range c.Groups {
+		if scaleOf(&c.Groups[i]) == finiteScale {
+			s.scale = finiteScale
+		}
 	}
 	return s
 }
-
-func isFinite(g traffic.Group) bool { return g.Trace != nil || g.Phases > 0 }
 
 // look observes a few sources of the group at that place.
 func (f *Fabric) look(place int, interval int64) {
@@ -126,14 +144,9 @@ func (f *Fabric) look(place int, interval int64) {
 	s.observations[place] = all
 }
 
-// horizon returns the cycles for which a link is watched: enough to see it idle by chance or
-// for want of credits, but few for finite work, which may end meanwhile.
+// horizon returns the cycles for which a link is watched: enough to see it idle by chance, or for want of credits.
 func (f *Fabric) horizon(g *traffic.Group) int64 {
-	packets := 32
-	if isFinite(*g) {
-		packets = standingPackets
-	}
-	cycles := packets * f.config.Switch.MaxPacket
+	cycles := scaleOf(g).watched * f.config.Switch.MaxPacket
 	if f.config.debtRoom(f.longestLink) < 0 {
 		cycles += 2 * f.longestLink
 	}
@@ -162,7 +175,7 @@ func (f *Fabric) observe(h *host, place int) (o Observation, ok bool) {
 	switch {
 	case o.Reason == Credits:
 		f.followBackPressure(&o, hwmodel.Exit{Lane: state.lane})
-	case f.findQueue(&o, f.config.Groups[place].Class):
+	case f.findQueue(&o, &f.config.Groups[place]):
 	case o.Reason == Booking:
 		o.Root = o.Sink
 	case o.Reason == Rate:
@@ -257,10 +270,10 @@ func (f *Fabric) appendPath(path []int, source, destination int) []int {
 	return path
 }
 
-// findQueue looks along a flow's path for a standing queue in the lanes of a class, and follows the first.
-func (f *Fabric) findQueue(o *Observation, class int) bool {
-	first, lanes := f.config.Switch.Lanes.Span(class)
-	standing := min(standingPackets*f.config.Switch.MaxPacket, f.config.Switch.Buffer)
+// findQueue looks along a flow's path for a standing queue in a group's lanes, and follows the first.
+func (f *Fabric) findQueue(o *Observation, g *traffic.Group) bool {
+	first, lanes := f.config.Switch.Lanes.Span(g.Class)
+	standing := min(scaleOf(g).standing*f.config.Switch.MaxPacket, f.config.Switch.Buffer/2)
 	for hop, next := range o.Path[1:] {
 		l := &f.links[o.Path[hop]]
 		s := f.switches[l.unit]

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,11 +30,13 @@ var (
 var shortening = []struct{ command, arguments string }{
 	{`^hwsim (run|sweep|verify|gen|export) \S+\.toml`, "--set warmup=0 --set cycles=300"},
 	{`^hwsim reproduce`, "--set warmup=0 --set cycles=300"},
-	{`--seeds`, "--seeds 1"},
-	{`--search`, "--search 2"},
-	{`^hwsim mutate`, "--only rr_arbiter.sv --sample 2"},
+	{`^hwsim mutate`, "--only rr_arbiter.sv"},
+	{`^hwsim mutate( [^-]\S*)*$`, "--sample 2"},
 	{`^hwsim prove$`, "arbiter_fairness"},
 }
+
+// fewer gives smaller values for flags that a command has. A flag that is given twice would be refused.
+var fewer = map[string]string{"--seeds": "1", "--search": "2", "--sample": "2"}
 
 // TestDocsCommands runs each page's commands in order: blocks of sh shortened, and console transcripts as they stand.
 func TestDocsCommands(t *testing.T) {
@@ -132,6 +135,9 @@ func adapt(run interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 			return nil
 		} else if i := slices.Index(words, "--port"); i > 0 {
 			awaitFile(ctx, filepath.Join(interp.HandlerCtx(ctx).Dir, words[i+1])) // the link of an emulator that is starting
+		}
+		for i, word := range words[:len(words)-1] {
+			words[i+1] = cmp.Or(fewer[word], words[i+1])
 		}
 		for _, s := range shortening {
 			if regexp.MustCompile(s.command).MatchString(typed) {

@@ -3,10 +3,12 @@ package main
 import (
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"hwsim/cosim"
+	"hwsim/experiment/prove/equivalence"
 	"hwsim/experiment/strength"
 	"hwsim/internal/fault"
 )
@@ -15,6 +17,8 @@ func mutateCommand(flags *common) *cobra.Command {
 	rtl := newTargetFlags()
 	var mutation strength.Mutation
 	var equivalents string
+	var prove bool
+	var timeout time.Duration
 	command := &cobra.Command{
 		Use:   "mutate [PATH...]",
 		Short: "Plant faults in the RTL, and list those that the vectors miss",
@@ -22,16 +26,27 @@ func mutateCommand(flags *common) *cobra.Command {
 folders named, it takes the shipped set. Exits 1 if a mutant survives that is not listed as equivalent.`,
 		Example: `  hwsim mutate builtin:islip
   hwsim mutate --sample 100 --seed 7
+  hwsim mutate builtin:islip --prove
   hwsim mutate my_vectors --rtl my_rtl --only nic_slot.sv`,
 		ValidArgsFunction: files("hwv"),
 		RunE: func(command *cobra.Command, paths []string) (err error) {
 			ctx := command.Context()
 			if command.Flags().Changed("sample") && mutation.Sample < 1 {
 				return fault.BadInput.Errorf("--sample must be 1 or more")
-			} else if mutation.Equivalent, err = strength.LoadEquivalents(equivalents); err != nil {
+			}
+			if timeout <= 0 {
+				return fault.BadInput.Errorf("--timeout must be above 0")
+			}
+			if mutation.Equivalent, err = strength.LoadEquivalents(equivalents); err != nil {
 				return err
-			} else if mutation.Target, err = rtl.Verilator(ctx); err != nil {
+			}
+			if mutation.Target, err = rtl.Verilator(ctx); err != nil {
 				return err
+			}
+			if prove {
+				if mutation.Prover, err = equivalence.New(ctx, timeout); err != nil {
+					return err
+				}
 			}
 			set, err := strength.Load(ctx, mutation.Target, orShipped(paths)...)
 			if err != nil {
@@ -40,6 +55,9 @@ folders named, it takes the shipped set. Exits 1 if a mutant survives that is no
 			mutation.Jobs = flags.jobs
 			mutation.OnBuild = func(first *cosim.Recording, mutants int) {
 				fmt.Fprintf(os.Stderr, "%d mutants in the design of %s\n", mutants, first.Name)
+			}
+			mutation.OnProve = func(first *cosim.Recording, mutants int) {
+				fmt.Fprintf(os.Stderr, "%d mutants to prove in the design of %s\n", mutants, first.Name)
 			}
 			score, err := mutation.Run(ctx, set)
 			if err != nil {
@@ -52,6 +70,10 @@ folders named, it takes the shipped set. Exits 1 if a mutant survives that is no
 	command.Flags().Int64Var(&mutation.Seed, "seed", 1, "of the sample")
 	command.Flags().StringSliceVar(&mutation.Only, "only", nil, "plant only in these files, or only the mutants with these ids, as `A,B`")
 	command.Flags().StringVar(&equivalents, "equivalent", "", "the TOML `file` that lists equivalent mutants (default: the shipped list)")
+	command.Flags().BoolVar(&mutation.Structure, "structure", false,
+		"also plant faults in local parameters and generate blocks, each of which needs builds of its own")
+	command.Flags().BoolVar(&prove, "prove", false, "try to prove the survivors equivalent, with yosys")
+	command.Flags().DurationVar(&timeout, "timeout", 5*time.Second, "give up a question of --prove after this much CPU time")
 	complete(command, "equivalent", files("toml"))
 	rtl.addRTL(command)
 	return command

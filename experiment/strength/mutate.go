@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
 	"hwsim/cosim"
 	"hwsim/cosim/verilator"
+	"hwsim/experiment/prove/equivalence"
 	"hwsim/internal/fault"
 	"hwsim/internal/suggest"
 	"hwsim/internal/verilog"
@@ -19,45 +19,30 @@ import (
 // Mutation says which faults to plant.
 type Mutation struct {
 	Target     *verilator.Target
+	Structure  bool     // plant the structural mutants too
 	Only       []string // if any: files, or mutants by their ids
 	Sample     int      // if above 0, so many are drawn, of those not listed as equivalent
 	Seed       int64
 	Equivalent Equivalents
 	Jobs       int
 	OnBuild    func(first *cosim.Recording, mutants int) // if not nil, is told of each design in turn
+
+	Prover  *equivalence.Prover                       // if not nil, it tries to prove the survivors equivalent
+	OnProve func(first *cosim.Recording, mutants int) // likewise, for the prover
 }
 
-// Outcome is what became of a mutant.
-type Outcome struct {
-	*verilog.Mutant
-	KilledBy   string `json:"killed_by,omitempty"`  // the first vector that failed
-	Reached    bool   `json:"reached"`              // some vector ran its code
-	Crashed    bool   `json:"crashed,omitempty"`    // a run of it crashed or hung, which is no kill
-	Equivalent string `json:"equivalent,omitempty"` // why no vector can fail, if that is claimed
-}
-
-// Score is the outcome of a Mutation.
-type Score struct {
-	Mutants    int        `json:"mutants"`
-	Killed     int        `json:"killed"`
-	Equivalent int        `json:"equivalent"` // survivors that are listed as such
-	Survived   int        `json:"survived"`   // the others
-	Refuted    int        `json:"refuted"`    // killed, though listed as equivalent
-	Vectors    int        `json:"vectors"`
-	Builds     int        `json:"builds"`
-	Tool       string     `json:"tool"`
-	RTL        string     `json:"rtl"`
-	Results    []*Outcome `json:"results"`
-}
-
-// Run plants the faults in the units that the vectors are for. Each design is built
-// once, with all the mutants that are still alive.
+// Run plants the faults in the units that the vectors are for. Each design is built once
+// with all the mutants that are still alive, and once more for each structural one.
 func (m *Mutation) Run(ctx context.Context, vectors []*cosim.Recording) (*Score, error) {
 	design, err := readDesign(m.Target.RTL, vectors)
 	if err != nil {
 		return nil, err
 	}
-	mutants, err := m.choose(design.Mutants)
+	all := design.Mutants
+	if m.Structure {
+		all = slices.Concat(all, design.Structural)
+	}
+	mutants, err := m.choose(all)
 	if err != nil {
 		return nil, err
 	}
@@ -65,24 +50,77 @@ func (m *Mutation) Run(ctx context.Context, vectors []*cosim.Recording) (*Score,
 	for _, mutant := range mutants {
 		score.Results = append(score.Results, &Outcome{Mutant: mutant, Equivalent: m.Equivalent[mutant.ID]})
 	}
-	for _, build := range byBuild(design, vectors) {
-		files := design.FilesOf(build[0].Unit)
-		alive := slices.DeleteFunc(slices.Clone(score.Results), func(o *Outcome) bool { return o.KilledBy != "" || !files[o.File] })
-		if len(alive) == 0 {
-			continue
-		} else if score.Builds++; m.OnBuild != nil {
-			m.OnBuild(build[0], len(alive))
-		}
-		hunt, err := newHunt(ctx, m.Target, design, build[0], alive)
-		for i := 0; err == nil && i < len(build); i++ {
-			err = hunt.play(ctx, build[i], max(m.Jobs, 1))
-		}
-		if err != nil {
+	builds := byBuild(design, vectors)
+	if score.Builds, err = m.kill(ctx, design, builds, score.Results); err != nil {
+		return nil, err
+	}
+	if m.Prover != nil {
+		score.Prover = m.Prover.String()
+		if err := m.prove(ctx, design, builds, score.Results); err != nil {
 			return nil, err
 		}
 	}
 	score.count()
 	return score, nil
+}
+
+// kill plays the vectors of each build on the mutants that are still alive, and returns how many it built.
+func (m *Mutation) kill(ctx context.Context, design *verilog.Design, builds [][]*cosim.Recording,
+	outcomes []*Outcome) (built int, err error) {
+	for _, vectors := range builds {
+		alive := aliveIn(design, vectors[0].Unit, outcomes)
+		if len(alive) == 0 {
+			continue
+		}
+		built++
+		if m.OnBuild != nil {
+			m.OnBuild(vectors[0], len(alive))
+		}
+		switched, structural := byKind(alive)
+		if err := m.hunt(ctx, design, vectors, switched); err != nil {
+			return built, err
+		}
+		if err := (rebuild{m.Target, design, vectors}).run(ctx, structural, m.Jobs); err != nil {
+			return built, err
+		}
+	}
+	return built, nil
+}
+
+// hunt builds one design with all these mutants in it, and plays its vectors.
+func (m *Mutation) hunt(ctx context.Context, design *verilog.Design, vectors []*cosim.Recording,
+	mutants []*Outcome) error {
+	if len(mutants) == 0 {
+		return nil
+	}
+	hunt, err := newHunt(ctx, m.Target, design, vectors[0], mutants)
+	if err != nil {
+		return err
+	}
+	for _, r := range vectors {
+		if err := hunt.play(ctx, r, max(m.Jobs, 1)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// byKind parts the mutants that a switch turns on from the structural ones.
+func byKind(all []*Outcome) (switched, structural []*Outcome) {
+	for _, o := range all {
+		if o.Structural {
+			structural = append(structural, o)
+		} else {
+			switched = append(switched, o)
+		}
+	}
+	return switched, structural
+}
+
+// aliveIn returns the mutants in a unit's files that no vector has killed.
+func aliveIn(design *verilog.Design, unit string, outcomes []*Outcome) []*Outcome {
+	files := design.FilesOf(unit)
+	return slices.DeleteFunc(slices.Clone(outcomes), func(o *Outcome) bool { return o.KilledBy != "" || !files[o.File] })
 }
 
 // choose applies Only and Sample. A mutant's draw does not depend on the others, so
@@ -118,59 +156,4 @@ func (m *Mutation) choose(all []*verilog.Mutant) ([]*verilog.Mutant, error) {
 	}
 	slices.Sort(draws)
 	return slices.DeleteFunc(all, func(mutant *verilog.Mutant) bool { return draw(mutant) >= draws[m.Sample] }), nil
-}
-
-func (s *Score) count() {
-	for _, o := range s.Results {
-		switch {
-		case o.KilledBy == "" && o.Equivalent == "":
-			s.Survived++
-		case o.KilledBy == "":
-			s.Equivalent++
-		case o.Equivalent != "":
-			s.Refuted++
-			fallthrough
-		default:
-			s.Killed++
-		}
-	}
-}
-
-// Kind is None if every mutant was killed, or is rightly listed as equivalent.
-func (s *Score) Kind() fault.Kind {
-	if s.Survived+s.Refuted > 0 {
-		return fault.Wrong
-	}
-	return fault.None
-}
-
-// String lists the survivors by file and line, and sums up.
-func (s *Score) String() string {
-	var text strings.Builder
-	for _, o := range s.Results {
-		switch {
-		case o.KilledBy != "" && o.Equivalent != "":
-			fmt.Fprintf(&text, "REFUTED %s %s\n  it is listed as equivalent, but %s kills it\n", o.ID, o.Mutant, o.KilledBy)
-		case o.KilledBy == "" && o.Equivalent == "":
-			fmt.Fprintf(&text, "%s %s %s\n", o.survival(), o.ID, o.Mutant)
-		}
-	}
-	fmt.Fprintf(&text, "%d mutants: %d killed (%s), %d listed as equivalent, %d survived\n", s.Mutants, s.Killed, percent(s.Killed, s.Mutants), s.Equivalent, s.Survived)
-	fmt.Fprintf(&text, "%d vectors on %d builds: RTL from %s in %s", s.Vectors, s.Builds, s.RTL, s.Tool)
-	return text.String()
-}
-
-// survival names the way in which a mutant stayed alive.
-func (o *Outcome) survival() string {
-	if o.Crashed {
-		return "CRASHED"
-	} else if o.Reached {
-		return "SURVIVED"
-	}
-	return "UNREACHED"
-}
-
-// percent rounds down, so that 100% means all.
-func percent(part, whole int) string {
-	return fmt.Sprintf("%.1f%%", float64(1000*part/max(whole, 1))/10)
 }

@@ -84,7 +84,11 @@ func byBuild(design *verilog.Design, vectors []*cosim.Recording) [][]*cosim.Reco
 		builds = append(builds, groups[key])
 	}
 	slices.SortStableFunc(builds, func(a, b []*cosim.Recording) int {
-		return cmp.Or(len(design.FilesOf(a[0].Unit))-len(design.FilesOf(b[0].Unit)), cmp.Compare(a[0].Instance.StateBits, b[0].Instance.StateBits))
+		return cmp.Or(
+			cmp.Compare(len(design.FilesOf(a[0].Unit)), len(design.FilesOf(b[0].Unit))),
+			cmp.Compare(a[0].Instance.StateBits, b[0].Instance.StateBits),
+			cmp.Compare(a[0].Inputs.Words(), b[0].Inputs.Words()),
+		)
 	})
 	return builds
 }

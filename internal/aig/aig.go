@@ -1,8 +1,9 @@
 // Package aig holds a circuit of AND gates, inverters and flip-flops on one clock.
-// It simulates it, and unrolls it for a SAT solver.
+// It simulates it, unrolls it for a SAT solver, and sets it beside a faulty copy for a model checker.
 package aig
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -86,4 +87,35 @@ func name(ports map[string][]Literal, line string, l Literal) {
 		}
 		ports[port][bit] = l
 	}
+}
+
+func (c *Circuit) firstFlop() int { return 1 + c.inputs }
+func (c *Circuit) firstGate() int { return c.firstFlop() + len(c.flops) }
+func (c *Circuit) size() int      { return c.firstGate() + len(c.gates) }
+
+func (c *Circuit) node(number int) node {
+	switch {
+	case number >= c.firstGate():
+		return node{gateNode, c.gates[number-c.firstGate()]}
+	case number >= c.firstFlop():
+		return node{flopNode, [2]Literal{c.flops[number-c.firstFlop()].next}}
+	case number > 0:
+		return node{kind: inputNode}
+	}
+	return node{kind: constantNode}
+}
+
+// AIGER returns the circuit in that format's binary form, with this one output and every flip-flop low at first.
+func (c *Circuit) AIGER(output Literal) []byte {
+	file := fmt.Appendf(nil, "aig %d %d %d 1 %d\n", c.size()-1, c.inputs, len(c.flops), len(c.gates))
+	for _, f := range c.flops {
+		file = fmt.Appendln(file, f.next)
+	}
+	file = fmt.Appendln(file, output)
+	for i, g := range c.gates {
+		own, higher, lower := Literal(c.firstGate()+i)<<1, max(g[0], g[1]), min(g[0], g[1])
+		file = binary.AppendUvarint(file, uint64(own-higher))
+		file = binary.AppendUvarint(file, uint64(higher-lower))
+	}
+	return file
 }

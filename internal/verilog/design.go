@@ -12,8 +12,9 @@ import (
 
 // Design is the files that some modules are made of.
 type Design struct {
-	Mutants []*Mutant // by file, then by place
-	Blocks  []Place   // the generate blocks that hold logic
+	Mutants    []*Mutant // by file, then by place
+	Structural []*Mutant // likewise, those that change what is elaborated, and that no switch can turn on
+	Blocks     []Place   // the generate blocks that hold logic
 
 	files map[string]*file
 }
@@ -32,6 +33,7 @@ type file struct {
 	includes    []string
 	modules     []string // the files of those that it names
 	logic       []*node
+	structure   []*node  // what is worked out when the design is elaborated
 	blocks      []token  // the last of each generate block's opening
 	elaborating [][2]int // the first and last lines of the functions that compute parameters
 }
@@ -50,7 +52,8 @@ func Read(sources map[string][]byte, tops ...string) (*Design, error) {
 		if err := parse(f, names); err != nil {
 			return nil, err
 		}
-		d.Mutants = append(d.Mutants, f.mutants()...)
+		d.Mutants = append(d.Mutants, f.mutants(f.logic, false)...)
+		d.Structural = append(d.Structural, f.mutants(f.structure, true)...)
 		for _, t := range f.blocks {
 			d.Blocks = append(d.Blocks, Place{name, t.line})
 		}
@@ -160,11 +163,15 @@ func (d *Design) Elaborates(p Place) bool {
 func (d *Design) WithMarks(item string) map[string][]byte {
 	marked := map[string][]byte{}
 	for name, f := range d.files {
-		text := f.text
-		for _, t := range slices.Backward(f.blocks) {
-			text = text[:t.end] + " " + item + text[t.end:]
-		}
-		marked[name] = []byte(text)
+		marked[name] = insert(f.text, f.blocks, item)
 	}
 	return marked
+}
+
+// insert adds an item to a text after each of some of its tokens.
+func insert(text string, after []token, item string) []byte {
+	for _, t := range slices.Backward(after) {
+		text = text[:t.end] + " " + item + text[t.end:]
+	}
+	return []byte(text)
 }

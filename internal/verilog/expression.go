@@ -14,13 +14,17 @@ var precedence = [][]string{
 // join returns the node from a token up to here.
 func (p *parser) join(first int, operator string, operands ...*node) *node {
 	n := &node{first: first, end: p.at, operator: operator, operands: operands}
-	n.fixed = !slices.ContainsFunc(operands, func(o *node) bool { return !o.fixed })
+	n.fixed = allFixed(operands)
 	for _, o := range operands {
 		if operator != "" {
 			o.role = operand
 		}
 	}
 	return n
+}
+
+func allFixed(nodes []*node) bool {
+	return !slices.ContainsFunc(nodes, func(n *node) bool { return !n.fixed })
 }
 
 func (p *parser) expression() *node {
@@ -87,6 +91,9 @@ func (p *parser) primary() *node {
 		if fixed = !isName(word) || p.fixed[word] || word == "int"; p.accept("(") {
 			operands, fixed = p.list(")"), true
 		}
+		if word[0] == '`' && allFixed(operands) { // the macro may need constants
+			operands = nil
+		}
 	default:
 		p.fail("an expression")
 	}
@@ -98,15 +105,25 @@ func (p *parser) primary() *node {
 		case p.accept("."):
 			p.next()
 		case p.accept("["):
-			index := p.expression()
-			if p.peek() != ":" {
-				operands = append(operands, index)
-			}
-			p.until("]", p.skipBrackets)
+			operands = append(operands, p.selection()...)
 		default:
 			n := p.join(first, "", operands...)
 			n.fixed = n.fixed && fixed
 			return n
 		}
 	}
+}
+
+// selection parses up to a closing square bracket, and returns the index if a signal may take its place.
+func (p *parser) selection() []*node {
+	n := p.expression()
+	n.role = index
+	isRange := p.peek() == ":"
+	isMacro := n.end == n.first+1 && strings.HasPrefix(p.tokens[n.first].text, "`") // it may stand for a range
+	p.until("]", p.skipBrackets)
+	namesBlock := n.fixed && p.peek() == "."
+	if isRange || isMacro || namesBlock {
+		return nil
+	}
+	return []*node{n}
 }

@@ -11,6 +11,7 @@ import (
 
 func FuzzRead(f *testing.F) {
 	f.Add(counter)
+	f.Add(lanes)
 	f.Add("`include \"top.sv\"\nfor (genvar i = 0; i < 2; i++) begin : g\n assign a = {2{b[i+:1]}}, c = d ? 3'(e) : {f, \"g\"}; end\nalways_comb unique case (a) 1: x += $clog2(y); default: ; endcase")
 	arbiter, _ := os.ReadFile("../../rtl/rr_arbiter.sv")
 	f.Add(string(arbiter))
@@ -30,7 +31,10 @@ func FuzzRead(f *testing.F) {
 			for _, m := range d.Mutants {
 				switches[m], ids[m.ID] = "on", true
 			}
-			if len(ids) != len(d.Mutants) {
+			for _, m := range d.Structural {
+				ids[m.ID] = true
+			}
+			if len(ids) != len(d.Mutants)+len(d.Structural) {
 				t.Fatal("two mutants share an id")
 			}
 			for _, changed := range []map[string][]byte{d.WithMutants(switches), d.WithMarks("mark;")} {

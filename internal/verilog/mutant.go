@@ -15,48 +15,14 @@ type Mutant struct {
 	Place
 	From string `json:"from"`
 	To   string `json:"to"` // a lone semicolon leaves out a statement
+
+	Structural bool `json:"structural,omitempty"` // it is one of Design.Structural
+
+	node  *node  // that it replaces
+	guard string // if the fault is in a statement: when that still runs
 }
 
 func (m *Mutant) String() string { return fmt.Sprintf("%s: %s  ->  %s", m.Place, m.From, m.To) }
-
-// Each operator's stand-in gives a result of the same width.
-var (
-	binarySwaps = map[string]string{
-		"&&": "||", "||": "&&", "&": "|", "|": "&", "^": "|", "==": "!=", "!=": "==",
-		"<": "<=", "<=": "<", ">": ">=", ">=": ">", "<<": ">>", ">>": "<<", "+": "-", "-": "+", "*": "+",
-	}
-	unarySwaps = map[string]string{"!": "|", "~": "", "-": "", "|": "&", "&": "|", "^": "|"}
-	neutral    = map[string]string{"&&": "1'b1", "||": "1'b0"}
-)
-
-// variants returns the faulty texts of a node.
-func (f *file) variants(n *node) (texts []string) {
-	negates := !n.fixed && slices.Contains([]string{"!", "==", "!="}, n.operator) // its swap below does
-	switch {
-	case n.role == update:
-		return []string{";"}
-	case negates:
-	case n.role == condition:
-		texts = append(texts, "!"+f.enclosed(n))
-	case n.role == value || n.role == operand && n.fixed:
-		texts = append(texts, f.enclosed(n)+" ^ 1'sb1") // an unsigned one would change the signedness of what surrounds it
-	}
-	if n.fixed {
-		return texts
-	}
-	if swap, ok := unarySwaps[n.operator]; ok && len(n.operands) == 1 {
-		texts = append(texts, swap+f.enclosed(n.operands[0]))
-	} else if swap, ok := binarySwaps[n.operator]; ok && len(n.operands) == 2 {
-		left, right := f.enclosed(n.operands[0]), f.enclosed(n.operands[1])
-		texts = append(texts, left+" "+swap+" "+right)
-		if nothing, logical := neutral[n.operator]; logical { // each term of a chain is left out once
-			if texts = append(texts, left+" "+n.operator+" "+nothing); n.operands[0].operator != n.operator {
-				texts = append(texts, nothing+" "+n.operator+" "+right)
-			}
-		}
-	}
-	return texts
-}
 
 // plain returns a node's text on one line.
 func (f *file) plain(n *node) string {
@@ -78,25 +44,38 @@ func (f *file) enclosed(n *node) string {
 	return "(" + f.plain(n) + ")"
 }
 
-func (f *file) mutants() (all []*Mutant) {
+// mutants returns those of some of the file's nodes.
+func (f *file) mutants(nodes []*node, structural bool) (all []*Mutant) {
 	lines, seen := strings.Split(f.text, "\n"), map[string]int{}
-	var visit func(*node)
-	visit = func(n *node) {
-		for _, to := range f.variants(n) {
-			m := &Mutant{Place: Place{f.name, f.tokens[n.first].line}, From: f.plain(n), To: to}
+	var visit func(n, parent *node, inner bool)
+	visit = func(n, parent *node, inner bool) {
+		shown := n
+		if n.loop != nil {
+			shown = n.loop.header
+		}
+		inner = inner || n.role == target || n.role == index && n.fixed
+		for _, v := range f.variants(n, parent) {
+			m := &Mutant{
+				Place: Place{f.name, f.tokens[shown.first].line}, From: f.plain(shown), To: v.text,
+				Structural: structural, guard: v.guard, node: shown,
+			}
 			key := fmt.Sprint(f.name, strings.Fields(lines[m.Line-1]), m.From, m.To)
+			if inner { // in a target or a fixed expression; these are numbered apart from their like on the line
+				key += "inner"
+			}
+			if structural {
+				key += "structural"
+			}
 			seen[key]++
 			m.ID = fmt.Sprintf("%010x", xxhash.Sum64String(fmt.Sprint(key, seen[key]))>>24)
 			n.mutants, all = append(n.mutants, m), append(all, m)
 		}
 		for _, o := range n.operands {
-			if !n.fixed {
-				visit(o)
-			}
+			visit(o, n, inner || n.fixed)
 		}
 	}
-	for _, n := range f.logic {
-		visit(n)
+	for _, n := range nodes {
+		visit(n, &node{}, false)
 	}
 	slices.SortStableFunc(all, func(a, b *Mutant) int { return cmp.Compare(a.Line, b.Line) })
 	return all
@@ -112,6 +91,38 @@ func (d *Design) WithMutants(switches map[*Mutant]string) map[string][]byte {
 	return planted
 }
 
+// WithMutant returns the one file that a mutant changes, with the fault written into it.
+func (d *Design) WithMutant(m *Mutant) map[string][]byte {
+	f, to := d.files[m.File], m.To
+	if m.guard == "" {
+		to = "(" + to + ")"
+	}
+	start, end := f.tokens[m.node.first].start, f.tokens[m.node.end-1].end
+	return map[string][]byte{m.File: []byte(f.text[:start] + to + f.text[end:])}
+}
+
+// WithMutantWire is WithMutants for a tool that sees only Verilog. Every module declares
+// a wire of this name that nothing drives, and mutants[i] acts while its bit i is high.
+func (d *Design) WithMutantWire(wire string, mutants []*Mutant) map[string][]byte {
+	switches := map[*Mutant]string{}
+	for i, m := range mutants {
+		switches[m] = fmt.Sprintf("%s[%d]", wire, i)
+	}
+	planted := d.WithMutants(switches)
+	for name, text := range planted {
+		var headers []token
+		inHeader := false
+		for _, t := range lex(string(text)) {
+			if inHeader && t.text == ";" {
+				headers = append(headers, t)
+			}
+			inHeader = t.text == "module" || inHeader && t.text != ";"
+		}
+		planted[name] = insert(string(text), headers, fmt.Sprintf("wire [%d:0] %s;", len(mutants), wire))
+	}
+	return planted
+}
+
 // splice returns a stretch of the text, with the mutants of the nodes in it.
 func (f *file) splice(from, to int, nodes []*node, switches map[*Mutant]string) string {
 	var whole strings.Builder
@@ -119,9 +130,10 @@ func (f *file) splice(from, to int, nodes []*node, switches map[*Mutant]string) 
 		start, end := f.tokens[n.first].start, f.tokens[n.end-1].end
 		text := f.splice(start, end, n.operands, switches)
 		for _, m := range n.mutants {
-			if on, ok := switches[m]; ok && n.role == update {
-				text = fmt.Sprintf("begin if (!%s) %s end", on, text)
-			} else if ok {
+			on, planted := switches[m]
+			if planted && m.guard != "" {
+				text = fmt.Sprintf("begin if (!%s || %s) %s end", on, m.guard, text)
+			} else if planted {
 				text = fmt.Sprintf("(%s ? (%s) : (%s))", on, m.To, text)
 			}
 		}

@@ -7,13 +7,14 @@ import (
 	"strings"
 )
 
-// node is an expression, or a statement that loads a register.
+// node is an expression, a statement that loads a register, or the body of a loop.
 type node struct {
 	first, end int // tokens
 	operator   string
 	operands   []*node
 	fixed      bool // it is known without running the design
 	role       role
+	loop       *loop // that it is the body of
 	mutants    []*Mutant
 }
 
@@ -21,11 +22,15 @@ type node struct {
 type role int
 
 const (
-	part      role = iota // an index, an argument, or what is in brackets
+	part      role = iota // an argument, or what is in brackets
+	index                 // of a bit, a word, or the start of a slice
+	target                // what a procedure assigns to
 	operand               // of an operator or a concatenation
 	condition             // of if or ?:
 	value                 // that is assigned, or drives a port
+	setting               // the value of a local parameter
 	update                // a whole nonblocking assignment
+	body                  // of a loop in a procedure
 )
 
 type parser struct {
@@ -55,7 +60,8 @@ func parse(f *file, all names) error {
 		switch word := p.next(); word {
 		case "assign":
 			for more := true; more; more = p.accept(",") {
-				p.assignment()
+				p.primary() // its indices must be constants
+				p.assigned()
 			}
 		case "always", "always_ff", "always_comb", "always_latch":
 			if p.accept("@") && !p.accept("*") {
@@ -67,7 +73,11 @@ func parse(f *file, all names) error {
 		case "function":
 			p.function()
 		case "for":
-			p.loopHeader()
+			p.generateLoop()
+		case "if":
+			p.generateCondition()
+		case "localparam":
+			p.localParameters()
 		case "genvar":
 			p.fixed[p.next()] = true
 		case "#":
@@ -165,6 +175,7 @@ func (p *parser) function() {
 		p.skipBrackets()
 	}
 	if p.skipTo(";"); p.fixed[name] {
+		p.functionBody()
 		p.skipTo("endfunction")
 		p.elaborating = append(p.elaborating, [2]int{first, p.tokens[max(p.at-1, 0)].line})
 	} else {
@@ -206,7 +217,9 @@ func (p *parser) statement() {
 			p.until(":", p.skipBrackets)
 			p.statement()
 		})
-	case p.accept("for", "while", "repeat"):
+	case p.accept("for"):
+		p.forLoop()
+	case p.accept("while", "repeat"):
 		p.loopHeader()
 		p.statement()
 	case p.accept("assert", "assume", "cover"):
@@ -219,21 +232,35 @@ func (p *parser) statement() {
 	case strings.HasPrefix(word, "$") || p.accept("logic", "reg", "bit", "int", "integer", "automatic", "localparam", "input", "output", "break", "continue"):
 		p.skipTo(";")
 	default:
-		first := p.at
-		nonblocking := p.assignment()
-		if p.expect(";"); nonblocking {
-			last := &p.logic[len(p.logic)-1]
-			*last = &node{first: first, end: p.at, role: update, operands: []*node{*last}}
-		}
+		p.assignment()
 	}
 }
 
-func (p *parser) assignment() (nonblocking bool) {
-	p.primary()
-	if nonblocking = p.peek() == "<="; p.accept("=", "<=", "+=", "-=", "*=", "&=", "|=", "^=", "<<=", ">>=") {
+// assignment parses one in a procedure.
+func (p *parser) assignment() {
+	first, before := p.at, len(p.logic)
+	left := p.primary()
+	left.role = target
+	p.logic = append(p.logic, left)
+	nonblocking := p.peek() == "<="
+	p.assigned()
+	p.expect(";")
+	if nonblocking {
+		p.gather(before, &node{first: first, end: p.at, role: update})
+	}
+}
+
+// assigned parses what follows the target of an assignment.
+func (p *parser) assigned() {
+	if p.accept("=", "<=", "+=", "-=", "*=", "&=", "|=", "^=", "<<=", ">>=") {
 		p.keep(value)
 	} else if !p.accept("++", "--") {
 		p.fail("an assignment")
 	}
-	return nonblocking
+}
+
+// gather puts the logic that was found last, from this index on, below a statement.
+func (p *parser) gather(from int, statement *node) {
+	statement.operands = slices.Clone(p.logic[from:])
+	p.logic = append(p.logic[:from], statement)
 }

@@ -42,6 +42,56 @@ func TestOnlyLogicIsMutated(t *testing.T) {
 	}
 }
 
+const lanes = `module top #(parameter int Lanes = 2) (input logic [7:0] a_i, output logic [7:0] b_o, c_o);
+  localparam int Last = Lanes - 1, LaneBits = $clog2(Lanes) + 1;
+  localparam int Unread[2] = '{0, 1};
+  for (genvar l = 0; l < Lanes; l++) begin : g_lane
+    if (l < Last) begin : g_low
+      assign b_o[l+1] = l >= Last ? g_lane[l+1].x : a_i[Last:l];
+    end
+  end
+  always @* for (int i = Last; i >= 0; i--) c_o[i*2+:Lanes+1]++;
+endmodule`
+
+func faults(mutants []*verilog.Mutant) (all []string) {
+	for _, m := range mutants {
+		all = append(all, fmt.Sprint(m.Line, " ", m.From, " -> ", m.To))
+	}
+	return all
+}
+
+func TestParametersAndLoopVariablesAreMutated(t *testing.T) {
+	const whole = "l >= Last ? g_lane[l+1].x : a_i[Last:l]"
+	want := []string{
+		"6 " + whole + " -> (" + whole + ") ^ 1'sb1",
+		"6 l >= Last -> !(l >= Last)", "6 l >= Last -> l > Last", "6 l -> l ^ 2'sd1", "6 Last -> Last ^ 2'sd1",
+		"9 for (int i = Last; i >= 0; i--) -> for (int i = Last - 1; i >= 0; i--)",
+		"9 for (int i = Last; i >= 0; i--) -> for (int i = Last; i >= 0 + 1; i--)",
+		"9 i*2 -> i + 2", "9 i -> i ^ 2'sd1", "9 2 -> 2 ^ 2'sd1",
+	}
+	if got := faults(read(t, lanes).Mutants); !slices.Equal(got, want) {
+		t.Errorf("got:\n%s", strings.Join(got, "\n"))
+	}
+}
+
+func TestStructureIsMutatedButForWidths(t *testing.T) {
+	const loop = "for (genvar l = 0; l < Lanes; l++)"
+	want := []string{
+		"2 Lanes - 1 -> (Lanes - 1) ^ 2'sd1", "2 Lanes - 1 -> Lanes + 1", "2 Lanes -> Lanes ^ 2'sd1", "2 1 -> 1 ^ 2'sd1",
+		"4 " + loop + " -> for (genvar l = 0 + 1; l < Lanes; l++)",
+		"4 " + loop + " -> for (genvar l = 0; l < Lanes - 1; l++)",
+		"5 l < Last -> !(l < Last)", "5 l < Last -> l <= Last", "5 l -> l ^ 2'sd1", "5 Last -> Last ^ 2'sd1",
+	}
+	d := read(t, lanes)
+	if got := faults(d.Structural); !slices.Equal(got, want) {
+		t.Fatalf("got:\n%s", strings.Join(got, "\n"))
+	}
+	planted := string(d.WithMutant(d.Structural[7])["top.sv"])
+	if planted != strings.Replace(lanes, "if (l < Last)", "if ((l <= Last))", 1) {
+		t.Errorf("it is planted as:\n%s", planted)
+	}
+}
+
 func TestLinesAndIDsLast(t *testing.T) {
 	d, moved := read(t, counter), read(t, strings.ReplaceAll("// More.\n"+counter, "\n", "\r\n"))
 	switches := map[*verilog.Mutant]string{}

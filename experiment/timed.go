@@ -50,7 +50,7 @@ func (g *GroupResult) addTimes(s *scenario.Scenario, sources int, ledger *fabric
 
 func newSenders(s *scenario.Scenario, daemons []*fabric.Sender) (senders []Sender) {
 	for _, d := range daemons {
-		sender := Sender{Node: d.Node, SafeGbps: Gbps(s, d.Rate), FloorGbps: Gbps(s, d.Floor)}
+		sender := Sender{Node: s.NodeNumber(d.Node), SafeGbps: Gbps(s, d.Rate), FloorGbps: Gbps(s, d.Floor)}
 		if cycles, ok := d.P99(); ok {
 			sender.ReferenceP99 = new(float64(cycles) / s.ClockMHz)
 		}

@@ -72,13 +72,13 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	messages := outfile.File{Flag: "--messages", Path: f.messages, Kind: outfile.Messages}
 	links := outfile.File{Flag: "--links", Path: f.links, Kind: outfile.Links}
 	packets := outfile.File{Flag: "--packets", Path: f.packets, Kind: experiment.PacketLog}
-	if err = outfile.Check(append(s.Files(), path), messages, links, packets); err != nil {
-		return err
-	}
 	if f.reported {
 		if err = report.Check(f.out, append(s.Files(), path, f.messages, f.links, f.packets)...); err != nil {
 			return err
 		}
+	}
+	if err = outfile.Check(append(s.Files(), path), messages, links, packets); err != nil {
+		return err
 	}
 	printNotes(s.Notes())
 	source := []string{path}

@@ -11,14 +11,12 @@ import (
 	"hwsim/internal/fault"
 )
 
-// The bench learns what the design did a batch late. So batches are short while a step of the
-// check is young, and a source holds more beats than can leave in that time: one that seems
-// full never runs dry.
+// The bench learns what the design did a batch late, so batches are short while a step of the
+// check is young. A source of bench.sv has room for the beats of all batches under way.
 const (
 	shortestBatch = 32
 	longestBatch  = 256
 	batchesAhead  = 1 // that the simulator has, while the next is made
-	sourceBeats   = 1024
 )
 
 // sender returns the next packet of an input, or nil if there is none by that cycle.
@@ -49,6 +47,7 @@ type bench struct {
 	underWay []int // the cycles of each batch that was sent and not received
 	now      int64 // the next cycle to be sent
 	halted   bool  // the sources begin no packet
+	unseen   int   // cycles that will have been sent and not observed, at the end of this batch
 	feeds    []feed
 }
 
@@ -80,6 +79,7 @@ func (b *bench) quiet(since int64) int64 { return b.cycle - max(b.lastMove, sinc
 func (b *bench) send(cycles int, control func(in pins.Frame)) {
 	for cycles > 0 && !b.stopped() {
 		batch := b.in.Slice(0, min(cycles, b.in.Len()))
+		b.unseen = int(b.now-b.cycle) + batch.Len()
 		for i := range batch.Len() {
 			in := batch.At(i)
 			clear(in[:waryWord+1])
@@ -118,7 +118,7 @@ func (b *bench) step(since int64, next sender, t timing) {
 
 func (b *bench) push(in pins.Frame, input int, next sender) {
 	f, book := &b.feeds[input], &b.inputs[input]
-	if book.queued == sourceBeats {
+	if book.queued > b.unseen { // it cannot run dry
 		return
 	}
 	if f.packet == nil {

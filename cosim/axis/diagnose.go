@@ -1,6 +1,7 @@
 package axis
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -38,7 +39,7 @@ type mismatch struct {
 
 func (b *scoreboard) newMismatch(port int) *mismatch {
 	out := &b.outputs[port]
-	b.settle(out)
+	b.settleAll()
 	m := &mismatch{finding: b.violation(corruption, nil, ""), port: port, limit: out.current.count + 1024}
 	for _, p := range slices.Concat(out.due...) {
 		m.limit += 2 * p.length()
@@ -94,14 +95,14 @@ func (b *scoreboard) diagnose() *finding {
 	if p := b.findDelivered(wrong, m.port); p != nil && (p.distinct() || surplus > 0) {
 		return m.explain(duplication, p, "%v leaves a second time", p)
 	}
-	if p := b.findStray(wrong, m.port); p != nil && (p.distinct() || surplus > 0) {
+	nearest := b.findNearest(m.port, wrong, m.Cycle)
+	if p := b.findStray(wrong, m.port); p != nil && (p.distinct() || surplus > 0 || b.isNext(p) && !nearest.isClose()) {
 		if p.gone && p.to != Dropped {
 			return m.explain(duplication, p, "%v leaves output %d too", p, m.port)
 		}
 		return m.explain(misrouting, p, "%v, with tdest %d, leaves output %d", p, p.tdest, m.port)
 	}
-	p, text := b.describeCorrupt(m.port, wrong)
-	return m.explain(corruption, p, "%s", text)
+	return m.explain(corruption, nearest.packet, "%s", b.describeCorrupt(m.port, wrong, nearest))
 }
 
 // splitPackets cuts transfers after each last one.
@@ -163,18 +164,34 @@ func (b *scoreboard) findDelivered(got []transfer, port int) (latest *packet) {
 }
 
 // findStray returns a packet that matches the transfers and is not for that output, or nil.
+// It prefers those that have not left their own.
 func (b *scoreboard) findStray(got []transfer, port int) *packet {
-	for _, gone := range []bool{false, true} {
-		for i := range b.inputs {
-			in := &b.inputs[i]
-			for _, p := range slices.Concat(in.inside, in.recent) {
-				if p.gone == gone && p.to != port && b.couldBe(p, got) {
-					return p
-				}
+	var underWay, gone []*packet
+	for i := range b.inputs {
+		in := &b.inputs[i]
+		offering := in.pushed[:b.offering>>i&1]
+		for _, p := range slices.Concat(in.inside, offering, in.recent) {
+			if p.to == port || !b.couldBe(p, got) {
+				continue
+			}
+			if p.gone && !b.isNext(p) {
+				gone = append(gone, p)
+			} else {
+				underWay = append(underWay, p)
 			}
 		}
 	}
-	return nil
+	return cmp.Or(oldest(underWay), oldest(gone))
+}
+
+// isNext tells whether a packet was about to leave its output, or to be dropped, at the mismatch.
+func (b *scoreboard) isNext(p *packet) bool {
+	const few = 4
+	if p.to == Dropped {
+		return b.mismatch.Cycle-p.moved < 4*few
+	}
+	flow := b.outputs[p.to].due[p.from]
+	return slices.Contains(flow[:min(len(flow), few)], p)
 }
 
 // couldBe tells whether a packet matches transfers that began by the cycle of the mismatch.
@@ -182,34 +199,51 @@ func (b *scoreboard) couldBe(p *packet, got []transfer) bool {
 	return p.offered <= b.mismatch.Cycle && b.matches(p, got)
 }
 
-// describeCorrupt sets transfers that are no packet's beside the nearest one that is due.
-func (b *scoreboard) describeCorrupt(port int, got []transfer) (nearest *packet, text string) {
-	out := &b.outputs[port]
-	var best departsAt
-	for _, p := range out.due.heads() {
-		d := departsAt{}
-		if b.waives(interleaving) {
-			d.offset = out.merge.offset(p.from)
-		} else {
-			d.count, d.offset = b.follow(p, got)
-		}
-		if d.count == len(got) {
-			return p, fmt.Sprintf("output %d gives only the first %s of %v", port, countBeats(len(got)), p)
-		}
-		d.wrongBits = b.distance(p.beats.At(p.beatAt(d.offset)), got[d.count].beat)
-		if nearest == nil || d.count > best.count || d.count == best.count && d.wrongBits < best.wrongBits {
-			nearest, best = p, d
-		}
-	}
-	if nearest == nil {
-		return nil, fmt.Sprintf("output %d gives %s, though no packet is on its way there", port, countBeats(len(got)))
-	}
-	difference := b.describe(nearest, best.offset, &got[best.count])
-	return nearest, fmt.Sprintf("output %d gives what was never sent; it is nearest to %v, but %s", port, nearest, difference)
+// likeness says how far transfers follow a packet.
+type likeness struct {
+	packet        *packet
+	count, offset int // of the transfers that do, and their bytes
+	wrongBits     int // of the next
 }
 
-// departsAt says where transfers stop following a packet.
-type departsAt struct{ count, offset, wrongBits int }
+// isClose tells whether damage to the packet is a likelier cause than chance.
+func (l likeness) isClose() bool { return l.packet != nil && (l.count > 0 || l.wrongBits <= 1) }
+
+// findNearest returns, of the packets that were due at an output by a cycle, the most like some transfers.
+func (b *scoreboard) findNearest(port int, got []transfer, cycle int64) (nearest likeness) {
+	out := &b.outputs[port]
+	for _, p := range out.due.heads() {
+		if p.offered > cycle {
+			continue
+		}
+		l := likeness{packet: p}
+		if b.waives(interleaving) {
+			l.offset = out.merge.offset(p.from)
+		} else {
+			l.count, l.offset = b.follow(p, got)
+		}
+		if l.count < len(got) {
+			l.wrongBits = b.distance(p.beats.At(p.beatAt(l.offset)), got[l.count].beat)
+		}
+		if nearest.packet == nil || cmp.Or(l.count-nearest.count, nearest.wrongBits-l.wrongBits) > 0 {
+			nearest = l
+		}
+	}
+	return nearest
+}
+
+// describeCorrupt sets transfers that are no packet's beside the nearest one.
+func (f *format) describeCorrupt(port int, got []transfer, nearest likeness) string {
+	switch p := nearest.packet; {
+	case p == nil:
+		return fmt.Sprintf("output %d gives %s, though no packet is on its way there", port, countBeats(len(got)))
+	case nearest.count == len(got):
+		return fmt.Sprintf("output %d gives only the first %s of %v", port, countBeats(len(got)), p)
+	default:
+		difference := f.describe(p, nearest.offset, &got[nearest.count])
+		return fmt.Sprintf("output %d gives what was never sent; it is nearest to %v, but %s", port, p, difference)
+	}
+}
 
 // shown returns a beat that was sent as the bench would show it, with no data in the lanes that hold none.
 func (f *format) shown(beat pins.Frame) pins.Frame {
@@ -253,61 +287,4 @@ func (f *format) describe(p *packet, offset int, t *transfer) string {
 		return text
 	}
 	return fmt.Sprintf("beat %d is out of place", index)
-}
-
-// stuck explains why nothing moves, though every output is ready. The violation is dated when
-// the design hung, and has no waveform yet.
-func (b *scoreboard) stuck() *finding {
-	var refused, inside []*packet
-	for i := range b.outputs {
-		b.settle(&b.outputs[i])
-	}
-	for port := range b.inputs {
-		in := &b.inputs[port]
-		if b.refused>>port&1 != 0 {
-			refused = append(refused, in.pushed[0])
-		}
-		inside = append(inside, in.inside[:min(len(in.inside), 1)]...)
-	}
-	var f *finding
-	if p := oldest(refused); p != nil {
-		const text = "input %d does not take beat %d of %v; in the end nothing moves for %d cycles, with every output ready"
-		f = b.violation(stall, p, text, p.from, b.inputs[p.from].beat, p, b.cycle-b.lastMove)
-	} else if f = b.unfinished(); f == nil {
-		f = b.lost(oldest(inside))
-	}
-	f.Cycle, f.Frames = b.hungAt(oldest(slices.Concat(refused, inside))), pins.Frames{}
-	return f
-}
-
-func (b *scoreboard) lost(p *packet) *finding {
-	f := b.violation(loss, p, "%v never leaves", p)
-	if b.outputs[p.to].ended == 0 {
-		f.Message += fmt.Sprintf("; nor does any other for that output, so check that its tdest is %d", b.Routes[p.to])
-	}
-	return f
-}
-
-// unfinished describes beats that have left an output without a last one, or returns nil.
-func (b *scoreboard) unfinished() *finding {
-	for port := range b.outputs {
-		if got := b.outputs[port].current.transfers(); len(got) > 0 {
-			p, text := b.describeCorrupt(port, got)
-			return b.violation(corruption, p, "%s", text)
-		}
-	}
-	return nil
-}
-
-// hungAt returns the cycle from which a packet was stuck: when it last moved or, if few
-// others have passed it, when its output fell idle.
-func (b *scoreboard) hungAt(p *packet) int64 {
-	if p.to == Dropped {
-		return p.moved
-	}
-	out := &b.outputs[p.to]
-	if out.ended-p.waitsFrom < int64(b.In.Ports) {
-		return max(p.moved, out.idleFrom)
-	}
-	return p.moved
 }

@@ -48,8 +48,8 @@ func (b *scoreboard) lookUp(port int) bool {
 	if p == nil {
 		return b.waives(duplication) && b.findDelivered(got, port) != nil
 	}
-	if !b.waives(order, corruption) && p.distinct() && !p.alike {
-		latest := &b.outputs[p.to].latest[p.from]
+	if !b.waives(order, corruption) && p.to == port && p.distinct() && !p.alike {
+		latest := &out.latest[p.from]
 		if *latest != nil && (*latest).serial > p.serial {
 			b.found(b.violation(order, p, "%v leaves before %v", *latest, p))
 		}

@@ -323,7 +323,7 @@ func (b *scoreboard) judge(port int, t *transfer) bool {
 		return false
 	}
 	if out.merge.certain() {
-		b.settle(out)
+		b.settle(out.merge)
 	} else if len(out.merge.readings) > mostReadings {
 		b.gaveUp = fault.Unchecked.Errorf("at cycle %d, too many packets for output %d look alike", b.cycle-1, port)
 	}
@@ -331,12 +331,17 @@ func (b *scoreboard) judge(port int, t *transfer) bool {
 }
 
 // settle delivers what has left an output, by its first reading.
-func (b *scoreboard) settle(out *outputBook) {
-	if out.merge == nil {
-		return
-	}
-	for _, d := range out.merge.settle() {
+func (b *scoreboard) settle(m *merge) {
+	for _, d := range m.settle() {
 		b.deliver(d)
+	}
+}
+
+func (b *scoreboard) settleAll() {
+	for i := range b.outputs {
+		if m := b.outputs[i].merge; m != nil {
+			b.settle(m)
+		}
 	}
 }
 

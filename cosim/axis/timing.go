@@ -30,6 +30,22 @@ func hesitant(draws *random.Stream) timing {
 	return func() handshakes { return handshakes{ready: draws.Uint64()} }
 }
 
+// hovering keeps buffers at the edge of full: the sinks take a burst of beats, most often one, and stall again.
+func hovering(draws *random.Stream) timing {
+	var stalled, burst int
+	return func() handshakes {
+		if stalled == 0 && burst == 0 {
+			stalled, burst = 1+draws.Below(16), 1+draws.Below(1+draws.Below(8))
+		}
+		if stalled > 0 {
+			stalled--
+			return handshakes{}
+		}
+		burst--
+		return calm()
+	}
+}
+
 // pausing has some sources pause in half of the cycles.
 func pausing(draws *random.Stream, inputs uint64) timing {
 	return func() handshakes { return handshakes{pause: inputs & draws.Uint64(), ready: all} }

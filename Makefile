@@ -33,7 +33,7 @@ soak: tools
 strength: build
 	@ci/install strength
 	bin/hwsim cover
-	bin/hwsim mutate
+	bin/hwsim mutate --structure --prove
 	bin/hwsim prove
 
 # Set BOOKSIM and COCOTB for the ratios to those peers, and TABLES to pick some.

@@ -6,13 +6,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"hwsim/experiment/figure"
-	"hwsim/experiment/regress"
 	"hwsim/experiment/report"
 	"hwsim/internal/fault"
 )
@@ -55,19 +52,6 @@ func line(text string) func(io.Writer) error {
 
 // commandLine returns this command, as a report repeats it.
 func commandLine() []string { return append([]string{"hwsim"}, os.Args[1:]...) }
-
-// checkOutput refuses to write a report over one of these files, or over what looks like a vector or scenario.
-func checkOutput(flag, path string, others ...string) error {
-	existing, _ := os.Stat(path)
-	same := func(other string) bool {
-		info, _ := os.Stat(other)
-		return filepath.Clean(other) == filepath.Clean(path) || os.SameFile(info, existing)
-	}
-	if regress.IsVector(path) || strings.EqualFold(filepath.Ext(path), ".toml") || path != "" && slices.ContainsFunc(others, same) {
-		return fault.BadInput.Errorf("--%s %s would overwrite a file that has another use; name a new one for the report", flag, path)
-	}
-	return nil
-}
 
 // writeReport tells write what made the report, and the user where it is.
 func writeReport(folder string, write func(report.Origin) error) error {

@@ -86,3 +86,14 @@ func TestTheVectorOfATraceHoldsAllOfIt(t *testing.T) {
 		t.Errorf("it holds %d packets, want 2", result.Events.Packets)
 	}
 }
+
+// An arbiter's pointer that misses its reset shows only if inputs contend before they overwrite it.
+func TestLightTrafficRushesAfterResets(t *testing.T) {
+	light := "switch.ports=4 traffic.main.load=0.002 stimulus.stalls=false "
+	for resets, busy := range map[string]bool{"stimulus.resets=true": true, "stimulus.resets=false": false} {
+		result := must.Get(checkModel(t, "", light+resets))
+		if hits := result.Reached["every output busy"]; hits >= 50 != busy {
+			t.Errorf("%s: every output is busy %d times", resets, hits)
+		}
+	}
+}

@@ -32,6 +32,7 @@ type Generator struct {
 	Held          []Held // overrides what the stimulus draws
 	Err           error  // that the model or the stimulus ended with
 	stimulus      stimulus
+	usual, rush   stimulus // what it is in turn, if it plays traffic: the scenario's, and that at full load
 	options       scenario.Stimulus
 	all, undriven []garbage
 	draws         random.Stream
@@ -85,6 +86,9 @@ func (n *Instance) NewGenerator(s *scenario.Scenario) *Generator {
 		resets: newResets(s.Stimulus.Resets, s.End(), weather),
 	}
 	g.trace = n.newTraceReplay(s, g.stimulus, weather)
+	if _, playsTraffic := g.stimulus.(tracer); playsTraffic && !slices.ContainsFunc(s.Fabric().Groups, IsTrace) {
+		g.usual, g.rush = g.stimulus, n.newStimulus(s.AtFullLoad(), weather)
+	}
 	ones := n.Inputs.Ones()
 	for word := range ones {
 		g.all = append(g.all, garbage{word, ones[word], random.Stream(0).After(word)})
@@ -115,7 +119,7 @@ func (g *Generator) Next(in, out pins.Frame) error {
 		strew(g.all, in, draws)
 		in[resetWord] = 1
 		in[enableWord] |= flag(!g.options.Pauses)
-		g.stimulus.reset()
+		g.resetStimulus()
 		return g.step(in, out)
 	}
 	if g.options.Pauses && g.draws.OneIn(32) {
@@ -135,6 +139,17 @@ func (g *Generator) Next(in, out pins.Frame) error {
 		g.Err = broken("%w", err)
 	}
 	return g.Err
+}
+
+// resetStimulus chooses the one for the coming span.
+func (g *Generator) resetStimulus() {
+	if g.rush != nil {
+		g.stimulus = g.usual
+		if g.resets.rushes {
+			g.stimulus = g.rush
+		}
+	}
+	g.stimulus.reset()
 }
 
 func (g *Generator) step(in, out pins.Frame) error {

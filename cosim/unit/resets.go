@@ -15,9 +15,12 @@ const briefRun = 3000
 //	the rest          one span, so that a longer run gets further
 //
 // Most spans count their cycles from the unit's first work, since only then is there something to forget.
+// Half of the short ones rush at full load, since state such as an arbiter's pointer shows only in a contest,
+// and light traffic would overwrite it before the first.
 type resets struct {
 	from, upTo int64 // the cycles of the latest reset that is planned
 	due        int64 // the cycle in which to plan again
+	rushes     bool  // the span that follows that reset
 
 	end       int64
 	stimulus  *spells
@@ -53,20 +56,24 @@ func (r *resets) plan(cycle, work int64, draws *random.Stream) {
 	}
 	lastReset := r.end / 3
 	switch {
-	case cycle >= lastReset:
+	case cycle >= lastReset && !r.rushes:
 		r.stimulus.restart(r.longSpell)
 		r.due = hwmodel.Never
-	case r.awaitsWork && work == r.workBefore:
+	case cycle < lastReset && r.awaitsWork && work == r.workBefore:
 		r.due = cycle + 1
 	default:
-		r.resetAt(min(cycle+r.length, lastReset), draws)
+		r.resetAt(max(min(cycle+r.length, lastReset), cycle), draws)
+		// Work that only a rush has done would hide a scenario that has none.
+		r.rushes = work > 0 && r.from < r.shortUntil() && draws.OneIn(2)
 	}
 }
 
+// shortUntil returns the cycle from which spans grow.
+func (r *resets) shortUntil() int64 { return min(r.end/6, 20_000) }
+
 func (r *resets) beginSpan(cycle, work int64, draws *random.Stream) {
-	const lastShortSpan = 20_000 // however long the run
 	short := min(r.end/200, 512) >> draws.Below(6)
-	growth := max(cycle-min(r.end/6, lastShortSpan), 0)
+	growth := max(cycle-r.shortUntil(), 0)
 	r.length = 1 + int64(draws.Below(int(1+short+growth)))
 	r.awaitsWork = !draws.OneIn(8)
 	r.workBefore = work

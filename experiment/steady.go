@@ -67,8 +67,10 @@ type observation struct {
 	largestClump      float64 // of any group
 }
 
-// stopped tells whether the group made no messages in the last measured cycles.
-func (o *observation) stopped() bool { return o.until < o.end }
+// stopped tells whether the group came to its stop within the run.
+func (o *observation) stopped() bool {
+	return o.until < o.end || o.group.Stop == o.end && unfinished(o.group, o.ledger) == 0
+}
 
 // judge returns a verdict for each group, on the cycles that a fabric has measured so far.
 func judge(config *fabric.Config, bounds []*Bound, f *fabric.Fabric, by standard) (verdicts []verdict) {
@@ -149,8 +151,8 @@ func observe(config *fabric.Config, f *fabric.Fabric) (observations []*observati
 func (o *observation) doubtOfWhole() string {
 	left := unfinished(o.group, o.ledger)
 	switch measured := o.ledger.Latency.Count(); {
-	case left > 0 && o.group.Halt == 0:
-		return fmt.Sprintf("the run ended before %d of its messages did, and its latency lacks them", left)
+	case left > 0:
+		return fmt.Sprintf("%d of its messages did not end, and its latency lacks them", left)
 	case 2*measured < o.ledger.Ended && o.ledger.Dropped == 0:
 		return fmt.Sprintf("%d of its %d messages ended in the warm-up", o.ledger.Ended-measured, o.ledger.Ended)
 	}
@@ -231,7 +233,9 @@ func (o *observation) interval(saturated bool) *Interval {
 		interval.Accepted = max(interval.Accepted, known)
 	}
 	if o.latency.total().weight > 1 {
-		interval.Latency = new(o.latency.halfWidth())
+		// Latency is skewed: a run that happens to miss its long spells has both a low mean and little scatter.
+		const skew = 1.1
+		interval.Latency = new(skew * o.latency.halfWidth())
 	}
 	return interval
 }

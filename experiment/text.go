@@ -97,6 +97,8 @@ func (r *Result) writeTrust(w io.Writer) {
 			budgetPackets/1_000_000)
 	case doubted && r.givenLength:
 		fmt.Fprintln(w, "Give more warmup or cycles, or leave them out for the run to find.")
+	case doubted:
+		fmt.Fprintln(w, "Give warmup and cycles for a longer run.")
 	}
 }
 

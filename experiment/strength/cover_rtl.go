@@ -109,9 +109,8 @@ func countsOf(ctx context.Context, target *verilator.Target, r *cosim.Recording,
 	p := programOf(target, r, marked)
 	// A block that Verilator splits may count a branch with the wrong values. And the
 	// counters make for much code that runs briefly, which does not repay optimizing.
-	p.Flags = slices.Concat(p.Flags, kinds, []string{"-fno-split", "-fno-reorder", "-FI", "quick.h"})
-	p.Harness["quick.h"] = []byte(`#pragma GCC optimize("O0")`)
-	program, err := target.Compile(ctx, p)
+	p.Flags = slices.Concat(p.Flags, kinds, []string{"-fno-split", "-fno-reorder"})
+	program, err := target.Compile(ctx, unoptimized(p))
 	if err != nil {
 		return "", err
 	}

@@ -62,7 +62,7 @@ func (b rebuild) try(ctx context.Context, o *Outcome, sound string) {
 }
 
 func (b rebuild) compile(ctx context.Context, changed map[string][]byte) (string, error) {
-	return b.target.Compile(ctx, programOf(b.target, b.vectors[0], changed))
+	return b.target.Compile(ctx, unoptimized(programOf(b.target, b.vectors[0], changed)))
 }
 
 func (b rebuild) replay(ctx context.Context, program string, r *cosim.Recording) error {

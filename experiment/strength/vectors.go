@@ -101,6 +101,13 @@ func programOf(target *verilator.Target, r *cosim.Recording, changed map[string]
 	return program
 }
 
+// unoptimized makes a program quicker to build, and slower to run.
+func unoptimized(p *verilator.Program) *verilator.Program {
+	p.Flags = append(p.Flags, "-FI", "quick.h")
+	p.Harness["quick.h"] = []byte(`#pragma GCC optimize("O0")`)
+	return p
+}
+
 // fails blames a vector that the RTL as it stands does not pass.
 func fails(r *cosim.Recording, err error) error {
 	return fmt.Errorf("%s: %w\nThe RTL must pass its vectors first; see `hwsim verify --vectors %[1]s`", r.Name, err)

@@ -12,12 +12,13 @@ import (
 // What the search for balanced routes may spend. A visit is one switch's choice for one target.
 const (
 	maxPassVisits = 1 << 22 // in one pass
-	maxTries      = 1 << 23 // of other ports, in one pass
-	maxVisits     = 1 << 23 // in all passes
-	maxPasses     = 24
-	// spareSteps is how many more lanes a route may use than the shortest path that needs fewest.
-	spareSteps = 1
+	maxPassTries  = 1 << 23 // of other ports, in one pass
+	maxVisits     = 6 << 20 // in all passes
+	maxSettling   = 32      // passes
 )
+
+// spareSteps is how many more lanes a route may use than the shortest path that needs fewest.
+const spareSteps = 1
 
 // balancer evens out the load that uniform traffic puts on the links. It begins with the ports
 // that the digits pick. Then, target by target, it moves all that a switch sends there to another
@@ -26,6 +27,7 @@ type balancer struct {
 	*graph
 	targets []target   // in order of address
 	ofLeaf  [][]target // by switch, its own
+	ports   []uint8    // of all targets
 	loads   []float64  // by link, as in peers: the pairs of nodes whose route takes it
 	tries   int        // of other ports in a visit
 	turn    int        // the port at which they begin
@@ -51,14 +53,10 @@ func (g *graph) balance() {
 	}
 	b.addTargets()
 	visits := len(b.targets) * switches
-	b.tries = maxTries / visits
-	for range min(maxVisits/visits, maxPasses) {
-		before := b.strain()
-		b.pass()
-		if math.Abs(b.strain()-before) <= before/256 {
-			break
-		}
-	}
+	b.tries = maxPassTries / visits
+	passes := maxVisits / visits
+	passes -= b.settle(min(passes, maxSettling))
+	b.lowerPeak(passes)
 	g.writeTables(func(t *table, at int, l *leaf) {
 		for _, target := range b.ofLeaf[l.at] {
 			t.add(target.addresses, hwmodel.Rule{Ports: 1 << target.ports[at]})
@@ -66,6 +64,49 @@ func (g *graph) balance() {
 	})
 	g.DataLanes = b.lanes()
 	g.ControlLanes = g.DataLanes
+}
+
+// settle makes up to that many passes, until one changes little, and returns how many it made.
+func (b *balancer) settle(most int) (passes int) {
+	for passes < most {
+		before := b.strain()
+		b.pass()
+		passes++
+		if math.Abs(b.strain()-before) <= before/64 {
+			break
+		}
+	}
+	return passes
+}
+
+// lowerPeak goes on where no single move helps. Before each pass it makes the busiest links
+// seem busier still, so that traffic leaves them even at a price. It keeps the best routes that it sees.
+func (b *balancer) lowerPeak(passes int) {
+	if passes == 0 {
+		return
+	}
+	patience := min(max(passes/16, 8), 64) // passes that may bring nothing; a small network can afford more
+	phantoms := make([]float64, len(b.loads)) // the part of the loads that is not real
+	least, best := slices.Max(b.loads), slices.Clone(b.ports)
+	for pass, lastGain := 0, 0; pass < min(passes, lastGain+patience); pass++ {
+		extra := math.Ceil(least / 50)
+		for link := range phantoms {
+			if b.loads[link]-phantoms[link] >= 0.99*least {
+				b.loads[link] += extra
+				phantoms[link] += extra
+			}
+		}
+		b.pass()
+		peak := 0.0
+		for link := range phantoms {
+			peak = max(peak, b.loads[link]-phantoms[link])
+		}
+		if peak < least {
+			least, lastGain = peak, pass
+			copy(best, b.ports)
+		}
+	}
+	copy(b.ports, best)
 }
 
 func (b *balancer) lanes() int {
@@ -88,6 +129,7 @@ func (b *balancer) addTargets() {
 	for b.countTargets(size) > most {
 		size++
 	}
+	b.ports = make([]uint8, 0, b.countTargets(size)*len(b.Switches))
 	for i := range b.leaves {
 		l := &b.leaves[i]
 		for addresses := range slices.Chunk(l.addresses, size) {
@@ -106,10 +148,15 @@ func (b *balancer) countTargets(size int) (count int) {
 }
 
 func (b *balancer) newTarget(l *leaf, addresses []uint32) target {
-	t := target{l, addresses, make([]uint8, len(b.Switches))}
+	first := len(b.ports)
+	b.ports = b.ports[:first+len(b.Switches)]
+	t := target{l, addresses, b.ports[first:]}
 	for _, at := range l.others {
-		rule := b.digitRule(int(at), l.nearer[at])
-		port, _ := hwmodel.RouteTable{rule}.Lookup(addresses[b.rank[at]%len(addresses)])
+		port := bits.TrailingZeros64(l.nearer[at])
+		if l.nearer[at] != 1<<port {
+			rule := b.digitRule(int(at), l.nearer[at])
+			port, _ = hwmodel.RouteTable{rule}.Lookup(addresses[b.rank[at]%len(addresses)])
+		}
 		t.ports[at] = uint8(port)
 	}
 	b.findFlows(&t)

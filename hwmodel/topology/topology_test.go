@@ -97,11 +97,15 @@ func TestTooFewLanesAllowACycle(t *testing.T) {
 
 func TestDModKSpreadsAShift(t *testing.T) {
 	n, _ := FatTree(3, 3, Options{Routing: "minimal", LinkLatency: 1, GlobalLatency: 1})
+	checkShiftsShareNoLink(t, n)
+}
+
+func checkShiftsShareNoLink(t *testing.T, n *Network) {
 	for shift := range n.Nodes {
 		used := map[Peer]bool{}
 		for from, node := range n.Nodes {
 			for at := node.Peer; at.IsSwitch(); {
-				port, _ := n.Switches[at.Index].Registers.Routes.Lookup(n.Nodes[(from+shift)%27].Address)
+				port, _ := n.Switches[at.Index].Registers.Routes.Lookup(n.Nodes[(from+shift)%len(n.Nodes)].Address)
 				if at = n.Switches[at.Index].Peers[port]; used[at] {
 					t.Fatalf("shift %d uses the link to %+v twice", shift, at)
 				}

@@ -73,6 +73,16 @@ func Random(switches, nodes, rings int, seed uint64) Wiring {
 	return w
 }
 
+// Randoms returns that many networks of 12 to 48 switches, with 1 to 4 nodes and 4 or 6 links on each, less a few.
+func Randoms(count int) (wirings []Wiring) {
+	for seed := range uint64(count) {
+		draws := random.New(seed, 1)
+		w := Random(12+draws.Below(37), 1+draws.Below(4), 2+draws.Below(2), seed)
+		wirings = append(wirings, w.Without(draws.Below(4)))
+	}
+	return wirings
+}
+
 // Trunked makes each link between switches that many.
 func (w Wiring) Trunked(links int) Wiring {
 	w.Links = slices.Repeat(w.Links, links)

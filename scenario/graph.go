@@ -72,9 +72,12 @@ func (s *Scenario) buildGraph(options topology.Options) (*topology.Network, erro
 	s.noteShortDelays()
 	network, err := topology.Graph(edges, options)
 	if lost, ok := errors.AsType[topology.SplitError](err); ok {
-		err = fmt.Errorf("%s: no path joins %s and %s", f.path, f.switches.names[0], f.switches.names[lost])
+		return nil, fmt.Errorf("%s: no path joins %s and %s", f.path, f.switches.names[0], f.switches.names[lost])
+	} else if err != nil {
+		return nil, err
 	}
-	return network, err
+	network.SwitchNames = f.switches.names
+	return network, nil
 }
 
 func (s *Scenario) latencyOf(l *fileLink) (cycles int, err error) {

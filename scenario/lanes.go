@@ -92,7 +92,8 @@ func (s *Scenario) countLanes(classes []class, room int) *keyError {
 		}
 		const tooFew = "%d is too few: the routes need %d lanes to be free of deadlock"
 		if cycle := s.config.Network.Deadlock(class.count, !class.control); cycle != nil {
-			return blame("switch.lanes", tooFew+"; counting lanes within a class, they allow the cycle %v", room, needed, cycle)
+			const shown = tooFew + "; counting lanes within a class, they allow the cycle %s"
+			return blame("switch.lanes", shown, room, needed, cycle.Spell(s.config.Network.SwitchNames))
 		}
 		return blame("switch.lanes", tooFew, room, needed)
 	}

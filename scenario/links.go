@@ -81,9 +81,11 @@ func (s *Scenario) readLinks() *keyError {
 	times, rates := times(), rates()
 	err := s.readTable(f.path, linkEnds, linkProperties, func(row []table.Cell) error {
 		link := fileLink{line: row[0].Line}
-		err := cmp.Or(f.readEnds(&link, row[0].Text, row[1].Text), link.readDelay(row[2], times), f.readRate(&link, row[3], rates))
+		errEnds := f.readEnds(&link, row[0].Text, row[1].Text)
+		errDelay := link.readDelay(row[2], times)
+		errRate := f.readRate(&link, row[3], rates)
 		f.links = append(f.links, link)
-		return err
+		return cmp.Or(errEnds, errDelay, errRate)
 	})
 	if err == nil {
 		err = s.identifyUnits(f)
@@ -115,6 +117,9 @@ func (f *linkFile) readEnds(link *fileLink, from, to string) error {
 
 // mention counts one end of a link.
 func (f *linkFile) mention(name string) (*unit, error) {
+	if name == "" {
+		return nil, errors.New("one end of the link is missing")
+	}
 	u := f.spelt[name]
 	if u == nil {
 		if len([]rune(name)) > maxName || !unitName.MatchString(name) {

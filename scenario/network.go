@@ -12,7 +12,7 @@ import (
 func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
 	n := &s.Network
 	if n.Topology == "file" && n.Routing == "adaptive" {
-		n.Routing = "lightest" // which spreads ties too
+		n.Routing = "lightest" // see hwmodel.Routings; only the built-in topologies keep the weaker ties
 	}
 	options := topology.Options{Routing: n.Routing, LinkLatency: n.LinkLatency, GlobalLatency: n.GlobalLatency}
 	if n.Routing == hwmodel.CircuitRouting {

@@ -81,11 +81,12 @@ func splitUnit(c table.Cell, example string) (number table.Cell, unit string, er
 	if unit == "" {
 		unit = impliedUnits[c.Column]
 	}
-	if unit == "" {
-		err = fmt.Errorf("%s is %.40q, which has no unit; give one there, or in the header, as in %s_%s",
-			c.Column, c.Text, c.Column, example)
+	if unit != "" {
+		return number, unit, nil
 	}
-	return number, unit, err
+	_, notNumber := number.Number(0, math.MaxInt64)
+	const advice = "%s is %.40q, which has no unit; give one there, or in the header, as in %[1]s_%[3]s"
+	return number, "", cmp.Or(notNumber, fmt.Errorf(advice, c.Column, c.Text, example))
 }
 
 // cycleOf reads a cycle, or a time at the scenario's clock.

@@ -85,7 +85,7 @@ func (b *balancer) lowerPeak(passes int) {
 	if passes == 0 {
 		return
 	}
-	patience := min(max(passes/16, 8), 64) // passes that may bring nothing; a small network can afford more
+	patience := min(max(passes/16, 8), 64)    // passes that may bring nothing; a small network can afford more
 	phantoms := make([]float64, len(b.loads)) // the part of the loads that is not real
 	least, best := slices.Max(b.loads), slices.Clone(b.ports)
 	for pass, lastGain := 0, 0; pass < min(passes, lastGain+patience); pass++ {

@@ -14,12 +14,19 @@ type Buffer struct{ Switch, Input, Lane int }
 // Cycle lists buffers of which each waits for the next, and the last for the first.
 type Cycle []Buffer
 
-func (c Cycle) String() string {
-	var names []string
+func (c Cycle) String() string { return c.Spell(nil) }
+
+// Spell is String with a network's SwitchNames.
+func (c Cycle) Spell(switchNames []string) string {
+	var buffers []string
 	for _, b := range append(slices.Clip(c), c[0]) {
-		names = append(names, fmt.Sprintf("switch %d input %d lane %d", b.Switch, b.Input, b.Lane))
+		name := fmt.Sprint("switch ", b.Switch)
+		if switchNames != nil {
+			name = strings.Replace(switchNames[b.Switch], ":", " ", 1)
+		}
+		buffers = append(buffers, fmt.Sprintf("%s input %d lane %d", name, b.Input, b.Lane))
 	}
-	return strings.Join(names, " -> ")
+	return strings.Join(buffers, " -> ")
 }
 
 // FindCycle returns a cycle in a graph of waits, or nil. It tries the starts in order.

@@ -28,7 +28,8 @@ type Network struct {
 	// The lanes that a class needs to be free of deadlock: one that keeps to the
 	// preferred ports, and one that follows the routing.
 	ControlLanes, DataLanes int
-	Ordered                 bool // each pair of nodes has one path
+	Ordered                 bool     // each pair of nodes has one path
+	SwitchNames             []string // for messages; nil unless a file gives them
 }
 
 // Switch is one switch's place in the network.

@@ -249,6 +249,9 @@ func (b *bench) drainInto(warySinks bool) {
 	case b.starved != nil:
 		b.found(b.starved)
 	}
+	if b.stopped() {
+		return
+	}
 	clear(b.feeds)
 	for i := range b.inputs {
 		in := &b.inputs[i]
@@ -258,6 +261,7 @@ func (b *bench) drainInto(warySinks bool) {
 
 // carryOn goes on from a design that is stuck, if the design file allows that.
 func (b *bench) carryOn(f *finding) {
+	b.starved = nil // it was stuck instead
 	switch {
 	case !b.waives(f.rule):
 		b.found(f)

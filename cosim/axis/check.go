@@ -29,6 +29,7 @@ var parts = []part{
 	{(*run).varyUser, userByBeat},
 	{(*run).varyKeep, sparseKeep},
 	{(*run).sendNullBeats, nullBeats},
+	{(*run).sendEmptyPackets, emptyPackets},
 	{(*run).varyStrobe, sparseStrobe},
 	{run: (*run).varyBits},
 	{(*run).pauseInputs, gaps},
@@ -36,6 +37,7 @@ var parts = []part{
 	{run: (*run).varyLengths},
 	{run: (*run).sendUnroutable},
 	{(*run).fillBuffers, longStalls},
+	{(*run).holdInsidePackets, longStalls},
 	{run: (*run).overloadOutputs},
 	{run: (*run).holdContests},
 	{run: (*run).soak},
@@ -53,12 +55,13 @@ type run struct {
 	coverage *coverage
 	progress func(cycles int64)
 
-	longest    int     // beats of the packets that the parts make up
-	reach      [][]int // for each input, the outputs that it sends to
-	senders    []uint64
-	newcomer   string // the stimulus that the present part brings, or ""
-	resetAdded bool   // the resets are shorter than usualReset now
-	proven     int    // beats of the longest packet that has come through
+	longest     int      // beats of the packets that the parts make up
+	reach       [][]int  // for each input, the outputs that it sends to
+	senders     []uint64 // for each output, the inputs that send to it
+	newcomer    string   // the stimulus that the present part brings, or ""
+	briefResets bool     // the resets are shorter than usualReset now
+	unfillable  int      // so many stalled outputs, or more, do not push the inputs back
+	proven      int      // beats of the longest packet that has come through
 
 	measured      measurement
 	packets, bits int64
@@ -105,6 +108,7 @@ func (s *Switch) under(options scenario.Stimulus) *Switch {
 	waiveIf(!options.Lengths && s.has("tstrb"), sparseStrobe)
 	waiveIf(adapted.waives(backpressure), longStalls)
 	waiveIf(adapted.waives(sparseKeep), nullBeats)
+	waiveIf(adapted.waives(nullBeats), emptyPackets)
 	slices.Sort(adapted.Waived)
 	adapted.Waived = slices.Compact(adapted.Waived)
 	return &adapted
@@ -142,7 +146,8 @@ func (s *Switch) attempt(ctx context.Context, w *workload, start func() (cosim.S
 
 func (s *Switch) newRun(ctx context.Context, w *workload, spec *pins.Spec, session cosim.Session) *run {
 	f, seed := newFormat(s, spec), uint64(w.Seed)
-	r := &run{workload: w, stimulus: newStimulus(s, f, seed), goals: goals{}, progress: func(int64) {}, longest: w.longest}
+	r := &run{workload: w, stimulus: newStimulus(s, f, seed), goals: goals{}, progress: func(int64) {}}
+	r.longest, r.unfillable = w.longest, s.Out.Ports+1
 	if !w.Stimulus.Lengths {
 		r.longest, r.stimulus.fullBeats = 1, true
 	}
@@ -214,7 +219,7 @@ func (r *run) addAdvice(f *finding) {
 	}
 	f.Waive, f.Advice = advise(f.rule, stimulus)
 	switch {
-	case r.resetAdded || f.rule == validInReset:
+	case r.briefResets || f.rule == validInReset:
 		const text = "if the design needs a reset of more than %s, set `shortest_reset`; %s"
 		f.Advice = fmt.Sprintf(text, count(r.ShortestReset, "cycle"), f.Advice)
 	case p != nil && p.length() > r.proven && r.proven > 0 && !ownName:

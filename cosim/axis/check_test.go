@@ -91,6 +91,9 @@ func pack(_ *model, p testPacket) []testPacket {
 			filled++
 		}
 	}
+	if packed == nil {
+		packed = p[:1]
+	}
 	packed[len(packed)-1][tlast] = 1
 	return []testPacket{packed}
 }
@@ -212,6 +215,12 @@ func TestStimulusAndItsWaivers(t *testing.T) {
 				p[i][tkeep] = 1
 			}
 		}),
+		emptyPackets: {edit: func(_ *model, p testPacket) []testPacket {
+			if !slices.ContainsFunc(p, func(beat testBeat) bool { return beat[tkeep] != 0 }) {
+				return nil
+			}
+			return []testPacket{p}
+		}},
 		longStalls: {depth: 1 << 30, edit: dropWhenFull},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -249,6 +258,17 @@ func TestStarvationOfEveryShape(t *testing.T) {
 			t.Parallel()
 			mustFail(t, newSwitch(4, 2, usual), behaviour{depth: 20, blocks: blocks}, starvation, "traffic.main.load=0.1")
 		})
+	}
+}
+
+func TestLongStallsComeOnEveryBeatOfEveryOutput(t *testing.T) {
+	for _, place := range [][2]bool{{true, false}, {false, false}, {false, true}} {
+		watchdog := func(port int, o *testOutput) {
+			if port == 2 && o.stalled == longestHold && place == [2]bool{!o.inPacket, o.beat[tlast] != 0} {
+				o.beat[tdata]++
+			}
+		}
+		mustFail(t, newSwitch(2, 3, usual), behaviour{stalls: watchdog}, handshake)
 	}
 }
 

@@ -38,7 +38,7 @@ func (r *run) joinPairs() {
 // introduce enables a trait, and sends packets until enough that have it are through.
 func (r *run) introduce(t trait) {
 	r.stimulus.enabled.add(t)
-	g := r.goals.want(traitGoals[t], 100+8*max(r.In.Ports, r.Out.Ports))
+	g := r.goals.want(traitGoals[t], 100+4*r.Out.Ports)
 	r.driveUntil(g.met, goalBudget, r.anywhere(r.upTo(2*shortBeats)), calm)
 }
 
@@ -57,6 +57,12 @@ func (r *run) varyKeep() {
 func (r *run) sendNullBeats() {
 	if r.has("tkeep") && (r.longest > 1 || !r.has("tlast")) {
 		r.introduce(withNullBeats)
+	}
+}
+
+func (r *run) sendEmptyPackets() {
+	if r.has("tkeep") && r.has("tlast") {
+		r.introduce(withoutBytes)
 	}
 }
 

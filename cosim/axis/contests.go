@@ -16,7 +16,7 @@ func (r *run) overloadOutputs() {
 		}
 		next := r.towards(output, r.exactly(beats))
 		if !r.waives(longStalls) {
-			r.newcomer = longStalls
+			r.newcomer = longStalls // this output has not been held for so long yet
 		}
 		r.fill(senders, 1<<output, next, longestHold)
 		r.driveFor(200, next, hovering(&r.draws))
@@ -36,7 +36,7 @@ func (r *run) measureShares(output int, next sender) bool {
 		enough := out.ended + packets
 		return r.contend(func() bool { return out.ended >= enough }, unlimited, next, calm)
 	}
-	if !pass(min(int64(r.inside), 4*inputDepth) + 16*int64(r.In.Ports)) {
+	if !pass(min(int64(r.inside), mostHeld) + 16*int64(r.In.Ports)) {
 		return false
 	}
 	before := r.deliveries()
@@ -215,7 +215,7 @@ func (r *run) sendAmid(p pair, traffic sender) {
 	}
 	earlier := int64(-1) // packets, of which those that are still inside may be in its way
 	through := r.driveUntil(func() bool {
-		if r.waiting(p.input) == lone && earlier < 0 {
+		if r.waits(lone) && earlier < 0 {
 			earlier = r.packets + int64(r.inside)
 		} else if earlier >= 0 && !lone.gone {
 			r.checkPassed(lone, r.packets-earlier, "leave other outputs")

@@ -29,7 +29,7 @@ const (
 var traitGoals = [traitCount]string{
 	zeros: "zeros", ones: "ones", repeats: "repeats", patterns: "single_bits",
 	withSparseKeep: sparseKeep, withNullBeats: nullBeats, withSparseStrobe: sparseStrobe, withUserByBeat: userByBeat,
-	unroutable: goalUnroutable,
+	withoutBytes: emptyPackets, unroutable: goalUnroutable,
 }
 
 // goal counts how often something was seen at the design's ports.
@@ -95,8 +95,11 @@ type unseenBits struct {
 func newCoverage(s *Switch, f *format, gs goals, longest int, varied pins.Frame) *coverage {
 	c := &coverage{
 		format: f, pairs: gs.get(goalPairs), lengths: gs.get(goalLengths),
-		longest: gs.want(goalLongest, 1), bitValues: gs.get(goalBitValues),
+		longest: &goal{}, bitValues: gs.get(goalBitValues),
 		joined: make([]uint64, s.Out.Ports), lengthsSeen: make([]bool, longest+1), unseen: make([]unseenBits, s.In.Ports),
+	}
+	if longest > 1 {
+		c.longest = gs.want(goalLongest, 1)
 	}
 	for t, name := range traitGoals {
 		c.byTrait[t] = gs.get(name)

@@ -10,14 +10,11 @@ import (
 // stuck explains why nothing moves, though every output is ready. The violation is dated when
 // the design hung, and has no waveform yet.
 func (b *scoreboard) stuck() *finding {
-	var refused, inside []*packet
 	b.settleAll()
-	for port := range b.inputs {
-		in := &b.inputs[port]
-		if b.refused>>port&1 != 0 {
-			refused = append(refused, in.pushed[0])
-		}
-		inside = append(inside, in.inside[:min(len(in.inside), 1)]...)
+	inside := b.oldestOfEach()
+	var refused []*packet
+	for port := range members(b.refused) {
+		refused = append(refused, b.inputs[port].pushed[0])
 	}
 	var f *finding
 	if p := oldest(refused); p != nil {

@@ -49,11 +49,11 @@ func (b *scoreboard) lookUp(port int) bool {
 		return b.waives(duplication) && b.findDelivered(got, port) != nil
 	}
 	if !b.waives(order, corruption) && p.to == port && p.distinct() && !p.alike {
-		latest := &out.latest[p.from]
-		if *latest != nil && (*latest).serial > p.serial {
-			b.found(b.violation(order, p, "%v leaves before %v", *latest, p))
+		newest := &out.newest[p.from]
+		if *newest != nil && (*newest).serial > p.serial {
+			b.found(b.violation(order, p, "%v leaves before %v", *newest, p))
 		}
-		*latest = p
+		*newest = p
 	}
 	b.deliver(departure{p, b.cycle - 1})
 	return true

@@ -31,6 +31,7 @@ type behaviour struct {
 	weights     []int                                     // of the inputs; if nil, they take turns
 	edit        func(m *model, p testPacket) []testPacket // replaces each packet that has come in
 	blocks      func(m *model, input int) bool            // its first packet asks for no output
+	stalls      func(port int, o *testOutput)             // is told of each cycle in which a beat is not taken
 }
 
 // model is a switch inside the bench of bench.sv, as a cosim.Session. It needs no simulator.
@@ -60,7 +61,8 @@ type testSource struct {
 type testOutput struct {
 	beat                testBeat
 	valid, seen, locked bool
-	owner               int
+	owner, stalled      int
+	inPacket            bool
 }
 
 func newModel(s *Switch, b behaviour) *model {
@@ -171,7 +173,14 @@ func (m *model) give(in, out pins.Frame, port int, valid, ready *uint64) {
 	}
 	o.seen = o.valid && !isReady
 	if o.seen {
+		o.stalled++
+		if m.stalls != nil {
+			m.stalls(port, o)
+		}
 		return
+	}
+	if o.valid {
+		o.stalled, o.inPacket = 0, o.beat[tlast] == 0
 	}
 	o.valid = o.locked || m.arbitrate(port)
 	if !o.valid {

@@ -2,6 +2,8 @@ package axis
 
 import (
 	"math/bits"
+
+	"hwsim/cosim/pins"
 )
 
 // The parts in this file hold the design up.
@@ -21,9 +23,12 @@ func (r *run) pauseInputs() {
 	if r.longest == 1 {
 		return
 	}
-	r.driveFor(1, r.apart(r.exactly(shortBeats)), calm)
-	r.driveFor(longestHold, nobody, paused(all))
-	r.goals.attempt(gaps, r.offering != 0)
+	// The other inputs go on, and so come to wait for the outputs that these hold.
+	const everyOther = 0x5555555555555555
+	inputs := r.activeInputs() & everyOther
+	r.driveFor(1, only(inputs, r.anywhere(r.exactly(shortBeats))), calm)
+	r.driveFor(longestHold, only(^inputs, r.sparsely(16, next)), paused(inputs))
+	r.goals.attempt(gaps, r.offering&inputs != 0)
 }
 
 // stallOutputs brings brief stalls, and sinks that wait for tvalid.
@@ -35,48 +40,53 @@ func (r *run) stallOutputs() {
 	}
 }
 
-// A fill gives up on an input that has taken this many beats and its share of sharedDepth,
-// or after fillBudget cycles.
+// How much a fill sends before it gives up, in beats.
 const (
-	inputDepth  = 65536 + 4096
-	sharedDepth = 3 * 65536
-	fillBudget  = 1 << 20
+	queueDepth  = 65536 + 4096 // for each pair of an input and a stalled output
+	sharedDepth = 3 * 65536    // besides, for all of them
+	mostHeld    = 1 << 21      // in all, unless that is less than one queueDepth for each input
 )
+
+// fillBudget is the cycles after which a fill gives up.
+const fillBudget = 1 << 21
 
 // briefHold is for how many cycles inputs must be refused before buffers count as full.
 const briefHold = 100
 
-// canFill tells whether there is reason to try.
-func (r *run) canFill() bool { return !r.waives(longStalls) && r.goals.get(goalFills).met() }
+// canFill tells whether there is reason to try a fill that stalls these outputs.
+func (r *run) canFill(outputs uint64) bool {
+	return r.going() && !r.waives(longStalls) && r.countOutputs(outputs) < r.unfillable
+}
+
+func (r *run) countOutputs(outputs uint64) int { return min(bits.OnesCount64(outputs), r.Out.Ports) }
 
 // fill stalls outputs until some inputs are pushed back, and nothing has moved for so many cycles.
 // It tells whether that came about.
 func (r *run) fill(inputs, outputs uint64, next sender, hold int64) (full bool) {
-	if !r.canFill() || inputs == 0 {
-		return false
-	}
-	if r.Out.Bits["tready"] == 0 {
-		r.goals.attempt(goalFills, false)
+	if !r.canFill(outputs) || inputs == 0 {
 		return false
 	}
 	before := make([]int64, r.In.Ports)
 	for input := range before {
 		before[input] = r.inputs[input].taken
 	}
-	depth := int64(inputDepth + sharedDepth/bits.OnesCount64(inputs))
-	var taken, most int64
-	for since := r.now; r.going() && !full && most < depth && r.now-since < fillBudget; {
-		r.step(max(since, r.lastMove-longestBatch), only(inputs, next), stalling(outputs))
-		taken = 0
+	senders := bits.OnesCount64(inputs)
+	depth := max(queueDepth, min(queueDepth*r.countOutputs(outputs), mostHeld/senders)) + sharedDepth/senders
+	var most int64
+	stalls := r.Out.Bits["tready"] > 0
+	for since := r.now; stalls && r.going() && !full && most < int64(depth) && r.now-since < fillBudget; {
+		r.step(since, only(inputs, next), stalling(outputs))
 		for input := range members(inputs) {
-			taken += r.inputs[input].taken - before[input]
 			most = max(most, r.inputs[input].taken-before[input])
 		}
 		full = r.refused == inputs && r.quiet(since) >= hold
 	}
 	r.goals.attempt(goalFills, full)
+	if !full {
+		r.unfillable = r.countOutputs(outputs)
+	}
 	deepest := r.goals.get(goalDeepest)
-	deepest.count = max(deepest.count, taken)
+	deepest.count = max(deepest.count, most)
 	return full
 }
 
@@ -111,7 +121,59 @@ func (r *run) fillBuffers() {
 		r.fill(1<<p.input, 1<<p.output, next, briefHold)
 		churn(next)
 	}
-	if len(pairs) > 1 {
-		r.fill(r.activeInputs(), all, r.anywhere(r.upTo(shortBeats)), longestHold)
+}
+
+// holdInsidePackets stalls each output for long on a middle beat, and on a last one, where a
+// watchdog would count. The overloads do so on a first beat.
+func (r *run) holdInsidePackets() {
+	if r.Out.Bits["tready"] == 0 {
+		return
 	}
+	for _, onLast := range []bool{true, false}[:min(r.longest-1, 2)] {
+		var left uint64
+		for _, p := range r.pairs() {
+			left |= 1 << p.output
+		}
+		g := r.goals.want(longStalls, bits.OnesCount64(left))
+		for left != 0 && r.going() {
+			held := r.stopAt(onLast, left)
+			if held == 0 {
+				break
+			}
+			r.driveFor(longestHold, r.anywhere(r.upTo(shortBeats)), stalling(all))
+			r.drain()
+			g.count += int64(bits.OnesCount64(held))
+			left &^= held
+		}
+	}
+}
+
+// stopAt lets packets through some outputs beat by beat, until as many as can be wait on a last
+// beat, or else on a middle one. It returns those.
+func (r *run) stopAt(onLast bool, outputs uint64) (held uint64) {
+	next, fed := r.oneEach(outputs, r.exactly(shortBeats))
+	var ready uint64
+	for since := r.now; r.going() && held != fed; {
+		if waited := r.now - since; waited > r.Timeout || held != 0 && waited > longestSpell/4 {
+			break
+		}
+		r.advance(1, next, stalling(^ready))
+		r.advance(7, next, stalling(all))
+		r.sync()
+		held = fed & r.heldInsidePacket(onLast)
+		ready = r.held &^ held
+	}
+	return held
+}
+
+// heldInsidePacket returns the outputs that wait on a packet's last beat, or else on a middle one.
+func (r *run) heldInsidePacket(onLast bool) (outputs uint64) {
+	beat := make(pins.Frame, r.words)
+	for port := range members(r.held) {
+		r.sample(beat, r.latest(), port)
+		if r.outputs[port].inPacket && r.isLast(beat) == onLast {
+			outputs |= 1 << port
+		}
+	}
+	return outputs
 }

@@ -1,5 +1,7 @@
 package axis
 
+import "slices"
+
 // The parts in this file reset the design in every state.
 
 // resetUnderTraffic uses resets that are long enough for any design.
@@ -9,7 +11,7 @@ func (r *run) resetUnderTraffic() {
 
 // resetBriefly uses the shortest that the design allows, and some a little longer.
 func (r *run) resetBriefly() {
-	r.resetAdded = r.ShortestReset < usualReset
+	r.briefResets = r.ShortestReset < usualReset
 	shortest := r.goals.want(goalShortResets, 1)
 	r.resetInEveryState(64+2*r.In.Ports, func() {
 		cycles := r.ShortestReset + choose(r, 0, 0, 0, 0, 0, 1, 2, r.draws.Below(usualReset))
@@ -22,7 +24,7 @@ func (r *run) resetBriefly() {
 	r.fillAll(r.anywhere(r.upTo(shortBeats)))
 	r.drain()
 	if r.going() {
-		r.resetAdded = false
+		r.briefResets = false
 	}
 }
 
@@ -49,7 +51,7 @@ func (r *run) resetInEveryState(rounds int, reset func()) {
 		r.followReset(round)
 	}
 	for _, length := range []lengths{r.exactly(1), r.upTo(4 * shortBeats)} {
-		if r.canFill() && r.going() {
+		if r.canFill(all) {
 			r.goals.attempt(goalResetsFull, r.fillAll(r.anywhere(length)))
 			resetNow()
 			r.followReset(r.draws.Below(rounds))
@@ -59,17 +61,8 @@ func (r *run) resetInEveryState(rounds int, reset func()) {
 
 // insidePacket tells whether a packet is partly through an input or an output.
 func (r *run) insidePacket() bool {
-	for i := range r.inputs {
-		if r.inputs[i].beat > 0 {
-			return true
-		}
-	}
-	for i := range r.outputs {
-		if r.outputs[i].current.count > 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.inputs, func(in inputBook) bool { return in.beat > 0 }) ||
+		slices.ContainsFunc(r.outputs, func(out outputBook) bool { return out.inPacket })
 }
 
 // prepareReset brings the design into some state. The first round leaves it idle.

@@ -29,6 +29,7 @@ const (
 	resets       = "resets"
 	sparseKeep   = "sparse_tkeep"
 	nullBeats    = "null_beats"
+	emptyPackets = "empty_packets"
 	sparseStrobe = "sparse_tstrb"
 	userByBeat   = "tuser_by_beat"
 	allPairs     = "all_pairs"
@@ -37,7 +38,8 @@ const (
 // Waivers lists the names that a design file may waive.
 var Waivers = []string{
 	loss, duplication, corruption, order, misrouting, interleaving, starvation, stall, handshake, validWaits,
-	validInReset, backpressure, longStalls, gaps, resets, sparseKeep, nullBeats, sparseStrobe, userByBeat, allPairs,
+	validInReset, backpressure, longStalls, gaps, resets, sparseKeep, nullBeats, emptyPackets, sparseStrobe, userByBeat,
+	allPairs,
 }
 
 // deliveryRules together say that an output gives a merge of what the inputs sent to it.
@@ -51,6 +53,7 @@ var stimulusText = map[string]string{
 	resets:       "resets under traffic",
 	sparseKeep:   "null bytes anywhere in a packet",
 	nullBeats:    "beats that keep no byte",
+	emptyPackets: "packets that keep no byte",
 	sparseStrobe: "bytes that are kept without tstrb",
 	userByBeat:   "a tuser that changes within a packet",
 	allPairs:     "packets between ports that the scenario does not join",

@@ -69,10 +69,11 @@ type inputBook struct {
 type outputBook struct {
 	due     flows
 	merge   *merge    // nil where the scoreboard has an index
-	latest  []*packet // with an index: for each input, the last that is sure to have left
+	newest  []*packet // with an index: for each input, the last that is sure to have left
 	current recording // the packet so far, or the last beat if packets may interleave
 
 	offered, ended int64 // packets
+	inPacket       bool  // its last beat had no tlast
 	nullRun        int
 	idleFrom       int64 // the first cycle since its last beat in which it was ready, or -1
 }
@@ -114,7 +115,7 @@ func (b *scoreboard) forget() {
 		if b.index == nil {
 			out.merge = newMerge(b.format, b.In.Ports, b.waives(interleaving))
 		} else {
-			out.latest = make([]*packet, b.In.Ports)
+			out.newest = make([]*packet, b.In.Ports)
 		}
 	}
 }
@@ -157,6 +158,11 @@ func (b *scoreboard) found(f *finding) {
 	b.verdict = cmp.Or(b.verdict, f)
 }
 
+// latest returns the cycle that was last observed.
+func (b *scoreboard) latest() pins.Frame {
+	return b.history.At(int((b.cycle + tracedCycles - 1) % tracedCycles))
+}
+
 // remember adds the next cycle to the history.
 func (b *scoreboard) remember(now pins.Frame) {
 	copy(b.history.At(int(b.cycle%tracedCycles)), now)
@@ -165,7 +171,7 @@ func (b *scoreboard) remember(now pins.Frame) {
 
 // observe judges the next cycle.
 func (b *scoreboard) observe(now pins.Frame) {
-	before := b.history.At(int((b.cycle + tracedCycles - 1) % tracedCycles))
+	before := b.latest()
 	b.remember(now)
 	valid, ready := now[b.mValid], now[b.mReady]
 	if now[resetWord]|before[resetWord] != 0 {
@@ -291,7 +297,7 @@ func (b *scoreboard) observeOutput(port int, now pins.Frame) {
 		}
 		return
 	}
-	out.nullRun = 0
+	out.nullRun, out.inPacket = 0, !t.last
 	t.payload = b.appendPayload(t.payload[:0], t.beat)
 	if b.mismatch != nil {
 		b.record(port, t)

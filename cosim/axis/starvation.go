@@ -20,14 +20,28 @@ func (b *scoreboard) patience(p *packet) int64 {
 // judgesStarvation tells whether a packet that waits can be told from one that is allowed to vanish.
 func (s *Switch) judgesStarvation() bool { return !s.waives(starvation, loss, corruption, misrouting) }
 
-// checkStarvation looks at each input's oldest packet, which no other of that input can be blocking.
-// It holds only while no packet can be stuck behind another's for a stalled output.
+// checkStarvation looks at the oldest packet of all, since any other may just be queued behind it.
+// It holds only while no packet can be stuck behind a later one for a stalled output.
 func (b *scoreboard) checkStarvation() {
-	for port := range b.inputs {
-		if p := b.waiting(port); p != nil {
+	heads := b.oldestOfEach()
+	first := oldest(heads)
+	for _, p := range heads {
+		if p != first {
+			b.restartWait(p)
+		} else if b.waits(p) {
 			b.checkPassed(p, b.outputs[p.to].ended-p.waitsFrom, "leave that output")
 		}
 	}
+}
+
+// oldestOfEach returns the oldest packet of each input that has one inside the design.
+func (b *scoreboard) oldestOfEach() (packets []*packet) {
+	for i := range b.inputs {
+		if inside := b.inputs[i].inside; len(inside) > 0 {
+			packets = append(packets, inside[0])
+		}
+	}
+	return packets
 }
 
 // checkPassed accuses the design if too many packets have passed one.
@@ -38,16 +52,10 @@ func (b *scoreboard) checkPassed(p *packet, passed int64, how string) {
 	}
 }
 
-// waiting returns an input's oldest packet, if it is sure that this waits for the design.
-func (b *scoreboard) waiting(port int) *packet {
-	in := &b.inputs[port]
-	if len(in.inside) == 0 {
-		return nil
-	}
-	p := in.inside[0]
-	paused := len(in.pushed) > 0 && in.pushed[0] == p && b.refused>>port&1 == 0
-	if merge := b.outputs[p.to].merge; paused || merge != nil && !merge.certain() {
-		return nil
-	}
-	return p
+// waits tells whether it is sure that a packet is its input's oldest, and waits for the design.
+func (b *scoreboard) waits(p *packet) bool {
+	in, merge := &b.inputs[p.from], b.outputs[p.to].merge
+	isOldest := len(in.inside) > 0 && in.inside[0] == p
+	paused := len(in.pushed) > 0 && in.pushed[0] == p && b.refused>>p.from&1 == 0
+	return isOldest && !paused && (merge == nil || merge.certain())
 }

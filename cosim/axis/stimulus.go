@@ -19,6 +19,7 @@ const (
 	patterns              // a word with a single 1, or a single 0
 	withSparseKeep
 	withNullBeats
+	withoutBytes
 	withSparseStrobe
 	withUserByBeat
 	unroutable
@@ -97,7 +98,7 @@ func (s *stimulus) compose(input, output, length int, endsFull bool) *packet {
 		p.payload = s.appendPayload(p.payload, p.beats.At(index))
 		p.ends[index] = int32(len(p.payload))
 	}
-	if len(p.payload) == 0 {
+	if len(p.payload) == 0 && s.last.bits == 0 { // nothing marks it, so it may vanish
 		p.to = Dropped
 	}
 	return p
@@ -232,6 +233,13 @@ func (s *stimulus) wants(t trait, oneIn int) bool { return s.enabled.has(t) && s
 
 func (s *stimulus) drawKeep(p *packet, endsFull bool) {
 	if s.keep.bits == 0 {
+		return
+	}
+	if p.length() <= shortRun && s.wants(withoutBytes, max(16, 2*s.In.Ports)) {
+		p.traits.add(withoutBytes)
+		for index := range p.length() {
+			clear(s.keep.of(p.beats.At(index)))
+		}
 		return
 	}
 	sparse := s.wants(withSparseKeep, 3)

@@ -93,6 +93,20 @@ func (r *run) apart(length lengths) sender {
 	}
 }
 
+// oneEach gives as many of some outputs as it can an input of their own, and returns those.
+func (r *run) oneEach(outputs uint64, length lengths) (next sender, fed uint64) {
+	senders := slices.Repeat([]sender{nobody}, r.In.Ports)
+	var busy uint64
+	for _, p := range r.pairs() {
+		if outputs&^fed>>p.output&1 != 0 && busy>>p.input&1 == 0 {
+			senders[p.input] = r.towards(p.output, length)
+			busy |= 1 << p.input
+			fed |= 1 << p.output
+		}
+	}
+	return func(input int, now int64) *packet { return senders[input](input, now) }, fed
+}
+
 // only keeps a sender to some inputs.
 func only(inputs uint64, next sender) sender {
 	return func(input int, now int64) *packet {

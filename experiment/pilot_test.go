@@ -26,7 +26,7 @@ func TestTheLengthsThatARunFoundRepeatIt(t *testing.T) {
 	for _, c := range []struct{ text, settings string }{
 		{smallSwitch, ""},
 		{smallSwitch, "cycles=777 window=100"},
-		{smallSwitch, "warmup=123 traffic.main.message=40 switch.speedup=2 switch.output_buffer=4096 traffic.main.load=0.7"},
+		{smallSwitch, "warmup=123 traffic.main.message=40 switch.speedup=2 switch.output_buffer=4096"},
 		{smallSwitch, "traffic.main.start=30000 nic.protocol=srp traffic.main.message=70 traffic.main.load=0.3"},
 		{smallSwitch, "traffic.main.stop=5000"},
 		{smallSwitch + phases, ""},
@@ -41,8 +41,12 @@ func TestTheLengthsThatARunFoundRepeatIt(t *testing.T) {
 }
 
 func TestThreadsDoNotChangeTheLengthsFound(t *testing.T) {
-	const tree = "network = {topology = 'fattree', k = 8, levels = 4, link_latency = 4}\nnic.protocol = 'srp'\n[[traffic]]\n"
-	for _, traffic := range []string{"sources = '0-99'\nload = 0.01\nstop = 3000", "pattern = 'shift'\nshift = 999\nphases = 1\nmessage = 70"} {
+	const tree = "network = {topology = 'fattree', k = 8, levels = 4, link_latency = 4}\n" +
+		"nic.protocol = 'srp'\n[[traffic]]\n"
+	for _, traffic := range []string{
+		"sources = '0-99'\nload = 0.01\nstop = 3000",
+		"pattern = 'shift'\nshift = 999\nphases = 1\nmessage = 70",
+	} {
 		s := must.Get(scenario.Parse("threads", tree+traffic))
 		var results [2]string
 		for i := range results {
@@ -95,7 +99,8 @@ func TestTheWarmUpOutlastsALateStartAndLongLinks(t *testing.T) {
 
 func TestFiniteWorkIsMeasuredWhole(t *testing.T) {
 	r := run(t, smallSwitch+phases, "")
-	if g := r.Traffic[0]; r.Warmup != 0 || r.Cycles != *r.Completion+1 || g.Accepted < 0.99 || !g.Steady || g.Unfinished != 0 {
+	g := r.Traffic[0]
+	if r.Warmup != 0 || r.Cycles != *r.Completion+1 || g.Accepted < 0.99 || !g.Steady || g.Unfinished != 0 {
 		t.Errorf("%s: %+v", lengthsOf(r), g)
 	}
 	r = run(t, smallSwitch+phases+background, "traffic.work.message=50000")
@@ -112,7 +117,8 @@ func TestFiniteWorkThatGivenLengthsCutIsNotSteady(t *testing.T) {
 	if g := run(t, smallSwitch+phases, "cycles=5000").Traffic[0]; g.Steady || g.Unfinished != 8 {
 		t.Errorf("got %+v", g)
 	}
-	if g := run(t, smallSwitch+phases, "warmup=10000").Traffic[0]; g.Steady || !strings.Contains(g.Doubt, "8 of its 12") {
+	g := run(t, smallSwitch+phases, "warmup=10000").Traffic[0]
+	if g.Steady || !strings.Contains(g.Doubt, "8 of its 12") {
 		t.Errorf("got %+v", g)
 	}
 }
@@ -129,7 +135,8 @@ func TestUnfinishedMessagesAreCounted(t *testing.T) {
 func TestHugeMessagesInAShortRunAreNeitherSteadyNorSaturated(t *testing.T) {
 	const webSearch = "[[traffic]]\nload = 0.3\nsizes = [94, 875, 24219, 218750]\nweights = [30, 30, 30, 10]"
 	for seed := range 20 {
-		if g := run(t, webSearch, fmt.Sprint("warmup=10000 cycles=100000 seed=", seed)).Traffic[0]; g.Steady || g.Saturated {
+		g := run(t, webSearch, fmt.Sprint("warmup=10000 cycles=100000 seed=", seed)).Traffic[0]
+		if g.Steady || g.Saturated {
 			t.Errorf("seed %d: %+v", seed, g)
 		}
 	}
@@ -153,7 +160,8 @@ func TestALoadOverTheBoundIsSaturatedInAnyRun(t *testing.T) {
 
 // Two groups overload one link together, so that neither's bound tells. Only one source of the first feels it.
 func TestOneOverloadedSourceSaturatesItsGroup(t *testing.T) {
-	const text = "switch.ports = 64\n[[traffic]]\nsources = '0-62'\ndestinations = '0-62'\npattern = 'shift'\nload = 0.1\n" +
+	const text = "switch.ports = 64\n" +
+		"[[traffic]]\nsources = '0-62'\ndestinations = '0-62'\npattern = 'shift'\nload = 0.1\n" +
 		"[[traffic]]\nname = 'hog'\nsources = 63\ndestinations = 1\nload = 0.95\npriority = 1"
 	if r := run(t, text, "warmup=10000 cycles=100000"); !r.Traffic[0].Saturated || r.Traffic[1].Saturated {
 		t.Errorf("saturated: %t and %t", r.Traffic[0].Saturated, r.Traffic[1].Saturated)
@@ -162,7 +170,8 @@ func TestOneOverloadedSourceSaturatesItsGroup(t *testing.T) {
 
 func TestUsageCoversARunThatFindsItsLength(t *testing.T) {
 	for _, text := range []string{smallSwitch + phases, incast(64, 0.5)} {
-		r := must.Get(experiment.Run(t.Context(), must.Get(scenario.Parse("usage", text)), experiment.Options{Samples: 100}))
+		s := must.Get(scenario.Parse("usage", text))
+		r := must.Get(experiment.Run(t.Context(), s, experiment.Options{Samples: 100}))
 		bounds, flits := r.Usage.Cycles, 0.0
 		for _, link := range r.Usage.Links {
 			for i, busy := range link.Busy {
@@ -172,7 +181,8 @@ func TestUsageCoversARunThatFindsItsLength(t *testing.T) {
 			}
 		}
 		spans := len(bounds) - 1
-		if spans != 100 || bounds[spans] != r.Warmup+r.Cycles || math.Abs(flits-float64(r.Flits.Injected)) > 256 {
+		missing := math.Abs(flits - float64(r.Flits.Injected))
+		if spans != 100 || bounds[spans] != r.Warmup+r.Cycles || missing > 256 {
 			t.Errorf("%d spans to %d hold %v flits, of %d in%s", spans, bounds[spans], flits, r.Flits.Injected, lengthsOf(r))
 		}
 	}

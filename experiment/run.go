@@ -79,7 +79,7 @@ type GroupResult struct {
 
 	Steady     bool      `json:"steady"`
 	Doubt      string    `json:"doubt,omitempty"`                      // why the figures cannot be trusted yet
-	Interval   *Interval `json:"interval"`                             // nil for work that ended, which is measured exactly
+	Interval   *Interval `json:"interval"`                             // nil for finite work, which is exact
 	Unfinished int64     `json:"unfinished" csv:"unfinished_messages"` // messages that had not ended with the run
 	Bound      *Bound    `json:"bound,omitempty"`
 	LimitedBy  *Limit    `json:"limited_by"` // nil if it got what it offered

@@ -123,7 +123,8 @@ func observe(config *fabric.Config, f *fabric.Fabric) (observations []*observati
 			first := warmup + int64(at)*f.Ledger.BatchCycles
 			last := min(first+f.Ledger.BatchCycles, end)
 			if o.from <= first && first < last && last <= o.until {
-				o.accepted = append(o.accepted, batch{float64(b.Accepted), float64(last-first) * float64(len(group.Sources))})
+				slots := float64(last-first) * float64(len(group.Sources))
+				o.accepted = append(o.accepted, batch{float64(b.Accepted), slots})
 				o.latency = append(o.latency, batch{float64(b.Latency), float64(b.Messages)})
 			}
 		}

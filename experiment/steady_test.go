@@ -14,7 +14,8 @@ var (
 
 // incast offers one link a load from four sources.
 func incast(flits int, load float64) string {
-	const text = "switch.ports = 5\nnic.packet = 256\n[[traffic]]\nsources = '0-3'\ndestinations = 4\nmessage = %d\nload = %v"
+	const text = "switch.ports = 5\nnic.packet = 256\n" +
+		"[[traffic]]\nsources = '0-3'\ndestinations = 4\nmessage = %d\nload = %v"
 	return fmt.Sprintf(text, flits, load/4)
 }
 

@@ -79,7 +79,8 @@ func (r *Result) writeTrust(w io.Writer) {
 	doubted := false
 	for _, g := range r.Traffic {
 		if g.Interval != nil {
-			fmt.Fprintf(w, "%s, at 95%%: %s. Unfinished messages: %d.\n", g.Name, g.Interval.text(r.rated), g.Unfinished)
+			fmt.Fprintf(w, "%s, at 95%%: %s. ", g.Name, g.Interval.text(r.rated))
+			fmt.Fprintf(w, "Unfinished messages: %d.\n", g.Unfinished)
 		}
 	}
 	if r.Saturated {
@@ -93,8 +94,9 @@ func (r *Result) writeTrust(w io.Writer) {
 	}
 	switch {
 	case doubted && r.BudgetSpent:
-		fmt.Fprintf(w, "The run spent its budget (%d million packets, or 10^9 cycles); give warmup and cycles for more.\n",
-			budgetPackets/1_000_000)
+		fmt.Fprintf(w, "The run spent its budget of %d million packets, 10^9 cycles or %d windows; ",
+			budgetPackets/1_000_000, budgetWindows)
+		fmt.Fprintln(w, "give warmup and cycles for more.")
 	case doubted && r.givenLength:
 		fmt.Fprintln(w, "Give more warmup or cycles, or leave them out for the run to find.")
 	case doubted:

@@ -68,7 +68,8 @@ func (r *Results) Write(folder string, origin report.Origin) error {
 	}
 	if doubts := r.doubts(); doubts != nil {
 		page.Sections = append(page.Sections, figure.Section{
-			Title: "Not steady", Text: "The figures of these points cannot be trusted yet.", Code: strings.Join(doubts, "\n"),
+			Title: "Not steady", Text: "The figures of these points cannot be trusted yet.",
+			Code: strings.Join(doubts, "\n"),
 		})
 	}
 	var panels []figure.Panel

@@ -55,7 +55,8 @@ func (s *Sweep) check(ctx context.Context, p point) checked {
 	if err != nil {
 		return checked{err: err}
 	}
-	c := checked{seed: base.Seed, cycles: base.End(), files: base.Files(), notes: base.Notes(), reading: base.NotesOfReading()}
+	c := checked{seed: base.Seed, cycles: base.End(), files: base.Files()}
+	c.notes, c.reading = base.Notes(), base.NotesOfReading()
 	if p.search {
 		c.cycles *= probes
 	} else if c.rows = int64(len(base.Traffic)); base.Window > 0 {
@@ -153,7 +154,8 @@ func (p *Plan) checkEffects() error {
 		}
 		usable := func(c checked) bool { return c.err == nil && c.lacks[axis] == "" }
 		if !slices.ContainsFunc(p.points[:len(g.points)], usable) {
-			return fault.BadInput.Errorf(same+"the key has no effect without %s", a.Key, p.points[p.firstPoint].lacks[axis])
+			lacks := p.points[p.firstPoint].lacks[axis]
+			return fault.BadInput.Errorf(same+"the key has no effect without %s", a.Key, lacks)
 		}
 		matters := false
 		for i := 0; i < len(g.points) && !matters; i++ {

@@ -52,7 +52,8 @@ var columns = report.RowOf(&experiment.Result{Traffic: make([]experiment.GroupRe
 // row has two columns for each figure: its mean, and half its confidence interval.
 func (s Summary) row() report.Row {
 	row := report.Row{
-		{Column: "traffic", Value: s.Traffic}, {Column: "seeds", Value: s.Seeds}, {Column: "saturated", Value: s.Saturated},
+		{Column: "traffic", Value: s.Traffic}, {Column: "seeds", Value: s.Seeds},
+		{Column: "saturated", Value: s.Saturated},
 	}
 	for _, column := range columns {
 		estimate, known := s.Figures[column.Column]
@@ -120,7 +121,8 @@ func (r *Results) saturationTable() [][]string {
 func (r *Results) legend() string {
 	text := "Rates are flits per source per cycle; latencies are cycles."
 	if r.rated() {
-		text = "gbps is Gb/s accepted per source, and latency_us is in microseconds. Other rates are flits per source per cycle."
+		text = "gbps is Gb/s accepted per source, and latency_us is in microseconds. " +
+			"Other rates are flits per source per cycle."
 	}
 	if seeds := r.plan.sweep.Seeds; seeds > 1 {
 		text += fmt.Sprintf(" Figures are means over %d seeds, with 95%% confidence intervals.", seeds)

@@ -123,7 +123,7 @@ func (d *diagnosis) weigh(observations []fabric.Observation, g *GroupResult) (ma
 			weight = weight * g.Dropped / (g.Dropped + g.Accepted)
 		case s.cause == ownSource && o.Reason == fabric.InFlight && g.NetworkLatency != nil: // the rest is in queues
 			weight = weight * float64(g.NetworkLatency.Min) / g.NetworkLatency.Mean
-		case s.cause == "":
+		case s.cause == "" || s.cause == crossbar && !o.Lasts: // a link may idle once its queue is gone
 			continue
 		}
 		if suspects[s] == nil {

@@ -1,6 +1,7 @@
 package fabric
 
 import (
+	"iter"
 	"slices"
 
 	"hwsim/hwmodel"
@@ -18,6 +19,7 @@ type Observation struct {
 	Root   Watched // the link at which the wait begins; back-pressure is followed to its origin
 	Sink   Watched // the link to the destination of what waits there
 	Path   []int   // the links of the source's flow, and then those that lead to Root
+	Lasts  bool    // packets still waited for Root when it had been watched
 }
 
 // Watched is a link that an Observation names.
@@ -160,8 +162,20 @@ func (f *Fabric) endWatch(w watch) bool {
 		for _, l := range []*Watched{&o.Root, &o.Sink} {
 			l.Busy = float64(f.links[l.Link].flits-l.flits) / float64(cycles)
 		}
+		o.Lasts = f.isWanted(o.Root.Link)
 	}
 	return f.now >= w.until
+}
+
+// isWanted tells whether a packet waits in a switch for a link.
+func (f *Fabric) isWanted(link int) bool {
+	at, out := link/f.ports, link%f.ports
+	for lane := range f.config.Switch.Lanes.Count {
+		if at < len(f.switches) && f.switches[at].Backlogged(out, lane, 1) {
+			return true
+		}
+	}
+	return false
 }
 
 // observe looks at a source of the group at that place. It fails if the source has no work.
@@ -272,12 +286,11 @@ func (f *Fabric) appendPath(path []int, source, destination int) []int {
 
 // findQueue looks along a flow's path for a standing queue in a group's lanes, and follows the first.
 func (f *Fabric) findQueue(o *Observation, g *traffic.Group) bool {
-	first, lanes := f.config.Switch.Lanes.Span(g.Class)
 	standing := min(scaleOf(g).standing*f.config.Switch.MaxPacket, f.config.Switch.Buffer/2)
 	for hop, next := range o.Path[1:] {
 		l := &f.links[o.Path[hop]]
 		s := f.switches[l.unit]
-		for lane := first; lane < first+lanes; lane++ {
+		for lane := range f.lanesOf(g) {
 			p := s.Front(int(l.port), next%f.ports, lane)
 			if p == nil {
 				continue
@@ -290,6 +303,19 @@ func (f *Fabric) findQueue(o *Observation, g *traffic.Group) bool {
 		}
 	}
 	return false
+}
+
+// lanesOf yields those that carry a group's data.
+func (f *Fabric) lanesOf(g *traffic.Group) iter.Seq[int] {
+	lanes := &f.config.Switch.Lanes
+	return func(yield func(int) bool) {
+		for lane := range lanes.Count {
+			speculates := f.config.NIC.Protocol == hwmodel.SRP && lane >= lanes.Lossless()
+			if (lanes.ClassOf(lane) == g.Class || speculates) && !yield(lane) {
+				return
+			}
+		}
+	}
 }
 
 // moveRoot takes a packet that came by a link, and waits for an exit.

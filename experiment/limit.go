@@ -69,6 +69,8 @@ const (
 	leastFull = 0.9
 	// leastHeld is the share of its time below which a closed loop or finite work is not said to be held back.
 	leastHeld = 0.01
+	// leastQueued is the same for a trace that only meets other packets, as it would at any load.
+	leastQueued = 0.5
 	// briefBudget is the wait, in packets, that chance alone often brings.
 	briefBudget = 4
 )
@@ -105,7 +107,12 @@ func findLimit(s *scenario.Scenario, f *fabric.Fabric, config *fabric.Config, pl
 	if len(suspects) == 0 || !open && held < leastHeld {
 		return nil
 	}
-	return d.verdict(suspects)
+	limit := d.verdict(suspects)
+	timed, contended := group.Trace != nil && group.Phases == 0, limit.Cause == fullLink || limit.Cause == crossbar
+	if timed && contended && held < leastQueued && !g.Saturated {
+		return nil
+	}
+	return limit
 }
 
 // weigh returns the evidence against each suspect, and the share of the observed time that it covers.

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -164,12 +165,17 @@ func TestTheRootIsNamedAndNoVictim(t *testing.T) {
 }
 
 func TestWhatGetsAllItOffersHasNoLimit(t *testing.T) {
+	random, draws := traceHeader, rand.New(rand.NewPCG(1, 2))
+	for i := range 4000 {
+		random += fmt.Sprintf("%d,%d,%d,8\n", 2*i, draws.IntN(16), draws.IntN(16))
+	}
 	for name, c := range map[string]struct{ text, rows string }{
-		"open loop":     {measuredSpan + "traffic.load = 0.9", ""},
-		"closed loop":   {measuredSpan + longTree + shifted + "message = 2048\noutstanding = 2", ""},
-		"a brief loop":  {measuredSpan + longTree + shifted + "message = 2048\noutstanding = 2\nstop = 30000", ""},
-		"a long phase":  {wholeRun + longTree + shifted + "message = 30000\nphases = 1", ""},
-		"a light trace": {wholeRun + longTree + traced, traceHeader + "0,0,4,500\n2000,1,5,500\n9000,0,6,500\n"},
+		"a random trace": {wholeRun + longTree + traced, random},
+		"open loop":      {measuredSpan + "traffic.load = 0.9", ""},
+		"closed loop":    {measuredSpan + longTree + shifted + "message = 2048\noutstanding = 2", ""},
+		"a brief loop":   {measuredSpan + longTree + shifted + "message = 2048\noutstanding = 2\nstop = 30000", ""},
+		"a long phase":   {wholeRun + longTree + shifted + "message = 30000\nphases = 1", ""},
+		"a light trace":  {wholeRun + longTree + traced, traceHeader + "0,0,4,500\n2000,1,5,500\n9000,0,6,500\n"},
 	} {
 		if g := firstGroup(t, c.text, c.rows, ""); g.LimitedBy != nil {
 			t.Errorf("%s: at %.3f it is limited by %v", name, g.Accepted, g.LimitedBy)

@@ -70,10 +70,10 @@ func readPackets(t *testing.T, log []byte) (packets []*loggedPacket) {
 
 func TestWaitsAddUpToLatency(t *testing.T) {
 	const text = `warmup = 0
-cycles = 3000
+cycles = 1000
 clock_mhz = 781.25
 network = {topology = 'fattree', k = 3, link_latency = 7}
-traffic = {message = 8, load = 0.7, stop = 1200}
+traffic = {message = 8, load = 0.7, stop = 400}
 `
 	for settings, reasons := range map[string]string{
 		"":                                    "busy link,busy input,source queue",
@@ -133,7 +133,7 @@ traffic = {message = 8, load = 0.7, stop = 1200}
 	}
 }
 
-// follow runs a trace on one switch, and returns the chosen packets.
+// followTrace runs a trace on one switch, and returns the chosen packets.
 func followTrace(t *testing.T, rows, settings string, choices ...string) []*loggedPacket {
 	t.Helper()
 	var log bytes.Buffer

@@ -89,7 +89,6 @@ func TestHundredsOfFlowsProceedTogether(t *testing.T) {
 					short = d
 				}
 			}
-			t.Logf("%s, %s: the short flow takes %d cycles", name, settings, short.delivered-short.created)
 			// A turn is a packet of each queue pair, or with SRP a reservation.
 			turn := 64 * 32
 			if strings.Contains(settings, "srp") {

@@ -1,6 +1,7 @@
 package fabric
 
 import (
+	"math/bits"
 	"slices"
 
 	"hwsim/hwmodel"
@@ -22,6 +23,7 @@ type transfer struct {
 	long     bool      // it holds its queue pair for more than a piece
 	next     *transfer // of its flow
 	sharer   *sharer   // nil if it goes whole, on a queue pair that was chosen for it
+	binding  *binding  // likewise
 	flow     *Flow     // nil outside phases
 }
 
@@ -70,14 +72,12 @@ func (s *software) postDue(h *host) {
 	n := &s.nodes[h.node]
 	n.due = hwmodel.Never
 	for _, sh := range n.sharers {
-		var idle []int
+		var joined uint64 // queue pairs
 		for len(sh.coming) > 0 && sh.coming[0].Created <= s.now {
-			if pair := s.bind(h, sh); h.pairs[pair].Front.Created == hwmodel.Never {
-				idle = append(idle, pair)
-			}
+			joined |= 1 << s.bind(h, sh)
 		}
-		for _, pair := range idle { // only now is it known how many flows there are
-			s.postIfIdle(h, pair)
+		for ; joined != 0; joined &= joined - 1 { // only now is it known how many flows there are
+			s.postIfIdle(h, bits.TrailingZeros64(joined))
 		}
 		if len(sh.coming) > 0 {
 			n.due = min(n.due, sh.coming[0].Created)
@@ -98,7 +98,7 @@ func (s *software) bind(h *host, sh *sharer) (pair int) {
 		sh.bound[x.Destination] = b
 		sh.pairs[b.pair].flows++
 	}
-	pair = sh.first + b.pair
+	x.binding, pair = b, sh.first+b.pair
 	s.open(h, pair, x)
 	if b.last != nil {
 		b.last.next = x
@@ -128,7 +128,7 @@ func (sh *sharer) cut(x *transfer, piece int) int {
 	if !sh.crowded || x.unposted <= 2*piece {
 		return x.unposted
 	}
-	load := &sh.pairs[sh.bound[x.Destination].pair]
+	load := &sh.pairs[x.binding.pair]
 	if !x.long && (load.flows > 1 || len(sh.bound) > len(sh.pairs)/2) {
 		return piece
 	}
@@ -141,7 +141,7 @@ func (sh *sharer) cut(x *transfer, piece int) int {
 
 // ended follows a transfer's delivery or loss.
 func (sh *sharer) ended(x *transfer) {
-	b := sh.bound[x.Destination]
+	b := x.binding
 	if x.long {
 		sh.pairs[b.pair].long--
 	}
@@ -224,7 +224,7 @@ func (s *software) passTurn(h *host, pair int) {
 	case x.next != nil:
 		t.join(x.next)
 	case x.sharer != nil:
-		x.sharer.bound[x.Destination].last = nil
+		x.binding.last = nil
 	case len(t.line) == 0:
 		s.phases.dealMore(int(h.pairs[pair].group))
 	}

@@ -245,8 +245,9 @@ func (f *Fabric) sourceState(h *host, place int) sourceState {
 // headState is sourceState as far as the queue pairs tell it.
 func (f *Fabric) headState(h *host, place int) sourceState {
 	state := sourceState{destination: -1}
-	first, pairs := h.firstPair(place), f.config.Groups[place].Pairs()
-	start := f.survey.draws.Below(pairs)
+	first := h.firstPair(place)
+	pairs := min(f.config.Groups[place].Pairs(), len(h.queues)-first) // any others have had no request
+	start := f.survey.draws.Below(max(pairs, 1))
 	for i := range pairs {
 		pair := first + (start+i)%pairs
 		q := &h.pairs[pair]

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"hwsim/hwmodel/fabric"
-	"hwsim/hwmodel/topology"
 	"hwsim/internal/fault"
 	"hwsim/internal/outfile"
 	"hwsim/internal/quantity"
@@ -157,7 +156,7 @@ func (w *traceWriter) add(j *fabric.Journey) {
 	w.packets++
 	// Threads are numbered after the processes, since viewers take a thread of a process's number for its main one.
 	track := traceEvent{Process: j.Group + 1, Thread: len(w.scenario.Traffic) + w.packets}
-	source, destination := w.nodeName(j.Source), w.nodeName(j.Destination)
+	source, destination := w.scenario.NodeName(j.Source), w.scenario.NodeName(j.Destination)
 	name := source + " to " + destination
 
 	title := track
@@ -177,10 +176,6 @@ func (w *traceWriter) add(j *fabric.Journey) {
 			"at": w.scenario.Name(link.From), "port": link.From.Port, "to": w.scenario.Name(link.To),
 		})
 	}
-}
-
-func (w *traceWriter) nodeName(node int) string {
-	return w.scenario.Name(topology.Peer{Index: node, IsNode: true})
 }
 
 func categoryOf(reason fabric.Reason) string {

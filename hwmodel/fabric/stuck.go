@@ -12,10 +12,14 @@ import (
 const checkPeriod = 1 << 14
 
 // StuckError reports buffers that will never move again.
-type StuckError struct{ Cycle topology.Cycle }
+type StuckError struct {
+	Cycle topology.Cycle
+	names []string // of the switches, if a file gives them
+}
 
 func (e *StuckError) Error() string {
-	return fmt.Sprintf("the network is stuck: each of these buffers is full and waits for the next: %v", e.Cycle)
+	return fmt.Sprintf("the network is stuck: each of these buffers is full and waits for the next: %s",
+		e.Cycle.Spell(e.names))
 }
 
 // Buffers is what the search needs to know of a switch. A Device in a switch's place may tell it too.
@@ -61,7 +65,7 @@ func (f *Fabric) checkStuck() error {
 		shrinking = len(full) < before
 	}
 	if cycle := topology.FindCycle(full, func(b topology.Buffer) []topology.Buffer { return waits[b] }); cycle != nil {
-		return &StuckError{cycle}
+		return &StuckError{cycle, f.config.Network.SwitchNames}
 	}
 	return nil
 }

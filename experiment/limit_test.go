@@ -124,8 +124,8 @@ func TestAPlantedLimitIsNamedAndItsKeyHelps(t *testing.T) {
 		t.Run(c.cause+", "+c.name, func(t *testing.T) {
 			before := firstGroup(t, c.text, c.rows, c.planted)
 			key, _, _ := strings.Cut(c.remedy, "=")
-			l := before.LimitedBy
-			if l == nil || l.Cause != c.cause || l.Raise != key || !regexp.MustCompile("^"+c.where+"$").MatchString(l.Where) {
+			l, place := before.LimitedBy, regexp.MustCompile("^"+c.where+"$")
+			if l == nil || l.Cause != c.cause || l.Raise != key || !place.MatchString(l.Where) {
 				t.Errorf("at %.3f it is limited by %v", before.Accepted, l)
 			}
 			after := firstGroup(t, c.text, c.rows, c.planted+" "+c.remedy)

@@ -172,7 +172,7 @@ func TestPacketsAreChosen(t *testing.T) {
 			t.Errorf("%q chooses %d packets, want %d", choices, got, want)
 		}
 	}
-	for _, bad := range []string{"count=0", "source=99", "source=switch:0", "traffic=x", "from=soon", "colour=red", "count"} {
+	for bad := range strings.FieldsSeq("count=0 source=99 source=switch:0 traffic=x from=soon colour=red count") {
 		_, err := Run(t.Context(), parseBeside(t, "", "", ""), Options{Packets: io.Discard, Follow: []string{bad}})
 		if fault.KindOf(err) != fault.BadInput || !strings.Contains(err.Error(), bad) {
 			t.Errorf("%s gives %v", bad, err)

@@ -99,7 +99,7 @@ func TestHundredsOfFlowsProceedTogether(t *testing.T) {
 			}
 			// Up to 32 flows that came early were posted whole.
 			if all[40].delivered < last*6/10 || last > flows*flits*105/100 {
-				t.Errorf("%s, %s: the 40th ends in cycle %d, and the last in %d", name, settings, all[40].delivered, last)
+				t.Errorf("%s, %s: the 40th ends at %d, the last at %d", name, settings, all[40].delivered, last)
 			}
 		}
 	}

@@ -15,7 +15,8 @@ type Phase struct {
 	Flits      int64
 	Bound      int64 // the most flits that one node sends or receives: no routing or schedule takes fewer cycles
 	Worst      Load  // the most on any link, each field by itself; zero if flows have no fixed paths
-	// With rates: the cycles until they applied, and the furthest that a flow's rate was from its own, as a share of that.
+	// With rates: the cycles until they applied, and the furthest that a flow's rate was
+	// from its own, as a share of that.
 	SetUp     int64
 	RateError float64
 }

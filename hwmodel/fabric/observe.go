@@ -1,0 +1,182 @@
+package fabric
+
+import (
+	"iter"
+
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/traffic"
+)
+
+// longestChain bounds the links of back-pressure that are followed, since a deadlock has no root.
+const longestChain = 64
+
+// observe looks at a source of the group at that place. It fails if the source has no work.
+func (f *Fabric) observe(h *host, place int) (o Observation, ok bool) {
+	state := f.sourceState(h, place)
+	if state.destination < 0 {
+		return o, false
+	}
+	o.Reason, o.Path = state.reason, f.appendPath(make([]int, 0, 8), int(h.node), state.destination)
+	o.Root.Link, o.Sink.Link = o.Path[0], o.Path[len(o.Path)-1]
+	switch {
+	case o.Reason == Credits:
+		f.followBackPressure(&o, hwmodel.Exit{Lane: state.lane})
+	case f.findQueue(&o, &f.config.Groups[place]):
+	case o.Reason == Booking:
+		o.Root = o.Sink
+	case o.Reason == Rate:
+		o.Root.Link = f.software.phases.worstLink
+	}
+	return o, o.Reason != ""
+}
+
+// sourceState is what a source does about a group's work.
+type sourceState struct {
+	reason      Reason // "" if it has none, though what it sent last may still be under way
+	destination int    // of a message that the reason holds for; below 0 if there is none
+	lane        int    // that lacks credits
+}
+
+func (f *Fabric) sourceState(h *host, place int) sourceState {
+	state := f.headState(h, place)
+	due := state.reason != "" && state.reason != Idle && state.reason != InFlight
+	chunk := uint32(f.config.NIC.SRP.ChunkPackets * f.config.NIC.MaxPacket)
+	var counts [len(holdReasons)]int
+	var held [len(holdReasons)]sourceState
+	for m := range h.nic.InProgress(f.now) {
+		if int(m.Group) != place {
+			continue
+		}
+		if m.Hold == hwmodel.AwaitsGrant && m.Flits <= chunk && !due { // nothing would go sooner with the grant
+			m.Hold = hwmodel.AwaitsDone
+		}
+		counts[m.Hold]++
+		held[m.Hold] = sourceState{holdReasons[m.Hold], int(f.nodeOf[m.Destination]), int(m.Lane)}
+	}
+	commonest := hwmodel.Ready
+	for _, hold := range []hwmodel.Hold{hwmodel.AwaitsGrant, hwmodel.AwaitsBooking, hwmodel.Throttled} {
+		if counts[hold] > counts[commonest] {
+			commonest = hold
+		}
+	}
+	// Slots that only await replies are too few. Those that are told to wait are not.
+	awaitReplies := counts[hwmodel.AwaitsGrant]+counts[hwmodel.AwaitsDone] >= counts[commonest]
+	switch {
+	case counts[hwmodel.NoCredits] > 0:
+		state = held[hwmodel.NoCredits]
+	case state.reason == Slots && awaitReplies:
+	case counts[commonest] > 0:
+		state = held[commonest]
+	}
+	if state.reason != "" && h.nic.Sends(f.now) {
+		state.reason = Sending
+	}
+	return state
+}
+
+// headState is sourceState as far as the queue pairs tell it.
+func (f *Fabric) headState(h *host, place int) sourceState {
+	state := sourceState{destination: -1}
+	first := h.firstPair(place)
+	pairs := min(f.config.Groups[place].Pairs(), len(h.queues)-first) // any others have had no request
+	start := f.survey.draws.Below(max(pairs, 1))
+	for i := range pairs {
+		pair := first + (start+i)%pairs
+		q := &h.pairs[pair]
+		switch {
+		case q.due(f.now):
+			return sourceState{reason: f.headReason(h, pair), destination: q.Front.Destination}
+		case q.transfers && f.software.nodes[h.node].threads[pair].inFlight > 0:
+			state.destination = q.Front.Destination
+			if q.Phases > 0 {
+				state.reason = InFlight
+			}
+		case q.Trace != nil:
+			state.destination = q.LastDestination()
+		case q.Outstanding > 0 && f.now < q.Stop:
+			state = sourceState{reason: InFlight, destination: q.Front.Destination}
+		case q.Load > 0 && f.now < q.Stop:
+			state = sourceState{reason: Idle, destination: q.Front.Destination}
+		}
+	}
+	return state
+}
+
+// appendPath appends the links of a flow. Of several paths it takes the preferred one.
+func (f *Fabric) appendPath(path []int, source, destination int) []int {
+	link := len(f.switches)*f.ports + source
+	for range longestChain {
+		path = append(path, link)
+		l := &f.links[link]
+		if l.latency == 0 || int(l.unit) >= len(f.switches) {
+			break
+		}
+		out := f.switches[l.unit].PathOf(int(l.port), f.addresses[source], f.addresses[destination])
+		link = int(l.unit)*f.ports + min(out, f.ports-1)
+	}
+	return path
+}
+
+// findQueue looks along a flow's path for a standing queue in a group's lanes, and follows the first.
+func (f *Fabric) findQueue(o *Observation, g *traffic.Group) bool {
+	standing := min(scaleOf(g).standing*f.config.Switch.MaxPacket, f.config.Switch.Buffer/2)
+	for hop, next := range o.Path[1:] {
+		l := &f.links[o.Path[hop]]
+		s := f.switches[l.unit]
+		for lane := range f.lanesOf(g) {
+			p := s.Front(int(l.port), next%f.ports, lane)
+			if p == nil {
+				continue
+			}
+			if exit := s.ExitOf(int(l.port), p); s.Backlogged(exit.Out, lane, standing) {
+				f.moveRoot(o, l, exit, p)
+				f.followBackPressure(o, exit)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// lanesOf yields those that carry a group's data.
+func (f *Fabric) lanesOf(g *traffic.Group) iter.Seq[int] {
+	lanes := &f.config.Switch.Lanes
+	return func(yield func(int) bool) {
+		for lane := range lanes.Count {
+			speculates := f.config.NIC.Protocol == hwmodel.SRP && lane >= lanes.Lossless()
+			if (lanes.ClassOf(lane) == g.Class || speculates) && !yield(lane) {
+				return
+			}
+		}
+	}
+}
+
+// moveRoot takes a packet that came by a link, and waits for an exit.
+func (f *Fabric) moveRoot(o *Observation, by *link, exit hwmodel.Exit, p *hwmodel.Packet) {
+	last := f.config.Network.Nodes[f.nodeOf[p.Destination]].Peer
+	o.Root.Link, o.Sink.Link = int(by.unit)*f.ports+exit.Out, last.Index*f.ports+last.Port
+}
+
+// followBackPressure takes an Observation of a wait for the link Root, and moves on for as long as
+// that link's credits are held by packets which wait for the next.
+func (f *Fabric) followBackPressure(o *Observation, exit hwmodel.Exit) {
+	c := &f.config.Switch
+	for range longestChain {
+		o.Path = append(o.Path, o.Root.Link)
+		l := &f.links[o.Root.Link]
+		if int(l.unit) >= len(f.switches) || exit.Credits > max(c.Buffer/2, c.MaxPacket-1) {
+			break
+		}
+		s := f.switches[l.unit]
+		p := s.Oldest(int(l.port), exit.Lane, c.Buffer/8)
+		if p == nil {
+			break
+		}
+		exit = s.ExitOf(int(l.port), p)
+		f.moveRoot(o, l, exit, p)
+	}
+	o.Reason = BusyLink
+	if exit.Credits < c.MaxPacket {
+		o.Reason = Credits
+	}
+}

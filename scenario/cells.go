@@ -10,17 +10,17 @@ import (
 
 // measures reads the cells of tables that hold one kind of quantity.
 type measures struct {
-	count string                             // what the model counts it in, such as "cycle"
+	count string                             // what the model counts it in, such as "cycles"
 	read  func(text string) (float64, error) // one of the package quantity
 	known map[string]float64                 // what read gives for one of each unit so far
 }
 
-func times() *measures { return &measures{"cycle", quantity.Nanoseconds, map[string]float64{}} }
-func sizes() *measures { return &measures{"flit", quantity.Bytes, map[string]float64{}} }
+func times() *measures { return &measures{"cycles", quantity.Nanoseconds, map[string]float64{}} }
+func sizes() *measures { return &measures{"flits", quantity.Bytes, map[string]float64{}} }
 func rates() *measures { return &measures{"", quantity.Gbps, map[string]float64{}} }
 
 func (m *measures) isCount(unit string) bool {
-	return m.count != "" && strings.EqualFold(strings.TrimRight(unit, "sS"), m.count)
+	return m.count != "" && (strings.EqualFold(unit, m.count) || strings.EqualFold(unit, m.count[:len(m.count)-1]))
 }
 
 // isUnit tells whether a heading may end so.

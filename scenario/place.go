@@ -2,23 +2,31 @@ package scenario
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"hwsim/hwmodel/topology"
 )
 
-var placeSyntax = regexp.MustCompile(`^(?i)(?:(s|sw|switch|router)|n|nic|node|h|host|server)[ :_]*(\d{1,5})$`)
+// The words that make a unit's name with a number.
+var (
+	switchWords = []string{"s", "sw", "switch", "router"}
+	nodeWords   = []string{"n", "nic", "node", "h", "host", "server"}
+)
 
 // parsePlace reads a unit's kind and number, such as switch:3 or nic:0. The Index is that number.
 func parsePlace(text string) (place topology.Peer, ok bool) {
-	m := placeSyntax.FindStringSubmatch(text)
-	if m == nil {
+	const mostDigits = 5
+	stem := strings.TrimRight(text, digits)
+	number := text[len(stem):]
+	word := strings.ToLower(strings.TrimRight(stem, " :_"))
+	isNode := slices.Contains(nodeWords, word)
+	if number == "" || len(number) > mostDigits || !isNode && !slices.Contains(switchWords, word) {
 		return place, false
 	}
-	index, err := strconv.Atoi(m[2])
-	return topology.Peer{Index: index, IsNode: m[1] == ""}, err == nil
+	index, _ := strconv.Atoi(number)
+	return topology.Peer{Index: index, IsNode: isNode}, true
 }
 
 // Place reads the name of a unit that the scenario's network must have.

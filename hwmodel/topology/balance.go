@@ -211,12 +211,16 @@ func (b *balancer) visit(t *target, at int) {
 // allowedPorts returns those that lead nearer without too many steps. There is always one,
 // since the next switch on the path of fewest bends has kept within spareSteps too.
 func (b *balancer) allowedPorts(t *target, at int) (allowed uint64) {
-	fewest := bends(math.MaxUint16)
+	fewest, most := bends(math.MaxUint16), bends(0)
 	for port := range portsOf(t.nearer[at]) {
 		next := b.peer(at, port)
 		fewest = min(fewest, b.extend(b.fewest[next], next, at))
+		most = max(most, b.extend(b.taken[next], next, at))
 	}
 	b.fewest[at] = fewest
+	if most <= fewest+2*spareSteps {
+		return t.nearer[at]
+	}
 	for port := range portsOf(t.nearer[at]) {
 		next := b.peer(at, port)
 		if b.extend(b.taken[next], next, at) <= fewest+2*spareSteps {

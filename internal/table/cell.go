@@ -23,6 +23,9 @@ type Cell struct {
 // Split returns a cell of the number alone, and its unit: the cell's own, as in "1us", or else
 // the column's, as in "Delay (ns)". It is empty if neither has one.
 func (c Cell) Split() (number Cell, unit string) {
+	if c.Text == "" || c.Text[len(c.Text)-1] <= '9' { // which spares plain numbers the slower reading
+		return c, c.unit
+	}
 	if text, own := quantity.Split(c.Text); own != "" && strings.ContainsAny(text, "0123456789") {
 		c.Text = text
 		return c, own

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"hwsim/experiment"
-	"hwsim/internal/graphtest"
+	"hwsim/hwmodel/topology/graphtest"
 	"hwsim/internal/inputtest"
 	"hwsim/scenario"
 )

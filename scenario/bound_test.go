@@ -7,19 +7,21 @@ import (
 )
 
 func TestLoadBoundsMeetTheory(t *testing.T) {
-	const dragonfly = "network.topology=dragonfly " // 9 groups of 8 nodes
+	// Each of 9 groups sends to the next.
+	const dragonfly = "network.topology=dragonfly traffic.main.pattern=shift traffic.main.shift=8 "
+	// The four nodes of a leaf send to those whose digit picks the same port up, unless they spray.
+	const oneDigit = "network.topology=fattree traffic.main.sources=0-3 traffic.main.destinations=4-12:4 "
 	for settings, want := range map[string]float64{
 		"":                            1,
 		"traffic.main.destinations=3": 1. / 16,
 		"network.topology=fattree network.levels=3":                            1,
 		"network.topology=fattree network.levels=3 network.routing=random":     1,
 		"network.topology=fattree network.levels=3 traffic.main.pattern=shift": 1,
-		// The four nodes of a leaf send to those whose digit picks the same port up, unless they spray.
-		"network.topology=fattree traffic.main.sources=0-3 traffic.main.destinations=4-12:4":                        1. / 4,
-		"network.topology=fattree traffic.main.sources=0-3 traffic.main.destinations=4-12:4 network.routing=random": 3. / 4,
-		dragonfly + "traffic.main.pattern=shift traffic.main.shift=8":                                               1. / 8,
-		dragonfly + "traffic.main.pattern=shift traffic.main.shift=8 network.routing=ugal":                          1,
-		"network.topology=flatfly network.dims=1 network.k=4 network.p=8":                                           4. / 8,
+		oneDigit:                            1. / 4,
+		oneDigit + "network.routing=random": 3. / 4,
+		dragonfly:                           1. / 8,
+		dragonfly + "network.routing=ugal":  1,
+		"network.topology=flatfly network.dims=1 network.k=4 network.p=8": 4. / 8,
 	} {
 		s, err := Parse("s.toml", "", strings.Fields(settings)...)
 		if err != nil {

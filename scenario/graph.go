@@ -29,7 +29,7 @@ func (s *Scenario) settleRates(f *linkFile) error {
 		if f.relative {
 			return f.blame(l, "the row has no rate, and others do; give it one")
 		} else if s.Network.LinkRate == 0 {
-			return f.blame(l, "the row has no rate, and others do; give it one, or set network.link_rate for all such rows")
+			return f.blame(l, "the row has no rate, and others do; give it one, or set network.link_rate")
 		}
 		l.rate = float64(s.Network.LinkRate)
 		f.slowest = min(f.slowest, l.rate)
@@ -83,7 +83,8 @@ func (s *Scenario) buildGraph(options topology.Options) (*topology.Network, erro
 func (s *Scenario) latencyOf(l *fileLink) (cycles int, err error) {
 	switch {
 	case l.timed && l.delay*s.ClockMHz/1000 > maxLatency:
-		const tooLong = "a delay of %.6g ns is %.0f cycles at %.6g MHz, past the limit of %d; a larger switch.width slows the clock"
+		const tooLong = "a delay of %.6g ns is %.0f cycles at %.6g MHz, past the limit of %d; " +
+			"a larger switch.width slows the clock"
 		return 0, s.links.blame(l, tooLong, l.delay, l.delay*s.ClockMHz/1000, s.ClockMHz, maxLatency)
 	case l.timed:
 		return max(int(s.cycles(l.delay)), 1), nil
@@ -131,11 +132,12 @@ func (f *linkFile) spell(rate float64) string {
 }
 
 func (f *linkFile) checkPorts(ports map[*unit]int) error {
+	const tooMany = "%s: %s would need %d ports, past the limit of %d"
 	for _, u := range f.units {
 		if ports[u] <= hwmodel.MaxPorts {
 			continue
 		}
-		err := fmt.Errorf("%s: %s would need %d ports, past the limit of %d", f.path, u.name, ports[u], hwmodel.MaxPorts)
+		err := fmt.Errorf(tooMany, f.path, u.name, ports[u], hwmodel.MaxPorts)
 		if ports[u] > u.links {
 			err = fmt.Errorf("%w, since a link n times as fast as the slowest takes n", err)
 		}
@@ -155,9 +157,9 @@ func (s *Scenario) noteRates(widened map[int]int) {
 	}
 	clocked := s.ClockMHz * float64(s.Switch.Width) / 1000
 	if f.relative {
-		s.notef("%s: the rates have no unit, so only their ratios count; the slowest links run at %.6gGb/s", f.path, clocked)
+		s.notef("%s: the rates have no unit, so only their ratios count; the slowest runs at %.6gGb/s", f.path, clocked)
 	} else if f.slowest > 0 && math.Abs(clocked/f.slowest-1) > rateTolerance {
-		const overruled = "%s: only the rates' ratios count, as the scenario sets the clock; links of %s run at %.6gGb/s"
+		const overruled = "%s: the scenario sets the clock, so only ratios count; links of %s run at %.6gGb/s"
 		s.notef(overruled, f.path, f.spell(f.slowest), clocked)
 	}
 }

@@ -24,7 +24,9 @@ var (
 	}
 	linkProperties = []table.Column{
 		{
-			Names:  []string{"latency", "delay", "lat", "link_latency", "link_delay", "propagation_delay", "prop_delay"},
+			Names: []string{
+				"latency", "delay", "lat", "link_latency", "link_delay", "propagation_delay", "prop_delay",
+			},
 			IsUnit: times().isUnit, Guarded: true,
 		},
 		{
@@ -123,14 +125,16 @@ func (f *linkFile) mention(name string) (*unit, error) {
 	u := f.spelt[name]
 	if u == nil {
 		if len([]rune(name)) > maxName || !unitName.MatchString(name) {
-			return nil, fmt.Errorf("%.40q names no unit; write nic:NUMBER, switch:NUMBER, or a name, such as leaf0", name)
+			const advice = "%.40q names no unit; write nic:NUMBER, switch:NUMBER, or a name, such as leaf0"
+			return nil, fmt.Errorf(advice, name)
 		}
 		u = f.unitNamed(name)
 		f.spelt[name] = u
 	}
 	u.links++
 	if u.isNode && u.links > 1 {
-		const twice = "%s has a link already, and by its name it is a node, which has only one; one row stands for both directions"
+		const twice = "%s has a link already, and by its name it is a node, which has only one; " +
+			"one row stands for both directions"
 		return nil, fmt.Errorf(twice, name)
 	}
 	return u, nil
@@ -208,7 +212,8 @@ func (s *Scenario) identifyUnits(f *linkFile) error {
 	for i := range f.links {
 		l := &f.links[i]
 		if l.from.isNode && l.to.isNode {
-			return f.blame(l, "%s cannot be linked to %s, since both are nodes; a name with one link is a node", l.from.name, l.to.name)
+			const bothNodes = "%s cannot be linked to %s, since both are nodes; a name with one link is a node"
+			return f.blame(l, bothNodes, l.from.name, l.to.name)
 		} else if l.to.isNode {
 			l.from, l.to = l.to, l.from
 		}

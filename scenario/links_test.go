@@ -37,7 +37,8 @@ func TestRatesSetTheClockAndBecomeParallelLinks(t *testing.T) {
 			t.Errorf("%v: %v MHz, and the links %#v", c, s.ClockMHz, got)
 		}
 		notes := strings.Join(s.Notes(), "\n")
-		if !strings.Contains(notes, "runs as 4 parallel links") || strings.Contains(notes, "ratios") != (c.keys != "" && c.slow != "") {
+		overruled := c.keys != "" && c.slow != ""
+		if !strings.Contains(notes, "runs as 4 parallel links") || strings.Contains(notes, "ratios") != overruled {
 			t.Errorf("%v: %s", c, notes)
 		}
 		stored, _ := s.Encode()
@@ -91,7 +92,8 @@ func TestNodesKeepTheFilesNamesAndNumbers(t *testing.T) {
 		var labels []string
 		for _, node := range listed {
 			labels = append(labels, s.NodeLabel(node))
-			if place, err := s.Place(s.NodeName(node)); err != nil || place != (topology.Peer{Index: node, IsNode: true}) {
+			place, err := s.Place(s.NodeName(node))
+			if err != nil || place != (topology.Peer{Index: node, IsNode: true}) {
 				t.Errorf("%v: %s is %v: %v", c, s.NodeName(node), place, err)
 			}
 		}

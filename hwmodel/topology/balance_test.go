@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"hwsim/hwmodel/random"
-	"hwsim/internal/graphtest"
+	"hwsim/hwmodel/topology/graphtest"
 )
 
 func TestRegularTreesGetDModK(t *testing.T) {
@@ -66,8 +66,10 @@ func TestLanesAreEnoughAndNoMore(t *testing.T) {
 		for _, routing := range []string{"minimal", "random"} {
 			n := route(t, w, routing)
 			for choosing, lanes := range map[bool]int{false: n.ControlLanes, true: n.DataLanes} {
-				if cycle := n.Deadlock(lanes, choosing); cycle != nil || lanes > 1 && n.Deadlock(lanes-1, choosing) == nil {
-					t.Errorf("network %d, %s, choosing %v: %d lanes leave the cycle %v", i, routing, choosing, lanes, []Buffer(cycle))
+				tooFew := n.Deadlock(lanes, choosing) != nil
+				tooMany := lanes > 1 && n.Deadlock(lanes-1, choosing) == nil
+				if tooFew || tooMany {
+					t.Errorf("network %d, %s, choosing %v: %d lanes; too few: %v", i, routing, choosing, lanes, tooFew)
 				}
 			}
 		}
@@ -120,7 +122,8 @@ func BenchmarkGraph(b *testing.B) {
 		graphtest.Random(2048, 32, 16, 1), graphtest.ThreeTier(40, 20, 20, 20, 20),
 		graphtest.ThreeTier(40, 20, 20, 20, 20).Without(20),
 	} {
-		b.Run(fmt.Sprintf("%d switches, %d nodes, %d links", w.Switches, len(w.Nodes), len(w.Links)), func(b *testing.B) {
+		name := fmt.Sprintf("%d switches, %d nodes, %d links", w.Switches, len(w.Nodes), len(w.Links))
+		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				route(b, w, "minimal")
 			}

@@ -8,16 +8,16 @@ import (
 	"unicode"
 )
 
-var errOpenQuote = errors.New(`a quote opens here, and swallows the rows below; close it, or write a " within quotes as ""`)
+var errOpenQuote = errors.New(`a quote opens here, and swallows the rows below; close it, or take it out`)
 
 // check refuses a record whose values may have slipped into other columns, or that has taken in other rows.
 func (h *header) check(record []string) error {
 	if len(record) > len(h.spelled) && (slices.ContainsFunc(record[len(h.spelled):], filled) || h.mayBeCut(record)) {
-		const tooMany = "the row has %d values, and the header names %d"
+		err := fmt.Errorf("the row has %d values, and the header names %d", len(record), len(h.spelled))
 		if h.separator == ',' {
-			return fmt.Errorf(tooMany+"; write numbers without commas, and text that has one in quotes", len(record), len(h.spelled))
+			err = fmt.Errorf("%w; write numbers without commas, and text that has one in quotes", err)
 		}
-		return fmt.Errorf(tooMany, len(record), len(h.spelled))
+		return err
 	}
 	for _, place := range h.unnamed {
 		if place < len(record) && filled(record[place]) {

@@ -29,12 +29,13 @@ dist:
 soak: tools
 	go test -v -timeout 0 ./rtl -run Random -configurations 48 -port-cycles 12000000
 
-# Measures what the shipped vectors reach and notice, and runs the proofs.
+# Measures what the shipped vectors reach and notice, runs the proofs, and tries many seeds on stream designs.
 strength: build
 	@ci/install strength
 	bin/hwsim cover
 	bin/hwsim mutate --structure --prove
 	bin/hwsim prove
+	go test -timeout 0 ./experiment/streamsuite -full
 
 # Set BOOKSIM and COCOTB for the ratios to those peers, and TABLES to pick some.
 bench: tools build

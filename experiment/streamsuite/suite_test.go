@@ -1,0 +1,92 @@
+package streamsuite
+
+import (
+	"flag"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"hwsim/cosim"
+	"hwsim/experiment/regress"
+	"hwsim/experiment/target"
+	"hwsim/internal/must"
+)
+
+var full = flag.Bool("full", false, "try 100 seeds of each right design, and 10 of each wrong one")
+
+// fault is a wrong version of a design.
+type fault struct {
+	name, effect string
+	kinds        []string // of violation, one of which must be reported
+}
+
+var declaration = regexp.MustCompile("(?m)^ *`FAULT\\((\\w+)\\) +// ([a-z ]+): (.+)$")
+
+func faultsOf(t *testing.T, source string) (faults []fault) {
+	text := string(must.Get(os.ReadFile(source)))
+	for _, match := range declaration.FindAllStringSubmatch(text, -1) {
+		faults = append(faults, fault{name: match[1], kinds: strings.Fields(match[2]), effect: match[3]})
+	}
+	if len(faults) == 0 || len(faults) != strings.Count(text, "`FAULT") {
+		t.Fatalf("%s: want faults that are declared as fault.svh says", source)
+	}
+	return faults
+}
+
+// check returns the result for each seed of a design that has this fault, or none.
+func check(t *testing.T, design *target.Target, fault string, seeds int) []*regress.Result {
+	t.Setenv("FAULT", fault)
+	cases := must.Get(regress.Fresh(t.Context(), "testdata/defaults.toml", nil, nil, seeds))
+	suite := regress.Suite{Checker: cosim.Checker{Target: design.Target}, Jobs: runtime.GOMAXPROCS(0), Out: t.TempDir()}
+	results := must.Get(suite.Run(t.Context(), cases)).Results
+	if len(results) != seeds {
+		t.Fatalf("%d results for %d seeds", len(results), seeds)
+	}
+	return results
+}
+
+func TestVerdicts(t *testing.T) {
+	rightSeeds, wrongSeeds := 2, 1
+	if *full {
+		rightSeeds, wrongSeeds = 100, 10
+	}
+	for _, source := range must.Get(filepath.Glob("testdata/*.sv")) {
+		stem := strings.TrimSuffix(source, ".sv")
+		t.Run(filepath.Base(stem), func(t *testing.T) {
+			options := target.Options{DUT: stem + ".toml", Timeout: 10 * time.Minute, Log: io.Discard}
+			design := must.Get(options.Open(t.Context(), target.Verilator))
+			defer design.Close()
+			t.Run("right", func(t *testing.T) {
+				for _, result := range check(t, design, "", rightSeeds) {
+					if result.Status != regress.Pass {
+						t.Errorf("the right design does not pass: %s", result)
+					}
+				}
+			})
+			for _, f := range faultsOf(t, source) {
+				t.Run(f.name, func(t *testing.T) {
+					for _, result := range check(t, design, f.name, wrongSeeds) {
+						f.expect(t, result)
+					}
+				})
+			}
+		})
+	}
+}
+
+func (f fault) expect(t *testing.T, result *regress.Result) {
+	switch {
+	case result.Status == regress.Pass:
+		t.Errorf("%s passes, though %s", result.Name, f.effect)
+	case result.Violation == nil || !slices.Contains(f.kinds, result.Violation.Kind):
+		t.Errorf("%s: want %s, got: %s", result.Name, strings.Join(f.kinds, " or "), result.Message)
+	default:
+		t.Log(result.Message)
+	}
+}

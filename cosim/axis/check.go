@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"hwsim/cosim"
@@ -208,24 +207,6 @@ func (r *run) runParts() error {
 	}
 	r.addAdvice(r.verdict)
 	return fault.Wrong.Errorf("%w", r.verdict.Violation)
-}
-
-// addAdvice says how the design file would allow what was found.
-func (r *run) addAdvice(f *finding) {
-	stimulus, p := r.newcomer, f.packet
-	ownName := slices.Contains([]string{interleaving, starvation, handshake, validWaits, validInReset}, f.rule)
-	if ownName {
-		stimulus = ""
-	}
-	f.Waive, f.Advice = advise(f.rule, stimulus)
-	switch {
-	case r.briefResets || f.rule == validInReset:
-		const text = "if the design needs a reset of more than %s, set `shortest_reset`; %s"
-		f.Advice = fmt.Sprintf(text, count(r.ShortestReset, "cycle"), f.Advice)
-	case p != nil && p.length() > r.proven && r.proven > 0 && !ownName:
-		const text = "no packet of more than %s has come through: if that is the design's limit, set `longest`; %s"
-		f.Advice = fmt.Sprintf(text, countBeats(r.proven), f.Advice)
-	}
 }
 
 // report fills in what a check that has passed is worth.

@@ -59,7 +59,7 @@ func mustPass(t *testing.T, s *Switch, b behaviour, overrides ...string) cosim.R
 	return result
 }
 
-func mustFail(t *testing.T, s *Switch, b behaviour, kind string, overrides ...string) *cosim.Violation {
+func mustFail(t *testing.T, s *Switch, b behaviour, kind string, overrides ...string) cosim.Violation {
 	t.Helper()
 	_, err := check(t, s, b, overrides...)
 	v, _ := errors.AsType[*cosim.Violation](err)
@@ -69,10 +69,14 @@ func mustFail(t *testing.T, s *Switch, b behaviour, kind string, overrides ...st
 	if v.Cycle < v.First || v.Cycle >= v.First+int64(v.Frames.Len()) {
 		t.Errorf("the waveform has %d cycles from %d, and misses: %v", v.Frames.Len(), v.First, v)
 	}
-	return v
+	return *v
 }
 
 func equalWeights(inputs int) []int { return slices.Repeat([]int{1}, inputs) }
+
+func choosingAtRandom(inputs int) behaviour {
+	return behaviour{depth: 9, weights: equalWeights(inputs)}
+}
 
 // pack moves a packet's kept bytes together.
 func pack(_ *model, p testPacket) []testPacket {
@@ -108,9 +112,9 @@ func TestRightDesignsPassAndReachEveryGoal(t *testing.T) {
 		"packs bytes":        {newSwitch(3, 2, complete), behaviour{edit: pack}},
 		"odd lanes":          {newSwitch(2, 1, widths{"tdata": 27, "tkeep": 3, "tlast": 1}), behaviour{}},
 		"tkeep, no tlast":    {newSwitch(3, 1, widths{"tdata": 8, "tkeep": 1}), behaviour{}},
-		"tstrb, no tlast":    {newSwitch(8, 1, widths{"tdata": 8, "tstrb": 1}), behaviour{depth: 9, weights: equalWeights(8)}},
-		"narrow":             {newSwitch(4, 4, narrow), behaviour{depth: 50, weights: equalWeights(4)}},
-		"narrow and crowded": {newSwitch(*crowd, 1, narrow), behaviour{depth: 9, weights: equalWeights(*crowd)}},
+		"tstrb, no tlast":    {newSwitch(8, 1, widths{"tdata": 8, "tstrb": 1}), choosingAtRandom(8)},
+		"narrow":             {newSwitch(4, 4, narrow), choosingAtRandom(4)},
+		"narrow and crowded": {newSwitch(*crowd, 1, narrow), choosingAtRandom(*crowd)},
 		"narrow, interleaving": {
 			newSwitch(8, 2, framed, interleaving), behaviour{depth: 9, interleaves: true, weights: equalWeights(8)},
 		},
@@ -184,7 +188,7 @@ func TestRulesAndTheirWaivers(t *testing.T) {
 			t.Parallel()
 			heavy := []string{"traffic.main.load=1", "traffic.main.message=2", "cycles=6000"}
 			if v := mustFail(t, newSwitch(2, 2, usual), b, rule, heavy...); v.Waive != rule {
-				t.Errorf("want the waiver %s, got: %v", rule, v)
+				t.Errorf("want the waiver %s, got: %v", rule, &v)
 			}
 			waiving := newSwitch(2, 2, usual, rule)
 			if result := mustPass(t, waiving, b); !slices.Equal(result.Waived, []string{rule}) {
@@ -226,7 +230,7 @@ func TestStimulusAndItsWaivers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			if v := mustFail(t, newSwitch(1, 1, complete), b, ""); v.Waive != name {
-				t.Errorf("want the waiver %s, got: %v", name, v)
+				t.Errorf("want the waiver %s, got: %v", name, &v)
 			}
 			mustPass(t, newSwitch(1, 1, complete, name), b)
 		})
@@ -256,7 +260,8 @@ func TestStarvationOfEveryShape(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			mustFail(t, newSwitch(4, 2, usual), behaviour{depth: 20, blocks: blocks}, starvation, "traffic.main.load=0.1")
+			b := behaviour{depth: 20, blocks: blocks}
+			mustFail(t, newSwitch(4, 2, usual), b, starvation, "traffic.main.load=0.1")
 		})
 	}
 }
@@ -273,9 +278,11 @@ func TestLongStallsComeOnEveryBeatOfEveryOutput(t *testing.T) {
 }
 
 func TestOnlyTheScenariosPairs(t *testing.T) {
-	unjoined := behaviour{blocks: func(m *model, input int) bool { return m.outputOf(m.sources[input].queue[0]) == input }}
+	unjoined := behaviour{blocks: func(m *model, input int) bool {
+		return m.outputOf(m.sources[input].queue[0]) == input
+	}}
 	if v := mustFail(t, newSwitch(2, 2, usual), unjoined, stall, "traffic.main.pattern=shift"); v.Waive != allPairs {
-		t.Errorf("want the waiver %s, got: %v", allPairs, v)
+		t.Errorf("want the waiver %s, got: %v", allPairs, &v)
 	}
 	result := mustPass(t, newSwitch(2, 2, usual, allPairs), unjoined, "traffic.main.pattern=shift")
 	if result.Reached[goalPairs] != 2 {
@@ -289,7 +296,7 @@ func TestLongest(t *testing.T) {
 	}
 	s := newSwitch(1, 1, usual)
 	if v := mustFail(t, s, wraps(64), corruption); !strings.Contains(v.Advice, "more than 64 beats") {
-		t.Errorf("the advice does not give the limit: %v", v)
+		t.Errorf("the advice does not give the limit: %v", &v)
 	}
 	mustPass(t, s, wraps(300))
 	mustFail(t, s, wraps(300), corruption, "traffic.main.message=301", "cycles=5000")
@@ -305,7 +312,7 @@ func TestHangIsDatedWhenItBegan(t *testing.T) {
 		b := behaviour{blocks: func(m *model, input int) bool { return m.cycle > hang && inputs>>input&1 != 0 }}
 		v := mustFail(t, newSwitch(2, 2, usual), b, stall, "cycles=20000")
 		if v.Cycle < hang-10 || v.Cycle > hang+10 {
-			t.Errorf("%s: want cycle %d or so, got: %v", name, hang, v)
+			t.Errorf("%s: want cycle %d or so, got: %v", name, hang, &v)
 		}
 	}
 }

@@ -90,9 +90,10 @@ func (r *run) varyBits() {
 		}
 		return lacking == 0
 	}
-	next := r.anywhere(r.exactly(3))
+	anywhere := r.anywhere(r.exactly(3))
+	next := func(input int, now int64) *packet { return only(lacking, anywhere)(input, now) }
 	if !done() {
-		r.driveUntil(done, goalBudget, func(input int, now int64) *packet { return only(lacking, next)(input, now) }, calm)
+		r.driveUntil(done, goalBudget, next, calm)
 	}
 }
 

@@ -1,8 +1,6 @@
 package axis
 
-import (
-	"hwsim/hwmodel/random"
-)
+import "hwsim/hwmodel/random"
 
 // The parts in this file have packets compete, and look for one that is starved.
 
@@ -34,7 +32,7 @@ func (r *run) measureShares(output int, next sender) bool {
 	out, senders := &r.outputs[output], r.senders[output]
 	pass := func(packets int64) bool {
 		enough := out.ended + packets
-		return r.contend(func() bool { return out.ended >= enough }, unlimited, next, calm)
+		return r.contend(func() bool { return out.ended >= enough }, next, calm)
 	}
 	if !pass(min(int64(r.inside), mostHeld) + 16*int64(r.In.Ports)) {
 		return false
@@ -61,11 +59,14 @@ func (r *run) deliveries() []int64 {
 }
 
 // contend is driveUntil for traffic to one output, in which a packet that waits is being starved.
-func (r *run) contend(done func() bool, budget int64, next sender, t timing) bool {
-	return r.driveUntil(func() bool {
+// It gives up when nothing leaves, even if the inputs still take packets.
+func (r *run) contend(done func() bool, next sender, t timing) bool {
+	since := r.now
+	r.driveUntil(func() bool {
 		r.checkStarvation()
-		return done()
-	}, budget, next, t)
+		return done() || r.cycle-max(r.lastOut, since) > r.Timeout+goalBudget/10
+	}, unlimited, next, t)
+	return done()
 }
 
 // turns is how many packets of each input must get through a contest.
@@ -88,17 +89,18 @@ func (r *run) serve(inputs uint64, output int, next sender, t timing) (served bo
 			served = served && r.inputs[input].delivered >= before[input]+turns
 		}
 		return served || out.ended > enough
-	}, unlimited, next, t)
+	}, next, t)
 	return served
 }
 
-// mostContested is the number of pairs, if the ports are fewer, that hold each kind of contest.
-const mostContested = 16
+// contestRounds is how often each kind of contest is held, or once for each port if those are more.
+const contestRounds = 16
 
 // holdContests sets one input against the others, in the ways in which they may differ.
 func (r *run) holdContests() {
 	pairs := r.pairs()
-	for _, p := range pairs[:min(len(pairs), max(r.In.Ports, r.Out.Ports, mostContested))] {
+	for round := range max(r.In.Ports, r.Out.Ports, contestRounds) {
+		p := pairs[round%len(pairs)]
 		if several(r.senders[p.output]) {
 			r.contestOutput(p)
 		}
@@ -133,6 +135,7 @@ func (r *run) contestOutput(p pair) {
 	}{
 		{senders, longer, short, calm},
 		{senders, short, medium, calm},
+		{odd | rival, short, sending(r.exactly(70)), calm},
 		{senders, r.sparsely(32, short), choose(r, short, medium), calm},
 		{odd | rival, r.sparsely(32, medium), choose(r, short, medium), choose(r, calm, pausing(&r.draws, odd))},
 		{some, medium, medium, choose(r, calm, hesitant(&r.draws))},

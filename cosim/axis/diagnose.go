@@ -3,10 +3,8 @@ package axis
 import (
 	"cmp"
 	"fmt"
-	"math/bits"
+	"math"
 	"slices"
-
-	"hwsim/cosim/pins"
 )
 
 // recording holds copies of transfers, and reuses their memory.
@@ -85,8 +83,8 @@ func (b *scoreboard) diagnose() *finding {
 	surplus := len(given) - len(slices.Concat(out.due...))
 	if skipped, p := b.findLater(out.due, wrong); p != nil {
 		comesLate := slices.ContainsFunc(given[1:], func(got []transfer) bool { return b.matches(skipped, got) })
-		lost := p.distinct() && !comesLate || surplus < 0 && !(comesLate && skipped.distinct())
-		if lost {
+		surelyLate := comesLate && skipped.distinct()
+		if p.distinct() && !comesLate || surplus < 0 && !surelyLate {
 			return m.explain(loss, skipped, "%v never leaves", skipped)
 		} else if comesLate && (p.distinct() || surplus == 0) {
 			return m.explain(order, p, "%v leaves before %v", p, skipped)
@@ -96,7 +94,8 @@ func (b *scoreboard) diagnose() *finding {
 		return m.explain(duplication, p, "%v leaves a second time", p)
 	}
 	nearest := b.findNearest(m.port, wrong, m.Cycle)
-	if p := b.findStray(wrong, m.port); p != nil && (p.distinct() || surplus > 0 || b.isNext(p) && !nearest.isClose()) {
+	p := b.findStray(wrong, m.port)
+	if p != nil && (p.distinct() || surplus > 0 || b.isNext(p) && !nearest.isClose()) {
 		if p.gone && p.to != Dropped {
 			return m.explain(duplication, p, "%v leaves output %d too", p, m.port)
 		}
@@ -138,7 +137,7 @@ func (b *scoreboard) findInterrupted(due flows, transfers []transfer) *packet {
 
 // findLater returns the packet nearest to the head of its flow that matches the transfers, and that head.
 func (b *scoreboard) findLater(due flows, got []transfer) (head, later *packet) {
-	nearest := mostInside
+	nearest := math.MaxInt
 	for _, flow := range due {
 		i := slices.IndexFunc(flow, func(p *packet) bool { return p != flow[0] && b.couldBe(p, got) })
 		if i > 0 && i < nearest {
@@ -197,94 +196,4 @@ func (b *scoreboard) isNext(p *packet) bool {
 // couldBe tells whether a packet matches transfers that began by the cycle of the mismatch.
 func (b *scoreboard) couldBe(p *packet, got []transfer) bool {
 	return p.offered <= b.mismatch.Cycle && b.matches(p, got)
-}
-
-// likeness says how far transfers follow a packet.
-type likeness struct {
-	packet        *packet
-	count, offset int // of the transfers that do, and their bytes
-	wrongBits     int // of the next
-}
-
-// isClose tells whether damage to the packet is a likelier cause than chance.
-func (l likeness) isClose() bool { return l.packet != nil && (l.count > 0 || l.wrongBits <= 1) }
-
-// findNearest returns, of the packets that were due at an output by a cycle, the most like some transfers.
-func (b *scoreboard) findNearest(port int, got []transfer, cycle int64) (nearest likeness) {
-	out := &b.outputs[port]
-	for _, p := range out.due.heads() {
-		if p.offered > cycle {
-			continue
-		}
-		l := likeness{packet: p}
-		if b.waives(interleaving) {
-			l.offset = out.merge.offset(p.from)
-		} else {
-			l.count, l.offset = b.follow(p, got)
-		}
-		if l.count < len(got) {
-			l.wrongBits = b.distance(p.beats.At(p.beatAt(l.offset)), got[l.count].beat)
-		}
-		if nearest.packet == nil || cmp.Or(l.count-nearest.count, nearest.wrongBits-l.wrongBits) > 0 {
-			nearest = l
-		}
-	}
-	return nearest
-}
-
-// describeCorrupt sets transfers that are no packet's beside the nearest one.
-func (f *format) describeCorrupt(port int, got []transfer, nearest likeness) string {
-	switch p := nearest.packet; {
-	case p == nil:
-		return fmt.Sprintf("output %d gives %s, though no packet is on its way there", port, countBeats(len(got)))
-	case nearest.count == len(got):
-		return fmt.Sprintf("output %d gives only the first %s of %v", port, countBeats(len(got)), p)
-	default:
-		difference := f.describe(p, nearest.offset, &got[nearest.count])
-		return fmt.Sprintf("output %d gives what was never sent; it is nearest to %v, but %s", port, p, difference)
-	}
-}
-
-// shown returns a beat that was sent as the bench would show it, with no data in the lanes that hold none.
-func (f *format) shown(beat pins.Frame) pins.Frame {
-	beat = append(slices.Clone(beat), 0)
-	for bit := range f.data.bits {
-		lane := bit / f.laneBits
-		if f.keep.bits > 0 && !f.keep.bit(beat, lane) || f.strobe.bits > 0 && !f.strobe.bit(beat, lane) {
-			beat.Put(bit, 1, 0)
-		}
-	}
-	return beat
-}
-
-// distance counts the bits in which a beat differs from one that was sent.
-func (f *format) distance(sent, got pins.Frame) (count int) {
-	sent = f.shown(sent)
-	for i := range got {
-		count += bits.OnesCount64(sent[i] ^ got[i])
-	}
-	return count
-}
-
-// describe says why a transfer does not follow that many bytes of a packet.
-func (f *format) describe(p *packet, offset int, t *transfer) string {
-	index := p.beatAt(offset)
-	want := f.shown(p.beats.At(index))
-	if offset == len(p.payload) {
-		return fmt.Sprintf("it goes on after beat %d, without tlast", index)
-	}
-	if offset != p.startOf(index) {
-		return fmt.Sprintf("what follows the first kept bytes of beat %d is wrong: tdata is %s", index, f.data.hex(t.beat))
-	}
-	for _, g := range []*field{&f.keep, &f.strobe, &f.data, &f.last, &f.id, &f.dest, &f.user} {
-		if g.equal(want, t.beat) {
-			continue
-		}
-		text := fmt.Sprintf("in beat %d, %s is %s, want %s", index, g.name, g.hex(t.beat), g.hex(want))
-		if g != &f.data && g != &f.last && g != &f.dest {
-			text += fmt.Sprintf("; if the design does not carry %s, put that under `ignore`", g.name)
-		}
-		return text
-	}
-	return fmt.Sprintf("beat %d is out of place", index)
 }

@@ -96,7 +96,8 @@ func newCoverage(s *Switch, f *format, gs goals, longest int, varied pins.Frame)
 	c := &coverage{
 		format: f, pairs: gs.get(goalPairs), lengths: gs.get(goalLengths),
 		longest: &goal{}, bitValues: gs.get(goalBitValues),
-		joined: make([]uint64, s.Out.Ports), lengthsSeen: make([]bool, longest+1), unseen: make([]unseenBits, s.In.Ports),
+		joined: make([]uint64, s.Out.Ports), lengthsSeen: make([]bool, longest+1),
+		unseen: make([]unseenBits, s.In.Ports),
 	}
 	if longest > 1 {
 		c.longest = gs.want(goalLongest, 1)

@@ -130,7 +130,8 @@ func (r *run) checkLatency() *cosim.Violation {
 func (r *run) checkFairness() *cosim.Violation {
 	for i, shares := range r.measured.shares {
 		if shares.Fairness < r.MinFairness {
-			return r.shortfall("fairness", r.measured.sharedTill[i]-1, "%v, below the `min_fairness` of %g", shares, r.MinFairness)
+			const text = "%v, below the `min_fairness` of %g"
+			return r.shortfall("fairness", r.measured.sharedTill[i]-1, text, shares, r.MinFairness)
 		}
 	}
 	return nil

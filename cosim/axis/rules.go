@@ -66,20 +66,8 @@ func (s *Switch) waives(names ...string) bool {
 // CheckWaivers refuses those that leave no way to tell which packet a beat belongs to.
 func (s *Switch) CheckWaivers() error {
 	if s.waives(interleaving) && s.waives(deliveryRules...) {
-		return fmt.Errorf("%s cannot be waived together with any of %s", interleaving, strings.Join(deliveryRules, ", "))
+		others := strings.Join(deliveryRules, ", ")
+		return fmt.Errorf("%s cannot be waived together with any of %s", interleaving, others)
 	}
 	return nil
-}
-
-// advise says how a design file would allow a violation of a rule. The violation came with
-// a kind of stimulus that was new to the design, unless that is "".
-func advise(rule, stimulus string) (name, advice string) {
-	switch {
-	case stimulus != "":
-		const text = "if the design need not take %s, add %q to `waive` in [axis]"
-		return stimulus, fmt.Sprintf(text, stimulusText[stimulus], stimulus)
-	case rule != "":
-		return rule, fmt.Sprintf("if that is meant, add %q to `waive` in [axis]", rule)
-	}
-	return "", ""
 }

@@ -2,21 +2,18 @@ package axis
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"math/bits"
 	"slices"
 
-	"hwsim/cosim"
 	"hwsim/cosim/pins"
 	"hwsim/internal/fault"
 )
 
 const (
-	remembered   = 1024    // packets of an input that are gone, by which a duplicate is known
-	mostInside   = 1 << 22 // packets; a design that takes more is losing them
-	mostNullRun  = 256     // beats in a row that count as movement though they carry nothing
-	tracedCycles = 256     // in a waveform
+	remembered   = 1024 // packets of an input that are gone, by which a duplicate is known
+	mostNullRun  = 256  // beats in a row that count as movement though they carry nothing
+	tracedCycles = 256  // in a waveform
 )
 
 // scoreboard follows every packet from the design's ports alone.
@@ -34,6 +31,7 @@ type scoreboard struct {
 	history  pins.Frames // a ring
 	seen     transfer    // the latest
 	beatsOut int64
+	lastOut  int64 // the cycle after the last in which a beat left
 
 	// The scoreboard stops judging at the first of these.
 	verdict  *finding
@@ -76,13 +74,6 @@ type outputBook struct {
 	inPacket       bool  // its last beat had no tlast
 	nullRun        int
 	idleFrom       int64 // the first cycle since its last beat in which it was ready, or -1
-}
-
-// finding is a violation, with what advice on it needs.
-type finding struct {
-	*cosim.Violation
-	rule   string  // that it breaks, or ""
-	packet *packet // that it is about, or nil
 }
 
 func newScoreboard(s *Switch, f *format, spec *pins.Spec, onDelivery func(departure)) *scoreboard {
@@ -131,33 +122,6 @@ func members(mask uint64) iter.Seq[int] {
 	}
 }
 
-// violation returns one of a rule, in the cycle that was last observed.
-func (b *scoreboard) violation(rule string, p *packet, format string, args ...any) *finding {
-	v := &cosim.Violation{Kind: rule, Cycle: b.cycle - 1, Message: fmt.Sprintf(format, args...), Bus: b.bus}
-	if rule == validWaits || rule == validInReset {
-		v.Kind = handshake
-	}
-	v.First, v.Frames = b.trace()
-	return &finding{v, rule, p}
-}
-
-// trace returns the last cycles that were observed.
-func (b *scoreboard) trace() (first int64, frames pins.Frames) {
-	first, frames = max(b.cycle-tracedCycles, 0), b.bus.Frames(0)
-	for cycle := first; cycle < b.cycle; cycle++ {
-		frames.Words = append(frames.Words, b.history.At(int(cycle%tracedCycles))...)
-	}
-	return first, frames
-}
-
-// found notes a violation, unless an earlier one stands.
-func (b *scoreboard) found(f *finding) {
-	if b.verdict == nil && b.mismatch != nil {
-		f = b.diagnose()
-	}
-	b.verdict = cmp.Or(b.verdict, f)
-}
-
 // latest returns the cycle that was last observed.
 func (b *scoreboard) latest() pins.Frame {
 	return b.history.At(int((b.cycle + tracedCycles - 1) % tracedCycles))
@@ -193,44 +157,6 @@ func (b *scoreboard) observe(now pins.Frame) {
 			out.idleFrom = b.cycle - 1
 		}
 	}
-}
-
-// checkQuiet holds the outputs to AXI's rule for a reset, and for the cycle after it.
-func (b *scoreboard) checkQuiet(valid uint64, inReset bool) {
-	if valid == 0 {
-		return
-	}
-	when := "right after reset"
-	if inReset {
-		when = "in reset"
-	}
-	b.found(b.violation(validInReset, nil, "output %d has tvalid high %s", bits.TrailingZeros64(valid), when))
-}
-
-// checkHeld makes sure that the beats which were not taken are still there.
-func (b *scoreboard) checkHeld(before, now pins.Frame) {
-	for port := range members(b.held) {
-		if now[b.mValid]>>port&1 == 0 {
-			b.found(b.violation(handshake, nil, "output %d drops tvalid before its beat is taken", port))
-		} else if p := b.changed(before, now, port); p != nil {
-			const text = "output %d changes %s from %s to %s before its beat is taken"
-			b.found(b.violation(handshake, nil, text, port, p.Name[len("m_"):], p.Hex(before, port), p.Hex(now, port)))
-		}
-	}
-}
-
-// changed returns a pin of an output that differs between two cycles, or nil.
-func (b *scoreboard) changed(before, now pins.Frame, port int) *pins.Pin {
-	for i := range b.outputPins {
-		p := &b.outputPins[i]
-		for done := 0; done < p.Bits; done += 64 {
-			window := pins.NewWindow(p.At(port)+done, min(p.Bits-done, 64))
-			if window.Get(before) != window.Get(now) {
-				return p
-			}
-		}
-	}
-	return nil
 }
 
 // observeInput follows a beat that an input offers.
@@ -278,8 +204,11 @@ func (b *scoreboard) expect(p *packet) {
 	if b.index != nil {
 		b.index.add(p)
 	}
-	if b.inside > mostInside && b.starved == nil && !b.waives(loss) {
-		b.starved = b.violation(starvation, in.inside[0], "%v is one of over %d inside the design", in.inside[0], mostInside)
+	// A design that takes more than any fill gives it is losing packets.
+	most := mostHeld + sharedDepth + 2*queueDepth*b.In.Ports
+	if b.inside > most && b.starved == nil && !b.waives(loss) {
+		first := oldest(b.oldestOfEach())
+		b.starved = b.violation(starvation, first, "%v is one of over %d inside the design", first, most)
 	}
 }
 
@@ -288,6 +217,7 @@ func (b *scoreboard) observeOutput(port int, now pins.Frame) {
 	out, t := &b.outputs[port], &b.seen
 	out.idleFrom = -1
 	b.beatsOut++
+	b.lastOut = b.cycle
 	b.sample(t.beat, now, port)
 	t.last = b.isLast(t.beat)
 	if b.isNull(t.beat) && (!t.last || b.last.bits == 0) {

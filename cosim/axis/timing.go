@@ -66,13 +66,15 @@ func rough(draws *random.Stream, longest int) timing {
 			if draws.OneIn(32) {
 				left = 1 + draws.Below(1+draws.Below(longest))
 			}
-			kind, chosen, waiting = draws.Below(10), draws.Uint64(), quarter()&quarter()
+			kind, chosen = draws.Below(10), draws.Uint64()
+			waiting = quarter() & draws.Uint64()
 		}
 		left--
 		half, few := draws.Uint64(), quarter()
 		spell := [...]handshakes{
 			{ready: all}, {ready: all}, {ready: half}, {ready: few}, {ready: chosen}, {ready: 0},
-			{pause: half, ready: all}, {pause: few, ready: half}, {pause: chosen, ready: ^few}, {pause: ^few, ready: all},
+			{pause: half, ready: all}, {pause: few, ready: half},
+			{pause: chosen, ready: ^few}, {pause: ^few, ready: all},
 		}[kind]
 		spell.wary = waiting
 		return spell

@@ -121,7 +121,8 @@ func (w *wrapper) connectSink(s stream, design *axis.Switch) {
 			value += " & " + mask
 		}
 		if compared := design.Compared(signal); compared < s.Bits[signal] {
-			w.line("hwsim_axis_probe #(%d, %d) %s%d (%s, %s);", s.Bits[signal], compared, signal, s.number, value, shown)
+			const probe = "hwsim_axis_probe #(%d, %d) %s%d (%s, %s);"
+			w.line(probe, s.Bits[signal], compared, signal, s.number, value, shown)
 		} else {
 			w.line("assign %s = %s;", shown, value)
 		}

@@ -53,7 +53,8 @@ func (w *wrapper) describe(in, out *side) (*axis.Switch, error) {
 		Patience: int64(keys.Patience), Timeout: int64(keys.Timeout),
 		MinAccepted: keys.MinAccepted, MaxLatency: int64(keys.MaxLatency), MinFairness: keys.MinFairness,
 	}
-	for _, step := range []func(*axis.Switch) error{w.checkCarried, w.setRoutes, w.setUnroutable, w.checkLabels, w.setWaivers} {
+	steps := []func(*axis.Switch) error{w.checkCarried, w.setRoutes, w.setUnroutable, w.checkLabels, w.setWaivers}
+	for _, step := range steps {
 		if err := step(s); err != nil {
 			return nil, err
 		}

@@ -136,24 +136,29 @@ func (f *format) isFull(beat pins.Frame) bool {
 // appendPayload appends what a beat carries: its kept lanes in order, each with its bit of tstrb.
 // A lane whose tstrb is low has a place in the packet, but no data.
 func (f *format) appendPayload(payload []byte, beat pins.Frame) []byte {
-	if f.strobe.bits == 0 && f.isFull(beat) && (f.lanes == 1 || f.laneBits%8 == 0) {
-		bytes := pins.Frames{Words: beat}.Bytes()
+	bytes := pins.Frames{Words: beat}.Bytes()
+	inBytes := f.lanes == 1 || f.laneBits%8 == 0
+	if inBytes && f.strobe.bits == 0 && f.isFull(beat) {
 		return append(payload, bytes[:(f.data.bits+7)/8]...)
 	}
+	laneBytes := (f.laneBits + 7) / 8
 	for lane := range f.lanes {
 		if f.keep.bits > 0 && !f.keep.bit(beat, lane) {
 			continue
 		}
-		strobe := byte(0xff)
-		if f.strobe.bits > 0 {
-			if !f.strobe.bit(beat, lane) {
-				strobe = 0
+		switch {
+		case f.strobe.bits > 0 && !f.strobe.bit(beat, lane):
+			payload = append(payload, make([]byte, laneBytes+1)...)
+			continue
+		case inBytes:
+			payload = append(payload, bytes[lane*laneBytes:][:laneBytes]...)
+		default:
+			for done := 0; done < f.laneBits; done += 8 {
+				payload = append(payload, byte(beat.Get(lane*f.laneBits+done, min(f.laneBits-done, 8))))
 			}
-			payload = append(payload, strobe)
 		}
-		for done := 0; done < f.laneBits; done += 8 {
-			part := beat.Get(lane*f.laneBits+done, min(f.laneBits-done, 8))
-			payload = append(payload, byte(part)&strobe)
+		if f.strobe.bits > 0 {
+			payload = append(payload, 1)
 		}
 	}
 	return payload

@@ -18,9 +18,8 @@ func (b *scoreboard) stuck() *finding {
 	}
 	var f *finding
 	if p := oldest(refused); p != nil {
-		const text = "input %d does not take beat %d of %v; " +
-			"in the end nothing moves for %d cycles, with every output ready"
-		f = b.violation(stall, p, text, p.from, b.inputs[p.from].beat, p, b.cycle-b.lastMove)
+		const text = "input %d does not take beat %d of %v, not even after %d cycles with every output ready"
+		f = b.violation(stall, p, text, p.from, b.inputs[p.from].beat, p, b.Timeout)
 	} else if f = b.unfinished(); f == nil {
 		f = b.lost(oldest(inside))
 	}

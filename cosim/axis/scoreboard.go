@@ -61,7 +61,7 @@ type inputBook struct {
 	recent []*packet // the latest that are gone
 
 	offered, delivered int64 // packets
-	taken              int64 // beats
+	taken              int64 // beats of packets that must leave
 }
 
 type outputBook struct {
@@ -176,8 +176,10 @@ func (b *scoreboard) observeInput(port int, taken bool) {
 		return
 	}
 	in.queued--
-	in.taken++
 	in.beat++
+	if p.to != Dropped {
+		in.taken++
+	}
 	if in.beat == p.length() {
 		in.pushed, in.beat = in.pushed[1:], 0
 		b.offering &^= 1 << port

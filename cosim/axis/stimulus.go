@@ -93,7 +93,7 @@ func (s *stimulus) compose(input, output, length int, endsFull bool) *packet {
 	s.label(p)
 	s.drawKeep(p, endsFull)
 	s.drawStrobe(p)
-	p.payload = make([]byte, 0, length*((s.data.bits+7)/8+2*s.strobe.bits))
+	p.payload = make([]byte, 0, length*((s.data.bits+7)/8+s.strobe.bits))
 	for index := range length {
 		p.payload = s.appendPayload(p.payload, p.beats.At(index))
 		p.ends[index] = int32(len(p.payload))

@@ -31,37 +31,75 @@ const (
 	crashed    = 'c'
 )
 
+// firstStates is how many a mutant is tried from, if its fate depends on them.
+const firstStates = 16
+
 // hunt is one build that holds many mutants.
 type hunt struct {
 	program string
+	vectors []*cosim.Recording
 	mutants []*Outcome // by their numbers in it
 }
 
-func newHunt(ctx context.Context, target *verilator.Target, design *verilog.Design, r *cosim.Recording, mutants []*Outcome) (h hunt, err error) {
+func newHunt(ctx context.Context, target *verilator.Target, design *verilog.Design, vectors []*cosim.Recording,
+	mutants []*Outcome) (h hunt, err error) {
+	if len(mutants) == 0 {
+		return h, nil
+	}
 	switches := map[*verilog.Mutant]string{}
 	for number, o := range mutants {
 		switches[o.Mutant] = fmt.Sprintf(`$c1("Mutant(%d)")`, number)
 	}
-	program := programOf(target, r, design.WithMutants(switches))
+	program := programOf(target, vectors[0], design.WithMutants(switches))
 	program.Flags = append(program.Flags, "-FI", "mutant.h")
 	program.Harness["main.cpp"] = huntSource
 	program.Harness["mutant.h"] = bytes.ReplaceAll(mutantHeader, []byte("kMutants"), fmt.Append(nil, len(mutants)))
 	h.program, err = target.Compile(ctx, program)
-	h.mutants = mutants
+	h.vectors, h.mutants = vectors, mutants
 	return h, err
 }
 
-// play runs a vector on the mutants that are still alive, in that many processes.
-func (h hunt) play(ctx context.Context, r *cosim.Recording, jobs int) error {
+// run plays each vector on the mutants that are still alive.
+func (h hunt) run(ctx context.Context, jobs int) error {
+	for _, r := range h.vectors {
+		if err := h.play(ctx, r, r.Seed, jobs, (*Outcome).isAlive); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// retry plays the vectors from other first states, on the survivors that leave a register
+// unloaded. Which first state a seed gives differs between builds, so one alone is luck.
+func retry(ctx context.Context, hunts []hunt, jobs int) error {
+	dependsOnLuck := func(o *Outcome) bool { return o.isAlive() && o.To == ";" && o.Equivalent == "" }
+	for state := int64(1); state < firstStates; state++ {
+		for _, h := range hunts {
+			for _, r := range h.vectors {
+				if err := h.play(ctx, r, r.Seed+state<<16, jobs, dependsOnLuck); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// play runs a vector from the first state of a seed on some of the mutants, in that many processes.
+func (h hunt) play(ctx context.Context, r *cosim.Recording, seed int64, jobs int, wanted func(*Outcome) bool) error {
+	if !slices.ContainsFunc(h.mutants, wanted) {
+		return nil
+	}
+	jobs = max(jobs, 1)
 	shares := make([][]int, jobs)
 	for number, o := range h.mutants {
-		if o.KilledBy == "" {
+		if wanted(o) {
 			shares[number%jobs] = append(shares[number%jobs], number)
 		}
 	}
 	cycles := interleave(r)
 	_, err := parallel.Map(ctx, jobs, slices.DeleteFunc(shares, func(s []int) bool { return s == nil }), func(ctx context.Context, share []int) (any, error) {
-		job := tool.Job{Arguments: []string{verilator.Seed(r.Seed), fmt.Sprint(r.In.Len())}, Input: bytes.NewReader(cycles)}
+		job := tool.Job{Arguments: []string{verilator.Seed(seed), fmt.Sprint(r.In.Len())}, Input: bytes.NewReader(cycles)}
 		for _, number := range share {
 			job.Arguments = append(job.Arguments, fmt.Sprint(number))
 		}
@@ -73,10 +111,10 @@ func (h hunt) play(ctx context.Context, r *cosim.Recording, jobs int) error {
 		}
 		for i, verdict := range verdicts {
 			o := h.mutants[share[i]]
-			if o.Reached = o.Reached || verdict != notReached; verdict == killed {
-				o.KilledBy = r.Name
-			} else if verdict == crashed {
-				o.Crashed = true
+			o.Reached = o.Reached || verdict != notReached
+			o.Crashed = o.Crashed || verdict == crashed
+			if verdict == killed {
+				o.KilledBy, o.ByLuck = r.Name, seed != r.Seed
 			}
 		}
 		return nil, nil

@@ -67,6 +67,7 @@ func (m *Mutation) Run(ctx context.Context, vectors []*cosim.Recording) (*Score,
 // kill plays the vectors of each build on the mutants that are still alive, and returns how many it built.
 func (m *Mutation) kill(ctx context.Context, design *verilog.Design, builds [][]*cosim.Recording,
 	outcomes []*Outcome) (built int, err error) {
+	var hunts []hunt
 	for _, vectors := range builds {
 		alive := aliveIn(design, vectors[0].Unit, outcomes)
 		if len(alive) == 0 {
@@ -77,32 +78,19 @@ func (m *Mutation) kill(ctx context.Context, design *verilog.Design, builds [][]
 			m.OnBuild(vectors[0], len(alive))
 		}
 		switched, structural := byKind(alive)
-		if err := m.hunt(ctx, design, vectors, switched); err != nil {
+		h, err := newHunt(ctx, m.Target, design, vectors, switched)
+		if err != nil {
+			return built, err
+		}
+		hunts = append(hunts, h)
+		if err := h.run(ctx, m.Jobs); err != nil {
 			return built, err
 		}
 		if err := (rebuild{m.Target, design, vectors}).run(ctx, structural, m.Jobs); err != nil {
 			return built, err
 		}
 	}
-	return built, nil
-}
-
-// hunt builds one design with all these mutants in it, and plays its vectors.
-func (m *Mutation) hunt(ctx context.Context, design *verilog.Design, vectors []*cosim.Recording,
-	mutants []*Outcome) error {
-	if len(mutants) == 0 {
-		return nil
-	}
-	hunt, err := newHunt(ctx, m.Target, design, vectors[0], mutants)
-	if err != nil {
-		return err
-	}
-	for _, r := range vectors {
-		if err := hunt.play(ctx, r, max(m.Jobs, 1)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return built, retry(ctx, hunts, m.Jobs)
 }
 
 // byKind parts the mutants that a switch turns on from the structural ones.

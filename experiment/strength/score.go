@@ -14,6 +14,7 @@ type Outcome struct {
 	*verilog.Mutant
 	KilledBy   string `json:"killed_by,omitempty"`  // the first vector that failed
 	Unbuilt    bool   `json:"unbuilt,omitempty"`    // it failed since the design does not build
+	ByLuck     bool   `json:"by_luck,omitempty"`    // it failed only from another first state
 	Reached    bool   `json:"reached"`              // some vector ran its code, or it changed some build
 	Crashed    bool   `json:"crashed,omitempty"`    // a run of it crashed or hung, which is no kill
 	Equivalent string `json:"equivalent,omitempty"` // why no vector can fail, if that is claimed
@@ -25,6 +26,7 @@ type Score struct {
 	Mutants    int        `json:"mutants"`
 	Killed     int        `json:"killed"`
 	Unbuilt    int        `json:"unbuilt"`    // those of them that do not build
+	ByLuck     int        `json:"by_luck"`    // those of them that failed only from another first state
 	Equivalent int        `json:"equivalent"` // survivors that are listed as such
 	Proved     int        `json:"proved"`     // those of them that are proved in every design
 	Argued     int        `json:"argued"`     // the rest of them
@@ -42,6 +44,9 @@ func (s *Score) count() {
 	for _, o := range s.Results {
 		if o.Unbuilt {
 			s.Unbuilt++
+		}
+		if o.ByLuck {
+			s.ByLuck++
 		}
 		listed := o.Equivalent != ""
 		switch {
@@ -85,6 +90,9 @@ func (s *Score) String() string {
 	if s.Unbuilt > 0 {
 		fmt.Fprintf(&text, "%d of the killed do not build\n", s.Unbuilt)
 	}
+	if s.ByLuck > 0 {
+		fmt.Fprintf(&text, "%d of the killed fail only from some first states\n", s.ByLuck)
+	}
 	fmt.Fprintf(&text, "%d vectors on %d builds: RTL from %s in %s", s.Vectors, s.Builds, s.RTL, tools)
 	return text.String()
 }
@@ -104,6 +112,8 @@ func (o *Outcome) report() string {
 	}
 	return fmt.Sprintf("%s %s\n", o.survival(), mutant)
 }
+
+func (o *Outcome) isAlive() bool { return o.KilledBy == "" }
 
 func (o *Outcome) isProved() bool { return o.Proof != nil && o.Proof.Verdict == equivalence.Proved }
 

@@ -7,6 +7,9 @@ type ECNConfig struct {
 	Cap    int
 	Period int // the level falls by one in this many cycles
 	Idle   int
+	// With Exponential, only a period's first notice counts, and it adds half the level besides Step.
+	// A period without any takes off an eighth of the level, and one.
+	Exponential bool
 }
 
 // throttles is the twin of rtl/nic_throttle.sv. Levels fall on the ticks of one
@@ -15,12 +18,32 @@ type throttles []throttle
 
 type throttle struct {
 	destination uint32
-	zeroTick    int64 // the tick at which the level reaches zero
+	peak        int32 // the level as it was last raised,
+	peakPeriod  int64 // and in which period
 	idleUntil   int64
 }
 
 func (t *throttle) level(c *ECNConfig, now int64) int {
-	return int(max(t.zeroTick-now/int64(c.Period), 0))
+	level, ticks := int64(t.peak), now/int64(c.Period)-t.peakPeriod
+	if !c.Exponential {
+		return int(max(level-ticks, 0))
+	}
+	for ; ticks > 1 && level > 0; ticks-- {
+		level -= level/8 + 1
+	}
+	return int(level)
+}
+
+// raise follows a notice.
+func (t *throttle) raise(c *ECNConfig, now int64) {
+	level, step, period := t.level(c, now), c.Step, now/int64(c.Period)
+	if c.Exponential {
+		if level > 0 && period == t.peakPeriod {
+			return
+		}
+		step += level / 2
+	}
+	t.peak, t.peakPeriod = int32(min(level+step, c.Cap)), period
 }
 
 func (ts throttles) find(destination uint32) *throttle {
@@ -65,6 +88,6 @@ func (ts *throttles) notice(c *ECNConfig, now int64, destination uint32, room in
 		*ts = append(live, throttle{destination: destination})
 	}
 	if t := ts.find(destination); t != nil {
-		t.zeroTick = now/int64(c.Period) + int64(min(t.level(c, now)+c.Step, c.Cap))
+		t.raise(c, now)
 	}
 }

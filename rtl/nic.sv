@@ -10,33 +10,34 @@
 
 module nic #(
   // The link, as in switch.sv. Replies take the first class, and reservations the second.
-  parameter int          Width         = 8,
-  parameter int          MaxPacket     = 4,
-  parameter int          Buffer        = 16,
-  parameter int          Lanes         = 4,
-  parameter int          ClassStarts   = 'b1111,
-  parameter int          Speculative   = 1,
-  parameter int          AddrBits      = 2,
-  parameter int          ViaBits       = 1,
-  parameter int          BudgetBits    = 4,
-  parameter int          Budget        = 12,     // of a speculative packet
-  parameter int          QueuePairs    = 2,
-  parameter int          Slots         = 4,      // messages in progress
-  parameter int          FlitBits      = 8,      // of a message's length
-  parameter int          LabelBits     = 4,
-  parameter int          Ordered       = 1,      // 1: the network keeps each lane's packets in order
-  parameter int          Counting      = 1,      // 1: some messages are counted at their receiver
-  parameter logic [31:0] Protocol      = "srp",  // or "ecn", "none"
-  parameter int          MinFlits      = 0,      // SRP: a shorter message needs no reservation
-  parameter int          ChunkPackets  = 4,      // SRP: covered by one reservation
-  parameter int          Epsilon       = 3276,   // SRP: headroom, in 65536ths
-  parameter int          TimeBits      = 10,     // SRP: of the reservation arbiter
-  parameter int          NackOvertaken = 0,      // SRP: 1 refuses a packet that overtook its reservation
-  parameter int          EcnStep       = 16,     // see nic_throttle.sv
-  parameter int          EcnCap        = 640,
-  parameter int          EcnPeriod     = 600,
-  parameter int          EcnIdle       = 16,
-  parameter int          Window        = 1       // SRP: flits; see nic_admission.sv
+  parameter int          Width          = 8,
+  parameter int          MaxPacket      = 4,
+  parameter int          Buffer         = 16,
+  parameter int          Lanes          = 4,
+  parameter int          ClassStarts    = 'b1111,
+  parameter int          Speculative    = 1,
+  parameter int          AddrBits       = 2,
+  parameter int          ViaBits        = 1,
+  parameter int          BudgetBits     = 4,
+  parameter int          Budget         = 12,     // of a speculative packet
+  parameter int          QueuePairs     = 2,
+  parameter int          Slots          = 4,      // messages in progress
+  parameter int          FlitBits       = 8,      // of a message's length
+  parameter int          LabelBits      = 4,
+  parameter int          Ordered        = 1,      // 1: the network keeps each lane's packets in order
+  parameter int          Counting       = 1,      // 1: some messages are counted at their receiver
+  parameter logic [31:0] Protocol       = "srp",  // or "ecn", "none"
+  parameter int          MinFlits       = 0,      // SRP: a shorter message needs no reservation
+  parameter int          ChunkPackets   = 4,      // SRP: covered by one reservation
+  parameter int          Epsilon        = 3276,   // SRP: headroom, in 65536ths
+  parameter int          TimeBits       = 10,     // SRP: of the reservation arbiter
+  parameter int          NackOvertaken  = 0,      // SRP: 1 refuses a packet that overtook its reservation
+  parameter int          EcnStep        = 16,     // see nic_throttle.sv
+  parameter int          EcnCap         = 640,
+  parameter int          EcnPeriod      = 600,
+  parameter int          EcnIdle        = 16,
+  parameter int          EcnExponential = 0,
+  parameter int          Window         = 1       // SRP: flits; see nic_admission.sv
 ) (
   input  logic                             clk_i,
   input  logic                             rst_i,     // synchronous; one cycle is enough
@@ -96,6 +97,7 @@ module nic #(
   `CHECK_RANGE(LabelBits, 1, 16)
   `CHECK_RANGE(ChunkPackets, 1, 64)
   `CHECK_RANGE(Window, 1, 100_000_000)
+  `CHECK_RANGE(EcnExponential, 0, 1)
   `CHECK_RANGE(Counting, Srp, 1)
   `CHECK_RANGE(Speculative, Srp, 1)
 
@@ -255,7 +257,8 @@ module nic #(
 
   if (Ecn != 0) begin : g_ecn
     nic_throttle #(
-      .Slots(Slots), .AddrBits(AddrBits), .LengthBits(LengthBits), .Step(EcnStep), .Cap(EcnCap), .Period(EcnPeriod), .Idle(EcnIdle)
+      .Slots(Slots), .AddrBits(AddrBits), .LengthBits(LengthBits), .Step(EcnStep), .Cap(EcnCap), .Period(EcnPeriod), .Idle(EcnIdle),
+      .Exponential(EcnExponential)
     ) u_throttle (
       .clk_i, .rst_i, .enable_i, .destinations_i(destinations), .held_o(held),
       .sent_i(|winner), .sent_to_i(header[`DESTINATION]), .length_i(header[`LENGTH]), .notice_i(notice), .notice_from_i(heard_from)

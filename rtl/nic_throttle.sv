@@ -1,17 +1,22 @@
 // ECN's brake. Each notice from a destination raises its level by Step, up to Cap,
 // and every Period cycles all levels fall by one. After a packet to a destination,
 // the next waits Idle cycles per level. A notice is ignored while all entries hold
-// other destinations. Go twin: hwmodel.throttles.
+// other destinations.
+//
+// With Exponential, only a period's first notice counts, and it adds half the level
+// besides Step. A period without any takes off an eighth of the level, and one.
+// Go twin: hwmodel.throttles.
 `include "masks.svh"
 
 module nic_throttle #(
-  parameter int Slots      = 4,  // and as many entries, up to 64
-  parameter int AddrBits   = 4,
-  parameter int LengthBits = 3,
-  parameter int Step       = 16,
-  parameter int Cap        = 640,
-  parameter int Period     = 600,
-  parameter int Idle       = 16
+  parameter int Slots       = 4,  // and as many entries, up to 64
+  parameter int AddrBits    = 4,
+  parameter int LengthBits  = 3,
+  parameter int Step        = 16,
+  parameter int Cap         = 640,
+  parameter int Period      = 600,
+  parameter int Idle        = 16,
+  parameter int Exponential = 0
 ) (
   input  logic                      clk_i,
   input  logic                      rst_i,
@@ -48,7 +53,21 @@ module nic_throttle #(
     logic [IdleBits-1:0]  idle_q, idle;
     logic [Slots-1:0]     held;
 
-    assign level    = level_q - LevelBits'(tick && |level_q);
+    logic [31:0]          step;
+
+    if (Exponential != 0) begin : g_exponential
+      logic noticed_q, noticed;  // in this period; it means nothing at level zero
+
+      assign noticed = noticed_q && !tick && |level_q;
+      assign level   = tick && !noticed_q && |level_q ? level_q - (level_q >> 3) - 1'b1 : level_q;
+      assign step    = noticed ? 0 : Step + 32'(level) / 2;
+
+      always_ff @(posedge clk_i) if (enable_i) noticed_q <= noticed || raised[e];
+    end else begin : g_linear
+      assign level = level_q - LevelBits'(tick && |level_q);
+      assign step  = Step;
+    end
+
     assign idle     = sent_i && |level_q && sent_to_i == destination_q
                     ? IdleBits'(32'(length_i) + Idle * 32'(level_q) - 1) : idle_q - IdleBits'(|idle_q);
     assign live[e]  = |level || |idle;
@@ -65,7 +84,7 @@ module nic_throttle #(
       if (rst_i) begin
         {level_q, idle_q} <= '0;
       end else if (enable_i) begin
-        level_q <= !raised[e] ? level : 32'(level) + Step > Cap ? LevelBits'(Cap) : level + LevelBits'(Step);
+        level_q <= !raised[e] ? level : 32'(level) + step > Cap ? LevelBits'(Cap) : level + LevelBits'(step);
         idle_q  <= idle;
       end
     end

@@ -10,41 +10,42 @@
 `include "tag.svh"
 
 module shaped_nic #(
-  parameter int          RequestCycles = 2,
-  parameter int          PairCycles    = 5,
-  parameter int          TurnFlits     = 16,  // 0 leaves the execution unit out
-  parameter int          TurnRequests  = 3,
-  parameter int          Bank          = 5,   // 0 leaves the token pacer out
-  parameter int          Grace         = 12,
-  parameter int          LagBits       = 20,  // 0 leaves the injection scheduler out
+  parameter int          RequestCycles  = 2,
+  parameter int          PairCycles     = 5,
+  parameter int          TurnFlits      = 16,  // 0 leaves the execution unit out
+  parameter int          TurnRequests   = 3,
+  parameter int          Bank           = 5,   // 0 leaves the token pacer out
+  parameter int          Grace          = 12,
+  parameter int          LagBits        = 20,  // 0 leaves the injection scheduler out
   // Those of nic.sv.
-  parameter int          Width         = 8,
-  parameter int          MaxPacket     = 4,
-  parameter int          Buffer        = 16,
-  parameter int          Lanes         = 4,
-  parameter int          ClassStarts   = 'b1111,
-  parameter int          Speculative   = 1,
-  parameter int          AddrBits      = 2,
-  parameter int          ViaBits       = 1,
-  parameter int          BudgetBits    = 4,
-  parameter int          Budget        = 12,
-  parameter int          QueuePairs    = 2,
-  parameter int          Slots         = 4,
-  parameter int          FlitBits      = 8,
-  parameter int          LabelBits     = 4,
-  parameter int          Ordered       = 1,
-  parameter int          Counting      = 1,
-  parameter logic [31:0] Protocol      = "srp",
-  parameter int          MinFlits      = 0,
-  parameter int          ChunkPackets  = 4,
-  parameter int          Epsilon       = 3276,
-  parameter int          TimeBits      = 10,
-  parameter int          NackOvertaken = 0,
-  parameter int          EcnStep       = 16,
-  parameter int          EcnCap        = 640,
-  parameter int          EcnPeriod     = 600,
-  parameter int          EcnIdle       = 16,
-  parameter int          Window        = 1
+  parameter int          Width          = 8,
+  parameter int          MaxPacket      = 4,
+  parameter int          Buffer         = 16,
+  parameter int          Lanes          = 4,
+  parameter int          ClassStarts    = 'b1111,
+  parameter int          Speculative    = 1,
+  parameter int          AddrBits       = 2,
+  parameter int          ViaBits        = 1,
+  parameter int          BudgetBits     = 4,
+  parameter int          Budget         = 12,
+  parameter int          QueuePairs     = 2,
+  parameter int          Slots          = 4,
+  parameter int          FlitBits       = 8,
+  parameter int          LabelBits      = 4,
+  parameter int          Ordered        = 1,
+  parameter int          Counting       = 1,
+  parameter logic [31:0] Protocol       = "srp",
+  parameter int          MinFlits       = 0,
+  parameter int          ChunkPackets   = 4,
+  parameter int          Epsilon        = 3276,
+  parameter int          TimeBits       = 10,
+  parameter int          NackOvertaken  = 0,
+  parameter int          EcnStep        = 16,
+  parameter int          EcnCap         = 640,
+  parameter int          EcnPeriod      = 600,
+  parameter int          EcnIdle        = 16,
+  parameter int          EcnExponential = 0,
+  parameter int          Window         = 1
 ) (
   input  logic                             clk_i,
   input  logic                             rst_i,     // synchronous; one cycle is enough
@@ -169,7 +170,7 @@ module shaped_nic #(
     .AddrBits(AddrBits), .ViaBits(ViaBits), .BudgetBits(BudgetBits), .Budget(Budget), .QueuePairs(QueuePairs), .Slots(Slots),
     .FlitBits(FlitBits), .LabelBits(LabelBits), .Ordered(Ordered), .Counting(Counting), .Protocol(Protocol), .MinFlits(MinFlits),
     .ChunkPackets(ChunkPackets), .Epsilon(Epsilon), .TimeBits(TimeBits), .NackOvertaken(NackOvertaken), .EcnStep(EcnStep),
-    .EcnCap(EcnCap), .EcnPeriod(EcnPeriod), .EcnIdle(EcnIdle), .Window(Window)
+    .EcnCap(EcnCap), .EcnPeriod(EcnPeriod), .EcnIdle(EcnIdle), .EcnExponential(EcnExponential), .Window(Window)
   ) u_nic (
     .post_valid_i(post_valid_i & executable & has_token & due), .post_flits_i(pieces), .*
   );

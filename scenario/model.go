@@ -140,6 +140,7 @@ func (s *Scenario) nicConfig(link hwmodel.Link, largest, largestLossless int) hw
 	switch config.Protocol {
 	case hwmodel.ECN:
 		config.ECN = hwmodel.ECNConfig{Step: nic.ECN.Step, Cap: nic.ECN.Cap, Period: nic.ECN.Period, Idle: nic.ECN.Idle}
+		config.ECN.Exponential = nic.ECN.Backoff == "exponential"
 	case hwmodel.SRP:
 		packets := max(min(nic.SRP.NMax/link.MaxPacket, (largestLossless+link.MaxPacket-1)/link.MaxPacket), 1)
 		if nic.SRP.NMax == defaults().NIC.SRP.NMax { // only a value that was asked for is refused

@@ -152,6 +152,8 @@ type ECN struct {
 	Cap    int `toml:"cap" range:"1 65535"`
 	Period int `toml:"period" range:"1 1e9" unit:"cycles"`
 	Idle   int `toml:"idle" range:"0 4096" unit:"cycles"`
+
+	Backoff string `toml:"backoff,omitempty" choices:"linear exponential"`
 }
 
 // Stimulus is the table [stimulus]: what gen and verify add to the traffic.

@@ -19,7 +19,10 @@ var nicUnit = &Unit{
 	},
 }
 
-var windowParam = addedParam{name: "Window", fallback: 1}
+var (
+	windowParam      = addedParam{name: "Window", fallback: 1}
+	exponentialParam = addedParam{name: "EcnExponential", fallback: 0}
+)
 
 func declareNIC(n *Instance) *nicPins {
 	p := readNIC(n)
@@ -45,7 +48,7 @@ func nicParams(s *scenario.Scenario) []any {
 		"Ordered", flag(c.Ordered), "Counting", flag(c.Counting), "Protocol", hwmodel.Protocols[c.Protocol],
 		"MinFlits", c.SRP.MinFlits, "ChunkPackets", c.SRP.ChunkPackets, "Epsilon", c.SRP.Epsilon, "TimeBits", c.SRP.TimeBits,
 		"NackOvertaken", flag(c.SRP.NackOvertaken), "EcnStep", c.ECN.Step, "EcnCap", c.ECN.Cap, "EcnPeriod", c.ECN.Period, "EcnIdle", c.ECN.Idle)
-	return append(params, windowParam.list(max(c.SRP.Window, 1))...)
+	return slices.Concat(params, windowParam.list(max(c.SRP.Window, 1)), exponentialParam.list(int(flag(c.ECN.Exponential))))
 }
 
 // nicPins holds all that rtl/nic.sv shows from outside.
@@ -75,6 +78,7 @@ func readNIC(n *Instance) *nicPins {
 	p.ECN = hwmodel.ECNConfig{
 		Step: n.number("EcnStep", ecn, 65535), Cap: n.number("EcnCap", ecn, 65535), Period: n.number("EcnPeriod", ecn, 1e9), Idle: n.number("EcnIdle", 0, 4096),
 	}
+	p.ECN.Exponential = exponentialParam.read(n, 0, 1) == 1
 	p.Tags = hwmodel.NewTagFormat(&p.NICConfig, n.number("FlitBits", p.lengthBits, 30), n.number("LabelBits", 1, 16))
 	p.tagBits = p.Tags.Bits()
 	n.require(p.tagBits <= hwmodel.MaxTagBits, "its tag of %d bits is past the limit of %d", p.tagBits, hwmodel.MaxTagBits)

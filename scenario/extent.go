@@ -10,12 +10,31 @@ const hopCycles = hwmodel.ArrivalDelay + hwmodel.DepartureDelay
 
 // longestLink returns the latency of the slowest link.
 func longestLink(net *topology.Network) (latency int) {
-	for _, at := range net.Switches {
-		for _, peer := range at.Peers {
+	for i := range net.Switches {
+		for _, peer := range net.Switches[i].Peers {
 			latency = max(latency, peer.Latency)
 		}
 	}
 	return latency
+}
+
+// fewestUplinks returns the fewest links to other switches that any switch with nodes has.
+func fewestUplinks(net *topology.Network) int {
+	fewest := hwmodel.MaxPorts
+	for i := range net.Switches {
+		links, nodes := 0, 0
+		for _, peer := range net.Switches[i].Peers {
+			if peer.IsNode {
+				nodes++
+			} else if peer.IsSwitch() {
+				links++
+			}
+		}
+		if nodes > 0 {
+			fewest = min(fewest, links)
+		}
+	}
+	return fewest
 }
 
 // roundTrip returns the cycles in which a flit and its reply cross the idle network by its longest preferred

@@ -212,7 +212,7 @@ module nic #(
 
   always @* begin
     slot = '0;
-    for (int s = 0; s < Slots; s++) if (winner[s]) slot = SlotBits'(s);
+    for (int s = 0; s < Slots; s++) if (winner[s]) slot |= SlotBits'(s);
   end
 
   assign packet  = `LOWEST(todos[slot]);

@@ -52,7 +52,6 @@ module nic_throttle #(
     logic [LevelBits-1:0] level_q, level;
     logic [IdleBits-1:0]  idle_q, idle;
     logic [Slots-1:0]     held;
-
     logic [31:0]          step;
 
     if (Exponential != 0) begin : g_exponential

@@ -61,7 +61,9 @@ func (z sizer) sizeBuffer(queue int) {
 // A drop costs a round trip, so a packet may wait for a good part of one.
 func (z sizer) sizeSRP() {
 	srp := &z.NIC.SRP
-	z.grow("nic.srp.window", &srp.Window, 2*z.trip)
+	if z.storedDefaults() == nil { // a stored scenario has a window if it had one
+		z.grow("nic.srp.window", &srp.Window, 2*z.trip)
+	}
 	z.grow("nic.srp.n_max", &srp.NMax, min(powerOfTwo(z.trip/16), hwmodel.MaxChunkPackets*z.packet))
 	z.grow("switch.ttw", &z.Switch.TTW, z.trip/4)
 }

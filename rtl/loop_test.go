@@ -159,3 +159,31 @@ func TestAFreeRunHoldsRTLToTheInvariants(t *testing.T) {
 		})
 	}
 }
+
+// All sizes are the defaults for these links: a window, exponential backoff, and over 64 slots.
+func TestLongLinksInTheLoop(t *testing.T) {
+	const longLinks = `
+warmup = 0
+cycles = 6000
+switch.width = 8
+network = {topology = "fattree", k = 2, link_latency = 40, routing = "random"}
+nic.packet = 4
+`
+	for protocol, c := range map[string]struct{ traffic, file, old, replacement string }{
+		"srp": {"{load = 0.7, sizes = [9, 70, 700], destinations = 0}", "nic_admission.sv", "booked +=", "booked |="},
+		"ecn": {"{load = 0.9, message = 6, destinations = '0-1'}", "nic_throttle.sv", "noticed ? 0 :", "1'b0 ? 0 :"},
+	} {
+		t.Run(protocol, func(t *testing.T) {
+			t.Parallel()
+			s, err := scenario.Parse("long", "traffic = ["+c.traffic+"]"+longLinks, "nic.protocol="+protocol)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if protocol == "ecn" && s.NIC.Slots <= 64 {
+				t.Errorf("it has only %d slots", s.NIC.Slots)
+			}
+			digest := agrees(t, s, "nic:3", "nic:0")
+			shows(t, s, digest, bugged(t, c.file, c.old, c.replacement), "nic:3")
+		})
+	}
+}

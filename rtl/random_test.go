@@ -48,10 +48,14 @@ func randomScenario(unit string, seed int) string {
 	text += fmt.Sprintf("speedup = %d\noutput_buffer = %d\nttw = %d\nnacks = %d\nrules = %d\ntag_bits = %d\ncounter_bits = %d\n",
 		d.oneOf(1, 2), packet+d.Below(3*packet), d.upTo(8*packet+30)-1, d.upTo(9), d.upTo(12), d.upTo(64), d.Below(33))
 	text += fmt.Sprintf("[nic]\npacket = %d\nprotocol = %q\nslots = %d\nlabel_bits = %d\n", packet, protocol, 1+d.upTo(20), d.upTo(16))
-	text += fmt.Sprintf("srp = {n_min = %d, n_max = %d, epsilon = 0.%d, overtaking = %q, early_drop = %t}\n",
-		d.Below(3*packet), packet*d.upTo(20), d.Below(99), d.oneOf("accept", "nack"), !d.OneIn(4))
-	text += fmt.Sprintf("ecn = {queue = %d, low = %d, high = %d, step = %d, cap = %d, period = %d, idle = %d}\n",
-		d.upTo(9*packet), packet+d.Below(3), packet+2+d.Below(packet), d.upTo(5), d.upTo(20), d.upTo(60), d.Below(4))
+	window, backoff := 1, "linear"
+	if seed%3 != 0 {
+		window, backoff = packet*(1+seed%40), "exponential"
+	}
+	text += fmt.Sprintf("srp = {n_min = %d, n_max = %d, epsilon = 0.%d, overtaking = %q, early_drop = %t, window = %d}\n",
+		d.Below(3*packet), packet*d.upTo(20), d.Below(99), d.oneOf("accept", "nack"), !d.OneIn(4), window)
+	text += fmt.Sprintf("ecn = {queue = %d, low = %d, high = %d, step = %d, cap = %d, period = %d, idle = %d, backoff = %q}\n",
+		d.upTo(9*packet), packet+d.Below(3), packet+2+d.Below(packet), d.upTo(5), d.upTo(20), d.upTo(60), d.Below(4), backoff)
 	for group := range groups {
 		text += fmt.Sprintf("[[traffic]]\npattern = %q\nload = %.2f\nmessage = %d\ndestinations = '0-%d'\n",
 			d.oneOf("uniform", "uniform", "bursty", "diagonal", "log-diagonal"), float64(20+d.Below(81))/100/float64(d.upTo(groups)),

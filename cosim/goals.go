@@ -13,8 +13,8 @@ func (r *Result) CheckWork() error {
 	if !slices.Contains(r.NotReached, unit.AnyWork) {
 		return nil
 	}
-	return fault.BadInput.Errorf("in %d cycles the %s sends no packet and gives no grant, so there is nothing to check; "+
-		"raise cycles or the load, or start the traffic earlier", r.Cycles, r.Spec.Unit)
+	return fault.BadInput.Errorf("in %d cycles the %s sends no packet and gives no grant, "+
+		"so there is nothing to check; raise cycles or the load, or start the traffic earlier", r.Cycles, r.Spec.Unit)
 }
 
 // noteGoals takes those of the model that a passed check has run.

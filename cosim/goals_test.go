@@ -54,6 +54,10 @@ func TestAPassNamesTheCornersThatItMissed(t *testing.T) {
 	}
 }
 
+func traceScenario(file string) string {
+	return fmt.Sprintf("switch.ports = 2\n[[traffic]]\npattern = 'trace'\nfile = %q", file)
+}
+
 func TestATraceIsCoveredWhole(t *testing.T) {
 	// A burst that outlasts the default run, and a last message long after it.
 	const burst, flits = 4000, 32
@@ -62,10 +66,11 @@ func TestATraceIsCoveredWhole(t *testing.T) {
 	late := filepath.Join(t.TempDir(), "late.csv")
 	inputtest.Write(t, late, "cycle,source,destination,flits\n10,0,1,1\n150000,1,0,1\n")
 	for file, least := range map[string]int64{path: burst * flits, late: 150000} {
-		text := fmt.Sprintf("switch.ports = 2\n[[traffic]]\npattern = 'trace'\nfile = %q", file)
+		text := traceScenario(file)
 		for _, name := range []string{"unit=switch", "unit=nic", "unit=system", "tap=switch:0"} {
 			result, err := checkModel(t, text, name)
-			if err != nil || result.Reached["end of the trace"] != 1 || result.Reached["cycles without a reset"] < least {
+			reached := result.Reached
+			if err != nil || reached["end of the trace"] != 1 || reached["cycles without a reset"] < least {
 				t.Errorf("%s on %s: %v, %v", name, file, result.Reached, err)
 			}
 		}
@@ -79,7 +84,7 @@ func TestATraceIsCoveredWhole(t *testing.T) {
 func TestTheVectorOfATraceHoldsAllOfIt(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "late.csv")
 	inputtest.Write(t, path, "cycle,source,destination,flits\n120000,0,1,1\n120001,1,0,1\n")
-	s := must.Get(scenario.Parse("test", fmt.Sprintf("switch.ports = 2\n[[traffic]]\npattern = 'trace'\nfile = %q", path)))
+	s := must.Get(scenario.Parse("test", traceScenario(path)))
 	var vector bytes.Buffer
 	must.Get(cosim.Generate(t.Context(), s, &vector, nil))
 	if result := must.Get(cosim.Checker{}.Vector(t.Context(), "late", &vector)); result.Events.Packets != 2 {

@@ -57,8 +57,8 @@ func (c Checker) loneTraceEnd(ctx context.Context, s scenario.Scenario, instance
 			if ctx.Err() != nil {
 				return 0, context.Cause(ctx)
 			}
-			err := generator.Next(in, out)
-			if err != nil || generator.TraceEnded() { // the check itself comes to that error, and reports it
+			failed := generator.Next(in, out) != nil // the check itself comes to that error, and reports it
+			if failed || generator.TraceEnded() {
 				return s.End(), nil
 			}
 		}

@@ -75,7 +75,8 @@ func (d *Design) preprocess(ctx context.Context, tools *verilator.Target, reader
 func (d *Design) checkTop(text string) error {
 	modules := names(moduleDeclaration, text)
 	if len(modules) == 0 {
-		return d.file.Blame("files", "they hold no Verilog module; want Verilog, SystemVerilog, or file lists that end in %s",
+		return d.file.Blame("files",
+			"they hold no Verilog module; want Verilog, SystemVerilog, or file lists that end in %s",
 			strings.Join(listExtensions, ", "))
 	}
 	if !slices.Contains(modules, d.Top) {

@@ -30,7 +30,8 @@ func FuzzAnswers(f *testing.F) {
 	whole := regexp.MustCompile(answerMark + `[^\w\n]*[01xz]{124}([01]{4})\W*\n(?s:.*?)` + answerMark + `[^\w\n]*passed\W*\n`)
 	f.Fuzz(func(t *testing.T, printed string) {
 		s := &session{
-			Queue: cosim.NewQueue(), spec: spec, requests: discard{io.Discard}, answers: bufio.NewReader(strings.NewReader(printed)),
+			Queue: cosim.NewQueue(), spec: spec, requests: discard{io.Discard},
+			answers: bufio.NewReader(strings.NewReader(printed)),
 			process: tool.NewSimulator(t.Context(), time.Hour, "/unstarted"),
 		}
 		outputs := spec.Outputs.Frames(2)

@@ -64,7 +64,8 @@ func (y *Yosys) run(ctx context.Context, work string, rtl *verilator.Sources, sc
 		return nil, fault.BadInput.Errorf("the design refuses its parameters: %w", err)
 	}
 	if err != nil {
-		return nil, fault.Unchecked.Errorf("the RTL in %s does not synthesize to gates on one clock: %w", rtl.Origin, err)
+		return nil, fault.Unchecked.Errorf("the RTL in %s does not synthesize to gates on one clock: %w",
+			rtl.Origin, err)
 	}
 	rule, err := os.ReadFile(filepath.Join(work, "rule"))
 	if err != nil {

@@ -62,8 +62,8 @@ func (t *switchTwin) corners(c *Coverage) {
 	c.whenHeld("reset in mid-packet", func() bool { return c.rst && streaming() })
 
 	speculative := t.Lanes.Speculative
-	c.onlyIf(speculative, "drop", "NACK queue full", "drop and departure at one input", "sent with its budget just spent",
-		"timer wrap under a waiting packet")
+	c.onlyIf(speculative, "drop", "NACK queue full", "drop and departure at one input",
+		"sent with its budget just spent", "timer wrap under a waiting packet")
 	c.onlyIf(speculative && t.MaxPacket > 1, "drop in mid-arrival")
 	c.onlyIf(speculative && t.EarlyDrop, "early drop")
 	c.onlyIf(t.MaxPacket == 256, "packet of 256 flits")

@@ -13,7 +13,8 @@ var (
 	ownError   = regexp.MustCompile(`(?m)^%Error-USER(?:ERROR|FATAL): (.*)`)
 	ownWarning = regexp.MustCompile(`(?m)^%Warning-USERWARN: .*\n`)
 	// pastVersion matches what Verilator says of code that is lawful, or written for a later version.
-	pastVersion = regexp.MustCompile(`(?im)^%Error.*(unsupported|internal (error|fault)|unknown verilator|unknown error code)`)
+	pastVersion = regexp.MustCompile(
+		`(?im)^%Error.*(unsupported|internal (error|fault)|unknown verilator|unknown error code)`)
 )
 
 // explainBuild says why Verilator has failed on a program, given all its messages.
@@ -22,7 +23,8 @@ func (t *Target) explainBuild(p *Program, err error, messages string) error {
 		return fault.BadInput.Errorf("the design refuses its parameters: %s", m[1])
 	}
 	if pastVersion.MatchString(messages) {
-		return fault.Unchecked.Errorf("%s is too old for the RTL in %s, or lacks a feature that it uses; try a newer one: %w",
+		return fault.Unchecked.Errorf(
+			"%s is too old for the RTL in %s, or lacks a feature that it uses; try a newer one: %w",
 			t.Tools.Verilator.Short(), p.RTL.Origin, err)
 	}
 	return fault.Unchecked.Errorf("the RTL in %s does not build: %w", p.RTL.Origin, err)

@@ -87,13 +87,13 @@ func Run(ctx context.Context, s *scenario.Scenario, f *fabric.Fabric, units []In
 		// A divergence comes before whatever the fabric made of it.
 		defer func() {
 			result, verdict := r.close()
-			ran := InLoopResult{u.Place.String(), u.On, free, result.Cycles, result.Bits, result.Warnings}
+			ran := InLoopResult{s.Name(u.Place), u.On, free, result.Cycles, result.Bits, result.Warnings}
 			results = slices.Insert(results, 0, ran)
 			if verdict == nil && err == nil {
 				verdict = result.CheckWork()
 			}
 			if verdict != nil {
-				err = &InLoopError{u.Place.String(), &instance.Spec, lead, verdict}
+				err = &InLoopError{s.Name(u.Place), &instance.Spec, lead, verdict}
 			}
 		}()
 	}
@@ -170,7 +170,8 @@ func (c Checker) tap(
 		return feed.step(drive)
 	})
 	if left <= int64(lead) {
-		err = fault.BadInput.Errorf("resetting and loading %s takes %d cycles, so %d would hold none of the run; raise cycles", place, lead, left)
+		err = fault.BadInput.Errorf("resetting and loading %s takes %d cycles, so %d would hold none of the run; raise cycles",
+			s.Name(place), lead, left)
 	} else if err = advance(ctx, f, 0, nil); errors.Is(err, errRecorded) {
 		err = nil
 	}

@@ -94,6 +94,6 @@ func (t *Target) checkHeld(s *scenario.Scenario, place topology.Peer, source []s
 	if absent == nil {
 		return nil
 	}
-	build := slices.Concat(absent.Build, source, []string{"--set", "tap=" + place.String()})
-	return fmt.Errorf("--hil %s: %w; build it: %s", place, absent, shellescape.QuoteCommand(build))
+	build := slices.Concat(absent.Build, source, []string{"--set", "tap=" + s.Name(place)})
+	return fmt.Errorf("--hil %s: %w; build it: %s", s.Name(place), absent, shellescape.QuoteCommand(build))
 }

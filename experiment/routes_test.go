@@ -56,8 +56,10 @@ func TestTreesFromAFileCarryWhatSprayingDoes(t *testing.T) {
 	}
 }
 
+// Short buffers are soon full. Only then does it show whether routes hold up past saturation.
 func TestAMeshFromAFileCarriesItsShare(t *testing.T) {
-	if got := resultOf(t, onWiring(t, graphtest.Mesh(6, false), flatOut)).Traffic[0].Accepted; got < 0.48 {
+	mesh := onWiring(t, graphtest.Mesh(6, false), flatOut, "switch.buffer=64")
+	if got := resultOf(t, mesh).Traffic[0].Accepted; got < 0.48 {
 		t.Errorf("accepted %.3f", got)
 	}
 }

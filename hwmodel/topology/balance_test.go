@@ -92,9 +92,35 @@ func TestTheOrderOfLinksChangesNothing(t *testing.T) {
 	}
 }
 
+func TestGridsAreRoutedInDimensionOrder(t *testing.T) {
+	for side := 2; side <= 9; side++ {
+		for _, w := range []graphtest.Wiring{
+			graphtest.Mesh(side, false), graphtest.Mesh(side, false).Trunked(2), graphtest.Mesh(side+3, true),
+		} {
+			n, width := route(t, w, "minimal"), int(math.Sqrt(float64(w.Switches)))
+			rowOf := func(at int) int { return n.Switches[at].Peers[0].Index / width }
+			for from, source := range n.Nodes {
+				for to, destination := range n.Nodes {
+					var rows []bool // whether each hop stays in its row
+					for at := source.Peer.Index; at != destination.Peer.Index; {
+						port, _ := n.Switches[at].Registers.Routes.Lookup(destination.Address)
+						next := n.Switches[at].Peers[port].Index
+						rows = append(rows, rowOf(at) == rowOf(next))
+						at = next
+					}
+					if turns := len(slices.Compact(rows)) - 1; turns > 1 {
+						t.Fatalf("%d links: the route from %d to %d turns %d times", len(w.Links), from, to, turns)
+					}
+				}
+			}
+		}
+	}
+}
+
+// A link is down, so this is no grid.
 func TestTheLargestMeshIsBalancedInFewLanes(t *testing.T) {
 	const side = 45
-	n := route(t, graphtest.Mesh(side, false), "minimal")
+	n := route(t, graphtest.Mesh(side, false).Without(1), "minimal")
 	const best = side / 2 * (side - side/2) * side // pairs across the middle, for each of its links
 	if got := peak(n); best/got < 0.9 || n.DataLanes > 2 {
 		t.Errorf("%v pairs on a link, where %v would do; %d lanes", got, best, n.DataLanes)

@@ -36,7 +36,8 @@ type graph struct {
 //
 // A digit of the destination's address picks the preferred port, which on a regular tree
 // is d-mod-k (digits.go). Where packets keep to that port, and it leaves some links busier
-// than others, a search balances the routes (balance.go). Lanes keep them free of deadlock (turns.go).
+// than others, a search balances the routes (balance.go), on a grid in dimension order (grid.go).
+// Lanes keep them free of deadlock (turns.go).
 func Graph(edges []Edge, o Options) (*Network, error) {
 	if err := o.withoutDetours("a network from a file"); err != nil {
 		return nil, err
@@ -49,6 +50,7 @@ func Graph(edges []Edge, o Options) (*Network, error) {
 	if o.chooses() {
 		g.routeByChoices()
 	} else if !g.routeRegularTree() {
+		g.keepDimensionOrder()
 		g.balance()
 	}
 	return g.Network, nil

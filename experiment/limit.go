@@ -44,9 +44,11 @@ var causeTexts = map[string]string{
 
 // advice holds what to do with the keys for which higher is not better, or is no number.
 var advice = map[string]string{
-	"network.routing": "other links have room, so try another network.routing",
-	"switch.queues":   `set switch.queues = "voq"`,
-	"nic.srp.epsilon": "lower nic.srp.epsilon",
+	"network.routing":      "other links have room, so try another network.routing",
+	"switch.queues":        `set switch.queues = "voq"`,
+	"nic.srp.epsilon":      "lower nic.srp.epsilon",
+	"nic.rdma.request_ns":  "lower nic.rdma.request_ns",
+	"network.link_latency": "lower network.link_latency",
 }
 
 // String ends a sentence that begins "limited by".
@@ -166,7 +168,6 @@ func (d *diagnosis) blame(o *fabric.Observation) (suspect, int) {
 
 // suspectOf takes a reason that no full link explains.
 func (d *diagnosis) suspectOf(reason fabric.Reason) suspect {
-	own := "traffic." + d.scenario.Traffic[d.place].Name + "."
 	switch reason {
 	case fabric.Credits:
 		return suspect{credits, "switch.buffer"}
@@ -185,16 +186,28 @@ func (d *diagnosis) suspectOf(reason fabric.Reason) suspect {
 		return suspect{throttling, "nic.ecn.queue"}
 	case fabric.Tokens:
 		return suspect{throttling, d.justitiaKey()}
-	case fabric.Execution:
-		return suspect{ownSource, own + "message"}
-	case fabric.InFlight, fabric.Posting:
-		if d.config.Groups[d.place].Outstanding > 0 {
-			return suspect{ownSource, own + "outstanding"}
-		} else if d.config.Groups[d.place].Trace == nil {
-			return suspect{ownSource, own + "message"}
+	case fabric.Execution, fabric.InFlight, fabric.Posting:
+		if key := d.sourceKey(reason); key != "" {
+			return suspect{ownSource, key}
 		}
 	}
 	return suspect{}
+}
+
+// sourceKey returns "" if the reason only delays messages, and does not limit their rate.
+func (d *diagnosis) sourceKey(reason fabric.Reason) string {
+	g, own := &d.config.Groups[d.place], "traffic."+d.scenario.Traffic[d.place].Name+"."
+	switch charged := reason == fabric.Execution; {
+	case charged && g.Trace != nil:
+		return "nic.rdma.request_ns"
+	case charged || g.Phases > 0 && g.Trace == nil:
+		return own + "message"
+	case g.Outstanding > 0:
+		return own + "outstanding"
+	case g.Phases > 0 && reason == fabric.InFlight:
+		return "network.link_latency"
+	}
+	return ""
 }
 
 func (d *diagnosis) crossbarKey() string {

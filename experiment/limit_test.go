@@ -104,6 +104,14 @@ func TestAPlantedLimitIsNamedAndItsKeyHelps(t *testing.T) {
 			"requests", single + "pattern = 'shift'\nmessage = 8\nload = 0.5", "", "nic.profile=rdma",
 			ownSource, anyNIC, "traffic.main.message=64",
 		},
+		{
+			"traced requests", wholeRun + traced, traceHeader + strings.Repeat("0,0,1,8\n0,0,2,8\n0,0,3,8\n", 500),
+			"nic.profile=rdma", ownSource, "nic:0", "nic.rdma.request_ns=15",
+		},
+		{
+			"traced phases", wholeRun + longTree + traced, "phase," + traceHeader + "0,0,0,4,64\n1,0,0,8,64\n", "",
+			ownSource, "nic:0", "network.link_latency=10",
+		},
 
 		{"FIFOs", single + "load = 0.8", "", "switch.queues=fifo", crossbar, "switch:0", "switch.queues=voq"},
 		{

@@ -16,7 +16,7 @@ func (f *Fabric) observe(h *host, place int) (o Observation, ok bool) {
 	if state.destination < 0 {
 		return o, false
 	}
-	o.Reason, o.Path = state.reason, f.appendPath(make([]int, 0, 8), int(h.node), state.destination)
+	o.Reason, o.Path = state.reason, f.appendPath(f.survey.scratch[:0], int(h.node), state.destination)
 	o.Root.Link, o.Sink.Link = o.Path[0], o.Path[len(o.Path)-1]
 	switch {
 	case o.Reason == Credits:

@@ -34,6 +34,8 @@ type survey struct {
 	from, next   int64           // the cycles of the first look, and of the next
 	scale
 	draws     random.Stream
+	paths     []int                 // hold each Observation's, so that a look seldom allocates
+	scratch   [2 * longestChain]int // for the Path that is being found
 	watches   []watch
 	nextChore int64
 }
@@ -130,6 +132,8 @@ func (f *Fabric) look(place int, interval int64) {
 	for try := 0; try < min(len(g.Sources), triesPerLook) && len(all) < before+sourcesPerLook; try++ {
 		source := g.Sources[(first+try)%len(g.Sources)]
 		if o, ok := f.observe(&f.hosts[source], place); ok {
+			s.paths = append(s.paths, o.Path...)
+			o.Path = slices.Clip(s.paths[len(s.paths)-len(o.Path):])
 			all = append(all, o)
 		}
 	}

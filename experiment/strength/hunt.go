@@ -99,7 +99,8 @@ func (h hunt) play(ctx context.Context, r *cosim.Recording, seed int64, jobs int
 	}
 	cycles := interleave(r)
 	_, err := parallel.Map(ctx, jobs, slices.DeleteFunc(shares, func(s []int) bool { return s == nil }), func(ctx context.Context, share []int) (any, error) {
-		job := tool.Job{Arguments: []string{verilator.Seed(seed), fmt.Sprint(r.In.Len())}, Input: bytes.NewReader(cycles)}
+		job := tool.Job{Input: bytes.NewReader(cycles)}
+		job.Arguments = []string{verilator.Seed(seed), fmt.Sprint(r.In.Len())}
 		for _, number := range share {
 			job.Arguments = append(job.Arguments, fmt.Sprint(number))
 		}

@@ -28,7 +28,7 @@ func (p *Proof) String() string {
 	case p.Verdict == equivalence.Differs:
 		failure = "some inputs, which may be unlawful, tell it apart"
 	}
-	return fmt.Sprintf("%s in the design of %s; smaller designs in which it is proved: %d", failure, p.FailsIn, p.Designs)
+	return fmt.Sprintf("%s in the design of %s; proved in %d smaller ones", failure, p.FailsIn, p.Designs)
 }
 
 // prove tries the survivors in each design, the smallest first.

@@ -71,7 +71,8 @@ func (b *builder) mux(choice, high, low Literal) Literal {
 
 // circuit returns these ports, and what the outputs depend on. Its flip-flops all have this first value.
 func (b *builder) circuit(inputs, outputs map[string][]Literal, first Literal) *Circuit {
-	live := b.cone(slices.Concat(slices.Concat(slices.Collect(maps.Values(inputs)), slices.Collect(maps.Values(outputs)))...))
+	ports := slices.AppendSeq(slices.Collect(maps.Values(inputs)), maps.Values(outputs))
+	live := b.cone(slices.Concat(ports...))
 	renamed, last := make([]Literal, len(b.nodes)), Low
 	for _, kind := range []kind{inputNode, flopNode, gateNode} {
 		for i, n := range b.nodes {

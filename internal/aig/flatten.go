@@ -8,7 +8,7 @@ var (
 	ErrTooLarge = errors.New("it has too many gates")
 )
 
-// The values of a net that has none yet. A flip-flop that begins as unknown may begin as either.
+// The values of a net that has none yet. The first also stands for a flip-flop's first value, if that may be either.
 const (
 	unknown Literal = -1 - iota
 	pending
@@ -16,10 +16,11 @@ const (
 
 type flattening struct {
 	*builder
-	most   int                // nodes
-	ports  map[string]Literal // the top's input bits
-	unread []func()           // each gives a flip-flop its next value
-	err    error
+	most     int                // nodes
+	ports    map[string]Literal // the top's input bits
+	unread   []func()           // each gives a flip-flop its next value
+	switched Literal            // some switch is high
+	err      error
 }
 
 // scope is one instance, at its place in the hierarchy.
@@ -32,7 +33,10 @@ type scope struct {
 
 // Flatten returns the module as one circuit of at most so many nodes. An input that an instance leaves
 // open is joined to the module's input of that name. Each undefined bit becomes an input without a name.
-func (m *Module) Flatten(most int) (*Circuit, error) {
+//
+// A closed latch may hold any value, and any other while a bit of the input `switches` is
+// high. So a miter never takes a latch to hold the same in both of its copies.
+func (m *Module) Flatten(switches string, most int) (*Circuit, error) {
 	f := &flattening{builder: newBuilder(), most: most, ports: map[string]Literal{}}
 	top := newScope(&Instance{Module: m}, nil)
 	inputs, outputs := map[string][]Literal{}, map[string][]Literal{}
@@ -40,6 +44,9 @@ func (m *Module) Flatten(most int) (*Circuit, error) {
 		f.ports[name] = f.input()
 		port, _ := splitBit(name)
 		inputs[port] = append(inputs[port], f.ports[name])
+	}
+	for _, bit := range inputs[switches] {
+		f.switched = f.or(f.switched, bit)
 	}
 	f.enter(top)
 	for _, name := range m.outputs {
@@ -122,6 +129,10 @@ func (f *flattening) driven(s *scope, n net) Literal {
 		return f.xor(operand(0), operand(1))
 	case muxGate:
 		return f.mux(operand(2), operand(1), operand(0))
+	case highLatch:
+		return f.mux(operand(1), operand(0), f.held())
+	case lowLatch:
+		return f.mux(operand(1), f.held(), operand(0))
 	case flipFlop:
 		state := f.flop()
 		f.unread = append(f.unread, func() { f.load(state, operand(0)) })
@@ -129,3 +140,6 @@ func (f *flattening) driven(s *scope, n net) Literal {
 	}
 	return f.input()
 }
+
+// held returns the value of a closed latch.
+func (f *flattening) held() Literal { return f.mux(f.switched, f.input(), f.input()) }

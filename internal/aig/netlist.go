@@ -1,6 +1,7 @@
 package aig
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -50,13 +51,16 @@ const (
 	xorGate
 	muxGate
 	flipFlop
+	highLatch // it is open while its enable is high
+	lowLatch
 )
 
 var (
 	cells = map[string]cell{
-		"$_NOT_": notGate, "$_AND_": andGate, "$_OR_": orGate, "$_XOR_": xorGate, "$_MUX_": muxGate, "$_DFF_P_": flipFlop,
+		"$_NOT_": notGate, "$_AND_": andGate, "$_OR_": orGate, "$_XOR_": xorGate, "$_MUX_": muxGate,
+		"$_DFF_P_": flipFlop, "$_DLATCH_P_": highLatch, "$_DLATCH_N_": lowLatch,
 	}
-	operandPins = map[string]int{"A": 0, "B": 1, "S": 2, "D": 0}
+	operandPins = map[string]int{"A": 0, "B": 1, "S": 2, "D": 0, "E": 1}
 )
 
 // ParseNetlist reads what yosys writes with `write_blif -icells -conn -impltf`, and returns the top
@@ -104,7 +108,7 @@ func ParseNetlist(text string) (*Module, error) {
 		}
 	}
 	if top == nil {
-		return nil, fmt.Errorf("the netlist has no module")
+		return nil, errors.New("the netlist has no module")
 	}
 	return top, nil
 }
@@ -175,6 +179,13 @@ func (m *Module) Reads(port string) map[int]bool {
 		}
 	}
 	return bits
+}
+
+// Passes tells whether an instance's one-bit input, if it has it, is the module's input of the same name.
+func (m *Module) Passes(port string, instance *Instance) bool {
+	inner, needed := instance.nets[port]
+	source, exists := m.nets[port]
+	return !needed || exists && instance.connections[inner] == source
 }
 
 // Raises tells whether a one-bit input, while high, plainly holds an instance's input of the same name high.

@@ -16,7 +16,10 @@ type loop struct {
 	step     string // ++ or --
 }
 
-var countingHeader = regexp.MustCompile(`^for ?\(((?:\w+ )*(\w+) ?= ?([^;,]+)); ?(\w+) ?([<>]=?) ?([^;&|?<>=]+); ?(\w+)(\+\+|--)\)$`)
+var countingHeader = regexp.MustCompile(`^for ?\(` +
+	`((?:\w+ )*(\w+) ?= ?([^;,]+)); ?` + // int i = 0;
+	`(\w+) ?([<>]=?) ?([^;&|?<>=]+); ?` + // i < Ports;
+	`(\w+)(\+\+|--)\)$`) // i++
 
 // forLoop parses one in a procedure, after its first word.
 func (p *parser) forLoop() {

@@ -36,6 +36,7 @@ const maxCircuit, maxMiter = 8 << 20, 200_000
 
 const (
 	switchWire = "hwsim_mutant"
+	clockPort  = "clk_i"
 	resetPort  = "rst_i"
 )
 
@@ -96,12 +97,11 @@ func (p *Prover) Build(ctx context.Context, rtl *verilator.Sources, source *veri
 	if err != nil {
 		return nil, err
 	}
-	top, err := aig.ParseNetlist(string(text))
+	top, err := parse(text)
 	if err != nil {
 		return nil, fault.Unchecked.Errorf("the RTL in %s: %w", rtl.Origin, err)
 	}
-	d := &Design{checker: p.checker, spec: spec, top: survey(top, map[*aig.Module]*module{})}
-	d.numbers = map[*verilog.Mutant]int{}
+	d := &Design{checker: p.checker, spec: spec, top: top, numbers: map[*verilog.Mutant]int{}}
 	for number, mutant := range mutants {
 		d.numbers[mutant] = number
 	}

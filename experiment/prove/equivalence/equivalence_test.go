@@ -16,7 +16,7 @@ const top = `module top (
   input  logic clk_i, rst_i,
   input  logic [31:0] key_i,
   output logic valid_o, late_o, rare_o, picked_o, idle_o,
-  output logic [1:0] data_o, ring_o
+  output logic [1:0] data_o, ring_o, copy_o
 );
   logic [5:0] count_q;
   logic [0:0] one;
@@ -37,6 +37,8 @@ const top = `module top (
 
   ring u_ring (.clk_i, .rst_i, .key_i(key_i[5]), .state_o(ring_o), .spare_o(spare));
   flag u_flag (.clk_i, .rst_i(key_i[6]), .high_o(unreset));
+
+  always @* for (int b = 0; b < 2; b++) copy_o[b] = key_i[b];
 endmodule`
 
 // Its two bits are never both high after a reset.
@@ -61,16 +63,18 @@ func TestOnlyEquivalentMutantsAreProved(t *testing.T) {
 		want        equivalence.Verdict
 	}{
 		{"data that is not valid", "top.sv:13: 2'd0  ->  2'd0 ^ 1'sb1", equivalence.Proved},
-		{"a state that reset rules out", "ring.sv:5: state_o[0] && !state_o[1]  ->  state_o[0] && 1'b1", equivalence.Proved},
+		{"an unreachable state", "ring.sv:5: state_o[0] && !state_o[1]  ->  state_o[0] && 1'b1", equivalence.Proved},
 		{"an output that the parent ignores", "ring.sv:2: ~key_i  ->  key_i", equivalence.Proved},
 		{"data that is valid", "top.sv:13: valid_o  ->  !valid_o", equivalence.Differs},
 		{"one input in 2^32", "top.sv:14: key_i[3] && key_i != 32'h1234567f  ->  key_i[3] && 1'b1", equivalence.Differs},
 		{"a bit beyond the end", "top.sv:15: 0  ->  0 ^ 2'sd1", equivalence.Differs},
 		{"a late cycle", "top.sv:16: count_q > 6'd40  ->  count_q >= 6'd40", equivalence.Differs},
 		{"a missing reset", "top.sv:20: count_q <= 6'd0;  ->  ;", equivalence.Differs},
+		{"a latch", "top.sv:27: for (int b = 0; b < 2; b++)  ->  for (int b = 0; b < 2 - 1; b++)", equivalence.Differs},
 		{"a part that need not be reset", "flag.sv:4: !rst_i && set_q  ->  (!rst_i) && 1'b1", equivalence.Differs},
 	}
-	rtl := &verilator.Sources{Files: cache.Files{"top.sv": []byte(top), "ring.sv": []byte(ring), "flag.sv": []byte(flag)}}
+	files := cache.Files{"top.sv": []byte(top), "ring.sv": []byte(ring), "flag.sv": []byte(flag)}
+	rtl := &verilator.Sources{Files: files}
 	source, err := verilog.Read(rtl.Files, "top")
 	if err != nil {
 		t.Fatal(err)

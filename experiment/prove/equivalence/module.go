@@ -1,6 +1,7 @@
 package equivalence
 
 import (
+	"fmt"
 	"sync"
 
 	"hwsim/internal/aig"
@@ -19,18 +20,34 @@ type part struct {
 	isReset bool // whenever its parent is
 }
 
+// parse returns the top module of what yosys wrote.
+func parse(netlist []byte) (*module, error) {
+	top, err := aig.ParseNetlist(string(netlist))
+	if err != nil {
+		return nil, err
+	}
+	return survey(top, map[*aig.Module]*module{})
+}
+
 // survey describes a module and those below it, each once.
-func survey(gates *aig.Module, known map[*aig.Module]*module) *module {
+func survey(gates *aig.Module, known map[*aig.Module]*module) (*module, error) {
 	if known[gates] != nil {
-		return known[gates]
+		return known[gates], nil
 	}
 	m := &module{
 		switches: gates.Reads(switchWire),
-		flatten:  sync.OnceValues(func() (*aig.Circuit, error) { return gates.Flatten(maxCircuit) }),
+		flatten:  sync.OnceValues(func() (*aig.Circuit, error) { return gates.Flatten(switchWire, maxCircuit) }),
 	}
 	for _, instance := range gates.Instances {
-		m.parts = append(m.parts, part{survey(instance.Module, known), gates.Raises(resetPort, instance)})
+		if !gates.Passes(clockPort, instance) {
+			return nil, fmt.Errorf("%s gives %s another clock than its own", gates.Name, instance.Name)
+		}
+		inner, err := survey(instance.Module, known)
+		if err != nil {
+			return nil, err
+		}
+		m.parts = append(m.parts, part{inner, gates.Raises(resetPort, instance)})
 	}
 	known[gates] = m
-	return m
+	return m, nil
 }

@@ -169,7 +169,7 @@ func TestAMessageLogReplaysAsATrace(t *testing.T) {
 	if err = errors.Join(err, os.WriteFile(path, log.Bytes(), 0o666)); err != nil || !strings.Contains(log.String(), "\n'=1+1,") {
 		t.Fatal(err, log.String())
 	}
-	second := run(t, network+"pattern = 'trace'\nfile = '"+path+"'", "")
+	second := run(t, network+"queue_pairs = 1\npattern = 'trace'\nfile = '"+path+"'", "")
 	if second.Digest != first.Digest || first.Completion != nil || second.Completion == nil ||
 		!strings.Contains(log.String(), fmt.Sprintf(",%d,", *second.Completion)) {
 		t.Errorf("digests %s and %s, completion %v", first.Digest, second.Digest, second.Completion)

@@ -5,18 +5,24 @@ linters:
   settings:
     revive:
       rules: [{name: package-comments}, {name: exported, arguments: [disable-stuttering-check]}]
-    # Imports run one way: cmd -> experiment -> cosim -> scenario -> hwmodel. internal lies below them all.
+    # Imports run one way: cmd -> verify, experiment -> cosim -> scenario -> hwmodel. internal lies below them all.
     depguard:
       rules:
+        verify:
+          files: ["${base-path}/verify/**", "!$test"]
+          deny: [{pkg: hwsim/experiment}]
+        experiment:
+          files: ["${base-path}/experiment/**", "!$test"]
+          deny: [{pkg: hwsim/verify}]
         cosim:
           files: ["${base-path}/cosim/**", "!$test"]
-          deny: [{pkg: hwsim/experiment}]
+          deny: [{pkg: hwsim/verify}, {pkg: hwsim/experiment}]
         scenario:
           files: ["${base-path}/scenario/**", "!$test"]
-          deny: [{pkg: hwsim/experiment}, {pkg: hwsim/cosim}]
+          deny: [{pkg: hwsim/verify}, {pkg: hwsim/experiment}, {pkg: hwsim/cosim}]
         internal:
           files: ["${base-path}/internal/**", "!$test"]
-          deny: [{pkg: hwsim/experiment}, {pkg: hwsim/cosim}, {pkg: hwsim/scenario}, {pkg: hwsim/hwmodel}]
+          deny: [{pkg: hwsim/verify}, {pkg: hwsim/experiment}, {pkg: hwsim/cosim}, {pkg: hwsim/scenario}, {pkg: hwsim/hwmodel}]
         hwmodel:
           files: ["${base-path}/hwmodel/**", "!$test"]
           list-mode: strict

@@ -12,7 +12,7 @@ import (
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
 	"hwsim/cosim/vector"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/scenario"
 )
 

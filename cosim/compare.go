@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"hwsim/cosim/pins"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 // The cycles that a Trace keeps around a divergence.

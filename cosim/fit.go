@@ -8,7 +8,7 @@ import (
 
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/scenario"
 )
 

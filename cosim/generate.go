@@ -7,8 +7,8 @@ import (
 
 	"hwsim/cosim/unit"
 	"hwsim/cosim/vector"
+	"hwsim/fault"
 	"hwsim/internal/behind"
-	"hwsim/internal/fault"
 	"hwsim/scenario"
 )
 

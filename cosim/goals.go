@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"hwsim/cosim/unit"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/scenario"
 )
 

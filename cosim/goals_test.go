@@ -10,7 +10,7 @@ import (
 
 	"hwsim/cosim"
 	"hwsim/cosim/unit"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/inputtest"
 	"hwsim/internal/must"
 	"hwsim/scenario"

@@ -10,9 +10,9 @@ import (
 
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
+	"hwsim/fault"
 	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/topology"
-	"hwsim/internal/fault"
 	"hwsim/scenario"
 )
 

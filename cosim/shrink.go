@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"hwsim/cosim/pins"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 // Shrunk is a failure that was cut down.

@@ -9,7 +9,7 @@ import (
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
 	"hwsim/cosim/vector"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 // Batches is how many batches of cycles a check has. They pass through its stages,

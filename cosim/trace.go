@@ -6,8 +6,8 @@ import (
 
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
+	"hwsim/fault"
 	"hwsim/hwmodel/fabric"
-	"hwsim/internal/fault"
 	"hwsim/scenario"
 )
 

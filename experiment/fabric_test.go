@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"hwsim/experiment"
+	"hwsim/fault"
 	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/random"
-	"hwsim/internal/fault"
 	"hwsim/scenario"
 )
 

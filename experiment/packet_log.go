@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"hwsim/fault"
 	"hwsim/hwmodel/fabric"
-	"hwsim/internal/fault"
 	"hwsim/internal/outfile"
 	"hwsim/internal/quantity"
 	"hwsim/scenario"

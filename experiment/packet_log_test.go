@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 type loggedSlice struct {

@@ -10,7 +10,7 @@ import (
 
 	"hwsim/cosim"
 	"hwsim/experiment"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/rtl"
 	"hwsim/scenario"
 )

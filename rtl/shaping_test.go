@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"hwsim/cosim"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/rtl"
 	"hwsim/scenario"
 )

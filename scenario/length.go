@@ -1,6 +1,6 @@
 package scenario
 
-import "hwsim/internal/fault"
+import "hwsim/fault"
 
 // LeftOut tells whether warmup, and cycles, are for a run to find: neither the file nor an
 // override gave them, and no program has changed them since.

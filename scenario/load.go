@@ -11,8 +11,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"hwsim/fault"
 	"hwsim/hwmodel"
-	"hwsim/internal/fault"
 	"hwsim/internal/parallel"
 	"hwsim/internal/suggest"
 	"hwsim/internal/textfile"

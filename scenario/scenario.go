@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"hwsim/fault"
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/traffic"
-	"hwsim/internal/fault"
 )
 
 // Scenario is a scenario file with its defaults filled in. A field's tags give

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"hwsim/fault"
 	"hwsim/hwmodel"
-	"hwsim/internal/fault"
 )
 
 func TestErrorsNameThePlaceAndCause(t *testing.T) {

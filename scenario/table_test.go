@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/inputtest"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/quantity"
 	"hwsim/internal/suggest"
 )

@@ -14,9 +14,9 @@ import (
 	"hwsim/cosim"
 	"hwsim/cosim/directed"
 	"hwsim/cosim/unit"
-	"hwsim/experiment/strength"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/scenario"
+	"hwsim/verify/strength"
 )
 
 var update = flag.Bool("update", false, "write the vectors anew from their scenarios")

@@ -11,9 +11,9 @@ import (
 	"hwsim/cosim/unit"
 	"hwsim/cosim/vector"
 	"hwsim/experiment"
-	"hwsim/experiment/regress"
 	"hwsim/internal/must"
 	"hwsim/scenario"
+	"hwsim/verify/regress"
 )
 
 // libraryTable times the Go packages' entry points.

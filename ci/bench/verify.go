@@ -16,8 +16,8 @@ import (
 
 	"hwsim/cosim/vector"
 	"hwsim/cosim/verilator"
-	"hwsim/experiment/regress"
 	"hwsim/internal/must"
+	"hwsim/verify/regress"
 )
 
 //go:embed bare/bare.cpp

@@ -7,8 +7,8 @@ import (
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
+	"hwsim/fault"
 	"hwsim/hwmodel/random"
-	"hwsim/internal/fault"
 )
 
 // The bench learns what the design did a batch late, so batches are short while a step of the

@@ -9,8 +9,8 @@ import (
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
+	"hwsim/fault"
 	"hwsim/hwmodel"
-	"hwsim/internal/fault"
 	"hwsim/scenario"
 )
 

@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"hwsim/cosim"
+	"hwsim/fault"
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/fabric"
-	"hwsim/internal/fault"
 )
 
 // measurement holds the figures of the scenario's traffic, and the shares of the overloads.

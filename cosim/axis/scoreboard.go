@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"hwsim/cosim/pins"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 const (

@@ -3,8 +3,8 @@ package axis
 import (
 	"slices"
 
+	"hwsim/fault"
 	"hwsim/hwmodel/traffic"
-	"hwsim/internal/fault"
 	"hwsim/scenario"
 )
 

@@ -23,7 +23,7 @@ import (
 	"hwsim/cosim/fpga"
 	"hwsim/cosim/unit"
 	"hwsim/cosim/verilator"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/must"
 	"hwsim/rtl"
 	"hwsim/scenario"

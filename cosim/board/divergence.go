@@ -10,7 +10,7 @@ import (
 	"hwsim/cosim/board/soak"
 	"hwsim/cosim/pins"
 	"hwsim/cosim/vector"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 // Divergence is where a soak test found the board wrong.

@@ -14,8 +14,8 @@ import (
 	"hwsim/cosim/board/soak"
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
+	"hwsim/fault"
 	"hwsim/hwmodel/random"
-	"hwsim/internal/fault"
 )
 
 // Soak describes a soak test. It runs in rounds, each from a reset and with a seed of

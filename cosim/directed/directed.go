@@ -14,7 +14,7 @@ import (
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
 	"hwsim/cosim/vector"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/literal"
 	"hwsim/internal/table"
 	"hwsim/scenario"

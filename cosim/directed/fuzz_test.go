@@ -8,7 +8,7 @@ import (
 
 	"hwsim/cosim"
 	"hwsim/cosim/directed"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/inputtest"
 	"hwsim/scenario"
 )

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"hwsim/cosim/verilator"
+	"hwsim/fault"
 	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 )
 
 // code is a design's sources, preprocessed once: what is hashed is what is built.

@@ -17,7 +17,7 @@ import (
 	"unicode"
 
 	"hwsim/cosim/pins"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/literal"
 	"hwsim/internal/suggest"
 	"hwsim/internal/tomlfile"

@@ -10,7 +10,7 @@ import (
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
 	"hwsim/cosim/verilator"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 // Target is a design in place of a unit. It is safe for parallel use.

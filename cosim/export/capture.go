@@ -9,7 +9,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"hwsim/cosim/pins"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 // HasLinks tells whether a unit has packets to capture.

@@ -8,8 +8,8 @@ import (
 
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
+	"hwsim/fault"
 	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 )
 
 // DPI returns the format that gives the golden model as C functions and a SystemVerilog

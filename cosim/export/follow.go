@@ -9,9 +9,9 @@ import (
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
 	"hwsim/cosim/vector"
+	"hwsim/fault"
 	"hwsim/internal/atomicfile"
 	"hwsim/internal/behind"
-	"hwsim/internal/fault"
 )
 
 // readAhead is in batches. Reading, formatting each file and writing it all run at the same time.

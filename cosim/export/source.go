@@ -13,8 +13,8 @@ import (
 	"hwsim/cosim"
 	"hwsim/cosim/unit"
 	"hwsim/cosim/vector"
+	"hwsim/fault"
 	"hwsim/internal/atomicfile"
-	"hwsim/internal/fault"
 	"hwsim/internal/textfile"
 	"hwsim/scenario"
 )

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"hwsim/boards"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/suggest"
 	"hwsim/internal/textfile"
 	"hwsim/internal/tomlfile"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 // ports lists those of the top level. A single LED is not a vector, since the tools would not agree on its name.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"hwsim/cosim/verilator"
+	"hwsim/fault"
 	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 )
 
 // icebox_vlog declares each port in the module's header, and again as a wire. Only the older form of header allows that.

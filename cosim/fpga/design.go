@@ -7,9 +7,9 @@ import (
 	"hwsim/cosim/board/soak"
 	"hwsim/cosim/unit"
 	"hwsim/cosim/verilator"
+	"hwsim/fault"
 	"hwsim/firmware"
 	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 )
 
 // Options says what a bitstream holds beside the unit, and whether its RTL is that of

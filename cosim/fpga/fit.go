@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 // Misfit is a design that a board has no room for, or cannot clock.

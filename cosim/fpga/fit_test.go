@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 func TestWhatThePlacerRefusesOfABoardIsBadInput(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/tool"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"hwsim/cosim/pins"
 	"hwsim/cosim/verilator"
+	"hwsim/fault"
 	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 	"hwsim/internal/tool"
 	"hwsim/internal/verilog"
 )

@@ -14,7 +14,7 @@ import (
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/tool"
 )
 

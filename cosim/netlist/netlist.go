@@ -9,9 +9,9 @@ import (
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
 	"hwsim/cosim/verilator"
+	"hwsim/fault"
 	"hwsim/hwmodel/random"
 	"hwsim/internal/aig"
-	"hwsim/internal/fault"
 )
 
 // maxStateBits bounds the RAMs of a unit, each bit of which becomes a flip-flop.

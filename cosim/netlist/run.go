@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"hwsim/cosim/verilator"
+	"hwsim/fault"
 	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 	"hwsim/internal/tool"
 )
 

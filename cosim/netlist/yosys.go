@@ -7,9 +7,9 @@ import (
 
 	"hwsim/cosim/pins"
 	"hwsim/cosim/verilator"
+	"hwsim/fault"
 	"hwsim/internal/aig"
 	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 	"hwsim/internal/tool"
 	"hwsim/internal/verilog"
 )

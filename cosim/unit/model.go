@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"hwsim/cosim/pins"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 // twin is a unit's golden model at its pins.

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"hwsim/cosim/pins"
+	"hwsim/fault"
 	"hwsim/hwmodel"
-	"hwsim/internal/fault"
 	"hwsim/scenario"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strconv"
 
 	"hwsim/cosim/pins"
+	"hwsim/fault"
 	"hwsim/hwmodel/fabric"
-	"hwsim/internal/fault"
 	"hwsim/internal/suggest"
 	"hwsim/scenario"
 )

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"hwsim/cosim/pins"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/textfile"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"hwsim/cosim/pins"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 // Cycle is one cycle of a vector, decoded. It leaves out what is zero or means nothing.

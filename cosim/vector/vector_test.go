@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"hwsim/cosim/pins"
+	"hwsim/fault"
 	"hwsim/hwmodel/random"
-	"hwsim/internal/fault"
 	"hwsim/internal/inputtest"
 )
 

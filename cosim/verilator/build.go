@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"hwsim/cosim/pins"
+	"hwsim/fault"
 	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 	"hwsim/internal/tool"
 )
 

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"hwsim/fault"
 	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 )
 
 var (

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strconv"
 
+	"hwsim/fault"
 	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 )
 
 // Sources is a copy of an RTL folder, taken once: what is hashed is what is built,

@@ -12,9 +12,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"hwsim/experiment/batch"
 	"hwsim/experiment/figure"
-	"hwsim/internal/fault"
+	"hwsim/fault"
+	"hwsim/internal/batch"
 )
 
 // Files holds a report's tables, by the names of their files.

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"hwsim/cosim"
-	"hwsim/experiment/regress"
-	"hwsim/experiment/target"
 	"hwsim/internal/must"
+	"hwsim/verify/regress"
+	"hwsim/verify/target"
 )
 
 var full = flag.Bool("full", false, "try 100 seeds of each right design, and 10 of each wrong one")

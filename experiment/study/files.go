@@ -16,8 +16,8 @@ import (
 	shipped "hwsim/examples/studies"
 	"hwsim/experiment/figure"
 	"hwsim/experiment/report"
+	"hwsim/fault"
 	"hwsim/internal/atomicfile"
-	"hwsim/internal/fault"
 )
 
 // scenarios returns a study's built-in files by name.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/parallel"
 	"hwsim/internal/suggest"
 )

@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"hwsim/experiment/batch"
-	"hwsim/internal/fault"
+	"hwsim/fault"
+	"hwsim/internal/batch"
 	"hwsim/internal/parallel"
 	"hwsim/scenario"
 )

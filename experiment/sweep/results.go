@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"hwsim/experiment"
-	"hwsim/experiment/batch"
 	"hwsim/experiment/report"
-	"hwsim/internal/fault"
+	"hwsim/fault"
+	"hwsim/internal/batch"
 )
 
 // Results is what a sweep found.

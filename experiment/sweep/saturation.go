@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"hwsim/experiment"
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/scenario"
 )
 

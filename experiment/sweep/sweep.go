@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"hwsim/experiment"
-	"hwsim/experiment/batch"
 	"hwsim/experiment/report"
+	"hwsim/fault"
 	"hwsim/hwmodel/traffic"
+	"hwsim/internal/batch"
 	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 	"hwsim/internal/textfile"
 	"hwsim/scenario"
 )

@@ -7,7 +7,7 @@ import (
 	"runtime/metrics"
 	"testing"
 
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 // Write makes a file, and any folders above it.

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"hwsim/fault"
 	"hwsim/internal/atomicfile"
-	"hwsim/internal/fault"
 	"hwsim/internal/textfile"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/must"
 )
 

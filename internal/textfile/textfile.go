@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"hwsim/internal/fault"
+	"hwsim/fault"
 )
 
 // MaxBytes bounds a file that is read whole.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"hwsim/internal/fault"
+	"hwsim/fault"
 	"hwsim/internal/suggest"
 	"hwsim/internal/textfile"
 )

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"hwsim/fault"
 	"hwsim/internal/cache"
-	"hwsim/internal/fault"
 )
 
 // Tool is an external program. Give Name and Install; Locate or Probe fills in the rest.

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"hwsim/cosim"
+	"hwsim/experiment"
+	"hwsim/experiment/report"
+	"hwsim/fault"
+	"hwsim/internal/outfile"
+	"hwsim/scenario"
+	"hwsim/verify/regress"
+)
+
+type runFlags struct {
+	*common
+	targetFlags
+	overrides, hil       []string
+	free, reported       bool
+	out, messages, links string
+	packets              string
+	follow               []string
+}
+
+func runCommand(shared *common) *cobra.Command {
+	f := runFlags{common: shared, targetFlags: newTargetFlags()}
+	command := &cobra.Command{
+		Use:   "run SCENARIO",
+		Short: "Simulate a scenario, and report throughput, latency and fairness",
+		Example: `  hwsim run examples/uniform.toml --set switch.queues=fifo --set traffic.main.load=0.9
+  hwsim run examples/hotspot.toml --set nic.protocol=none --out tree
+  hwsim run examples/dragonfly.toml --hil switch:3=verilator --free --rtl my_rtl`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: inOrder(files("toml")),
+		RunE: func(command *cobra.Command, args []string) error {
+			f.reported = command.Flags().Changed("out")
+			return f.run(command.Context(), args[0])
+		},
+	}
+	flags := command.Flags()
+	flags.StringArrayVar(&f.hil, "hil", nil, "run RTL as one unit, checked against the model, as `switch:3=verilator` or nic:0=board (repeatable)")
+	flags.BoolVar(&f.free, "free", false, "with --hil: the fabric consumes the RTL's own outputs, under the invariants alone")
+	flags.StringVar(&f.messages, "messages", "", "write a CSV `file` with a row for every message")
+	flags.StringVar(&f.links, "links", "", "write a CSV `file` with a row for every link")
+	flags.StringVar(&f.packets, "packets", "", "write a `file` for Perfetto with packets' waits, hop by hop")
+	flags.StringArrayVar(&f.follow, "follow", nil,
+		"with --packets: choose them by `KEY=VALUE`: traffic, source, destination, from, every or count (repeatable)")
+	complete(command, "hil", placesInLoop)
+	f.addRTL(command)
+	f.addPort(command)
+	f.addTimeout(command)
+	addOut(command, &f.out, "write a report to this `folder`; given or not, it takes the waveforms of failures")
+	addSet(command, &f.overrides)
+	return command
+}
+
+func (f *runFlags) run(ctx context.Context, path string) error {
+	if len(f.hil) == 0 && (f.free || f.RTL != "") {
+		return fault.BadInput.Errorf("--free and --rtl need --hil")
+	}
+	s, err := scenario.LoadContext(ctx, path, f.overrides...)
+	if err != nil {
+		return err
+	}
+	options := experiment.Options{Free: f.free, Threads: f.jobs, Follow: f.follow}
+	messages := outfile.File{Flag: "--messages", Path: f.messages, Kind: outfile.Messages}
+	links := outfile.File{Flag: "--links", Path: f.links, Kind: outfile.Links}
+	packets := outfile.File{Flag: "--packets", Path: f.packets, Kind: experiment.PacketLog}
+	if f.reported {
+		if err = report.Check(f.out, append(s.Files(), path, f.messages, f.links, f.packets)...); err != nil {
+			return err
+		}
+	}
+	if err = outfile.Check(append(s.Files(), path), messages, links, packets); err != nil {
+		return err
+	}
+	printNotes(s.Notes())
+	source := []string{path}
+	for _, setting := range f.overrides {
+		source = append(source, "--set", setting)
+	}
+	loop, err := f.OpenLoop(ctx, s, f.hil, source)
+	if err != nil {
+		return err
+	}
+	defer loop.Close()
+	options.InLoop = loop.Units
+	var result *experiment.Result
+	var detail *report.Detail
+	bar := newProgress(knownCycles(s))
+	err = messages.Write(func(toMessages io.Writer) error {
+		return links.Write(func(toLinks io.Writer) error {
+			return packets.Write(func(toPackets io.Writer) (err error) {
+				options.Progress, options.Messages, options.Links, options.Packets = bar.add, toMessages, toLinks, toPackets
+				if f.reported {
+					result, detail, err = report.Measure(ctx, s, options)
+				} else {
+					result, err = experiment.Run(ctx, s, options)
+				}
+				return err
+			})
+		})
+	})
+	bar.clear()
+	if failure, ok := errors.AsType[*cosim.InLoopError](err); ok && fault.KindOf(err) == fault.Wrong {
+		return f.conclude(regress.InLoopFailure(failure, f.out, commandLine()), fault.Wrong)
+	} else if err != nil {
+		return err
+	}
+	err = f.print(result, result.WriteText)
+	if !f.reported {
+		return err
+	}
+	return errors.Join(err, writeReport(f.out, func(origin report.Origin) error {
+		return report.WriteRun(f.out, "Run of "+path, origin, s, result, detail)
+	}))
+}
+
+// knownCycles returns those of a run, or 0 if it finds them itself.
+func knownCycles(s *scenario.Scenario) int64 {
+	if warmup, cycles := s.LeftOut(); warmup || cycles {
+		return 0
+	}
+	return s.End()
+}
+
+// printNotes tells how a scenario was read, before the work begins.
+func printNotes(notes []string) {
+	for _, note := range notes {
+		fmt.Fprintln(os.Stderr, "Note:", note)
+	}
+}

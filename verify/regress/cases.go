@@ -1,0 +1,160 @@
+package regress
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"hwsim/cosim"
+	"hwsim/cosim/unit"
+	"hwsim/fault"
+	"hwsim/internal/batch"
+	"hwsim/internal/cache"
+	"hwsim/internal/textfile"
+	"hwsim/internal/tool"
+	"hwsim/scenario"
+	"hwsim/vectors"
+)
+
+// BuiltIn begins the name of a vector inside the program.
+const BuiltIn = "builtin:"
+
+// Vectors returns a case for each file, and for each .hwv file in or below each
+// folder. A path that begins with "builtin:" lies in the shipped set.
+func Vectors(paths ...string) (cases []Case, err error) {
+	for _, given := range paths {
+		found, err := findVectors(given, 0)
+		if err != nil {
+			return nil, fault.BadInput.Errorf("%w", err)
+		} else if len(found) == 0 {
+			return nil, fault.BadInput.Errorf("%s holds no vectors (.hwv files), so there is nothing to check", given)
+		}
+		for _, name := range found {
+			cases = append(cases, Case{Name: name, Arguments: []string{"--vectors", tool.Operand(name)}, digest: digestVector(name), check: checkVector(name)})
+		}
+	}
+	return cases, nil
+}
+
+// OpenVector opens a file that Vectors names.
+func OpenVector(name string) (file fs.File, err error) {
+	if inside, ok := strings.CutPrefix(name, BuiltIn); ok {
+		file, err = vectors.Files.Open(inside)
+	} else {
+		file, err = os.Open(name)
+	}
+	if err != nil {
+		return nil, fault.BadInput.Errorf("%w", err)
+	}
+	return file, nil
+}
+
+// maxLinks bounds the links to folders on the way to a vector.
+const maxLinks = 8
+
+func findVectors(given string, links int) (names []string, err error) {
+	folder, start, name := os.DirFS(given), ".", func(found string) string { return filepath.Join(given, found) }
+	if inside, ok := strings.CutPrefix(given, BuiltIn); ok {
+		folder, start, name = vectors.Files, path.Clean(inside), func(found string) string { return BuiltIn + found }
+	} else if info, err := os.Stat(given); err != nil || !info.IsDir() {
+		return []string{given}, err
+	}
+	err = fs.WalkDir(folder, start, func(found string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		if info, err := fs.Stat(folder, found); err == nil && info.IsDir() { // a link to a folder
+			if links == maxLinks {
+				return fmt.Errorf("%s: links to folders go round in a circle", name(found))
+			}
+			linked, err := findVectors(name(found), links+1)
+			names = append(names, linked...)
+			return err
+		} else if IsVector(found) {
+			names = append(names, name(found))
+		}
+		return nil
+	})
+	return names, err
+}
+
+func digestVector(name string) func() (string, error) {
+	return func() (string, error) {
+		if strings.HasPrefix(name, BuiltIn) {
+			return "", nil // it is part of the program
+		}
+		digest, err := cache.DigestFile(name)
+		if err != nil {
+			return "", fault.BadInput.Errorf("%w", err)
+		}
+		return digest, nil
+	}
+}
+
+func checkVector(name string) func(context.Context, cosim.Checker) (cosim.Result, error) {
+	return func(ctx context.Context, checker cosim.Checker) (cosim.Result, error) {
+		file, err := OpenVector(name)
+		if err != nil {
+			return cosim.Result{}, err
+		}
+		defer file.Close()
+		return checker.Vector(ctx, name, file)
+	}
+}
+
+// Fresh returns cases of fresh stimulus: for each combination of the axes (see
+// scenario.Vary), that many seeds counting up from the scenario's. All are checked
+// for bad input before any runs.
+func Fresh(ctx context.Context, file string, overrides, axes []string, seeds int) (cases []Case, err error) {
+	points, err := scenario.Vary(axes)
+	if err != nil {
+		return nil, err
+	} else if err = scenario.CheckSeeds(seeds, len(points)); err != nil {
+		return nil, err
+	}
+	text, err := textfile.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	for _, point := range points {
+		settings := slices.Concat(overrides, point)
+		base, err := scenario.ParseContext(ctx, file, text, settings...)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := unit.For(base); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		digest := sync.OnceValues(func() (string, error) { return batch.Key(base) })
+		for i := range seeds {
+			s := *base
+			s.Seed += int64(i)
+			seed := fmt.Sprint("seed=", s.Seed)
+			c := Case{Name: strings.Join(slices.Concat([]string{file}, point, []string{seed}), " "), Arguments: []string{tool.Operand(file)}, Cycles: s.End(), scenario: &s, digest: digest}
+			for _, setting := range lastOfEachKey(append(slices.Clip(settings), seed)) {
+				c.Arguments = append(c.Arguments, "--set", setting)
+			}
+			c.check = func(ctx context.Context, checker cosim.Checker) (cosim.Result, error) {
+				return checker.Scenario(ctx, &s)
+			}
+			cases = append(cases, c)
+		}
+	}
+	return cases, nil
+}
+
+// lastOfEachKey leaves out the settings that later ones replace.
+func lastOfEachKey(settings []string) (kept []string) {
+	for _, setting := range settings {
+		key, _, _ := strings.Cut(setting, "=")
+		kept = slices.DeleteFunc(kept, func(earlier string) bool { return strings.HasPrefix(earlier, key+"=") })
+		kept = append(kept, setting)
+	}
+	return kept
+}

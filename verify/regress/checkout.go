@@ -1,0 +1,53 @@
+package regress
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"hwsim/cosim/verilator"
+	"hwsim/fault"
+	"hwsim/rtl"
+)
+
+// ShippedVectors returns the path of the shipped set: inside a checkout of hwsim
+// its own folder, and elsewhere the built-in copy.
+func ShippedVectors() string {
+	if root, ok := checkout(); ok {
+		return filepath.Join(root, "vectors")
+	}
+	return BuiltIn
+}
+
+// FindRTL reads the RTL in a folder. With none named, it reads the checkout's, or
+// outside a checkout the built-in copy.
+func FindRTL(folder string) (*verilator.Sources, error) {
+	if root, ok := checkout(); ok && folder == "" {
+		folder = filepath.Join(root, "rtl")
+	}
+	if folder == "" {
+		return verilator.ReadSources("the built-in copy", rtl.Files)
+	}
+	if _, err := os.ReadDir(folder); err != nil {
+		return nil, fault.BadInput.Errorf("RTL folder: %w", err)
+	}
+	return verilator.ReadSources(folder, os.DirFS(folder))
+}
+
+var moduleLine = regexp.MustCompile(`(?m)^module hwsim\s*$`)
+
+// checkout returns the way from the working folder up to the root of a checkout.
+func checkout() (root string, ok bool) {
+	here, err := os.Getwd()
+	if err == nil {
+		here, err = filepath.EvalSymlinks(here)
+	}
+	for root = "."; err == nil; here, root = filepath.Dir(here), filepath.Join(root, "..") {
+		if module, _ := os.ReadFile(filepath.Join(here, "go.mod")); moduleLine.Match(module) {
+			return root, true
+		} else if here == filepath.Dir(here) {
+			break
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,116 @@
+// Package regress runs many checks, of vectors or of fresh stimulus, and reports on them.
+package regress
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"hwsim/cosim"
+	"hwsim/fault"
+	"hwsim/internal/atomicfile"
+	"hwsim/internal/parallel"
+	"hwsim/internal/tool"
+	"hwsim/scenario"
+)
+
+// Case is one check.
+type Case struct {
+	Name      string
+	Arguments []string               // of `hwsim verify`, that run this case alone
+	Cycles    int64                  // if known beforehand
+	scenario  *scenario.Scenario     // if its stimulus is fresh
+	digest    func() (string, error) // of what it reads
+	check     func(context.Context, cosim.Checker) (cosim.Result, error)
+}
+
+// Suite says how to run cases.
+type Suite struct {
+	Checker  cosim.Checker
+	Jobs     int
+	FailFast bool
+	Out      string        // the folder for waveforms
+	Flags    []string      // for the command that repeats a case
+	OnResult func(*Result) // if not nil, gets each result, in the order of the cases
+}
+
+// Run runs the cases, several at a time. It returns an error only if ctx ends.
+func (s *Suite) Run(ctx context.Context, cases []Case) (*Report, error) {
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	type pending struct {
+		Case
+		result chan *Result
+	}
+	queue := make([]pending, len(cases))
+	for i, c := range cases {
+		queue[i] = pending{c, make(chan *Result, 1)}
+	}
+	workers.Go(func() {
+		_, _ = parallel.Map(ctx, s.Jobs, queue, func(ctx context.Context, p pending) (none struct{}, _ error) { // it fails only if ctx ends
+			p.result <- s.run(ctx, p.Case)
+			return none, nil
+		})
+	})
+	report := &Report{NotRun: len(cases)}
+	for _, p := range queue {
+		var result *Result
+		select {
+		case result = <-p.result:
+		case <-ctx.Done():
+		}
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		if result.saveWaveform(s.Out); !s.take(report, result) {
+			break
+		}
+	}
+	return report, nil
+}
+
+// take adds the next result to a report, and tells whether to go on.
+func (s *Suite) take(report *Report, result *Result) bool {
+	if report.add(result); s.OnResult != nil {
+		s.OnResult(result)
+	}
+	return !s.FailFast || result.kind == fault.None
+}
+
+func (s *Suite) run(ctx context.Context, c Case) *Result {
+	start := time.Now()
+	checked, err := c.check(ctx, s.Checker)
+	r := newResult(c.Name, checked, err, slices.Concat([]string{"hwsim", "verify"}, c.Arguments, s.Flags))
+	r.ofVector = c.scenario == nil
+	if absent, ok := errors.AsType[*cosim.AbsentError](err); ok {
+		source := slices.DeleteFunc(slices.Clone(c.Arguments), func(argument string) bool { return argument == "--vectors" })
+		r.Status, r.Rerun, r.kind = NotRun, shellescape.QuoteCommand(slices.Concat(absent.Build, source)), fault.None
+		r.Message = absent.Reason + "\nbuild it: " + r.Rerun
+	}
+	if r.Mismatch != nil && c.scenario != nil {
+		s.saveVector(ctx, c.scenario, r)
+	}
+	r.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
+	return r
+}
+
+// saveVector keeps the stimulus that led to a mismatch, and offers to shrink it.
+func (s *Suite) saveVector(ctx context.Context, from *scenario.Scenario, r *Result) {
+	r.Vector = r.fileIn(s.Out, ".hwv")
+	recording, err := s.Checker.Record(ctx, from, r.Mismatch.Cycle+1)
+	if err == nil {
+		err = atomicfile.Write(r.Vector, recording.Write)
+	}
+	if err != nil {
+		r.Vector = "not written: " + err.Error()
+	} else {
+		r.Shrink = shellescape.QuoteCommand(slices.Concat([]string{"hwsim", "shrink", tool.Operand(r.Vector)}, s.Flags))
+	}
+}

@@ -1,0 +1,82 @@
+// Package rig takes a unit from a scenario or vector to a board: it builds the bitstream, emulates it, and soak-tests it.
+package rig
+
+import (
+	"context"
+	"fmt"
+
+	"hwsim/cosim/fpga"
+	"hwsim/cosim/unit"
+	"hwsim/cosim/vector"
+	"hwsim/fault"
+	"hwsim/internal/suggest"
+	"hwsim/scenario"
+	"hwsim/verify/regress"
+	"hwsim/verify/target"
+)
+
+// Engines lists what can go beside the unit. "auto" is both if they fit, and else the player.
+var Engines = []string{"auto", "both", "player", "soak"}
+
+// Plan says what goes on which board.
+type Plan struct {
+	target.Options          // the RTL; and a Baud other than 0 replaces the board's
+	Board          string   // a known board's name, or a board file
+	Source         string   // a scenario or a vector, for its unit
+	Overrides      []string // of the scenario
+	Engine         string
+}
+
+func (p *Plan) board() (*fpga.Board, error) {
+	b, err := fpga.FindBoard(p.Board)
+	if err == nil && p.Baud != 0 {
+		if err = b.SetBaud(p.Baud); err != nil {
+			return nil, fault.BadInput.Errorf("--baud: %w", err)
+		}
+	}
+	return b, err
+}
+
+func (p *Plan) design(ctx context.Context, b *fpga.Board) (*fpga.Design, error) {
+	var err error
+	if p.Engine, err = suggest.Find("engine", p.Engine, Engines); err != nil {
+		return nil, fault.BadInput.Errorf("--engine: %w", err)
+	}
+	instance, err := p.instance(ctx)
+	if err != nil {
+		return nil, err
+	}
+	rtl, err := p.Sources()
+	if err != nil {
+		return nil, err
+	}
+	return fpga.NewDesign(b, instance, rtl, fpga.Options{Player: p.Engine != "soak", Soak: p.Engine != "player", Checkout: p.InCheckout()})
+}
+
+func (p *Plan) instance(ctx context.Context) (*unit.Instance, error) {
+	if !regress.IsVector(p.Source) {
+		s, err := scenario.LoadContext(ctx, p.Source, p.Overrides...)
+		if err != nil {
+			return nil, err
+		}
+		return unit.For(s)
+	} else if len(p.Overrides) > 0 {
+		return nil, fault.BadInput.Errorf("--set needs a scenario, and %s is a vector", p.Source)
+	}
+	file, err := regress.OpenVector(p.Source)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	reader, err := vector.NewReader(p.Source, file)
+	if err != nil {
+		return nil, err
+	}
+	u, err := unit.Find(reader.Unit)
+	if err != nil {
+		return nil, err
+	}
+	return u.New(reader.Params)
+}
+
+func (p *Plan) announce(tool string) { fmt.Fprintf(p.Log, "Running %s.\n", tool) }

@@ -1,0 +1,107 @@
+// Package target opens what users name to run a design on: a simulator, a netlist, a board, or the model alone.
+package target
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"hwsim/cosim"
+	"hwsim/cosim/verilator"
+	"hwsim/fault"
+	"hwsim/internal/suggest"
+	"hwsim/verify/regress"
+)
+
+// Name is a kind of target.
+type Name string
+
+// The kinds of target.
+const (
+	Model     Name = "model"
+	Verilator Name = "verilator"
+	Icarus    Name = "icarus"
+	Netlist   Name = "netlist"
+	Board     Name = "board"
+)
+
+// Names lists them all.
+var Names = []Name{Model, Verilator, Icarus, Netlist, Board}
+
+// Find returns the one of these names that a user typed.
+func Find(typed string, among ...Name) (Name, error) {
+	var names []string
+	for _, name := range among {
+		names = append(names, string(name))
+	}
+	found, err := suggest.Find("target", typed, names)
+	return Name(found), err
+}
+
+// Options say which design to run, and how to reach it. Errors name them by their flags.
+type Options struct {
+	RTL     string        // a folder; by default the checkout's, else the built-in copy
+	DUT     string        // a design file, in place of that RTL
+	Port    string        // of a board
+	Baud    int           // of a board; 0 tries the usual rates
+	Timeout time.Duration // for a simulator's answer
+	Log     io.Writer     // gets news, such as that a build has begun
+
+	wrapped *verilator.Sources // the sources that the design file gives
+}
+
+// Target is ready for use.
+type Target struct {
+	cosim.Target          // nil for the model
+	Tool, RTL    string   // what runs the design, and where the design comes from
+	Flags        []string // of `hwsim verify`, that choose it again
+	Jobs         int      // the most checks that it can run at a time, or 0 for any number
+}
+
+// Open returns the target of that name.
+func (o Options) Open(ctx context.Context, on Name) (*Target, error) {
+	if err := o.checkPort(on); err != nil {
+		return nil, err
+	} else if o.DUT != "" {
+		return o.openDesign(ctx, on)
+	}
+	return o.open(ctx, on)
+}
+
+func (o Options) open(ctx context.Context, on Name) (*Target, error) {
+	open := map[Name]func(context.Context) (*Target, error){
+		Model: o.openModel, Verilator: o.openVerilator, Icarus: o.openIcarus, Netlist: o.openNetlist, Board: o.openBoard,
+	}
+	return open[on](ctx)
+}
+
+// checkPort refuses a port that would go unused, since a pass would then be taken for the board's.
+func (o Options) checkPort(used ...Name) error {
+	if !slices.Contains(used, Board) && (o.Port != "" || o.Baud != 0) {
+		return fault.BadInput.Errorf("--port is for a board, and so is --baud: add --on board to verify, or --hil UNIT=board to run")
+	}
+	return nil
+}
+
+// Sources reads the RTL.
+func (o Options) Sources() (*verilator.Sources, error) {
+	if o.wrapped != nil {
+		return o.wrapped, nil
+	}
+	return regress.FindRTL(o.RTL)
+}
+
+// InCheckout tells whether the RTL is the checkout's own.
+func (o Options) InCheckout() bool { return o.RTL == "" && regress.ShippedVectors() != regress.BuiltIn }
+
+// Close releases what the target holds.
+func (t *Target) Close() {
+	if holder, ok := t.Target.(interface{ Close() }); ok {
+		holder.Close()
+	}
+}
+
+// String says what runs, and in what.
+func (t *Target) String() string { return fmt.Sprintf("RTL from %s in %s", t.RTL, t.Tool) }

@@ -160,30 +160,46 @@ func TestAFreeRunHoldsRTLToTheInvariants(t *testing.T) {
 	}
 }
 
-// All sizes are the defaults for these links: a window, exponential backoff, and over 64 slots.
-func TestLongLinksInTheLoop(t *testing.T) {
-	const longLinks = `
+const longLinks = `
 warmup = 0
 cycles = 6000
 switch.width = 8
 network = {topology = "fattree", k = 2, link_latency = 40, routing = "random"}
 nic.packet = 4
+traffic = [{load = 0.9, sizes = [5, 70, 700], destinations = 0}]
 `
-	for protocol, c := range map[string]struct{ traffic, file, old, replacement string }{
-		"srp": {"{load = 0.7, sizes = [9, 70, 700], destinations = 0}", "nic_admission.sv", "booked +=", "booked |="},
-		"ecn": {"{load = 0.9, message = 6, destinations = '0-1'}", "nic_throttle.sv", "noticed ? 0 :", "1'b0 ? 0 :"},
+
+func TestLongLinksInTheLoop(t *testing.T) {
+	for settings, bug := range map[string][3]string{
+		"nic.protocol=srp":                  {"nic_admission.sv", "booked +=", "booked |="},
+		"nic.protocol=ecn nic.ecn.queue=20": {"nic_throttle.sv", "noticed ? 0 :", "1'b0 ? 0 :"},
 	} {
-		t.Run(protocol, func(t *testing.T) {
+		t.Run(settings, func(t *testing.T) {
 			t.Parallel()
-			s, err := scenario.Parse("long", "traffic = ["+c.traffic+"]"+longLinks, "nic.protocol="+protocol)
+			s, err := scenario.Parse("long", longLinks, strings.Fields(settings+" nic.slots=16")...)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if protocol == "ecn" && s.NIC.Slots <= 64 {
-				t.Errorf("it has only %d slots", s.NIC.Slots)
-			}
 			digest := agrees(t, s, "nic:3", "nic:0")
-			shows(t, s, digest, bugged(t, c.file, c.old, c.replacement), "nic:3")
+			shows(t, s, digest, bugged(t, bug[0], bug[1], bug[2]), "nic:3")
 		})
+	}
+}
+
+func TestOver64SlotsInTheLoop(t *testing.T) {
+	t.Parallel()
+	load := func(slots string) *scenario.Scenario {
+		s, err := scenario.Parse("long", longLinks, "traffic.main.sizes=[5]", "traffic.main.destinations=0-3", slots)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return s
+	}
+	fewer, err := runInLoop(t, load("nic.slots=65"), nil, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if agrees(t, load("nic.slots=66"), "nic:3") == fewer.Digest {
+		t.Error("the last slot makes no difference")
 	}
 }

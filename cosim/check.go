@@ -96,7 +96,7 @@ func (c Checker) fresh(
 	result, err := c.stream(ctx, &instance.Spec, s.Seed, append([]stage{generate(generator, s.End())}, stages...)...)
 	if err == nil {
 		result.noteGoals(generator.Model)
-		result.noteTrace(s, generator.TraceEnded())
+		result.noteStimulus(s, generator)
 	} else if generator.Held != nil && errors.Is(err, generator.Err) {
 		err = fault.BadInput.Errorf("the stimulus cannot do without the inputs that the design file holds; turn off what needs them in [stimulus]: %w", err)
 	}

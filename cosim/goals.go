@@ -1,6 +1,7 @@
 package cosim
 
 import (
+	"fmt"
 	"slices"
 
 	"hwsim/cosim/unit"
@@ -23,6 +24,30 @@ func (r *Result) noteGoals(model *unit.Model) {
 	r.Events = &model.Events
 	r.Reached = reached
 	r.NotReached = append(r.NotReached, notReached...)
+}
+
+// manyResets is the number from which a register that misses its reset is all but sure to show.
+const manyResets = 100
+
+// noteStimulus follows noteGoals, for a unit that is tested alone.
+func (r *Result) noteStimulus(s *scenario.Scenario, generator *unit.Generator) {
+	if generator.Idle() && !slices.Contains(r.NotReached, unit.AnyWork) {
+		r.NotReached = append(r.NotReached, unit.AnyWork)
+	}
+	if r.Events.Resets < manyResets {
+		r.NotReached = append(r.NotReached, fmt.Sprint(manyResets, " resets"))
+	}
+	r.noteTrace(s, generator.TraceEnded())
+	r.noteSilent(s, generator.Silent)
+}
+
+// noteSilent lists the groups of traffic that have sent nothing.
+func (r *Result) noteSilent(s *scenario.Scenario, silent func(group int) bool) {
+	for group := range s.Traffic {
+		if silent(group) {
+			r.NotReached = append(r.NotReached, "traffic."+s.Traffic[group].Name)
+		}
+	}
 }
 
 // noteTrace follows noteGoals.

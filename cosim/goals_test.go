@@ -102,3 +102,35 @@ func TestLightTrafficRushesAfterResets(t *testing.T) {
 		}
 	}
 }
+
+const twoGroups = "switch.ports = 2\nwarmup = 0\n[[traffic]]\nname = 'early'\n[[traffic]]\nname = 'late'\n"
+
+func TestALateGroupSendsOrIsListed(t *testing.T) {
+	for _, name := range []string{"unit=switch", "unit=nic", "unit=system", "tap=switch:0"} {
+		for start, listed := range map[int]bool{19000: false, 21000: true} {
+			result := must.Get(checkModel(t, twoGroups, fmt.Sprint(name, " cycles=20000 traffic.late.start=", start)))
+			missed := result.NotReached
+			if slices.Contains(missed, "traffic.late") != listed || slices.Contains(missed, "traffic.early") {
+				t.Errorf("%s, from cycle %d: it misses %v", name, start, missed)
+			}
+		}
+	}
+}
+
+func TestLateTrafficStillHasManyResets(t *testing.T) {
+	for _, name := range []string{"unit=switch", "unit=nic", "unit=system"} {
+		result := must.Get(checkModel(t, "", "switch.ports=2 warmup=0 cycles=40000 traffic.main.start=36000 "+name))
+		if result.Reached["reset after work"] < 40 {
+			t.Errorf("%s: %v", name, result.Reached)
+		}
+	}
+}
+
+func TestAPassSaysThatItHadFewResets(t *testing.T) {
+	for settings, few := range map[string]bool{"": false, "warmup=0 cycles=2000": true, "stimulus.resets=false": true} {
+		result := must.Get(checkModel(t, "unit = 'rr_arbiter'", settings))
+		if slices.Contains(result.NotReached, "100 resets") != few {
+			t.Errorf("%q: %d resets, and it misses %v", settings, result.Events.Resets, result.NotReached)
+		}
+	}
+}

@@ -178,6 +178,7 @@ func (c Checker) tap(
 	result, verdict := feed.close()
 	if verdict == nil {
 		result.noteTrace(s, unit.TracesEnded(config.Groups, f.Ledger))
+		result.noteSilent(s, func(group int) bool { return f.Ledger.Groups[group].Made == 0 })
 	}
 	return result, cmp.Or(verdict, err)
 }

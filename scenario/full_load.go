@@ -24,3 +24,23 @@ func (s *Scenario) AtFullLoad() *Scenario {
 	}
 	return &full
 }
+
+// StartingSooner returns a copy in which each group that starts within the run does so at that share of its time,
+// and sends for as long as before. Traces keep their times.
+func (s *Scenario) StartingSooner(share float64) *Scenario {
+	sooner := *s
+	sooner.config.Groups = slices.Clone(s.config.Groups)
+	for i := range sooner.config.Groups {
+		g := &sooner.config.Groups[i]
+		if g.Trace != nil || g.Start >= s.End() {
+			continue
+		}
+		gain := g.Start - int64(share*float64(g.Start))
+		g.Start -= gain
+		g.Stop -= gain
+		if g.Halt > 0 {
+			g.Halt -= gain
+		}
+	}
+	return &sooner
+}

@@ -39,6 +39,7 @@ type Generator struct {
 	cycle         int64
 	resets        resets
 	trace         *traceReplay // nil unless the stimulus plays one
+	tally         tally
 }
 
 // garbage is a word of the inputs. Word n takes a cycle's nth draw, so leaving some out changes no other.
@@ -73,6 +74,9 @@ const (
 
 // NewGenerator returns a generator at cycle 0, which is in reset.
 func (n *Instance) NewGenerator(s *scenario.Scenario) *Generator {
+	if s.Stimulus.Resets && s.End() > briefRun { // resets take time from the traffic
+		s = s.StartingSooner(lastSpanShare)
+	}
 	// A long spell can fill every lane's buffer, and outlasts a wrap of the timers.
 	config := s.Fabric().Switch
 	long := max(8*int64(config.Buffer*config.Lanes.Count), 64)
@@ -84,10 +88,12 @@ func (n *Instance) NewGenerator(s *scenario.Scenario) *Generator {
 		Model: n.NewModel(), stimulus: n.newStimulus(s, weather), options: s.Stimulus,
 		draws:  random.New(uint64(s.Seed), generatorStream),
 		resets: newResets(s.Stimulus.Resets, s.End(), weather),
+		tally:  tally{sent: make([]bool, len(s.Traffic))},
 	}
 	g.trace = n.newTraceReplay(s, g.stimulus, weather)
 	if _, playsTraffic := g.stimulus.(tracer); playsTraffic && !slices.ContainsFunc(s.Fabric().Groups, IsTrace) {
 		g.usual, g.rush = g.stimulus, n.newStimulus(s.AtFullLoad(), weather)
+		g.resets.canRush = true
 	}
 	ones := n.Inputs.Ones()
 	for word := range ones {
@@ -111,6 +117,9 @@ func (g *Generator) Next(in, out pins.Frame) error {
 		g.resets.plan(g.cycle, g.Work(), &g.draws)
 	}
 	inReset := g.resets.holds(g.cycle)
+	if inReset {
+		g.tallySpan()
+	}
 	if g.trace != nil {
 		g.followTrace(inReset)
 	}

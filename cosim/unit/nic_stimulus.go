@@ -27,6 +27,7 @@ type nicStimulus struct {
 	stalls bool
 
 	fabric *fabric.Fabric // nil in reset
+	node   int            // the NIC's, in that fabric
 	adapter
 	inputs pins.Frame
 	err    error
@@ -56,7 +57,8 @@ func (s *nicStimulus) begin() {
 	if len(g.Destinations) > 0 && s.OneIn(2) {
 		nodes = g.Destinations
 	}
-	s.fabric.Plug(topology.Peer{Index: nodes[s.Below(len(nodes))], IsNode: true}, func(socket *fabric.Socket) fabric.Device {
+	s.node = nodes[s.Below(len(nodes))]
+	s.fabric.Plug(topology.Peer{Index: s.node, IsNode: true}, func(socket *fabric.Socket) fabric.Device {
 		s.adapter, _ = s.nic.newDevice(socket, nil, 0)
 		return s
 	})

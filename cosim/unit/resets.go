@@ -16,11 +16,13 @@ const briefRun = 3000
 //
 // Most spans count their cycles from the unit's first work, since only then is there something to forget.
 // Half of the short ones rush at full load, since state such as an arbiter's pointer shows only in a contest,
-// and light traffic would overwrite it before the first.
+// and light traffic would overwrite it before the first. All of them rush once the traffic has proved slow to come.
 type resets struct {
 	from, upTo int64 // the cycles of the latest reset that is planned
 	due        int64 // the cycle in which to plan again
 	rushes     bool  // the span that follows that reset
+	canRush    bool  // the unit has a stimulus for that
+	slow       bool  // the traffic has left a short span without work
 
 	end       int64
 	stimulus  *spells
@@ -30,6 +32,9 @@ type resets struct {
 	awaitsWork bool
 	workBefore int64
 }
+
+// lastSpanShare is the share of a long run that traffic surely has after the last reset, for all the clock's pauses.
+const lastSpanShare = 5.0 / 8
 
 // The first reset lasts this many cycles.
 const firstReset = 2
@@ -55,17 +60,25 @@ func (r *resets) plan(cycle, work int64, draws *random.Stream) {
 		r.beginSpan(cycle, work, draws)
 	}
 	lastReset := r.end / 3
+	waiting := cycle < lastReset && r.awaitsWork && work == r.workBefore
+	if waiting && r.outOfPatience(cycle) {
+		r.slow, waiting = true, false
+	}
 	switch {
 	case cycle >= lastReset && !r.rushes:
 		r.stimulus.restart(r.longSpell)
 		r.due = hwmodel.Never
-	case cycle < lastReset && r.awaitsWork && work == r.workBefore:
+	case waiting:
 		r.due = cycle + 1
 	default:
 		r.resetAt(max(min(cycle+r.length, lastReset), cycle), draws)
-		// Work that only a rush has done would hide a scenario that has none.
-		r.rushes = work > 0 && r.from < r.shortUntil() && draws.OneIn(2)
+		r.rushes = r.from < r.shortUntil() && (r.slow || work > 0 && draws.OneIn(2))
 	}
+}
+
+// outOfPatience tells whether a short span has waited so long for work that a rush had better take its place.
+func (r *resets) outOfPatience(cycle int64) bool {
+	return r.canRush && !r.rushes && cycle < r.shortUntil() && cycle-r.upTo > r.shortUntil()/4
 }
 
 // shortUntil returns the cycle from which spans grow.

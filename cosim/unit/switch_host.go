@@ -23,6 +23,8 @@ type sender struct {
 	traffic.Source
 	lane, sent       int // of Front, and its flits that have left
 	firstLane, lanes int
+	group            int
+	begun            bool // it has sent a packet
 }
 
 func newPlainHosts(config *hwmodel.SwitchConfig, groups []traffic.Group, seed uint64) []plainHost {
@@ -31,7 +33,7 @@ func newPlainHosts(config *hwmodel.SwitchConfig, groups []traffic.Group, seed ui
 		first, count := config.Lanes.Span(g.Class)
 		for rank, source := range traffic.NewSources(g, place, seed) {
 			h := &hosts[g.Sources[rank]]
-			h.senders = append(h.senders, sender{Source: source, firstLane: first, lanes: count})
+			h.senders = append(h.senders, sender{Source: source, firstLane: first, lanes: count, group: place})
 		}
 	}
 	for node := range hosts {
@@ -89,6 +91,7 @@ func (h *plainHost) send(now int64) (lane, length, destination int) {
 	}
 	lane, length, destination = s.lane, min(s.Front.Flits-s.sent, h.maxPacket), s.Front.Destination
 	h.spent[lane&15] += length
+	s.begun = true
 	if s.sent += length; s.sent == s.Front.Flits {
 		s.sent = 0
 		s.Pop()

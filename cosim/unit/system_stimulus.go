@@ -17,11 +17,14 @@ type systemStimulus struct {
 	hosts []systemHost
 	now   int64
 	open  map[parcel]*progress
+
+	posted []bool // by group: a NIC has taken one of its messages
 }
 
 type systemHost struct {
 	memory  hostMemory
 	sources []traffic.Source
+	groups  []int // of the sources
 	queues  []hwmodel.Work
 	serial  uint16
 }
@@ -41,9 +44,11 @@ const lossyLabel = 1
 func newSystemStimulus(p *systemPins, s *scenario.Scenario, spells *spells) *systemStimulus {
 	stimulus := &systemStimulus{systemPins: p, spells: spells, hosts: make([]systemHost, p.nodes)}
 	for place, g := range s.LoneGroups(p.nodes) {
+		stimulus.posted = append(stimulus.posted, false)
 		for rank, source := range traffic.NewSources(g, place, uint64(s.Seed)) {
 			h := &stimulus.hosts[g.Sources[rank]]
 			h.sources, h.queues = append(h.sources, source), append(h.queues, hwmodel.Work{})
+			h.groups = append(h.groups, place)
 			stimulus.offer(h, len(h.queues)-1)
 		}
 	}
@@ -96,6 +101,7 @@ func (s *systemStimulus) observe(out pins.Frame) error {
 			s.open[name].messages++
 			s.open[name].flits += int(w.Flits)
 		}
+		s.posted[h.groups[pair]] = true
 		s.offer(h, pair)
 	}
 	return nil

@@ -109,19 +109,22 @@ func checkVector(name string) func(context.Context, cosim.Checker) (cosim.Result
 }
 
 // Fresh returns cases of fresh stimulus: for each combination of the axes (see
-// scenario.Vary), that many seeds counting up from the scenario's. All are checked
+// scenario.ParseAxes), that many seeds counting up from the scenario's. All are checked
 // for bad input before any runs.
 func Fresh(ctx context.Context, file string, overrides, axes []string, seeds int) (cases []Case, err error) {
-	points, err := scenario.Vary(axes)
+	varied, err := scenario.ParseAxes(axes)
 	if err != nil {
 		return nil, err
-	} else if err = scenario.CheckSeeds(seeds, len(points)); err != nil {
+	}
+	points := scenario.Combine(varied)
+	if err := scenario.CheckSeeds(seeds, len(points)); err != nil {
 		return nil, err
 	}
 	text, err := textfile.Read(file)
 	if err != nil {
 		return nil, err
 	}
+	var bases []*scenario.Scenario
 	for _, point := range points {
 		settings := slices.Concat(overrides, point)
 		base, err := scenario.ParseContext(ctx, file, text, settings...)
@@ -131,6 +134,7 @@ func Fresh(ctx context.Context, file string, overrides, axes []string, seeds int
 		if _, err := unit.For(base); err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
+		bases = append(bases, base)
 		digest := sync.OnceValues(func() (string, error) { return batch.Key(base) })
 		for i := range seeds {
 			s := *base
@@ -146,7 +150,7 @@ func Fresh(ctx context.Context, file string, overrides, axes []string, seeds int
 			cases = append(cases, c)
 		}
 	}
-	return cases, nil
+	return cases, checkEffects(ctx, varied, bases)
 }
 
 // lastOfEachKey leaves out the settings that later ones replace.

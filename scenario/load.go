@@ -148,8 +148,11 @@ func (s *Scenario) Encode() (string, error) {
 	var text strings.Builder
 	encoder := toml.NewEncoder(&text)
 	encoder.Indent = ""
-	err := encoder.Encode(&written)
-	return text.String(), err
+	if err := encoder.Encode(&written); err != nil {
+		return "", err
+	}
+	added, err := s.encodeAdded()
+	return text.String() + added, err
 }
 
 // override applies KEY=VALUE, and returns the key's path.

@@ -17,7 +17,7 @@ import (
 func defaultsOf(all map[string]string, prefix string, table reflect.Value) {
 	for f, value := range table.Fields() {
 		switch key, option, _ := strings.Cut(f.Tag.Get("toml"), ","); {
-		case !f.IsExported():
+		case !f.IsExported() || key == "-":
 		case value.Kind() == reflect.Struct:
 			defaultsOf(all, prefix+key+".", value)
 		case key == "traffic":

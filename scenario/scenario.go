@@ -32,6 +32,8 @@ type Scenario struct {
 	Stimulus Stimulus  `toml:"stimulus"`
 	Traffic  []Traffic `toml:"traffic" most:"256"`
 
+	Added map[string]any `toml:"-" added:""` // see AddTable
+
 	folder string    // that the files it names are relative to
 	links  *linkFile // the topology file, if there is one
 	config fabric.Config
@@ -131,6 +133,8 @@ type NIC struct {
 
 	RDMA     RDMA     `toml:"rdma,omitempty"`
 	Justitia Justitia `toml:"justitia,omitempty"`
+
+	Added map[string]any `toml:"-" added:""` // see AddTable
 }
 
 // SRP is the table [nic.srp].
@@ -197,7 +201,7 @@ type Traffic struct {
 
 // defaults returns what an empty file means.
 func defaults() *Scenario {
-	return &Scenario{
+	s := &Scenario{
 		Unit: "switch", Seed: 1, Warmup: 10000, Cycles: 100000, ClockMHz: 1000,
 		Switch: Switch{
 			Ports: 16, Buffer: 1024, Width: 64, Speedup: 1, Queues: "voq", Arbiter: "islip", Iterations: 4,
@@ -217,6 +221,8 @@ func defaults() *Scenario {
 		Stimulus: Stimulus{Stalls: true, Resets: true, Lengths: true, Pauses: true, Routes: true},
 		Traffic:  []Traffic{defaultTraffic(0)},
 	}
+	s.addDefaultTables()
+	return s
 }
 
 func defaultTraffic(index int) Traffic {

@@ -28,7 +28,7 @@ func (s *Scenario) needs() []need {
 	topology := func(names ...string) bool { return slices.Contains(names, s.Network.Topology) }
 	withoutThreshold := []string{"minimal", "random", "adaptive", "lightest", "valiant", "circuit"}
 	nic := &s.NIC
-	return []need{
+	return append(s.addedNeeds(), []need{
 		{"stimulus switch.rules switch.tag_bits", false, "gen or verify"},
 		{"switch.counter_bits switch.address_bits nic.label_bits", false, "gen, verify or --hil"},
 		{"switch.ports", topology("single"), `the topology "single"`},
@@ -50,7 +50,7 @@ func (s *Scenario) needs() []need {
 		{"nic.rdma", nic.Profile == "rdma", `nic.profile = "rdma"`},
 		{"nic.justitia", nic.Isolation == "justitia", `nic.isolation = "justitia"`},
 		{"nic.finish", nic.Rates == "phase", `nic.rates = "phase"`},
-	}
+	}...)
 }
 
 // groupNeeds lists those of the keys of one traffic group.

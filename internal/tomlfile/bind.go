@@ -32,7 +32,8 @@ func (e *KeyError) Under(keys ...string) *KeyError {
 
 // Schema says what a struct's tags cannot. A field has the tag `toml` for its key, and may have
 // `range` for its least and greatest number, `unit` for what that counts, `choices` for its texts,
-// `most` for its tables, and `path` if it names files.
+// `most` for its tables, and `path` if it names files. A map[string]any with the tag `added`
+// holds further tables by their keys, each as a pointer to a struct.
 type Schema struct {
 	Choices func(tag string) []string // if nil, the tag's words
 	Member  func(index int) any       // the defaults of one in a list of tables
@@ -43,23 +44,23 @@ type Schema struct {
 // Bind fills a struct from a file. The fields that it does not give keep their values.
 func (s Schema) Bind(into any, f *File) *KeyError {
 	root := reflect.ValueOf(into).Elem()
-	return binder{s, root.Type()}.table(root, f.document)
+	return binder{s, root}.table(root, f.document)
 }
 
 // Set fills one field of a struct from a value as it is typed on a command line,
 // where text needs no quotes. It returns the key as the tags spell it.
 func (s Schema) Set(into any, key []string, text string) (path []string, err error) {
 	to := reflect.ValueOf(into).Elem()
-	b, f := binder{s, to.Type()}, reflect.StructField{}
+	b, f := binder{s, to}, field{}
 	for _, part := range key {
 		if to.Kind() != reflect.Struct {
 			return nil, fmt.Errorf("%s is not a table", strings.Join(path, "."))
-		} else if f, err = b.field(to.Type(), part); err != nil {
+		} else if f, err = b.field(to, part); err != nil {
 			return nil, err
 		}
-		to, path = to.FieldByIndex(f.Index), append(path, keyOf(f))
+		to, path = f.value, append(path, f.key)
 	}
-	if bad := b.bind(to, f.Tag, typed(strings.TrimSpace(text), to.Kind())); bad != nil {
+	if bad := b.bind(to, f.tag, typed(strings.TrimSpace(text), to.Kind())); bad != nil {
 		return nil, bad.Err
 	}
 	return path, nil
@@ -81,7 +82,7 @@ func typed(text string, kind reflect.Kind) any {
 
 type binder struct {
 	Schema
-	root reflect.Type
+	root reflect.Value
 }
 
 // bind stores a decoded value in a field, and checks it against the field's tags.
@@ -236,15 +237,15 @@ func (b binder) dictionary(to reflect.Value, tags reflect.StructTag, table map[s
 func (b binder) table(to reflect.Value, table map[string]any) *KeyError {
 	given := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(table)) {
-		f, err := b.field(to.Type(), key)
-		if err == nil && given[f.Name] != "" {
-			err = fmt.Errorf("it repeats the key %q", given[f.Name])
+		f, err := b.field(to, key)
+		if err == nil && given[f.key] != "" {
+			err = fmt.Errorf("it repeats the key %q", given[f.key])
 		}
 		if err != nil {
 			return &KeyError{[]string{key}, err}
 		}
-		given[f.Name] = key
-		if bad := b.bind(to.FieldByIndex(f.Index), f.Tag, table[key]); bad != nil {
+		given[f.key] = key
+		if bad := b.bind(f.value, f.tag, table[key]); bad != nil {
 			return bad.Under(key)
 		}
 	}

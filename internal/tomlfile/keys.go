@@ -2,6 +2,7 @@ package tomlfile
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -10,27 +11,45 @@ import (
 	"hwsim/internal/suggest"
 )
 
-func keyOf(f reflect.StructField) string {
-	key, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
-	return key
+// field is a key of a table, and where its value goes.
+type field struct {
+	key   string
+	tag   reflect.StructTag
+	value reflect.Value
 }
 
 // fieldsOf returns those of a table, or of a list of tables, that a file may give.
-func fieldsOf(table reflect.Type) []reflect.StructField {
+func fieldsOf(table reflect.Value) (fields []field) {
 	if table.Kind() == reflect.Slice {
-		table = table.Elem()
+		table = reflect.Zero(table.Type().Elem())
 	}
 	if table.Kind() != reflect.Struct {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Collect(table.Fields()), func(f reflect.StructField) bool { return keyOf(f) == "" || keyOf(f) == "-" })
+	for f, value := range table.Fields() {
+		key, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
+		if _, ok := f.Tag.Lookup("added"); ok {
+			fields = append(fields, addedFields(value.Interface().(map[string]any))...)
+		} else if key != "" && key != "-" {
+			fields = append(fields, field{key, f.Tag, value})
+		}
+	}
+	return fields
+}
+
+// addedFields returns a field for each pointer to a struct.
+func addedFields(tables map[string]any) (fields []field) {
+	for _, key := range slices.Sorted(maps.Keys(tables)) {
+		fields = append(fields, field{key: key, value: reflect.ValueOf(tables[key]).Elem()})
+	}
+	return fields
 }
 
 // field finds the one that a key names.
-func (b binder) field(table reflect.Type, key string) (reflect.StructField, error) {
+func (b binder) field(table reflect.Value, key string) (field, error) {
 	fields, keys := fieldsOf(table), []string(nil)
 	for _, f := range fields {
-		keys = append(keys, keyOf(f))
+		keys = append(keys, f.key)
 	}
 	found, err := suggest.Find("key", key, keys)
 	if err == nil {
@@ -40,16 +59,16 @@ func (b binder) field(table reflect.Type, key string) (reflect.StructField, erro
 	} else if home != "" {
 		err = fmt.Errorf("unknown key %q here; it belongs at the top, above any [table]", key)
 	}
-	return reflect.StructField{}, err
+	return field{}, err
 }
 
 // homeOf returns the full name of a key that was put in the wrong table, or "".
-func homeOf(table reflect.Type, key string) string {
+func homeOf(table reflect.Value, key string) string {
 	for _, f := range fieldsOf(table) {
-		if suggest.Same(keyOf(f), key) {
-			return keyOf(f)
-		} else if home := homeOf(f.Type, key); home != "" {
-			return keyOf(f) + "." + home
+		if suggest.Same(f.key, key) {
+			return f.key
+		} else if home := homeOf(f.value, key); home != "" {
+			return f.key + "." + home
 		}
 	}
 	return ""
@@ -69,7 +88,7 @@ func keysUnder(at Key) (keys []Key) {
 	under := func(name string, tag reflect.StructTag, value reflect.Value) []Key {
 		return keysUnder(Key{append(slices.Clip(at.Path), name), tag, value})
 	}
-	fields := fieldsOf(at.Value.Type())
+	fields := fieldsOf(at.Value)
 	switch {
 	case len(fields) == 0:
 		return []Key{at}
@@ -79,7 +98,7 @@ func keysUnder(at Key) (keys []Key) {
 		}
 	default:
 		for _, f := range fields {
-			keys = append(keys, under(keyOf(f), f.Tag, at.Value.FieldByIndex(f.Index))...)
+			keys = append(keys, under(f.key, f.tag, f.value)...)
 		}
 	}
 	return keys

@@ -12,10 +12,11 @@ import (
 )
 
 // The bench learns what the design did a batch late, so batches are short while a step of the
-// check is young. A source of bench.sv has room for the beats of all batches under way.
+// check is young. A source of bench.sv has room for the beats of two batches, and no more, since
+// a netlist pays for each of its bits in every cycle.
 const (
 	shortestBatch = 32
-	longestBatch  = 256
+	longestBatch  = 126
 	batchesAhead  = 1 // that the simulator has, while the next is made
 )
 

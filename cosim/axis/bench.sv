@@ -1,5 +1,5 @@
 // Offers the beats that are pushed into it, in order, by the rules of AXI4-Stream.
-// A beat can be offered in the cycle of its push. At most 1024 may wait.
+// A beat can be offered in the cycle of its push. At most 256 may wait.
 module hwsim_axis_source #(
   parameter Bits = 1
 ) (
@@ -14,24 +14,24 @@ module hwsim_axis_source #(
   output wire [Bits-1:0] beat_o,   // garbage while valid_o is low
   input  wire            last_i    // beat_o ends a packet
 );
-  reg [Bits-1:0] beats[0:1023];
-  reg [10:0]     write_q, read_q;
+  reg [Bits-1:0] beats[0:255];
+  reg [8:0]      write_q, read_q;
   reg            offered_q, in_packet_q;
 
   wire        empty       = write_q == read_q;
   wire        may_offer   = !pause_i && (in_packet_q || !halt_i) && (push_i || !empty);
   wire        taken       = valid_o && ready_i;
   wire        in_packet_d = (in_packet_q || valid_o) && !(taken && last_i);
-  wire [10:0] write_d     = write_q + {10'd0, push_i};
-  wire [10:0] read_d      = halt_i && !in_packet_d ? write_d : read_q + {10'd0, taken};
+  wire [8:0]  write_d     = write_q + {8'd0, push_i};
+  wire [8:0]  read_d      = halt_i && !in_packet_d ? write_d : read_q + {8'd0, taken};
 
   assign valid_o = !rst_i && (offered_q || may_offer);
-  assign beat_o  = !valid_o ? ~beat_i : empty ? beat_i : beats[read_q[9:0]];
+  assign beat_o  = !valid_o ? ~beat_i : empty ? beat_i : beats[read_q[7:0]];
 
   always @(posedge clk_i) begin
-    if (push_i) beats[write_q[9:0]] <= beat_i;
-    write_q     <= rst_i ? 11'd0 : write_d;
-    read_q      <= rst_i ? 11'd0 : read_d;
+    if (push_i) beats[write_q[7:0]] <= beat_i;
+    write_q     <= rst_i ? 9'd0 : write_d;
+    read_q      <= rst_i ? 9'd0 : read_d;
     offered_q   <= valid_o && !ready_i;
     in_packet_q <= !rst_i && in_packet_d;
   end

@@ -19,7 +19,8 @@ func (n *NIC) Choose(now int64, queues []Work) (pair, place int, ok bool) {
 // choosy tells whether the NIC might refuse a work request.
 func (n *NIC) choosy() bool { return n.Busy() || n.vacant == 0 }
 
-// offers returns the queue pairs whose work request was offered before cycle now, and the first later cycle with a new one.
+// offers returns the queue pairs whose work request was offered before cycle now,
+// and the first later cycle with a new one.
 func offers(now int64, queues []Work) (pairs uint64, next int64) {
 	soonest := uint64(Never - 1 - now)
 	for i := len(queues) - 1; i >= 0; i-- {

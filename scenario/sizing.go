@@ -44,7 +44,7 @@ func (s *Scenario) sizeDefaults(packet int) {
 	switch {
 	case s.NIC.Protocol == "srp" && long:
 		z.sizeSRP()
-	case s.NIC.Protocol == "ecn" && (long || s.spraysPastECN()):
+	case s.NIC.Protocol == "ecn" && (long || s.spraysPastECN() || s.NIC.ECN.Backoff == "exponential"):
 		z.sizeECN()
 	}
 	if long {

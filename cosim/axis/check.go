@@ -25,6 +25,7 @@ type part struct {
 var parts = []part{
 	{run: (*run).play},
 	{run: (*run).joinPairs},
+	{run: (*run).checkAlive},
 	{(*run).varyUser, userByBeat},
 	{(*run).varyKeep, sparseKeep},
 	{(*run).sendNullBeats, nullBeats},
@@ -60,6 +61,7 @@ type run struct {
 	newcomer    string   // the stimulus that the present part brings, or ""
 	briefResets bool     // the resets are shorter than usualReset now
 	unfillable  int      // so many stalled outputs, or more, do not push the inputs back
+	filled      int64    // beats that the last fill put into the design, at most
 	proven      int      // beats of the longest packet that has come through
 
 	measured      measurement
@@ -207,6 +209,15 @@ func (r *run) runParts() error {
 	}
 	r.addAdvice(r.verdict)
 	return fault.Wrong.Errorf("%w", r.verdict.Violation)
+}
+
+// checkAlive fails a design that has delivered nothing, as a waiver of loss or stall would let it.
+func (r *run) checkAlive() {
+	if r.packets == 0 {
+		f := r.violation("", nil, "no packet at all leaves the design, and no waiver allows that")
+		f.Kind = loss
+		r.found(f)
+	}
 }
 
 // report fills in what a check that has passed is worth.

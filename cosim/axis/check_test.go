@@ -354,3 +354,14 @@ func TestWhatIsNotReachedIsListed(t *testing.T) {
 		t.Errorf("not reached: %q, want %q", result.NotReached, want)
 	}
 }
+
+func TestNoWaiverPassesADeadDesign(t *testing.T) {
+	for rule, b := range map[string]behaviour{
+		loss:  {edit: func(*model, testPacket) []testPacket { return nil }},
+		stall: {blocks: func(*model, int) bool { return true }},
+	} {
+		if v := mustFail(t, newSwitch(2, 2, usual, rule, starvation), b, loss); v.Waive != "" {
+			t.Errorf("with %s waived, it offers another waiver: %v", rule, &v)
+		}
+	}
+}

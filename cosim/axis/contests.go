@@ -139,6 +139,7 @@ func (r *run) contestOutput(p pair) {
 		{senders, r.sparsely(32, short), choose(r, short, medium), calm},
 		{odd | rival, r.sparsely(32, medium), choose(r, short, medium), choose(r, calm, pausing(&r.draws, odd))},
 		{some, medium, medium, choose(r, calm, hesitant(&r.draws))},
+		{senders, medium, medium, choose(r, wary, slowed(2), slowed(3), slowed(4))},
 	} {
 		// The others begin, so that they have the output when the odd one comes.
 		r.driveFor(8+r.draws.Below(8), only(c.inputs&^odd, c.others), c.timing)

@@ -58,6 +58,8 @@ func (r *run) addAdvice(f *finding) {
 	case p != nil && p.length() > r.proven && r.proven > 0 && !ownName:
 		const text = "no packet of more than %s has come through: if that is the design's limit, set `longest`; %s"
 		f.Advice = fmt.Sprintf(text, countBeats(r.proven), f.Advice)
+	case r.packets == 0 && (f.rule == stall || f.rule == loss):
+		f.Advice = "if the design is just slow to start, raise `timeout`; " + f.Advice
 	}
 }
 

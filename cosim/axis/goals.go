@@ -16,11 +16,13 @@ const (
 	goalLongest      = "longest_packets"
 	goalUnroutable   = "unroutable"
 	goalFills        = "fills"
+	goalLaps         = "laps_when_full"
 	goalDeepest      = "beats_held"
 	goalOverloads    = "overloads"
 	goalContests     = "contests"
 	goalResetsIdle   = "resets_when_idle"
 	goalResetsInside = "resets_in_packets"
+	goalResetsDeep   = "resets_in_longest"
 	goalResetsFull   = "resets_when_full"
 	goalShortResets  = "shortest_resets"
 )

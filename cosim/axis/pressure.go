@@ -24,11 +24,31 @@ func (r *run) pauseInputs() {
 		return
 	}
 	// The other inputs go on, and so come to wait for the outputs that these hold.
-	const everyOther = 0x5555555555555555
-	inputs := r.activeInputs() & everyOther
-	r.driveFor(1, only(inputs, r.anywhere(r.exactly(shortBeats))), calm)
-	r.driveFor(longestHold, only(^inputs, r.sparsely(16, next)), paused(inputs))
-	r.goals.attempt(gaps, r.offering&inputs != 0)
+	left := r.activeInputs()
+	for left != 0 && r.going() {
+		inputs := r.beginPackets(left)
+		r.driveFor(longestHold, only(^inputs, r.sparsely(16, next)), paused(inputs))
+		r.goals.attempt(gaps, r.offering&inputs != 0)
+		r.drain()
+		left &^= inputs
+	}
+}
+
+// beginPackets has some of these inputs begin a packet, and returns them. Each has an output to itself,
+// so that its gap comes while it holds that, unless this would take too many rounds.
+func (r *run) beginPackets(candidates uint64) (inputs uint64) {
+	const mostRounds = 4
+	most := max(min(r.In.Ports/2, r.Out.Ports), (r.In.Ports+mostRounds-1)/mostRounds)
+	for input := range members(candidates) {
+		if bits.OnesCount64(inputs) < most {
+			inputs |= 1 << input
+		}
+	}
+	r.driveFor(1, only(inputs, func(input int, _ int64) *packet {
+		reach := r.reach[input]
+		return r.stimulus.newPacket(input, reach[input%len(reach)], min(shortBeats, r.longest))
+	}), calm)
+	return inputs
 }
 
 // stallOutputs brings brief stalls, and sinks that wait for tvalid.
@@ -85,9 +105,17 @@ func (r *run) fill(inputs, outputs uint64, next sender, hold int64) (full bool) 
 	if !full {
 		r.unfillable = r.countOutputs(outputs)
 	}
+	r.filled = most * int64(senders)
 	deepest := r.goals.get(goalDeepest)
 	deepest.count = max(deepest.count, most)
 	return full
+}
+
+// lap follows a fill. It keeps the buffers full until more than they hold has passed through them,
+// since a full flag may be wrong at just one address, such as where a pointer wraps.
+func (r *run) lap(next sender) {
+	enough := r.beatsOut + r.filled + r.filled/4
+	r.goals.attempt(goalLaps, r.driveUntil(func() bool { return r.beatsOut >= enough }, 4*fillBudget, next, slowed(3)))
 }
 
 // activeInputs returns those that send anywhere.
@@ -110,15 +138,21 @@ func (r *run) fillBuffers() {
 		r.drain()
 	}
 	long := r.upTo(defaultLongest)
-	for _, length := range []lengths{r.exactly(1), r.upTo(shortBeats), long, r.exactly(r.longest)} {
+	for i, length := range []lengths{r.exactly(1), r.upTo(shortBeats), long, r.exactly(r.longest)} {
 		next := r.anywhere(length)
-		r.fillAll(next)
+		full := r.fillAll(next)
+		if full && i == 0 { // it is tiny packets that fill a queue of descriptors
+			r.lap(next)
+		}
 		churn(next)
 	}
 	pairs := r.pairs()
 	for _, p := range pairs[:min(len(pairs), max(r.In.Ports, r.Out.Ports))] {
 		next := only(1<<p.input, r.towards(p.output, r.upTo(4*shortBeats)))
-		r.fill(1<<p.input, 1<<p.output, next, briefHold)
+		full := r.fill(1<<p.input, 1<<p.output, next, briefHold)
+		if full {
+			r.lap(next)
+		}
 		churn(next)
 	}
 }

@@ -6,7 +6,42 @@ import "slices"
 
 // resetUnderTraffic uses resets that are long enough for any design.
 func (r *run) resetUnderTraffic() {
-	r.resetInEveryState(24, func() { r.fullReset() })
+	r.resetInEveryState(24, r.fullReset)
+	if r.longest > 1 {
+		r.resetInLongest()
+	}
+}
+
+// resetInLongest resets the design near the end of the longest packet: as that enters, and as it leaves.
+func (r *run) resetInLongest() {
+	deep := r.goals.want(goalResetsDeep, 1)
+	pairs := r.pairs()
+	for _, p := range pairs[:min(len(pairs), max(r.In.Ports, r.Out.Ports))] {
+		entered := func() int64 { return r.inputs[p.input].taken }
+		left := func() int64 { return r.beatsOut }
+		for _, beats := range []func() int64{entered, left} {
+			if r.sendAllButLastBeat(p, beats) {
+				deep.count++
+			}
+			r.goals.attempt(resets, true)
+			r.fullReset()
+			r.followReset(p.input)
+		}
+	}
+}
+
+// sendAllButLastBeat sends one longest packet until a count of its beats is one short. It tells whether that came about.
+func (r *run) sendAllButLastBeat(p pair, beats func() int64) bool {
+	r.sync()
+	long := r.stimulus.newPacket(p.input, p.output, r.longest)
+	s := make(script, r.In.Ports)
+	s.add(p.input, func() *packet { return long })
+	end := beats() + int64(r.longest-1)
+	for since := r.now; beats() < end && !long.gone && r.going() && r.quiet(since) < r.Timeout; {
+		r.advance(int(end-beats()), s.next, calm) // at a beat a cycle, it cannot go too far
+		r.sync()
+	}
+	return beats() == end
 }
 
 // resetBriefly uses the shortest that the design allows, and some a little longer.

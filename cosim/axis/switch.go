@@ -160,6 +160,9 @@ func (s *Switch) unchecked() (names []string) {
 			names = append(names, fmt.Sprintf("outputs' %s above bit %d (not checked)", signal, compared-1))
 		}
 	}
+	if s.Shift > 0 && s.OutputDest != Same {
+		names = append(names, fmt.Sprintf("inputs' tdest below bit %d (not checked)", s.Shift))
+	}
 	if s.Unroutable == Unknown && s.HasUnroutable() {
 		names = append(names, "unroutable packets (not checked)")
 	}

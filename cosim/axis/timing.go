@@ -30,6 +30,18 @@ func hesitant(draws *random.Stream) timing {
 	return func() handshakes { return handshakes{ready: draws.Uint64()} }
 }
 
+// slowed has the sinks take a beat in one of so many cycles, as those behind a narrower link do.
+func slowed(period int) timing {
+	cycle := 0
+	return func() handshakes {
+		cycle++
+		if cycle%period != 0 {
+			return handshakes{}
+		}
+		return calm()
+	}
+}
+
 // hovering keeps buffers at the edge of full: the sinks take a burst of beats, most often one, and stall again.
 func hovering(draws *random.Stream) timing {
 	var stalled, burst int

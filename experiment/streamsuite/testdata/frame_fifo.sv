@@ -21,6 +21,7 @@ module frame_fifo (
   `FAULT(open_frame_survives)    // corruption: reset keeps the length of a half-written frame
   `FAULT(one_length_is_lost)     // loss: a frame of exactly 256 beats is dropped
   `FAULT(odd_length_is_lost)     // loss: so is one of exactly 193
+  `FAULT(high_length_survives)   // corruption: reset clears only 8 bits of an open frame's length
 
   localparam int Depth = 1024;
 
@@ -61,7 +62,7 @@ module frame_fifo (
     frames_q <= frames_q + 11'(enters && !(count_races && leaves)) - 11'(leaves);
     if (rst) begin
       {write_q, committed_q, read_q, frames_q, newest_q, oldest_q, sent_q} <= '0;
-      taken_q <= open_frame_survives ? taken_q : 0;
+      taken_q <= open_frame_survives ? taken_q : high_length_survives ? taken_q & 10'h300 : 0;
     end
   end
 endmodule

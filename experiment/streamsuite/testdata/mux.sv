@@ -25,8 +25,10 @@ module mux (
   `FAULT(last_without_valid)   // interleaving: tlast ends a turn even while tvalid is low
   `FAULT(one_pair_is_unfair)   // starvation: input 0 always beats input 3, if no others ask
   `FAULT(watchdog_ends_turn)   // interleaving: a gap of 4,096 cycles ends a turn, if others wait
+  `FAULT(one_watchdog_is_on)   // interleaving: the same, but only for input 3
+  `FAULT(stall_keeps_the_turn) // starvation: the turn moves on only if the last beat never waited
 
-  logic locked_q = 0;
+  logic locked_q = 0, stalled_q;
   logic [1:0] owner_q, next_q, chosen;
   logic [3:0] candidates;
   logic [11:0] gap_q;
@@ -55,10 +57,13 @@ module mux (
   wire gap = locked_q && !m_tvalid;
   wire cut = gap && (gap_ends_the_turn || long_gap_ends_it && gap_q == 15) ||
              gap && watchdog_ends_turn && &gap_q && |s_tvalid ||
+             gap && one_watchdog_is_on && &gap_q && owner_q == 3 ||
              gap && last_without_valid && m_tlast && m_tready ||
              pop && turn_is_256_beats && &beats_q;
+  wire stays = winner_stays || stall_keeps_the_turn && stalled_q;
 
   always_ff @(posedge clk) begin
+    stalled_q <= m_tvalid && !m_tready;
     if (pop || m_tvalid && !choice_is_not_held) locked_q <= 1;
     owner_q <= chosen;
     gap_q <= gap ? gap_q + 1 : 0;
@@ -66,7 +71,7 @@ module mux (
     if (pop && m_tlast || cut) begin
       locked_q <= 0;
       beats_q <= 0;
-      next_q <= fixed_priority ? 0 : winner_stays ? chosen : chosen + 1;
+      next_q <= fixed_priority ? 0 : stays ? chosen : chosen + 1;
     end
     for (int i = 0; i < 4; i++) begin
       if (!s_tvalid[i] && !(&idle_q[i])) idle_q[i] <= idle_q[i] + 1;

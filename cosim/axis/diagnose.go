@@ -86,7 +86,7 @@ func (b *scoreboard) diagnose() *finding {
 		surelyLate := comesLate && skipped.distinct()
 		if p.distinct() && !comesLate || surplus < 0 && !surelyLate {
 			return m.explain(loss, skipped, "%v never leaves", skipped)
-		} else if comesLate && (p.distinct() || surplus == 0) {
+		} else if comesLate && (p.distinct() || samePayloads(slices.Concat(out.due...), given)) {
 			return m.explain(order, p, "%v leaves before %v", p, skipped)
 		}
 	}
@@ -102,6 +102,22 @@ func (b *scoreboard) diagnose() *finding {
 		return m.explain(misrouting, p, "%v, with tdest %d, leaves output %d", p, p.tdest, m.port)
 	}
 	return m.explain(corruption, nearest.packet, "%s", b.describeCorrupt(m.port, wrong, nearest))
+}
+
+// samePayloads tells whether what was given has the payloads of the packets, in any order.
+func samePayloads(packets []*packet, given [][]transfer) bool {
+	counts := map[string]int{}
+	for _, p := range packets {
+		counts[string(p.payload)]++
+	}
+	for _, transfers := range given {
+		payload := string(payloadOf(transfers))
+		if counts[payload] == 0 {
+			return false
+		}
+		counts[payload]--
+	}
+	return len(given) == len(packets)
 }
 
 // splitPackets cuts transfers after each last one.

@@ -21,11 +21,7 @@ func (l lookup) add(p *packet) {
 
 // take removes and returns the oldest packet that has the payload of the transfers and is wanted, or nil.
 func (l lookup) take(transfers []transfer, wanted func(*packet) bool) *packet {
-	var payload []byte
-	for i := range transfers {
-		payload = append(payload, transfers[i].payload...)
-	}
-	key := xxhash.Sum64(payload)
+	key := xxhash.Sum64(payloadOf(transfers))
 	same := l[key]
 	i := slices.IndexFunc(same, wanted)
 	if i < 0 {

@@ -65,6 +65,14 @@ type transfer struct {
 	last    bool
 }
 
+// payloadOf joins those of the transfers.
+func payloadOf(transfers []transfer) (payload []byte) {
+	for i := range transfers {
+		payload = append(payload, transfers[i].payload...)
+	}
+	return payload
+}
+
 // continues tells whether a transfer is what follows that many bytes of a packet. A design
 // may add or remove null bytes, so its beats need not be those that were sent.
 func (f *format) continues(p *packet, offset int, t *transfer) bool {

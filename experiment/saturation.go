@@ -77,6 +77,7 @@ func (o *observation) backlogGrows(deviations float64) bool {
 	step := math.Sqrt(max(rate*clump(group), rate*rate*o.largestClump))
 	critical := queues * step * (math.Sqrt(age+cycles) - math.Sqrt(age))
 	chance := step * math.Sqrt(queues*cycles)
+	chance += math.Sqrt(float64(o.ledger.Waiting) * clump(group)) // until the run ends, that is an estimate
 	if growth-underWay <= critical+deviations*chance {
 		return false
 	}

@@ -365,3 +365,19 @@ func TestNoWaiverPassesADeadDesign(t *testing.T) {
 		}
 	}
 }
+
+func TestNullBeatsDoNotCountAsThroughput(t *testing.T) {
+	padding := behaviour{depth: 20, edit: func(_ *model, p testPacket) []testPacket {
+		var padded testPacket
+		for _, beat := range p {
+			padded = append(padded, testBeat{tid: beat[tid], tdest: beat[tdest]}, beat)
+		}
+		return []testPacket{padded}
+	}}
+	s := newSwitch(1, 1, complete)
+	s.MinAccepted = 0.95
+	_, err := check(t, s, padding, "traffic.main.load=0.9")
+	if v, _ := errors.AsType[*cosim.Violation](err); v == nil || v.Kind != "throughput" {
+		t.Errorf("want a shortfall of throughput, got: %v", err)
+	}
+}

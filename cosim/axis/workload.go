@@ -158,7 +158,8 @@ func (r *run) play() {
 	r.chooseReach(p.joined)
 }
 
-// playUntil plays up to a cycle, and returns how many beats have left the design by then.
+// playUntil plays up to a cycle, and returns how many beats have passed the design by then.
+// Those that it adds, such as null ones, do not count.
 func (r *run) playUntil(p *player, end int64) int64 {
 	for since := r.now; r.now < end && r.going() && !r.hung(since); {
 		cycles := min(end-r.now, longestBatch)
@@ -167,5 +168,9 @@ func (r *run) playUntil(p *player, end int64) int64 {
 		r.progress(cycles / 2) // the other parts take about as long
 	}
 	r.sync()
-	return r.beatsOut
+	var taken int64
+	for i := range r.inputs {
+		taken += r.inputs[i].taken
+	}
+	return min(taken, r.beatsOut)
 }

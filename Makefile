@@ -35,7 +35,7 @@ strength: build
 	bin/hwsim cover
 	bin/hwsim mutate --structure --prove
 	bin/hwsim prove
-	go test -timeout 0 ./experiment/streamsuite -full
+	go test -timeout 0 ./verify/streamsuite -full
 
 # Set BOOKSIM and COCOTB for the ratios to those peers, and TABLES to pick some.
 bench: tools build

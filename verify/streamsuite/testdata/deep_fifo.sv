@@ -12,7 +12,7 @@ module deep_fifo (
   output logic [15:0] m_tdata
 );
   `FAULT(headroom_one_short)   // corruption loss: a beat is lost if it fills at the full rate
-  `FAULT(address_is_narrow)    // corruption handshake: the RAM has half the depth
+  `FAULT(address_is_narrow)    // corruption order handshake: the RAM has half the depth
   `FAULT(stays_full)           // stall: once it has been full, tready never rises
   `FAULT(stale_beats_expire)   // corruption loss: a beat is dropped after 4,500 cycles of waiting
   `FAULT(last_lost_when_high)  // corruption: tlast is not stored in the last 256 free places

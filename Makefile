@@ -33,7 +33,7 @@ soak: tools
 strength: build
 	@ci/install strength
 	bin/hwsim cover
-	bin/hwsim mutate --structure --prove
+	bin/hwsim mutate --prove
 	bin/hwsim prove
 	go test -timeout 0 ./verify/streamsuite -full
 

@@ -73,7 +73,7 @@ folders named, it takes the shipped set. Exits 1 if a mutant survives that is no
 	command.Flags().BoolVar(&mutation.Structure, "structure", false,
 		"also plant faults in local parameters and generate blocks, each of which needs builds of its own")
 	command.Flags().BoolVar(&prove, "prove", false, "try to prove the survivors equivalent, with yosys")
-	command.Flags().DurationVar(&timeout, "timeout", 5*time.Second,
+	command.Flags().DurationVar(&timeout, "timeout", 3*time.Second,
 		"give up a question of --prove after this much CPU time")
 	complete(command, "equivalent", files("toml"))
 	rtl.addRTL(command)

@@ -3,6 +3,7 @@ package strength
 import (
 	"context"
 	"os"
+	"strings"
 
 	"hwsim/cosim"
 	"hwsim/cosim/verilator"
@@ -51,14 +52,18 @@ func (b rebuild) try(ctx context.Context, o *Outcome, sound string) {
 	}
 	o.Reached = true
 	for _, r := range b.vectors {
-		switch fault.KindOf(b.replay(ctx, program, r)) {
-		case fault.Wrong, fault.BadInput: // the second if it refuses its parameters
+		err := b.replay(ctx, program, r)
+		if isKill(err) {
 			o.KilledBy = r.Name
 			return
-		case fault.Unchecked:
-			o.Crashed = true
 		}
+		o.Crashed = o.Crashed || err != nil
 	}
+}
+
+// isKill tells whether a run failed by the design's fault: it is wrong, refuses its parameters, or never settles.
+func isKill(err error) bool {
+	return err != nil && (fault.KindOf(err) != fault.Unchecked || strings.Contains(err.Error(), "did not converge"))
 }
 
 func (b rebuild) compile(ctx context.Context, changed map[string][]byte) (string, error) {

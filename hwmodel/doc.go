@@ -14,9 +14,6 @@ const (
 	MaxLanes = 16
 )
 
-// Mask returns the set {0, ..., n-1}.
-func Mask(n int) uint64 { return 1<<uint(n) - 1 }
-
 // lowest returns the first member of a set that is not empty.
 func lowest(set uint64) int { return bits.TrailingZeros64(set) & 63 }
 

@@ -22,6 +22,9 @@ func (q *Queue) Push(p *Packet) {
 // begin is Push for a queue that is known to be empty.
 func (q *Queue) begin(p *Packet) { q.tail, p.next = p, p }
 
+// Empty tells whether it holds no packet.
+func (q *Queue) Empty() bool { return q.tail == nil }
+
 // Front returns the oldest packet, or nil.
 func (q *Queue) Front() *Packet {
 	if q.tail == nil {

@@ -1,0 +1,58 @@
+package hwmodel
+
+import (
+	"iter"
+	"math/bits"
+)
+
+// Set is a set of ports, lanes or queue pairs, numbered from 0 to 63. Bit n stands for member n, as in the
+// RTL's masks, so & is the intersection, | the union and &^ the difference.
+//
+// Its methods take their arguments modulo 64. That changes no valid one, and spares a check of its range.
+type Set uint64
+
+// Mask returns a word whose n lowest bits are set.
+func Mask(n int) uint64 { return 1<<uint(n) - 1 }
+
+// Only returns the set whose only member is n.
+func Only(n int) Set { return 1 << (n & 63) }
+
+// Has tells whether n is a member.
+func (s Set) Has(n int) bool { return s&Only(n) != 0 }
+
+// Add makes n a member.
+func (s *Set) Add(n int) { *s |= Only(n) }
+
+// Remove takes n out, if it is a member.
+func (s *Set) Remove(n int) { *s &^= Only(n) }
+
+// Len returns the number of members.
+func (s Set) Len() int { return bits.OnesCount64(uint64(s)) }
+
+// First returns the lowest member. There must be one.
+func (s Set) First() int { return bits.TrailingZeros64(uint64(s)) & 63 }
+
+// FirstFrom returns the first member at or after start, wrapping round. There must be one.
+func (s Set) FirstFrom(start int) int {
+	return (bits.TrailingZeros64(bits.RotateLeft64(uint64(s), -start)) + start) & 63
+}
+
+// Rest returns the set without its lowest member.
+func (s Set) Rest() Set { return s & (s - 1) }
+
+// All yields the members that the set has now, from the lowest up.
+func (s Set) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for rest := s; rest != 0; rest = rest.Rest() {
+			if !yield(rest.First()) {
+				return
+			}
+		}
+	}
+}
+
+// perPort holds a value for each port, or for each queue pair.
+type perPort[T any] [MaxPorts]T
+
+// at is indexing without the check of the range.
+func (a *perPort[T]) at(port int) *T { return &a[port&63] }

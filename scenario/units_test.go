@@ -103,6 +103,9 @@ func TestKeysWithNoEffectAreNoted(t *testing.T) {
 	if notes := mustParse(t, text, "nic.protocol=srp", "traffic.a.b.pattern=shift").Notes(); len(notes) > 0 {
 		t.Errorf("with both in use: %q", notes)
 	}
+	if lacks := mustParse(t, "network.routing = 'random'").Lacks("network.routing"); lacks != "several switches" {
+		t.Errorf("the routing of one switch lacks %q", lacks)
+	}
 	for _, settings := range []string{"", "network.topology=dragonfly network.link_latency=500 nic.protocol=ecn"} {
 		stored, _ := mustParse(t, "", strings.Fields(settings)...).Encode()
 		if notes := mustParse(t, stored).Notes(); len(notes) > 0 {

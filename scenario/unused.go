@@ -26,7 +26,8 @@ func (n need) covers(key string) bool {
 // needs lists those of the keys outside the traffic's tables.
 func (s *Scenario) needs() []need {
 	topology := func(names ...string) bool { return slices.Contains(names, s.Network.Topology) }
-	withoutThreshold := []string{"minimal", "random", "adaptive", "lightest", "valiant", "circuit"}
+	amongPaths := []string{"minimal", "random", "adaptive", "lightest"}
+	withoutThreshold := append([]string{"valiant", "circuit"}, amongPaths...)
 	nic := &s.NIC
 	return append(s.addedNeeds(), []need{
 		{"stimulus switch.rules switch.tag_bits", false, "gen or verify"},
@@ -42,6 +43,7 @@ func (s *Scenario) needs() []need {
 		{"network.a network.h network.global_latency", topology("dragonfly"), `the topology "dragonfly"`},
 		{"network.file", topology("file"), `the topology "file"`},
 		{"network.link_latency", !topology("file") || s.hasLinkOf(s.Network.LinkLatency), "a link with no delay of its own"},
+		{"network.routing", !topology("single") || !slices.Contains(amongPaths, s.Network.Routing), "several switches"},
 		{"network.ugal_threshold", !slices.Contains(withoutThreshold, s.Network.Routing), `the routing "ugal"`},
 		{"network.circuit", s.Network.Routing == "circuit", `the routing "circuit"`},
 		{"nic.protocol_start", nic.Protocol != "none", "a nic.protocol"},
@@ -59,7 +61,7 @@ func (s *Scenario) groupNeeds(index int) []need {
 	trace := t.Pattern == "trace"
 	return []need{
 		{"shift", t.Pattern == "shift", `the pattern "shift"`},
-		{"load", !trace && built.Phases == 0 && t.Outstanding == 0, "a group without outstanding, phases or a trace"},
+		{"load", !trace && built.Phases == 0 && t.Outstanding == 0, "an open loop, which has no outstanding, phases or trace"},
 		{"message", !trace, "a pattern other than a trace"},
 		{"priority", len(s.Traffic) > 1, "another group"},
 		{"class weight", s.NIC.Isolation == "justitia", `nic.isolation = "justitia"`},

@@ -9,6 +9,7 @@ import (
 
 	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/topology"
+	"hwsim/hwmodel/traffic"
 	"hwsim/scenario"
 )
 
@@ -94,17 +95,23 @@ type evidence map[int]float64
 
 // findLimit returns nil if the group at that place got what it offered, or the rate of its links.
 func findLimit(s *scenario.Scenario, f *fabric.Fabric, config *fabric.Config, place int, g *GroupResult) *Limit {
-	group, lossy := &config.Groups[place], f.Ledger.Lossy(place)
-	open, wanted := group.Load > 0 && group.Outstanding == 0, 1.0
+	group := &config.Groups[place]
+	open := openLoop(group)
+	losing := f.Ledger.Lossy(place) && g.Dropped > leastHeld*g.Offered
+	switch {
+	case g.Saturated:
+	case open && !losing:
+		return nil
+	case !open && rateWhileActive(f, group, place) >= linkRate:
+		return nil
+	}
+	wanted := 1.0
 	if open {
 		wanted = g.Offered
 	}
-	losing := lossy && g.Dropped > leastHeld*g.Offered
-	if open && !g.Saturated && !losing || !open && !g.Saturated && g.Accepted >= linkRate {
-		return nil
-	}
 	// A link is not to blame if filling it would make up for half of the shortfall.
-	d := diagnosis{s, f, config, place, max(leastFull, 1-(1-g.Accepted/wanted)/2)}
+	shortfall := 1 - g.Accepted/wanted
+	d := diagnosis{scenario: s, fabric: f, config: config, place: place, full: max(leastFull, 1-shortfall/2)}
 	suspects, held := d.weigh(f.Observations(place), g)
 	if len(suspects) == 0 || !open && held < leastHeld {
 		return nil
@@ -117,6 +124,24 @@ func findLimit(s *scenario.Scenario, f *fabric.Fabric, config *fabric.Config, pl
 	return limit
 }
 
+// rateWhileActive returns a group's throughput without the measured cycles before its start and after its end.
+func rateWhileActive(f *fabric.Fabric, group *traffic.Group, place int) float64 {
+	ledger := &f.Ledger.Groups[place]
+	warmup, cycles := f.Measured()
+	from, until := max(warmup, group.Start), warmup+cycles
+	if ends(group) && unfinished(group, ledger) == 0 {
+		until = min(until, ledger.LastEnded+1)
+	}
+	return acceptedFlits(ledger) / float64(len(group.Sources)) / float64(max(until-from, 1))
+}
+
+// keepsUp tells whether the observed source of an open loop got what it offered. Its waits then limit nothing.
+func (d *diagnosis) keepsUp(o *fabric.Observation, g *GroupResult) bool {
+	source := d.fabric.Link(o.Path[0]).From.Index
+	accepted := float64(d.fabric.Ledger.Groups[d.place].Accepted[source]) / float64(d.config.Cycles)
+	return openLoop(&d.config.Groups[d.place]) && accepted >= d.full*g.Offered
+}
+
 // weigh returns the evidence against each suspect, and the share of the observed time that it covers.
 func (d *diagnosis) weigh(observations []fabric.Observation, g *GroupResult) (map[suspect]evidence, float64) {
 	suspects := map[suspect]evidence{}
@@ -124,6 +149,9 @@ func (d *diagnosis) weigh(observations []fabric.Observation, g *GroupResult) (ma
 	for i := range observations {
 		o := &observations[i]
 		all += o.Weight
+		if d.keepsUp(o, g) {
+			continue
+		}
 		s, link := d.blame(o)
 		weight := o.Weight
 		switch {

@@ -183,6 +183,8 @@ func TestWhatGetsAllItOffersHasNoLimit(t *testing.T) {
 		"closed loop":    {measuredSpan + longTree + shifted + "message = 2048\noutstanding = 2", ""},
 		"a brief loop":   {measuredSpan + longTree + shifted + "message = 2048\noutstanding = 2\nstop = 30000", ""},
 		"a long phase":   {wholeRun + longTree + shifted + "message = 30000\nphases = 1", ""},
+		"idle after it":  {"cycles = 900000\n" + longTree + "traffic = {pattern = 'all-to-all', message = 2000}", ""},
+		"a late phase":   {wholeRun + longTree + shifted + "message = 30000\nphases = 1\nstart = 50000", ""},
 		"a light trace":  {wholeRun + longTree + traced, traceHeader + "0,0,4,500\n2000,1,5,500\n9000,0,6,500\n"},
 	} {
 		if g := firstGroup(t, c.text, c.rows, ""); g.LimitedBy != nil {

@@ -128,9 +128,7 @@ func observe(config *fabric.Config, f *fabric.Fabric) (observations []*observati
 				o.latency = append(o.latency, batch{float64(b.Latency), float64(b.Messages)})
 			}
 		}
-		for _, flits := range ledger.Accepted {
-			o.carried += float64(flits)
-		}
+		o.carried = acceptedFlits(ledger)
 		o.lossy = f.Ledger.Lossy(i)
 		if o.lossy {
 			o.carried += float64(ledger.Dropped)

@@ -34,6 +34,14 @@ func unfinished(group *traffic.Group, ledger *fabric.GroupLedger) int64 {
 	return ledger.Made - ledger.Ended
 }
 
+// acceptedFlits returns those that a group's sources got through in the measured cycles.
+func acceptedFlits(ledger *fabric.GroupLedger) (flits float64) {
+	for _, ofSource := range ledger.Accepted {
+		flits += float64(ofSource)
+	}
+	return flits
+}
+
 // completion returns the cycle in which the last message of all traces and phases ended, if it has.
 func completion(groups []traffic.Group, ledger *fabric.Ledger) (cycle *int64) {
 	for i := range groups {

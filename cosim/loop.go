@@ -97,24 +97,7 @@ func Run(ctx context.Context, s *scenario.Scenario, f *fabric.Fabric, units []In
 			}
 		}()
 	}
-	return nil, advance(ctx, f, config.End(), progress)
-}
-
-// advance runs a fabric to its end. Progress hears of that many cycles in all.
-func advance(ctx context.Context, f *fabric.Fabric, cycles int64, progress func(int64)) error {
-	for more := true; more; {
-		stride := f.Moment()
-		var err error
-		if more, err = f.Advance(stride); ctx.Err() != nil {
-			return context.Cause(ctx)
-		} else if err != nil {
-			return fault.Wrong.Errorf("%w", err)
-		} else if progress != nil {
-			progress(max(min(stride, cycles), 0))
-		}
-		cycles -= stride
-	}
-	return nil
+	return nil, f.Run(ctx, progress)
 }
 
 // freeRunner steps a target in lock-step with the fabric.
@@ -172,7 +155,7 @@ func (c Checker) tap(
 	if left <= int64(lead) {
 		err = fault.BadInput.Errorf("resetting and loading %s takes %d cycles, so %d would hold none of the run; raise cycles",
 			s.Name(place), lead, left)
-	} else if err = advance(ctx, f, 0, nil); errors.Is(err, errRecorded) {
+	} else if err = f.Run(ctx, nil); errors.Is(err, errRecorded) {
 		err = nil
 	}
 	result, verdict := feed.close()

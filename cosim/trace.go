@@ -100,7 +100,7 @@ func tappedTraceEnd(ctx context.Context, s scenario.Scenario, instance *unit.Ins
 		drive(in)
 		return out, model.Step(in, out)
 	})
-	err = advance(ctx, f, 0, nil)
+	err = f.Run(ctx, nil)
 	switch {
 	case errors.Is(err, errRecorded):
 		return cycles, nil

@@ -9,7 +9,6 @@ import (
 
 	"hwsim/cosim"
 	"hwsim/hwmodel/fabric"
-	"hwsim/internal/hugepages"
 	"hwsim/scenario"
 )
 
@@ -82,7 +81,8 @@ type GroupResult struct {
 	Interval   *Interval `json:"interval"`                             // nil for finite work, which is exact
 	Unfinished int64     `json:"unfinished" csv:"unfinished_messages"` // messages that had not ended with the run
 	Bound      *Bound    `json:"bound,omitempty"`
-	LimitedBy  *Limit    `json:"limited_by"` // nil if it got what it offered
+	LimitedBy  *Limit    `json:"limited_by"`        // nil if it got what it offered
+	Starved    []string  `json:"starved,omitempty"` // sources that got next to nothing through
 
 	Series       []Point      `json:"series,omitempty"`
 	Recovery     *Recovery    `json:"recovery,omitempty"` // with a window
@@ -126,7 +126,6 @@ type Options struct {
 // Run simulates a scenario. It finds the warm-up and the length that the scenario leaves out.
 func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, error) {
 	p := newPilot(s)
-	hugepages.Prepare(p.config.Bytes())
 	f := fabric.New(p.config)
 	f.UseThreads(options.Threads)
 	if options.Samples > 0 {
@@ -139,7 +138,7 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	checked, err := cosim.Run(ctx, s, f, options.InLoop, options.Free, follow(f, options.Progress))
+	checked, err := runToEnd(ctx, s, f, &options)
 	err = errors.Join(err, p.err, flush(), flushPackets())
 	if err != nil {
 		return nil, err
@@ -153,17 +152,12 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, e
 	return r, writeLinks(options.Links, &ran, links)
 }
 
-// follow tells progress of the cycles that a fabric has run, which may be more than its scenario says.
-func follow(f *fabric.Fabric, progress func(cycles int64)) func(int64) {
-	if progress == nil {
-		return nil
+// runToEnd needs co-simulation only if units are in the loop.
+func runToEnd(ctx context.Context, s *scenario.Scenario, f *fabric.Fabric, o *Options) ([]cosim.InLoopResult, error) {
+	if len(o.InLoop) == 0 {
+		return nil, f.Run(ctx, o.Progress)
 	}
-	var told int64
-	return func(int64) {
-		cycles := max(f.Now()-told, 0)
-		told += cycles
-		progress(cycles)
-	}
+	return cosim.Run(ctx, s, f, o.InLoop, o.Free, o.Progress)
 }
 
 // newResult takes the scenario with the lengths that its fabric ran.
@@ -196,6 +190,7 @@ func newResult(s *scenario.Scenario, f *fabric.Fabric, links []fabric.LinkUse, b
 		g := measure(&config, ledger, i, v)
 		g.Name, g.Bound = s.Traffic[i].Name, bounds[i]
 		g.LimitedBy = findLimit(s, f, &config, i, &g)
+		g.Starved = starvedSources(s, group, &ledger.Groups[i])
 		g.addTimes(s, len(group.Sources), &ledger.Groups[i])
 		if group.Phases > 0 {
 			r.finite = "phases"

@@ -3,9 +3,12 @@ package experiment
 import (
 	"bytes"
 	"encoding/csv"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"hwsim/internal/must"
 )
 
 // docs/switch.md explains how the matcher can starve an input for good, and so leave idle a link that has a backlog.
@@ -28,7 +31,8 @@ traffic = {pattern = 'shift', shift = 8, sizes = [8], load = 1.0}
 		{"traffic.main.sizes=[7,8]", "", false},
 	} {
 		var links bytes.Buffer
-		if _, err := Run(t.Context(), parseBeside(t, text, "", c.settings), Options{Links: &links}); err != nil {
+		r, err := Run(t.Context(), parseBeside(t, text, "", c.settings), Options{Links: &links})
+		if err != nil {
 			t.Fatal(err)
 		}
 		var busy string
@@ -43,6 +47,37 @@ traffic = {pattern = 'shift', shift = 8, sizes = [8], load = 1.0}
 		}
 		if strings.Join(starved, " ") != c.starved || c.stuck && busy != "0.800000" || !c.stuck && busy < "0.9" {
 			t.Errorf("%s: the link is %s busy, and %v starve", c.settings, busy, starved)
+		}
+		named := r.Traffic[0].Starved
+		unnamed := func(source string) bool { return !slices.Contains(named, source) }
+		if slices.ContainsFunc(starved, unnamed) || c.settings == "switch.arbiter=pim" && named != nil {
+			t.Errorf("%s: %v starve, and the run names %v", c.settings, starved, named)
+		}
+	}
+}
+
+func TestARunNamesStarvedSources(t *testing.T) {
+	const hogged = measuredSpan + `switch.buffer = 16
+[[traffic]]
+sources = '0-3'
+destinations = '4-7'
+pattern = 'shift'
+shift = 0
+outstanding = 1
+[[traffic]]
+name = 'hog'
+sources = 8
+destinations = 5
+load = 1
+priority = 1
+`
+	const rare = measuredSpan + "traffic = {load = 0.01, message = 256}" // some sources make no message
+	for text, want := range map[string]string{hogged: "STARVED: main: nic:1 got under 5%", rare: ""} {
+		r := must.Get(Run(t.Context(), parseBeside(t, text, "", ""), Options{}))
+		var printed strings.Builder
+		must.Succeed(r.WriteText(&printed))
+		if got := regexp.MustCompile("STARVED.*%").FindString(printed.String()); got != want {
+			t.Errorf("want %q in\n%s", want, &printed)
 		}
 	}
 }

@@ -23,6 +23,7 @@ func (r *Result) WriteText(to io.Writer) error {
 	r.writeBounds(w)
 	r.writeTrust(w)
 	r.writeLimits(w)
+	r.writeStarved(w)
 	r.writeRemarks(w)
 	if r.timed && !r.rated {
 		r.writeTimes(w)

@@ -13,6 +13,7 @@ import (
 	"hwsim/experiment"
 	"hwsim/experiment/report"
 	"hwsim/fault"
+	"hwsim/internal/hugepages"
 	"hwsim/internal/outfile"
 	"hwsim/scenario"
 	"hwsim/verify/regress"
@@ -91,6 +92,8 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	}
 	defer loop.Close()
 	options.InLoop = loop.Units
+	config := s.Fabric()
+	hugepages.Prepare(config.Bytes()) // it forces a collection, which is for a program to do, and not for a library
 	var result *experiment.Result
 	var detail *report.Detail
 	bar := newProgress(knownCycles(s))

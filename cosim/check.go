@@ -68,7 +68,8 @@ func (c Checker) Scenario(ctx context.Context, s *scenario.Scenario) (Result, er
 // accepts tells whether the target's design can be compared with an instance.
 func (c Checker) accepts(instance *unit.Instance) error {
 	if revision := c.revision(instance.Unit, instance.Revision); revision != instance.Revision {
-		return fault.BadInput.Errorf("the RTL's %s is revision %d, and this hwsim models revision %d", instance.Unit, revision, instance.Revision)
+		const text = "the RTL's %s is revision %d, and this hwsim models revision %d"
+		return fault.BadInput.Errorf(text, instance.Unit, revision, instance.Revision)
 	}
 	return c.fits(instance)
 }
@@ -98,7 +99,8 @@ func (c Checker) fresh(
 		result.noteGoals(generator.Model)
 		result.noteStimulus(s, generator)
 	} else if generator.Held != nil && errors.Is(err, generator.Err) {
-		err = fault.BadInput.Errorf("the stimulus cannot do without the inputs that the design file holds; turn off what needs them in [stimulus]: %w", err)
+		err = fault.BadInput.Errorf("the stimulus cannot do without the inputs that the design file holds; "+
+			"turn off what needs them in [stimulus]: %w", err)
 	}
 	return result, err
 }
@@ -125,7 +127,8 @@ func (c Checker) Vector(ctx context.Context, name string, from io.Reader) (Resul
 	case !diverged:
 		return result, fault.BadInput.Errorf("%w\n%v", damage, err)
 	case mismatch.Side == ModelSide:
-		return result, fault.BadInput.Errorf("%w\n%s:%d: here %s first differs from the model", damage, name, mismatch.Line, mismatch.Signal)
+		const text = "%w\n%s:%d: here %s first differs from the model"
+		return result, fault.BadInput.Errorf(text, damage, name, mismatch.Line, mismatch.Signal)
 	}
 	return result, damage
 }
@@ -157,11 +160,15 @@ func (c Checker) instanceFor(name string, spec *pins.Spec) (*unit.Instance, erro
 	}
 	switch design := c.revision(u.Name, u.Revision); {
 	case spec.Revision < design && u.Revision < design:
-		return nil, fmt.Errorf("the vector is stale, and so is this hwsim: the RTL's %s is revision %d, and the model's %d; raise that in cosim/unit, or upgrade, and then run `hwsim gen --refresh %s`", u.Name, design, u.Revision, name)
+		const text = "the vector is stale, and so is this hwsim: the RTL's %s is revision %d, and the model's %d; " +
+			"raise that in cosim/unit, or upgrade, and then run `hwsim gen --refresh %s`"
+		return nil, fmt.Errorf(text, u.Name, design, u.Revision, name)
 	case spec.Revision < design:
-		return nil, fmt.Errorf("the vector is stale: it is for revision %d of %s, not %d; renew it with `hwsim gen --refresh %s`", spec.Revision, u.Name, design, name)
+		const text = "the vector is stale: it is for revision %d of %s, not %d; renew it with `hwsim gen --refresh %s`"
+		return nil, fmt.Errorf(text, spec.Revision, u.Name, design, name)
 	case spec.Revision > design:
-		return nil, fmt.Errorf("the vector is for revision %d of %s, which is newer than the design's %d; upgrade hwsim or the RTL", spec.Revision, u.Name, design)
+		const text = "the vector is for revision %d of %s, which is newer than the design's %d; upgrade hwsim or the RTL"
+		return nil, fmt.Errorf(text, spec.Revision, u.Name, design)
 	case spec.Revision != u.Revision:
 		return nil, nil
 	}
@@ -185,8 +192,9 @@ func (c Checker) revision(unit string, model int) int {
 
 func (c Checker) fits(instance *unit.Instance) error {
 	if c.Target != nil && instance.StateBits > maxStateBits {
-		return fault.BadInput.Errorf("the design's buffers take %d MiB, past the limit of %d MiB for simulated RTL; lower switch.buffer, lanes or width",
-			instance.StateBits>>23, maxStateBits>>23)
+		const text = "the design's buffers take %d MiB, past the limit of %d MiB for simulated RTL; " +
+			"lower switch.buffer, lanes or width"
+		return fault.BadInput.Errorf(text, instance.StateBits>>23, maxStateBits>>23)
 	}
 	return nil
 }

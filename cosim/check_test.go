@@ -54,7 +54,8 @@ func (e *echo) Receive(_ context.Context, out pins.Frames) (int, error) {
 func (e *echo) Close() {}
 
 func wideSwitch(t *testing.T) *scenario.Scenario {
-	s, err := scenario.Parse("test", "warmup = 0\ncycles = 3000\nswitch = {ports = 3, width = 200}\nstimulus.stalls = false")
+	const text = "warmup = 0\ncycles = 3000\nswitch = {ports = 3, width = 200}\nstimulus.stalls = false"
+	s, err := scenario.Parse("test", text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,8 +95,11 @@ func TestTheFirstDivergenceIsFoundAtAnyCycle(t *testing.T) {
 		}}
 		_, err := cosim.Checker{Target: target}.Scenario(t.Context(), wideSwitch(t))
 		m, ok := errors.AsType[*cosim.Mismatch](err)
-		if !ok || fault.KindOf(err) != fault.Wrong || m.Cycle != at || m.Signal != "reg_rvalid" || m.Trace.First != max(at-64, 0) {
+		if !ok || fault.KindOf(err) != fault.Wrong {
 			t.Fatalf("spoilt from cycle %d: got %v", at, err)
+		}
+		if m.Cycle != at || m.Signal != "reg_rvalid" || m.Trace.First != max(at-64, 0) {
+			t.Fatalf("spoilt from cycle %d: got %v, with a trace from cycle %d", at, err, m.Trace.First)
 		}
 		if report := m.Report(); !strings.Contains(report, "bits that differ: 0") || m.WriteVCD(io.Discard) != nil {
 			t.Errorf("cycle %d: %s", at, report)
@@ -106,8 +110,8 @@ func TestTheFirstDivergenceIsFoundAtAnyCycle(t *testing.T) {
 func TestDataCountsExactlyWhileItIsValid(t *testing.T) {
 	for valid, want := range []fault.Kind{fault.None, fault.Wrong} {
 		target := &echo{spoil: func(spec *pins.Spec, _ int64, out pins.Frame) {
-			if data := spec.Outputs.Find("out_data"); out[spec.Outputs.Find("out_valid").Word]>>2 == uint64(valid) {
-				out.Or(data.At(2)+199, 1)
+			if out[spec.Outputs.Find("out_valid").Word]>>2 == uint64(valid) {
+				out.Or(spec.Outputs.Find("out_data").At(2)+199, 1)
 			}
 		}}
 		if _, err := (cosim.Checker{Target: target}).Scenario(t.Context(), wideSwitch(t)); fault.KindOf(err) != want {
@@ -127,17 +131,32 @@ func TestVerdictsOnSoundFiles(t *testing.T) {
 			func(h *vector.Header, _, out pins.Frames) { out.At(77)[h.Outputs.Find("in_credit").Word] ^= 4 },
 			nil, fault.Wrong, "cycle 77, in_credit[1]",
 		},
-		"unlawful stimulus": {
+		"stimulus that breaks the protocol": {
 			func(h *vector.Header, in, _ pins.Frames) {
 				in.At(2)[1], in.At(2)[h.Inputs.Find("in_valid").Word] = 1, 4
 			},
 			&echo{}, fault.BadInput, "cycle 2: the stimulus breaks the protocol: input 2",
 		},
-		"bad parameter":     {func(h *vector.Header, _, _ pins.Frames) { h.Params[0].Value = "65" }, nil, fault.BadInput, "Ports"},
-		"other pins":        {func(h *vector.Header, _, _ pins.Frames) { h.Params[0].Value = "4" }, nil, fault.BadInput, "its pins are not"},
-		"stale":             {func(*vector.Header, pins.Frames, pins.Frames) {}, &echo{revision: 99}, fault.BadInput, "gen --refresh"},
-		"newer":             {func(h *vector.Header, _, _ pins.Frames) { h.Revision = 99 }, nil, fault.BadInput, "newer than the design"},
-		"made for that RTL": {func(h *vector.Header, _, _ pins.Frames) { h.Revision = 99 }, &echo{revision: 99}, fault.None, ""},
+		"bad parameter": {
+			func(h *vector.Header, _, _ pins.Frames) { h.Params[0].Value = "65" },
+			nil, fault.BadInput, "Ports",
+		},
+		"other pins": {
+			func(h *vector.Header, _, _ pins.Frames) { h.Params[0].Value = "4" },
+			nil, fault.BadInput, "its pins are not",
+		},
+		"stale": {
+			func(*vector.Header, pins.Frames, pins.Frames) {},
+			&echo{revision: 99}, fault.BadInput, "gen --refresh",
+		},
+		"newer": {
+			func(h *vector.Header, _, _ pins.Frames) { h.Revision = 99 },
+			nil, fault.BadInput, "newer than the design",
+		},
+		"made for that RTL": {
+			func(h *vector.Header, _, _ pins.Frames) { h.Revision = 99 },
+			&echo{revision: 99}, fault.None, "",
+		},
 	} {
 		_, err := cosim.Checker{Target: c.target}.Vector(t.Context(), "v.hwv", rewritten(t, c.edit))
 		if fault.KindOf(err) != c.kind || err != nil && !strings.Contains(err.Error(), c.want) {
@@ -149,11 +168,13 @@ func TestVerdictsOnSoundFiles(t *testing.T) {
 func TestADamagedFileIsNeverBlamedOnTheDesign(t *testing.T) {
 	text, _ := io.ReadAll(rewritten(t, func(*vector.Header, pins.Frames, pins.Frames) {}))
 	wrong := func(_ *pins.Spec, _ int64, out pins.Frame) { out[0] ^= 1 }
-	if _, err := (cosim.Checker{Target: &echo{spoil: wrong}}).Vector(t.Context(), "v.hwv", bytes.NewReader(text[:len(text)-99])); fault.KindOf(err) != fault.BadInput {
+	truncated := bytes.NewReader(text[:len(text)-99])
+	_, err := cosim.Checker{Target: &echo{spoil: wrong}}.Vector(t.Context(), "v.hwv", truncated)
+	if fault.KindOf(err) != fault.BadInput {
 		t.Errorf("truncated: %v", err)
 	}
 	altered := bytes.Replace(text, []byte("| 0,"), []byte("| 1,"), 1)
-	_, err := cosim.Checker{}.Vector(t.Context(), "v.hwv", bytes.NewReader(altered))
+	_, err = cosim.Checker{}.Vector(t.Context(), "v.hwv", bytes.NewReader(altered))
 	if fault.KindOf(err) != fault.BadInput || !strings.Contains(err.Error(), "in_credit[0] first differs") {
 		t.Errorf("altered: %v", err)
 	}

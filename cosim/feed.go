@@ -24,7 +24,10 @@ type feed struct {
 
 // newFeed starts the check. Its stages follow the fabric's.
 func (c Checker) newFeed(ctx context.Context, instance *unit.Instance, seed int64, stages ...stage) *feed {
-	f := &feed{model: instance.NewModel(), lend: make(chan *batch), handed: make(chan struct{}), ended: make(chan struct{})}
+	f := &feed{
+		model: instance.NewModel(),
+		lend:  make(chan *batch), handed: make(chan struct{}), ended: make(chan struct{}),
+	}
 	fill := func(ctx context.Context, b *batch) {
 		select {
 		case f.lend <- b:

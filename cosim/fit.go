@@ -41,8 +41,9 @@ func (f *Fit) generator(instance *unit.Instance, s *scenario.Scenario) *unit.Gen
 	if f == nil {
 		return instance.NewGenerator(s)
 	}
+	holdsEnable := slices.ContainsFunc(f.Held, func(h unit.Held) bool { return h.Pin.Name == "enable" })
 	suited := *s
-	suited.Stimulus.Pauses = s.Stimulus.Pauses && !f.NoEnable && !slices.ContainsFunc(f.Held, func(h unit.Held) bool { return h.Pin.Name == "enable" })
+	suited.Stimulus.Pauses = s.Stimulus.Pauses && !f.NoEnable && !holdsEnable
 	g := instance.NewGenerator(&suited)
 	g.Held = f.Held
 	return g
@@ -73,7 +74,9 @@ func (f *Fit) stage(spec *pins.Spec) stage {
 			}
 			for _, h := range f.Held {
 				if in[rst] == 0 && !slices.Equal(h.Pin.Of(in), h.Value) {
-					b.cut(i, fault.BadInput.Errorf("at cycle %d, %s leaves the value at which the design file holds it; check this design with a scenario", b.first+int64(i), h.Pin.Name))
+					const text = "at cycle %d, %s leaves the value at which the design file holds it; " +
+						"check this design with a scenario"
+					b.cut(i, fault.BadInput.Errorf(text, b.first+int64(i), h.Pin.Name))
 					return
 				}
 			}
@@ -90,7 +93,8 @@ func (f *Fit) stage(spec *pins.Spec) stage {
 				clear(want)
 				b.hidden = append(b.hidden, i)
 			}
-			if unsettled--; in[rst] != 0 || in[enable] == 0 {
+			unsettled--
+			if in[rst] != 0 || in[enable] == 0 {
 				unsettled = f.Latency
 			}
 		}

@@ -67,20 +67,26 @@ type runner interface {
 // Run runs a scenario's fabric to its end, with targets in some units' places. Each
 // is checked against the model or, if free, feeds the fabric its own outputs under
 // the invariants alone. It calls progress, if not nil, with the cycles done since the last call.
-func Run(ctx context.Context, s *scenario.Scenario, f *fabric.Fabric, units []InLoop, free bool, progress func(int64)) (results []InLoopResult, err error) {
+func Run(
+	ctx context.Context, s *scenario.Scenario, f *fabric.Fabric, units []InLoop, free bool, progress func(int64),
+) (results []InLoopResult, err error) {
 	config := s.Fabric()
 	for _, u := range units {
 		checker := Checker{Target: u.Target}
 		instance, problem := unit.ForPlace(s, u.Place)
 		if problem != nil {
 			return nil, problem
-		} else if problem = checker.accepts(instance); problem != nil {
+		}
+		if problem := checker.accepts(instance); problem != nil {
 			return nil, problem
 		}
 		var r runner
-		if !free {
+		if free {
+			r, problem = startFree(ctx, u.Target, &instance.Spec, s.Seed)
+		} else {
 			r = checker.newFeed(ctx, instance, s.Seed)
-		} else if r, problem = startFree(ctx, u.Target, &instance.Spec, s.Seed); problem != nil {
+		}
+		if problem != nil {
 			return nil, problem
 		}
 		lead := instance.Plug(f, &config, u.Place, r.step)
@@ -147,14 +153,15 @@ func (c Checker) tap(
 	}
 	f := fabric.New(config)
 	lead := instance.Plug(f, &config, place, func(drive func(pins.Frame)) (pins.Frame, error) {
-		if left--; left < 0 {
+		if left <= 0 {
 			return nil, errRecorded
 		}
+		left--
 		return feed.step(drive)
 	})
 	if left <= int64(lead) {
-		err = fault.BadInput.Errorf("resetting and loading %s takes %d cycles, so %d would hold none of the run; raise cycles",
-			s.Name(place), lead, left)
+		const text = "resetting and loading %s takes %d cycles, so %d would hold none of the run; raise cycles"
+		err = fault.BadInput.Errorf(text, s.Name(place), lead, left)
 	} else if err = f.Run(ctx, nil); errors.Is(err, errRecorded) {
 		err = nil
 	}

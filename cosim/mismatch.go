@@ -156,8 +156,10 @@ func (m *Mismatch) history() [][]string {
 	}
 	beside := func(bus pins.Bus, frames pins.Frames) {
 		for i := range bus {
+			p := &bus[i]
 			// Wide, conditional and register pins say little at a glance.
-			if p := &bus[i]; p != m.element.pin && p.Width() <= 64 && p.When == "" && len(p.Fields) == 0 && !strings.HasPrefix(p.Name, "reg_") {
+			plain := p.Width() <= 64 && p.When == "" && len(p.Fields) == 0 && !strings.HasPrefix(p.Name, "reg_")
+			if plain && p != m.element.pin {
 				add(p.Name, false, func(cycle int) string { return wholePin(p, frames.At(cycle)) })
 			}
 		}

@@ -32,15 +32,19 @@ func (c Checker) Load(ctx context.Context, name string, from io.Reader) (*Record
 	}
 	spec := &reader.Spec
 	r := &Recording{Name: name, Header: reader.Header, In: spec.Inputs.Frames(0), Want: spec.Outputs.Frames(0)}
-	if r.Instance, err = c.instanceFor(name, spec); err != nil {
+	r.Instance, err = c.instanceFor(name, spec)
+	if err != nil {
 		return nil, fault.BadInput.Errorf("%s: %w", name, err)
-	} else if r.Instance == nil {
-		return nil, fault.BadInput.Errorf("%s is for revision %d of %s, which this hwsim does not model", name, spec.Revision, spec.Unit)
+	}
+	if r.Instance == nil {
+		const text = "%s is for revision %d of %s, which this hwsim does not model"
+		return nil, fault.BadInput.Errorf(text, name, spec.Revision, spec.Unit)
 	}
 	err = flow(ctx, spec, read(reader), recompute(name, spec, r.Instance.NewModel()), func(_ context.Context, b *batch) {
 		r.In.Words, r.Want.Words = append(r.In.Words, b.in.Words...), append(r.Want.Words, b.want.Words...)
 		if 8*(len(r.In.Words)+len(r.Want.Words)) > maxLoadedBytes {
-			b.cut(0, fault.BadInput.Errorf("%s is past the limit of %d MiB for a vector that is held in memory", name, maxLoadedBytes>>20))
+			const text = "%s is past the limit of %d MiB for a vector that is held in memory"
+			b.cut(0, fault.BadInput.Errorf(text, name, maxLoadedBytes>>20))
 		}
 	})
 	if fault.KindOf(err) == fault.Wrong {
@@ -69,7 +73,8 @@ func (r *Recording) Replay(ctx context.Context, session Session) error {
 		end := min(first+size, r.In.Len())
 		b := &batch{first: int64(first), in: r.In.Slice(first, end), want: r.Want.Slice(first, end), lines: lines}
 		_ = session.Send(b.in) // if sending fails, receiving finds out why
-		if compare(ctx, b); b.err != nil {
+		compare(ctx, b)
+		if b.err != nil {
 			return b.err
 		}
 	}

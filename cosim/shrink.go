@@ -30,7 +30,7 @@ type shrinker struct {
 	deadline time.Time
 }
 
-// Shrink cuts a vector that the target fails to a short and lawful one that it fails
+// Shrink cuts a vector that the target fails to a short and legal one that it fails
 // at the same pin, or in the same assertion. Once it has seen the failure, it searches for
 // at most the given time. The expected outputs are the model's throughout.
 func (c Checker) Shrink(ctx context.Context, r *Recording, limit time.Duration) (*Shrunk, error) {
@@ -39,8 +39,10 @@ func (c Checker) Shrink(ctx context.Context, r *Recording, limit time.Duration) 
 	s.Header.Scenario = "" // which no longer makes it
 	if _, err := s.check(r.In); err != nil {
 		return nil, err
-	} else if s.Mismatch == nil {
-		return nil, fault.BadInput.Errorf("%s passes, so there is nothing to shrink; name the design that fails it with --rtl or --dut", r.Name)
+	}
+	if s.Mismatch == nil {
+		const text = "%s passes, so there is nothing to shrink; name the design that fails it with --rtl or --dut"
+		return nil, fault.BadInput.Errorf(text, r.Name)
 	}
 	s.From, s.deadline = s.Mismatch.Cycle+1, time.Now().Add(limit)
 	s.dropPast()

@@ -118,8 +118,8 @@ func (b *bench) step(since int64, next sender, t timing) {
 }
 
 func (b *bench) push(in pins.Frame, input int, next sender) {
-	f, book := &b.feeds[input], &b.inputs[input]
-	if book.queued > b.unseen { // it cannot run dry
+	f, source := &b.feeds[input], &b.inputs[input]
+	if source.queued > b.unseen { // it cannot run dry
 		return
 	}
 	if f.packet == nil {
@@ -127,11 +127,11 @@ func (b *bench) push(in pins.Frame, input int, next sender) {
 		if f.packet == nil {
 			return
 		}
-		book.pushed = append(book.pushed, f.packet)
+		source.pushed = append(source.pushed, f.packet)
 	}
 	b.drive(in, f.packet, f.beat)
 	in[pushWord] |= 1 << input
-	book.queued++
+	source.queued++
 	f.beat++
 	if f.beat == f.packet.length() {
 		f.packet = nil

@@ -20,7 +20,10 @@ func (b *scoreboard) stuck() *finding {
 	if p := oldest(refused); p != nil {
 		const text = "input %d does not take beat %d of %v, not even after %d cycles with every output ready"
 		f = b.violation(stall, p, text, p.from, b.inputs[p.from].beat, p, b.Timeout)
-	} else if f = b.unfinished(); f == nil {
+	} else {
+		f = b.unfinished()
+	}
+	if f == nil {
 		f = b.lost(oldest(inside))
 	}
 	first := oldest(slices.Concat(refused, inside))

@@ -97,7 +97,8 @@ func (r *run) performance() (*cosim.Performance, error) {
 
 func figures(accepted float64, h *fabric.Histogram) cosim.Figures {
 	f := cosim.Figures{Accepted: accepted}
-	if l := &f.Latency; h.Count() > 0 {
+	if h.Count() > 0 {
+		l := &f.Latency
 		l.Min, l.Mean, l.Max = h.Percentile(0), h.Mean(), h.Percentile(100)
 		l.P50, l.P99 = h.Percentile(50), h.Percentile(99)
 	}

@@ -30,7 +30,7 @@ func (r *run) resetInLongest() {
 	}
 }
 
-// sendAllButLastBeat sends one longest packet until a count of its beats is one short. It tells whether that came about.
+// sendAllButLastBeat sends one longest packet until a count of its beats is one short, and tells whether it got there.
 func (r *run) sendAllButLastBeat(p pair, beats func() int64) bool {
 	r.sync()
 	long := r.stimulus.newPacket(p.input, p.output, r.longest)
@@ -96,8 +96,8 @@ func (r *run) resetInEveryState(rounds int, reset func()) {
 
 // insidePacket tells whether a packet is partly through an input or an output.
 func (r *run) insidePacket() bool {
-	return slices.ContainsFunc(r.inputs, func(in inputBook) bool { return in.beat > 0 }) ||
-		slices.ContainsFunc(r.outputs, func(out outputBook) bool { return out.inPacket })
+	return slices.ContainsFunc(r.inputs, func(in inputState) bool { return in.beat > 0 }) ||
+		slices.ContainsFunc(r.outputs, func(out outputState) bool { return out.inPacket })
 }
 
 // prepareReset brings the design into some state. The first round leaves it idle.

@@ -25,7 +25,7 @@ type scoreboard struct {
 	outputPins                     []pins.Pin // that go with a beat
 	onDelivery                     func(departure)
 
-	books
+	packetState
 	cycle    int64       // the next to be observed
 	lastMove int64       // the cycle after the last in which anything moved
 	history  pins.Frames // a ring
@@ -41,10 +41,10 @@ type scoreboard struct {
 	starved *finding // a verdict once the packet has left; until then it may be lost
 }
 
-// books holds what a reset clears.
-type books struct {
-	inputs   []inputBook
-	outputs  []outputBook
+// packetState holds what a reset clears.
+type packetState struct {
+	inputs   []inputState
+	outputs  []outputState
 	index    lookup // nil unless a delivery rule is waived
 	inside   int    // packets that were offered, must leave, and have not
 	offering uint64 // inputs that have offered part of a packet, and not had all of it taken
@@ -52,7 +52,7 @@ type books struct {
 	held     uint64 // outputs whose beat was not taken in the last cycle
 }
 
-type inputBook struct {
+type inputState struct {
 	pushed []*packet // into its source, and not yet taken whole
 	beat   int       // of the first of those, the next to be taken
 	queued int       // beats in its source
@@ -64,7 +64,7 @@ type inputBook struct {
 	taken              int64 // beats of packets that must leave
 }
 
-type outputBook struct {
+type outputState struct {
 	due     flows
 	merge   *merge    // nil where the scoreboard has an index
 	newest  []*packet // with an index: for each input, the last that is sure to have left
@@ -94,9 +94,9 @@ func newScoreboard(s *Switch, f *format, spec *pins.Spec, onDelivery func(depart
 	return b
 }
 
-// forget drops every packet from the books.
+// forget drops every packet that is under way.
 func (b *scoreboard) forget() {
-	b.books = books{inputs: make([]inputBook, b.In.Ports), outputs: make([]outputBook, b.Out.Ports)}
+	b.packetState = packetState{inputs: make([]inputState, b.In.Ports), outputs: make([]outputState, b.Out.Ports)}
 	if b.waives(deliveryRules...) {
 		b.index = lookup{}
 	}
@@ -151,7 +151,8 @@ func (b *scoreboard) observe(now pins.Frame) {
 	}
 	b.refused = now[b.sValid] &^ now[b.sReady]
 	for port := range members(ready) {
-		if out := &b.outputs[port]; valid>>port&1 != 0 {
+		out := &b.outputs[port]
+		if valid>>port&1 != 0 {
 			b.observeOutput(port, now)
 		} else if out.idleFrom < 0 {
 			out.idleFrom = b.cycle - 1

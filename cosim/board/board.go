@@ -26,7 +26,8 @@ type Board struct {
 func Connect(ctx context.Context, port string, line *link.Link) (*Board, error) {
 	b := &Board{Link: line, port: port}
 	var err error
-	if b.Identity, err = b.greet(ctx); err != nil {
+	b.Identity, err = b.greet(ctx)
+	if err != nil {
 		line.Close()
 		return nil, err
 	}
@@ -90,7 +91,8 @@ func (b *Board) Start(ctx context.Context, spec *pins.Spec, _ int64) (cosim.Sess
 	} else if !b.busy.TryLock() {
 		return nil, b.named(errors.New("the board is busy with another check"))
 	}
-	s, reset := &session{b, spec, cosim.NewQueue()}, pins.Frames{Words: cosim.FirstReset(spec), Stride: spec.Inputs.Words()}
+	s := &session{b, spec, cosim.NewQueue()}
+	reset := pins.Frames{Words: cosim.FirstReset(spec), Stride: spec.Inputs.Words()}
 	err := b.begin(ctx)
 	if err == nil {
 		_, err = b.step(ctx, spec, &reset, spec.Outputs.Frames(1))

@@ -39,7 +39,8 @@ type bench struct {
 func newBench(t *testing.T, sources *verilator.Sources, name, example string, overrides ...string) *bench {
 	t.Helper()
 	b := &bench{scenario: must.Get(scenario.Load("../../examples/"+example+".toml", overrides...))}
-	b.design = must.Get(fpga.NewDesign(must.Get(fpga.FindBoard(name)), must.Get(unit.For(b.scenario)), sources, fpga.Options{Player: true, Soak: true}))
+	instance, both := must.Get(unit.For(b.scenario)), fpga.Options{Player: true, Soak: true}
+	b.design = must.Get(fpga.NewDesign(must.Get(fpga.FindBoard(name)), instance, sources, both))
 	b.Emulator = must.Get(b.design.Emulate(t.Context(), must.Get(verilator.New(t.Context(), sources))))
 	t.Cleanup(func() { must.Get(b.Stop()) })
 	return b
@@ -104,7 +105,10 @@ func noise(oneIn int) func(bool) func([]byte) []byte {
 
 func TestEveryKindOfUnitPlaysAndSoaks(t *testing.T) {
 	for name, c := range map[string][]string{
-		"switch":  {"ulx3s", "hx8k", "switch.ports=3", "switch.lanes=5", "nic.packet=3", "switch.width=70", "switch.counter_bits=5", "switch.address_bits=5"},
+		"switch": {
+			"ulx3s", "hx8k", "switch.ports=3", "switch.lanes=5", "nic.packet=3", "switch.width=70",
+			"switch.counter_bits=5", "switch.address_bits=5",
+		},
 		"nic":     {"hx8k", "hx8k-nic"},
 		"system":  {"hx8k", "hx8k-nic", "unit=system", "switch.ports=2", "nic.protocol=ecn", "nic.slots=2"},
 		"queues":  {"arty-a7", "hx8k", "unit=voq_buffer", "switch.ports=3"},
@@ -117,13 +121,15 @@ func TestEveryKindOfUnitPlaysAndSoaks(t *testing.T) {
 			if result, err := b.verify(t, target); err != nil || result.Cycles != 100 {
 				t.Errorf("verify: %d cycles, %v", result.Cycles, err)
 			}
-			if result, err := target.Soak(t.Context(), board.Soak{Cycles: 50000, Round: 20000, Jobs: 2}); err != nil || result.Cycles != 50000 {
+			soak := board.Soak{Cycles: 50000, Round: 20000, Jobs: 2}
+			if result, err := target.Soak(t.Context(), soak); err != nil || result.Cycles != 50000 {
 				t.Errorf("soak: %+v, %v", result, err)
 			}
 
 			folder := t.TempDir()
 			must.Succeed(b.design.Sources.Files.Write(folder))
-			if messages, err := exec.Command("verilator", "--lint-only", "-Wall", "-y", folder, filepath.Join(folder, "board_top.sv")).CombinedOutput(); err != nil {
+			lint := exec.Command("verilator", "--lint-only", "-Wall", "-y", folder, filepath.Join(folder, "board_top.sv"))
+			if messages, err := lint.CombinedOutput(); err != nil {
 				t.Errorf("the top level fails lint: %s", messages)
 			}
 		})
@@ -133,7 +139,9 @@ func TestEveryKindOfUnitPlaysAndSoaks(t *testing.T) {
 func TestNoiseLeavesTheVerdictAlone(t *testing.T) {
 	t.Parallel()
 	bugged := soundRTL()
-	bugged.Files["budget_timer.sv"] = []byte(strings.Replace(string(bugged.Files["budget_timer.sv"]), "now_q + 1'b1 + TimeBits", "now_q + 2'd2 + TimeBits", 1))
+	timer := string(bugged.Files["budget_timer.sv"])
+	timer = strings.Replace(timer, "now_q + 1'b1 + TimeBits", "now_q + 2'd2 + TimeBits", 1)
+	bugged.Files["budget_timer.sv"] = []byte(timer)
 	for _, sources := range []*verilator.Sources{soundRTL(), bugged} {
 		b := newBench(t, sources, "icebreaker", "icebreaker")
 		verdicts := func(tamper func(bool) func([]byte) []byte) (text []string, repeats int) {
@@ -183,7 +191,9 @@ func TestAFaultInMidRunIsNamed(t *testing.T) {
 				return func(line []byte) []byte {
 					if !toBoard {
 						return line
-					} else if writes++; writes == 20 {
+					}
+					writes++
+					if writes == 20 {
 						strike(b, &kept)
 					}
 					return append([]byte{0x7e}, line[max(len(line)-int(kept.Load()), 0):]...)

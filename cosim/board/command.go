@@ -24,14 +24,16 @@ const (
 )
 
 func command(code byte, count int64, resultBytes int) link.Request {
-	return link.Request{Body: binary.LittleEndian.AppendUint32(nil, uint32(count)<<8|uint32(code)), ResultBytes: resultBytes}
+	body := binary.LittleEndian.AppendUint32(nil, uint32(count)<<8|uint32(code))
+	return link.Request{Body: body, ResultBytes: resultBytes}
 }
 
 // SlotBytes returns the size of the firmware's slots for a unit. They hold a cycle,
 // and are no larger than it takes to make a frame's overhead small, since a long
 // frame is more often damaged.
 func SlotBytes(spec *pins.Spec) int {
-	return max(256, 1<<bits.Len(uint(max(spec.Inputs.PackedBytes(), spec.Outputs.PackedBytes())+commandBytes+link.Overhead-1)))
+	needed := max(spec.Inputs.PackedBytes(), spec.Outputs.PackedBytes()) + commandBytes + link.Overhead
+	return max(256, 1<<bits.Len(uint(needed-1)))
 }
 
 func (i *Identity) cyclesPerFrame() int {
@@ -40,7 +42,9 @@ func (i *Identity) cyclesPerFrame() int {
 
 // step runs a cycle for each frame of outputs, and returns how many it has filled.
 // Given no inputs, it takes the soak engine's.
-func (b *Board) step(ctx context.Context, spec *pins.Spec, inputs *pins.Frames, outputs pins.Frames) (done int, err error) {
+func (b *Board) step(
+	ctx context.Context, spec *pins.Spec, inputs *pins.Frames, outputs pins.Frames,
+) (done int, err error) {
 	stride := b.cyclesPerFrame()
 	request := func(frame int64) link.Request {
 		first := int(frame) * stride
@@ -63,6 +67,8 @@ func (b *Board) step(ctx context.Context, spec *pins.Spec, inputs *pins.Frames, 
 	return done, err
 }
 
-func (b *Board) exchange(ctx context.Context, count int64, request func(int64) link.Request, deliver func(int64, []byte) error) error {
+func (b *Board) exchange(
+	ctx context.Context, count int64, request func(int64) link.Request, deliver func(int64, []byte) error,
+) error {
 	return b.named(b.Link.Exchange(ctx, min(b.Slots, link.MaxWindow), count, request, deliver))
 }

@@ -28,7 +28,8 @@ func (d *Divergence) Error() string {
 	if d.Mismatch != nil {
 		return fmt.Sprintf("round with seed %d: %v", d.Seed, d.Mismatch)
 	}
-	return fmt.Sprintf("round with seed %d: the signature of cycles %d to %d differs from the model's; %s", d.Seed, d.From, d.UpTo-1, d.Unlocated)
+	const text = "round with seed %d: the signature of cycles %d to %d differs from the model's; %s"
+	return fmt.Sprintf(text, d.Seed, d.From, d.UpTo-1, d.Unlocated)
 }
 
 // Spec describes the unit that diverged.

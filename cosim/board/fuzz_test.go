@@ -10,7 +10,8 @@ import (
 // A hello that is accepted is said back the same, and gives sizes with which a check can work.
 func FuzzHello(f *testing.F) {
 	f.Add((&Identity{
-		Board: "my \"board\"\n.toml", Unit: "rr_arbiter", Revision: 1, Settings: "Ports=4", RTL: "0123abcd", Build: "4567cdef", Firmware: Firmware(),
+		Board: "my \"board\"\n.toml", Unit: "rr_arbiter", Revision: 1, Settings: "Ports=4",
+		RTL: "0123abcd", Build: "4567cdef", Firmware: Firmware(),
 		Plays: true, Soaks: true, ClockHz: 12e6, Slots: 4, SlotBytes: 256, InputBytes: 1, OutputBytes: 1,
 	}).Hello())
 	f.Add(`1 "" 0 0 0 0 0 0 0 0 1 1 17 1 1`)
@@ -25,7 +26,8 @@ func FuzzHello(f *testing.F) {
 			t.Errorf("%+v comes back as %+v, %v", identity, again, err)
 		}
 		b := &Board{Identity: identity, Link: &link.Link{Baud: 9600}}
-		if len(b.RTL) != 8 || strings.ContainsAny(b.Build, `/\`) || b.checkpoint() < 1 || b.cyclesPerFrame() < 1 || b.cyclesPerFrame() > maxCount {
+		countsFit := b.checkpoint() >= 1 && b.cyclesPerFrame() >= 1 && b.cyclesPerFrame() <= maxCount
+		if len(b.RTL) != 8 || strings.ContainsAny(b.Build, `/\`) || !countsFit {
 			t.Errorf("RTL %q, %d cycles to a checkpoint and %d in a frame", b.RTL, b.checkpoint(), b.cyclesPerFrame())
 		}
 		if test, err := b.soakTest(); err == nil && (!b.Soaks || test.Instance.Settings() != b.Settings) {

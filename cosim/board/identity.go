@@ -48,17 +48,20 @@ const helloFormat = "%d %q %s %d %s %s %s %t %t %t %d %d %d %d %d\n"
 
 // Hello returns the text that the firmware sends.
 func (i *Identity) Hello() string {
-	return fmt.Sprintf(helloFormat, protocolVersion, i.Board, i.Unit, i.Revision, i.RTL, i.Build, i.Firmware, i.Checkout, i.Plays, i.Soaks,
+	return fmt.Sprintf(helloFormat, protocolVersion, i.Board, i.Unit, i.Revision,
+		i.RTL, i.Build, i.Firmware, i.Checkout, i.Plays, i.Soaks,
 		i.ClockHz, i.Slots, i.SlotBytes, i.InputBytes, i.OutputBytes) + i.Settings
 }
 
 func parseHello(hello string) (i Identity, err error) {
 	var protocol int
-	_, err = fmt.Sscanf(hello, helloFormat, &protocol, &i.Board, &i.Unit, &i.Revision, &i.RTL, &i.Build, &i.Firmware, &i.Checkout, &i.Plays, &i.Soaks,
+	_, err = fmt.Sscanf(hello, helloFormat, &protocol, &i.Board, &i.Unit, &i.Revision,
+		&i.RTL, &i.Build, &i.Firmware, &i.Checkout, &i.Plays, &i.Soaks,
 		&i.ClockHz, &i.Slots, &i.SlotBytes, &i.InputBytes, &i.OutputBytes)
 	_, i.Settings, _ = strings.Cut(hello, "\n")
 	if protocol != protocolVersion {
-		return i, fmt.Errorf("its firmware speaks protocol %d, and this hwsim %d; build and flash it anew", protocol, protocolVersion)
+		const text = "its firmware speaks protocol %d, and this hwsim %d; build and flash it anew"
+		return i, fmt.Errorf(text, protocol, protocolVersion)
 	} else if err != nil || !i.plausible() {
 		return i, fmt.Errorf("its firmware's hello makes no sense: %.80q", hello)
 	}

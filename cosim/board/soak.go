@@ -95,7 +95,7 @@ func (b *Board) Soak(ctx context.Context, s Soak) (result SoakResult, err error)
 	running, stop := context.WithCancel(checking)
 	defer stop()
 	var first *Divergence
-	var books sync.Mutex
+	var outcome sync.Mutex // guards result and first
 	var checkers sync.WaitGroup
 	for range max(s.Jobs, 1) {
 		checkers.Go(func() {
@@ -104,13 +104,16 @@ func (b *Board) Soak(ctx context.Context, s Soak) (result SoakResult, err error)
 					return
 				}
 				engine, d := compare(checking, test, r, s.Progress)
-				books.Lock()
+				outcome.Lock()
 				if d == nil {
 					result.add(r, engine)
-				} else if stop(); first == nil || d.Seed < first.Seed {
-					first = d
+				} else {
+					stop()
+					if first == nil || d.Seed < first.Seed {
+						first = d
+					}
 				}
-				books.Unlock()
+				outcome.Unlock()
 			}
 		})
 	}
@@ -123,12 +126,15 @@ func (b *Board) Soak(ctx context.Context, s Soak) (result SoakResult, err error)
 		case <-running.Done():
 		}
 	})
-	if close(rounds); err != nil && running.Err() == nil { // the link is lost, and the model may be minutes behind
+	close(rounds)
+	if err != nil && running.Err() == nil { // the link is lost, and the model may be minutes behind
 		defer time.AfterFunc(time.Second, abandon).Stop()
 	}
-	if checkers.Wait(); ctx.Err() != nil {
+	checkers.Wait()
+	if ctx.Err() != nil {
 		return result, context.Cause(ctx)
-	} else if first != nil {
+	}
+	if first != nil {
 		return result, b.locate(ctx, first)
 	}
 	return result, err
@@ -142,13 +148,15 @@ func (b *Board) soakTest() (*soak.Test, error) {
 	}
 	switch {
 	case err != nil || !b.holds(&instance.Spec):
-		return nil, b.named(fmt.Errorf("this hwsim does not model the board's %s of revision %d; build and flash it anew", b.Unit, b.Identity.Revision))
+		const text = "this hwsim does not model the board's %s of revision %d; build and flash it anew"
+		return nil, b.named(fmt.Errorf(text, b.Unit, b.Identity.Revision))
 	case soak.For(instance) == nil:
 		return nil, b.named(fmt.Errorf("the board holds %s, which has no soak test; use `hwsim verify --on board`", b.Unit))
 	case b.Firmware != Firmware():
 		return nil, b.named(errors.New("its soak engine is that of another release of hwsim; build and flash it anew"))
 	case !b.Soaks:
-		return nil, b.named(errors.New("the board holds the player, and no soak engine; build it with `hwsim board build --engine soak`"))
+		const text = "the board holds the player, and no soak engine; build it with `hwsim board build --engine soak`"
+		return nil, b.named(errors.New(text))
 	}
 	return soak.For(instance), nil
 }
@@ -182,11 +190,13 @@ func (b *Board) runRounds(ctx context.Context, count int64, plan func(int64) *ro
 		}
 		return command(runCommand, sending.lengths[i%stride-opening], signatureBytes)
 	}
-	return b.exchange(ctx, (count-1)*stride+int64(opening+len(plan(count-1).lengths)), request, func(i int64, result []byte) error {
+	requests := (count-1)*stride + int64(opening+len(plan(count-1).lengths))
+	return b.exchange(ctx, requests, request, func(i int64, result []byte) error {
 		if i%stride == 0 {
 			hearing = plan(i / stride)
 		} else if i%stride >= opening {
-			if hearing.signatures = append(hearing.signatures, binary.LittleEndian.Uint64(result)); len(hearing.signatures) == len(hearing.lengths) {
+			hearing.signatures = append(hearing.signatures, binary.LittleEndian.Uint64(result))
+			if len(hearing.signatures) == len(hearing.lengths) {
 				finished(hearing)
 			}
 		}

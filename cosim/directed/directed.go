@@ -88,7 +88,8 @@ func Write(ctx context.Context, s *scenario.Scenario, path string, to io.Writer)
 	err = table.ReadKnown(path, names, remarks, func(row []table.Cell) (err error) {
 		cycle := t.cycle
 		if i := slices.IndexFunc(row, func(c table.Cell) bool { return c.Column == "cycle" && c.Text != "" }); i >= 0 {
-			if cycle, err = row[i].Whole(t.cycle, maxCycles); err != nil {
+			cycle, err = row[i].Whole(t.cycle, maxCycles)
+			if err != nil {
 				return err
 			}
 		}
@@ -106,7 +107,8 @@ func Write(ctx context.Context, s *scenario.Scenario, path string, to io.Writer)
 	} else if t.cycle == 0 {
 		return cosim.Result{}, fault.BadInput.Errorf("%s has no row below its header", path)
 	}
-	return cosim.Result{Spec: &instance.Spec, Cycles: t.cycle, Events: &t.model.Events}, cmp.Or(t.writer.Close(), buffer.Flush())
+	result := cosim.Result{Spec: &instance.Spec, Cycles: t.cycle, Events: &t.model.Events}
+	return result, cmp.Or(t.writer.Close(), buffer.Flush())
 }
 
 // step runs a cycle with a row's cells. Inputs that they leave out are idle.
@@ -124,7 +126,8 @@ func (t *test) step(cells []table.Cell) error {
 	}
 	for _, v := range values {
 		if !v.output && !slices.Equal(v.of(in), v.typed) {
-			return fault.BadInput.Errorf("%s is given as %s, and another column changes it to %s", v.name, v.hex(v.typed), v.hex(v.of(in)))
+			const text = "%s is given as %s, and another column changes it to %s"
+			return fault.BadInput.Errorf(text, v.name, v.hex(v.typed), v.hex(v.of(in)))
 		}
 	}
 	if err := t.model.Step(in, out); err != nil {
@@ -132,7 +135,8 @@ func (t *test) step(cells []table.Cell) error {
 	}
 	for _, v := range values {
 		if v.output && !slices.Equal(v.of(out), v.typed) {
-			return fault.Wrong.Errorf("cycle %d: %s is given as %s, and the model has %s; leave the cell empty to take the model's", t.cycle, v.name, v.hex(v.typed), v.hex(v.of(out)))
+			const text = "cycle %d: %s is given as %s, and the model has %s; leave the cell empty to take the model's"
+			return fault.Wrong.Errorf(text, t.cycle, v.name, v.hex(v.typed), v.hex(v.of(out)))
 		}
 	}
 	t.cycle++

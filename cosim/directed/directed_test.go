@@ -25,7 +25,8 @@ func write(t *testing.T, typed string) (string, error) {
 
 func TestTestsAsPeopleSaveThem(t *testing.T) {
 	const clean = "request,advance\n6,1\n6,0\n"
-	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, ",", "\t"))
+	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+	wide, _ := utf16.String(strings.ReplaceAll(clean, ",", "\t"))
 	for _, typed := range []string{
 		clean,
 		wide,

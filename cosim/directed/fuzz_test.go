@@ -36,7 +36,8 @@ func FuzzWrite(f *testing.F) {
 		scenarios = append(scenarios, s)
 	}
 	f.Add(byte(0), "Turns\r\nRequest;advance;grant;request[0];comment\r\n0b0110;true;4'h2;;so\r\n-1;0;;0\r\n")
-	f.Add(byte(1), "cycle,in_valid[1],in_head[1],in_header[1].length,in_header[1].destination,in_data[1],rst\n10,1,1,2,3,0xca\n11,1,,,,0xfe\n20\n")
+	f.Add(byte(1), "cycle,in_valid[1],in_head[1],in_header[1].length,in_header[1].destination,in_data[1],rst\n"+
+		"10,1,1,2,3,0xca\n11,1,,,,0xfe\n20\n")
 	f.Add(byte(2), "cycle\trst\tenable\tin_valid\tin_head\tin_header\n3\t0\t1\t1\t1\t0x1234\n9\n")
 	f.Add(byte(3), "rst,enable\n1,0\n0,1\n")
 	path := filepath.Join(f.TempDir(), "test.csv")
@@ -50,7 +51,8 @@ func FuzzWrite(f *testing.F) {
 			if ctx.Err() != nil || fault.KindOf(err) == fault.Wrong || inputtest.Refused(t, err) {
 				return
 			}
-			if checked, err := (cosim.Checker{}).Vector(t.Context(), "v.hwv", written); err != nil || checked.Cycles != made.Cycles {
+			checked, err := cosim.Checker{}.Vector(t.Context(), "v.hwv", written)
+			if err != nil || checked.Cycles != made.Cycles {
 				t.Fatalf("of its %d cycles, %d pass: %v", made.Cycles, checked.Cycles, err)
 			}
 		})

@@ -23,9 +23,10 @@ type code struct {
 	waivers cache.Files
 }
 
-// waived lists BLKANDNBLK, at which Verilator stops though the code is lawful, and
+// waived lists BLKANDNBLK, at which Verilator stops though the code is legal, and
 // warnings that would crowd an error out of a message.
-const waived = "BLKANDNBLK ASSIGNDLY COMBDLY INITIALDLY LATCH MODDUP MULTIDRIVEN STMTDLY SYMRSVDWORD TIMESCALEMOD UNOPTFLAT"
+const waived = "BLKANDNBLK ASSIGNDLY COMBDLY INITIALDLY LATCH MODDUP MULTIDRIVEN STMTDLY SYMRSVDWORD " +
+	"TIMESCALEMOD UNOPTFLAT"
 
 // read preprocesses the files, for Verilator and for the tool that builds them.
 func (d *Design) read(ctx context.Context, tools *verilator.Target) (c *code, err error) {

@@ -160,10 +160,12 @@ func spell(value any) (string, error) {
 		if literal.IsVerilog(v) {
 			return v, nil
 		} else if quotedNumber.MatchString(v) {
-			return "", fmt.Errorf("%.80q is text, which Verilog reads as its characters' codes; write the number without quotes", v)
+			const text = "%.80q is text, which Verilog reads as its characters' codes; write the number without quotes"
+			return "", fmt.Errorf(text, v)
 		} else if !strings.ContainsAny(v, `"\`) && !strings.ContainsFunc(v, unicode.IsControl) {
 			return `"` + v + `"`, nil
 		}
 	}
-	return "", fmt.Errorf("want a number, true, false, or text without quotes, backslashes and line ends, not %.80q", fmt.Sprint(value))
+	const text = "want a number, true, false, or text without quotes, backslashes and line ends, not %.80q"
+	return "", fmt.Errorf(text, fmt.Sprint(value))
 }

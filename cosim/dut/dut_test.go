@@ -34,7 +34,8 @@ endmodule`), 0o666))
 	s := must.Get(scenario.Load(examples + "arbiter.toml"))
 	for latency, passes := range map[string]bool{"2": false, "3": true} {
 		path := filepath.Join(folder, "late.toml")
-		must.Succeed(os.WriteFile(path, []byte("top = 'late'\nfiles = 'late.sv'\nlibraries = '$RTL'\nlatency = "+latency), 0o666))
+		design := "top = 'late'\nfiles = 'late.sv'\nlibraries = '$RTL'\nlatency = " + latency
+		must.Succeed(os.WriteFile(path, []byte(design), 0o666))
 		result, err := cosim.Checker{Target: open(t, path)}.Scenario(t.Context(), s)
 		// One cycle in 32 is a pause, which hides the three after it.
 		share := float64(result.Bits) / float64(5*s.End())
@@ -47,7 +48,8 @@ endmodule`), 0o666))
 		// Every cycle more brings one answer more, wherever a batch ends.
 		var unseen int64
 		for i, full := int64(0), int64(cosim.BatchCycles(result.Spec)); i < 6; i++ {
-			s := must.Get(scenario.Load(examples+"arbiter.toml", "warmup=0", "stimulus.resets=false", "stimulus.pauses=false", fmt.Sprint("cycles=", full-4+i)))
+			steady := []string{"warmup=0", "stimulus.resets=false", "stimulus.pauses=false"}
+			s := must.Get(scenario.Load(examples+"arbiter.toml", append(steady, fmt.Sprint("cycles=", full-4+i))...))
 			result := must.Get(cosim.Checker{Target: open(t, path)}.Scenario(t.Context(), s))
 			if i == 0 {
 				unseen = s.End() - result.Bits/5

@@ -84,13 +84,15 @@ func (w *wrapper) checkPinNames(spec *pins.Spec) error {
 	} {
 		for _, name := range key.given {
 			if !slices.Contains(key.known, name) {
-				return w.file.Blame(key.name, "unit %s has no %s %q; it has %s%s", spec.Unit, key.what, name, strings.Join(key.known, ", "), w.listing())
+				const text = "unit %s has no %s %q; it has %s%s"
+				return w.file.Blame(key.name, text, spec.Unit, key.what, name, strings.Join(key.known, ", "), w.listing())
 			}
 		}
 	}
 	for _, p := range spec.Outputs {
 		if slices.Contains(w.Ignore, p.When) && !slices.Contains(w.Ignore, p.Name) {
-			return w.file.Blame("ignore", "%s is compared only while %s is high; ignore both, or give %[2]s under `glue`", p.Name, p.When)
+			const text = "%s is compared only while %s is high; ignore both, or give %[2]s under `glue`"
+			return w.file.Blame("ignore", text, p.Name, p.When)
 		}
 	}
 	if !slices.ContainsFunc(outputs, func(name string) bool { return !slices.Contains(w.Ignore, name) }) {
@@ -144,10 +146,12 @@ func (w *wrapper) connect(spec *pins.Spec, p *pins.Pin, direction string) error 
 	key, names := "pins."+p.Name, w.portsFor(p.Name, direction)
 	if len(names) == 0 {
 		otherwise := map[string]string{"input": "hold", "output": "ignore"}[direction]
-		if slices.ContainsFunc(w.ports, func(p verilator.Port) bool { return strings.Contains(strings.ToLower(p.Name), "tvalid") }) {
+		isStream := func(p verilator.Port) bool { return strings.Contains(strings.ToLower(p.Name), "tvalid") }
+		if slices.ContainsFunc(w.ports, isStream) {
 			otherwise += "`; for an AXI4-Stream switch, add the table `[axis]"
 		}
-		return w.file.Blame("pins", "the %s %s of unit %s has no port; name one here, or put it under `%s`%s", direction, p.Name, spec.Unit, otherwise, w.listing())
+		const text = "the %s %s of unit %s has no port; name one here, or put it under `%s`%s"
+		return w.file.Blame("pins", text, direction, p.Name, spec.Unit, otherwise, w.listing())
 	}
 	ordered, bits := "pin_"+p.Name, 0 // the pin in the design's order
 	w.line("wire [%d:0] %s;", p.Width()-1, ordered)
@@ -164,8 +168,10 @@ func (w *wrapper) connect(spec *pins.Spec, p *pins.Pin, direction string) error 
 		bits += port.Width()
 	}
 	if bits != p.Width() {
-		return w.file.Blame(key, "%s has %d bits, and the pin of unit %s has %d (with %s); change `parameters`, or the scenario's size%s",
-			strings.Join(names, " with "), bits, spec.Unit, p.Width(), spec.Settings(), w.listing())
+		const text = "%s has %d bits, and the pin of unit %s has %d (with %s); " +
+			"change `parameters`, or the scenario's size%s"
+		ports := strings.Join(names, " with ")
+		return w.file.Blame(key, text, ports, bits, spec.Unit, p.Width(), spec.Settings(), w.listing())
 	}
 	if direction == "input" {
 		w.line("assign %s = %s;", ordered, w.inOrder(p, p.Name+"_i"))

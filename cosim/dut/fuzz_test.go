@@ -34,7 +34,8 @@ func leaves(paths string) bool {
 
 func checkSources(t *testing.T, l *sourceList) {
 	for i, file := range l.files {
-		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || !filepath.IsAbs(file) || slices.Index(l.files, file) != i {
+		info, err := os.Stat(file)
+		if err != nil || !info.Mode().IsRegular() || !filepath.IsAbs(file) || slices.Index(l.files, file) != i {
 			t.Fatalf("want distinct files by their whole paths, not %q", l.files)
 		}
 	}
@@ -46,7 +47,8 @@ func checkSources(t *testing.T, l *sourceList) {
 }
 
 func FuzzFileList(f *testing.F) {
-	f.Add("a.v \"b c.sv\" w.vlt\r\n// so\n+incdir+sub+. +define+A+B=1 -DC -Isub -y sub -sv /* so */ -f sub/inner.f # so\n$RTL/*.v -v a.v")
+	f.Add("a.v \"b c.sv\" w.vlt\r\n// so\n" +
+		"+incdir+sub+. +define+A+B=1 -DC -Isub -y sub -sv /* so */ -f sub/inner.f # so\n$RTL/*.v -v a.v")
 	f.Add("-F list.f")
 	folder := project(f)
 	inputtest.Write(f, filepath.Join(folder, "d.toml"), "top = 'a'\nfiles = 'list.f'")
@@ -63,7 +65,8 @@ func FuzzFileList(f *testing.F) {
 	})
 }
 
-// statement matches a line of a wrapper's body. Its texts aside, none holds a second statement, a comment, a directive or a system task.
+// statement matches a line of a wrapper's body. Outside its strings, no line may hold a second statement,
+// a comment, a directive or a system task.
 var (
 	statement = regexp.MustCompile("^(?:  (?:wire|reg|assign|always|hwsim_axis_\\w+|\\\\\\w+) [^;`$/\"]*;)$")
 	quoted    = regexp.MustCompile(`"[^"\\]*"`)
@@ -71,15 +74,31 @@ var (
 
 func FuzzDesign(f *testing.F) {
 	const start = "top = 'a'\nfiles = ['a.v', 'sub/inner.f']\n"
-	f.Add(start + "reset = '!rst_n'\nlatency = 1\nparameters = {N = '$Ports', S = 'a;b', X = \"8'hff\", R = 0.5}\npins = {request = 'req', grant = 'gnt'}\nhold = {advance = 1}\ntie = {mode = -1, s_tvalid = 0, s_tdata = 0, s_tdest = 0}\nreverse = 'request'")
-	f.Add(start + "includes = 'sub'\ndefines = {A = 1, B = true}\nglue = {req = 'request & {5{advance}}', grant = 'gnt << 1'}\ntie = {mode = 0, s_tvalid = 0, s_tdata = 0, s_tdest = 0}")
-	f.Add(start + "defines = ['A=1']\ntie = {mode = 0, req = 0}\nignore = 'tuser'\n[axis]\ninputs = 's_'\nroutes = [1, 0]\nshift = 1")
+	f.Add(start + `reset = '!rst_n'
+latency = 1
+parameters = {N = '$Ports', S = 'a;b', X = "8'hff", R = 0.5}
+pins = {request = 'req', grant = 'gnt'}
+hold = {advance = 1}
+tie = {mode = -1, s_tvalid = 0, s_tdata = 0, s_tdest = 0}
+reverse = 'request'`)
+	f.Add(start + `includes = 'sub'
+defines = {A = 1, B = true}
+glue = {req = 'request & {5{advance}}', grant = 'gnt << 1'}
+tie = {mode = 0, s_tvalid = 0, s_tdata = 0, s_tdest = 0}`)
+	f.Add(start + `defines = ['A=1']
+tie = {mode = 0, req = 0}
+ignore = 'tuser'
+[axis]
+inputs = 's_'
+routes = [1, 0]
+shift = 1`)
 	path := filepath.Join(project(f), "d.toml")
 	s, _ := scenario.Parse("s.toml", "unit = 'rr_arbiter'\nswitch.ports = 5")
 	arbiter, _ := unit.For(s)
 	var ports []verilator.Port
 	for direction, widths := range map[string]map[string]int{
-		"input": {"clk": 1, "rst_n": 1, "req": 5, "mode": 2, "s_tvalid": 2, "s_tdata": 16, "s_tdest": 4}, "output": {"gnt": 5, "m_tvalid": 2, "m_tdata": 16},
+		"input":  {"clk": 1, "rst_n": 1, "req": 5, "mode": 2, "s_tvalid": 2, "s_tdata": 16, "s_tdest": 4},
+		"output": {"gnt": 5, "m_tvalid": 2, "m_tdata": 16},
 	} {
 		for name, bits := range widths {
 			ports = append(ports, verilator.Port{Name: name, Direction: direction, Bits: bits})
@@ -117,7 +136,8 @@ func wrap(t *testing.T, path string, instance *unit.Instance, ports []verilator.
 	}
 	checkSources(t, &d.sources)
 	w := &wrapper{Design: d, ports: ports, driven: map[string]string{}}
-	if w.params, err = d.parameters(instance.Params); err == nil && d.file.Has("axis") {
+	w.params, err = d.parameters(instance.Params)
+	if err == nil && d.file.Has("axis") {
 		_, err = w.inBench()
 	} else if err == nil {
 		_, err = w.standIn(&instance.Spec)

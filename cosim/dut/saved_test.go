@@ -18,7 +18,8 @@ func TestDesignFilesAsPeopleSaveThem(t *testing.T) {
 	list, _ := utf16.String("// mine\r\n+define+FAST\r\n\r\n\"my rtl\\a.v\"\r\n")
 	inputtest.Write(t, filepath.Join(folder, "my rtl", "a.v"), "")
 	inputtest.Write(t, filepath.Join(folder, "files.f"), list)
-	const clean = "top = 'a'\nfiles = 'my rtl/a.v'\ndefines = 'FAST'\npins = {grant = 'Gnt'}\nhold = {advance = 1}\nreverse = 'grant'\n"
+	const clean = "top = 'a'\nfiles = 'my rtl/a.v'\ndefines = 'FAST'\n" +
+		"pins = {grant = 'Gnt'}\nhold = {advance = 1}\nreverse = 'grant'\n"
 	wide, _ := utf16.String(clean)
 	for name, text := range map[string]string{
 		"clean":     clean,
@@ -31,8 +32,11 @@ func TestDesignFilesAsPeopleSaveThem(t *testing.T) {
 		d, err := Load(filepath.Join(folder, "d.toml"))
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if got := fmt.Sprintln(d.Top, d.Pins, d.Hold, d.Reverse, d.sources.defines, d.file.Has("axis")); got != "a map[grant:[Gnt]] map[advance:1] [grant] [FAST] false\n" ||
-			!reflect.DeepEqual(d.sources.files, []string{filepath.Join(folder, "my rtl", "a.v")}) {
+			continue
+		}
+		const want = "a map[grant:[Gnt]] map[advance:1] [grant] [FAST] false\n"
+		got := fmt.Sprintln(d.Top, d.Pins, d.Hold, d.Reverse, d.sources.defines, d.file.Has("axis"))
+		if got != want || !reflect.DeepEqual(d.sources.files, []string{filepath.Join(folder, "my rtl", "a.v")}) {
 			t.Errorf("%s: %s %s", name, got, d.sources.files)
 		}
 	}
@@ -54,7 +58,8 @@ func TestBadFileLists(t *testing.T) {
 		"a.v +define+1=1": "want NAME or NAME=VALUE",
 	} {
 		inputtest.Write(t, filepath.Join(folder, "list.f"), list)
-		if _, err := Load(filepath.Join(folder, "d.toml")); !inputtest.Refused(t, err) || !strings.Contains(err.Error(), want) {
+		_, err := Load(filepath.Join(folder, "d.toml"))
+		if !inputtest.Refused(t, err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", list, err)
 		}
 	}

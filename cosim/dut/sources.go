@@ -121,11 +121,16 @@ func find(path string, from []string) (found []string, err error) {
 	})
 	for i := 0; i < len(from) && err == nil; i++ {
 		var folder string
-		if folder, err = filepath.Abs(from[i]); err != nil {
+		folder, err = filepath.Abs(from[i])
+		if err != nil {
 			break
-		} else if _, missing := os.Stat(textfile.Resolve(folder, path)); missing == nil {
-			return []string{textfile.Resolve(folder, path)}, nil
-		} else if found, err = filepath.Glob(textfile.Resolve(literally.Replace(folder), path)); len(found) > 0 {
+		}
+		whole := textfile.Resolve(folder, path)
+		if _, missing := os.Stat(whole); missing == nil {
+			return []string{whole}, nil
+		}
+		found, err = filepath.Glob(textfile.Resolve(literally.Replace(folder), path))
+		if len(found) > 0 {
 			return found, nil
 		}
 	}

@@ -58,7 +58,8 @@ func (t *Target) Revision(string) int { return 0 }
 // Fit tells how the design differs from a unit.
 func (t *Target) Fit(ctx context.Context, spec *pins.Spec) (*cosim.Fit, error) {
 	if t.design.file.Has("axis") {
-		return nil, t.design.file.Blame("axis", "a switch whose timing is its own cannot follow a vector; check it with a scenario")
+		const text = "a switch whose timing is its own cannot follow a vector; check it with a scenario"
+		return nil, t.design.file.Blame("axis", text)
 	}
 	w, _, err := t.elaborate(ctx, spec.Params)
 	if err != nil {
@@ -80,7 +81,9 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, seed int64) (cosim.
 }
 
 // start runs a wrapper that is connected. The prologue holds any modules that it uses.
-func (t *Target) start(ctx context.Context, w *wrapper, c *code, prologue string, spec *pins.Spec, seed int64) (cosim.Session, error) {
+func (t *Target) start(
+	ctx context.Context, w *wrapper, c *code, prologue string, spec *pins.Spec, seed int64,
+) (cosim.Session, error) {
 	module, err := w.module(spec)
 	if err != nil {
 		return nil, err
@@ -121,7 +124,8 @@ func (t *Target) elaborate(ctx context.Context, of []pins.Param) (*wrapper, *cod
 		}
 	}
 	if m := unknownParameters.FindStringSubmatch(fmt.Sprint(err)); m != nil {
-		return nil, nil, d.file.Blame("parameters", "module %s has no parameter %s; it has %s", d.Top, m[1], c.parameters(d.Top))
+		const text = "module %s has no parameter %s; it has %s"
+		return nil, nil, d.file.Blame("parameters", text, d.Top, m[1], c.parameters(d.Top))
 	} else if fault.KindOf(err) == fault.BadInput {
 		return nil, nil, d.file.Blame("parameters", "%w", err)
 	} else if err != nil {

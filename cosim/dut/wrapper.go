@@ -43,12 +43,14 @@ func (w *wrapper) listing() (text string) {
 	for _, direction := range []string{"input", "output", "inout"} {
 		var names []string
 		for _, p := range w.ports {
-			if name := p.Name; p.Direction == direction {
-				if p.Width() > 1 {
-					name += fmt.Sprintf(" (%d bits)", p.Width())
-				}
-				names = append(names, name)
+			if p.Direction != direction {
+				continue
 			}
+			name := p.Name
+			if p.Width() > 1 {
+				name += fmt.Sprintf(" (%d bits)", p.Width())
+			}
+			names = append(names, name)
 		}
 		if names != nil {
 			text += fmt.Sprintf("\n%s has the %ss %s", w.Top, direction, strings.Join(names, ", "))
@@ -59,10 +61,12 @@ func (w *wrapper) listing() (text string) {
 
 // use returns the port that a key names, and "~" if a "!" before the name inverts it.
 func (w *wrapper) use(key, name, direction string) (p *verilator.Port, inversion string, err error) {
-	if name = strings.TrimSpace(name); strings.HasPrefix(name, "!") || strings.HasPrefix(name, "~") {
+	name = strings.TrimSpace(name)
+	if strings.HasPrefix(name, "!") || strings.HasPrefix(name, "~") {
 		name, inversion = strings.TrimSpace(name[1:]), "~"
 	}
-	switch p = w.port(name); {
+	p = w.port(name)
+	switch {
 	case p == nil:
 		return nil, "", w.file.Blame(key, "the design has no port %q%s", name, w.listing())
 	case p.Direction != direction:
@@ -131,7 +135,8 @@ func (w *wrapper) module(spec *pins.Spec) (string, error) {
 		connections = append(connections, fmt.Sprintf(`.\%s (%s)`, p.Name, w.shaped(p)))
 	}
 	if floating != nil {
-		return "", w.file.Blame("tie", "nothing drives the design's %s; map each input, or tie it to a value%s", strings.Join(floating, ", "), w.listing())
+		const text = "nothing drives the design's %s; map each input, or tie it to a value%s"
+		return "", w.file.Blame("tie", text, strings.Join(floating, ", "), w.listing())
 	}
 	for _, p := range w.params {
 		settings = append(settings, fmt.Sprintf(`.\%s (%s)`, p.Name, p.Value))
@@ -159,7 +164,8 @@ func (w *wrapper) shaped(p *verilator.Port) string {
 		// Arrays connect from the left, whichever way their indices run.
 		index, rest := "", element
 		for d, size := range slices.Backward(p.Shape) {
-			index = fmt.Sprintf(`[$left(dut.\%[1]s , %[2]d) <= $right(dut.\%[1]s , %[2]d) ? %[3]d : %[4]d]`, p.Name, d+1, rest%size, size-1-rest%size) + index
+			const either = `[$left(dut.\%[1]s , %[2]d) <= $right(dut.\%[1]s , %[2]d) ? %[3]d : %[4]d]`
+			index = fmt.Sprintf(either, p.Name, d+1, rest%size, size-1-rest%size) + index
 			rest /= size
 		}
 		to, from := fmt.Sprintf("%s[%d+:%d]", flat, element*p.Bits, p.Bits), array+index

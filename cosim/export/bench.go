@@ -5,25 +5,36 @@ import (
 	"hwsim/cosim/pins"
 )
 
+// memoryStart begins a file for $readmemh.
+const memoryStart = "// A line for each cycle: "
+
 // Bench gives the inputs and the expected outputs as files for $readmemh, and a
 // Verilog test bench that plays them.
 func Bench(s *Source) ([]File, error) {
-	memory := func(kind string, bus pins.Bus, outputs bool) File {
-		head, cells := "// A line for each cycle: 1", []hexrow.Cell{}
-		for _, p := range bus {
-			head, cells = head+", "+p.Name, append(cells, hexrow.Cell{Before: "_", Output: outputs, At: p.At(0), Bits: p.Width()})
-		}
-		rows := hexrow.New(cells)
-		return File{name: s.Name + "." + kind + ".hex", head: []byte(head + "\n"), appendCycle: func(text []byte, _ int64, in, out pins.Frame) []byte {
-			return append(rows.Append(append(text, '1'), in, out), '\n') // by the 1 the bench knows a line that was read
-		}}
+	data := func() any {
+		return map[string]any{"Source": s, "Cycles": s.cycles, "In": newRow(s.Inputs), "Out": newRow(s.Outputs)}
 	}
 	return []File{
-		memory("inputs", s.Inputs, false), memory("expected", s.Outputs, true),
-		fill(s.Name+"_tb.sv", "bench.sv.tmpl", func() any {
-			return map[string]any{"Source": s, "Cycles": s.cycles, "In": newRow(s.Inputs), "Out": newRow(s.Outputs)}
-		}),
+		memory(s.Name+".inputs.hex", s.Inputs, false),
+		memory(s.Name+".expected.hex", s.Outputs, true),
+		fill(s.Name+"_tb.sv", "// Checks the module .* that hwsim recorded", "bench.sv.tmpl", data),
 	}, nil
+}
+
+// memory returns a file for $readmemh. Each line begins with a 1, by which the bench knows that it was read.
+func memory(name string, bus pins.Bus, outputs bool) File {
+	head := memoryStart + "1"
+	var cells []hexrow.Cell
+	for _, p := range bus {
+		head += ", " + p.Name
+		cells = append(cells, hexrow.Cell{Before: "_", Output: outputs, At: p.At(0), Bits: p.Width()})
+	}
+	rows := hexrow.New(cells)
+	appendCycle := func(text []byte, _ int64, in, out pins.Frame) []byte {
+		text = append(text, '1')
+		return append(rows.Append(text, in, out), '\n')
+	}
+	return File{name: name, start: memoryStart, head: []byte(head + "\n"), appendCycle: appendCycle}
 }
 
 // row is a line of a file for $readmemh.

@@ -29,12 +29,16 @@ func (s *Source) linkSides() (sides []linkSide) {
 		for _, header := range bus {
 			prefix, isHeader := strings.CutSuffix(header.Name, "_header")
 			head, tag, data := bus.Find(header.When), bus.Find(prefix+"_tag"), bus.Find(prefix+"_data")
-			if !isHeader || !isLinkHeader(&header) || head == nil || tag == nil || data == nil || tag.Count != header.Count || data.Count != header.Count {
+			if !isHeader || !isLinkHeader(&header) || head == nil || tag == nil || data == nil {
+				continue
+			}
+			if tag.Count != header.Count || data.Count != header.Count {
 				continue
 			}
 			found := linkSide{output: side == 1, head: head.Word}
 			for port := range header.Count {
-				found.taps, links = append(found.taps, newTap(fmt.Sprint(prefix, port), links, port, &header, tag, data)), links+1
+				found.taps = append(found.taps, newTap(fmt.Sprint(prefix, port), links, port, &header, tag, data))
+				links++
 			}
 			sides = append(sides, found)
 		}
@@ -56,17 +60,20 @@ func Capture(s *Source) ([]File, error) {
 		return nil, fault.BadInput.Errorf("the vector's scenario has no usable clock_mhz")
 	}
 	var now moment
-	return []File{{name: s.Name + ".pcapng", head: captureHead(sides), appendCycle: func(blocks []byte, cycle int64, in, out pins.Frame) []byte {
+	appendCycle := func(blocks []byte, cycle int64, in, out pins.Frame) []byte {
 		now.set(cycle, clock.MHz)
 		for i := range sides {
-			if side := &sides[i]; in[rst.Word] != 0 {
+			side := &sides[i]
+			if in[rst.Word] != 0 {
 				side.midPacket = 0
 			} else if in[enable.Word] != 0 {
 				blocks = side.follow(blocks, &now, in, out)
 			}
 		}
 		return blocks
-	}}}, nil
+	}
+	const start = `(?s:.{0,64})hwsim` // the application's name, in the section's header
+	return []File{{name: s.Name + ".pcapng", start: start, head: captureHead(sides), appendCycle: appendCycle}}, nil
 }
 
 // captureHead returns the blocks that open a section, and declare the interfaces.
@@ -79,7 +86,8 @@ func captureHead(sides []linkSide) []byte {
 		body, _ := binary.Append(nil, binary.LittleEndian, values) // which has a fixed size
 		return body
 	}
-	head := endBlock(appendOption(words(sectionHeader, 0, byteOrder, version, anyLength, anyLength), applicationOption, []byte("hwsim")), 0)
+	section := words(sectionHeader, 0, byteOrder, version, anyLength, anyLength)
+	head := endBlock(appendOption(section, applicationOption, []byte("hwsim")), 0)
 	for _, side := range sides {
 		for _, t := range side.taps {
 			block := appendOption(words(interfaceDescription, 0, ethernet, 0), nameOption, []byte(t.name))

@@ -48,16 +48,20 @@ func CSV(s *Source) ([]File, error) {
 		}
 	}
 	t.rows = hexrow.New(cells)
-	return []File{{name: s.Name + ".csv", head: append(head, '\n'), appendCycle: t.appendRow}}, nil
+	// A table of the user's own may have the same name, and all the inputs, but seldom the last output too.
+	start := `cycle,rst,enable,.*,` + s.Outputs[len(s.Outputs)-1].Name + `(\[\d+\])?\n0,`
+	return []File{{name: s.Name + ".csv", start: start, head: append(head, '\n'), appendCycle: t.appendRow}}, nil
 }
 
 func (t *table) appendRow(text []byte, cycle int64, in, out pins.Frame) []byte {
-	text, t.whole = strconv.AppendInt(text, cycle, 10), t.rows.Append(t.whole[:0], in, out)
+	text = strconv.AppendInt(text, cycle, 10)
+	t.whole = t.rows.Append(t.whole[:0], in, out)
 	from := 0
 	for _, g := range t.guarded {
 		for empty := g.all &^ out[g.guard]; empty != 0; empty &= empty - 1 {
 			cell := g.at + g.bytes*bits.TrailingZeros64(empty)
-			text, from = append(text, t.whole[from:cell+1]...), cell+g.bytes
+			text = append(text, t.whole[from:cell+1]...)
+			from = cell + g.bytes
 		}
 	}
 	return append(append(text, t.whole[from:]...), '\n')

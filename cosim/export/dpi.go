@@ -21,11 +21,15 @@ func DPI(program string) Format {
 			arguments = append(arguments, p.Name+"="+p.Value)
 		}
 		if _, err := instanceFor(arguments); err != nil {
-			return nil, fault.BadInput.Errorf("the vector is not for this hwsim's model of %s; export a scenario instead", s.Unit)
+			const text = "the vector is not for this hwsim's model of %s; export a scenario instead"
+			return nil, fault.BadInput.Errorf(text, s.Unit)
 		}
 		data := func() any { return map[string]any{"Source": s, "Arguments": arguments, "Program": escaped(program)} }
+		const modelStart = "// hwsim's golden model of "
 		return []File{
-			fill(s.Name+"_model.h", "model.h.tmpl", data), fill(s.Name+"_model.c", "model.c.tmpl", data), fill(s.Name+"_model.sv", "model.sv.tmpl", data),
+			fill(s.Name+"_model.h", modelStart, "model.h.tmpl", data),
+			fill(s.Name+"_model.c", "// Starts `hwsim serve`", "model.c.tmpl", data),
+			fill(s.Name+"_model.sv", modelStart, "model.sv.tmpl", data),
 		}, nil
 	}
 }
@@ -63,7 +67,8 @@ func instanceFor(arguments []string) (*unit.Instance, error) {
 	}
 	instance, err := u.New(params)
 	if err == nil && layout(&instance.Spec) != arguments[1] {
-		return nil, fault.BadInput.Errorf("this hwsim has another revision of %s than the one that was exported; run `hwsim export --dpi` again", u.Name)
+		const text = "this hwsim has another revision of %s than the one that was exported; run `hwsim export --dpi` again"
+		return nil, fault.BadInput.Errorf(text, u.Name)
 	}
 	return instance, err
 }

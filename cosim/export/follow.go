@@ -50,7 +50,8 @@ func (s *Source) follow(ctx context.Context, folder string, files []File) ([]*at
 			return unread
 		}
 		writing.Go(func() {
-			drafts[i], failures[i] = atomicfile.Prepare(filepath.Join(folder, file.name), func(to io.Writer) error { return behind.Write(to, format) })
+			write := func(to io.Writer) error { return behind.Write(to, format) }
+			drafts[i], failures[i] = atomicfile.Prepare(filepath.Join(folder, file.name), write)
 			for range feed { // a file that fails must not hold up the others
 			}
 		})
@@ -81,9 +82,11 @@ func (s *Source) broadcast(ctx context.Context, reader *vector.Reader, feeds []c
 		for _, feed := range feeds {
 			feed <- batch{s.cycles, b.in.Slice(0, count), b.out.Slice(0, count)}
 		}
-		if s.cycles += int64(count); end == io.EOF {
+		s.cycles += int64(count)
+		if end == io.EOF {
 			return nil
-		} else if end != nil {
+		}
+		if end != nil {
 			return end
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"hwsim/cosim/vector"
 	"hwsim/fault"
 	"hwsim/internal/atomicfile"
+	"hwsim/internal/outfile"
 	"hwsim/internal/textfile"
 	"hwsim/scenario"
 )
@@ -30,7 +31,9 @@ type Source struct {
 }
 
 // Open reads a scenario, or if the path ends in .hwv the header of a vector, which openVector must open.
-func Open(ctx context.Context, path string, overrides []string, openVector func(path string) (fs.File, error)) (*Source, error) {
+func Open(
+	ctx context.Context, path string, overrides []string, openVector func(path string) (fs.File, error),
+) (*Source, error) {
 	name := filepath.Base(textfile.PlainName(path))
 	stem := strings.TrimSuffix(name, filepath.Ext(name))
 	s := &Source{Name: strings.Trim(notInWord.ReplaceAllString(stem, "_"), "_"), path: path}
@@ -104,7 +107,7 @@ func (s *Source) Write(ctx context.Context, folder string, formats ...Format) (p
 		}
 		files = append(files, more...)
 	}
-	if err := s.spare(folder, files); err != nil {
+	if err := s.checkOutputs(folder, files); err != nil {
 		return nil, err
 	}
 	drafts, failures := s.follow(ctx, folder, files)
@@ -120,4 +123,14 @@ func (s *Source) Write(ctx context.Context, folder string, formats ...Format) (p
 		paths = append(paths, path)
 	}
 	return paths, atomicfile.Commit(drafts...)
+}
+
+// checkOutputs makes sure that the files replace none in a folder but those of an earlier export.
+func (s *Source) checkOutputs(folder string, files []File) error {
+	var outputs []outfile.File
+	for _, file := range files {
+		kind := outfile.NewKind("export of this unit", file.start)
+		outputs = append(outputs, outfile.File{Flag: "export to", Path: filepath.Join(folder, file.name), Kind: kind})
+	}
+	return outfile.Check([]string{s.path}, outputs...)
 }

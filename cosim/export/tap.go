@@ -34,7 +34,8 @@ const (
 var fieldNames = [fieldCount]string{"lane", "length", "budget", "destination", "source", "via", "kind", "mark"}
 
 func isLinkHeader(p *pins.Pin) bool {
-	return p.Bits <= 64 && slices.EqualFunc(p.Fields, fieldNames[:], func(f pins.Field, name string) bool { return f.Name == name })
+	named := func(f pins.Field, name string) bool { return f.Name == name }
+	return p.Bits <= 64 && slices.EqualFunc(p.Fields, fieldNames[:], named)
 }
 
 // tap turns the packets of one link into blocks. A library's writer would take most of an export's time.
@@ -98,7 +99,8 @@ func (t *tap) begin(now *moment, f pins.Frame) {
 		value := header & field.ones
 		h[i], header = value, header>>(field.bits&63)
 		*(*[16]byte)(t.comment[at:]) = field.label
-		if at += field.labelBytes; value < 100 {
+		at += field.labelBytes
+		if value < 100 {
 			binary.LittleEndian.PutUint16(t.comment[at:], smallNumbers[value])
 			at += 1 + uint8(value+128-10)>>7 // one digit or, from 10 on, two, without a branch
 		} else {

@@ -91,7 +91,8 @@ func parseBoard(name, text string, read func(string) ([]byte, error)) (*Board, e
 	} else if err := file.Decode(b); err != nil {
 		return nil, err
 	}
-	if b.USB = strings.ToLower(b.USB); b.Family != "xilinx" {
+	b.USB = strings.ToLower(b.USB)
+	if b.Family != "xilinx" {
 		b.Device = strings.TrimPrefix(strings.ToLower(b.Device), b.Family) // as in iCE40UP5K
 	}
 	var devices []string

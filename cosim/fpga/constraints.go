@@ -37,7 +37,7 @@ var (
 	portName = regexp.MustCompile(`\w+(\[\d+\])?`)
 )
 
-// checkConstraints finds the ports that are not so much as named, which a placer would tell only later, and one at a time.
+// checkConstraints finds all ports that the constraints never name. A placer would report them later, one at a time.
 func (b *Board) checkConstraints() error {
 	named := portName.FindAllString(comment.ReplaceAllString(string(b.constraints()), ""), -1)
 	missing := slices.DeleteFunc(b.ports(), func(port string) bool { return slices.Contains(named, port) })

@@ -29,7 +29,8 @@ type Design struct {
 func NewDesign(b *Board, instance *unit.Instance, rtl *verilator.Sources, options Options) (*Design, error) {
 	test, spec := soak.For(instance), &instance.Spec
 	if revision := rtl.Revision(spec.Unit); revision != 0 && revision != spec.Revision {
-		return nil, fault.BadInput.Errorf("the RTL's %s is revision %d, and this hwsim models revision %d", spec.Unit, revision, spec.Revision)
+		const text = "the RTL's %s is revision %d, and this hwsim models revision %d"
+		return nil, fault.BadInput.Errorf(text, spec.Unit, revision, spec.Revision)
 	} else if test == nil && !options.Player {
 		return nil, fault.BadInput.Errorf("%s has no soak test", spec.Unit)
 	} else if test == nil || !options.Soak {
@@ -39,22 +40,26 @@ func NewDesign(b *Board, instance *unit.Instance, rtl *verilator.Sources, option
 	if err != nil {
 		return nil, err
 	}
-	d := &Design{Board: b, instance: instance, Sources: &verilator.Sources{Origin: rtl.Origin, Files: own.Files}, Identity: board.Identity{
-		Board: b.Name, Unit: spec.Unit, Revision: spec.Revision, Settings: spec.Settings(), RTL: rtl.Digest[:board.DigestDigits],
+	sources := &verilator.Sources{Origin: rtl.Origin, Files: own.Files}
+	d := &Design{Board: b, instance: instance, Sources: sources, Identity: board.Identity{
+		Board: b.Name, Unit: spec.Unit, Revision: spec.Revision, Settings: spec.Settings(),
+		RTL:   rtl.Digest[:board.DigestDigits],
 		Plays: options.Player, Soaks: options.Soak, Checkout: options.Checkout, Firmware: board.Firmware(),
 		ClockHz: b.ClockHz(), Slots: b.Slots, SlotBytes: board.SlotBytes(spec),
 		InputBytes: spec.Inputs.PackedBytes(), OutputBytes: spec.Outputs.PackedBytes(),
 	}}
 	for name, content := range rtl.Files {
 		if own.Files[name] != nil || name == top+".sv" {
-			return nil, fault.BadInput.Errorf("RTL folder %s has a %s, and so has the firmware; rename or move it", rtl.Origin, name)
+			const text = "RTL folder %s has a %s, and so has the firmware; rename or move it"
+			return nil, fault.BadInput.Errorf(text, rtl.Origin, name)
 		} else if path.Dir(name) == "." {
 			own.Files[name] = content
 		}
 	}
 	// The build's hash covers a top level that does not yet hold it.
 	files := d.Sources.Files
-	if files[top+".sv"], err = d.topLevel(test); err == nil {
+	files[top+".sv"], err = d.topLevel(test)
+	if err == nil {
 		d.Build = cache.Digest(files.Digest(), string(b.pins))[:board.DigestDigits]
 		files[top+".sv"], err = d.topLevel(test)
 	}

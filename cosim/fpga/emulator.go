@@ -44,7 +44,9 @@ func (d *Design) Emulate(ctx context.Context, simulator *verilator.Target) (*Emu
 
 // EmulateBitstream starts the netlist decompiled from a packed iCE40 bitstream.
 // Announce hears of each tool that it runs.
-func (b *Board) EmulateBitstream(ctx context.Context, simulator *verilator.Target, path string, announce func(tool string)) (*Emulator, error) {
+func (b *Board) EmulateBitstream(
+	ctx context.Context, simulator *verilator.Target, path string, announce func(tool string),
+) (*Emulator, error) {
 	netlist, err := b.decompile(ctx, path, announce)
 	if err != nil {
 		return nil, err
@@ -52,7 +54,9 @@ func (b *Board) EmulateBitstream(ctx context.Context, simulator *verilator.Targe
 	return b.emulate(ctx, simulator, netlist, zeroState)
 }
 
-func (b *Board) emulate(ctx context.Context, simulator *verilator.Target, sources *verilator.Sources, state int) (*Emulator, error) {
+func (b *Board) emulate(
+	ctx context.Context, simulator *verilator.Target, sources *verilator.Sources, state int,
+) (*Emulator, error) {
 	header := fmt.Sprintf("#define FIRST_STATE %d\n", state)
 	if level, has := map[string]int{"low": 0, "high": 1}[b.Button]; has {
 		header += fmt.Sprintf("#define BUTTON %d\n", level)

@@ -37,7 +37,8 @@ const placeLog = "place.log"
 
 func nextpnr(b *Board, install string, arguments ...string) step {
 	return command(install, append([]string{
-		"nextpnr-" + b.Family, "--" + b.Device, "--json", "netlist.json", "--freq", fmt.Sprint(b.clockMHz()), "--seed", "1", "--quiet", "--log", placeLog,
+		"nextpnr-" + b.Family, "--" + b.Device, "--json", "netlist.json", "--freq", fmt.Sprint(b.clockMHz()),
+		"--seed", "1", "--quiet", "--log", placeLog,
 	}, arguments...)...)
 }
 
@@ -49,7 +50,8 @@ var families = map[string]*family{
 		constraints: "pins.pcf", bitstream: "bitstream.bin",
 		place: func(b *Board) ([]step, cache.Files) {
 			return []step{
-				nextpnr(b, "sudo apt-get install nextpnr-ice40", "--package", strings.ToLower(b.Package), "--pcf", "pins.pcf", "--asc", "placed.asc"),
+				nextpnr(b, "sudo apt-get install nextpnr-ice40",
+					"--package", strings.ToLower(b.Package), "--pcf", "pins.pcf", "--asc", "placed.asc"),
 				command(icestorm, "icepack", "placed.asc", "bitstream.bin"),
 			}, nil
 		},
@@ -57,7 +59,8 @@ var families = map[string]*family{
 	"ecp5": {
 		devices:   strings.Fields("12k 25k 45k 85k um-25k um-45k um-85k um5g-25k um5g-45k um5g-85k"),
 		synthesis: "synth_ecp5 -nowidelut -top " + top, write: "write_json netlist.json",
-		luts: map[string]int{"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6}, rams: map[string]int{"DP16KD": 1, "PDPW16KD": 1}, ramBits: 18 << 10,
+		luts: map[string]int{"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6},
+		rams: map[string]int{"DP16KD": 1, "PDPW16KD": 1}, ramBits: 18 << 10,
 		constraints: "pins.lpf", bitstream: "bitstream.bit", optional: true,
 		place: func(b *Board) ([]step, cache.Files) {
 			return []step{
@@ -76,8 +79,10 @@ var families = map[string]*family{
 			if b.Divider > 1 {
 				clock = "get_pins u_clock/O"
 			}
-			return []step{command("AMD's installer", "vivado", "-mode", "batch", "-nojournal", "-log", placeLog, "-source", "place.tcl")},
-				cache.Files{"place.tcl": fmt.Appendf(nil, vivadoScript, top, b.Device, 1000/b.clockMHz(), clock)}
+			vivado := command("AMD's installer", "vivado",
+				"-mode", "batch", "-nojournal", "-log", placeLog, "-source", "place.tcl")
+			script := fmt.Appendf(nil, vivadoScript, top, b.Device, 1000/b.clockMHz(), clock)
+			return []step{vivado}, cache.Files{"place.tcl": script}
 		},
 	},
 }

@@ -54,10 +54,14 @@ func (d *Design) misfit(lack shortage, format string, args ...any) error {
 func (d *Design) mayFit() error {
 	const slack = 4 // StateBits is rough
 	b := d.Board
-	if room := int64(b.RAMs)*families[b.Family].ramBits + 64*int64(b.LUTs); d.instance.StateBits > slack*room {
-		return d.misfit(ofRAM, "%s does not fit: its buffers take about %d Kbit, and %s has %d", d.Unit, d.instance.StateBits>>10, b.Name, int64(b.RAMs)*families[b.Family].ramBits>>10)
-	} else if pins := 8 * (d.InputBytes + d.OutputBytes); pins > b.LUTs {
-		return d.misfit(ofLogic, "%s does not fit: its %d pins alone take more than the %d LUTs of %s", d.Unit, pins, b.LUTs, b.Name)
+	ramBits := int64(b.RAMs) * families[b.Family].ramBits
+	if room := ramBits + 64*int64(b.LUTs); d.instance.StateBits > slack*room {
+		const text = "%s does not fit: its buffers take about %d Kbit, and %s has %d"
+		return d.misfit(ofRAM, text, d.Unit, d.instance.StateBits>>10, b.Name, ramBits>>10)
+	}
+	if pins := 8 * (d.InputBytes + d.OutputBytes); pins > b.LUTs {
+		const text = "%s does not fit: its %d pins alone take more than the %d LUTs of %s"
+		return d.misfit(ofLogic, text, d.Unit, pins, b.LUTs, b.Name)
 	}
 	return nil
 }
@@ -65,9 +69,11 @@ func (d *Design) mayFit() error {
 func (d *Design) fits(build *Build) error {
 	switch b := d.Board; {
 	case build.RAMs > b.RAMs:
-		return d.misfit(ofRAM, "%s does not fit: with the firmware it takes %d block RAMs, and %s has %d", d.Unit, build.RAMs, b.Name, b.RAMs)
+		const text = "%s does not fit: with the firmware it takes %d block RAMs, and %s has %d"
+		return d.misfit(ofRAM, text, d.Unit, build.RAMs, b.Name, b.RAMs)
 	case build.LUTs > b.LUTs:
-		return d.misfit(ofLogic, "%s does not fit: with the firmware it takes %d LUTs, and %s has %d", d.Unit, build.LUTs, b.Name, b.LUTs)
+		const text = "%s does not fit: with the firmware it takes %d LUTs, and %s has %d"
+		return d.misfit(ofLogic, text, d.Unit, build.LUTs, b.Name, b.LUTs)
 	}
 	return nil
 }
@@ -91,9 +97,10 @@ func count(text string) int {
 var (
 	logicCells = regexp.MustCompile(`(?:ICESTORM_LC|TRELLIS_COMB): +(\d+)/`)
 	frequency  = regexp.MustCompile(`Max frequency for clock +'(.*)': ([\d.]+) MHz`)
-	misplaced  = regexp.MustCompile(`ERROR: (IO '.*' is unconstrained.*|.*have a pin named.*|.*constrained to pin .*|Cell '.*\$sb_io' cannot be bound.*|.*\(on line \d+\))`)
-	noPackage  = regexp.MustCompile(`Unsupported package`)
-	crowded    = regexp.MustCompile(`Unable to (place cell|find legal placement)|Failed to (expand region|route)`)
+	misplaced  = regexp.MustCompile(`ERROR: (IO '.*' is unconstrained.*|.*have a pin named.*|.*constrained to pin .*|` +
+		`Cell '.*\$sb_io' cannot be bound.*|.*\(on line \d+\))`)
+	noPackage = regexp.MustCompile(`Unsupported package`)
+	crowded   = regexp.MustCompile(`Unable to (place cell|find legal placement)|Failed to (expand region|route)`)
 )
 
 // readPlacement completes a build from the placer's log.
@@ -114,13 +121,17 @@ func (d *Design) readPlacement(build *Build, log []byte) error {
 	case err != nil:
 		return err
 	case noPackage.Match(log):
-		return fault.BadInput.Errorf("%s: package: nextpnr knows no %s in a %s", d.Board.Name, d.Board.Device, d.Board.Package)
+		const text = "%s: package: nextpnr knows no %s in a %s"
+		return fault.BadInput.Errorf(text, d.Board.Name, d.Board.Device, d.Board.Package)
 	case misplaced.Match(log):
-		return fault.BadInput.Errorf("%s: its constraints, %s, are refused: %s", d.Board.Name, d.Board.Constraints, misplaced.FindSubmatch(log)[1])
+		const text = "%s: its constraints, %s, are refused: %s"
+		return fault.BadInput.Errorf(text, d.Board.Name, d.Board.Constraints, misplaced.FindSubmatch(log)[1])
 	case crowded.Match(log):
-		return d.misfit(ofLogic, "%s does not fit: its %d LUTs leave too little room to place and route them on %s", d.Unit, build.LUTs, d.Board.Name)
+		const text = "%s does not fit: its %d LUTs leave too little room to place and route them on %s"
+		return d.misfit(ofLogic, text, d.Unit, build.LUTs, d.Board.Name)
 	case build.FmaxMHz != nil && *build.FmaxMHz < build.ClockMHz:
-		return d.misfit(ofTime, "%s misses timing: it reaches %.1f MHz, and the clock of %s is %g MHz", d.Unit, *build.FmaxMHz, d.Board.Name, build.ClockMHz)
+		const text = "%s misses timing: it reaches %.1f MHz, and the clock of %s is %g MHz"
+		return d.misfit(ofTime, text, d.Unit, *build.FmaxMHz, d.Board.Name, build.ClockMHz)
 	}
 	return nil
 }

@@ -20,10 +20,15 @@ import (
 // readBitstream returns a file that may be a bitstream for the board.
 func (b *Board) readBitstream(name string) ([]byte, error) {
 	const largest = 1 << 28
-	if info, err := os.Stat(name); err != nil {
+	info, err := os.Stat(name)
+	if err != nil {
 		return nil, fault.BadInput.Errorf("%w", err)
-	} else if want := path.Ext(families[b.Family].bitstream); !strings.EqualFold(filepath.Ext(name), want) || info.Size() == 0 || info.Size() > largest || !info.Mode().IsRegular() {
-		return nil, fault.BadInput.Errorf("%s is no bitstream for %s: want the %s file that `hwsim board build` names", name, b.Name, want)
+	}
+	want := path.Ext(families[b.Family].bitstream)
+	plausible := info.Mode().IsRegular() && info.Size() > 0 && info.Size() <= largest
+	if !plausible || !strings.EqualFold(filepath.Ext(name), want) {
+		const text = "%s is no bitstream for %s: want the %s file that `hwsim board build` names"
+		return nil, fault.BadInput.Errorf(text, name, b.Name, want)
 	}
 	packed, err := os.ReadFile(name)
 	const comments = 1024 // bytes that may precede an iCE40's configuration
@@ -33,7 +38,8 @@ func (b *Board) readBitstream(name string) ([]byte, error) {
 	case b.Family == "ice40" && !bytes.Contains(packed, []byte{0x7e, 0xaa, 0x99, 0x7e}):
 		return nil, fault.BadInput.Errorf("%s is no bitstream for %s: it lacks an iCE40's synchronisation word", name, b.Name)
 	case known && (len(packed) < size-comments || len(packed) > size+comments):
-		return nil, fault.BadInput.Errorf("%s is no bitstream for %s: it has %d bytes, and one for the %s has %d", name, b.Name, len(packed), b.Device, size)
+		const text = "%s is no bitstream for %s: it has %d bytes, and one for the %s has %d"
+		return nil, fault.BadInput.Errorf(text, name, b.Name, len(packed), b.Device, size)
 	}
 	return packed, nil
 }
@@ -73,7 +79,8 @@ func (b *Board) Flash(ctx context.Context, l Loading) error {
 		where = []string{"--write-flash", "--verify"}
 	}
 	var messages tool.Output
-	p := tool.Command(ctx, loader.Path, slices.Concat([]string{"--board", b.Loader, "--bitstream=" + l.Bitstream}, where, which)...)
+	arguments := slices.Concat([]string{"--board", b.Loader, "--bitstream=" + l.Bitstream}, where, which)
+	p := tool.Command(ctx, loader.Path, arguments...)
 	p.Stdout = io.MultiWriter(&messages, l.Log)
 	p.Stderr = p.Stdout
 	if err := p.Run(); err != nil {
@@ -89,7 +96,8 @@ func (b *Board) Flash(ctx context.Context, l Loading) error {
 // pick returns the arguments that choose a board among those attached.
 func (b *Board) pick(sys fs.FS, serial string) ([]string, error) {
 	if attached := len(Attached(sys, []*Board{b})); serial == "" && attached > 1 {
-		return nil, fault.BadInput.Errorf("%d attached devices may be %s; pick one with --serial (see `hwsim board list`)", attached, b.Name)
+		const text = "%d attached devices may be %s; pick one with --serial (see `hwsim board list`)"
+		return nil, fault.BadInput.Errorf(text, attached, b.Name)
 	} else if serial == "" {
 		return nil, nil
 	} else if b.Family != "ice40" {
@@ -101,5 +109,6 @@ func (b *Board) pick(sys fs.FS, serial string) ([]string, error) {
 			return []string{"--busdev-num=" + device.address}, nil
 		}
 	}
-	return nil, fmt.Errorf("no device with the serial number %s is seen attached (see `hwsim board list`); except on Linux, attach only this board and leave out --serial", serial)
+	return nil, fmt.Errorf("no device with the serial number %s is seen attached (see `hwsim board list`); "+
+		"except on Linux, attach only this board and leave out --serial", serial)
 }

@@ -17,10 +17,13 @@ func TestTheLoaderGetsTheRightBoardAndIsNotTakenAtItsStatus(t *testing.T) {
 	folder, sys := t.TempDir(), fstest.MapFS{}
 	bitstream := filepath.Join(folder, "Fail.bin")
 	must.Succeed(os.WriteFile(bitstream, append([]byte{0x7e, 0xaa, 0x99, 0x7e}, make([]byte, 104086)...), 0o666))
-	must.Succeed(os.WriteFile(filepath.Join(folder, "openFPGALoader"), []byte("#!/bin/sh\necho \"$*\"; echo \"$SAYS\" >&2\n"), 0o777))
+	const loader = "#!/bin/sh\necho \"$*\"; echo \"$SAYS\" >&2\n"
+	must.Succeed(os.WriteFile(filepath.Join(folder, "openFPGALoader"), []byte(loader), 0o777))
 	t.Setenv("PATH", folder)
 	for i, serial := range []string{"FIRST", "SECOND"} {
-		for name, content := range map[string]string{"idVendor": "0403", "idProduct": "6010", "serial": serial, "busnum": "3", "devnum": fmt.Sprint(7 + i)} {
+		for name, content := range map[string]string{
+			"idVendor": "0403", "idProduct": "6010", "serial": serial, "busnum": "3", "devnum": fmt.Sprint(7 + i),
+		} {
 			sys[fmt.Sprintf("bus/usb/devices/3-%d/%s", i, name)] = &fstest.MapFile{Data: []byte(content + "\n")}
 		}
 	}

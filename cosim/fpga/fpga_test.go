@@ -25,7 +25,8 @@ func TestTheExamplesFromSourceToBitstream(t *testing.T) {
 		t.Run(example, func(t *testing.T) {
 			t.Parallel()
 			ctx, b, sources := t.Context(), must.Get(fpga.FindBoard(name)), must.Get(verilator.ReadSources("rtl", rtl.Files))
-			instance, simulator := must.Get(unit.For(must.Get(scenario.Load("../../examples/"+example+".toml")))), must.Get(verilator.New(ctx, sources))
+			instance := must.Get(unit.For(must.Get(scenario.Load("../../examples/" + example + ".toml"))))
+			simulator := must.Get(verilator.New(ctx, sources))
 			design := must.Get(fpga.NewDesign(b, instance, sources, fpga.Options{Player: true, Soak: true}))
 			check := func(emulator *fpga.Emulator, err error) {
 				must.Get(emulator, err)
@@ -35,7 +36,8 @@ func TestTheExamplesFromSourceToBitstream(t *testing.T) {
 				if target.Identity != design.Identity {
 					t.Errorf("the board says %+v, want %+v", target.Identity, design.Identity)
 				}
-				if _, err := (cosim.Checker{Target: target}).Vector(ctx, example, must.Get(vectors.Files.Open("boards/"+example+".hwv"))); err != nil {
+				vector := must.Get(vectors.Files.Open("boards/" + example + ".hwv"))
+				if _, err := (cosim.Checker{Target: target}).Vector(ctx, example, vector); err != nil {
 					t.Error(err)
 				}
 				if result, err := target.Soak(ctx, board.Soak{Cycles: 30000, Round: 15000}); err != nil || result.Drops == 0 {
@@ -53,12 +55,14 @@ func TestTheExamplesFromSourceToBitstream(t *testing.T) {
 func TestAttachedBridgesAreFound(t *testing.T) {
 	sys := fstest.MapFS{}
 	for name, content := range map[string]string{
-		"1-1/idVendor": "0403\n", "1-1/idProduct": "6015\n", "1-1/busnum": "1\n", "1-1/devnum": "5\n", "1-1/serial": "K00027\n", "1-1/product": "ULX3S\n", "1-1/1-1:1.0/ttyUSB2/uevent": "",
+		"1-1/idVendor": "0403\n", "1-1/idProduct": "6015\n", "1-1/busnum": "1\n", "1-1/devnum": "5\n",
+		"1-1/serial": "K00027\n", "1-1/product": "ULX3S\n", "1-1/1-1:1.0/ttyUSB2/uevent": "",
 		"1-2/idVendor": "046d\n", "1-2/idProduct": "c077\n",
 	} {
 		sys["bus/usb/devices/"+name] = &fstest.MapFile{Data: []byte(content)}
 	}
-	if got := fmt.Sprint(fpga.Attached(sys, fpga.Known())); got != "[{0403:6015 K00027 ULX3S [/dev/ttyUSB2] [ulx3s] 1:5}]" {
+	const want = "[{0403:6015 K00027 ULX3S [/dev/ttyUSB2] [ulx3s] 1:5}]"
+	if got := fmt.Sprint(fpga.Attached(sys, fpga.Known())); got != want {
 		t.Errorf("found %s", got)
 	}
 }

@@ -18,7 +18,12 @@ func TestBoardFilesAsPeopleSaveThem(t *testing.T) {
 		t.Fatal(err)
 	}
 	clean, _ := boards.Files.ReadFile("hx8k.toml")
-	typed := strings.NewReplacer(`"hx8k.pcf"`, `'my pins\hx8k.pcf'`, `family = "ice40"`, ` FAMILY=" iCE40"`, `"hx8k"`, `"HX8K "`, "flash_only", "Flash-Only").Replace(string(clean))
+	typed := strings.NewReplacer(
+		`"hx8k.pcf"`, `'my pins\hx8k.pcf'`,
+		`family = "ice40"`, ` FAMILY=" iCE40"`,
+		`"hx8k"`, `"HX8K "`,
+		"flash_only", "Flash-Only",
+	).Replace(string(clean))
 	for _, encoder := range []interface{ String(string) (string, error) }{
 		unicode.UTF8BOM.NewEncoder(), unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder(),
 	} {
@@ -30,7 +35,9 @@ func TestBoardFilesAsPeopleSaveThem(t *testing.T) {
 		got, err := FindBoard(filepath.Join(folder, "my board.toml"))
 		if err != nil {
 			t.Fatal(err)
-		} else if got.Name, got.Constraints = want.Name, want.Constraints; !reflect.DeepEqual(got, want) {
+		}
+		got.Name, got.Constraints = want.Name, want.Constraints
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v", got)
 		}
 	}

@@ -24,7 +24,8 @@ func command(install string, words ...string) step { return step{install: instal
 func locate(steps []step) (tools []*tool.Tool, missing error) {
 	for _, s := range steps {
 		t := &tool.Tool{Name: s.command[0], Install: s.install}
-		if t.Locate(); t.Err() != nil {
+		t.Locate()
+		if t.Err() != nil {
 			return nil, t.Err()
 		}
 		tools = append(tools, t)
@@ -42,7 +43,9 @@ func script(steps []step) []byte {
 
 // runSteps runs commands in a folder of files, unless the cache has the outcome.
 // It returns what the folder then holds, even after a command has failed.
-func runSteps(ctx context.Context, files cache.Files, announce func(string), steps ...step) (after cache.Files, err error) {
+func runSteps(
+	ctx context.Context, files cache.Files, announce func(string), steps ...step,
+) (after cache.Files, err error) {
 	tools, err := locate(steps)
 	if err != nil {
 		return nil, err

@@ -37,16 +37,16 @@ func (d *Design) topLevel(test *soak.Test) ([]byte, error) {
 		instances[0].Ports = append(instances[0].Ports, fmt.Sprintf(".%s_o(outputs%s)", p.Name, out[p.Name]))
 	}
 	free := maps.Clone(in)
-	for _, law := range test.Laws {
+	for _, constraint := range test.Constraints {
 		ports := []string{".noise_i", ".weather_i"}
-		for _, name := range law.Drives {
+		for _, name := range constraint.Drives {
 			ports = append(ports, fmt.Sprintf(".%s_o(stimulus%s)", name, in[name]))
 			delete(free, name)
 		}
-		for _, name := range law.Watches {
+		for _, name := range constraint.Watches {
 			ports = append(ports, fmt.Sprintf(".%s_i(outputs%s)", name, out[name]))
 		}
-		instances = append(instances, instantiation{law.Module, overrides(law.Params), ports})
+		instances = append(instances, instantiation{constraint.Module, overrides(constraint.Params), ports})
 	}
 	var text bytes.Buffer
 	err := topTemplate.Execute(&text, map[string]any{
@@ -62,7 +62,8 @@ func (d *Design) firmwareParameters(spellBits int) string {
 	return fmt.Sprintf(".Clocks(%s), .Bits(%s), .Slots(%d), .SlotBytes(%d), .InputBytes(%d), .OutputBytes(%d),\n"+
 		"    .Plays(%d), .Soaks(%d), .SpellBits(%d), .BeatBits(%d), .HelloBytes(%d),\n    .Hello(%d'h%s)",
 		perBit.Num(), perBit.Denom(), d.Slots, d.SlotBytes, d.InputBytes, d.OutputBytes,
-		flag[d.Plays], flag[d.Soaks], spellBits, bits.Len(uint(d.ClockHz)), len(hello), 8*len(hello), hex.EncodeToString([]byte(hello)))
+		flag[d.Plays], flag[d.Soaks], spellBits, bits.Len(uint(d.ClockHz)), len(hello),
+		8*len(hello), hex.EncodeToString([]byte(hello)))
 }
 
 func overrides(params []pins.Param) string {
@@ -111,7 +112,8 @@ func masks(outputs pins.Bus, spans map[string]span) (lines []string) {
 		}
 		for element := 0; p.When != "" && element < p.Count; element++ {
 			s := span{spans[p.Name].at + element*p.Bits, p.Bits}
-			lines = append(lines, fmt.Sprintf("meaningful%[1]s = outputs[%[2]d] ? outputs%[1]s : '0", s, spans[p.When].at+element))
+			valid := spans[p.When].at + element
+			lines = append(lines, fmt.Sprintf("meaningful%[1]s = outputs[%[2]d] ? outputs%[1]s : '0", s, valid))
 		}
 	}
 	if filling := spans[""]; filling.bits > 0 {

@@ -71,7 +71,8 @@ func New(cells []Cell) *Format {
 	for i := range f.blocks {
 		for half := range 2 {
 			b := &f.blocks[i]
-			b.blank[half], b.unused[half] = binary.LittleEndian.Uint64(blank[blockBytes*i+8*half:]), ^spread(uint32(f.number[i]>>(32*(1-half))))
+			b.blank[half] = binary.LittleEndian.Uint64(blank[blockBytes*i+8*half:])
+			b.unused[half] = ^spread(uint32(f.number[i] >> (32 * (1 - half))))
 		}
 	}
 	return f
@@ -117,7 +118,8 @@ func (f *Format) Parse(text []byte, inputs, outputs pins.Frame) (ok bool) {
 		return false
 	}
 	f.frames[0][row], f.frames[1][row] = inputs, outputs
-	if f.waiting++; f.waiting == group {
+	f.waiting++
+	if f.waiting == group {
 		f.Flush()
 	}
 	return true

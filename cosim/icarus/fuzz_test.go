@@ -27,7 +27,8 @@ func FuzzAnswers(f *testing.F) {
 	f.Add(cycle("0001") + "ERROR: rtl/a.sv:3: planted\n" + cycle("0000"))
 	f.Add(answerMark + "00\n")
 	f.Add(cycle("0021") + cycle("0000"))
-	whole := regexp.MustCompile(answerMark + `[^\w\n]*[01xz]{124}([01]{4})\W*\n(?s:.*?)` + answerMark + `[^\w\n]*passed\W*\n`)
+	const outputs, passed = `[^\w\n]*[01xz]{124}([01]{4})\W*\n`, `[^\w\n]*passed\W*\n`
+	whole := regexp.MustCompile(answerMark + outputs + `(?s:.*?)` + answerMark + passed)
 	f.Fuzz(func(t *testing.T, printed string) {
 		s := &session{
 			Queue: cosim.NewQueue(), spec: spec, requests: discard{io.Discard},

@@ -32,9 +32,12 @@ type Target struct {
 // New finds the tools and the cache folder.
 func New(ctx context.Context, rtl *verilator.Sources) (t *Target, err error) {
 	t = &Target{Sources: rtl, Timeout: verilator.DefaultTimeout}
-	if t.compiler, err = tool.FindVersion(ctx, "iverilog", "iverilog", "-V"); err != nil {
+	t.compiler, err = tool.FindVersion(ctx, "iverilog", "iverilog", "-V")
+	if err != nil {
 		return nil, err
-	} else if t.runner, err = tool.Find("vvp", "iverilog"); err != nil {
+	}
+	t.runner, err = tool.Find("vvp", "iverilog")
+	if err != nil {
 		return nil, err
 	}
 	t.cache, err = cache.Open("icarus")
@@ -50,7 +53,8 @@ func (t *Target) build(ctx context.Context, spec *pins.Spec) (string, error) {
 		return "", fault.Unchecked.Errorf("the RTL in %s: %w", t.Origin, err)
 	}
 	bench := benchFor(spec)
-	return t.cache.Get(ctx, spec.Unit+"-"+cache.Digest(t.compiler.Identity, t.Files.Digest(), bench), func(work, product string) error {
+	entry := spec.Unit + "-" + cache.Digest(t.compiler.Identity, t.Files.Digest(), bench)
+	return t.cache.Get(ctx, entry, func(work, product string) error {
 		arguments := []string{"-g2012", "-I", "rtl", "-s", "hwsim_bench", "-o", filepath.Base(product), "bench.sv"}
 		for _, name := range files {
 			arguments = append(arguments, "rtl/"+name)
@@ -127,6 +131,7 @@ func benchFor(spec *pins.Spec) string {
 	for _, p := range spec.Outputs {
 		fmt.Fprintf(&ports, ", .%s_o(out[%d+:%d])", p.Name, p.At(0), p.Width())
 	}
-	text := fmt.Sprintf(benchText, 64*spec.Inputs.Words()-1, 64*spec.Outputs.Words()-1, spec.Unit, strings.Join(params, ", "), &ports)
+	topInput, topOutput := 64*spec.Inputs.Words()-1, 64*spec.Outputs.Words()-1
+	text := fmt.Sprintf(benchText, topInput, topOutput, spec.Unit, strings.Join(params, ", "), &ports)
 	return strings.Replace(text, " #() ", " ", 1)
 }

@@ -43,9 +43,11 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, _ int64) (cosim.Ses
 		return nil, err
 	}
 	s := &session{Queue: cosim.NewQueue(), spec: spec, pipe: ours, answers: bufio.NewReaderSize(ours, maxLine)}
-	s.process = tool.NewSimulator(ctx, t.Timeout, t.runner.Path, "-N", program, "-none") // a $dumpfile of the design writes nothing
+	const noDump = "-none" // a $dumpfile of the design writes nothing
+	s.process = tool.NewSimulator(ctx, t.Timeout, t.runner.Path, "-N", program, noDump)
 	s.process.Stdout, s.process.Stderr = theirs, theirs
-	if s.requests, err = s.process.StdinPipe(); err == nil {
+	s.requests, err = s.process.StdinPipe()
+	if err == nil {
 		err = s.process.Start()
 	}
 	theirs.Close()
@@ -108,7 +110,8 @@ func (s *session) answer(sound func(string) bool) (string, error) {
 		if m := assertionMessage.FindStringSubmatch(text); m != nil && s.failed == nil {
 			s.failed = fault.Wrong.Errorf("%s", strings.TrimSpace(m[1]))
 		}
-		switch answer = strings.TrimSpace(answer); {
+		answer = strings.TrimSpace(answer)
+		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
 			return "", fmt.Errorf("the design prints a line of over %d bytes", maxLine)
 		case err != nil:
@@ -124,9 +127,11 @@ func (s *session) answer(sound func(string) bool) (string, error) {
 func (s *session) Receive(ctx context.Context, outputs pins.Frames) (cycles int, err error) {
 	for inputs := <-s.Queue; cycles < outputs.Len() && err == nil; cycles++ {
 		var bits string
-		if bits, err = s.step(ctx, inputs.At(cycles)); bits == "" {
+		bits, err = s.step(ctx, inputs.At(cycles))
+		if bits == "" {
 			return cycles, fault.Unchecked.Errorf("%w", err)
-		} else if unknown := s.decode(bits, outputs.At(cycles)); unknown != nil {
+		}
+		if unknown := s.decode(bits, outputs.At(cycles)); unknown != nil {
 			err = fault.Wrong.Errorf("%w", unknown)
 		}
 	}

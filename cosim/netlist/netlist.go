@@ -30,8 +30,9 @@ type Target struct {
 func (t *Target) Start(ctx context.Context, spec *pins.Spec, seed int64) (cosim.Session, error) {
 	if u, err := unit.Find(spec.Unit); err == nil {
 		if instance, err := u.New(spec.Params); err == nil && instance.StateBits > maxStateBits {
-			return nil, fault.BadInput.Errorf("the design's buffers take %d KiB, past the limit of %d KiB for a netlist; lower switch.buffer, lanes or width",
-				instance.StateBits>>13, maxStateBits>>13)
+			const text = "the design's buffers take %d KiB, past the limit of %d KiB for a netlist; " +
+				"lower switch.buffer, lanes or width"
+			return nil, fault.BadInput.Errorf(text, instance.StateBits>>13, maxStateBits>>13)
 		}
 	}
 	made, err := t.Yosys.make(ctx, t.Sources, spec.Unit, spec.Params, synthesis+"\n"+lowering)

@@ -39,7 +39,9 @@ select -assert-none t:$_DFF_P_ w:clk_i %co:+[C] %d t:$_DFF_N_ t:$_FF_
 setundef -undriven -anyseq; write_aiger -ascii -symbols product`
 
 // Circuit elaborates a module, and runs commands that must leave it flat and made of gates.
-func (y *Yosys) Circuit(ctx context.Context, rtl *verilator.Sources, top string, params []pins.Param, commands string) (*aig.Circuit, error) {
+func (y *Yosys) Circuit(
+	ctx context.Context, rtl *verilator.Sources, top string, params []pins.Param, commands string,
+) (*aig.Circuit, error) {
 	text, err := y.Product(ctx, rtl, top, params, commands+"\n"+lowering)
 	if err != nil {
 		return nil, err

@@ -46,7 +46,8 @@ func (s *Sparse) All(f Frame) iter.Seq[Entry] {
 			for rest := w.Get(f); rest != 0; {
 				at := &w.fieldAt[bits.TrailingZeros64(rest)&63]
 				value := rest >> (at.shift & 63) & s.ones
-				if rest ^= value << (at.shift & 63); !yield(Entry{at.element, at.field, uint16(value)}) {
+				rest ^= value << (at.shift & 63)
+				if !yield(Entry{at.element, at.field, uint16(value)}) {
 					return
 				}
 			}

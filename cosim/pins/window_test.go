@@ -19,7 +19,9 @@ func TestAWindowTouchesItsOwnBitsAlone(t *testing.T) {
 				want.SetBit(want, at+i, uint(value>>i&1))
 			}
 			w.Put(f, value)
-			if got := whole.Value(f, 0); got.Cmp(want) != 0 || w.Get(f) != value&mask(width) || !w.Holds(f, value) || w.Holds(f, value^1<<(width-1)) {
+			got := whole.Value(f, 0)
+			readsBack := w.Get(f) == value&mask(width) && w.Holds(f, value) && !w.Holds(f, value^1<<(width-1))
+			if got.Cmp(want) != 0 || !readsBack {
 				t.Fatalf("%d bits at %d: putting %#x gives %#x, want %#x", width, at, value, got, want)
 			}
 			more := ^value & mask(width) / 3
@@ -39,7 +41,8 @@ func TestSparseFindsFieldsThatCrossWords(t *testing.T) {
 		var want []Entry
 		f := bus.Frames(1).At(0)
 		for field := range 27 {
-			if value := 1 + draws.Below(1023); draws.OneIn(3) {
+			value := 1 + draws.Below(1023)
+			if draws.OneIn(3) {
 				f.Or(10*field, uint64(value))
 				want = append(want, Entry{uint8(field / 3), uint8(field % 3), uint16(value)})
 			}

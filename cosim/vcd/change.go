@@ -44,8 +44,13 @@ func (b *bundle) add(at, width int, code string) {
 	for low := (width - 1) &^ 63; low >= 0; low -= 64 {
 		size := min(width-low, 64)
 		parts = append(parts, part{
-			Window: pins.NewWindow(at+low, size), end: binary.LittleEndian.Uint64(append([]byte(end), make([]byte, 8)...)),
-			bits: uint8(size), first: uint8(len(begin)), digitsEnd: uint8(len(begin) + size), scale: 1 << (-size & 7), length: uint8(len(begin) + size + len(end)),
+			Window:    pins.NewWindow(at+low, size),
+			end:       binary.LittleEndian.Uint64(append([]byte(end), make([]byte, 8)...)),
+			bits:      uint8(size),
+			first:     uint8(len(begin)),
+			digitsEnd: uint8(len(begin) + size),
+			scale:     1 << (-size & 7),
+			length:    uint8(len(begin) + size + len(end)),
 		})
 	}
 	if width <= narrowBits {
@@ -82,7 +87,8 @@ func writeWide(fresh uint64, start int, text []byte, f pins.Frame, parts []part)
 		changed, p.last = changed|(value^p.last), value
 		to := (*[64]byte)(text[at : at+64])
 		value <<= -p.bits & 63
-		if spell(to[:32], uint32(value>>32)); p.bits > 32 {
+		spell(to[:32], uint32(value>>32))
+		if p.bits > 32 {
 			spell(to[32:], uint32(value))
 		}
 		at += int(p.bits)

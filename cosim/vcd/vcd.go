@@ -83,7 +83,8 @@ func (d *Dump) declare(head []byte, b *bundle, p *pins.Pin, element int) []byte 
 
 // codeOf returns the shortest identifier that is left for a wire.
 func codeOf(wire int) (code string) {
-	const letters = "!%&'()*+,-./:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_abdefghijklmnopqrstuvwxyz{|}~0123456789" // c is the clock
+	// The clock has the letter c.
+	const letters = "!%&'()*+,-./:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[]^_abdefghijklmnopqrstuvwxyz{|}~0123456789"
 	for ; wire >= 0; wire = wire/len(letters) - 1 {
 		code += letters[wire%len(letters):][:1]
 	}

@@ -13,7 +13,8 @@ import (
 func TestADumpGivesEveryWireItsValue(t *testing.T) {
 	var bus pins.Bus
 	bus.Add(pins.Pin{Name: "valid", Count: 1, Bits: 40})
-	bus.Add(pins.Pin{Name: "header", Count: 40, Bits: 50, When: "valid", Fields: []pins.Field{{Name: "a", Bits: 1}, {Name: "b", Bits: 8}, {Name: "c", Bits: 41}}})
+	fields := []pins.Field{{Name: "a", Bits: 1}, {Name: "b", Bits: 8}, {Name: "c", Bits: 41}}
+	bus.Add(pins.Pin{Name: "header", Count: 40, Bits: 50, When: "valid", Fields: fields})
 	bus.Add(pins.Pin{Name: "data", Count: 2, Bits: 131})
 	bus.Add(pins.Pin{Name: "credit", Count: 2, Bits: 3, Fields: []pins.Field{{Name: "lane", Bits: 3}}})
 	dump, head := New("top", 7, Scope{Name: "pins", Bus: bus, Masked: true})
@@ -49,7 +50,8 @@ func TestADumpGivesEveryWireItsValue(t *testing.T) {
 		for _, p := range bus {
 			for element := range p.Count {
 				check := func(field string, bits int, value any) {
-					name, want := strings.NewReplacer("[", "_", "]", "").Replace(p.ElementName(element))+field, fmt.Sprintf("%0*b", bits, value)
+					name := strings.NewReplacer("[", "_", "]", "").Replace(p.ElementName(element)) + field
+					want := fmt.Sprintf("%0*b", bits, value)
 					if !bus.Meaningful(f, &p, element) {
 						want = "x"
 					}

@@ -23,7 +23,8 @@ func addShipped(f *testing.F) {
 		if files, _ := filepath.Glob(folder + "/*.hwv"); files != nil {
 			text, _ := os.ReadFile(files[0])
 			start, _, _ := strings.Cut(string(text), "\n6 ")
-			lines := slices.DeleteFunc(slices.Collect(strings.Lines(start)), func(line string) bool { return strings.HasPrefix(line, "scenario") })
+			ofScenario := func(line string) bool { return strings.HasPrefix(line, "scenario") }
+			lines := slices.DeleteFunc(slices.Collect(strings.Lines(start)), ofScenario)
 			f.Add(strings.Join(lines, "") + "\nend 6 0123456789abcdef\n")
 		}
 	}
@@ -45,11 +46,14 @@ func readSome(text string) (h *vector.Header, inputs, outputs pins.Frames, err e
 
 func FuzzReader(f *testing.F) {
 	addShipped(f)
-	f.Add("\ufeffhwsim-vector 1\r\n# so\r\nunit u\nrevision 1\ninput v 1x2\ninput a 2x70 when v x:6 y:64\noutput b 1x1\nscenario seed = 7\ncycle v a | b\n0\t1 3F0000000000000001;000000000000000000 1\n")
+	f.Add("\ufeffhwsim-vector 1\r\n# so\r\nunit u\nrevision 1\n" +
+		"input v 1x2\ninput a 2x70 when v x:6 y:64\noutput b 1x1\nscenario seed = 7\n" +
+		"cycle v a | b\n0\t1 3F0000000000000001;000000000000000000 1\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		inputtest.Within(t, 128, func() {
 			h, inputs, outputs, err := readSome(text)
-			if inputtest.Refused(t, err); h == nil || inputs.Len() == 0 || inputs.Len() == 16 {
+			inputtest.Refused(t, err)
+			if h == nil || inputs.Len() == 0 || inputs.Len() == 16 {
 				return
 			}
 			var written bytes.Buffer
@@ -57,7 +61,8 @@ func FuzzReader(f *testing.F) {
 				t.Fatal("it cannot be written")
 			}
 			again, in, out, err := readSome(written.String())
-			if err != nil || !reflect.DeepEqual(again.Spec, h.Spec) || !slices.Equal(in.Words, inputs.Words) || !slices.Equal(out.Words, outputs.Words) {
+			sameRows := slices.Equal(in.Words, inputs.Words) && slices.Equal(out.Words, outputs.Words)
+			if err != nil || !reflect.DeepEqual(again.Spec, h.Spec) || !sameRows {
 				t.Fatalf("written out, it is another vector: %v\n%s", err, &written)
 			}
 			r, _ := vector.NewReader("v.hwv", &written)

@@ -50,7 +50,8 @@ func (h *Header) lines() string {
 		fmt.Fprintf(&text, "output %s\n", p)
 	}
 	for line := range strings.Lines(h.Scenario) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			fmt.Fprintf(&text, "scenario %s\n", line)
 		}
 	}
@@ -84,7 +85,8 @@ func (h *Header) parseLine(words []string) (err error) {
 	}
 	switch words[0] {
 	case "unit":
-		if h.Unit = rest; !wordSyntax.MatchString(rest) {
+		h.Unit = rest
+		if !wordSyntax.MatchString(rest) {
 			err = errors.New("want a plain name")
 		}
 	case "revision":

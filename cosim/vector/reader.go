@@ -60,7 +60,8 @@ func (r *Reader) Read(inputs, outputs pins.Frames, lines []int) (cycles int, err
 	}
 	var line []byte
 	for room := inputs.Len(); cycles < room; cycles++ {
-		if line, err = r.next(); err != nil || bytes.HasPrefix(line, []byte("end")) {
+		line, err = r.next()
+		if err != nil || bytes.HasPrefix(line, []byte("end")) {
 			break
 		}
 		if err = r.parseRow(line, inputs.At(cycles), outputs.At(cycles)); err != nil {
@@ -186,7 +187,8 @@ func (r *Reader) checkEnd(line string) error {
 	case len(words) != 3 || words[0] != "end" || len(words[2]) != 16:
 		return errors.New("the file is truncated or altered: want `end CYCLES CHECKSUM`")
 	case words[1] != strconv.FormatInt(r.cycles, 10):
-		return fmt.Errorf("the file is truncated or altered: it has %d cycles, and this line counts %.20s", r.cycles, words[1])
+		const text = "the file is truncated or altered: it has %d cycles, and this line counts %.20s"
+		return fmt.Errorf(text, r.cycles, words[1])
 	case r.cycles == 0:
 		return errors.New("the vector is empty: it has no cycles")
 	case !strings.EqualFold(words[2], r.sum.String()):

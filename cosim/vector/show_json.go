@@ -9,7 +9,7 @@ import (
 	"io"
 )
 
-// ShowJSON is Show as one JSON document. It streams the cycles, so that a long vector takes no more memory than a short one.
+// ShowJSON is Show as one JSON document. It streams the cycles, so its memory does not grow with the vector.
 func (r *Reader) ShowJSON(ctx context.Context, to io.Writer, first, last int64) error {
 	header, err := json.Marshal(r.Header)
 	if err != nil {

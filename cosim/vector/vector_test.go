@@ -24,7 +24,8 @@ type contents struct {
 
 func randomContents(seed uint64, widest, cycles int) contents {
 	draws := random.New(seed)
-	c := contents{header: Header{Spec: pins.Spec{Unit: "thing", Revision: 1, Params: []pins.Param{{Name: "N", Value: "3"}}}, Seed: 7, Scenario: "seed = 7\n"}}
+	spec := pins.Spec{Unit: "thing", Revision: 1, Params: []pins.Param{{Name: "N", Value: "3"}}}
+	c := contents{header: Header{Spec: spec, Seed: 7, Scenario: "seed = 7\n"}}
 	fill := func(bus *pins.Bus, prefix string) pins.Frames {
 		for i := range 1 + draws.Below(4) {
 			bus.Add(pins.Pin{Name: fmt.Sprint(prefix, i), Count: 1 + draws.Below(5), Bits: 1 + draws.Below(widest)})
@@ -55,7 +56,8 @@ func parse(text string) (c contents, err error) {
 	}
 	c = contents{r.Header, r.Inputs.Frames(100), r.Outputs.Frames(100)}
 	cycles, err := r.Read(c.inputs, c.outputs, nil)
-	if c.inputs, c.outputs = c.inputs.Slice(0, cycles), c.outputs.Slice(0, cycles); err == io.EOF {
+	c.inputs, c.outputs = c.inputs.Slice(0, cycles), c.outputs.Slice(0, cycles)
+	if err == io.EOF {
 		err = nil
 	}
 	return c, err
@@ -89,7 +91,8 @@ func TestSpellingDoesNotMatter(t *testing.T) {
 		"capitals":     text[:rows] + strings.Replace(strings.ToUpper(text[rows:]), "END", "end", 1),
 		"no last line": strings.TrimSpace(text),
 	} {
-		if got, err := parse(strings.ReplaceAll(variant, "seed  =  7", "seed = 7")); err != nil || !reflect.DeepEqual(got, want) {
+		got, err := parse(strings.ReplaceAll(variant, "seed  =  7", "seed = 7"))
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -104,7 +107,9 @@ func TestNoTruncationOrAlterationPasses(t *testing.T) {
 		}
 		for _, b := range []byte("01af9g-\x00\xff \n") {
 			altered := slices.Replace([]byte(text), at, at+1, b)
-			if got, err := parse(string(altered)); err == nil && !reflect.DeepEqual(got, want) || err != nil && fault.KindOf(err) != fault.BadInput {
+			got, err := parse(string(altered))
+			unchanged := err == nil && reflect.DeepEqual(got, want)
+			if !unchanged && fault.KindOf(err) != fault.BadInput {
 				t.Errorf("byte %d as %q: %v", at, b, err)
 			}
 		}
@@ -143,7 +148,8 @@ func TestAHugeHeaderIsRefusedAtOnce(t *testing.T) {
 	for _, line := range []string{"param N 1\n", "scenario " + strings.Repeat("#", 250) + "\n"} {
 		text := "hwsim-vector 1\n" + strings.Repeat(line, 2*maxHeaderLines)
 		inputtest.Within(t, 64, func() {
-			if _, err := parse(text); !inputtest.Refused(t, err) || !strings.Contains(err.Error(), "the header is past the limit") {
+			_, err := parse(text)
+			if !inputtest.Refused(t, err) || !strings.Contains(err.Error(), "the header is past the limit") {
 				t.Errorf("%.20s: %v", line, err)
 			}
 		})

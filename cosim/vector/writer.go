@@ -17,7 +17,8 @@ type Encoder struct {
 
 // NewEncoder starts a vector, and returns the text of its header.
 func NewEncoder(h *Header) (e *Encoder, text []byte) {
-	return &Encoder{rows: newRowFormat(&h.Spec), sum: newChecksum(h)}, fmt.Appendf(nil, "%s %d\n%s%s\n", magic, Version, h.lines(), h.columns())
+	e = &Encoder{rows: newRowFormat(&h.Spec), sum: newChecksum(h)}
+	return e, fmt.Appendf(nil, "%s %d\n%s%s\n", magic, Version, h.lines(), h.columns())
 }
 
 // Append appends cycles.

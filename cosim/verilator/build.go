@@ -86,7 +86,8 @@ func (t *Target) Compile(ctx context.Context, p *Program) (string, error) {
 }
 
 func (p *Program) arguments() []string {
-	arguments := slices.Concat(verilatorFlags, p.RTL.configuration(), p.Flags, []string{"--top-module", p.Top, "rtl/" + p.Top + ".sv"})
+	top := []string{"--top-module", p.Top, "rtl/" + p.Top + ".sv"}
+	arguments := slices.Concat(verilatorFlags, p.RTL.configuration(), p.Flags, top)
 	if p.RTL.Preprocessed {
 		// In 5.006 this pass miscompiles a vector whose bits feed each other, as in a tree of arbiters.
 		arguments = append(arguments, "-fno-dfg")
@@ -99,7 +100,8 @@ func (p *Program) arguments() []string {
 
 // key sums up all that goes into a program.
 func (t *Target) key(p *Program) string {
-	return cache.Digest(t.toolchain(), p.RTL.Files.Digest(), p.Harness.Digest(), fmt.Sprintf("%q %v", p.arguments(), p.Ports))
+	settings := fmt.Sprintf("%q %v", p.arguments(), p.Ports)
+	return cache.Digest(t.toolchain(), p.RTL.Files.Digest(), p.Harness.Digest(), settings)
 }
 
 // verilate returns the C++ files that Verilator makes of the RTL, and its list of them.
@@ -151,6 +153,7 @@ func pinsHeader(spec *pins.Spec) []byte {
 		}
 		return text
 	}
-	return fmt.Appendf(nil, "constexpr int kInputWords = %d, kOutputWords = %d;\n#define INPUTS(X)%s\n#define OUTPUTS(X)%s\n",
-		spec.Inputs.Words(), spec.Outputs.Words(), list(spec.Inputs, "_i"), list(spec.Outputs, "_o"))
+	const text = "constexpr int kInputWords = %d, kOutputWords = %d;\n#define INPUTS(X)%s\n#define OUTPUTS(X)%s\n"
+	inputs, outputs := spec.Inputs, spec.Outputs
+	return fmt.Appendf(nil, text, inputs.Words(), outputs.Words(), list(inputs, "_i"), list(outputs, "_o"))
 }

@@ -26,7 +26,8 @@ endmodule`)}}
 	program := target.Unit(spec)
 	program.Flags = []string{"--coverage", "-DMORE=2"}
 	counts := filepath.Join(t.TempDir(), "coverage.dat")
-	session := must.Get(target.Launch(t.Context(), must.Get(target.Compile(t.Context(), program)), spec, 1, "+given=40", "+coverage="+counts))
+	compiled := must.Get(target.Compile(t.Context(), program))
+	session := must.Get(target.Launch(t.Context(), compiled, spec, 1, "+given=40", "+coverage="+counts))
 	defer session.Close()
 
 	outputs := spec.Outputs.Frames(1)

@@ -24,7 +24,7 @@ func (t *Target) toolchain() string { return fmt.Sprint(*t.Tools, compilerFlags)
 func (t *Target) link(ctx context.Context, code cache.Files) (string, error) {
 	return t.cache.Get(ctx, "program-"+cache.Digest(t.toolchain(), code.Digest()), func(work, product string) error {
 		library := libraryOf(code)
-		parts := []func(context.Context) (string, error){func(ctx context.Context) (string, error) {
+		parts := []part{func(ctx context.Context) (string, error) {
 			return t.designObject(ctx, work, code, slices.Contains(library, "verilated_cov"))
 		}}
 		for _, name := range library {
@@ -38,12 +38,15 @@ func (t *Target) link(ctx context.Context, code cache.Files) (string, error) {
 	})
 }
 
+// part compiles one piece of a program, and returns the path of its object.
+type part = func(context.Context) (string, error)
+
 // compileParts returns each part's object. The first build sees to the library, on other cores if
 // there are any. Later ones do their design, and then stand aside until the library is there.
-func (t *Target) compileParts(ctx context.Context, parts []func(context.Context) (string, error)) (objects []string, err error) {
+func (t *Target) compileParts(ctx context.Context, parts []part) (objects []string, err error) {
 	if t.begun.CompareAndSwap(false, true) {
-		return parallel.Map(ctx, runtime.GOMAXPROCS(0), parts, func(ctx context.Context, part func(context.Context) (string, error)) (string, error) {
-			return part(ctx)
+		return parallel.Map(ctx, runtime.GOMAXPROCS(0), parts, func(ctx context.Context, compile part) (string, error) {
+			return compile(ctx)
 		})
 	}
 	objects = make([]string, len(parts))
@@ -54,7 +57,9 @@ func (t *Target) compileParts(ctx context.Context, parts []func(context.Context)
 }
 
 // compile writes the files, and has the compiler make output of the one that is named last in the arguments.
-func (t *Target) compile(ctx context.Context, folder string, files cache.Files, output string, arguments ...string) error {
+func (t *Target) compile(
+	ctx context.Context, folder string, files cache.Files, output string, arguments ...string,
+) error {
 	root, err := t.cache.Read(ctx, "root-"+cache.Digest(t.toolchain()), func(string) ([]byte, error) {
 		root, err := t.Tools.Verilator.Run(ctx, "", "--getenv", "VERILATOR_ROOT")
 		return []byte(strings.TrimSpace(root)), err
@@ -72,7 +77,8 @@ func (t *Target) compile(ctx context.Context, folder string, files cache.Files, 
 // which take g++ several times as long as a small design does unless they are precompiled.
 func (t *Target) designObject(ctx context.Context, work string, code cache.Files, coverage bool) (string, error) {
 	headers, err := t.cache.Get(ctx, "headers-"+cache.Digest(t.toolchain()), func(_, product string) error {
-		return t.compile(ctx, product, cache.Files{"prelude.h": []byte("#include <verilated.h>\n")}, "prelude.h.gch", "-x", "c++-header", "prelude.h")
+		prelude := cache.Files{"prelude.h": []byte("#include <verilated.h>\n")}
+		return t.compile(ctx, product, prelude, "prelude.h.gch", "-x", "c++-header", "prelude.h")
 	})
 	if err != nil {
 		return "", err

@@ -12,7 +12,7 @@ import (
 var (
 	ownError   = regexp.MustCompile(`(?m)^%Error-USER(?:ERROR|FATAL): (.*)`)
 	ownWarning = regexp.MustCompile(`(?m)^%Warning-USERWARN: .*\n`)
-	// pastVersion matches what Verilator says of code that is lawful, or written for a later version.
+	// pastVersion matches what Verilator says of legal code that it cannot take, or of code for a later version.
 	pastVersion = regexp.MustCompile(
 		`(?im)^%Error.*(unsupported|internal (error|fault)|unknown verilator|unknown error code)`)
 )

@@ -61,8 +61,9 @@ func parsePorts(header []byte) (ports []Port) {
 		}
 		ports = append(ports, p)
 	}
+	directions := map[string]string{"IN": "input", "OUT": "output", "INOUT": "inout"}
 	for _, m := range portMacro.FindAllStringSubmatch(string(header), -1) {
-		add(m[2], map[string]string{"IN": "input", "OUT": "output", "INOUT": "inout"}[m[1]], m[4], m[5], digits.FindAllString(m[3], -1))
+		add(m[2], directions[m[1]], m[4], m[5], digits.FindAllString(m[3], -1))
 	}
 	for _, m := range portArray.FindAllStringSubmatch(string(header), -1) {
 		sizes := digits.FindAllString(m[3], -1)
@@ -96,7 +97,8 @@ func CheckPorts(spec *pins.Spec, ports []Port) error {
 		if has, ok := found[name]; !ok {
 			return fmt.Errorf("it has no port %s; its ports are %s", name, strings.Join(slices.Sorted(maps.Keys(found)), ", "))
 		} else if want := wanted[name]; has != want {
-			return fmt.Errorf("port %s is an %s of %d bits, want an %s of %d", name, has.direction, has.bits, want.direction, want.bits)
+			const text = "port %s is an %s of %d bits, want an %s of %d"
+			return fmt.Errorf(text, name, has.direction, has.bits, want.direction, want.bits)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(found)) {

@@ -50,17 +50,24 @@ func (t *Target) Start(ctx context.Context, spec *pins.Spec, seed int64) (cosim.
 // Launch is Start for a compiled program with the harness that Unit gives. The design
 // can read the plusargs. One built with --coverage writes its counts to the file
 // that +coverage=PATH names, on Finish.
-func (t *Target) Launch(ctx context.Context, program string, spec *pins.Spec, seed int64, plusargs ...string) (s *Session, err error) {
+func (t *Target) Launch(
+	ctx context.Context, program string, spec *pins.Spec, seed int64, plusargs ...string,
+) (s *Session, err error) {
 	cycles := cosim.BatchCycles(spec)
 	s = &Session{outputsAt: 8 * cycles * spec.Inputs.Words()}
 	s.slotBytes = s.outputsAt + 8*cycles*spec.Outputs.Words()
 	var memory *os.File
-	if s.ring, memory, s.release, err = shareMemory(cosim.Batches * s.slotBytes); err != nil {
+	s.ring, memory, s.release, err = shareMemory(cosim.Batches * s.slotBytes)
+	if err != nil {
 		return nil, fmt.Errorf("cannot share memory with the simulator: %w", err)
 	}
-	command := tool.NewSimulator(ctx, t.Timeout, program, append([]string{Seed(seed), fmt.Sprint(cosim.Batches), fmt.Sprint(cycles)}, plusargs...)...)
-	s.process, command.Stderr, command.ExtraFiles = command, command.Log(), []*os.File{memory}
-	if s.requests, err = command.StdinPipe(); err == nil {
+	arguments := append([]string{Seed(seed), fmt.Sprint(cosim.Batches), fmt.Sprint(cycles)}, plusargs...)
+	command := tool.NewSimulator(ctx, t.Timeout, program, arguments...)
+	command.Stderr = command.Log()
+	command.ExtraFiles = []*os.File{memory}
+	s.process = command
+	s.requests, err = command.StdinPipe()
+	if err == nil {
 		s.answers, err = command.StdoutPipe()
 	}
 	if err == nil {
@@ -97,9 +104,11 @@ func (s *Session) Receive(ctx context.Context, outputs pins.Frames) (cycles int,
 	}
 	cycles = min(int(answer.Cycles), outputs.Len())
 	copy(outputs.Slice(0, cycles).Bytes(), s.slot(s.received)[s.outputsAt:])
-	if s.received++; answer.Stopped != 0 || cycles < outputs.Len() {
+	s.received++
+	if answer.Stopped != 0 || cycles < outputs.Len() {
 		return cycles, s.explain()
-	} else if int(answer.Cycles) > cycles {
+	}
+	if int(answer.Cycles) > cycles {
 		return 0, fmt.Errorf("the simulator answers for %d cycles, where %d were asked", answer.Cycles, cycles)
 	}
 	return cycles, nil

@@ -10,7 +10,8 @@ import (
 
 // shareMemory returns zeroed memory, and a file by which a child can map it too.
 func shareMemory(size int) (memory []byte, file *os.File, release func(), err error) {
-	if file, err = memoryFile(); err != nil {
+	file, err = memoryFile()
+	if err != nil {
 		return nil, nil, nil, err
 	}
 	if err = file.Truncate(int64(size)); err == nil {

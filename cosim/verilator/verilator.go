@@ -53,11 +53,18 @@ type Tools struct{ Verilator, Compiler tool.Tool }
 // describes both even if it returns an error.
 func FindTools(ctx context.Context) (*Tools, error) {
 	tools := &Tools{
-		Verilator: tool.Tool{Name: "verilator", Install: "sudo apt-get install verilator, or brew install verilator (5.006 or later)"},
-		Compiler:  tool.Tool{Name: cmp.Or(os.Getenv("CXX"), "g++"), Install: "sudo apt-get install g++, or xcode-select --install"},
+		Verilator: tool.Tool{
+			Name:    "verilator",
+			Install: "sudo apt-get install verilator, or brew install verilator (5.006 or later)",
+		},
+		Compiler: tool.Tool{
+			Name:    cmp.Or(os.Getenv("CXX"), "g++"),
+			Install: "sudo apt-get install g++, or xcode-select --install",
+		},
 	}
 	v, root := &tools.Verilator, os.Getenv("VERILATOR_ROOT")
-	if v.Locate(); runtime.GOOS == "windows" {
+	v.Locate()
+	if runtime.GOOS == "windows" {
 		v.Problem, v.Install = "can be used on Windows only under WSL", "wsl --install, and hwsim for Linux there"
 	}
 	launcher, _ := filepath.EvalSymlinks(v.Path)

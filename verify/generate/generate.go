@@ -1,4 +1,5 @@
-// Package generate writes vector files: from a scenario, anew, for the seeds that a search finds, or cut down from a failure.
+// Package generate writes vector files: from a scenario, in place of stale ones, for the seeds that a search finds,
+// or cut down from a failure.
 package generate
 
 import (

@@ -23,7 +23,9 @@ type Shrunk struct {
 }
 
 // Shrink cuts a vector that a design fails to a short one that it fails the same way, and writes that.
-func Shrink(ctx context.Context, options target.Options, on target.Name, from, to string, limit time.Duration) (*Shrunk, error) {
+func Shrink(
+	ctx context.Context, options target.Options, on target.Name, from, to string, limit time.Duration,
+) (*Shrunk, error) {
 	if err := outfile.Check([]string{from}, vectorFile(to)); err != nil {
 		return nil, err
 	}
@@ -50,7 +52,8 @@ func Shrink(ctx context.Context, options target.Options, on target.Name, from, t
 	} else if err := writeFile(to, short.Write); err != nil {
 		return nil, err
 	}
-	return &Shrunk{short, to, shellescape.QuoteCommand(slices.Concat([]string{"hwsim", "verify", "--vectors", to}, design.Flags))}, nil
+	rerun := slices.Concat([]string{"hwsim", "verify", "--vectors", to}, design.Flags)
+	return &Shrunk{short, to, shellescape.QuoteCommand(rerun)}, nil
 }
 
 // String gives the short vector's failure, and the command that shows it again.
@@ -59,5 +62,6 @@ func (s *Shrunk) String() string {
 	if !s.Finished {
 		ending = " Time ran out; shrink the new vector to go on."
 	}
-	return fmt.Sprintf("Shrank %d cycles to %d in %d tries.%s\n%svector: %s\nrerun:  %s", s.From, s.Cycles, s.Tries, ending, s.Mismatch.Report(), s.File, s.Rerun)
+	const text = "Shrank %d cycles to %d in %d tries.%s\n%svector: %s\nrerun:  %s"
+	return fmt.Sprintf(text, s.From, s.Cycles, s.Tries, ending, s.Mismatch.Report(), s.File, s.Rerun)
 }

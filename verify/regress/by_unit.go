@@ -14,7 +14,8 @@ func (r *Report) failuresByUnit() string {
 	}
 	failed, checked := map[string]int{}, map[string]int{}
 	for _, result := range r.Results {
-		if checked[result.Unit]++; result.Status == Fail {
+		checked[result.Unit]++
+		if result.Status == Fail {
 			failed[result.Unit]++
 		}
 	}

@@ -36,7 +36,10 @@ func Vectors(paths ...string) (cases []Case, err error) {
 			return nil, fault.BadInput.Errorf("%s holds no vectors (.hwv files), so there is nothing to check", given)
 		}
 		for _, name := range found {
-			cases = append(cases, Case{Name: name, Arguments: []string{"--vectors", tool.Operand(name)}, digest: digestVector(name), check: checkVector(name)})
+			cases = append(cases, Case{
+				Name: name, Arguments: []string{"--vectors", tool.Operand(name)},
+				digest: digestVector(name), check: checkVector(name),
+			})
 		}
 	}
 	return cases, nil
@@ -140,7 +143,8 @@ func Fresh(ctx context.Context, file string, overrides, axes []string, seeds int
 			s := *base
 			s.Seed += int64(i)
 			seed := fmt.Sprint("seed=", s.Seed)
-			c := Case{Name: strings.Join(slices.Concat([]string{file}, point, []string{seed}), " "), Arguments: []string{tool.Operand(file)}, Cycles: s.End(), scenario: &s, digest: digest}
+			name := strings.Join(slices.Concat([]string{file}, point, []string{seed}), " ")
+			c := Case{Name: name, Arguments: []string{tool.Operand(file)}, Cycles: s.End(), scenario: &s, digest: digest}
 			for _, setting := range lastOfEachKey(append(slices.Clip(settings), seed)) {
 				c.Arguments = append(c.Arguments, "--set", setting)
 			}

@@ -31,7 +31,10 @@ type junitProblem struct {
 
 // WriteJUnit writes the report as the XML that CI systems read.
 func (r *Report) WriteJUnit(to io.Writer) error {
-	suite := junitSuite{Name: "hwsim verify --on " + r.Target, Tests: len(r.Results), Failures: r.Failed, Errors: r.Errors, Summary: r.String()}
+	suite := junitSuite{
+		Name: "hwsim verify --on " + r.Target, Summary: r.String(),
+		Tests: len(r.Results), Failures: r.Failed, Errors: r.Errors,
+	}
 	for _, result := range r.Results {
 		c := junitCase{Name: result.Name, Class: "hwsim", Seconds: fmt.Sprintf("%.3f", result.Seconds)}
 		if result.Unit != "" {

@@ -18,7 +18,8 @@ func EditedTwin() string {
 	for _, pattern := range []string{"hwmodel/*.go", "hwmodel/*/*.go", "cosim/unit/*.go"} {
 		files, _ := filepath.Glob(filepath.Join(root, pattern))
 		for _, file := range files {
-			if info, err := os.Stat(file); err == nil && info.ModTime().After(built.ModTime()) && !strings.HasSuffix(file, "_test.go") {
+			info, err := os.Stat(file)
+			if err == nil && info.ModTime().After(built.ModTime()) && !strings.HasSuffix(file, "_test.go") {
 				return file
 			}
 		}

@@ -54,7 +54,8 @@ func (s *Suite) Run(ctx context.Context, cases []Case) (*Report, error) {
 		queue[i] = pending{c, make(chan *Result, 1)}
 	}
 	workers.Go(func() {
-		_, _ = parallel.Map(ctx, s.Jobs, queue, func(ctx context.Context, p pending) (none struct{}, _ error) { // it fails only if ctx ends
+		// It fails only if ctx ends, which the loop below sees too.
+		_, _ = parallel.Map(ctx, s.Jobs, queue, func(ctx context.Context, p pending) (none struct{}, _ error) {
 			p.result <- s.run(ctx, p.Case)
 			return none, nil
 		})
@@ -69,7 +70,8 @@ func (s *Suite) Run(ctx context.Context, cases []Case) (*Report, error) {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		if result.saveWaveform(s.Out); !s.take(report, result) {
+		result.saveWaveform(s.Out)
+		if !s.take(report, result) {
 			break
 		}
 	}
@@ -78,7 +80,8 @@ func (s *Suite) Run(ctx context.Context, cases []Case) (*Report, error) {
 
 // take adds the next result to a report, and tells whether to go on.
 func (s *Suite) take(report *Report, result *Result) bool {
-	if report.add(result); s.OnResult != nil {
+	report.add(result)
+	if s.OnResult != nil {
 		s.OnResult(result)
 	}
 	return !s.FailFast || result.kind == fault.None

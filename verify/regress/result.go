@@ -67,7 +67,10 @@ func InLoopFailure(failure *cosim.InLoopError, out string, rerun []string) *Resu
 }
 
 func newResult(name string, checked cosim.Result, err error, rerun []string) *Result {
-	r := &Result{Name: name, Status: Pass, Cycles: checked.Cycles, Bits: checked.Bits, Events: checked.Events, Performance: checked.Performance, kind: fault.KindOf(err)}
+	r := &Result{
+		Name: name, Status: Pass, kind: fault.KindOf(err),
+		Cycles: checked.Cycles, Bits: checked.Bits, Events: checked.Events, Performance: checked.Performance,
+	}
 	r.setGoals(checked)
 	r.Warnings = checked.Warnings
 	if checked.Spec != nil {

@@ -37,7 +37,8 @@ func (s *Suite) Spread(cases []Case, slurm *batch.Slurm, design string) *Spread 
 func (s *Spread) key(c Case) (string, error) {
 	program, err := batch.Program()
 	content, problem := c.digest()
-	return cache.Digest(slices.Concat([]string{"verify", program, s.design, c.Name, content}, c.Arguments, s.suite.Flags)...), cmp.Or(err, problem)
+	parts := slices.Concat([]string{"verify", program, s.design, c.Name, content}, c.Arguments, s.suite.Flags)
+	return cache.Digest(parts...), cmp.Or(err, problem)
 }
 
 func (s *Spread) do(ctx context.Context, task batch.Task, _ func(int64)) (any, error) {
@@ -70,7 +71,8 @@ func (s *Spread) Gather(ctx context.Context) (*Report, error) {
 	err := s.Run(ctx, tasks, func(task batch.Task, outcome *batch.Outcome) bool {
 		var got record
 		if err := json.Unmarshal(outcome.Value, &got); err != nil || got.Result == nil {
-			got.Result = &Result{Name: s.cases[task.Index].Name, Status: Error, Message: cmp.Or(outcome.Message, "its result cannot be read")}
+			message := cmp.Or(outcome.Message, "its result cannot be read")
+			got.Result = &Result{Name: s.cases[task.Index].Name, Status: Error, Message: message}
 			outcome.Kind = cmp.Or(outcome.Kind, fault.Unchecked)
 		}
 		got.kind, got.details = outcome.Kind, got.Details

@@ -46,7 +46,8 @@ func (r *Result) explanation() string {
 	} else {
 		text += m.Report()
 		if m.Side == cosim.ModelSide && m.Line > 0 {
-			text += "The model has changed since this vector was made. If that is meant, raise the unit's revision, and make the vector anew.\n"
+			text += "The model has changed since this vector was made. " +
+				"If that is meant, raise the unit's revision, and make the vector anew.\n"
 		}
 		if m.Line > 0 {
 			text += fmt.Sprintf("vector:   %s:%d\n", r.Name, m.Line)

@@ -56,15 +56,18 @@ func (b *Built) String() string {
 	text := fmt.Sprintf("build %s for %s, with %s, at %d baud\n", b.Hash, b.board.Name, engines, b.Baud)
 	text += fmt.Sprintf("LUTs        %d of %d\nblock RAMs  %d of %d\n", b.LUTs, b.board.LUTs, b.RAMs, b.board.RAMs)
 	if b.Bitstream == nil {
-		return text + fmt.Sprintf("Synthesized only, so there is no bitstream, and timing is unknown: %s.\nWhere it is installed, run: %s",
-			b.Unplaced, shellescape.QuoteCommand([]string{"sh", tool.Operand(filepath.Join(b.Folder, "place.sh"))}))
+		place := shellescape.QuoteCommand([]string{"sh", tool.Operand(filepath.Join(b.Folder, "place.sh"))})
+		text += fmt.Sprintf("Synthesized only, so there is no bitstream, and timing is unknown: %s.\n", b.Unplaced)
+		return text + "Where it is installed, run: " + place
 	}
-	flash := shellescape.QuoteCommand([]string{"hwsim", "board", "flash", tool.Operand(b.board.Name), tool.Operand(*b.Bitstream)})
+	board, bitstream := tool.Operand(b.board.Name), tool.Operand(*b.Bitstream)
+	flash := shellescape.QuoteCommand([]string{"hwsim", "board", "flash", board, bitstream})
 	if b.board.Loader == "" {
 		flash = "your own programmer, since the board file names no loader"
 	}
-	return text + fmt.Sprintf("timing      met: %.1f MHz, for a clock of %g MHz\nbitstream   %s\nflash with  %s\ncheck with  %s",
-		*b.FmaxMHz, b.ClockMHz, *b.Bitstream, flash, shellescape.QuoteCommand(b.check()))
+	text += fmt.Sprintf("timing      met: %.1f MHz, for a clock of %g MHz\n", *b.FmaxMHz, b.ClockMHz)
+	check := shellescape.QuoteCommand(b.check())
+	return text + fmt.Sprintf("bitstream   %s\nflash with  %s\ncheck with  %s", *b.Bitstream, flash, check)
 }
 
 // check returns the command that checks the unit which was built.

@@ -22,8 +22,8 @@ func (e Emulated) String() string {
 	return fmt.Sprintf("%d cycles of the oscillator passed from the first byte on the line to the last.", e.Cycles)
 }
 
-// Emulate runs the board until ctx ends, with a link to its serial port at a path. If a bitstream is named, that runs in
-// place of the sources, and the plan needs no Source. Each signal on presses is a press of the button.
+// Emulate runs the board until ctx ends, with a link to its serial port at a path. A bitstream, if one is named,
+// runs in place of the sources, and the plan then needs no Source. Each signal on presses is a press of the button.
 func (p Plan) Emulate(ctx context.Context, bitstream, path string, presses <-chan os.Signal) (Emulated, error) {
 	if err := clearLink(path); err != nil {
 		return Emulated{}, err
@@ -60,7 +60,8 @@ func (p *Plan) start(ctx context.Context, bitstream string) (*fpga.Emulator, err
 	}
 	var design *fpga.Design
 	if p.Source != "" || bitstream == "" {
-		if design, err = p.design(ctx, b); err != nil {
+		design, err = p.design(ctx, b)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -76,9 +77,11 @@ func (p *Plan) start(ctx context.Context, bitstream string) (*fpga.Emulator, err
 	}
 	// A bitstream that does not answer is emulated all the same, as a wrongly programmed board.
 	if held, err := board.Connect(ctx, bitstream, link.New(link.Port(emulator.Port), fpga.Bauds[0])); err == nil {
-		if held.Close(); held.Unit != design.Unit || held.Settings != design.Settings {
+		held.Close()
+		if held.Unit != design.Unit || held.Settings != design.Settings {
 			_, _ = emulator.Stop() // the error below says enough
-			return nil, fault.BadInput.Errorf("%s does not hold the unit of %s, but %s %s", bitstream, p.Source, held.Unit, held.Settings)
+			const text = "%s does not hold the unit of %s, but %s %s"
+			return nil, fault.BadInput.Errorf(text, bitstream, p.Source, held.Unit, held.Settings)
 		}
 	}
 	return emulator, nil

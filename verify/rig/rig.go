@@ -1,4 +1,4 @@
-// Package rig takes a unit from a scenario or vector to a board: it builds the bitstream, emulates it, and soak-tests it.
+// Package rig takes a unit from a scenario or vector to a board. It builds, emulates and soak-tests the bitstream.
 package rig
 
 import (
@@ -39,7 +39,8 @@ func (p *Plan) board() (*fpga.Board, error) {
 
 func (p *Plan) design(ctx context.Context, b *fpga.Board) (*fpga.Design, error) {
 	var err error
-	if p.Engine, err = suggest.Find("engine", p.Engine, Engines); err != nil {
+	p.Engine, err = suggest.Find("engine", p.Engine, Engines)
+	if err != nil {
 		return nil, fault.BadInput.Errorf("--engine: %w", err)
 	}
 	instance, err := p.instance(ctx)
@@ -50,7 +51,8 @@ func (p *Plan) design(ctx context.Context, b *fpga.Board) (*fpga.Design, error) 
 	if err != nil {
 		return nil, err
 	}
-	return fpga.NewDesign(b, instance, rtl, fpga.Options{Player: p.Engine != "soak", Soak: p.Engine != "player", Checkout: p.InCheckout()})
+	options := fpga.Options{Player: p.Engine != "soak", Soak: p.Engine != "player", Checkout: p.InCheckout()}
+	return fpga.NewDesign(b, instance, rtl, options)
 }
 
 func (p *Plan) instance(ctx context.Context) (*unit.Instance, error) {

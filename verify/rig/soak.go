@@ -63,7 +63,8 @@ func (s *Soaked) save(stem string) {
 		s.Vector, s.Rerun = "not written: "+err.Error(), ""
 	}
 	if s.Mismatch != nil {
-		if s.Waveform = stem + ".vcd"; atomicfile.Write(s.Waveform, s.Mismatch.WriteVCD) != nil {
+		s.Waveform = stem + ".vcd"
+		if err := atomicfile.Write(s.Waveform, s.Mismatch.WriteVCD); err != nil {
 			s.Waveform = "not written"
 		}
 	}
@@ -80,13 +81,15 @@ func (s *Soaked) Kind() fault.Kind {
 // String gives a pass in two lines and a failure in full, and says what ran.
 func (s *Soaked) String() string {
 	if s.Divergence == nil {
-		return fmt.Sprintf("PASS %d cycles of %s in %.1f s: %d signatures equal the model's\n%d packets, %d drops, %d full buffers\n%s",
-			s.Cycles, s.Board.Unit, s.Seconds, s.Signatures, s.Packets, s.Drops, s.FullBuffers, s.on)
+		const text = "PASS %d cycles of %s in %.1f s: %d signatures equal the model's\n" +
+			"%d packets, %d drops, %d full buffers\n%s"
+		return fmt.Sprintf(text, s.Cycles, s.Board.Unit, s.Seconds, s.Signatures, s.Packets, s.Drops, s.FullBuffers, s.on)
 	}
 	details := s.Error() + "\n"
 	if s.Mismatch != nil {
 		details = fmt.Sprintf("%swaveform: %s\n", s.Mismatch.Report(), s.Waveform)
 	}
-	details = fmt.Sprintf("%s %s\n%svector:   %s\nrerun:    %s", s.Board.Unit, s.Board.Settings, details, s.Vector, s.Rerun)
+	details = fmt.Sprintf("%s %s\n%s", s.Board.Unit, s.Board.Settings, details)
+	details += fmt.Sprintf("vector:   %s\nrerun:    %s", s.Vector, s.Rerun)
 	return fmt.Sprintf("FAIL soak round with seed %d\n  %s\n%s", s.Seed, strings.ReplaceAll(details, "\n", "\n  "), s.on)
 }

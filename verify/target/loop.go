@@ -71,7 +71,8 @@ func (l *Loop) Close() {
 
 func parseChoice(s *scenario.Scenario, choice string) (place topology.Peer, on Name, err error) {
 	name, typed, _ := strings.Cut(choice, "=")
-	if place, err = s.Place(name); err == nil {
+	place, err = s.Place(name)
+	if err == nil {
 		on, err = Find(typed, InLoop...)
 	}
 	if err == nil {

@@ -38,7 +38,8 @@ func (o Options) openVerilator(ctx context.Context) (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Target{Target: simulator, Tool: simulator.Tools.Verilator.Short(), RTL: simulator.RTL.String(), Flags: o.flags(Verilator)}, nil
+	name := simulator.Tools.Verilator.Short()
+	return &Target{Target: simulator, Tool: name, RTL: simulator.RTL.String(), Flags: o.flags(Verilator)}, nil
 }
 
 func (o Options) openIcarus(ctx context.Context) (*Target, error) {
@@ -65,7 +66,8 @@ func (o Options) openNetlist(ctx context.Context) (*Target, error) {
 	}
 	yosys.OnBuild = o.sayOnce("Synthesizing with %s; later runs reuse the netlists.\n", yosys.Short())
 	gates := &netlist.Target{Sources: sources, Yosys: yosys}
-	return &Target{Target: gates, Tool: "the netlist of " + yosys.Short(), RTL: sources.String(), Flags: o.flags(Netlist)}, nil
+	name := "the netlist of " + yosys.Short()
+	return &Target{Target: gates, Tool: name, RTL: sources.String(), Flags: o.flags(Netlist)}, nil
 }
 
 func (o Options) sayOnce(format string, args ...any) func() {

@@ -80,7 +80,8 @@ func (o Options) open(ctx context.Context, on Name) (*Target, error) {
 // checkPort refuses a port that would go unused, since a pass would then be taken for the board's.
 func (o Options) checkPort(used ...Name) error {
 	if !slices.Contains(used, Board) && (o.Port != "" || o.Baud != 0) {
-		return fault.BadInput.Errorf("--port is for a board, and so is --baud: add --on board to verify, or --hil UNIT=board to run")
+		const text = "--port is for a board, and so is --baud: add --on board to verify, or --hil UNIT=board to run"
+		return fault.BadInput.Errorf(text)
 	}
 	return nil
 }

@@ -11,7 +11,9 @@ import (
 const MaxWindow = 32
 
 const (
-	firstProbe = 30 * time.Millisecond // of silence, or more for a slow board, since a probe takes a slot; then twice as much each time
+	// The link probes after this much silence, and then after twice as much each time.
+	// For a slow board it waits longer, since a probe takes a slot.
+	firstProbe = 30 * time.Millisecond
 	lastProbe  = time.Second
 	maxTries   = 100 // of one request
 )
@@ -49,7 +51,9 @@ type exchange struct {
 
 // Exchange sends that many requests, up to window of them ahead of their replies,
 // and delivers the results in order. After an error the link needs a Greet.
-func (l *Link) Exchange(ctx context.Context, window int, count int64, request func(int64) Request, deliver func(int64, []byte) error) error {
+func (l *Link) Exchange(
+	ctx context.Context, window int, count int64, request func(int64) Request, deliver func(int64, []byte) error,
+) error {
 	e := exchange{Link: l}
 	for delivered := int64(0); delivered < count && l.broken == nil; {
 		for next := delivered + int64(len(e.window)); next < count && len(e.window) < window; next++ {
@@ -76,9 +80,13 @@ func (e *exchange) transmit() error {
 	for _, c := range e.window {
 		if c.flying || c.answered {
 			continue
-		} else if c.tries++; c.tries > maxTries {
-			return e.fail("the line is too noisy: a request was lost %d times; check the cable, or build with a lower --baud", maxTries)
-		} else if c.tries > 1 {
+		}
+		c.tries++
+		if c.tries > maxTries {
+			const text = "the line is too noisy: a request was lost %d times; check the cable, or build with a lower --baud"
+			return e.fail(text, maxTries)
+		}
+		if c.tries > 1 {
 			e.Repeats++
 		}
 		e.launch(c)
@@ -99,8 +107,10 @@ func (e *exchange) listen(ctx context.Context) error {
 		reply, err := e.await(ctx, timeout)
 		switch {
 		case reply != nil:
-			if i := slices.IndexFunc(e.flights, func(f flight) bool { return f.tag == reply[0] && f.call.sequence == reply[1] }); i >= 0 && reply[2] > greeted {
-				if e.pace -= e.pace / 8; e.flights[i].call.tries == 1 {
+			answered := func(f flight) bool { return f.tag == reply[0] && f.call.sequence == reply[1] }
+			if i := slices.IndexFunc(e.flights, answered); i >= 0 && reply[2] > greeted {
+				e.pace -= e.pace / 8
+				if e.flights[i].call.tries == 1 {
 					e.pace = max(e.pace, time.Since(start))
 				}
 				return e.land(i, reply[2], reply[headerBytes:])
@@ -108,7 +118,8 @@ func (e *exchange) listen(ctx context.Context) error {
 		case err != nil && !errors.Is(err, errTimeout):
 			return err
 		case time.Since(start) > Patience && e.heard > maxDamaged:
-			return e.fail("for %v only damaged bytes have come: the line is too noisy, or the board was given another design", Patience)
+			const text = "for %v only damaged bytes have come: the line is too noisy, or the board was given another design"
+			return e.fail(text, Patience)
 		case time.Since(start) > Patience:
 			return e.fail("the board has gone silent: no answer for %v", Patience)
 		case err != nil:
@@ -128,13 +139,15 @@ func (e *exchange) land(i int, status byte, result []byte) error {
 	for _, f := range e.flights[:i+1] {
 		f.call.flying = false
 	}
-	switch e.flights = e.flights[i+1:]; {
+	e.flights = e.flights[i+1:]
+	switch {
 	case status == ungreeted:
 		return e.fail("the board was reset, or programmed anew, during the check")
 	case status == done && len(result) == c.ResultBytes:
 		c.answered, c.result = true, result
 	case status != early:
-		return e.fail("the firmware answered with status %#x and %d bytes, where %d were due", status, len(result), c.ResultBytes)
+		const text = "the firmware answered with status %#x and %d bytes, where %d were due"
+		return e.fail(text, status, len(result), c.ResultBytes)
 	}
 	return nil
 }

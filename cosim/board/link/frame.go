@@ -44,7 +44,8 @@ func (d *decoder) add(b byte) (content []byte, ends bool) {
 	switch {
 	case b == flag:
 		frame, end := d.frame, len(d.frame)-crc32.Size
-		if *d = (decoder{}); end >= headerBytes && crc32.ChecksumIEEE(frame[:end]) == binary.LittleEndian.Uint32(frame[end:]) {
+		*d = decoder{}
+		if end >= headerBytes && crc32.ChecksumIEEE(frame[:end]) == binary.LittleEndian.Uint32(frame[end:]) {
 			return frame[:end], true
 		}
 		return nil, len(frame) > 0

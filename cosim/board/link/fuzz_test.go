@@ -38,7 +38,8 @@ func FuzzFrames(f *testing.F) {
 		if slices.Contains(framing, line[i]) || slices.Contains(framing, line[i]^change) {
 			return
 		}
-		if line[i] ^= change; change != 0 && d.frames(line) != nil {
+		line[i] ^= change
+		if change != 0 && d.frames(line) != nil {
 			t.Errorf("% x passes for sound", line)
 		}
 	})
@@ -81,7 +82,8 @@ func converse(t *testing.T, window, count int, answer func([]byte) []byte) (resu
 	}
 	request := func(i int64) Request { return Request{Body: []byte{1, byte(i), byte(i >> 8)}, ResultBytes: 2} }
 	err = l.Exchange(t.Context(), window, int64(count), request, func(i int64, result []byte) error {
-		if results = append(results, result); int(i) != len(results)-1 || len(result) != 2 {
+		results = append(results, result)
+		if int(i) != len(results)-1 || len(result) != 2 {
 			t.Errorf("result %d comes as number %d, and is % x", len(results)-1, i, result)
 		}
 		return nil
@@ -108,7 +110,8 @@ func FuzzLossyLine(f *testing.F) {
 				case ahead > 0:
 					return []byte{early}
 				case ahead == 0:
-					if *slot = request[3:]; !bytes.Equal(*slot, []byte{byte(executed), byte(executed >> 8)}) {
+					*slot = request[3:]
+					if !bytes.Equal(*slot, []byte{byte(executed), byte(executed >> 8)}) {
 						t.Errorf("% x is executed as request %d", request, executed)
 					}
 					executed++
@@ -121,7 +124,8 @@ func FuzzLossyLine(f *testing.F) {
 				if len(fates) > 0 {
 					fate, fates = fates[0]%5, fates[1:]
 				}
-				if harms += min(int(fate), 1); fate == lostRequest {
+				harms += min(int(fate), 1)
+				if fate == lostRequest {
 					return nil
 				}
 				line := encode(slices.Concat(request[:2], respond(request)))
@@ -157,7 +161,8 @@ func FuzzReplies(f *testing.F) {
 			const count = 6
 			_, err := converse(t, 4, count, func(request []byte) []byte {
 				reply := slices.Clone(replies[next])
-				if next++; next == len(replies) {
+				next++
+				if next == len(replies) {
 					next = min(1, next-1) // it is greeted once
 				}
 				for i := range min(len(reply), 2) {

@@ -75,7 +75,8 @@ func (l *Link) Greet(ctx context.Context) (hello []byte, err error) {
 				continue
 			}
 			wanted := func(reply []byte) bool { return int(reply[0]-drawn[0]) < len(bauds) && reply[1] == drawn[1] }
-			reply, err := l.greet(ctx, []byte{drawn[0] + byte(i), drawn[1], 0}, wanted, Patience*sixteenths/16/time.Duration(len(l.bauds)))
+			wait := Patience * sixteenths / 16 / time.Duration(len(l.bauds))
+			reply, err := l.greet(ctx, []byte{drawn[0] + byte(i), drawn[1], 0}, wanted, wait)
 			if err != nil {
 				return nil, err
 			} else if reply != nil && l.use(bauds[reply[0]-drawn[0]]) {
@@ -86,7 +87,8 @@ func (l *Link) Greet(ctx context.Context) (hello []byte, err error) {
 	}
 	rates := strings.Trim(strings.ReplaceAll(fmt.Sprint(l.bauds), " ", " or "), "[]")
 	if l.heard > 0 {
-		return nil, l.fail("at %s baud bytes come, but none of hwsim's: the board holds another design, or the line is too noisy", rates)
+		const text = "at %s baud bytes come, but none of hwsim's: the board holds another design, or the line is too noisy"
+		return nil, l.fail(text, rates)
 	}
 	return nil, l.fail("the board is silent at %s baud: it has no power, is not programmed, is on another port, "+
 		"or was built for another rate (name it with --baud; above 4000000 use --port usb)", rates)
@@ -101,17 +103,22 @@ func (l *Link) use(baud int) bool {
 	transport, err := l.open(baud)
 	if err == nil {
 		l.pump, l.Baud = startPump(transport, l.incoming), baud
-	} else if l.bauds = slices.DeleteFunc(l.bauds, func(b int) bool { return b == baud }); len(l.bauds) == 0 || !errors.Is(err, errBaud) {
+		return true
+	}
+	l.bauds = slices.DeleteFunc(l.bauds, func(b int) bool { return b == baud })
+	if len(l.bauds) == 0 || !errors.Is(err, errBaud) {
 		_ = l.fail("%w", err) // Greet returns it
 	}
-	return err == nil
+	return false
 }
 
 // errBaud is for a rate that a transport lacks.
 var errBaud = errors.New("it cannot run at that baud rate")
 
 // greet returns no reply and no error if none comes in time.
-func (l *Link) greet(ctx context.Context, request []byte, wanted func([]byte) bool, wait time.Duration) ([]byte, error) {
+func (l *Link) greet(
+	ctx context.Context, request []byte, wanted func([]byte) bool, wait time.Duration,
+) ([]byte, error) {
 	line, timeout := append([]byte{flag}, encode(request)...), time.After(wait) // the flag ends any noise before it
 	l.pump.send(line)
 	for tries := 1; ; {
@@ -139,7 +146,9 @@ func (l *Link) await(ctx context.Context, timeout <-chan time.Time) ([]byte, err
 	for {
 		for len(l.unread) > 0 {
 			content, ends := l.decoder.add(l.unread[0])
-			if l.unread, l.heard = l.unread[1:], l.heard+1; content != nil {
+			l.unread = l.unread[1:]
+			l.heard++
+			if content != nil {
 				l.heard = 0
 			}
 			if ends {

@@ -42,7 +42,8 @@ func openSerial(path string, baud int) (Transport, error) {
 	}
 	port, err := serial.OpenPort(&serial.Config{Name: path, Baud: baud, ReadTimeout: readTimeout})
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("it does not work as a serial port at %d baud (other than the standard rates need --port usb): %w", baud, err), lock.Close())
+		const text = "it does not work as a serial port at %d baud (other than the standard rates need --port usb): %w"
+		return nil, errors.Join(fmt.Errorf(text, baud, err), lock.Close())
 	}
 	return serialPort{port, lock}, nil
 }

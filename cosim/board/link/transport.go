@@ -36,7 +36,10 @@ type pump struct {
 
 // startPump passes what arrives to incoming.
 func startPump(t Transport, incoming chan<- []byte) *pump {
-	p := &pump{transport: t, outgoing: make(chan []byte, 4*MaxWindow), failed: make(chan error, 2), stop: make(chan struct{})}
+	p := &pump{
+		transport: t,
+		outgoing:  make(chan []byte, 4*MaxWindow), failed: make(chan error, 2), stop: make(chan struct{}),
+	}
 	p.repeat(func() (err error) {
 		select {
 		case line := <-p.outgoing:

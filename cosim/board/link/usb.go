@@ -38,7 +38,7 @@ var ftdi struct {
 	errorText    func(*ftdiContext) string
 	findAll      func(c *ftdiContext, list **ftdiDevices, vendor, product int32) int32
 	freeList     func(list **ftdiDevices)
-	describe     func(c *ftdiContext, device uintptr, maker *byte, _ int32, product *byte, _ int32, serial []byte, room int32) int32
+	describe     func(c *ftdiContext, device uintptr, _ *byte, _ int32, _ *byte, _ int32, serial []byte, room int32) int32
 	setInterface func(*ftdiContext, int32) int32
 	open         func(c *ftdiContext, device uintptr) int32
 	close, flush func(*ftdiContext) int32
@@ -67,17 +67,20 @@ var loadFTDI = sync.OnceValue(func() error {
 	for name, function := range map[string]any{
 		"ftdi_new": &ftdi.new, "ftdi_free": &ftdi.free, "ftdi_get_error_string": &ftdi.errorText,
 		"ftdi_usb_find_all": &ftdi.findAll, "ftdi_list_free": &ftdi.freeList, "ftdi_set_interface": &ftdi.setInterface,
-		"ftdi_usb_get_strings": &ftdi.describe, "ftdi_usb_open_dev": &ftdi.open, "ftdi_usb_close": &ftdi.close, "ftdi_tcioflush": &ftdi.flush,
+		"ftdi_usb_get_strings": &ftdi.describe, "ftdi_usb_open_dev": &ftdi.open,
+		"ftdi_usb_close": &ftdi.close, "ftdi_tcioflush": &ftdi.flush,
 		"ftdi_set_bitmode": &ftdi.setBitMode, "ftdi_set_baudrate": &ftdi.setBaud, "ftdi_set_line_property": &ftdi.setLine,
 		"ftdi_setflowctrl": &ftdi.setFlow, "ftdi_set_latency_timer": &ftdi.setLatency,
-		"ftdi_read_data": &ftdi.read, "ftdi_write_data": &ftdi.write, "libusb_set_auto_detach_kernel_driver": &ftdi.autoDetach,
+		"ftdi_read_data": &ftdi.read, "ftdi_write_data": &ftdi.write,
+		"libusb_set_auto_detach_kernel_driver": &ftdi.autoDetach,
 	} {
 		var address uintptr
 		if err == nil {
 			address, err = purego.Dlsym(library, name)
 		}
 		if err != nil {
-			return fmt.Errorf("direct USB needs libftdi 1.5 or later; get it with: sudo apt-get install libftdi1-2, or brew install libftdi (%w)", err)
+			return fmt.Errorf("direct USB needs libftdi 1.5 or later; "+
+				"get it with: sudo apt-get install libftdi1-2, or brew install libftdi (%w)", err)
 		}
 		purego.RegisterFunc(function, address)
 	}
@@ -113,7 +116,8 @@ const accessAdvice = "close programs that use it, or grant access with the rules
 func (p usbPort) claim(serial, channel string) error {
 	var devices []uintptr
 	var usualChannel string
-	missing := errors.New("no such FTDI bridge is attached; is the board plugged in? `hwsim board list` shows those that are")
+	missing := errors.New("no such FTDI bridge is attached; is the board plugged in? " +
+		"`hwsim board list` shows those that are")
 	for _, product := range ftdiProducts {
 		var list *ftdiDevices
 		ftdi.findAll(p.context, &list, ftdiVendor, product.id)
@@ -122,7 +126,8 @@ func (p usbPort) claim(serial, channel string) error {
 			if matches, err := p.hasSerial(d.device, serial); matches {
 				devices, usualChannel = append(devices, d.device), product.channel
 			} else if err != nil {
-				missing = fmt.Errorf("no such FTDI bridge is seen, but one does not tell its serial number (%w); %s", err, accessAdvice)
+				const text = "no such FTDI bridge is seen, but one does not tell its serial number (%w); %s"
+				missing = fmt.Errorf(text, err, accessAdvice)
 			}
 		}
 	}
@@ -132,7 +137,8 @@ func (p usbPort) claim(serial, channel string) error {
 	case len(devices) == 0:
 		return missing
 	case len(devices) > 1:
-		return fmt.Errorf("%d such FTDI bridges are attached; name one as --port usb:SERIAL (see `hwsim board list`)", len(devices))
+		const text = "%d such FTDI bridges are attached; name one as --port usb:SERIAL (see `hwsim board list`)"
+		return fmt.Errorf(text, len(devices))
 	case len(channel) != 1 || index < 0:
 		return fmt.Errorf("there is no channel %q; want A, B, C or D", channel)
 	case ftdi.setInterface(p.context, int32(index+1)) < 0 || ftdi.open(p.context, devices[0]) < 0:
@@ -155,7 +161,10 @@ func (p usbPort) hasSerial(device uintptr, serial string) (bool, error) {
 // timer holds back a short reply, by default for 16 ms.
 func (p usbPort) configure(baud int) error {
 	c := p.context
-	if ftdi.setBitMode(c, 0, 0) < 0 || ftdi.setLine(c, 8, 0, 0) < 0 || ftdi.setFlow(c, 0) < 0 || ftdi.setLatency(c, 1) < 0 || ftdi.flush(c) < 0 {
+	if ftdi.setBitMode(c, 0, 0) < 0 || ftdi.setLine(c, 8, 0, 0) < 0 || ftdi.setFlow(c, 0) < 0 {
+		return p.failure()
+	}
+	if ftdi.setLatency(c, 1) < 0 || ftdi.flush(c) < 0 {
 		return p.failure()
 	}
 	const unsupported = -1

@@ -40,14 +40,20 @@ func linkOf(s sizes) *link {
 	in, out := s.Inputs.Find, s.Outputs.Find
 	l := &link{
 		lanes: s.get("Lanes"), maxPacket: s.get("MaxPacket"), buffer: s.get("Buffer"),
-		inValid: in("in_valid").Word, inHead: in("in_head").Word, outHead: out("out_head").Word, returned: out("in_credit").Sparse(),
+		inValid: in("in_valid").Word, inHead: in("in_head").Word, outHead: out("out_head").Word,
+		returned: out("in_credit").Sparse(),
 	}
 	for i := range in("in_header").Count {
-		l.ports = append(l.ports, port{in("in_header").Windows(i)[0], out("out_header").Windows(i)[0], in("out_credit").FieldWindows(i)})
+		l.ports = append(l.ports, port{
+			inHeader:   in("in_header").Windows(i)[0],
+			outHeader:  out("out_header").Windows(i)[0],
+			outCredits: in("out_credit").FieldWindows(i),
+		})
 	}
 	fields, at := map[string]field{}, 0
 	for _, f := range in("in_header").Fields {
-		fields[f.Name], at = field{at, hwmodel.Mask(f.Bits)}, at+f.Bits
+		fields[f.Name] = field{at, hwmodel.Mask(f.Bits)}
+		at += f.Bits
 	}
 	l.lane, l.length, l.destination, l.source = fields["lane"], fields["length"], fields["destination"], fields["source"]
 	l.via, l.kind, l.mark = fields["via"], fields["kind"], fields["mark"]
@@ -61,18 +67,19 @@ type credits struct {
 	owing [hwmodel.MaxLanes]uint64
 }
 
-// repay comes before a cycle's earnings.
-func (c *credits) repay(w *weather, next pins.Frame) {
+// repay returns the credits that are not withheld. In each cycle it comes before earn.
+func (c *credits) repay(k *knobs, next pins.Frame) {
 	for lane, owing := range c.owing[:c.lanes] {
 		if owing == 0 {
 			continue
 		}
-		for due := owing &^ w.withheld(lane); due != 0; due &= due - 1 {
+		for due := owing &^ k.withheld(lane); due != 0; due &= due - 1 {
 			port := bits.TrailingZeros64(due) & 63
 			owed := &c.owed[lane][port]
 			flits := min(*owed, int32(c.maxPacket))
 			c.ports[port].outCredits[lane].Or(next, uint64(flits))
-			if *owed -= flits; *owed == 0 {
+			*owed -= flits
+			if *owed == 0 {
 				c.owing[lane] &^= 1 << port
 			}
 		}

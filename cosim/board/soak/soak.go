@@ -15,18 +15,18 @@ import (
 
 // Test is the soak test of one unit at one size.
 type Test struct {
-	Instance  *unit.Instance
-	Laws      []Law
-	SpellBits int // weather holds for 2^SpellBits cycles
-	Folds     []Fold
+	Instance    *unit.Instance
+	Constraints []Constraint
+	SpellBits   int // the knobs hold for 2^SpellBits cycles
+	Folds       []Fold
 
-	noisy  []word  // the words of inputs that no law binds
+	noisy  []word  // the words of inputs that no constraint binds
 	pieces []piece // of the folds
 }
 
 // Fold is up to 64 bits of an element of an output. A cycle enters the signature as the
-// XOR of all folds, each rotated left by its Turn. No two elements of a pin have the
-// same, or a packet on the wrong port would count as on the right one.
+// XOR of all folds, each rotated left by its Turn. The elements of a pin all have different
+// Turns, since else a packet on the wrong port would give the right signature.
 type Fold struct {
 	Packed, Bits, Turn int // Packed is its first bit in a packed frame
 	at                 int // and this in a frame
@@ -38,9 +38,9 @@ type piece struct {
 	at, turn int32
 }
 
-// Law is a module of the firmware that turns noise into lawful values of some inputs.
+// Constraint is a module of the firmware that turns noise into legal values of some inputs.
 // Its ports are named after the unit's pins.
-type Law struct {
+type Constraint struct {
 	Module          string
 	Params          []pins.Param
 	Drives, Watches []string
@@ -48,8 +48,8 @@ type Law struct {
 	start func() twin
 }
 
-// twin writes a law's inputs of the next cycle, which are zero, given this cycle's outputs.
-type twin func(w *weather, out, next pins.Frame)
+// twin writes a constraint's inputs of the next cycle, which are zero, given this cycle's outputs.
+type twin func(k *knobs, out, next pins.Frame)
 
 // word is one of a frame.
 type word struct {
@@ -57,30 +57,31 @@ type word struct {
 	ones uint64
 }
 
-// laws holds those of each unit that has a soak test. Any inputs are lawful for an arbiter.
-var laws = map[string]func(sizes) []Law{
-	"switch":     func(s sizes) []Law { return []Law{neighbours(s)} },
-	"nic":        func(s sizes) []Law { return []Law{mirror(s), hosts(s, 1<<s.get("AddrBits"))} },
-	"system":     func(s sizes) []Law { return []Law{hosts(s, s.get("Ports"))} },
-	"voq_buffer": func(s sizes) []Law { return []Law{queues(s)} },
+// constraints holds those of each unit that has a soak test. An arbiter needs none.
+var constraints = map[string]func(sizes) []Constraint{
+	"switch":     func(s sizes) []Constraint { return []Constraint{neighbours(s)} },
+	"nic":        func(s sizes) []Constraint { return []Constraint{mirror(s), hosts(s, 1<<s.get("AddrBits"))} },
+	"system":     func(s sizes) []Constraint { return []Constraint{hosts(s, s.get("Ports"))} },
+	"voq_buffer": func(s sizes) []Constraint { return []Constraint{queues(s)} },
 	"rr_arbiter": nil, "islip": nil, "pim": nil, "wavefront": nil, "reservation_arbiter": nil,
 }
 
 // For returns an instance's soak test, or nil if its unit has none.
 func For(instance *unit.Instance) *Test {
-	declare, ok := laws[instance.Unit]
+	declare, ok := constraints[instance.Unit]
 	if !ok {
 		return nil
 	}
 	// A spell can fill every buffer, and outlasts a budget.
 	s := sizes{&instance.Spec}
-	t := &Test{Instance: instance, SpellBits: min(max(6, bitsFor(4*s.get("Buffer")*s.get("Lanes")+4*s.get("Depth")), s.get("BudgetBits")+1), 16)}
+	cycles := 4*s.get("Buffer")*s.get("Lanes") + 4*s.get("Depth")
+	t := &Test{Instance: instance, SpellBits: min(max(6, bitsFor(cycles), s.get("BudgetBits")+1), 16)}
 	bound := map[string]bool{"rst": true, "enable": true}
 	if declare != nil {
-		t.Laws = declare(s)
+		t.Constraints = declare(s)
 	}
-	for _, law := range t.Laws {
-		for _, name := range law.Drives {
+	for _, constraint := range t.Constraints {
+		for _, name := range constraint.Drives {
 			bound[name] = true
 		}
 	}
@@ -102,7 +103,8 @@ func folds(outputs pins.Bus) (all []Fold) {
 			for done := 0; done < p.Bits; done += 64 {
 				all = append(all, Fold{packed + done, min(p.Bits-done, 64), (turn + done/64) % 64, p.At(element) + done})
 			}
-			packed, turn = packed+p.Bits, turn+(p.Bits|1) // odd steps come round only after 64
+			packed += p.Bits
+			turn += p.Bits | 1 // odd steps come round only after 64
 		}
 	}
 	return all
@@ -131,7 +133,7 @@ type Engine struct {
 	Model *unit.Model
 	Cycle int64 // the next
 
-	weather       weather
+	knobs         knobs
 	twins         []twin
 	in, out, next pins.Frame // of the last cycle, and the inputs of the next
 }
@@ -140,11 +142,11 @@ type Engine struct {
 func (t *Test) Start(seed uint64) *Engine {
 	n := t.Instance
 	e := &Engine{
-		Test: t, Model: n.NewModel(), weather: weather{noise: seed},
+		Test: t, Model: n.NewModel(), knobs: knobs{noise: seed},
 		in: n.Inputs.Frames(1).At(0), next: n.Inputs.Frames(1).At(0), out: n.Outputs.Frames(1).At(0),
 	}
-	for _, law := range t.Laws {
-		e.twins = append(e.twins, law.start())
+	for _, constraint := range t.Constraints {
+		e.twins = append(e.twins, constraint.start())
 	}
 	return e
 }
@@ -156,18 +158,19 @@ func (e *Engine) step() error {
 	if err := e.Model.Step(e.in, e.out); err != nil {
 		return fmt.Errorf("cycle %d: %w", e.Cycle, err)
 	}
-	w := &e.weather
+	k := &e.knobs
 	clear(e.next)
 	for _, n := range e.noisy {
-		e.next[n.at] = w.draw(n.at) & n.ones
+		e.next[n.at] = k.draw(n.at) & n.ones
 	}
 	for _, drive := range e.twins {
-		drive(w, e.out, e.next)
+		drive(k, e.out, e.next)
 	}
-	if e.Cycle++; e.Cycle&(1<<(e.SpellBits&63)-1) == 0 {
-		w.spell = w.noise
+	e.Cycle++
+	if e.Cycle&(1<<(e.SpellBits&63)-1) == 0 {
+		k.spell = k.noise
 	}
-	w.noise = xorshift(w.noise)
+	k.noise = xorshift(k.noise)
 	return nil
 }
 
@@ -223,7 +226,7 @@ func (s sizes) get(name string) int {
 	return value
 }
 
-// pass returns the parameters that a law shares with the unit.
+// pass returns the parameters that a constraint shares with the unit.
 func (s sizes) pass(names ...string) (params []pins.Param) {
 	for _, name := range names {
 		params = append(params, pins.Param{Name: name, Value: s.word(name)})

@@ -21,8 +21,8 @@ func testFor(t testing.TB, example string, overrides ...string) *soak.Test {
 	return soak.For(instance)
 }
 
-// The model refuses unlawful inputs, so a run without an error obeyed the credits.
-func TestStimulusIsLawfulAndHarsh(t *testing.T) {
+// The model refuses inputs that break the protocol, so a run without an error obeyed the credits.
+func TestStimulusIsLegalAndHarsh(t *testing.T) {
 	for _, c := range []struct {
 		example   string
 		overrides []string
@@ -30,8 +30,12 @@ func TestStimulusIsLawfulAndHarsh(t *testing.T) {
 	}{
 		{"hx8k", nil, true},
 		{"icebreaker", nil, true},
-		{"hx8k", []string{"switch.ports=5", "switch.lanes=5", "nic.packet=3", "switch.buffer=3", "switch.address_bits=6", "switch.speedup=2"}, true},
-		{"hx8k", []string{"switch.ports=33", "nic.packet=1", "switch.address_bits=0", "switch.arbiter=pim", "switch.queues=fifo"}, true},
+		{"hx8k", []string{
+			"switch.ports=5", "switch.lanes=5", "nic.packet=3", "switch.buffer=3", "switch.address_bits=6", "switch.speedup=2",
+		}, true},
+		{"hx8k", []string{
+			"switch.ports=33", "nic.packet=1", "switch.address_bits=0", "switch.arbiter=pim", "switch.queues=fifo",
+		}, true},
 		{"hx8k", []string{"unit=voq_buffer", "switch.ports=3"}, false},
 		{"hx8k-nic", nil, true},
 		{"hx8k-nic", []string{"nic.srp.overtaking=nack", "nic.srp.n_min=0", "switch.buffer=7", "switch.lanes=7"}, true},

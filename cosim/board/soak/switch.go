@@ -8,15 +8,17 @@ import (
 )
 
 // neighbours is soak_switch.sv.
-func neighbours(s sizes) Law {
-	return Law{
+func neighbours(s sizes) Constraint {
+	return Constraint{
 		Module: "soak_switch", Params: append(s.pass("Ports"), s.pass(linkParams...)...),
 		Drives:  []string{"in_valid", "in_head", "in_header", "out_credit", "reg_write", "reg_bank", "reg_index"},
 		Watches: []string{"in_credit", "out_head", "out_header"},
 		start: func() twin {
-			l, ports, word := linkOf(s), s.get("Ports"), func(name string) int { return s.Inputs.Find(name).Word }
+			l, ports := linkOf(s), s.get("Ports")
+			word := func(name string) int { return s.Inputs.Find(name).Word }
 			return (&neighbourhood{
-				credits: credits{link: l}, all: hwmodel.Mask(ports), anyPort: below(ports), anyLane: below(l.lanes), lengths: below(l.maxPacket),
+				credits: credits{link: l}, all: hwmodel.Mask(ports),
+				anyPort: below(ports), anyLane: below(l.lanes), lengths: below(l.maxPacket),
 				write: word("reg_write"), bank: word("reg_bank"), index: word("reg_index"),
 			}).drive
 		},
@@ -36,12 +38,12 @@ type neighbourhood struct {
 
 const writableBanks = 0b1111_1111_0110_0001
 
-func (n *neighbourhood) drive(w *weather, out, next pins.Frame) {
-	next[n.bank], next[n.index] = w.noise&15, w.noise>>4&n.anyPort.ones
-	if w.noise>>12&15 == 0 {
+func (n *neighbourhood) drive(k *knobs, out, next pins.Frame) {
+	next[n.bank], next[n.index] = k.noise&15, k.noise>>4&n.anyPort.ones
+	if k.noise>>12&15 == 0 {
 		next[n.write] = writableBanks >> next[n.bank] & 1
 	}
-	n.repay(w, next)
+	n.repay(k, next)
 	for heads := out[n.outHead]; heads != 0; heads &= heads - 1 {
 		port := bits.TrailingZeros64(heads)
 		header := n.ports[port].outHeader.Get(out)
@@ -50,21 +52,21 @@ func (n *neighbourhood) drive(w *weather, out, next pins.Frame) {
 	for c := range n.returned.All(out) {
 		n.spent[c.Element&63][c.Field&15] -= int32(c.Value)
 	}
-	n.send(w, next)
+	n.send(k, next)
 }
 
-func (n *neighbourhood) send(w *weather, next pins.Frame) {
+func (n *neighbourhood) send(k *knobs, next pins.Frame) {
 	var heads uint64
-	for idle := w.willing() & n.all &^ n.streaming; idle != 0; idle &= idle - 1 {
+	for idle := k.willing() & n.all &^ n.streaming; idle != 0; idle &= idle - 1 {
 		port := bits.TrailingZeros64(idle) & 63
-		header := w.draw(port)
+		header := k.draw(port)
 		lane := n.anyLane.of(n.lane.get(header))
 		spent := &n.spent[port][lane&15]
 		if int(*spent) > n.buffer-n.maxPacket {
 			continue
 		}
 		length, destination := n.lengths.of(n.length.get(header))+1, n.anyPort.of(n.destination.get(header))
-		if w.is(hot) {
+		if k.is(hot) {
 			destination = 0
 		}
 		header = n.destination.with(n.length.with(n.lane.with(header, lane), length), destination)
@@ -76,5 +78,6 @@ func (n *neighbourhood) send(w *weather, next pins.Frame) {
 	n.streaming |= heads
 	next[n.inHead], next[n.inValid] = heads, n.streaming
 	n.streaming &^= n.tails[n.now]
-	n.tails[n.now], n.now = 0, n.now+1
+	n.tails[n.now] = 0
+	n.now++
 }

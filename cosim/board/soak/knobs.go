@@ -2,8 +2,8 @@ package soak
 
 import "math/bits"
 
-// weather is what soak.svh offers the laws.
-type weather struct {
+// knobs is the random state that soak.svh gives the constraints.
+type knobs struct {
 	noise uint64 // fresh in each cycle
 	spell uint64 // holds for a spell
 }
@@ -17,27 +17,28 @@ const (
 	stalledAt = 6
 )
 
-func (w *weather) is(kind uint64) bool { return w.spell&kind != 0 }
+func (k *knobs) is(kind uint64) bool { return k.spell&kind != 0 }
 
-func (w *weather) draw(n int) uint64 { return bits.RotateLeft64(w.noise, -19*n) }
+func (k *knobs) draw(n int) uint64 { return bits.RotateLeft64(k.noise, -19*n) }
 
 // willing returns a bit for each source.
-func (w *weather) willing() uint64 {
+func (k *knobs) willing() uint64 {
 	mask := ^uint64(0)
-	for halving := range int(w.spell & 3) {
-		mask &= w.draw(61 + halving)
+	for halving := range int(k.spell & 3) {
+		mask &= k.draw(61 + halving)
 	}
 	return mask
 }
 
 // withheld returns the ports that get no credits back on a lane.
-func (w *weather) withheld(lane int) (ports uint64) {
-	if w.is(jitter) {
-		ports = bits.Reverse64(w.noise)
+func (k *knobs) withheld(lane int) (ports uint64) {
+	if k.is(jitter) {
+		ports = bits.Reverse64(k.noise)
 	}
-	if stalled := w.spell >> stalledAt & 15; w.is(stall) && w.is(byLane) {
+	stalled := k.spell >> stalledAt & 15
+	if k.is(stall) && k.is(byLane) {
 		ports |= -(stalled >> (lane & 3) & 1)
-	} else if w.is(stall) {
+	} else if k.is(stall) {
 		ports |= stalled * 0x1111111111111111
 	}
 	return ports

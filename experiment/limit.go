@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/host"
 	"hwsim/hwmodel/topology"
 	"hwsim/hwmodel/traffic"
 	"hwsim/scenario"
@@ -249,7 +250,7 @@ func (d *diagnosis) crossbarKey() string {
 }
 
 func (d *diagnosis) justitiaKey() string {
-	backedOff := func(s *fabric.Sender) bool { return s.Rate < d.config.Justitia.MaxRate }
+	backedOff := func(s *host.Sender) bool { return s.Rate < d.config.Justitia.MaxRate }
 	if slices.ContainsFunc(d.fabric.Senders(), backedOff) {
 		return "nic.justitia.target_us"
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/host"
 )
 
 // Phase covers one that has ended. Times are cycles, and a link carries a flit in each.
@@ -20,7 +21,7 @@ type Phase struct {
 	RateError  *float64 `json:"rate_error,omitempty"`
 }
 
-func newPhases(config *fabric.Config, ended []fabric.Phase) (phases []Phase) {
+func newPhases(config *fabric.Config, ended []host.Phase) (phases []Phase) {
 	for _, e := range ended {
 		p := Phase{Start: e.Start, Completion: e.End - e.Start, Flows: e.Flows, Flits: e.Flits, Bound: e.Bound}
 		if config.FixedPaths() {

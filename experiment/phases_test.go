@@ -10,12 +10,12 @@ import (
 	"strings"
 	"testing"
 
-	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/host"
 	"hwsim/scenario"
 )
 
 // runFlows runs a scenario, beside a trace flows.csv, and returns each phase's flows too.
-func runFlows(t *testing.T, text, trace string, overrides ...string) (r *Result, flows [][]fabric.Flow) {
+func runFlows(t *testing.T, text, trace string, overrides ...string) (r *Result, flows [][]host.Flow) {
 	t.Helper()
 	folder := t.TempDir()
 	if err := os.WriteFile(filepath.Join(folder, "flows.csv"), []byte(trace), 0o666); err != nil {
@@ -25,7 +25,7 @@ func runFlows(t *testing.T, text, trace string, overrides ...string) (r *Result,
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err = Run(t.Context(), s, Options{OnFlow: func(phase int, flow *fabric.Flow) {
+	r, err = Run(t.Context(), s, Options{OnFlow: func(phase int, flow *host.Flow) {
 		if phase == len(flows) {
 			flows = append(flows, nil)
 		}

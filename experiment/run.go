@@ -9,6 +9,7 @@ import (
 
 	"hwsim/cosim"
 	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/host"
 	"hwsim/scenario"
 )
 
@@ -120,7 +121,7 @@ type Options struct {
 	Threads  int                // above 1: a large fabric runs on up to that many, with the same results
 	Samples  int                // above 0: record Usage in up to that many spans
 	// OnFlow is told of every flow when its phase ends.
-	OnFlow func(phase int, flow *fabric.Flow)
+	OnFlow func(phase int, flow *host.Flow)
 }
 
 // Run simulates a scenario. It finds the warm-up and the length that the scenario leaves out.
@@ -194,6 +195,9 @@ func newResult(s *scenario.Scenario, f *fabric.Fabric, links []fabric.LinkUse, b
 		g.addTimes(s, len(group.Sources), &ledger.Groups[i])
 		if group.Phases > 0 {
 			r.finite = "phases"
+		}
+		if group.Workload != "" {
+			r.finite = "workload"
 		}
 		r.Unfinished = r.Unfinished || finite(group) && r.Completion == nil
 		r.Saturated, r.Steady = r.Saturated || g.Saturated, r.Steady && g.Steady

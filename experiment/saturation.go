@@ -39,7 +39,7 @@ func variance(group *traffic.Group) float64 {
 func (o *observation) saturated(deviations float64) bool {
 	group := o.group
 	switch {
-	case group.Outstanding > 0 || group.Phases > 0 || o.from >= o.until || o.offered() == 0:
+	case group.Outstanding > 0 || group.Phases > 0 || group.Workload != "" || o.from >= o.until || o.offered() == 0:
 		return false
 	case group.Trace != nil:
 		return unfinished(group, o.ledger) > 0 && o.backlogGrows(deviations)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/host"
 	"hwsim/scenario"
 )
 
@@ -48,7 +49,7 @@ func (g *GroupResult) addTimes(s *scenario.Scenario, sources int, ledger *fabric
 	}
 }
 
-func newSenders(s *scenario.Scenario, daemons []*fabric.Sender) (senders []Sender) {
+func newSenders(s *scenario.Scenario, daemons []*host.Sender) (senders []Sender) {
 	for _, d := range daemons {
 		sender := Sender{Node: s.NodeNumber(d.Node), SafeGbps: Gbps(s, d.Rate), FloorGbps: Gbps(s, d.Floor)}
 		if cycles, ok := d.P99(); ok {

@@ -6,8 +6,10 @@ import (
 	"hwsim/hwmodel/traffic"
 )
 
-// finite tells whether a group has a fixed number of messages.
-func finite(group *traffic.Group) bool { return group.Trace != nil || group.Phases > 0 }
+// finite tells whether a group's messages run out: it is a trace, has phases, or is a plugged-in workload.
+func finite(group *traffic.Group) bool {
+	return group.Trace != nil || group.Phases > 0 || group.Workload != ""
+}
 
 // ends tells whether a group's messages come to an end: it is finite, or has a stop.
 func ends(group *traffic.Group) bool { return finite(group) || group.Stop < hwmodel.Never/2 }
@@ -28,6 +30,9 @@ func messagesOf(group *traffic.Group) (count int64) {
 
 // unfinished counts the messages that have not ended. Those of a finite group count even if they are not due yet.
 func unfinished(group *traffic.Group, ledger *fabric.GroupLedger) int64 {
+	if group.Workload != "" {
+		return ledger.Pending()
+	}
 	if finite(group) {
 		return messagesOf(group) - ledger.Ended
 	}

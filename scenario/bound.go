@@ -63,7 +63,7 @@ type demand struct {
 func (s *Scenario) demandOf(group int) (d demand, ok bool) {
 	g, net := &s.config.Groups[group], s.config.Network
 	makePattern := traffic.Patterns[g.Pattern]
-	if g.Trace != nil || g.Phases > 0 || makePattern == nil {
+	if g.Trace != nil || g.Phases > 0 || g.Workload != "" || makePattern == nil {
 		return d, false
 	}
 	d = demand{toward: make([][]topology.Inflow, len(net.Nodes)), received: make([]float64, len(net.Nodes))}

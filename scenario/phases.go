@@ -19,7 +19,7 @@ func (t *Traffic) checkPhases() *keyError {
 		return blame("flows", "it needs phases, of a pattern that does not fix their flows")
 	case t.Phases > 0 && t.Pattern == "trace":
 		return blame("phases", "a trace gives its phases in a column named phase")
-	case (own || t.Phases > 0) && (t.Outstanding > 0 || t.Burst > 0 || t.Pattern == "bursty" || t.Stop > 0 || t.Halt > 0):
+	case (own || t.Phases > 0) && (t.shapesLoop() || t.Pattern == "bursty"):
 		return blame("phases", "phases follow each other at barriers, so they take no outstanding, burst, stop or halt")
 	}
 	return nil
@@ -44,10 +44,13 @@ func (s *Scenario) barrier(t *Traffic, g *traffic.Group) int {
 // buildPhases gives a group the phases of its pattern, if it has any.
 func (t *Traffic) buildPhases(g *traffic.Group) *keyError {
 	places := len(g.Destinations)
-	switch g.Phases, g.Flows = t.Phases, max(t.Flows, 1); t.Pattern {
+	g.Phases, g.Flows = t.Phases, max(t.Flows, 1)
+	switch t.Pattern {
 	case traffic.AllToAll:
 		g.Phases, g.Flows = max(t.Phases, 1), places-1
-		if nodes := slices.Concat(g.Sources, g.Destinations); len(slices.Compact(slices.Sorted(slices.Values(nodes)))) > places {
+		nodes := slices.Concat(g.Sources, g.Destinations)
+		slices.Sort(nodes)
+		if len(slices.Compact(nodes)) > places {
 			g.Flows = places // a source that is no destination has no place to leave out
 		}
 	case traffic.Stencil:
@@ -67,7 +70,8 @@ func (t *Traffic) buildPhases(g *traffic.Group) *keyError {
 	}
 	if g.Flows == 0 {
 		return blame("pattern", "%s needs at least two destinations", t.Pattern)
-	} else if g.Phases > 0 {
+	}
+	if g.Phases > 0 {
 		g.Load = 0
 	}
 	return nil
@@ -89,24 +93,27 @@ func (s *Scenario) hasPhases() bool {
 // maxPairs bounds the queue pairs of all nodes, which take up to a kilobyte each.
 const maxPairs = 1 << 21
 
-// rollingPairs is how many flows an all-to-all has at once if they do not all fit. That keeps
-// any NIC busy, and more would only take the sources further out of step.
+// rollingPairs is how many flows a workload has at once, and an all-to-all whose flows do not all fit.
+// That keeps any NIC busy, and more would only take the sources further out of step.
 const rollingPairs = 8
 
-// wantedPairs returns the most flows that a source of a trace or of phases has at once.
-// A trace can do with fewer, and so leaves the other groups their part of maxPairs.
+// wantedPairs returns the most flows that a source of a trace, a workload or phases has at once.
+// The first two can do with fewer, and so leave the other groups their part of maxPairs.
 func wantedPairs(g *traffic.Group, groups int) int {
 	if g.Phases > 0 {
 		return g.Flows
 	}
 	most := 1
+	if g.Workload != "" {
+		most = min(len(g.Destinations), rollingPairs)
+	}
 	for _, messages := range g.Trace {
 		most = max(most, traffic.CountDestinations(messages))
 	}
 	return min(most, max(maxPairs/groups/len(g.Sources), 1))
 }
 
-// assignPairs checks that each node has room for its queue pairs. Traces and phases
+// assignPairs checks that each node has room for its queue pairs. Traces, workloads and phases
 // share what the others leave, and take no more than they have flows at once.
 func (s *Scenario) assignPairs(groups []traffic.Group) *keyError {
 	room := hwmodel.MaxPairs
@@ -114,12 +121,17 @@ func (s *Scenario) assignPairs(groups []traffic.Group) *keyError {
 		room-- // for the reference flow
 	}
 	pairs, sharers := make([]int, s.Nodes()), make([]int, s.Nodes())
-	shares := func(g *traffic.Group) bool { return (g.Phases > 0 || g.Trace != nil) && g.QueuePairs == 0 }
+	shares := func(g *traffic.Group) bool {
+		return g.QueuePairs == 0 && (g.Phases > 0 || g.Trace != nil || g.Workload != "")
+	}
 	for i := range groups {
 		for _, node := range groups[i].Sources {
-			if pairs[node] += groups[i].Pairs(); pairs[node] > room {
-				return blame("sources", "node %d has over %d queue pairs, which is the limit; each group takes one or more", s.NodeNumber(node), room).Under("traffic", strconv.Itoa(i))
-			} else if shares(&groups[i]) {
+			pairs[node] += groups[i].Pairs()
+			if pairs[node] > room {
+				const tooMany = "node %d has over %d queue pairs, which is the limit; each group takes one or more"
+				return blame("sources", tooMany, s.NodeNumber(node), room).Under("traffic", strconv.Itoa(i))
+			}
+			if shares(&groups[i]) {
 				sharers[node]++
 			}
 		}
@@ -136,7 +148,8 @@ func (s *Scenario) assignPairs(groups []traffic.Group) *keyError {
 				g.QueuePairs = min(g.QueuePairs, rollingPairs)
 			}
 		}
-		if total += g.Pairs() * len(g.Sources); total > maxPairs {
+		total += g.Pairs() * len(g.Sources)
+		if total > maxPairs {
 			const advice = "%d sources with %d queue pairs each take the fabric past the limit of %d; give each fewer"
 			return blame("queue_pairs", advice, len(g.Sources), g.Pairs(), maxPairs).Under("traffic", strconv.Itoa(i))
 		}

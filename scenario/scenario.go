@@ -12,6 +12,7 @@ import (
 	"hwsim/fault"
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/host"
 	"hwsim/hwmodel/traffic"
 )
 
@@ -64,6 +65,7 @@ func choices(tag string) (names []string) {
 			names = slices.AppendSeq(names, maps.Keys(hwmodel.Routings))
 		case "@patterns":
 			names = slices.AppendSeq(names, maps.Keys(traffic.Patterns))
+			names = slices.AppendSeq(names, maps.Keys(host.Workloads))
 		default:
 			names = append(names, name)
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"hwsim/hwmodel"
-	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/host"
 )
 
 // RDMA is the table [nic.rdma].
@@ -38,7 +38,8 @@ type Justitia struct {
 // The defaults: the constants that docs/studies/justitia.md fits, and the paper's.
 var (
 	fittedRDMA = RDMA{
-		RequestNs: 30, PairNs: 67, TurnBytes: 18432, TurnRequests: 8, PostNs: 1200, JitterNs: 130, PollNs: 700, SpinNs: 50000, WakeNs: 22000,
+		RequestNs: 30, PairNs: 67, TurnBytes: 18432, TurnRequests: 8,
+		PostNs: 1200, JitterNs: 130, PollNs: 700, SpinNs: 50000, WakeNs: 22000,
 	}
 	paperJustitia = Justitia{
 		TargetUs: 2, PeriodUs: 20, Samples: 10000, ReferenceBytes: 10, MaxRate: 0.95, StepMBps: 1,
@@ -53,7 +54,8 @@ const lagBits = 24
 func (s *Scenario) Execution() hwmodel.ExecutionConfig {
 	r := &s.NIC.RDMA
 	return hwmodel.ExecutionConfig{
-		RequestCycles: int(s.cycles(r.RequestNs)), PairCycles: int(s.cycles(r.PairNs)), TurnFlits: s.Flits(r.TurnBytes), TurnRequests: r.TurnRequests,
+		RequestCycles: int(s.cycles(r.RequestNs)), PairCycles: int(s.cycles(r.PairNs)),
+		TurnFlits: s.Flits(r.TurnBytes), TurnRequests: r.TurnRequests,
 	}
 }
 
@@ -63,18 +65,18 @@ func (s *Scenario) buildShaping() *keyError {
 	if s.NIC.Profile == "rdma" {
 		e := s.Execution()
 		if most := max(e.RequestCycles, e.PairCycles); most > hwmodel.MaxCost {
-			return blame("nic.rdma", "a request costs %d cycles at this clock, past the limit of %d", most, hwmodel.MaxCost)
+			const tooDear = "a request costs %d cycles at this clock, past the limit of %d"
+			return blame("nic.rdma", tooDear, most, hwmodel.MaxCost)
 		}
 		c.Shaper.Execution = e
-		c.Delays = fabric.Delays{Post: s.cycles(r.PostNs), Jitter: s.cycles(r.JitterNs), Poll: s.cycles(r.PollNs), Spin: s.cycles(r.SpinNs), Wake: s.cycles(r.WakeNs)}
+		c.Delays = host.Delays{
+			Post: s.cycles(r.PostNs), Jitter: s.cycles(r.JitterNs),
+			Poll: s.cycles(r.PollNs), Spin: s.cycles(r.SpinNs), Wake: s.cycles(r.WakeNs),
+		}
 	}
-	if c.Rates = s.NIC.Rates == "phase"; c.Rates {
-		// Without speedup a crossbar cannot keep many links full at once.
-		c.CommonFinish = s.NIC.Finish == "common" || s.NIC.Finish == "" && s.Switch.Speedup == 1
-		if c.Shaper.LagBits = lagBits; !s.hasPhases() {
-			return blame("nic.rates", "rates are for phases; give a traffic group the key phases, or a trace")
-		} else if !c.FixedPaths() {
-			return blame("nic.rates", `rates need one path for each flow, which the routing %q does not keep; use "minimal" or "circuit"`, s.Network.Routing)
+	if s.NIC.Rates == "phase" {
+		if bad := s.buildRates(); bad != nil {
+			return bad
 		}
 	}
 	if s.NIC.Isolation == "justitia" {
@@ -83,10 +85,27 @@ func (s *Scenario) buildShaping() *keyError {
 	return nil
 }
 
+func (s *Scenario) buildRates() *keyError {
+	c := &s.config
+	c.Rates = true
+	c.Shaper.LagBits = lagBits
+	// Without speedup a crossbar cannot keep many links full at once.
+	c.CommonFinish = s.NIC.Finish == "common" || s.NIC.Finish == "" && s.Switch.Speedup == 1
+	switch {
+	case !s.hasPhases():
+		return blame("nic.rates", "rates are for phases; give a traffic group the key phases, or a trace")
+	case !c.FixedPaths():
+		const advice = `rates need one path for each flow, which the routing %q does not keep; use "minimal" or "circuit"`
+		return blame("nic.rates", advice, s.Network.Routing)
+	}
+	return nil
+}
+
 func (s *Scenario) buildJustitia() *keyError {
 	j := &s.NIC.Justitia
-	token := func(bytes int) fabric.Token {
-		return fabric.Token{Flits: int64(s.Flits(bytes)), Ops: max(int64(math.Round(float64(j.TokenOps)*float64(bytes)/float64(j.TokenBytes))), 1)}
+	token := func(bytes int) host.Token {
+		ops := math.Round(float64(j.TokenOps) * float64(bytes) / float64(j.TokenBytes))
+		return host.Token{Flits: int64(s.Flits(bytes)), Ops: max(int64(ops), 1)}
 	}
 	switch {
 	case j.ChunkBytes > j.TokenBytes:
@@ -99,9 +118,11 @@ func (s *Scenario) buildJustitia() *keyError {
 		return blame("nic.isolation", "the reference flows are a group too, so the traffic may have %d", maxGroups-1)
 	}
 	s.config.Shaper.Bank, s.config.Shaper.Grace = j.Bank, 2*s.Flits(j.TokenBytes)
-	s.config.Justitia = &fabric.Justitia{
-		Period: s.cycles(1000 * j.PeriodUs), Target: s.cycles(1000 * j.TargetUs), Samples: j.Samples, ReferenceFlits: s.Flits(j.ReferenceBytes),
-		MaxRate: j.MaxRate, Step: 8 * j.StepMBps / (s.ClockMHz * float64(s.Switch.Width)), Large: token(j.TokenBytes), Small: token(j.ChunkBytes),
+	s.config.Justitia = &host.Justitia{
+		Period: s.cycles(1000 * j.PeriodUs), Target: s.cycles(1000 * j.TargetUs),
+		Samples: j.Samples, ReferenceFlits: s.Flits(j.ReferenceBytes),
+		MaxRate: j.MaxRate, Step: 8 * j.StepMBps / (s.ClockMHz * float64(s.Switch.Width)),
+		Large: token(j.TokenBytes), Small: token(j.ChunkBytes),
 	}
 	return nil
 }
@@ -109,7 +130,8 @@ func (s *Scenario) buildJustitia() *keyError {
 // referenceGroup returns the group whose lanes the reference flows share: the first
 // lossless one of latency applications, else the first lossless one, else -1.
 func (s *Scenario) referenceGroup() int {
-	if i := slices.IndexFunc(s.Traffic, func(t Traffic) bool { return !t.Speculative && t.Class == "latency" }); i >= 0 {
+	isLatency := func(t Traffic) bool { return !t.Speculative && t.Class == "latency" }
+	if i := slices.IndexFunc(s.Traffic, isLatency); i >= 0 {
 		return i
 	}
 	return slices.IndexFunc(s.Traffic, func(t Traffic) bool { return !t.Speculative })

@@ -1,10 +1,12 @@
 package scenario
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
 	"hwsim/hwmodel"
+	"hwsim/hwmodel/host"
 	"hwsim/hwmodel/traffic"
 	"hwsim/internal/textfile"
 )
@@ -26,8 +28,10 @@ func (s *Scenario) buildGroups() ([]traffic.Group, *keyError) {
 		if bad == nil {
 			bad = s.buildApplication(&s.Traffic[i], &groups[i])
 		}
-		if outstanding += groups[i].Outstanding * groups[i].Pairs() * len(groups[i].Sources); bad == nil && outstanding > maxOutstanding {
-			bad = blame("outstanding", "%d messages over all sources are past the limit of %d", outstanding, maxOutstanding)
+		outstanding += groups[i].Outstanding * groups[i].Pairs() * len(groups[i].Sources)
+		if bad == nil && outstanding > maxOutstanding {
+			const tooMany = "%d messages over all sources are past the limit of %d"
+			bad = blame("outstanding", tooMany, outstanding, maxOutstanding)
 		}
 		if bad != nil {
 			return nil, bad.Under("traffic", strconv.Itoa(i))
@@ -67,11 +71,22 @@ func (s *Scenario) checkGroup(i int) *keyError {
 		return blame("pattern", "a trace needs the key file")
 	case !trace && t.File != "":
 		return blame("file", `it needs pattern = "trace"`)
-	case trace && (t.Sources != nil || t.Destinations != nil || t.Sizes != nil || t.Outstanding > 0 || t.Burst > 0 || t.Stop > 0 || t.Halt > 0):
-		return blame("pattern", "a trace says what is sent, so it takes no sources, destinations, sizes, outstanding, burst, stop or halt")
+	case trace && (t.Sources != nil || t.Destinations != nil || t.Sizes != nil || t.shapesLoop()):
+		const keys = "sources, destinations, sizes, outstanding, burst, stop or halt"
+		return blame("pattern", "a trace says what is sent, so it takes no %s", keys)
+	case t.isWorkload() && (t.Phases > 0 || t.shapesLoop()):
+		return blame("pattern", "a workload says what is sent, so it takes no phases, outstanding, burst, stop or halt")
 	}
 	return t.checkPhases()
 }
+
+// shapesLoop tells whether a group has a key that only an open or a closed loop takes.
+func (t *Traffic) shapesLoop() bool {
+	return t.Outstanding > 0 || t.Burst > 0 || t.Stop > 0 || t.Halt > 0
+}
+
+// isWorkload tells whether the pattern names one that a program has plugged in.
+func (t *Traffic) isWorkload() bool { return host.Workloads[t.Pattern] != nil }
 
 // buildApplication says how each source of a group uses its NIC.
 func (s *Scenario) buildApplication(t *Traffic, g *traffic.Group) *keyError {
@@ -86,7 +101,8 @@ func (s *Scenario) buildApplication(t *Traffic, g *traffic.Group) *keyError {
 	case t.Class == "latency" && t.Weight > 0:
 		return blame("weight", "a latency application is not paced, so it has none")
 	case t.Batch > t.Outstanding:
-		return blame("batch", "a batch of %d needs a closed loop with as many outstanding, not %d", t.Batch, t.Outstanding)
+		const tooFew = "a batch of %d needs a closed loop with as many outstanding, not %d"
+		return blame("batch", tooFew, t.Batch, t.Outstanding)
 	case t.Speculative && g.Phases > 0:
 		return blame("speculative", "a phase ends only when all of it is delivered, so it cannot be speculative")
 	case g.Trace != nil && g.Phases == 0 && t.Flows > 0:
@@ -112,7 +128,8 @@ func (s *Scenario) buildGroup(t *Traffic, g *traffic.Group) *keyError {
 	}
 	*g = traffic.Group{
 		Pattern: t.Pattern, Sources: sources, Destinations: destinations, Shift: t.Shift,
-		Load: t.Load, Burst: t.Burst, Outstanding: t.Outstanding, Start: t.Start, Stop: t.stop(), Halt: t.Halt, Sizes: t.Sizes, Weights: t.Weights,
+		Load: t.Load, Burst: t.Burst, Outstanding: t.Outstanding,
+		Start: t.Start, Stop: t.stop(), Halt: t.Halt, Sizes: t.Sizes, Weights: t.Weights,
 	}
 	if g.Sizes == nil {
 		g.Sizes = []int{t.Message}
@@ -120,10 +137,13 @@ func (s *Scenario) buildGroup(t *Traffic, g *traffic.Group) *keyError {
 	if g.Weights == nil {
 		g.Weights = slices.Repeat([]float64{1}, len(g.Sizes))
 	}
+	if t.isWorkload() {
+		g.Workload, g.Load = t.Pattern, 0
+		return nil
+	}
 	if t.Pattern == "bursty" {
-		if g.Pattern = "uniform"; g.Burst == 0 {
-			g.Burst = defaultBurst
-		}
+		g.Pattern = "uniform"
+		g.Burst = cmp.Or(g.Burst, defaultBurst)
 	}
 	if err := g.Check(); err != nil {
 		return blame("pattern", "%w", err)
@@ -133,13 +153,13 @@ func (s *Scenario) buildGroup(t *Traffic, g *traffic.Group) *keyError {
 
 // LoneGroups returns the traffic for a unit that is tested alone among that many
 // nodes. What was meant for another number becomes uniform among them, and a closed
-// loop, like a phase, always has a message ready. Each source has one queue pair.
+// loop, like a phase or a workload, always has a message ready. Each source has one queue pair.
 func (s *Scenario) LoneGroups(nodes int) []traffic.Group {
 	groups := slices.Clone(s.config.Groups)
 	for i := range groups {
 		g := &groups[i]
-		if g.Phases > 0 && g.Trace == nil {
-			g.Pattern, g.Load = "uniform", 1
+		if g.Phases > 0 && g.Trace == nil || g.Workload != "" {
+			g.Pattern, g.Load, g.Workload = "uniform", 1, ""
 		}
 		g.Application, g.Phasing = traffic.Application{}, traffic.Phasing{}
 		if s.Nodes() != nodes {

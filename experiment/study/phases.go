@@ -7,7 +7,7 @@ import (
 
 	"hwsim/experiment"
 	"hwsim/experiment/figure"
-	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/host"
 )
 
 func init() {
@@ -80,7 +80,7 @@ func phasesOnOneSwitch(l *lab) error {
 
 func phasesRates(l *lab) error {
 	flows := figure.Series{Name: "A flow", NoLine: true}
-	_, err := l.simulate(trial{"switch.toml", "traffic.main.phases=1"}, experiment.Options{OnFlow: func(_ int, flow *fabric.Flow) {
+	_, err := l.simulate(trial{"switch.toml", "traffic.main.phases=1"}, experiment.Options{OnFlow: func(_ int, flow *host.Flow) {
 		flows.Points = append(flows.Points, figure.Point{X: flow.Rate, Y: flow.Measured})
 	}})
 	l.show(figure.Section{Title: "Rates", Panels: []figure.Panel{{

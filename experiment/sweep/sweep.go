@@ -117,7 +117,9 @@ func digest(s *scenario.Scenario) (string, error) {
 	return key + fmt.Sprint(s.LeftOut()), err
 }
 
-func hasLoad(g *traffic.Group) bool { return g.Outstanding == 0 && g.Trace == nil && g.Phases == 0 }
+func hasLoad(g *traffic.Group) bool {
+	return g.Outstanding == 0 && g.Trace == nil && g.Phases == 0 && g.Workload == ""
+}
 
 // record is what a run stores.
 type record struct {

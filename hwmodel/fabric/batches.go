@@ -16,7 +16,8 @@ func (l *Ledger) restart(cycles int64) {
 		clear(g.Accepted)
 		g.Measures = Measures{Accepted: g.Accepted}
 	}
-	l.held, l.BatchCycles = nil, (cycles+Batches-1)/Batches
+	l.held = nil
+	l.BatchCycles = (cycles + Batches - 1) / Batches
 	l.bookBatch()
 }
 
@@ -55,7 +56,8 @@ func (l *Ledger) mergeBatches() {
 	for at := range Batches / 2 {
 		l.held[at] = l.held[2*at+1]
 	}
-	l.held, l.BatchCycles = l.held[:Batches/2], 2*l.BatchCycles
+	l.held = l.held[:Batches/2]
+	l.BatchCycles *= 2
 }
 
 // BatchesSoFar returns a group's batches, the open one included, and the data flits in the network when each ended.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"hwsim/hwmodel"
+	"hwsim/hwmodel/host"
 	"hwsim/hwmodel/random"
 	"hwsim/hwmodel/topology"
 	"hwsim/hwmodel/traffic"
@@ -25,9 +26,9 @@ type Config struct {
 	ProtocolStart int64
 
 	Shaper   hwmodel.ShaperConfig // of every NIC
-	Delays   Delays
-	Justitia *Justitia // nil without it
-	Rates    bool      // the flows of phases get rates
+	Delays   host.Delays
+	Justitia *host.Justitia // nil without it
+	Rates    bool           // the flows of phases get rates
 
 	CommonFinish bool // by which all end together, and none sooner than it must
 }
@@ -38,7 +39,7 @@ func (c *Config) Shaped() bool { return c.Shaper != hwmodel.ShaperConfig{} }
 // RunsApplications tells whether the hosts do more than post each group's messages as they come.
 func (c *Config) RunsApplications() bool {
 	return c.Shaped() || slices.ContainsFunc(c.Groups, func(g traffic.Group) bool {
-		return g.Phases > 0 || g.Pairs() > 1 && g.Trace == nil || g.Batch > 1
+		return g.Phases > 0 || g.Pairs() > 1 && g.Trace == nil && g.Workload == "" || g.Batch > 1
 	})
 }
 
@@ -48,18 +49,46 @@ func (c *Config) FixedPaths() bool {
 }
 
 // allGroups returns the traffic's groups, and then that of Justitia's reference flows.
-func (c *Config) allGroups() []traffic.Group {
-	if c.Justitia == nil {
-		return c.Groups
+func (c *Config) allGroups() []traffic.Group { return host.AllGroups(c.Groups, c.Justitia) }
+
+func (c *Config) hasPhases() bool {
+	return slices.ContainsFunc(c.Groups, func(g traffic.Group) bool { return g.Phases > 0 })
+}
+
+// Hosts returns the part that describes the software of the nodes.
+func (c *Config) Hosts() host.Config {
+	return host.Config{
+		Network: c.Network, NIC: &c.NIC, Groups: c.Groups, Seed: c.Seed, Limits: c.limits(),
+		Shaped: c.Shaped(), Delays: c.Delays, Justitia: c.Justitia,
+		FixedPaths: c.FixedPaths(), Rates: c.Rates, CommonFinish: c.CommonFinish,
 	}
-	return append(slices.Clip(c.Groups), c.referenceGroup())
+}
+
+// limits says how hosts cut messages. A flow's turn is whole packets, and no fewer than the NIC would take
+// in one piece itself, so that cutting costs no reservation, request or token.
+func (c *Config) limits() host.Limits {
+	l := host.Limits{Longest: host.Unlimited, WhileIdle: host.Unlimited, ProtocolStart: c.ProtocolStart}
+	packet := c.NIC.MaxPacket
+	turn := max(packet, c.Shaper.Execution.TurnFlits)
+	if c.NIC.Protocol == hwmodel.SRP {
+		turn = max(turn, c.NIC.SRP.ChunkPackets*packet, c.NIC.SRP.MinFlits)
+		if !c.Rates { // which cut a flow into packets anyway
+			l.Longest, l.WhileIdle = c.NIC.LongestRequest(), packet
+		}
+	}
+	if c.Justitia != nil {
+		turn = max(turn, int(c.Justitia.Small.Flits))
+	}
+	l.Turn = (turn + packet - 1) / packet * packet
+	return l
 }
 
 // Bytes estimates a fabric's memory at a moderate load.
 func (c *Config) Bytes() int {
 	const perQueue, perLane, perSwitch, perNode = 8, 1 << 10, 8 << 10, 2 << 10
 	net := c.Network
-	return len(net.Switches)*(c.Switch.Lanes.Count*(net.Ports*net.Ports*perQueue+perLane)+perSwitch) + len(net.Nodes)*perNode
+	lane := net.Ports*net.Ports*perQueue + perLane
+	return len(net.Switches)*(c.Switch.Lanes.Count*lane+perSwitch) + len(net.Nodes)*perNode
 }
 
 // LongestLink returns its latency.
@@ -78,10 +107,13 @@ func (c *Config) End() int64 { return c.Warmup + c.Cycles }
 // Registers returns what software loads into a switch before cycle 0.
 func (c *Config) Registers(at int) *hwmodel.Registers {
 	const switchStreams = 1 << 33 // clear of the traffic groups'
-	r, draws := c.Network.Switches[at].Registers, random.New(c.Seed, switchStreams, uint64(at))
-	r.Seed, r.Detours.Threshold = uint32(draws.Uint64()), uint16(c.Threshold)
+	r := c.Network.Switches[at].Registers
+	draws := random.New(c.Seed, switchStreams, uint64(at))
+	r.Seed = uint32(draws.Uint64())
+	r.Detours.Threshold = uint16(c.Threshold)
 	for port := range c.Network.Switches[at].Peers {
-		if r.Levels[port] = c.level(at, port); c.marksLate() {
+		r.Levels[port] = c.level(at, port)
+		if c.marksLate() {
 			r.Levels[port] = int32(c.IdleLevel())
 		}
 	}

@@ -81,7 +81,8 @@ func (h *Histogram) sum() float64 {
 func (h *Histogram) Percentile(percent int64) int64 {
 	rank := max((h.Count()*percent+99)/100, 1)
 	for bucket, n := range h.counts {
-		if rank -= n; rank > 0 {
+		rank -= n
+		if rank > 0 {
 			continue
 		}
 		if percent == 100 || bucket < 1<<exactBits {

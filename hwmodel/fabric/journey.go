@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"hwsim/hwmodel"
+	"hwsim/hwmodel/fabric/internal/engine"
 )
 
 // Choice says which data packets to follow.
@@ -58,12 +59,13 @@ type follower struct {
 	*Fabric
 	Choice
 	tell     func(*Journey)
-	met      []int                   // by group, the packets that qualified
-	waiting  []map[messageID]*unsent // by node
+	met      []int                    // by group, the packets that qualified
+	waiting  []map[messageKey]*unsent // by node
 	underWay []*traveller
 }
 
-type messageID struct {
+// messageKey tells a message from others of its node, in the packets and slots that have no record of it.
+type messageKey struct {
 	created     int64
 	destination uint32
 	group       uint8
@@ -80,7 +82,7 @@ type unsent struct {
 type traveller struct {
 	*Journey
 	packet *hwmodel.Packet
-	by     *link
+	by     *engine.Link
 	lands  int64
 }
 
@@ -90,12 +92,9 @@ type traveller struct {
 func (f *Fabric) Follow(choice Choice, tell func(*Journey)) (rest func()) {
 	f.follower = &follower{
 		Fabric: f, Choice: choice, tell: tell,
-		met: make([]int, len(f.config.Groups)), waiting: make([]map[messageID]*unsent, len(f.hosts)),
+		met: make([]int, len(f.config.Groups)), waiting: make([]map[messageKey]*unsent, len(f.nodes)),
 	}
-	f.outboxes = f.outboxes[:1]
-	for _, t := range f.tiles {
-		t.follower = f.follower
-	}
+	f.engine.Watch(f.follower.watchSwitches)
 	return f.follower.tellRest
 }
 
@@ -108,98 +107,87 @@ func (w *follower) tellRest() {
 
 func among(chosen []int, value int) bool { return chosen == nil || slices.Contains(chosen, value) }
 
-func (w *follower) wants(id messageID) bool {
-	group := int(id.group)
+func (w *follower) wants(key messageKey) bool {
+	group := int(key.group)
 	return group < len(w.met) && w.met[group]/w.Every < w.Count &&
-		among(w.Groups, group) && among(w.Destinations, int(w.nodeOf[id.destination]))
+		among(w.Groups, group) && among(w.Destinations, int(w.nodeOf[key.destination]))
 }
 
-// watchHosts follows their step.
-func (w *follower) watchHosts(hosts []*host) {
-	for _, h := range hosts {
-		if among(w.Sources, int(h.node)) {
-			w.noteDeparture(h)
-			w.noteWaits(h)
+// watchNodes follows their step.
+func (w *follower) watchNodes(nodes []*node) {
+	for _, n := range nodes {
+		if among(w.Sources, int(n.number)) {
+			w.noteDeparture(n)
+			w.noteWaits(n)
 		}
 	}
 }
 
-func (w *follower) uplink(h *host) int { return len(w.switches)*w.ports + int(h.node) }
+func (w *follower) uplink(n *node) int { return w.engine.Uplink(int(n.number)) }
 
 // unsentAt returns the record of a message at its host.
-func (w *follower) unsentAt(h *host, id messageID) *unsent {
-	if w.waiting[h.node] == nil {
-		w.waiting[h.node] = map[messageID]*unsent{}
+func (w *follower) unsentAt(n *node, key messageKey) *unsent {
+	if w.waiting[n.number] == nil {
+		w.waiting[n.number] = map[messageKey]*unsent{}
 	}
-	u := w.waiting[h.node][id]
+	u := w.waiting[n.number][key]
 	if u == nil {
-		u = w.newUnsent(h, id, id.created+1, SourceQueue)
-		w.waiting[h.node][id] = u
+		u = w.newUnsent(n, key, key.created+1, SourceQueue)
+		w.waiting[n.number][key] = u
 	}
 	return u
 }
 
-func (w *follower) newUnsent(h *host, id messageID, from int64, before Reason) *unsent {
+func (w *follower) newUnsent(n *node, key messageKey, from int64, before Reason) *unsent {
 	u := &unsent{from: from, seen: -1}
-	u.steps.mark(id.created, Pipeline, w.uplink(h))
-	u.steps.mark(id.created+1, before, w.uplink(h))
+	u.steps.mark(key.created, Pipeline, w.uplink(n))
+	u.steps.mark(key.created+1, before, w.uplink(n))
 	return u
 }
 
 // noteWaits marks why each message that a NIC holds or sees goes no further.
-func (w *follower) noteWaits(h *host) {
-	note := func(id messageID, reason Reason) {
-		if !w.wants(id) {
+func (w *follower) noteWaits(n *node) {
+	note := func(key messageKey, reason Reason) {
+		if !w.wants(key) {
 			return
 		}
 		// Of a message in several pieces, one that is ready counts, or else the first.
-		if u := w.unsentAt(h, id); u.seen != w.now || reason == BusyLink {
+		if u := w.unsentAt(n, key); u.seen != w.now || reason == BusyLink {
 			u.seen = w.now
-			u.steps.mark(max(w.now, u.from), reason, w.uplink(h))
+			u.steps.mark(max(w.now, u.from), reason, w.uplink(n))
 		}
 	}
-	for m := range h.nic.InProgress(w.now) {
+	for m := range n.nic.InProgress(w.now) {
 		if m.Hold != hwmodel.AwaitsDone {
-			note(messageID{m.Created, m.Destination, m.Group}, holdReasons[m.Hold])
+			note(messageKey{m.Created, m.Destination, m.Group}, holdReasons[m.Hold])
 		}
 	}
-	for pair := range h.pairs {
-		if q := &h.pairs[pair]; q.due(w.now) || w.software != nil && q.Front.Created != hwmodel.Never {
-			note(messageID{q.Front.Created, w.addresses[q.Front.Destination], q.group}, w.headReason(h, pair))
+	for pair := range n.host.Pairs {
+		q := &n.host.Pairs[pair]
+		if m := q.Oldest(); q.Due(w.now) || n.shaper != nil && m.Created != hwmodel.Never {
+			note(messageKey{m.Created, w.nodes[m.Destination].nic.Address, uint8(q.Group.Place)}, w.headReason(n, pair))
 		}
 	}
-	for id, u := range w.waiting[h.node] {
+	for key, u := range w.waiting[n.number] {
 		if u.seen != w.now {
-			delete(w.waiting[h.node], id)
+			delete(w.waiting[n.number], key)
 		}
 	}
-}
-
-// departure returns the packet that a NIC has started in this cycle, or nil.
-func (w *follower) departure(h *host) *hwmodel.Packet {
-	l := h.uplink
-	lands := w.now + hwmodel.DepartureDelay + int64(l.latency) + hwmodel.ArrivalDelay
-	for _, a := range w.wheel.outbox.at(l.tile, lands).packets {
-		if a.unit == l.unit && a.port == l.port {
-			return a.packet
-		}
-	}
-	return nil
 }
 
 // noteDeparture begins a Journey, if a NIC has started a packet that is chosen.
-func (w *follower) noteDeparture(h *host) {
-	p := w.departure(h)
+func (w *follower) noteDeparture(n *node) {
+	p := w.engine.Sent(n.port.Uplink, w.now+hwmodel.DepartureDelay)
 	if p == nil || p.Kind != hwmodel.Data {
 		return
 	}
-	id := messageID{p.Created, p.Destination, p.Group}
-	if !w.wants(id) {
+	key := messageKey{p.Created, p.Destination, p.Group}
+	if !w.wants(key) {
 		return
 	}
-	u := w.unsentAt(h, id)
+	u := w.unsentAt(n, key)
 	steps := u.steps
-	*u = *w.newUnsent(h, id, w.now+int64(p.Length), EarlierPackets)
+	*u = *w.newUnsent(n, key, w.now+int64(p.Length), EarlierPackets)
 	if w.now+hwmodel.DepartureDelay < w.From {
 		return
 	}
@@ -208,10 +196,10 @@ func (w *follower) noteDeparture(h *host) {
 		return
 	}
 	t := &traveller{packet: p, Journey: &Journey{
-		Group: int(p.Group), Source: int(h.node), Destination: int(w.nodeOf[p.Destination]), Flits: int(p.Length),
+		Group: int(p.Group), Source: int(n.number), Destination: int(w.nodeOf[p.Destination]), Flits: int(p.Length),
 		Created: p.Created, Steps: steps,
 	}}
-	w.leave(t, w.now, 0, w.uplink(h))
+	w.leave(t, w.now, 0, w.uplink(n))
 	w.underWay = append(w.underWay, t)
 }
 
@@ -224,16 +212,14 @@ func (w *follower) leave(t *traveller, now, buffered int64, link int) {
 	}
 	t.Steps.mark(pins+buffered, Wire, link)
 	t.by = &w.links[link]
-	t.lands = pins + buffered + int64(t.by.latency) + hwmodel.ArrivalDelay
+	t.lands = pins + buffered + int64(t.by.Latency) + hwmodel.ArrivalDelay
 }
 
-// watchTile follows the steps of its switches, before what they have sent departs.
-func (w *follower) watchTile(tile *tile, now int64) {
-	if tile.err != nil {
-		return
-	}
+// watchSwitches follows their steps.
+func (w *follower) watchSwitches(d engine.Decisions) {
 	w.underWay = slices.DeleteFunc(w.underWay, func(t *traveller) bool {
-		if t.by.tile != tile.number || t.lands > now || !w.advance(t, tile, now) {
+		here := d.First <= t.by.Unit && t.by.Unit < d.End && t.lands <= d.Cycle
+		if !here || !w.advance(t, &d) {
 			return false
 		}
 		w.tell(t.Journey)
@@ -241,25 +227,26 @@ func (w *follower) watchTile(tile *tile, now int64) {
 	})
 }
 
-// advance notes what a traveller's switch has done with it in cycle now, and tells whether its Journey has ended.
-func (w *follower) advance(t *traveller, tile *tile, now int64) (ended bool) {
-	s, in := w.switches[t.by.unit], int(t.by.port)
-	link := int(t.by.unit)*w.ports + s.ExitOf(in, t.packet).Out
+// advance notes what a traveller's switch has done with it, and tells whether its Journey has ended.
+func (w *follower) advance(t *traveller, decided *engine.Decisions) (ended bool) {
+	now := decided.Cycle
+	s, in := w.switches[t.by.Unit], int(t.by.Port)
+	link := int(t.by.Unit)*w.ports + s.ExitOf(in, t.packet).Out
 	if now == t.lands {
 		t.Steps.mark(now-hwmodel.ArrivalDelay, Pipeline, link)
 	}
 	isIt := func(d hwmodel.Departure) bool { return d.Packet == t.packet }
-	if slices.ContainsFunc(tile.pool.Dropped, isIt) {
+	if slices.ContainsFunc(decided.Dropped, isIt) {
 		t.Ended, t.Outcome = now, Dropped
 		return true
 	}
-	sent := slices.IndexFunc(tile.pool.Sent, isIt)
+	sent := slices.IndexFunc(decided.Sent, isIt)
 	if sent < 0 {
 		t.Steps.mark(now, stallReasons[s.StallOf(in, t.packet)], link)
 		return false
 	}
-	w.leave(t, now, int64(tile.pool.Sent[sent].Delay), link)
-	if t.by.tile != hostTile {
+	w.leave(t, now, int64(decided.Sent[sent].Delay), link)
+	if !w.toNode(t.by) {
 		return false
 	}
 	head := t.lands - hwmodel.ArrivalDelay

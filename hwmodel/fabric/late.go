@@ -32,14 +32,16 @@ func (f *Fabric) writeLevels() {
 	for at, s := range f.switches {
 		s.Levels[port] = f.config.level(at, port)
 	}
-	if f.nextWrite++; port == f.ports-1 {
+	f.nextWrite++
+	if port == f.ports-1 {
 		f.nextWrite = hwmodel.Never
 	}
 }
 
 // LevelWrite returns what software writes to a switch's levels in the cycle that is about to run.
 func (s *Socket) LevelWrite() (port int, level int32, ok bool) {
-	if port, ok = s.fabric.levelDue(); ok {
+	port, ok = s.fabric.levelDue()
+	if ok {
 		level = s.fabric.config.level(s.place.Index, port)
 	}
 	return port, level, ok

@@ -2,6 +2,7 @@ package fabric
 
 import (
 	"hwsim/hwmodel"
+	"hwsim/hwmodel/host"
 	"hwsim/hwmodel/random"
 	"hwsim/hwmodel/traffic"
 )
@@ -15,23 +16,19 @@ type Ledger struct {
 	Hops                         int64         // switches that packets of any kind have reached, from reset
 	Digest                       uint64        // of every delivery and its cycle, in any order
 	Groups                       []GroupLedger // with Justitia, a further one covers its reference flows
-	Phases                       []Phase       // that have ended
+	host.PhaseLog
 
 	BatchCycles int64   // the length of each batch but the last
 	held        []int64 // data flits in the network when each batch ended
 
 	// OnMessage, if not nil, is told of every message that is delivered.
 	OnMessage func(Delivery)
-	// OnFlow, if not nil, is told of every flow when its phase ends.
-	OnFlow func(phase int, flow *Flow)
 
 	warmup, end, window int64
 	nextBatch           int64  // the cycle that closes the open one
 	lossy               []bool // by group
 	reported            int    // groups
 	closed              bool
-	messages            []message // of several packets, in flight; 0 is unused
-	freeMessages        []uint32
 }
 
 // GroupLedger covers one traffic group.
@@ -45,7 +42,12 @@ type GroupLedger struct {
 	// As of Fabric.CountWaiting or the run's end: when the oldest message that waits at a source was made,
 	// and an estimate of the flits that an open loop has made and Offered does not hold yet.
 	Oldest, Waiting int64
+
+	software *host.Group
 }
+
+// Pending returns what a plugged-in workload still waits for. See host.Group.Pending.
+func (g *GroupLedger) Pending() int64 { return g.software.Pending() }
 
 // Measures covers a group in the measured cycles.
 type Measures struct {
@@ -70,24 +72,15 @@ type Window struct {
 type Delivery struct {
 	Group, Source, Destination, Flits int
 	Created, Delivered                int64
+	ID                                int // see traffic.Message
 }
 
-type message struct {
-	flits, left int // left are neither delivered nor lost
-	lost        bool
-	pieces      int32 // of a split message: those taken and not completed, but for its last
-}
-
-func newLedger(config *Config) *Ledger {
-	groups := config.allGroups()
-	l := &Ledger{
-		Groups: make([]GroupLedger, len(groups)), reported: len(config.Groups), messages: make([]message, 1),
-		warmup: config.Warmup, end: config.End(), window: config.Window,
-	}
-	for i := range l.Groups {
-		g, lanes := &l.Groups[i], &config.Switch.Lanes
-		g.Accepted = make([]int64, len(config.Network.Nodes))
-		l.lossy = append(l.lossy, lanes.Speculative && groups[i].Class == lanes.Classes()-1)
+func newLedger(config *Config, groups []*host.Group) *Ledger {
+	l := &Ledger{reported: len(config.Groups), warmup: config.Warmup, end: config.End(), window: config.Window}
+	for _, g := range groups {
+		accepted := make([]int64, len(config.Network.Nodes))
+		l.Groups = append(l.Groups, GroupLedger{Measures: Measures{Accepted: accepted}, software: g})
+		l.lossy = append(l.lossy, g.Lossy(&config.Switch.Lanes))
 	}
 	l.restart(config.Cycles)
 	return l
@@ -95,7 +88,7 @@ func newLedger(config *Config) *Ledger {
 
 func (l *Ledger) measures(cycle int64) bool { return uint64(cycle-l.warmup) < uint64(l.end-l.warmup) }
 
-func (l *Ledger) offered(group uint8, m *traffic.Message) {
+func (l *Ledger) offered(group int, m *traffic.Message) {
 	g := &l.Groups[group]
 	if m.Created < l.end {
 		g.Made++
@@ -106,18 +99,18 @@ func (l *Ledger) offered(group uint8, m *traffic.Message) {
 }
 
 func (l *Ledger) injected(cycle int64, p *hwmodel.Packet) {
-	if cycle >= l.end {
-		return
-	} else if p.Kind == hwmodel.Data {
-		l.Injected, l.Packets = l.Injected+int64(p.Length), l.Packets+1
-	} else {
+	switch {
+	case cycle >= l.end:
+	case p.Kind == hwmodel.Data:
+		l.Injected += int64(p.Length)
+		l.Packets++
+	default:
 		l.Control++
 	}
 }
 
-// delivered tells whether the packet was the last of its message to arrive or be lost,
-// and how many other pieces of that message have yet to complete.
-func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Packet) (ended bool, pieces int32) {
+// delivered counts a data packet, and its message if that has ended with it.
+func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Packet, m host.Progress) {
 	flits, g := int64(p.Length), &l.Groups[p.Group]
 	who := uint64(source) | uint64(destination)<<16 | uint64(flits)<<32 | uint64(p.Group)<<48
 	l.Digest += random.Mix(who + uint64(cycle)*0x9e3779b97f4a7c15 + uint64(p.Created)*0xd1342543de82ef95)
@@ -128,22 +121,23 @@ func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Pa
 		g.Hops += int64(p.Hops)
 		g.NetworkLatency.Add(int64(uint32(cycle) - p.Injected))
 	}
-	m := message{flits: int(flits)}
-	if p.Ref != 0 {
-		m = l.settle(p, false)
-	}
-	if m.left == 0 {
-		g.Ended, g.LastEnded = g.Ended+1, cycle
-		if !m.lost && cycle >= l.warmup {
+	if m.Ended {
+		g.end(cycle)
+		if !m.Lost && cycle >= l.warmup {
 			g.Latency.Add(cycle - p.Created)
 			g.batch.Messages++
 			g.batch.Latency += cycle - p.Created
 		}
 	}
 	if l.window > 0 || l.OnMessage != nil {
-		l.detail(Delivery{int(p.Group), int(source), int(destination), m.flits, p.Created, cycle}, flits, m.left == 0 && !m.lost)
+		d := Delivery{int(p.Group), int(source), int(destination), m.Flits, p.Created, cycle, m.ID}
+		l.detail(d, flits, m.Ended && !m.Lost)
 	}
-	return m.left == 0, m.pieces
+}
+
+func (g *GroupLedger) end(cycle int64) {
+	g.Ended++
+	g.LastEnded = cycle
 }
 
 // detail keeps the accounts that a run has only on request.
@@ -164,39 +158,13 @@ func (l *Ledger) detail(d Delivery, flits int64, complete bool) {
 // MeanLatency is not a number if no message was completed.
 func (w *Window) MeanLatency() float64 { return float64(w.Latency) / float64(w.Messages) }
 
-// dropped counts a NACK, and tells whether that ends a message. Only a lossy
-// group's packets are not sent again.
-func (l *Ledger) dropped(cycle int64, nack *hwmodel.Packet) (ended bool) {
+// dropped counts a NACK.
+func (l *Ledger) dropped(cycle int64, nack *hwmodel.Packet) {
 	l.Dropped += int64(nack.DataFlits())
 	if cycle >= l.warmup {
 		l.Groups[nack.Group].Dropped += int64(nack.DataFlits())
 	}
-	if ended = l.lossy[nack.Group] && (nack.Ref == 0 || l.settle(nack, true).left == 0); ended {
-		l.Groups[nack.Group].Ended++
-		l.Groups[nack.Group].LastEnded = cycle
-	}
-	return ended
 }
 
 // Lossy tells whether a group's dropped packets stay lost.
 func (l *Ledger) Lossy(group int) bool { return l.lossy[group] }
-
-// open starts the account of a message of several packets.
-func (l *Ledger) open(flits int) (ref uint32) {
-	if last := len(l.freeMessages) - 1; last >= 0 {
-		ref, l.freeMessages = l.freeMessages[last], l.freeMessages[:last]
-	} else {
-		ref, l.messages = uint32(len(l.messages)), append(l.messages, message{})
-	}
-	l.messages[ref] = message{flits: flits, left: flits}
-	return ref
-}
-
-// settle takes a packet off its message's account, and returns that account.
-func (l *Ledger) settle(p *hwmodel.Packet, lost bool) message {
-	m := &l.messages[p.Ref]
-	if m.left, m.lost = m.left-p.DataFlits(), m.lost || lost; m.left == 0 {
-		l.freeMessages = append(l.freeMessages, p.Ref)
-	}
-	return *m
-}

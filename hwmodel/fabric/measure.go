@@ -44,7 +44,7 @@ func (f *Fabric) MeasureFrom(warmup, cycles int64) {
 	f.setMeasured(warmup, openEnded)
 	f.Ledger.restart(cycles)
 	for i := range f.links {
-		f.links[i].flits = 0
+		f.links[i].Flits = 0
 	}
 }
 
@@ -60,9 +60,7 @@ func (f *Fabric) EndAt(end int64) {
 func (f *Fabric) setMeasured(warmup, cycles int64) {
 	f.config.Warmup, f.config.Cycles = warmup, cycles
 	f.Ledger.warmup, f.Ledger.end = warmup, warmup+cycles
-	for _, o := range f.outboxes {
-		o.warmup, o.cycles = warmup, cycles
-	}
+	f.engine.Measure(warmup, cycles)
 	if f.usage != nil {
 		f.usage.end = warmup + cycles
 	}
@@ -92,13 +90,14 @@ func (f *Fabric) CountWaiting() {
 		g := &f.Ledger.Groups[i]
 		g.Oldest, g.Waiting = now, 0
 	}
-	for i := range f.hosts {
-		for pair := range f.hosts[i].pairs {
-			q := &f.hosts[i].pairs[pair]
-			g := &f.Ledger.Groups[q.group]
-			g.Oldest = min(g.Oldest, q.Front.Created)
-			if since := max(q.Front.Created, f.config.Warmup); since < now {
-				g.Waiting += int64(q.Load * float64(now-since))
+	for i := range f.nodes {
+		pairs := f.nodes[i].host.Pairs
+		for pair := range pairs {
+			q := &pairs[pair]
+			g, created := &f.Ledger.Groups[q.Group.Place], q.Oldest().Created
+			g.Oldest = min(g.Oldest, created)
+			if since := max(created, f.config.Warmup); since < now && q.Source() != nil {
+				g.Waiting += int64(q.Source().Load * float64(now-since))
 			}
 		}
 	}
@@ -107,8 +106,8 @@ func (f *Fabric) CountWaiting() {
 // countOffered completes the count of what was offered, when the run has ended.
 func (f *Fabric) countOffered() {
 	f.CountWaiting()
-	for i := range f.hosts {
-		f.countUnsent(&f.hosts[i])
+	for place, m := range f.hosts.Unsent(f.config.End()) {
+		f.Ledger.offered(place, m)
 	}
 	for i := range f.Ledger.Groups {
 		f.Ledger.Groups[i].Waiting = 0

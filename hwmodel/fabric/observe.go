@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"hwsim/hwmodel"
+	"hwsim/hwmodel/fabric/internal/engine"
 	"hwsim/hwmodel/traffic"
 )
 
@@ -11,12 +12,14 @@ import (
 const longestChain = 64
 
 // observe looks at a source of the group at that place. It fails if the source has no work.
-func (f *Fabric) observe(h *host, place int) (o Observation, ok bool) {
-	state := f.sourceState(h, place)
+func (f *Fabric) observe(place, rank int) (o Observation, ok bool) {
+	n := &f.nodes[f.config.Groups[place].Sources[rank]]
+	state := f.sourceState(n, place, rank)
 	if state.destination < 0 {
 		return o, false
 	}
-	o.Reason, o.Path = state.reason, f.appendPath(f.survey.scratch[:0], int(h.node), state.destination)
+	o.Reason = state.reason
+	o.Path = f.appendPath(f.survey.scratch[:0], int(n.number), state.destination)
 	o.Root.Link, o.Sink.Link = o.Path[0], o.Path[len(o.Path)-1]
 	switch {
 	case o.Reason == Credits:
@@ -25,7 +28,7 @@ func (f *Fabric) observe(h *host, place int) (o Observation, ok bool) {
 	case o.Reason == Booking:
 		o.Root = o.Sink
 	case o.Reason == Rate:
-		o.Root.Link = f.software.phases.worstLink
+		o.Root.Link = f.hosts.WorstLink()
 	}
 	return o, o.Reason != ""
 }
@@ -37,13 +40,13 @@ type sourceState struct {
 	lane        int    // that lacks credits
 }
 
-func (f *Fabric) sourceState(h *host, place int) sourceState {
-	state := f.headState(h, place)
+func (f *Fabric) sourceState(n *node, place, rank int) sourceState {
+	state := f.headState(n, place, rank)
 	due := state.reason != "" && state.reason != Idle && state.reason != InFlight
 	chunk := uint32(f.config.NIC.SRP.ChunkPackets * f.config.NIC.MaxPacket)
 	var counts [len(holdReasons)]int
 	var held [len(holdReasons)]sourceState
-	for m := range h.nic.InProgress(f.now) {
+	for m := range n.nic.InProgress(f.now) {
 		if int(m.Group) != place {
 			continue
 		}
@@ -68,35 +71,36 @@ func (f *Fabric) sourceState(h *host, place int) sourceState {
 	case counts[commonest] > 0:
 		state = held[commonest]
 	}
-	if state.reason != "" && h.nic.Sends(f.now) {
+	if state.reason != "" && n.nic.Sends(f.now) {
 		state.reason = Sending
 	}
 	return state
 }
 
-// headState is sourceState as far as the queue pairs tell it.
-func (f *Fabric) headState(h *host, place int) sourceState {
-	state := sourceState{destination: -1}
-	first := h.firstPair(place)
-	pairs := min(f.config.Groups[place].Pairs(), len(h.queues)-first) // any others have had no request
-	start := f.survey.draws.Below(max(pairs, 1))
-	for i := range pairs {
-		pair := first + (start+i)%pairs
-		q := &h.pairs[pair]
+// headState is sourceState as far as the queue pairs tell it. It takes the source's rank in its group.
+func (f *Fabric) headState(n *node, place, rank int) sourceState {
+	state, g := sourceState{destination: -1}, f.hosts.Groups[place]
+	pairs := g.QueuePairs(rank)
+	used := min(len(pairs), len(n.offers())-pairs[0].Index) // any others have had no request
+	start := f.survey.draws.Below(max(used, 1))
+	for i := range used {
+		q := pairs[(start+i)%used]
+		destination := q.Oldest().Destination
 		switch {
-		case q.due(f.now):
-			return sourceState{reason: f.headReason(h, pair), destination: q.Front.Destination}
-		case q.transfers && f.software.nodes[h.node].threads[pair].inFlight > 0:
-			state.destination = q.Front.Destination
-			if q.Phases > 0 {
+		case q.Due(f.now):
+			return sourceState{reason: f.headReason(n, q.Index), destination: destination}
+		case q.Source() == nil && !q.InFlight():
+		case q.Source() == nil:
+			state.destination = destination
+			if g.Phases > 0 || g.Workload != "" {
 				state.reason = InFlight
 			}
-		case q.Trace != nil:
-			state.destination = q.LastDestination()
-		case q.Outstanding > 0 && f.now < q.Stop:
-			state = sourceState{reason: InFlight, destination: q.Front.Destination}
-		case q.Load > 0 && f.now < q.Stop:
-			state = sourceState{reason: Idle, destination: q.Front.Destination}
+		case g.Trace != nil:
+			state.destination = q.Source().LastDestination()
+		case g.Outstanding > 0 && f.now < g.Stop:
+			state = sourceState{reason: InFlight, destination: destination}
+		case g.Load > 0 && f.now < g.Stop:
+			state = sourceState{reason: Idle, destination: destination}
 		}
 	}
 	return state
@@ -104,15 +108,15 @@ func (f *Fabric) headState(h *host, place int) sourceState {
 
 // appendPath appends the links of a flow. Of several paths it takes the preferred one.
 func (f *Fabric) appendPath(path []int, source, destination int) []int {
-	link := len(f.switches)*f.ports + source
+	link := f.engine.Uplink(source)
 	for range longestChain {
 		path = append(path, link)
 		l := &f.links[link]
-		if l.latency == 0 || int(l.unit) >= len(f.switches) {
+		if l.Latency == 0 || f.toNode(l) {
 			break
 		}
-		out := f.switches[l.unit].PathOf(int(l.port), f.addresses[source], f.addresses[destination])
-		link = int(l.unit)*f.ports + min(out, f.ports-1)
+		out := f.switches[l.Unit].PathOf(int(l.Port), f.nodes[source].nic.Address, f.nodes[destination].nic.Address)
+		link = int(l.Unit)*f.ports + min(out, f.ports-1)
 	}
 	return path
 }
@@ -122,13 +126,13 @@ func (f *Fabric) findQueue(o *Observation, g *traffic.Group) bool {
 	standing := min(scaleOf(g).standing*f.config.Switch.MaxPacket, f.config.Switch.Buffer/2)
 	for hop, next := range o.Path[1:] {
 		l := &f.links[o.Path[hop]]
-		s := f.switches[l.unit]
+		s := f.switches[l.Unit]
 		for lane := range f.lanesOf(g) {
-			p := s.Front(int(l.port), next%f.ports, lane)
+			p := s.Front(int(l.Port), next%f.ports, lane)
 			if p == nil {
 				continue
 			}
-			if exit := s.ExitOf(int(l.port), p); s.Backlogged(exit.Out, lane, standing) {
+			if exit := s.ExitOf(int(l.Port), p); s.Backlogged(exit.Out, lane, standing) {
 				f.moveRoot(o, l, exit, p)
 				f.followBackPressure(o, exit)
 				return true
@@ -152,9 +156,9 @@ func (f *Fabric) lanesOf(g *traffic.Group) iter.Seq[int] {
 }
 
 // moveRoot takes a packet that came by a link, and waits for an exit.
-func (f *Fabric) moveRoot(o *Observation, by *link, exit hwmodel.Exit, p *hwmodel.Packet) {
-	last := f.config.Network.Nodes[f.nodeOf[p.Destination]].Peer
-	o.Root.Link, o.Sink.Link = int(by.unit)*f.ports+exit.Out, last.Index*f.ports+last.Port
+func (f *Fabric) moveRoot(o *Observation, by *engine.Link, exit hwmodel.Exit, p *hwmodel.Packet) {
+	o.Root.Link = int(by.Unit)*f.ports + exit.Out
+	o.Sink.Link = f.downlink(int(f.nodeOf[p.Destination]))
 }
 
 // followBackPressure takes an Observation of a wait for the link Root, and moves on for as long as
@@ -164,15 +168,15 @@ func (f *Fabric) followBackPressure(o *Observation, exit hwmodel.Exit) {
 	for range longestChain {
 		o.Path = append(o.Path, o.Root.Link)
 		l := &f.links[o.Root.Link]
-		if int(l.unit) >= len(f.switches) || exit.Credits > max(c.Buffer/2, c.MaxPacket-1) {
+		if f.toNode(l) || exit.Credits > max(c.Buffer/2, c.MaxPacket-1) {
 			break
 		}
-		s := f.switches[l.unit]
-		p := s.Oldest(int(l.port), exit.Lane, c.Buffer/8)
+		s := f.switches[l.Unit]
+		p := s.Oldest(int(l.Port), exit.Lane, c.Buffer/8)
 		if p == nil {
 			break
 		}
-		exit = s.ExitOf(int(l.port), p)
+		exit = s.ExitOf(int(l.Port), p)
 		f.moveRoot(o, l, exit, p)
 	}
 	o.Reason = BusyLink

@@ -49,30 +49,24 @@ var (
 	}
 )
 
-// headReason tells why a NIC has not taken the request of a queue pair whose Front is due.
-func (f *Fabric) headReason(h *host, pair int) Reason {
-	if f.software != nil {
-		switch n := &f.software.nodes[h.node]; {
-		case n.requests[pair].Created == hwmodel.Never && f.config.Rates: // the flow awaits its rate
-			return Rate
-		case n.requests[pair].Created > f.now:
-			return Posting
-		case !n.shaped || h.queues[pair].Created != hwmodel.Never: // the NIC sees it
-		case n.shaper.Rests(f.now, pair):
-			return Execution
-		case n.shaper.Gaps[pair] != 0:
-			return Rate
-		case n.shaper.Paced(pair):
-			return Tokens
-		}
+// headReason tells why a NIC has not taken the request of a queue pair whose message is due.
+func (f *Fabric) headReason(n *node, pair int) Reason {
+	switch seen, s := n.host.AllRequests()[pair].Created, n.shaper; {
+	case s == nil:
+	case seen == hwmodel.Never && f.config.Rates: // the flow awaits its rate
+		return Rate
+	case seen > f.now:
+		return Posting
+	case s.pieces[pair].Created != hwmodel.Never: // the NIC sees it
+	case s.Rests(f.now, pair):
+		return Execution
+	case s.Gaps[pair] != 0:
+		return Rate
+	case s.Paced(pair):
+		return Tokens
 	}
-	if h.nic.Full() {
+	if n.nic.Full() {
 		return Slots
 	}
 	return SourceQueue
-}
-
-// due tells whether a queue pair has a message that it may post.
-func (q *queuePair) due(now int64) bool {
-	return q.Front.Created <= now && (q.Halt == 0 || now < q.Halt)
 }

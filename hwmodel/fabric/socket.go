@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"hwsim/hwmodel"
+	"hwsim/hwmodel/fabric/internal/engine"
 	"hwsim/hwmodel/topology"
 )
 
@@ -23,8 +24,8 @@ type Socket struct {
 	fabric *Fabric
 	place  topology.Peer
 	unit   int32
-	links  []link
-	host   *host // of a NIC
+	links  []engine.Link
+	node   *node // of a NIC
 	device Device
 	paths  map[[2]uint32]int // of a switch in phases: by source and destination, the port that their data last took
 }
@@ -33,24 +34,18 @@ type Socket struct {
 func (f *Fabric) Plug(place topology.Peer, device func(*Socket) Device) {
 	s := &Socket{Pool: &f.pool, fabric: f, place: place, unit: int32(place.Index)}
 	if place.IsNode {
-		s.unit, s.host = s.unit+int32(len(f.switches)), &f.hosts[place.Index]
-		s.links = f.links[len(f.switches)*f.ports+place.Index:][:1]
+		s.unit += int32(len(f.switches))
+		s.node = &f.nodes[place.Index]
+		s.links = f.links[f.engine.Uplink(place.Index):][:1]
 	} else {
 		s.links = f.links[place.Index*f.ports:][:f.ports]
-		if f.software != nil && f.software.phases != nil {
+		if f.config.hasPhases() {
 			s.paths = map[[2]uint32]int{}
 		}
 	}
-	for i := range f.links {
-		if f.links[i].unit == s.unit {
-			f.links[i].tile = deviceTile
-			f.setRoom(i, neverHeld)
-		}
-	}
-	if f.window = 1; place.IsNode {
-		f.wheel.calendar.at(0)[place.Index>>6] &^= 1 << (place.Index & 63)
-	}
-	f.sockets, s.device = append(f.sockets, s), device(s)
+	f.engine.Detach(s.unit)
+	f.sockets = append(f.sockets, s)
+	s.device = device(s)
 }
 
 func (f *Fabric) socketOf(unit int32) *Socket {
@@ -64,29 +59,27 @@ func (f *Fabric) socketOf(unit int32) *Socket {
 
 // runDevices hands them what lands in this cycle, and runs it.
 func (f *Fabric) runDevices() {
-	for _, o := range f.outboxes {
-		packets, credits := o.at(deviceTile, f.now).take()
-		for _, a := range packets {
-			f.socketOf(a.unit).device.Arrive(int(a.port), a.packet)
-		}
-		for _, c := range credits {
-			f.socketOf(c.unit).device.Credit(int(c.port), int(c.lane), int(c.flits))
+	packets, credits := f.engine.AtDevices(f.now)
+	for _, a := range packets {
+		f.socketOf(a.Unit).device.Arrive(int(a.Port), a.Packet)
+	}
+	for _, c := range credits {
+		f.socketOf(c.Unit).device.Credit(int(c.Port), int(c.Lane), int(c.Flits))
+	}
+	for _, s := range f.sockets {
+		f.fail(s.cycle())
+		if s.node != nil && s.node.host.Due <= f.now {
+			s.node.host.PostDue()
 		}
 	}
-	for _, socket := range f.sockets {
-		f.fail(socket.cycle())
-		if socket.host != nil && f.software != nil {
-			f.software.postDue(socket.host)
-		}
-	}
-	f.fail(f.wheel.err)
 }
 
 // cycle runs the cycle whose inputs have just landed.
 func (s *Socket) cycle() error {
 	if s.fabric.now < hwmodel.ArrivalDelay {
 		return nil
-	} else if err := s.device.Cycle(s.pins()); err != nil {
+	}
+	if err := s.device.Cycle(s.pins()); err != nil {
 		return fmt.Errorf("%s: %w", s.place, err)
 	}
 	return nil
@@ -95,56 +88,53 @@ func (s *Socket) cycle() error {
 func (s *Socket) pins() int64 { return s.fabric.now - hwmodel.ArrivalDelay }
 
 // Linked tells whether a port has a link.
-func (s *Socket) Linked(port int) bool { return s.links[port].latency != 0 }
+func (s *Socket) Linked(port int) bool { return s.links[port].Latency != 0 }
 
 // Exists tells whether a node has an address.
 func (s *Socket) Exists(address uint32) bool {
-	return int(address) < len(s.fabric.nodeOf) && s.fabric.hosts[s.fabric.nodeOf[address]].nic.Address == address
+	f := s.fabric
+	return int(address) < len(f.nodeOf) && f.nodes[f.nodeOf[address]].nic.Address == address
 }
 
 // Send says that a packet's head is on a port's pins.
 func (s *Socket) Send(port int, p *hwmodel.Packet) {
-	if s.host != nil {
-		s.fabric.inject(s.host, s.pins(), p)
+	if !s.Linked(port) {
+		s.fabric.fail(engine.ErrNoLink)
 		return
-	} else if s.paths != nil && p.Kind == hwmodel.Data {
+	}
+	if s.node != nil {
+		s.fabric.Ledger.injected(s.pins(), p)
+	}
+	if s.paths != nil && p.Kind == hwmodel.Data {
 		s.paths[[2]uint32{p.Source, p.Destination}] = port
 	}
-	s.fabric.wheel.send(&s.links[port], s.pins(), p)
+	s.fabric.engine.Send(&s.links[port], s.pins(), p)
 }
 
 // Repay says that credits are on a port's pins.
 func (s *Socket) Repay(port, lane, flits int) {
-	s.fabric.wheel.repay(&s.links[port], s.pins(), uint8(lane), uint16(flits))
+	s.fabric.engine.Repay(&s.links[port], s.pins(), uint8(lane), uint16(flits))
 }
+
+// TearsDown tells whether software tears a switch's circuits down in the cycle that is about to run.
+func (s *Socket) TearsDown() bool { return s.fabric.nextTearDown == s.fabric.now }
 
 // Address returns a NIC's.
-func (s *Socket) Address() uint32 { return s.host.nic.Address }
+func (s *Socket) Address() uint32 { return s.node.nic.Address }
 
 // Queues returns the work request at the head of each of a NIC's queue pairs.
-func (s *Socket) Queues() []hwmodel.Work {
-	if software := s.fabric.software; software != nil {
-		return software.nodes[s.host.node].requests
-	}
-	return s.host.queues
-}
+func (s *Socket) Queues() []hwmodel.Work { return s.node.host.AllRequests() }
 
 // Settings returns what software has set at a NIC that has a shaper.
-func (s *Socket) Settings() *hwmodel.Settings {
-	return &s.fabric.software.nodes[s.host.node].shaper.Settings
-}
+func (s *Socket) Settings() *hwmodel.Settings { return &s.node.shaper.Settings }
 
 // Admitted says that a NIC has taken a piece of one of them: without a shaper, all of it.
 // It returns that piece with the accounts that its packets must carry.
 func (s *Socket) Admitted(pair int, flits uint32, last bool) hwmodel.Work {
-	if software := s.fabric.software; software != nil {
-		return software.took(s.host, pair, flits, last)
-	}
-	defer s.fabric.admitted(s.host, pair)
-	return s.host.queues[pair]
+	return s.fabric.takePiece(s.node, pair, flits, last)
 }
 
 // Received says that a NIC has dealt with a packet, in the cycle after its last flit.
 func (s *Socket) Received(p *hwmodel.Packet, stored, complete bool) {
-	s.fabric.received(s.host, p, stored, complete)
+	s.fabric.received(s.node, p, stored, complete)
 }

@@ -46,10 +46,13 @@ func (f *Fabric) checkStuck() error {
 	for at := range f.switches {
 		for lane := range f.config.Switch.Lanes.Count {
 			for blocked := f.buffersOf(at).Blocked(lane); blocked != 0; blocked &= blocked - 1 {
-				if b, ok := f.bufferAfter(at, bits.TrailingZeros64(blocked), lane); ok {
-					if waits[b] = f.waitsOf(b); waits[b] != nil {
-						full = append(full, b)
-					}
+				b, isSwitch := f.bufferAfter(at, bits.TrailingZeros64(blocked), lane)
+				if !isSwitch {
+					continue
+				}
+				waits[b] = f.waitsOf(b)
+				if waits[b] != nil {
+					full = append(full, b)
 				}
 			}
 		}
@@ -72,7 +75,7 @@ func (f *Fabric) checkStuck() error {
 
 func (f *Fabric) bufferAfter(at, out, lane int) (b topology.Buffer, isSwitch bool) {
 	l := &f.links[at*f.ports+out]
-	return topology.Buffer{Switch: int(l.unit), Input: int(l.port), Lane: lane}, l.latency != 0 && int(l.unit) < len(f.switches)
+	return topology.Buffer{Switch: int(l.Unit), Input: int(l.Port), Lane: lane}, l.Latency != 0 && !f.toNode(l)
 }
 
 // waitsOf returns nil unless a buffer is full, and waits for switches only.
@@ -80,9 +83,10 @@ func (f *Fabric) waitsOf(b topology.Buffer) (waits []topology.Buffer) {
 	wants, full := f.buffersOf(b.Switch).Stalled(b.Input, b.Lane)
 	for _, want := range wants {
 		next, isSwitch := f.bufferAfter(b.Switch, want[0], want[1])
-		if waits = append(waits, next); !full || !isSwitch {
+		if !full || !isSwitch {
 			return nil
 		}
+		waits = append(waits, next)
 	}
 	return waits
 }

@@ -54,7 +54,7 @@ var (
 )
 
 func scaleOf(g *traffic.Group) scale {
-	if g.Trace != nil || g.Phases > 0 {
+	if g.Trace != nil || g.Phases > 0 || g.Workload != "" {
 		return finiteScale
 	}
 	return steadyScale
@@ -130,8 +130,7 @@ func (f *Fabric) look(place int, interval int64) {
 	all := s.observations[place]
 	before, first := len(all), s.draws.Below(len(g.Sources))
 	for try := 0; try < min(len(g.Sources), triesPerLook) && len(all) < before+sourcesPerLook; try++ {
-		source := g.Sources[(first+try)%len(g.Sources)]
-		if o, ok := f.observe(&f.hosts[source], place); ok {
+		if o, ok := f.observe(place, (first+try)%len(g.Sources)); ok {
 			s.paths = append(s.paths, o.Path...)
 			o.Path = slices.Clip(s.paths[len(s.paths)-len(o.Path):])
 			all = append(all, o)
@@ -141,7 +140,7 @@ func (f *Fabric) look(place int, interval int64) {
 		o := &all[i]
 		o.Weight = float64(interval) / float64(len(all)-before)
 		if o.Reason == BusyLink || o.Reason == Booking {
-			o.Root.flits, o.Sink.flits = f.links[o.Root.Link].flits, f.links[o.Sink.Link].flits
+			o.Root.flits, o.Sink.flits = f.links[o.Root.Link].Flits, f.links[o.Sink.Link].Flits
 			s.watches = append(s.watches, watch{place, i, f.now, f.now + f.horizon(g)})
 		}
 	}
@@ -150,11 +149,7 @@ func (f *Fabric) look(place int, interval int64) {
 
 // horizon returns the cycles for which a link is watched: enough to see it idle by chance, or for want of credits.
 func (f *Fabric) horizon(g *traffic.Group) int64 {
-	cycles := scaleOf(g).watched * f.config.Switch.MaxPacket
-	if f.config.debtRoom(f.longestLink) < 0 {
-		cycles += 2 * f.longestLink
-	}
-	return int64(cycles)
+	return int64(scaleOf(g).watched*f.config.Switch.MaxPacket + f.engine.CreditLoop())
 }
 
 // endWatch brings a watch's Observation up to date, and tells whether its time is over.
@@ -162,7 +157,7 @@ func (f *Fabric) endWatch(w watch) bool {
 	if cycles := f.now - w.from; cycles > 0 {
 		o := &f.survey.observations[w.group][w.index]
 		for _, l := range []*Watched{&o.Root, &o.Sink} {
-			l.Busy = float64(f.links[l.Link].flits-l.flits) / float64(cycles)
+			l.Busy = float64(f.links[l.Link].Flits-l.flits) / float64(cycles)
 		}
 		o.Lasts = f.isWanted(o.Root.Link)
 	}

@@ -1,6 +1,9 @@
 package fabric
 
-import "hwsim/hwmodel"
+import (
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/fabric/internal/engine"
+)
 
 // maxCells bounds a record of usage, in links times spans.
 const maxCells = 1 << 23
@@ -32,12 +35,11 @@ func (f *Fabric) sample(spans, shown int) {
 		span: (end + int64(spans) - 1) / int64(spans), end: end,
 		spans: spans, shown: min(shown, most), switches: len(f.switches), ports: f.ports,
 	}
-	u.flits, u.buffer = make([]int64, len(f.links)*spans), make([]float32, len(f.switches)*f.ports*spans)
+	u.flits = make([]int64, len(f.links)*spans)
+	u.buffer = make([]float32, len(f.switches)*f.ports*spans)
 	f.usage = u
 	f.bookSample(0)
-	for _, o := range f.outboxes {
-		o.usage = u
-	}
+	f.engine.OnSend(u.carry)
 }
 
 // SampleBounds returns the bounds of the spans when the run has ended, or nil without Sample.
@@ -53,13 +55,13 @@ func (f *Fabric) SampleBounds() (bounds []int64) {
 	return append(bounds, u.end)
 }
 
-func (u *usage) inputOf(l *link) int {
-	switches := min(int(l.unit), u.switches)
-	return switches*u.ports + int(l.unit) - switches + int(l.port)
+func (u *usage) inputOf(l *engine.Link) int {
+	switches := min(int(l.Unit), u.switches)
+	return switches*u.ports + int(l.Unit) - switches + int(l.Port)
 }
 
 // carry counts a packet that is on a link from that cycle, in each span that it touches.
-func (u *usage) carry(l *link, cycle, flits int64) {
+func (u *usage) carry(l *engine.Link, cycle, flits int64) {
 	input := u.inputOf(l)
 	for last := min(cycle+flits, u.end); cycle < last; {
 		span := cycle / u.span
@@ -116,7 +118,7 @@ func (f *Fabric) sampleBuffers() {
 	f.bookSample(f.now + 1)
 }
 
-func (f *Fabric) usageOf(l *link) (busy, buffer []float32) {
+func (f *Fabric) usageOf(l *engine.Link) (busy, buffer []float32) {
 	u := f.usage
 	if u == nil {
 		return nil, nil
@@ -124,7 +126,7 @@ func (f *Fabric) usageOf(l *link) (busy, buffer []float32) {
 	first, bounds := u.inputOf(l)*u.spans, f.SampleBounds()
 	for i, until := range bounds[1:] {
 		busy = append(busy, u.busy(u.flits[first:], bounds[i], until))
-		if l.tile < firstSwitchTile {
+		if !l.ToModel() {
 			continue
 		}
 		latest := max(until/u.span-1, 0) // of the samples

@@ -18,7 +18,8 @@ type Pattern func(rank int, draws *random.Stream) int
 var Patterns = map[string]func(g *Group, draws *random.Stream) Pattern{
 	"uniform": func(g *Group, _ *random.Stream) Pattern {
 		nodes := g.Destinations
-		if first, count := nodes[0], len(nodes); slices.IsSorted(nodes) && nodes[count-1] == first+count-1 { // a long list would miss the cache
+		first, count := nodes[0], len(nodes)
+		if slices.IsSorted(nodes) && nodes[count-1] == first+count-1 { // a long list would miss the cache
 			return func(_ int, draws *random.Stream) int { return first + draws.Below(count) }
 		}
 		return func(_ int, draws *random.Stream) int { return nodes[draws.Below(len(nodes))] }
@@ -73,10 +74,11 @@ func (g *Group) places() []int {
 	}
 	places := make([]int, len(g.Sources))
 	for rank, node := range g.Sources {
-		var ok bool
-		if places[rank], ok = listed[node]; !ok {
-			places[rank] = node % len(g.Destinations)
+		place, ok := listed[node]
+		if !ok {
+			place = node % len(g.Destinations)
 		}
+		places[rank] = place
 	}
 	return places
 }

@@ -35,6 +35,7 @@ func (p *Phasing) flowsPerPhase() int {
 type Flow struct {
 	Message
 	Source int
+	Rank   int // of the source in its group
 	Pair   int // which of the group's queue pairs there
 }
 
@@ -49,7 +50,11 @@ type Phases struct {
 
 // NewPhases returns those of the group at that place in the scenario.
 func NewPhases(g Group, place int, seed uint64) *Phases {
-	p := &Phases{process: process{Group: g, bounds: g.sizeBounds()}, draws: random.New(seed, uint64(place)), taken: make([]int, len(g.Trace))}
+	p := &Phases{
+		process: process{Group: g, bounds: g.sizeBounds()},
+		draws:   random.New(seed, uint64(place)),
+		taken:   make([]int, len(g.Trace)),
+	}
 	if g.Trace == nil {
 		p.places = g.places()
 	}
@@ -72,7 +77,8 @@ func (p *Phases) front() (number int32, cycle int64) {
 		if next == len(p.Trace[rank]) {
 			continue
 		}
-		if n, due := p.number(rank, next), p.Trace[rank][next].Created; cycle == hwmodel.Never || n < number || n == number && due < cycle {
+		n, due := p.number(rank, next), p.Trace[rank][next].Created
+		if cycle == hwmodel.Never || n < number || n == number && due < cycle {
 			number, cycle = n, due
 		}
 	}
@@ -100,7 +106,8 @@ func (p *Phases) Deal(flows []Flow, now int64) []Flow {
 	for pair := range min(p.Pairs(), untilBarrier, p.Flows-first) {
 		pattern := p.patternOf(first + pair)
 		for rank, source := range p.Sources {
-			flows = append(flows, Flow{Message{now, pattern(rank, &p.draws), p.drawSize(&p.draws)}, source, pair})
+			m := Message{Created: now, Destination: pattern(rank, &p.draws), Flits: p.drawSize(&p.draws)}
+			flows = append(flows, Flow{Message: m, Source: source, Rank: rank, Pair: pair})
 		}
 		p.dealt++
 	}
@@ -116,7 +123,7 @@ func (p *Phases) dealTrace(flows []Flow, now int64) []Flow {
 				break
 			}
 			m.Created = max(m.Created, now)
-			flows = append(flows, Flow{m, p.Sources[rank], flow % p.Pairs()})
+			flows = append(flows, Flow{Message: m, Source: p.Sources[rank], Rank: rank, Pair: flow % p.Pairs()})
 			p.taken[rank]++
 		}
 	}

@@ -27,6 +27,9 @@ type Group struct {
 
 	Trace [][]Message // if not nil, each source's messages in order, in place of all the above
 
+	// Workload, if not empty, is a key of host.Workloads, which then decides what is sent. Sizes bounds its messages.
+	Workload string
+
 	Class int
 
 	Application
@@ -43,13 +46,24 @@ type Application struct {
 // Pairs returns the queue pairs of each source.
 func (a Application) Pairs() int { return max(a.QueuePairs, 1) }
 
-// SharesPairs tells whether the hosts spread a trace's flows over its queue pairs as they come.
+// SharesPairs tells whether the hosts spread the flows of a trace or a workload over its queue pairs as they come.
 // The flows of phases that always fit have one each.
 func (g Group) SharesPairs() bool {
-	if g.Phases == 0 {
-		return g.Trace != nil && g.Pairs() > 1
+	switch {
+	case g.Trace == nil:
+		return g.Workload != ""
+	case g.Phases == 0:
+		return g.Pairs() > 1
 	}
-	return g.Trace != nil && g.flowsPerPhase() > g.Pairs()
+	return g.flowsPerPhase() > g.Pairs()
+}
+
+// Halted tells whether the hosts post nothing more of the group in that cycle.
+func (g *Group) Halted(now int64) bool { return g.Halt > 0 && now >= g.Halt }
+
+// Lossy tells whether the group's dropped packets stay lost.
+func (g *Group) Lossy(lanes *hwmodel.Lanes) bool {
+	return lanes.Speculative && g.Class == lanes.Classes()-1
 }
 
 // CountDestinations returns how many different ones the messages have.
@@ -72,7 +86,8 @@ func (g *Group) Span() (from, until int64) {
 	}
 	from = hwmodel.Never
 	for _, messages := range g.Trace {
-		from, until = min(from, messages[0].Created), max(until, messages[len(messages)-1].Created+1)
+		from = min(from, messages[0].Created)
+		until = max(until, messages[len(messages)-1].Created+1)
 	}
 	return from, until
 }
@@ -82,7 +97,8 @@ func (g *Group) meanMessage() float64 {
 	var flits, total float64
 	for i, weight := range g.Weights {
 		// The conversion keeps the product from fusing with the sum on some processors.
-		flits, total = flits+float64(weight*float64(g.Sizes[i])), total+weight
+		flits += float64(weight * float64(g.Sizes[i]))
+		total += weight
 	}
 	if g.RandomLengths {
 		return (flits/total + 1) / 2
@@ -95,6 +111,7 @@ type Message struct {
 	Created     int64 // hwmodel.Never while the source has no more
 	Destination int
 	Flits       int
+	ID          int // its workload's own, which gets it back
 }
 
 // Source is one node's queue of a group's messages. The queue has no bound yet
@@ -119,12 +136,13 @@ type process struct {
 }
 
 // NewSources returns the sources of the group at that place in the scenario: one for
-// each queue pair, node by node. Those of phases and of shared pairs make nothing by themselves.
+// each queue pair, node by node. Those of phases and of shared pairs make nothing.
 func NewSources(g Group, place int, seed uint64) []Source {
 	p := &process{Group: g}
-	if draws := random.New(seed, uint64(place)); g.Phases > 0 || g.SharesPairs() {
+	if g.Phases > 0 || g.SharesPairs() {
 		p.Trace = nil
 	} else if g.Trace == nil {
+		draws := random.New(seed, uint64(place))
 		p.Load /= float64(g.Pairs())
 		p.pattern = Patterns[g.Pattern](&g, &draws)
 		p.prepare()
@@ -144,7 +162,8 @@ func NewSources(g Group, place int, seed uint64) []Source {
 func (p *process) prepare() {
 	if p.Burst > 0 {
 		idle := float64(p.Burst * p.meanMessage() * (1 - p.Load))
-		p.gap, p.burst = random.NewGeometric(p.Load/(p.Load+idle)), random.NewGeometric(1/p.Burst)
+		p.gap = random.NewGeometric(p.Load / (p.Load + idle))
+		p.burst = random.NewGeometric(1 / p.Burst)
 	} else if p.Outstanding == 0 {
 		p.gap = random.NewGeometric(p.Load / p.meanMessage())
 	}
@@ -182,19 +201,13 @@ func (s *Source) Pop() {
 		m.Created += int64(m.Flits) + s.gap.Draw(&s.draws)
 		s.count = s.burst.Draw(&s.draws)
 	case s.Trace != nil:
-		if m.Created = hwmodel.Never; int(s.count) < len(s.Trace[s.rank]) {
-			*m = s.Trace[s.rank][s.count]
-			s.count++
-		}
+		s.popTrace()
 		return
 	case s.count > 0:
 		m.Created = s.Start
 		s.count--
 	case len(s.released) > 0:
-		m.Created = s.released[s.taken]
-		if s.taken++; 2*s.taken >= len(s.released) {
-			s.released, s.taken = slices.Delete(s.released, 0, s.taken), 0
-		}
+		m.Created = s.takeReleased()
 	default:
 		m.Created = hwmodel.Never
 		return
@@ -202,7 +215,8 @@ func (s *Source) Pop() {
 	if newDestination {
 		m.Destination = s.pattern(s.rank, &s.draws)
 	}
-	if m.Flits = s.Sizes[0]; len(s.bounds) > 0 {
+	m.Flits = s.Sizes[0]
+	if len(s.bounds) > 0 {
 		m.Flits = s.drawSize(&s.draws)
 	}
 	if s.RandomLengths {
@@ -211,6 +225,25 @@ func (s *Source) Pop() {
 	if m.Created >= s.Stop {
 		m.Created = hwmodel.Never
 	}
+}
+
+func (s *Source) popTrace() {
+	s.Front.Created = hwmodel.Never
+	if messages := s.Trace[s.rank]; int(s.count) < len(messages) {
+		s.Front = messages[s.count]
+		s.count++
+	}
+}
+
+// takeReleased returns when the oldest waiting message of a closed loop was made.
+func (s *Source) takeReleased() (created int64) {
+	created = s.released[s.taken]
+	s.taken++
+	if 2*s.taken >= len(s.released) {
+		s.released = slices.Delete(s.released, 0, s.taken)
+		s.taken = 0
+	}
+	return created
 }
 
 // LastDestination returns that of the message of a trace that left last, or -1 if none has.

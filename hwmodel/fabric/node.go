@@ -1,0 +1,196 @@
+package fabric
+
+import (
+	"fmt"
+	"slices"
+
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/fabric/internal/engine"
+	"hwsim/hwmodel/host"
+)
+
+// node is a NIC with its link, and the host that gives it work.
+type node struct {
+	host       *host.Host
+	port       engine.Port
+	shaper     *shaper // nil if it has none
+	number     int32
+	nic        hwmodel.NIC
+	assemblies []hwmodel.Assembly // by its slot; each is with the message's receiver
+}
+
+func (f *Fabric) addNodes() {
+	c := &f.config
+	f.nodes = make([]node, len(c.Network.Nodes))
+	f.awake = make([]*node, len(f.nodes))
+	f.nodeOf = make([]int32, 1<<c.Network.AddressBits)
+	for i := range f.nodes {
+		n, address := &f.nodes[i], c.Network.Nodes[i].Address
+		n.host, n.port, n.number = &f.hosts.All[i], f.engine.Port(i), int32(i)
+		n.nic = hwmodel.NewNIC(&c.NIC, address, &f.pool)
+		if c.NIC.Counting {
+			n.assemblies = make([]hwmodel.Assembly, c.NIC.Slots)
+		}
+		if f.shaped {
+			n.shaper = newShaper(c, n.host)
+		}
+		f.nodeOf[address] = n.number
+	}
+}
+
+func (f *Fabric) node(unit int32) *node { return &f.nodes[int(unit)-len(f.switches)] }
+
+// offers returns the work requests that the NIC sees.
+func (n *node) offers() []hwmodel.Work {
+	if n.shaper != nil {
+		return n.shaper.pieces
+	}
+	return n.host.Requests
+}
+
+// runNodes runs a window of the nodes and devices. An alarm of its last cycle rings after the switches have run.
+func (f *Fabric) runNodes(from, until int64) {
+	for now := from; now < until; now++ {
+		f.now, f.hosts.Now = now, now
+		packets, credits := f.engine.AtNodes(now)
+		if len(packets)+len(credits) > 0 {
+			f.land(packets, credits)
+		}
+		if len(f.sockets) > 0 {
+			f.runDevices()
+		}
+		count := 0
+		for i := range f.engine.Awake(now).Drain {
+			f.awake[count] = &f.nodes[i]
+			count++
+		}
+		if count > 0 {
+			f.step(f.awake[:count])
+		}
+		if now == f.hosts.Alarm && now < until-1 {
+			f.hosts.Ring()
+		}
+	}
+}
+
+// land takes packets in the order of their nodes wherever that could show, so that threads leave no trace.
+func (f *Fabric) land(packets []engine.Arrival, credits []engine.Credit) {
+	if f.large {
+		f.prefetchReceivers(packets)
+	}
+	if len(packets) > 1 && (f.ordered || f.Ledger.OnMessage != nil) {
+		slices.SortFunc(packets, func(a, b engine.Arrival) int { return int(a.Unit - b.Unit) })
+	}
+	for _, a := range packets {
+		f.receive(f.node(a.Unit), a.Packet)
+	}
+	for _, c := range credits {
+		n := f.node(c.Unit)
+		opened := n.nic.Credit(int(c.Lane), int(c.Flits))
+		if opened {
+			f.engine.WakeNow(f.now, n.number)
+		}
+	}
+}
+
+// step runs a cycle of some NICs. Each stage has a loop of its own, so that their waits for memory overlap.
+func (f *Fabric) step(nodes []*node) {
+	if f.large {
+		prefetchSenders(nodes)
+	}
+	for _, n := range nodes {
+		if n.shaper != nil {
+			f.admitPiece(n)
+		} else if pair, slot, ok := n.nic.Choose(f.now, n.host.Requests); ok {
+			n.nic.Admit(pair, slot, &n.host.Requests[pair])
+			f.taken(&n.host.Pairs[pair])
+		}
+	}
+	for _, n := range nodes {
+		p, repaid := n.nic.Issue(f.now)
+		if repaid != hwmodel.NoLane { // a reply returns the credit that its packet has kept
+			n.port.Account(f.now+1, uint8(repaid), 0, 1)
+		}
+		if p != nil {
+			f.Ledger.injected(f.now+hwmodel.DepartureDelay, p)
+			f.engine.Send(n.port.Uplink, f.now+hwmodel.DepartureDelay, p)
+		}
+	}
+	for _, n := range nodes {
+		if n.host.Due <= f.now {
+			n.host.PostDue()
+		}
+		var wake int64
+		if n.shaper != nil {
+			wake = n.shapedWake(f.now)
+		} else {
+			wake = n.nic.Wake(f.now, n.host.Requests)
+		}
+		f.engine.Wake(f.now, n.number, min(wake, n.host.Due))
+	}
+	if f.follower != nil {
+		f.follower.watchNodes(nodes)
+	}
+}
+
+// taken follows a NIC's taking a work request. A message counts as offered when the last of it is taken.
+func (f *Fabric) taken(q *host.QueuePair) {
+	if q.Finishes() {
+		f.Ledger.offered(q.Group.Place, &q.Front)
+	}
+	q.Taken()
+}
+
+// receive gives a NIC a packet whose tail has arrived.
+func (f *Fabric) receive(n *node, p *hwmodel.Packet) {
+	var assembly *hwmodel.Assembly
+	if f.config.NIC.Counting && (p.Kind == hwmodel.Data || p.Kind == hwmodel.Reserve) {
+		assembly = &f.nodes[f.nodeOf[p.Source]].assemblies[f.config.NIC.Tags.Slot(p.Tag)]
+	}
+	r, err := n.nic.Receive(f.now, p, assembly)
+	if err != nil {
+		f.fail(fmt.Errorf("NIC %d gets %w", n.number, err))
+	}
+	n.port.Account(f.now, p.Lane, p.Length, uint16(r.Credits))
+	if r.Credits < int(p.Length) || p.Kind != hwmodel.Data {
+		f.engine.WakeNow(f.now, n.number)
+	}
+	f.received(n, p, r.Stored, r.Complete)
+}
+
+// received closes a packet's account. The flits of a refused one are now its NACK's.
+func (f *Fabric) received(n *node, p *hwmodel.Packet, stored, complete bool) {
+	cycle := f.now - hwmodel.ReceiveDelay
+	switch {
+	case p.Destination != n.nic.Address:
+		f.fail(fmt.Errorf("a packet for node %d reaches node %d", f.nodeOf[p.Destination], n.number))
+	case stored:
+		message, right := host.Progress{Flits: int(p.Length), Ended: true}, complete
+		if p.Ref != 0 {
+			message, right = f.hosts.Deliver(cycle, p, complete)
+		}
+		source := f.nodeOf[p.Source]
+		f.Ledger.delivered(cycle, source, n.number, p, message)
+		if !right && !f.Ledger.lossy[p.Group] {
+			f.fail(fmt.Errorf("NIC %d does not complete node %d's message exactly at its last flit", n.number, source))
+		}
+	case p.Kind == hwmodel.Nack:
+		f.nacked(cycle, p)
+	}
+	f.pool.Put(p)
+}
+
+// nacked follows a NACK's arrival. Only a lossy group's packets are not sent again.
+func (f *Fabric) nacked(cycle int64, nack *hwmodel.Packet) {
+	f.Ledger.dropped(cycle, nack)
+	if !f.Ledger.lossy[nack.Group] {
+		return
+	}
+	ended := true
+	if nack.Ref != 0 {
+		ended = f.hosts.Lose(cycle, nack).Ended
+	}
+	if ended {
+		f.Ledger.Groups[nack.Group].end(cycle)
+	}
+}

@@ -1,0 +1,77 @@
+package host
+
+import (
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/traffic"
+)
+
+// sources is the Workload of open and closed loops, and of a trace with one queue pair. Each queue pair has a
+// traffic.Source, and gets its next message when the NIC has taken the last.
+type sources struct {
+	*Group
+	completed map[*QueuePair]int // of each closed loop's batch
+}
+
+func newSources(g *Group) *sources {
+	w := &sources{Group: g, completed: map[*QueuePair]int{}}
+	all := traffic.NewSources(g.Group, g.Place, g.Seed())
+	for i, q := range g.pairs {
+		q.source = &all[i]
+		if g.Outstanding == 0 && !g.hosts.Shaped { // nothing waits for an end, or cuts a packet
+			q.unrecorded = uint16(g.hosts.NIC.MaxPacket)
+		}
+		q.show()
+		if w.mayPost(q) {
+			q.Post(q.source.Front)
+		}
+	}
+	return w
+}
+
+func (w *sources) mayPost(q *QueuePair) bool {
+	return q.source.Front.Created != hwmodel.Never && !w.Halted(w.hosts.Now)
+}
+
+func (w *sources) Sent(q *QueuePair, _ traffic.Message) {
+	q.source.Pop()
+	if w.mayPost(q) {
+		q.Post(q.source.Front)
+	}
+}
+
+// Ended lets a closed loop make new messages, once a batch is complete.
+func (w *sources) Ended(q *QueuePair, m traffic.Message, outcome Outcome) {
+	if w.Outstanding == 0 {
+		return
+	}
+	if w.Batch > 1 {
+		w.completed[q]++
+		if w.completed[q]%w.Batch != 0 {
+			return
+		}
+	}
+	delays := &w.hosts.Delays
+	made := w.Now() + delays.Poll
+	if outcome.Cycle-m.Created > delays.Spin {
+		made += delays.Wake
+	}
+	for range max(w.Batch, 1) {
+		isFront := q.source.Release(made)
+		if isFront && w.mayPost(q) {
+			q.Post(q.source.Front)
+		}
+	}
+}
+
+// replay is the Workload of a trace with several queue pairs. It leaves all to the hosts.
+type replay struct{}
+
+func newReplay(g *Group) replay {
+	for rank, source := range g.Sources {
+		g.PostAll(source, g.Trace[rank])
+	}
+	return replay{}
+}
+
+func (replay) Sent(*QueuePair, traffic.Message)           {}
+func (replay) Ended(*QueuePair, traffic.Message, Outcome) {}

@@ -44,6 +44,10 @@ const maxStateBits = 8 << 30
 
 // Scenario checks fresh stimulus, streamed. A divergence is a *Mismatch.
 func (c Checker) Scenario(ctx context.Context, s *scenario.Scenario) (Result, error) {
+	s, err := s.Build()
+	if err != nil {
+		return Result{}, err
+	}
 	if target, ok := c.Target.(PacketTarget); ok {
 		return target.CheckPackets(ctx, s, c.Progress)
 	}

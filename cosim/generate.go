@@ -15,6 +15,10 @@ import (
 // Generate writes a scenario's vector. It calls progress, if not nil, with the
 // cycles written since the last call.
 func Generate(ctx context.Context, s *scenario.Scenario, to io.Writer, progress func(cycles int64)) (Result, error) {
+	s, err := s.Build()
+	if err != nil {
+		return Result{}, err
+	}
 	instance, err := unit.For(s)
 	if err != nil {
 		return Result{}, err
@@ -71,6 +75,10 @@ func ScenarioOf(ctx context.Context, path string, overrides ...string) (*scenari
 
 // Corners counts those that a scenario's vector reaches, without writing it.
 func Corners(ctx context.Context, s *scenario.Scenario) ([]unit.Corner, error) {
+	s, err := s.Build()
+	if err != nil {
+		return nil, err
+	}
 	instance, err := unit.For(s)
 	if err != nil {
 		return nil, err

@@ -99,6 +99,10 @@ const maxRecordedBytes = 1 << 27
 // Record returns the first cycles of the stimulus that Scenario checks. Of more than
 // it can hold, it returns those from the last reset on.
 func (c Checker) Record(ctx context.Context, s *scenario.Scenario, cycles int64) (*Recording, error) {
+	s, err := s.Build()
+	if err != nil {
+		return nil, err
+	}
 	instance, err := unit.For(s)
 	if err != nil {
 		return nil, err

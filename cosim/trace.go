@@ -29,7 +29,8 @@ func (c Checker) coverTraces(
 		return nil, err
 	}
 	covering := *s
-	return &covering, covering.SetCycles(max(end, s.End()) - s.Warmup)
+	covering.Cycles = max(end, s.End()) - s.Warmup
+	return &covering, s.CheckCycles(covering.Cycles)
 }
 
 var errEndless = fault.BadInput.Errorf("the traces do not end within the limit of %d cycles", int64(scenario.MaxCycles))

@@ -126,6 +126,10 @@ type Options struct {
 
 // Run simulates a scenario. It finds the warm-up and the length that the scenario leaves out.
 func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, error) {
+	s, err := s.Build()
+	if err != nil {
+		return nil, err
+	}
 	p := newPilot(s)
 	f := fabric.New(p.config)
 	f.UseThreads(options.Threads)

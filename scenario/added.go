@@ -97,6 +97,12 @@ func (t Table) home(s *Scenario) (tables *map[string]any, key string) {
 	return &s.Added, t.Path
 }
 
+// isIn is false of a scenario that was read before the table was added.
+func (t Table) isIn(s *Scenario) bool {
+	tables, key := t.home(s)
+	return (*tables)[key] != nil
+}
+
 // in returns the table's struct in a scenario.
 func (t Table) in(s *Scenario) any {
 	tables, key := t.home(s)

@@ -6,6 +6,8 @@ import (
 	"hwsim/hwmodel"
 )
 
+// The copies here change the model that was built, not the keys, so change any keys first.
+
 // AtFullLoad returns a copy whose groups send all that they can from the first cycle on, in messages of a few
 // packets at most. It is for a unit that is tested alone, and has no traces.
 func (s *Scenario) AtFullLoad() *Scenario {

@@ -23,9 +23,9 @@ func slow(text, override string) bool {
 	if err != nil {
 		return false
 	}
-	s, err := input{file, []string{override}, map[string]string{}}.read(nil)
+	s, err := input{file: file}.withOverrides([]string{override}).read(nil)
 	if err != nil {
-		s, err = input{file, nil, map[string]string{}}.read(nil)
+		s, err = input{file: file}.read(nil)
 	}
 	if err != nil {
 		return false

@@ -1,12 +1,24 @@
 package scenario
 
-import "hwsim/fault"
+import (
+	"slices"
+
+	"hwsim/fault"
+)
 
 // LeftOut tells whether warmup, and cycles, are for a run to find: neither the file nor an
 // override gave them, and no program has changed them since.
 func (s *Scenario) LeftOut() (warmup, cycles bool) {
 	usual := defaults()
 	return !s.Given("warmup") && s.Warmup == usual.Warmup, !s.Given("cycles") && s.Cycles == usual.Cycles
+}
+
+// LeftToTraces is LeftOut for a scenario that has only traces. Of any other it returns false.
+func (s *Scenario) LeftToTraces() (warmup, cycles bool) {
+	if slices.ContainsFunc(s.Traffic, func(t Traffic) bool { return t.Pattern != "trace" }) {
+		return false, false
+	}
+	return s.LeftOut()
 }
 
 // CheckCycles tells whether a run that measures that many is within the limits.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"hwsim/hwmodel"
-	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/traffic"
 )
 
@@ -14,14 +13,6 @@ const (
 	MaxWindows     = 1_000_000 // points of a run's time series, over all groups
 	maxQueueTables = 8 << 30   // bytes of all switches' queue pointers
 )
-
-// Fabric returns the run that the scenario describes. Of the scenario's fields,
-// only Seed, Warmup and Cycles may be changed after Parse; use overrides for the rest.
-func (s *Scenario) Fabric() fabric.Config {
-	c := s.config
-	c.Seed, c.Warmup, c.Cycles, c.Window = uint64(s.Seed), s.Warmup, s.Cycles, s.Window
-	return c
-}
 
 // Nodes returns the number of nodes.
 func (s *Scenario) Nodes() int { return len(s.config.Network.Nodes) }

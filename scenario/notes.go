@@ -11,3 +11,6 @@ func (s *Scenario) Notes() []string { return slices.Concat(s.notes, s.unused()) 
 func (s *Scenario) notef(format string, args ...any) {
 	s.notes = append(s.notes, fmt.Sprintf(format, args...))
 }
+
+// NotesOfReading returns the Notes that are not about keys without an effect.
+func (s *Scenario) NotesOfReading() []string { return s.notes }

@@ -1,5 +1,6 @@
-// Package scenario reads and checks scenario files, and builds the model's
-// configuration from them. docs/scenario.md describes every key.
+// Package scenario describes what to simulate or check, and builds the model's configuration from that.
+// Load, Parse and New return a scenario that is ready to use. Its fields may then be changed: see Scenario.Build.
+// docs/scenario.md describes every key.
 package scenario
 
 import (
@@ -9,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"hwsim/fault"
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/host"
@@ -35,6 +35,13 @@ type Scenario struct {
 
 	Added map[string]any `toml:"-" added:""` // see AddTable
 
+	state
+}
+
+// state is what reading and building a scenario have found.
+type state struct {
+	input  input
+	built  *Scenario // the keys as they were when config was built
 	folder string    // that the files it names are relative to
 	links  *linkFile // the topology file, if there is one
 	config fabric.Config
@@ -211,7 +218,8 @@ func defaults() *Scenario {
 		},
 		Network: Network{
 			Topology: "single", K: 4, Levels: 2, Dims: 2, P: 2, A: 4, H: 2,
-			Routing: "minimal", UGALThreshold: 64, LinkLatency: 1, GlobalLatency: 1, Circuit: Circuit{Entries: 128, Horizontal: 2},
+			Routing: "minimal", UGALThreshold: 64, LinkLatency: 1, GlobalLatency: 1,
+			Circuit: Circuit{Entries: 128, Horizontal: 2},
 		},
 		NIC: NIC{
 			Packet: 32, Profile: "ideal", Protocol: "none", Isolation: "none", Rates: "none", Slots: 64, LabelBits: 16,
@@ -227,31 +235,20 @@ func defaults() *Scenario {
 	return s
 }
 
-func defaultTraffic(index int) Traffic {
-	name := "main"
-	if index > 0 {
-		name = fmt.Sprint("group", index+1)
-	}
+// NewTraffic returns a group with the defaults of a table [[traffic]].
+func NewTraffic(name string) Traffic {
 	return Traffic{Name: name, Pattern: "uniform", Shift: 1, Load: 0.5, Message: 1}
+}
+
+func defaultTraffic(index int) Traffic {
+	if index == 0 {
+		return NewTraffic("main")
+	}
+	return NewTraffic(fmt.Sprint("group", index+1))
 }
 
 // End returns the number of cycles from reset to the end of a run.
 func (s *Scenario) End() int64 { return s.Warmup + s.Cycles }
-
-// LeftToTraces tells whether warmup, and cycles, were left out of a scenario that has only traces.
-func (s *Scenario) LeftToTraces() (warmup, cycles bool) {
-	only := !slices.ContainsFunc(s.Traffic, func(t Traffic) bool { return t.Pattern != "trace" })
-	return only && !s.Given("warmup"), only && !s.Given("cycles")
-}
-
-// SetCycles changes Cycles, and checks what depends on it.
-func (s *Scenario) SetCycles(cycles int64) error {
-	s.Cycles = cycles
-	if bad := s.checkSizes(); bad != nil {
-		return fault.BadInput.Errorf("%s: %w", s.spell(bad.Path), bad.Err)
-	}
-	return nil
-}
 
 // stop returns the cycle from which a group makes no more messages.
 func (t *Traffic) stop() int64 {

@@ -93,10 +93,12 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}
-	got, err := Parse("empty", "", "cycles=1e3", "switch.queues=fifo", "traffic.main.pattern=log-diagonal", "traffic.main.sources=0-2,7", "traffic.main.load=1")
-	if err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("overrides: got %+v, %v", got, err)
+	got, err := Parse("empty", "", "cycles=1e3", "switch.queues=fifo",
+		"traffic.main.pattern=log-diagonal", "traffic.main.sources=0-2,7", "traffic.main.load=1")
+	if err != nil {
+		t.Fatal(err)
 	}
+	expectSame(t, got, want)
 }
 
 func TestLanesFollowTheTraffic(t *testing.T) {

@@ -19,5 +19,6 @@ func (s *Scenario) Settable() map[string][]string {
 	return words
 }
 
-// Given tells whether the file or an override gave a key, which is spelt as Settable lists it.
+// Given tells whether the file, an override or a change that has been built gave a key.
+// The key is spelt as Settable lists it.
 func (s *Scenario) Given(key string) bool { return s.given[key] }

@@ -91,7 +91,8 @@ func (w *workload) fitTraces() error {
 		end = max(end, m.Created) + int64(m.Flits)
 	}
 	w.whole = true
-	return w.SetCycles(max(end-w.Warmup, 0) + latency)
+	w.Cycles = max(end-w.Warmup, 0) + latency
+	return w.CheckCycles(w.Cycles)
 }
 
 // queue is a source of messages, which are cut into packets.

@@ -68,6 +68,10 @@ type test struct {
 // cycle, of the unit that a scenario describes. The model fills in the outputs, and
 // must agree with any that the file gives. docs/export.md has the columns.
 func Write(ctx context.Context, s *scenario.Scenario, path string, to io.Writer) (cosim.Result, error) {
+	s, err := s.Build()
+	if err != nil {
+		return cosim.Result{}, err
+	}
 	instance, err := unit.For(s)
 	if err != nil {
 		return cosim.Result{}, err

@@ -25,6 +25,10 @@ type Detail struct {
 
 // Measure is experiment.Run for a run that will be reported on. The result gains Usage, and is otherwise the same.
 func Measure(ctx context.Context, s *scenario.Scenario, options experiment.Options) (*experiment.Result, *Detail, error) {
+	s, err := s.Build()
+	if err != nil {
+		return nil, nil, err
+	}
 	options.Samples = spans
 	r, err := experiment.Run(ctx, s, options)
 	if err != nil {

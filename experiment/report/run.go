@@ -13,6 +13,10 @@ import (
 
 // WriteRun writes the report of one run, from what Measure returned.
 func WriteRun(folder, title string, origin Origin, s *scenario.Scenario, r *experiment.Result, d *Detail) error {
+	s, err := s.Build()
+	if err != nil {
+		return err
+	}
 	ran := *s
 	ran.Warmup, ran.Cycles = r.Warmup, r.Cycles
 	made, err := origin.Section(&ran, "This scenario repeats the run.")

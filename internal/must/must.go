@@ -1,4 +1,4 @@
-// Package must turns an error into a panic, for tests and benchmarks whose set-up may not fail.
+// Package must turns an error into a panic, where only a mistake in the program can cause one.
 package must
 
 // Succeed panics if there is an error.

@@ -13,15 +13,29 @@ import (
 // Plain returns a name without letter case and separators.
 func Plain(name string) string {
 	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' || unicode.IsSpace(r) {
+		if isSeparator(r) {
 			return -1
 		}
 		return unicode.ToLower(r)
 	}, name)
 }
 
+func isSeparator(r rune) bool { return r == '-' || r == '_' || unicode.IsSpace(r) }
+
 // Same tells whether two names are equal but for letter case and separators.
-func Same(a, b string) bool { return Plain(a) == Plain(b) }
+func Same(a, b string) bool {
+	return a == b || initial(a) == initial(b) && Plain(a) == Plain(b) // most names differ at once, and Plain allocates
+}
+
+// initial returns the first letter of a name's Plain form, or 0.
+func initial(name string) rune {
+	for _, r := range name {
+		if !isSeparator(r) {
+			return unicode.ToLower(r)
+		}
+	}
+	return 0
+}
 
 // Distance returns the letters by which two names differ.
 func Distance(a, b string) int {

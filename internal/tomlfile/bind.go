@@ -37,25 +37,29 @@ func (e *KeyError) Under(keys ...string) *KeyError {
 type Schema struct {
 	Choices func(tag string) []string // if nil, the tag's words
 	Member  func(index int) any       // the defaults of one in a list of tables
-	// Measure reads text, such as "1us", as a number of a field's unit. If it is nil, such a field is left as it was.
-	Measure func(text, unit string) (float64, error)
+	// Measure reads text, such as "1us", as a number of a field's unit.
+	// If it is nil, such a field is left as it was, and PassedOver is set.
+	Measure    func(text, unit string) (float64, error)
+	PassedOver bool
 }
 
 // Bind fills a struct from a file. The fields that it does not give keep their values.
-func (s Schema) Bind(into any, f *File) *KeyError {
+func (s *Schema) Bind(into any, f *File) *KeyError {
 	root := reflect.ValueOf(into).Elem()
 	return binder{s, root}.table(root, f.document)
 }
 
 // Set fills one field of a struct from a value as it is typed on a command line,
 // where text needs no quotes. It returns the key as the tags spell it.
-func (s Schema) Set(into any, key []string, text string) (path []string, err error) {
+func (s *Schema) Set(into any, key []string, text string) (path []string, err error) {
 	to := reflect.ValueOf(into).Elem()
 	b, f := binder{s, to}, field{}
 	for _, part := range key {
 		if to.Kind() != reflect.Struct {
 			return nil, fmt.Errorf("%s is not a table", strings.Join(path, "."))
-		} else if f, err = b.field(to, part); err != nil {
+		}
+		f, err = b.field(to, part)
+		if err != nil {
 			return nil, err
 		}
 		to, path = f.value, append(path, f.key)
@@ -81,7 +85,7 @@ func typed(text string, kind reflect.Kind) any {
 }
 
 type binder struct {
-	Schema
+	*Schema
 	root reflect.Value
 }
 
@@ -163,6 +167,7 @@ func (b binder) number(to reflect.Value, tags reflect.StructTag, value any) erro
 		return bindNumber(to, tags, value)
 	}
 	if b.Measure == nil {
+		b.PassedOver = true
 		return nil
 	}
 	measured, err := b.Measure(text, unit)
@@ -180,8 +185,10 @@ func bindNumber(to reflect.Value, tags reflect.StructTag, value any) error {
 	number, err := as[float64](value, "a number")
 	if isWhole {
 		number = float64(whole)
-	} else if whole = int64(number); err != nil {
+	} else if err != nil {
 		return err
+	} else {
+		whole = int64(number)
 	}
 	var low, high float64
 	if _, err := fmt.Sscan(cmp.Or(tags.Get("range"), "-9e18 9e18"), &low, &high); err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"hwsim/internal/suggest"
 )
@@ -26,15 +27,42 @@ func fieldsOf(table reflect.Value) (fields []field) {
 	if table.Kind() != reflect.Struct {
 		return nil
 	}
-	for f, value := range table.Fields() {
-		key, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
-		if _, ok := f.Tag.Lookup("added"); ok {
+	layout := layoutOf(table.Type())
+	fields = make([]field, 0, len(layout))
+	for _, s := range layout {
+		value := table.Field(s.index)
+		if s.added {
 			fields = append(fields, addedFields(value.Interface().(map[string]any))...)
-		} else if key != "" && key != "-" {
-			fields = append(fields, field{key, f.Tag, value})
+		} else {
+			fields = append(fields, field{s.key, s.tag, value})
 		}
 	}
 	return fields
+}
+
+// slot is a struct's field that holds a key, or added tables.
+type slot struct {
+	index int
+	key   string
+	tag   reflect.StructTag
+	added bool
+}
+
+var layouts sync.Map // a []slot for each reflect.Type, since tags are slow to read
+
+func layoutOf(table reflect.Type) (layout []slot) {
+	if known, ok := layouts.Load(table); ok {
+		return known.([]slot)
+	}
+	for f := range table.Fields() {
+		key, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
+		_, added := f.Tag.Lookup("added")
+		if added || key != "" && key != "-" {
+			layout = append(layout, slot{f.Index[0], key, f.Tag, added})
+		}
+	}
+	layouts.Store(table, layout)
+	return layout
 }
 
 // addedFields returns a field for each pointer to a struct.
@@ -47,14 +75,16 @@ func addedFields(tables map[string]any) (fields []field) {
 
 // field finds the one that a key names.
 func (b binder) field(table reflect.Value, key string) (field, error) {
-	fields, keys := fieldsOf(table), []string(nil)
+	fields := fieldsOf(table)
+	keys := make([]string, 0, len(fields))
 	for _, f := range fields {
 		keys = append(keys, f.key)
 	}
 	found, err := suggest.Find("key", key, keys)
 	if err == nil {
 		return fields[slices.Index(keys, found)], nil
-	} else if home := homeOf(b.root, key); strings.Contains(home, ".") {
+	}
+	if home := homeOf(b.root, key); strings.Contains(home, ".") {
 		err = fmt.Errorf("unknown key %q here; did you mean %s?", key, home)
 	} else if home != "" {
 		err = fmt.Errorf("unknown key %q here; it belongs at the top, above any [table]", key)
@@ -67,7 +97,8 @@ func homeOf(table reflect.Value, key string) string {
 	for _, f := range fieldsOf(table) {
 		if suggest.Same(f.key, key) {
 			return f.key
-		} else if home := homeOf(f.value, key); home != "" {
+		}
+		if home := homeOf(f.value, key); home != "" {
 			return f.key + "." + home
 		}
 	}
@@ -82,23 +113,21 @@ type Key struct {
 }
 
 // Keys lists those of the struct that root points to, in the order of its fields.
-func Keys(root any) []Key { return keysUnder(Key{Value: reflect.ValueOf(root).Elem()}) }
+func Keys(root any) []Key { return appendKeys(nil, Key{Value: reflect.ValueOf(root).Elem()}) }
 
-func keysUnder(at Key) (keys []Key) {
-	under := func(name string, tag reflect.StructTag, value reflect.Value) []Key {
-		return keysUnder(Key{append(slices.Clip(at.Path), name), tag, value})
-	}
+func appendKeys(keys []Key, at Key) []Key {
+	under := func(name string) []string { return append(slices.Clip(at.Path), name) }
 	fields := fieldsOf(at.Value)
 	switch {
 	case len(fields) == 0:
-		return []Key{at}
+		return append(keys, at)
 	case at.Value.Kind() == reflect.Slice:
 		for i := range at.Value.Len() {
-			keys = append(keys, under(strconv.Itoa(i), at.Tag, at.Value.Index(i))...)
+			keys = appendKeys(keys, Key{under(strconv.Itoa(i)), at.Tag, at.Value.Index(i)})
 		}
 	default:
 		for _, f := range fields {
-			keys = append(keys, under(f.key, f.tag, f.value)...)
+			keys = appendKeys(keys, Key{under(f.key), f.tag, f.value})
 		}
 	}
 	return keys

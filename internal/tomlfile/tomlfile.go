@@ -39,8 +39,10 @@ func Parse(name, text string) (*File, error) {
 		_, err = toml.Decode(text, &f.document)
 	}
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-		return nil, fault.BadInput.Errorf("%s:%d: %.200s%s", name, syntax.Position.Line, syntax.Message, advice(syntax.Message))
-	} else if err != nil {
+		line, message := syntax.Position.Line, syntax.Message
+		return nil, fault.BadInput.Errorf("%s:%d: %.200s%s", name, line, message, advice(message))
+	}
+	if err != nil {
 		return nil, fault.BadInput.Errorf("%s: %w", name, err)
 	}
 	return f, nil
@@ -63,7 +65,7 @@ func advice(message string) string {
 
 // Decode fills a struct, as Schema.Bind does.
 func (f *File) Decode(into any) error {
-	if bad := (Schema{}).Bind(into, f); bad != nil {
+	if bad := new(Schema).Bind(into, f); bad != nil {
 		return fault.BadInput.Errorf("%s: %.200s: %w", f.Locate(bad.Path...), strings.Join(bad.Path, "."), bad.Err)
 	}
 	return nil
@@ -71,7 +73,8 @@ func (f *File) Decode(into any) error {
 
 // Blame returns an error about a key, such as "pins.grant".
 func (f *File) Blame(key, format string, args ...any) error {
-	return fault.BadInput.Errorf("%s: %.200s: %w", f.Locate(strings.SplitN(key, ".", 2)...), key, fmt.Errorf(format, args...))
+	line := f.Locate(strings.SplitN(key, ".", 2)...)
+	return fault.BadInput.Errorf("%s: %.200s: %w", line, key, fmt.Errorf(format, args...))
 }
 
 // Has tells whether the file gives a key.
@@ -104,6 +107,9 @@ func holds(value any, path []string) bool {
 		if suggest.Same(key, path[0]) && holds(member, path[1:]) {
 			return true
 		}
+	}
+	if strings.Trim(path[0], "0123456789") != "" {
+		return false
 	}
 	i, err := strconv.ParseUint(path[0], 10, 16)
 	tables := tablesOf(value)

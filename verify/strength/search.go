@@ -21,6 +21,10 @@ type Find struct {
 // that together reach every corner which any of them does and the vectors do not. It
 // takes the one that closes most holes first. It also returns the corners still missed.
 func Search(ctx context.Context, s *scenario.Scenario, seeds int, vectors []*cosim.Recording, jobs int) (finds []Find, missed []string, err error) {
+	s, err = s.Build()
+	if err != nil {
+		return nil, nil, err
+	}
 	instance, err := unit.For(s)
 	if err != nil {
 		return nil, nil, err

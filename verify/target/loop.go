@@ -29,6 +29,10 @@ type Loop struct {
 // OpenLoop opens the targets of choices such as "switch:3=verilator". It finds bad input before it
 // looks for tools. The source is the arguments that give the scenario to another command.
 func (o Options) OpenLoop(ctx context.Context, s *scenario.Scenario, choices, source []string) (*Loop, error) {
+	s, err := s.Build()
+	if err != nil {
+		return nil, err
+	}
 	l := &Loop{opened: map[Name]*Target{}}
 	var names []Name
 	for _, choice := range choices {

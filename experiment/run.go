@@ -170,7 +170,7 @@ func newResult(s *scenario.Scenario, f *fabric.Fabric, links []fabric.LinkUse, b
 	config, ledger := s.Fabric(), f.Ledger
 	r := &Result{
 		Nodes: s.Nodes(), Switches: len(config.Network.Switches), Lanes: config.Switch.Lanes.Count,
-		Twin: config.Switch.HasTwin(), Seed: s.Seed, Warmup: s.Warmup, Cycles: s.Cycles,
+		Twin: config.Switch.HasTwin() && config.NIC.HasTwin(), Seed: s.Seed, Warmup: s.Warmup, Cycles: s.Cycles,
 		Digest:       fmt.Sprintf("%016x", ledger.Digest),
 		Steady:       true,
 		Completion:   completion(config.Groups, ledger),

@@ -134,7 +134,7 @@ func (r *Result) writeRemarks(w io.Writer) {
 		fmt.Fprintf(w, "The run ended before the %s did; raise cycles.\n", r.finite)
 	}
 	if !r.Twin {
-		fmt.Fprintln(w, "This matcher or routing has no RTL twin.")
+		fmt.Fprintln(w, "This matcher, routing or protocol has no RTL twin.")
 	}
 	for _, unit := range r.InLoop {
 		fmt.Fprintln(w, unit)

@@ -1,67 +1,28 @@
 package hwmodel
 
-import "math"
-
 // Limits on a NIC.
 const (
 	MaxSlots        = 4096 // messages in progress
 	MaxPairs        = 64   // queue pairs
 	MaxChunkPackets = 64
-	maxThrottles    = 64 // destinations that ECN slows at one time
 )
 
 // ReceiveDelay runs from a packet's last flit on a NIC's pins to the first
 // decision that knows of the packet.
 const ReceiveDelay = 2
 
-// Protocol is a NIC's congestion control.
-type Protocol uint8
-
-// The protocols.
-const (
-	NoControl Protocol = iota
-	ECN
-	SRP
-)
-
-// Protocols names them.
-var Protocols = []string{"none", "ecn", "srp"}
+// replyLane carries all replies.
+const replyLane = 0
 
 // NICConfig holds the parameters of rtl/nic.sv that affect its decisions.
 type NICConfig struct {
 	Link
 	Slots    int
-	Ordered  bool // the network keeps each lane's packets in order
-	Counting bool // some messages are counted at their receiver, so lane 0 carries replies
-	Budget   int  // of a speculative packet
-	Protocol Protocol
-	SRP      SRPConfig
-	ECN      ECNConfig
+	Ordered  bool     // the network keeps each lane's packets in order
+	Counting bool     // some messages are counted at their receiver, so lane 0 carries replies
+	Budget   int      // of a speculative packet
+	Protocol Protocol // nil for no congestion control
 	Tags     TagFormat
-}
-
-// SRPConfig holds the parameters of the Speculative Reservation Protocol.
-type SRPConfig struct {
-	MinFlits      int // a shorter message needs no reservation
-	ChunkPackets  int // covered by one reservation
-	Window        int // a reserved message waits while those active for its destination have this many flits
-	Epsilon       Epsilon
-	TimeBits      int  // of the reservation arbiter
-	NackOvertaken bool // refuse a speculative packet that overtook its reservation
-}
-
-// pipelines tells whether a destination may have several of a source's reservations at a time.
-func (c *SRPConfig) pipelines() bool { return c.Window > 1 }
-
-// LongestRequest returns the flits of the longest lossless work request that keeps the link full. A slot has one
-// reservation at a time, so with a window a host posts a longer message in pieces.
-func (c *NICConfig) LongestRequest() int {
-	if !c.SRP.pipelines() {
-		return math.MaxInt32
-	}
-	chunk := c.SRP.ChunkPackets * c.MaxPacket
-	chunks := max((c.SRP.MinFlits+chunk-1)/chunk, 1) // a piece must be long enough to be reserved
-	return chunks * chunk
 }
 
 // Work is a work request at the head of a queue pair.
@@ -80,30 +41,40 @@ type Work struct {
 // packets and credits that have come, and then calls Choose, Admit and Issue.
 type NIC struct {
 	*NICConfig
-	slots    []slot
-	line     line    // of the active slots: those that still have packets to send or resend
-	used     slotSet // the slots that hold a message
-	freeAt   int64   // the first cycle after the packet on the link
-	vacant   int16   // slots
-	draining int16   // the slot that is done when that packet has been read, or noSlot
-	open     uint32  // the lanes with credits for the largest packet
-	posting  RRArbiter
-	lossless uint8 // lanes
-	Address  uint32
-	replies  Queue
-	pool     *Pool
 
-	credits   [MaxLanes]int32
-	arbiter   ReservationArbiter
-	throttles throttles
+	// Messages in progress.
+	slots    []Slot
+	line     line    // of the active slots: those that still have packets to send or resend
+	vacant   int16   // slots
+	draining int16   // the slot that is done when the packet on the link has been read, or noSlot
+	used     slotSet // the slots that hold a message
+
+	// The link.
+	freeAt  int64 // the first cycle after the packet on it
+	open    Set   // the lanes with credits for the largest packet
+	replies Queue
+
+	// The protocol. Without one the NIC calls Plain directly, which is faster.
+	controller   Controller
+	timer        int64
+	everyArrival bool
+
+	posting  RRArbiter // of the queue pairs
+	lossless uint8     // lanes
+	Address  uint32
+	pool     *Pool
+	credits  [MaxLanes]int32
 }
 
 // NewNIC returns a NIC as after reset, which takes its packets from pool.
 func NewNIC(config *NICConfig, address uint32, pool *Pool) NIC {
 	n := NIC{
 		NICConfig: config, Address: address, pool: pool, lossless: uint8(config.Lanes.Lossless()),
-		line: line{noSlot, noSlot}, vacant: int16(config.Slots), draining: noSlot,
-		arbiter: ReservationArbiter{TimeBits: config.SRP.TimeBits},
+		line: line{noSlot, noSlot}, vacant: int16(config.Slots), draining: noSlot, timer: Never,
+	}
+	if config.Protocol != nil {
+		n.controller = config.Protocol.NewController()
+		n.everyArrival = config.Needs().EveryArrival
 	}
 	for lane := range config.Lanes.Count {
 		n.Credit(lane, config.Buffer)
@@ -111,30 +82,36 @@ func NewNIC(config *NICConfig, address uint32, pool *Pool) NIC {
 	return n
 }
 
-// Credit returns flits of the next hop's buffer, and tells whether that opens the lane.
-func (n *NIC) Credit(lane, flits int) (unblocked bool) {
-	before := n.open
-	if n.credits[lane&15] += int32(flits); int(n.credits[lane&15]) >= n.MaxPacket {
-		n.open |= 1 << (lane & 15)
-	}
-	return n.open != before
+// Lossless tells whether a lane never drops.
+func (n *NIC) Lossless(lane uint8) bool { return lane < n.lossless }
+
+// SpeculativeLane returns the first lane of the class that Needs.Speculation asks for.
+func (n *NIC) SpeculativeLane() uint8 { return n.lossless }
+
+// RequestLane returns the first lane of the class that Needs.Requests asks for.
+func (n *NIC) RequestLane() uint8 {
+	first, _ := n.Lanes.Span(1)
+	return uint8(first)
 }
 
-// Busy tells whether a message has packets to send or resend.
-func (n *NIC) Busy() bool { return n.line.front != noSlot }
+// SetTimer has the controller's OnTimer called in a later cycle, or Never. It replaces the earlier setting.
+func (n *NIC) SetTimer(cycle int64) { n.timer = cycle }
 
-// Used returns one word of the mask of slots that hold a message.
-func (n *NIC) Used(word int) uint64 { return n.used.word(word) }
+// Timer returns that cycle. It is Never once the timer has run out.
+func (n *NIC) Timer() int64 { return n.timer }
 
 // Wake returns the next cycle after now in which Choose or Issue may have
 // something to do, unless a packet or credit comes first.
 func (n *NIC) Wake(now int64, queues []Work) int64 {
 	offered, wake := offers(now, queues)
-	if n.choosy() || n.canReply() {
-		wake, offered = min(wake, n.nextIssue(offered != 0)), n.acceptable(offered, queues)
+	if n.mayDecline() || n.canReply() {
+		wake = min(wake, n.nextIssue(offered != 0))
+		offered = n.admissible(offered, queues)
 	}
 	if offered != 0 {
 		wake = now
 	}
-	return max(wake, now+1)
+	return max(min(wake, n.timer), now+1)
 }
+
+func divideUp(dividend, divisor int) int { return (dividend + divisor - 1) / divisor }

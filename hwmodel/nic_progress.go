@@ -13,7 +13,7 @@ const (
 	NoCredits                 // on the lane of its next packet
 	AwaitsGrant               // or the answers to its speculative packets
 	AwaitsBooking             // the granted time has yet to come
-	Throttled                 // by ECN
+	Throttled                 // the protocol slows its flow
 	AwaitsDone                // all of it is sent
 )
 
@@ -27,37 +27,25 @@ type Progress struct {
 // InProgress yields the message of each slot in use, as it stands in cycle now.
 func (n *NIC) InProgress(now int64) iter.Seq[Progress] {
 	return func(yield func(Progress) bool) {
-		for place := range n.slots {
-			drained := place == int(n.draining) && now >= n.freeAt
-			if !n.used.has(place) || drained {
+		for number := range n.slots {
+			s := &n.slots[number]
+			if !n.used.has(number) || s.Number == n.draining && n.drained(now) {
 				continue
 			}
-			s := &n.slots[place]
-			if !yield(Progress{&s.Work, s.sendLane, n.hold(now, s)}) {
+			if !yield(Progress{&s.Work, s.SendLane, n.hold(now, s)}) {
 				return
 			}
 		}
 	}
 }
 
-func (n *NIC) hold(now int64, s *slot) Hold {
-	switch {
-	case s.todo|s.flying == 0 && (!s.reserved || n.lastChunk(s)):
-		return AwaitsDone
-	case s.todo == 0 || s.phase == waiting:
-		return AwaitsGrant
-	case s.sendAt > now && s.reserved:
-		return AwaitsBooking
-	case s.sendAt > now:
-		return Throttled
-	case n.readyAt(s) == Never:
+func (n *NIC) hold(now int64, s *Slot) Hold {
+	hold := Plain{}.Hold(n, now, s)
+	if n.controller != nil {
+		hold = n.controller.Hold(n, now, s)
+	}
+	if hold == Ready && !n.open.Has(int(s.SendLane)) {
 		return NoCredits
 	}
-	return Ready
+	return hold
 }
-
-// Full tells whether every slot is in use.
-func (n *NIC) Full() bool { return n.vacant == 0 }
-
-// Sends tells whether a packet that it has started has the link in cycle now.
-func (n *NIC) Sends(now int64) bool { return now < n.freeAt }

@@ -2,11 +2,13 @@ package hwmodel
 
 import "fmt"
 
+// This file is the twin of rtl/nic_receiver.sv.
+
 // Assembly is a receiver's state for one slot of one sender. A sender keeps a
 // counted message's slot until it hears Done, so the receiver never runs out.
 type Assembly struct {
 	missing  uint32 // flits, once the last packet has told the total; before that, below zero
-	reserved uint32 // the flits that reservations have covered
+	Reserved uint32 // the protocol's count of the flits that were asked for; the message's end clears it
 }
 
 // Receipt says what a NIC did with a packet.
@@ -14,86 +16,116 @@ type Receipt struct {
 	Credits  int  // returned at once; a packet that gets a reply keeps one until that leaves
 	Stored   bool // its payload went to host memory
 	Complete bool // and finished a message
+	Wake     bool // the NIC must be stepped in this cycle
 }
 
-// Refuses tells whether a data packet's payload is discarded.
-func (n *NIC) Refuses(p *Packet, a *Assembly) bool {
-	return n.SRP.NackOvertaken && p.Tag&tagCounted != 0 && p.Lane >= n.lossless && n.Tags.Unpack(p.Tag).Value >= a.reserved
+// Reply is a destination's answer to a packet.
+type Reply struct {
+	Kind Kind   // or NoReply
+	Mark bool   // for its header
+	Tag  uint64 // that of the packet, unless the protocol has something to say in it
 }
 
-// Receive is the twin of rtl/nic_receiver.sv: it takes a packet whose last flit was
-// on the pins ReceiveDelay before cycle now. The owner keeps the packet, and the
-// Assembly for its source and slot. An error means that the sender broke the protocol.
+// NoReply is the Kind of a Reply that is not sent.
+const NoReply = Data
+
+// Receive takes a packet whose last flit was on the pins ReceiveDelay before cycle now. The owner
+// keeps the packet, and the Assembly for its source and slot if the NIC is Counting.
+// An error means that the sender broke the protocol.
 func (n *NIC) Receive(now int64, p *Packet, a *Assembly) (Receipt, error) {
-	r, counted := Receipt{Credits: int(p.Length)}, p.Tag&tagCounted != 0
-	if p.Kind == Data && !counted && (!p.Mark || n.Protocol != ECN) {
-		r.Stored, r.Complete = true, p.Tag&tagLast != 0
-		return r, nil
-	}
-	tag, reply := n.Tags.Unpack(p.Tag), Data
+	receipt := Receipt{Credits: int(p.Length)}
 	switch {
-	case p.Kind != Data && p.Kind != Reserve:
-		return r, n.takeReply(now, p, tag)
-	case n.Lanes.ClassOf(int(p.Lane)) == 0 || counted && !n.Counting || p.Kind == Reserve && (n.Protocol != SRP || int(tag.Value) > n.SRP.ChunkPackets*n.MaxPacket):
-		return r, fmt.Errorf("a packet of kind %d on lane %d that this NIC cannot answer", p.Kind, p.Lane)
+	case p.Kind == Data && !isCounted(p.Tag) && !p.Mark && !n.everyArrival: // it is only stored
+		receipt.Stored = true
+		receipt.Complete = isLast(p.Tag)
+		return receipt, nil
+	case p.Kind == Data || p.Kind == Reserve:
+		return n.answer(now, p, a)
+	}
+	receipt.Wake = true
+	if n.controller == nil {
+		return receipt, Plain{}.OnReply(n, now, p)
+	}
+	return receipt, n.controller.OnReply(n, now, p)
+}
+
+// answer takes a packet that may need a reply.
+func (n *NIC) answer(now int64, p *Packet, a *Assembly) (Receipt, error) {
+	receipt := Receipt{Credits: int(p.Length)}
+	counted := isCounted(p.Tag)
+	// A reply to a packet in the replies' own class could deadlock.
+	amongReplies := n.Lanes.ClassOf(int(p.Lane)) == 0
+	if counted && (amongReplies || !n.Counting) {
+		return receipt, unanswerable(p)
+	}
+
+	// Store the data, and choose the NIC's own reply.
+	reply := Reply{Kind: NoReply, Tag: p.Tag}
+	switch {
 	case p.Kind == Reserve:
-		if n.SRP.NackOvertaken {
-			a.reserved = (a.reserved + tag.Value) & uint32(Mask(n.Tags.ValueBits))
-		}
-		reply, tag.Value = Grant, n.book(now-1, int(tag.Value))
+	case !counted:
+		receipt.Stored = true
+		receipt.Complete = isLast(p.Tag)
 	case n.Refuses(p, a):
-		reply = Nack
+		reply.Kind = Nack
 	default:
-		r.Stored, r.Complete = true, a.count(tag, p.Length, n.Tags.ValueBits)
-		if counted && r.Complete {
-			reply = Done
-		} else if counted && p.Lane >= n.lossless {
-			reply = Ack
-		} else if p.Mark && n.Protocol == ECN {
-			reply = Notice
+		receipt.Stored = true
+		receipt.Complete = a.count(p, &n.Tags)
+		if receipt.Complete {
+			reply.Kind = Done
+		} else if !n.Lossless(p.Lane) {
+			reply.Kind = Ack
 		}
 	}
-	if reply != Data {
-		answer := n.pool.Get()
-		answer.Answer(p, reply)
-		answer.Tag, answer.Source, answer.Mark, answer.port = n.Tags.Pack(tag), n.Address, p.Mark && n.Protocol == ECN, p.Lane
-		n.replies.Push(answer)
-		r.Credits--
+
+	// The protocol has the last word.
+	if n.controller != nil {
+		timer := n.timer
+		reply = n.controller.OnArrival(n, now, p, a, reply)
+		receipt.Wake = n.timer != timer
 	}
-	return r, nil
+	switch {
+	case reply.Kind == NoReply && p.Kind == Data:
+		return receipt, nil
+	case reply.Kind == NoReply || amongReplies:
+		return receipt, unanswerable(p)
+	}
+	n.queueReply(p, reply)
+	receipt.Credits--
+	receipt.Wake = true
+	return receipt, nil
 }
 
-// count adds a packet, in any order, and tells whether its message is complete.
-func (a *Assembly) count(tag Tag, flits uint16, bits int) bool {
-	if !tag.Counted {
-		return tag.Last
-	}
-	if a.missing -= uint32(flits); tag.Last {
-		a.missing += tag.Value + uint32(flits)
-	}
-	if a.missing &= uint32(Mask(bits)); a.missing == 0 {
-		a.reserved = 0
-	}
-	return a.missing == 0
+func unanswerable(p *Packet) error {
+	return fmt.Errorf("a packet of kind %d on lane %d that this NIC cannot answer", p.Kind, p.Lane)
 }
 
-// book returns how long a reservation must wait. One that the arbiter cannot take
-// is told the longest wait, and goes unbooked.
-func (n *NIC) book(now int64, flits int) (wait uint32) {
-	start, booked := n.arbiter.Start(now)
-	if !booked {
-		return 1 << (n.SRP.TimeBits - 2)
-	}
-	n.arbiter.Book(start, flits, n.SRP.Epsilon)
-	return uint32(start - now)
+// Refuses tells whether a data packet's payload is discarded. Only a counted speculative one can be sent again.
+func (n *NIC) Refuses(p *Packet, a *Assembly) bool {
+	return isCounted(p.Tag) && !n.Lossless(p.Lane) && n.controller != nil && n.controller.Refuses(n, p, a)
 }
 
-func (n *NIC) takeReply(now int64, p *Packet, tag Tag) error {
-	if p.Mark && n.Protocol == ECN {
-		n.throttles.notice(&n.ECN, now, p.Source, min(n.Slots, maxThrottles))
+func (n *NIC) queueReply(to *Packet, reply Reply) {
+	p := n.pool.Get()
+	p.Answer(to, reply.Kind)
+	p.Source = n.Address
+	p.Tag = reply.Tag
+	p.Mark = reply.Mark
+	p.port = to.Lane
+	n.replies.Push(p)
+}
+
+// count adds a counted message's packet, in any order, and tells whether the message is complete.
+func (a *Assembly) count(p *Packet, tags *TagFormat) (complete bool) {
+	flits := uint32(p.Length)
+	if isLast(p.Tag) {
+		total := tags.Value(p.Tag) + flits
+		a.missing += total
 	}
-	if p.Kind == Notice || !tag.Counted {
-		return nil
+	a.missing = tags.Wrap(a.missing - flits)
+	if a.missing != 0 {
+		return false
 	}
-	return n.answered(p, tag)
+	a.Reserved = 0
+	return true
 }

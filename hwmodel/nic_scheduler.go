@@ -2,63 +2,84 @@ package hwmodel
 
 // This file is the twin of rtl/nic_scheduler.sv.
 
-// Issue returns the packet that the NIC starts in cycle now, or nil. Replies go
-// first, then the lowest class, and within it the slot that has waited longest.
+// Issue returns the packet that the NIC starts in cycle now, or nil.
 // A reply repays one credit of a lane, on the pins in the next cycle.
 func (n *NIC) Issue(now int64) (p *Packet, repaid int) {
-	if now < n.freeAt {
+	if now >= n.timer {
+		n.timer = Never
+		n.controller.OnTimer(n, now)
+	}
+	if n.Sends(now) {
 		return nil, NoLane
-	} else if n.canReply() {
+	}
+
+	// Replies go first.
+	if n.canReply() {
 		p = n.replies.Pop()
-		n.start(now, p.Lane, int(p.Length))
+		n.start(now, p)
 		return p, int(p.port)
-	} else if !n.Busy() {
+	}
+
+	// Then the slots take turns, a packet at a time.
+	if !n.Busy() {
 		return nil, NoLane
 	}
-	place := int(n.line.front)
-	if n.line.front != n.line.back {
-		place = n.foremost(now)
+	s := &n.slots[n.line.front]
+	if s.behind != noSlot {
+		s = n.takeTurn(now)
 	}
-	if s := &n.slots[place]; n.readyAt(s) <= now {
-		return n.packetOf(now, s, place), NoLane
+	if s == nil || n.readyAt(s) > now {
+		return nil, NoLane
 	}
-	return nil, NoLane
+	if n.controller == nil {
+		p = Plain{}.OnSend(n, now, s)
+	} else {
+		p = n.controller.OnSend(n, now, s)
+	}
+	n.start(now, p)
+	return p, NoLane
 }
 
-func (n *NIC) canReply() bool { return n.replies.tail != nil && n.open&1 != 0 }
+func (n *NIC) canReply() bool { return !n.replies.Empty() && n.open.Has(replyLane) }
 
-// foremost returns the active slot whose turn it is, if any of them is ready.
-func (n *NIC) foremost(now int64) (place int) {
-	place = int(n.line.front)
-	best := MaxLanes
-	for next := n.line.front; next != noSlot; next = n.slots[next].behind {
-		s := &n.slots[next]
+// takeTurn chooses among the slots that are ready: the lowest class, and within it the slot that
+// has waited longest. That one goes to the back of the line. It returns nil if none is ready.
+func (n *NIC) takeTurn(now int64) (winner *Slot) {
+	lowestClass := MaxLanes
+	for s := range n.Active() {
 		if n.readyAt(s) > now {
 			continue
 		}
-		if class := n.Lanes.ClassOf(int(s.sendLane)); class < best {
-			place, best = int(next), class
+		if class := n.Lanes.ClassOf(int(s.SendLane)); class < lowestClass {
+			winner, lowestClass = s, class
 		}
 	}
-	return place
+	if winner != nil {
+		n.leaveLine(winner)
+		n.joinLine(winner)
+	}
+	return winner
 }
 
-// readyAt returns the first cycle in which a slot may send, as far as is known.
-func (n *NIC) readyAt(s *slot) int64 {
-	if s.todo == 0 || n.open>>(s.sendLane&15)&1 == 0 {
+// readyAt returns the first cycle in which an active slot may send, as far as is known.
+func (n *NIC) readyAt(s *Slot) int64 {
+	if !n.open.Has(int(s.SendLane)) {
 		return Never
 	}
-	return s.sendAt
+	return s.SendAt
 }
 
-// nextIssue returns when a packet may start or, if one is wanted, a slot gets free.
-func (n *NIC) nextIssue(wanted bool) int64 {
-	if n.canReply() || wanted && n.draining != noSlot && n.vacant == 0 {
+// nextIssue returns when a packet may start or, if a slot is wanted, when one gets free.
+func (n *NIC) nextIssue(slotWanted bool) int64 {
+	if n.canReply() || slotWanted && n.Full() && n.draining != noSlot {
 		return n.freeAt
 	}
 	ready := int64(Never)
-	for place := n.line.front; place != noSlot && ready > n.freeAt; place = n.slots[place].behind {
-		ready = min(ready, n.readyAt(&n.slots[place]))
+	for s := range n.Active() {
+		ready = min(ready, n.readyAt(s))
+		if ready <= n.freeAt {
+			return n.freeAt
+		}
 	}
-	return max(ready, n.freeAt)
+	return ready
 }

@@ -1,74 +1,61 @@
 package hwmodel
 
-// This file makes the packets that rtl/nic_sender.sv puts on the link.
+// This file makes the packets that rtl/nic_sender.sv puts on the link, and keeps its credits.
 
-// packetOf starts a slot's next packet, and sends the slot to the back of the line.
-func (n *NIC) packetOf(now int64, s *slot, place int) *Packet {
-	p := n.pool.Get()
-	if s.behind != noSlot {
-		n.leave(s)
-		n.join(place)
+// DataPacket makes the packet that begins at an offset of a slot's message, and has that index in its chunk.
+func (n *NIC) DataPacket(now int64, s *Slot, index int, offset uint32) *Packet {
+	left := int(s.Flits - offset)
+	flits := min(left, n.MaxPacket)
+	p := n.newPacket(now, s)
+	p.Length = uint16(flits)
+	p.Tag = n.Tags.fields(int(s.Number), index, offset, s.Label)
+	if s.Counted {
+		p.Tag |= tagCounted
 	}
-	p.Header = Header{Source: n.Address, Destination: s.Destination, Lane: s.sendLane}
-	p.Created, p.Ref, p.Group, p.Hops = s.Created, s.Ref, s.Group, 0
-	p.Injected = uint32(now + DepartureDelay)
-	if s.reserved {
-		n.sendReserved(now, s, place, p)
-		return p
+	if flits == left || !n.Lossless(s.Lane) { // each packet of a lossy message completes by itself
+		p.Tag |= tagLast
 	}
-	last := n.fill(now, s, p, n.Tags.pack(place, 0, s.base, s.Label), s.base)
-	s.base += uint32(p.Length)
-	if last {
-		s.todo = 0
-		n.leave(s)
-		if !s.counted {
-			n.draining = int16(place)
-		}
-	}
-	if len(n.throttles) > 0 {
-		n.throttle(now, p)
+	if !n.Lossless(p.Lane) {
+		p.Budget = uint32(n.Budget)
 	}
 	return p
 }
 
-// fill makes a packet of a message's flits from an offset on, and tells whether they are its last.
-func (n *NIC) fill(now int64, s *slot, p *Packet, tag uint64, offset uint32) (last bool) {
-	left := int(s.Flits - offset)
-	flits := min(left, n.MaxPacket)
-	if s.counted {
-		tag |= tagCounted
-	}
-	if flits == left || s.Lane >= n.lossless { // nobody could put a lossy message together
-		tag |= tagLast
-	}
-	if p.Tag, p.Length = tag, uint16(flits); p.Lane >= n.lossless {
-		p.Budget = uint32(n.Budget)
-	}
-	n.start(now, p.Lane, flits)
-	return flits == left
+// ReservePacket makes a counted message's request for that many flits of its destination's time.
+func (n *NIC) ReservePacket(now int64, s *Slot, flits uint32) *Packet {
+	p := n.newPacket(now, s)
+	p.Kind = Reserve
+	p.Length = 1
+	p.Tag = n.Tags.fields(int(s.Number), 0, flits, s.Label) | tagCounted
+	return p
 }
 
-// sendReserved makes a packet the next of a reserved chunk, or its Reserve.
-func (n *NIC) sendReserved(now int64, s *slot, place int, p *Packet) {
-	if s.phase == asking {
-		p.Kind, p.Length, p.Tag = Reserve, 1, n.Tags.pack(place, 0, uint32(n.chunkFlits(s)), s.Label)|tagCounted
-		s.phase, s.askedAt, s.sendLane = speculating, now, n.lossless
-		n.start(now, p.Lane, 1)
-		return
-	}
-	index := lowest(s.todo)
-	offset := s.base + uint32(index*n.MaxPacket)
-	n.fill(now, s, p, n.Tags.pack(place, index, offset, s.Label), offset)
-	if s.todo &^= bit(index); s.phase == speculating {
-		s.flying |= bit(index)
-	}
-	n.settle(place, true)
+func (n *NIC) newPacket(now int64, s *Slot) *Packet {
+	p := n.pool.Get()
+	p.Header = Header{Source: n.Address, Destination: s.Destination, Lane: s.SendLane}
+	p.openAccounts(now, &s.Work)
+	return p
 }
+
+// Sends tells whether a packet that it has started has the link in cycle now.
+func (n *NIC) Sends(now int64) bool { return now < n.freeAt }
 
 // start takes the link and the credits for a packet.
-func (n *NIC) start(now int64, lane uint8, flits int) {
-	n.freeAt = now + int64(flits)
-	if n.credits[lane&15] -= int32(flits); int(n.credits[lane&15]) < n.MaxPacket {
-		n.open &^= 1 << (lane & 15)
+func (n *NIC) start(now int64, p *Packet) {
+	n.freeAt = now + int64(p.Length)
+	credits := &n.credits[p.Lane]
+	*credits -= int32(p.Length)
+	if int(*credits) < n.MaxPacket {
+		n.open.Remove(int(p.Lane))
 	}
+}
+
+// Credit returns flits of the next hop's buffer, and tells whether that opens the lane.
+func (n *NIC) Credit(lane, flits int) (unblocked bool) {
+	before := n.open
+	n.credits[lane] += int32(flits)
+	if int(n.credits[lane]) >= n.MaxPacket {
+		n.open.Add(lane)
+	}
+	return n.open != before
 }

@@ -1,95 +1,118 @@
 package hwmodel
 
-import "fmt"
-
-// slot is the twin of rtl/nic_slot.sv: one message in progress. A reserved message
-// goes a chunk at a time, and any other a packet at a time.
-type slot struct {
-	Work
-	todo    uint64 // the chunk's packets that are unsent, or were dropped
-	sendAt  int64  // when the next may go
-	askedAt int64
-	progress
-
-	ahead, behind int16 // its neighbours in the line
-}
-
-// progress is the part of a slot that a new message clears.
-type progress struct {
-	flying   uint64 // the packets that await an answer
-	base     uint32 // the flits before this chunk
-	sendLane uint8
-	pair     uint8
-	phase    phase
-	reserved bool
-	counted  bool // its receiver counts its flits, and answers with Done
-	done     bool
-}
-
-// phase says how far a chunk's reservation has got.
-type phase uint8
-
-const (
-	granted     phase = iota // or it needs no reservation
-	asking                   // its Reserve has yet to go
-	speculating              // until the first NACK, or the grant
-	waiting                  // for the grant
+import (
+	"fmt"
+	"iter"
 )
 
-func (n *NIC) chunkFlits(s *slot) int {
-	return min(int(s.Flits-s.base), n.SRP.ChunkPackets*n.MaxPacket)
+// Slot is the twin of rtl/nic_slot.sv: one message in progress. A Controller steers it through
+// SendAt, Offset, SendLane and Counted. It must not keep the pointer between calls.
+type Slot struct {
+	Work
+	SendAt   int64  // the first cycle in which its next packet may go, or Never
+	Offset   uint32 // the flits of the message that are dealt with
+	SendLane uint8  // of its next packet
+	Counted  bool   // its receiver counts its flits, and answers with Done
+	Pair     uint8  // the queue pair that it came from
+	active   bool   // it is in the line
+	Number   int16
+
+	ahead, behind int16 // its neighbours there
 }
 
-func (n *NIC) beginChunk(s *slot) {
-	requests, _ := n.Lanes.Span(1)
-	s.phase, s.sendAt, s.sendLane = asking, 0, uint8(requests)
-	s.todo = Mask((n.chunkFlits(s) + n.MaxPacket - 1) / n.MaxPacket)
-}
+const noSlot = -1
 
-// answered applies a reply to the slot that it names.
-func (n *NIC) answered(p *Packet, tag Tag) error {
-	if !n.used.has(tag.Slot) || !n.slots[tag.Slot].counted {
-		return fmt.Errorf("a reply for slot %d, which awaits none", tag.Slot)
-	}
-	s, packet := &n.slots[tag.Slot], bit(tag.Index)
-	wasActive := s.todo|s.flying != 0
-	switch {
-	case p.Kind == Grant && (s.phase == speculating || s.phase == waiting) && tag.Value <= 1<<(n.SRP.TimeBits-2):
-		// The grant tells how long after the request's arrival the booked time begins.
-		s.phase, s.sendAt, s.sendLane = granted, s.askedAt+int64(tag.Value), s.Lane
-	case p.Kind == Ack && s.flying&packet != 0:
-		s.flying &^= packet
-	case p.Kind == Nack && s.flying&packet != 0:
-		if s.flying, s.todo = s.flying&^packet, s.todo|packet; s.phase == speculating {
-			s.phase, s.sendAt = waiting, Never
+// line holds the ends of a list that runs through the active slots, in the order of their turns.
+type line struct{ front, back int16 }
+
+// Busy tells whether a message has packets to send or resend.
+func (n *NIC) Busy() bool { return n.line.front != noSlot }
+
+// Full tells whether every slot is in use.
+func (n *NIC) Full() bool { return n.vacant == 0 }
+
+// Used returns one word of the mask of slots that hold a message.
+func (n *NIC) Used(word int) uint64 { return uint64(n.used.word(word)) }
+
+// Active yields the slots that have packets to send or resend, in the order of their turns.
+func (n *NIC) Active() iter.Seq[*Slot] {
+	return func(yield func(*Slot) bool) {
+		for number := n.line.front; number != noSlot; {
+			s := &n.slots[number]
+			number = s.behind
+			if !yield(s) {
+				return
+			}
 		}
-	case p.Kind == Done && !s.done && s.todo == 0 && (!s.reserved || n.lastChunk(s)):
-		s.flying, s.done = 0, true
-	default:
-		return fmt.Errorf("a reply of kind %d that slot %d does not await", p.Kind, tag.Slot)
 	}
-	n.settle(tag.Slot, wasActive)
-	return nil
 }
 
-func (n *NIC) lastChunk(s *slot) bool { return n.chunkFlits(s) == int(s.Flits-s.base) }
+// occupy makes a vacant slot active. There may be thousands, so each is made when it is first needed.
+func (n *NIC) occupy(number int) *Slot {
+	if number == len(n.slots) {
+		n.slots = append(n.slots, Slot{Number: int16(number)})
+	}
+	n.used.add(number)
+	n.vacant--
+	s := &n.slots[number]
+	s.active = true
+	n.joinLine(s)
+	return s
+}
 
-// settle moves a slot on once its chunk is through, and frees it once no reply can come.
-func (n *NIC) settle(place int, wasActive bool) {
-	s := &n.slots[place]
-	if s.todo|s.flying != 0 {
-		return
-	} else if s.reserved && !n.lastChunk(s) {
-		if s.phase == granted {
-			s.base += uint32(n.chunkFlits(s))
-			n.beginChunk(s)
-		}
-		return
+// Retire says that a message has nothing more to send or resend. It keeps its slot, and holds no other back.
+func (n *NIC) Retire(s *Slot) {
+	if s.active {
+		s.active = false
+		n.leaveLine(s)
 	}
-	if wasActive {
-		n.leave(s)
+}
+
+// Release frees a retired message's slot, once no reply to it can come.
+func (n *NIC) Release(s *Slot) { n.vacate(int(s.Number)) }
+
+func (n *NIC) vacate(number int) {
+	n.used.remove(number)
+	n.vacant++
+}
+
+// SlotOf returns the slot that a reply is for. Only a counted message is sure to keep
+// its slot until then, so there is none for a reply to any other, nor for a notice.
+func (n *NIC) SlotOf(reply *Packet) (*Slot, error) {
+	if reply.Kind == Notice || !isCounted(reply.Tag) {
+		return nil, nil
 	}
-	if s.done && s.phase == granted {
-		n.release(place)
+	number := n.Tags.Slot(reply.Tag)
+	if !n.used.has(number) || !n.slots[number].Counted {
+		return nil, fmt.Errorf("a reply for slot %d, which awaits none", number)
+	}
+	return &n.slots[number], nil
+}
+
+// Unawaited returns the error for a reply that the slot cannot have asked for.
+func (s *Slot) Unawaited(reply *Packet) error {
+	return fmt.Errorf("a reply of kind %d that slot %d does not await", reply.Kind, s.Number)
+}
+
+func (n *NIC) joinLine(s *Slot) {
+	s.ahead, s.behind = n.line.back, noSlot
+	if s.ahead == noSlot {
+		n.line.front = s.Number
+	} else {
+		n.slots[s.ahead].behind = s.Number
+	}
+	n.line.back = s.Number
+}
+
+func (n *NIC) leaveLine(s *Slot) {
+	if s.ahead == noSlot {
+		n.line.front = s.behind
+	} else {
+		n.slots[s.ahead].behind = s.behind
+	}
+	if s.behind == noSlot {
+		n.line.back = s.ahead
+	} else {
+		n.slots[s.behind].ahead = s.ahead
 	}
 }

@@ -62,7 +62,18 @@ func (p *Packet) DataFlits() int {
 // Answer makes p a reply to a packet. It keeps that packet's tag and accounts.
 func (p *Packet) Answer(to *Packet, kind Kind) {
 	*p = Packet{
-		Tag: to.Tag, Header: Header{Source: to.Destination, Destination: to.Source, Length: 1, Kind: kind},
-		Injected: to.Injected, Created: to.Created, Ref: to.Ref, Group: to.Group, lost: uint8(to.Length - 1),
+		Tag:      to.Tag,
+		Header:   Header{Source: to.Destination, Destination: to.Source, Length: 1, Kind: kind},
+		Injected: to.Injected, Created: to.Created, Ref: to.Ref, Group: to.Group,
+		lost: uint8(to.Length - 1),
 	}
+}
+
+// openAccounts is for a packet of a message that a NIC starts in cycle now.
+func (p *Packet) openAccounts(now int64, w *Work) {
+	p.Injected = uint32(now + DepartureDelay)
+	p.Created = w.Created
+	p.Ref = w.Ref
+	p.Group = w.Group
+	p.Hops = 0
 }

@@ -81,6 +81,5 @@ func (n *NIC) Prefetch() {
 	prefetch.At(&n.freeAt)
 	prefetch.At(&n.replies)
 	prefetch.At(&n.credits)
-	prefetch.At(&n.throttles)
 	prefetch.Slice(n.slots[:min(len(n.slots), 1)])
 }

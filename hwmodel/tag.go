@@ -14,41 +14,57 @@ type Tag struct {
 	Label uint16
 }
 
+// A tag's flags.
 const (
 	tagCounted = 1 << iota
 	tagLast
-	tagFlags = iota
+	tagFlags = iota // their number
 )
+
+func isCounted(tag uint64) bool { return tag&tagCounted != 0 }
+func isLast(tag uint64) bool    { return tag&tagLast != 0 }
 
 // MaxTagBits bounds the width of a tag.
 const MaxTagBits = 64
 
-// TagFormat gives the widths of a Tag's fields, as rtl/tag.svh does.
+// TagFormat gives the widths of a Tag's fields, as rtl/tag.svh does. NewTagFormat makes one.
 type TagFormat struct {
 	SlotBits, IndexBits, ValueBits, LabelBits int
 	FlitBits                                  int // of a length or offset, which Value has room for
+
+	slot, index, value, label bitField
 }
 
 // NewTagFormat returns the format for messages whose lengths have flitBits bits.
-func NewTagFormat(c *NICConfig, flitBits, labelBits int) TagFormat {
-	bitsFor := func(count int) int { return max(bits.Len(uint(count-1)), 1) }
-	return TagFormat{bitsFor(c.Slots), bitsFor(c.SRP.ChunkPackets), max(flitBits, c.SRP.TimeBits), labelBits, flitBits}
+// The protocol's Needs give chunkPackets and valueBits.
+func NewTagFormat(slots, chunkPackets, valueBits, flitBits, labelBits int) TagFormat {
+	f := TagFormat{
+		SlotBits: bitsFor(slots), IndexBits: bitsFor(chunkPackets), ValueBits: max(flitBits, valueBits),
+		LabelBits: labelBits, FlitBits: flitBits,
+	}
+	f.slot = newBitField(tagFlags, f.SlotBits)
+	f.index = f.slot.next(f.IndexBits)
+	f.value = f.index.next(f.ValueBits)
+	f.label = f.value.next(f.LabelBits)
+	return f
 }
+
+// bitsFor returns the width of a field that tells that many things apart. It is never 0.
+func bitsFor(count int) int { return bits.Len(uint(max(count, 2) - 1)) }
 
 // Bits returns the width of the whole.
 func (f *TagFormat) Bits() int {
 	return tagFlags + f.SlotBits + f.IndexBits + f.ValueBits + f.LabelBits
 }
 
-func (f *TagFormat) pack(slot, index int, value uint32, label uint16) uint64 {
-	word := uint64(label)<<(f.ValueBits&63) | uint64(value)
-	word = word<<(f.IndexBits&63) | uint64(index)
-	return (word<<(f.SlotBits&63) | uint64(slot)) << tagFlags
+// fields returns a tag without flags.
+func (f *TagFormat) fields(slot, index int, value uint32, label uint16) uint64 {
+	return f.slot.of(uint64(slot)) | f.index.of(uint64(index)) | f.value.of(uint64(value)) | f.label.of(uint64(label))
 }
 
 // Pack returns a tag as it stands on the pins.
 func (f *TagFormat) Pack(t Tag) uint64 {
-	word := f.pack(t.Slot, t.Index, t.Value, t.Label)
+	word := f.fields(t.Slot, t.Index, t.Value, t.Label)
 	if t.Counted {
 		word |= tagCounted
 	}
@@ -62,16 +78,24 @@ func (f *TagFormat) Pack(t Tag) uint64 {
 func (f *TagFormat) Unpack(word uint64) Tag {
 	value, label := f.Place(word)
 	return Tag{
-		Counted: word&tagCounted != 0, Last: word&tagLast != 0, Slot: f.Slot(word),
-		Index: int(word >> tagFlags >> (f.SlotBits & 63) & Mask(f.IndexBits)), Value: value, Label: label,
+		Counted: isCounted(word), Last: isLast(word),
+		Slot: f.Slot(word), Index: f.Index(word), Value: value, Label: label,
 	}
 }
 
 // Place returns just the Value and the Label.
 func (f *TagFormat) Place(word uint64) (value uint32, label uint16) {
-	word >>= (tagFlags + f.SlotBits + f.IndexBits) & 63
-	return uint32(word & (bit(f.ValueBits) - 1)), uint16(word >> (f.ValueBits & 63))
+	return f.Value(word), uint16(f.label.in(word))
 }
 
 // Slot returns just that field.
-func (f *TagFormat) Slot(word uint64) int { return int(word >> tagFlags & (bit(f.SlotBits) - 1)) }
+func (f *TagFormat) Slot(word uint64) int { return int(f.slot.in(word)) }
+
+// Index returns just that field.
+func (f *TagFormat) Index(word uint64) int { return int(f.index.in(word)) }
+
+// Value returns just that field.
+func (f *TagFormat) Value(word uint64) uint32 { return uint32(f.value.in(word)) }
+
+// Wrap cuts a number to the width of Value, as a register of that width does.
+func (f *TagFormat) Wrap(number uint32) uint32 { return number & uint32(f.value.mask) }

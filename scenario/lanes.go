@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"slices"
 
 	"hwsim/hwmodel"
@@ -16,59 +17,70 @@ type class struct {
 // assignLanes makes the classes, and puts each group in one. In order, they are
 // for replies, for reservations, for each priority, and for speculation.
 func (s *Scenario) assignLanes() *keyError {
-	c, net := &s.config, s.config.Network
-	var priorities []int
-	speculative := c.NIC.Protocol == hwmodel.SRP
-	for _, t := range s.Traffic {
-		if speculative = speculative || t.Speculative; !t.Speculative {
-			priorities = append(priorities, -t.Priority)
+	c := &s.config
+	needs := c.NIC.Needs()
+	priorities := s.priorities()
+	if needs.Requests && len(priorities) == 0 {
+		return blame("nic.protocol", "all traffic is speculative, so %s has nothing to reserve", s.protocolName())
+	}
+	speculative := needs.Speculation || slices.ContainsFunc(s.Traffic, func(t Traffic) bool { return t.Speculative })
+	room := cmp.Or(s.Switch.Lanes, hwmodel.MaxLanes)
+
+	control := class{control: true, need: c.Network.ControlLanes}
+	data := class{need: c.Network.DataLanes}
+	controlClasses, dataClasses := c.NIC.ControlClasses(), len(priorities)
+	if speculative {
+		dataClasses++
+		// A switch's NACKs can share a lossless class, but get their own if there is room.
+		if len(priorities) == 0 || control.need+dataClasses*data.need <= room {
+			controlClasses = max(controlClasses, 1)
 		}
 	}
-	slices.Sort(priorities)
-	priorities = slices.Compact(priorities)
-	if c.NIC.Protocol == hwmodel.SRP && len(priorities) == 0 {
-		return blame("nic.protocol", "all traffic is speculative, so SRP has nothing to reserve")
-	}
-
-	control, data := class{control: true, need: net.ControlLanes}, class{need: net.DataLanes}
-	classes := slices.Repeat([]class{data}, len(priorities))
-	if speculative {
-		classes = append(classes, data)
-	}
-	// A switch's NACKs need no class of their own, but get one if there is room.
-	room := hwmodel.MaxLanes
-	if s.Switch.Lanes > 0 {
-		room = s.Switch.Lanes
-	}
-	if c.NIC.Protocol == hwmodel.SRP {
-		classes = slices.Insert(classes, 0, control, control)
-	} else if c.NIC.Counting || c.NIC.Protocol == hwmodel.ECN || len(priorities) == 0 || speculative && len(classes)*data.need+control.need <= room {
-		classes = slices.Insert(classes, 0, control)
-	}
+	classes := slices.Concat(slices.Repeat([]class{control}, controlClasses), slices.Repeat([]class{data}, dataClasses))
 	if len(classes) > room {
 		return blame("switch.lanes", "%d is too few: the traffic and protocol need %d classes", room, len(classes))
 	}
 	if bad := s.countLanes(classes, room); bad != nil {
 		return bad
 	}
+	c.Switch.Lanes = lanesOf(classes, speculative)
+	c.NIC.Lanes = c.Switch.Lanes
 
-	lanes, controlClasses := hwmodel.Lanes{Speculative: speculative}, 0
-	for _, class := range classes {
-		lanes.ClassStarts |= 1 << lanes.Count
-		if lanes.Count += class.count; class.control {
-			lanes.Control, controlClasses = lanes.Count, controlClasses+1
-		}
-	}
 	for i, t := range s.Traffic {
-		if c.Groups[i].Class = controlClasses + slices.Index(priorities, -t.Priority); t.Speculative {
+		if t.Speculative {
 			c.Groups[i].Class = len(classes) - 1
+		} else {
+			c.Groups[i].Class = controlClasses + slices.Index(priorities, t.Priority)
 		}
 	}
 	if c.Justitia != nil {
 		c.Justitia.ReferenceClass = c.Groups[s.referenceGroup()].Class
 	}
-	c.Switch.Lanes, c.NIC.Lanes = lanes, lanes
 	return nil
+}
+
+// priorities returns those of the lossless traffic, highest first.
+func (s *Scenario) priorities() (priorities []int) {
+	for _, t := range s.Traffic {
+		if !t.Speculative {
+			priorities = append(priorities, t.Priority)
+		}
+	}
+	slices.Sort(priorities)
+	slices.Reverse(priorities)
+	return slices.Compact(priorities)
+}
+
+func lanesOf(classes []class, speculative bool) hwmodel.Lanes {
+	lanes := hwmodel.Lanes{Speculative: speculative}
+	for _, class := range classes {
+		lanes.ClassStarts |= 1 << lanes.Count
+		lanes.Count += class.count
+		if class.control {
+			lanes.Control = lanes.Count
+		}
+	}
+	return lanes
 }
 
 // countLanes gives each class what it needs. Lanes that switch.lanes adds are dealt

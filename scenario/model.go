@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -39,27 +40,27 @@ func (s *Scenario) build() (bad *keyError) {
 		c.Network.Ordered = c.Network.Ordered || !s.hasPhases() || !others
 	}
 	s.Switch.Ports, c.Threshold = c.Network.Ports, s.Network.UGALThreshold
-	largest, largestLossless := 0, 0
-	if c.Justitia != nil {
-		largest, largestLossless = c.Justitia.ReferenceFlits, c.Justitia.ReferenceFlits
+	return s.buildHardware()
+}
+
+// buildHardware works out the parameters of the switches and NICs.
+func (s *Scenario) buildHardware() *keyError {
+	c := &s.config
+	scale := s.scale()
+	s.sizeDefaults(scale)
+	protocol, bad := s.buildProtocol(scale)
+	if bad != nil {
+		return bad
 	}
-	for i := range c.Groups {
-		if largest = max(largest, c.Groups[i].Largest()); !s.Traffic[i].Speculative {
-			largestLossless = max(largestLossless, c.Groups[i].Largest())
-		}
-	}
-	packet := min(largest, s.NIC.Packet)
-	s.sizeDefaults(packet)
 	addressBits := max(c.Network.AddressBits, s.Switch.AddressBits)
-	link := hwmodel.Link{MaxPacket: packet, Buffer: s.Switch.Buffer, AddressBits: addressBits}
-	c.Switch, c.NIC = s.switchConfig(link), s.nicConfig(link, largest, largestLossless)
-	if bad = s.assignLanes(); bad != nil {
+	link := hwmodel.Link{MaxPacket: scale.Packet, Buffer: s.Switch.Buffer, AddressBits: addressBits}
+	c.NIC = s.nicConfig(link, protocol, scale)
+	c.Switch = s.switchConfig(link, c.NIC.Needs())
+	c.ProtocolStart = s.NIC.Start
+	if bad := s.assignLanes(); bad != nil {
 		return bad
 	}
-	if bad = s.checkSizes(); bad != nil {
-		return bad
-	}
-	return s.delayProtocol()
+	return cmp.Or(s.checkSizes(), s.checkLateStart())
 }
 
 // resolveTap lets a tap decide the unit. A NIC with a shaper is tested only inside its fabric.
@@ -80,27 +81,12 @@ func (s *Scenario) resolveTap() *keyError {
 	return nil
 }
 
-// delayProtocol checks that software can keep the hardware's protocol idle until nic.protocol_start.
-func (s *Scenario) delayProtocol() *keyError {
-	c := &s.config
-	switch c.ProtocolStart = s.NIC.Start; {
-	case c.ProtocolStart == 0:
-	case c.NIC.Protocol == hwmodel.SRP && c.RunsApplications():
-		return blame("nic.protocol_start", "SRP cannot start late with phases, batches, several queue pairs, nic.profile or nic.isolation")
-	case c.NIC.Protocol == hwmodel.SRP && c.NIC.SRP.MinFlits <= c.NIC.MaxPacket:
-		return blame("nic.protocol_start", "hosts avoid SRP by posting single packets, so nic.srp.n_min must be above a packet's %d flits", c.NIC.MaxPacket)
-	case c.NIC.Protocol == hwmodel.ECN && c.IdleLevel()-c.Switch.Buffer-c.Switch.OutputBuffer < c.Switch.Marking.Low:
-		return blame("nic.protocol_start", "software holds marks back with a level of %d or more, and this switch's register ends at %d; raise switch.buffer to a larger power of two",
-			c.Switch.Buffer+c.Switch.OutputBuffer+c.Switch.Marking.Low, c.IdleLevel())
-	}
-	return nil
-}
-
-func (s *Scenario) switchConfig(link hwmodel.Link) hwmodel.SwitchConfig {
+func (s *Scenario) switchConfig(link hwmodel.Link, needs hwmodel.Needs) hwmodel.SwitchConfig {
 	sw := &s.Switch
 	config := hwmodel.SwitchConfig{
-		Link: link, Ports: sw.Ports, VOQ: sw.Queues == "voq", Matcher: sw.Arbiter, Iterations: min(sw.Iterations, sw.Ports),
-		Nacks: sw.Nacks, Speedup: sw.Speedup, Routing: s.Network.Routing, EarlyDrop: s.NIC.Protocol == "srp" && s.NIC.SRP.EarlyDrop,
+		Link: link, Ports: sw.Ports, VOQ: sw.Queues == "voq", Nacks: sw.Nacks, Speedup: sw.Speedup,
+		Matcher: sw.Arbiter, Iterations: min(sw.Iterations, sw.Ports), Routing: s.Network.Routing,
+		Marking: needs.Marking, EarlyDrop: needs.EarlyDrop,
 	}
 	if config.Routing == hwmodel.CircuitRouting {
 		config.CircuitsPerInput = s.Network.Circuit.Entries
@@ -109,74 +95,46 @@ func (s *Scenario) switchConfig(link hwmodel.Link) hwmodel.SwitchConfig {
 		config.Iterations = 1
 	}
 	if sw.Speedup > 1 {
-		if config.OutputBuffer = sw.OutputBuffer; sw.OutputBuffer == 0 {
-			config.OutputBuffer = 2 * s.NIC.Packet
-		}
-	}
-	if ecn := &s.NIC.ECN; s.NIC.Protocol == "ecn" {
-		config.Marking = hwmodel.Marking{Queue: ecn.Queue, Low: ecn.Low, High: ecn.High}
+		config.OutputBuffer = cmp.Or(sw.OutputBuffer, 2*s.NIC.Packet)
 	}
 	return config
 }
 
-func (s *Scenario) nicConfig(link hwmodel.Link, largest, largestLossless int) hwmodel.NICConfig {
-	nic := &s.NIC
+func (s *Scenario) nicConfig(link hwmodel.Link, protocol hwmodel.Protocol, scale Scale) hwmodel.NICConfig {
+	testedAlone := s.Unit == "nic" && s.Tap == "" // it then gets peers that reorder
 	config := hwmodel.NICConfig{
-		Link: link, Slots: nic.Slots, Budget: s.Switch.TTW, Protocol: hwmodel.Protocol(slices.Index(hwmodel.Protocols, nic.Protocol)),
-		// A NIC that is tested alone gets peers that reorder.
-		Ordered: s.config.Network.Ordered && (s.Unit != "nic" || s.Tap != ""),
-		SRP:     hwmodel.SRPConfig{ChunkPackets: 1},
+		Link: link, Slots: s.NIC.Slots, Budget: s.Switch.TTW, Protocol: protocol,
+		Ordered: s.config.Network.Ordered && !testedAlone,
 	}
-	config.Counting = config.Protocol == hwmodel.SRP || !config.Ordered && largestLossless > link.MaxPacket
-	switch config.Protocol {
-	case hwmodel.ECN:
-		config.ECN = hwmodel.ECNConfig{Step: nic.ECN.Step, Cap: nic.ECN.Cap, Period: nic.ECN.Period, Idle: nic.ECN.Idle}
-		config.ECN.Exponential = nic.ECN.Backoff == "exponential"
-	case hwmodel.SRP:
-		packets := max(min(nic.SRP.NMax/link.MaxPacket, (largestLossless+link.MaxPacket-1)/link.MaxPacket), 1)
-		if nic.SRP.NMax == defaults().NIC.SRP.NMax { // only a value that was asked for is refused
-			packets = min(packets, hwmodel.MaxChunkPackets)
-		}
-		config.SRP = hwmodel.SRPConfig{
-			MinFlits: nic.SRP.NMin, ChunkPackets: packets, Window: max(nic.SRP.Window, 1),
-			Epsilon: hwmodel.NewEpsilon(nic.SRP.Epsilon), NackOvertaken: nic.SRP.Overtaking == "nack",
-		}
-		config.SRP.TimeBits = s.timeBits(&config)
-	}
-	config.Tags = hwmodel.NewTagFormat(&config, bits.Len(uint(largest)), nic.LabelBits)
+	needs := config.Needs()
+	config.Counting = needs.Counting || !config.Ordered && scale.LongestLossless > scale.Packet
+	flitBits := bits.Len(uint(scale.Longest))
+	config.Tags = hwmodel.NewTagFormat(config.Slots, needs.ChunkPackets, needs.ValueBits, flitBits, s.NIC.LabelBits)
 	return config
-}
-
-// timeBits sizes a destination's clock. A quarter of it has room for twice what all nodes may
-// reserve at one time, as far as a grant's tag can hold such a wait.
-func (s *Scenario) timeBits(c *hwmodel.NICConfig) int {
-	reserved := c.SRP.ChunkPackets*c.MaxPacket + c.SRP.Window - 1
-	wanted := bits.Len(uint(reserved)) + bits.Len(uint(s.Nodes()-1)) + 3
-	withoutValue := hwmodel.NewTagFormat(c, 0, s.NIC.LabelBits)
-	return min(wanted, 32, hwmodel.MaxTagBits-withoutValue.Bits())
 }
 
 func (s *Scenario) checkSizes() *keyError {
+	const tooSmall = "%d flits cannot hold a packet of %d; raise it, or lower nic.packet"
 	c, sw := &s.config, &s.Switch
 	packet := c.Switch.MaxPacket
-	switch tables := 16 * len(c.Network.Switches) * sw.Ports * sw.Ports * c.Switch.Lanes.Lossless(); {
+	queueBytes := 16 * len(c.Network.Switches) * sw.Ports * sw.Ports * c.Switch.Lanes.Lossless()
+	switch {
 	case sw.Buffer < packet:
-		return blame("switch.buffer", "%d flits cannot hold a packet of %d; raise it, or lower nic.packet", sw.Buffer, packet)
+		return blame("switch.buffer", tooSmall, sw.Buffer, packet)
 	case sw.Speedup > 1 && c.Switch.OutputBuffer < packet:
-		return blame("switch.output_buffer", "%d flits cannot hold a packet of %d; raise it, or lower nic.packet", sw.OutputBuffer, packet)
+		return blame("switch.output_buffer", tooSmall, sw.OutputBuffer, packet)
 	case sw.AddressBits != 0 && sw.AddressBits < c.Network.AddressBits:
-		return blame("switch.address_bits", "%d bits cannot address %d nodes; want %d or more", sw.AddressBits, s.Nodes(), c.Network.AddressBits)
-	case c.NIC.Protocol == hwmodel.SRP && s.NIC.SRP.NMax < packet:
-		return blame("nic.srp.n_max", "%d flits cannot cover a packet of %d", s.NIC.SRP.NMax, packet)
-	case c.NIC.SRP.ChunkPackets > hwmodel.MaxChunkPackets:
-		return blame("nic.srp.n_max", "%d packets in a reservation are past the limit of %d; lower it, or raise nic.packet", c.NIC.SRP.ChunkPackets, hwmodel.MaxChunkPackets)
+		const tooFew = "%d bits cannot address %d nodes; want %d or more"
+		return blame("switch.address_bits", tooFew, sw.AddressBits, s.Nodes(), c.Network.AddressBits)
 	case c.NIC.Tags.Bits() > hwmodel.MaxTagBits:
-		const tooWide = "with %d slots and messages this long a tag has %d bits, past the limit of %d; lower it, or nic.label_bits"
+		const tooWide = "with %d slots and messages this long a tag has %d bits, past the limit of %d; " +
+			"lower it, or nic.label_bits"
 		return blame("nic.slots", tooWide, c.NIC.Slots, c.NIC.Tags.Bits(), hwmodel.MaxTagBits)
 	case s.NIC.ECN.Low > s.NIC.ECN.High:
 		return blame("nic.ecn.low", "%d is above nic.ecn.high, %d", s.NIC.ECN.Low, s.NIC.ECN.High)
-	case tables > maxQueueTables:
-		return blame("network.topology", "the fabric is too large: its queues would take %d GiB, past the limit of %d", tables>>30, maxQueueTables>>30)
+	case queueBytes > maxQueueTables:
+		const tooLarge = "the fabric is too large: its queues would take %d GiB, past the limit of %d"
+		return blame("network.topology", tooLarge, queueBytes>>30, maxQueueTables>>30)
 	case s.Window > 0 && s.Cycles/s.Window*int64(len(s.Traffic)) > MaxWindows:
 		return blame("window", "%d cycles make a time series past the limit of %d points; widen it", s.Window, MaxWindows)
 	}

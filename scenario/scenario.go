@@ -70,6 +70,8 @@ func choices(tag string) (names []string) {
 			names = slices.AppendSeq(names, maps.Keys(hwmodel.Matchers))
 		case "@routings":
 			names = slices.AppendSeq(names, maps.Keys(hwmodel.Routings))
+		case "@protocols":
+			names = slices.AppendSeq(names, maps.Keys(Protocols))
 		case "@patterns":
 			names = slices.AppendSeq(names, maps.Keys(traffic.Patterns))
 			names = slices.AppendSeq(names, maps.Keys(host.Workloads))
@@ -130,7 +132,7 @@ type Circuit struct {
 type NIC struct {
 	Packet    int    `toml:"packet" range:"1 256" unit:"flits"`
 	Profile   string `toml:"profile" choices:"ideal rdma"`
-	Protocol  string `toml:"protocol" choices:"none ecn srp"`
+	Protocol  string `toml:"protocol" choices:"@protocols"`
 	Start     int64  `toml:"protocol_start,omitzero" range:"0 2e12" unit:"cycles"`
 	Slots     int    `toml:"slots" range:"2 4096"`
 	LabelBits int    `toml:"label_bits" range:"1 16"`

@@ -16,125 +16,71 @@ const shortTrip = 128
 
 const maxBuffer = 1 << 16
 
-// The flits of a buffer and of a packet for which ECN's settings were published.
-const (
-	paperBuffer = 512
-	paperPacket = 32
-)
-
-// sizer holds what the sizes follow.
-type sizer struct {
-	*Scenario
-	packet     int // flits of the largest
-	creditLoop int // cycles from spending a credit until it is back, on the longest link
-	trip       int // cycles from sending a packet until its reply is back, on the longest route
+// Scale holds the measures of a scenario's network and traffic that sizes follow.
+type Scale struct {
+	Packet          int  // flits of the largest
+	Longest         int  // flits of a message
+	LongestLossless int  // likewise, leaving speculative traffic aside
+	CreditLoop      int  // cycles from spending a credit until it is back, on the longest link
+	RoundTrip       int  // cycles from sending a packet until its reply is back, on the longest route
+	LongLinks       bool // the round trip is too long for the published settings of SRP and ECN
 }
 
-// sizeDefaults takes the flits of the largest packet.
-func (s *Scenario) sizeDefaults(packet int) {
-	net := s.config.Network
-	z := sizer{Scenario: s, packet: packet, creditLoop: 2 * (longestLink(net) + hopCycles), trip: roundTrip(net)}
-	long := z.trip > shortTrip
-	if s.Network.Routing == "valiant" || s.Network.Routing == "ugal" {
-		z.trip += z.trip / 2 // data may go twice as far, and replies do not
+// scale needs the network and the groups to be built.
+func (s *Scenario) scale() Scale {
+	c := &s.config
+	var scale Scale
+	if c.Justitia != nil {
+		scale.Longest = c.Justitia.ReferenceFlits
+		scale.LongestLossless = c.Justitia.ReferenceFlits
 	}
-	z.trip += packet
+	for i := range c.Groups {
+		flits := c.Groups[i].Largest()
+		scale.Longest = max(scale.Longest, flits)
+		if !s.Traffic[i].Speculative {
+			scale.LongestLossless = max(scale.LongestLossless, flits)
+		}
+	}
+	scale.Packet = min(scale.Longest, s.NIC.Packet)
+	scale.CreditLoop = 2 * (longestLink(c.Network) + hopCycles)
 
-	z.sizeBuffer(max(z.creditLoop, 2*packet))
-	switch {
-	case s.NIC.Protocol == "srp" && long:
-		z.sizeSRP()
-	case s.NIC.Protocol == "ecn" && (long || s.spraysPastECN() || s.NIC.ECN.Backoff == "exponential"):
-		z.sizeECN()
+	trip := roundTrip(c.Network)
+	scale.LongLinks = trip > shortTrip
+	if s.Network.Routing == "valiant" || s.Network.Routing == "ugal" {
+		trip += trip / 2 // data may go twice as far, and replies do not
 	}
-	if long {
-		z.sizeSlots()
+	scale.RoundTrip = trip + scale.Packet
+	return scale
+}
+
+// sizer sizes a scenario's keys.
+type sizer struct {
+	*Scenario
+	Scale
+}
+
+func (s *Scenario) sizeDefaults(scale Scale) {
+	z := sizer{s, scale}
+	z.sizeBuffer(max(z.CreditLoop, 2*z.Packet))
+	if size := Protocols[s.NIC.Protocol].Size; size != nil {
+		size(s, scale)
+	}
+	if z.LongLinks {
+		z.sizeSlots(0, math.MaxInt32, math.MaxInt32)
 	}
 }
 
 // sizeBuffer covers the credits' loop, and leaves room for a queue of that many flits.
 func (z sizer) sizeBuffer(queue int) {
-	z.grow("switch.buffer", &z.Switch.Buffer, min(powerOfTwo(z.creditLoop+queue), maxBuffer))
-}
-
-// sizeSRP lets reservations run far enough ahead for a backlogged flow to need little speculation.
-// A drop costs a round trip, so a packet may wait for a good part of one.
-func (z sizer) sizeSRP() {
-	srp := &z.NIC.SRP
-	if z.storedDefaults() == nil { // a stored scenario has a window if it had one
-		z.grow("nic.srp.window", &srp.Window, 2*z.trip)
-	}
-	z.grow("nic.srp.n_max", &srp.NMax, min(powerOfTwo(z.trip/16), hwmodel.MaxChunkPackets*z.packet))
-	z.grow("switch.ttw", &z.Switch.TTW, z.trip/4)
-}
-
-// spraysPastECN tells whether ECN is wholly left to its defaults where the published ones fail even on
-// short links: spraying fills buffers larger than the paper's past its threshold, with no hot spot.
-func (s *Scenario) spraysPastECN() bool {
-	sprays := s.Network.Routing == "random" && !s.config.Network.Ordered
-	tuned := s.givenECN("queue", "low", "high", "step", "cap", "period", "idle", "backoff") > 0
-	return sprays && s.Switch.Buffer > paperBuffer && !tuned
-}
-
-// givenECN counts those of the keys that the user gave.
-func (s *Scenario) givenECN(keys ...string) (count int) {
-	for _, key := range keys {
-		if s.Given("nic.ecn." + key) {
-			count++
-		}
-	}
-	return count
-}
-
-func (z sizer) sizeECN() {
-	ecn := &z.NIC.ECN
-	z.sizeBuffer(24 * z.packet)
-	room := max(z.Switch.Buffer-z.creditLoop-z.packet, 0)
-	queue := room / 2
-	if !z.config.Network.Ordered {
-		// Spraying at full load fills every input, so an unlucky output has a few inputs' worth
-		// with no hot spot. A sprayed hot spot fills all that lead to its switch.
-		uplinks := fewestUplinks(z.config.Network)
-		inputs := max(2, min(uplinks, 3), uplinks/2)
-		queue = inputs * room * 9 / 10
-	}
-	z.grow("nic.ecn.queue", &ecn.Queue, queue)
-	if z.givenECN("low", "high") == 0 {
-		ecn.Low = max(ecn.Low, ecn.Low*z.packet/paperPacket)
-		ecn.High = max(ecn.High, ecn.High*z.packet/paperPacket)
-	}
-	if ecn.Backoff == "" && z.givenECN("step", "cap", "period", "idle") < 4 {
-		ecn.Backoff = "exponential"
-	}
-	if ecn.Backoff == "exponential" {
-		z.sizeBackoff(room)
-	}
-}
-
-// sizeBackoff lets a few notices slow a flow enough for a hot spot that any number of nodes send to.
-func (z sizer) sizeBackoff(room int) {
-	const mostSenders = 320 // for which the published cap has room
-	ecn := &z.NIC.ECN
-	turn := min(z.Nodes(), mostSenders) * z.packet // cycles in which each of them sends a packet
-	z.set("nic.ecn.idle", &ecn.Idle, max(z.packet/paperPacket, 1))
-	levels := func(cycles int) int { return min(max(cycles/max(ecn.Idle, 1), 1), math.MaxUint16) }
-	z.set("nic.ecn.step", &ecn.Step, levels(max(turn/32, z.packet/2)))
-	z.set("nic.ecn.cap", &ecn.Cap, levels(2*turn))
-	// A notice follows its cause by a round trip and a queue. The slowest flow must hear one every few periods.
-	z.set("nic.ecn.period", &ecn.Period, max((z.trip+room)/2, turn/4))
+	z.grow("switch.buffer", &z.Switch.Buffer, min(powerOfTwo(z.CreditLoop+queue), maxBuffer))
 }
 
 // sizeSlots gives a NIC a slot for each counted work request that it takes while one of them holds its slot.
-func (z sizer) sizeSlots() {
-	held := 2 * z.trip // half of it in queues
-	shortest, longest := math.MaxInt32, math.MaxInt32
+// The protocol counts those of the shortest length or more, may delay them, and has hosts post at most the longest.
+func (z sizer) sizeSlots(delay, shortest, longest int) {
+	held := 2*z.RoundTrip + delay // one round trip is spent in queues
 	if !z.config.Network.Ordered {
-		shortest = z.packet + 1
-	}
-	if srp := &z.NIC.SRP; z.NIC.Protocol == "srp" {
-		held += srp.Window
-		shortest = min(shortest, srp.NMin)
-		longest = min(srp.NMax, hwmodel.MaxChunkPackets*z.packet)
+		shortest = min(shortest, z.Packet+1)
 	}
 	for i := range z.config.Groups {
 		slots := float64(held) * requestsPerFlit(&z.config.Groups[i], shortest, longest)

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"hwsim/hwmodel"
 )
 
 func parseTree(t *testing.T, settings string) *Scenario {
@@ -47,12 +49,13 @@ func TestGivenKeysAreNotSized(t *testing.T) {
 	s := parseTree(t, "network.link_latency=2000 nic.protocol=srp switch.buffer=1024 switch.ttw=200 nic.slots=64 "+
 		"nic.srp.n_max=512 nic.srp.window=1")
 	c := s.Fabric().NIC
-	if c.Buffer != 1024 || c.Budget != 200 || c.Slots != 64 || c.SRP.ChunkPackets != 16 || c.SRP.Window != 1 {
+	srp := c.Protocol.(hwmodel.SRP)
+	if c.Buffer != 1024 || c.Budget != 200 || c.Slots != 64 || srp.ChunkPackets != 16 || srp.Window != 1 {
 		t.Errorf("%+v", c)
 	}
 	s = parseTree(t, "network.link_latency=2000 nic.protocol=ecn "+
 		"nic.ecn.step=16 nic.ecn.cap=640 nic.ecn.period=600 nic.ecn.idle=16")
-	if c := s.Fabric().NIC.ECN; c.Exponential || c.Step != 16 {
+	if c := s.Fabric().NIC.Protocol.(hwmodel.ECN); c.Exponential || c.Step != 16 {
 		t.Errorf("%+v", c)
 	}
 }

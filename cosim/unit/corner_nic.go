@@ -33,11 +33,12 @@ func (t *nicTwin) corners(c *Coverage) {
 	c.when("grant before NACK", func() bool { return hears(hwmodel.Nack) && heardBefore(hwmodel.Grant) })
 	c.when("done before grant", func() bool { return hears(hwmodel.Grant) && heardBefore(hwmodel.Done) })
 	c.whenHeld("reset in mid-packet", func() bool { return c.rst && c.now.out("out_valid")&^c.now.out("out_head") != 0 })
-	srp := t.Protocol == hwmodel.SRP
+	_, srp := t.Protocol.(hwmodel.SRP)
+	_, ecn := t.Protocol.(hwmodel.ECN)
 	c.onlyIf(srp, "reservation past the clock's room", "second chunk", "NACK before grant", "grant before NACK",
 		"done before grant")
 	c.onlyIf(t.SRP.NackOvertaken, "packet overtakes its reservation")
-	c.onlyIf(t.Protocol == hwmodel.ECN, "notice sent")
+	c.onlyIf(ecn, "notice sent")
 	c.onlyIf(t.Counting, "message completed by an earlier packet")
 	c.onlyIf(t.MaxPacket > 1, "reset in mid-packet")
 	c.remember = func() {
@@ -59,7 +60,7 @@ func (t *systemTwin) corners(c *Coverage) {
 	c.counted("switch's buffer full", fullBuffers)
 	c.when("two messages complete at once", func() bool { return several(c.now.out("received")) })
 	nic := t.nics[0].twin.(*nicTwin)
-	c.onlyIf(nic.Protocol == hwmodel.SRP, "reservation granted")
+	c.onlyIf(nic.Needs().Requests, "reservation granted")
 	c.onlyIf(nic.Lanes.Speculative, "drop in the switch")
 }
 

@@ -43,12 +43,14 @@ func nicParams(s *scenario.Scenario) []any {
 	if s.Tap == "" && s.Nodes() != loneNodes(s) {
 		pairs = len(config.Groups)
 	}
+	srp, _ := c.Protocol.(hwmodel.SRP)
+	ecn, _ := c.Protocol.(hwmodel.ECN)
 	params := append(linkParams(&c.Link, s.Switch.Width, c.Budget, viaBits(s)),
 		"Budget", c.Budget*int(flag(c.Lanes.Speculative)), "QueuePairs", pairs, "Slots", c.Slots, "FlitBits", c.Tags.FlitBits, "LabelBits", c.Tags.LabelBits,
-		"Ordered", flag(c.Ordered), "Counting", flag(c.Counting), "Protocol", hwmodel.Protocols[c.Protocol],
-		"MinFlits", c.SRP.MinFlits, "ChunkPackets", c.SRP.ChunkPackets, "Epsilon", c.SRP.Epsilon, "TimeBits", c.SRP.TimeBits,
-		"NackOvertaken", flag(c.SRP.NackOvertaken), "EcnStep", c.ECN.Step, "EcnCap", c.ECN.Cap, "EcnPeriod", c.ECN.Period, "EcnIdle", c.ECN.Idle)
-	return slices.Concat(params, windowParam.list(max(c.SRP.Window, 1)), exponentialParam.list(int(flag(c.ECN.Exponential))))
+		"Ordered", flag(c.Ordered), "Counting", flag(c.Counting), "Protocol", s.NIC.Protocol,
+		"MinFlits", srp.MinFlits, "ChunkPackets", max(srp.ChunkPackets, 1), "Epsilon", srp.Epsilon, "TimeBits", srp.TimeBits,
+		"NackOvertaken", flag(srp.NackOvertaken), "EcnStep", ecn.Step, "EcnCap", ecn.Cap, "EcnPeriod", ecn.Period, "EcnIdle", ecn.Idle)
+	return slices.Concat(params, windowParam.list(max(srp.Window, 1)), exponentialParam.list(int(flag(ecn.Exponential))))
 }
 
 // nicPins holds all that rtl/nic.sv shows from outside.
@@ -56,6 +58,7 @@ type nicPins struct {
 	hwmodel.NICConfig
 	linkFormat
 	hostPins
+	SRP     hwmodel.SRP // its parameters, whatever the protocol
 	pairs   int
 	address pins.Pin
 	in, out links
@@ -64,25 +67,31 @@ type nicPins struct {
 func readNIC(n *Instance) *nicPins {
 	p := new(nicPins)
 	p.Link, p.linkFormat = n.link()
-	protocol := slices.Index(hwmodel.Protocols, n.word("Protocol"))
-	n.require(protocol >= 0, "there is no protocol %q", n.word("Protocol"))
-	p.Protocol, p.pairs, p.Slots = hwmodel.Protocol(max(protocol, 0)), n.number("QueuePairs", 1, hwmodel.MaxPairs), n.number("Slots", 2, hwmodel.MaxSlots)
-	srp, ecn := int(flag(p.Protocol == hwmodel.SRP)), int(flag(p.Protocol == hwmodel.ECN))
+	protocol, known := hwmodel.Twinned[n.word("Protocol")]
+	n.require(known, "there is no protocol %q", n.word("Protocol"))
+	p.pairs, p.Slots = n.number("QueuePairs", 1, hwmodel.MaxPairs), n.number("Slots", 2, hwmodel.MaxSlots)
+	srp, ecn := int(flag(protocol == hwmodel.SRP{})), int(flag(protocol == hwmodel.ECN{}))
 	p.Budget, p.Ordered, p.Counting = n.number("Budget", 0, 1<<p.budgetBits-1), n.number("Ordered", 0, 1) == 1, n.number("Counting", srp, 1) == 1
-	p.SRP = hwmodel.SRPConfig{
+	p.SRP = hwmodel.SRP{
 		MinFlits: n.number("MinFlits", 0, 1e9), ChunkPackets: n.number("ChunkPackets", 1, hwmodel.MaxChunkPackets),
 		Epsilon: hwmodel.Epsilon(n.number("Epsilon", 0, 65535)), NackOvertaken: n.number("NackOvertaken", 0, srp) == 1,
 	}
 	p.SRP.Window = windowParam.read(n, 1, 1e8)
 	p.SRP.TimeBits = n.number("TimeBits", srp*(bits.Len(uint(p.SRP.ChunkPackets*p.MaxPacket))+3), srp*32)
-	p.ECN = hwmodel.ECNConfig{
+	throttle := hwmodel.ECN{
 		Step: n.number("EcnStep", ecn, 65535), Cap: n.number("EcnCap", ecn, 65535), Period: n.number("EcnPeriod", ecn, 1e9), Idle: n.number("EcnIdle", 0, 4096),
 	}
-	p.ECN.Exponential = exponentialParam.read(n, 0, 1) == 1
-	p.Tags = hwmodel.NewTagFormat(&p.NICConfig, n.number("FlitBits", p.lengthBits, 30), n.number("LabelBits", 1, 16))
+	throttle.Exponential = exponentialParam.read(n, 0, 1) == 1
+	switch protocol.(type) {
+	case hwmodel.SRP:
+		p.Protocol = p.SRP
+	case hwmodel.ECN:
+		p.Protocol = throttle
+	}
+	p.Tags = hwmodel.NewTagFormat(p.Slots, p.SRP.ChunkPackets, p.SRP.TimeBits, n.number("FlitBits", p.lengthBits, 30), n.number("LabelBits", 1, 16))
 	p.tagBits = p.Tags.Bits()
 	n.require(p.tagBits <= hwmodel.MaxTagBits, "its tag of %d bits is past the limit of %d", p.tagBits, hwmodel.MaxTagBits)
-	controlClasses := int(flag(p.Counting || ecn == 1)) + srp
+	controlClasses := p.ControlClasses()
 	n.require(p.Lanes.Classes() > controlClasses+srp && (srp == 0 || p.Lanes.Speculative), "its protocol needs more classes")
 	if n.err == nil && controlClasses > 0 {
 		p.Lanes.Control, _ = p.Lanes.Span(controlClasses)

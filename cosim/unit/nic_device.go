@@ -61,7 +61,7 @@ func (d *nicDevice) observe(out pins.Frame) error {
 		err = d.admit(pair, out)
 	}
 	// With a message in a slot, congestion control or a missing reply may be the cause.
-	mayWait := d.memory.used != 0 && (d.nic.Protocol != hwmodel.NoControl || d.nic.Counting || d.blocked() != 0) ||
+	mayWait := d.memory.used != 0 && (d.nic.Protocol != nil || d.nic.Counting || d.blocked() != 0) ||
 		d.memory.used == 0 && d.shaper != nil // which may hold work back for any time
 	if pair >= 0 || d.memory.reading || d.memory.posted == 0 && d.memory.used == 0 || mayWait {
 		d.moved = d.cycle

@@ -39,7 +39,10 @@ func newNICStimulus(p *nicPins, s *scenario.Scenario, spells *spells) *nicStimul
 	config.Groups, config.Switch.Ports = s.LoneGroups(nodes), config.Network.Ports
 	config.Warmup, config.Cycles, config.Window = hwmodel.Never/4, 1, 0 // nothing is measured
 	// So that hosts post whole messages, and the window meets those of several chunks too.
-	config.NIC.SRP.Window = 1
+	if srp, ok := config.NIC.Protocol.(hwmodel.SRP); ok {
+		srp.Window = 1
+		config.NIC.Protocol = srp
+	}
 	return &nicStimulus{spells: spells, nic: p, config: config, stalls: s.Stimulus.Stalls}
 }
 

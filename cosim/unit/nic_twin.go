@@ -123,7 +123,7 @@ func (t *nicTwin) admit(events *Events) error {
 		!t.Counting && !t.Ordered && int(w.Flits) > t.MaxPacket && int(w.Lane) < t.Lanes.Lossless() {
 		return fmt.Errorf("queue pair %d posts %d flits on lane %d, which this NIC cannot send", pair, w.Flits, w.Lane)
 	}
-	t.core.Admit(pair, place, w)
+	t.core.Admit(t.now+1, pair, place, w)
 	t.held[place/64] |= bit(place % 64)
 	events.FullBuffers += int64(flag(place == t.Slots-1))
 	return nil

@@ -69,6 +69,9 @@ func For(s *scenario.Scenario) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
+	if config := s.Fabric(); !config.NIC.HasTwin() {
+		return nil, fault.BadInput.Errorf("protocol %q has no RTL twin", s.NIC.Protocol)
+	}
 	if u == systemUnit && s.Network.Topology != "single" {
 		return nil, fault.BadInput.Errorf(`unit system has one switch, so network.topology must be "single"`)
 	}

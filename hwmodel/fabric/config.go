@@ -69,12 +69,9 @@ func (c *Config) Hosts() host.Config {
 func (c *Config) limits() host.Limits {
 	l := host.Limits{Longest: host.Unlimited, WhileIdle: host.Unlimited, ProtocolStart: c.ProtocolStart}
 	packet := c.NIC.MaxPacket
-	turn := max(packet, c.Shaper.Execution.TurnFlits)
-	if c.NIC.Protocol == hwmodel.SRP {
-		turn = max(turn, c.NIC.SRP.ChunkPackets*packet, c.NIC.SRP.MinFlits)
-		if !c.Rates { // which cut a flow into packets anyway
-			l.Longest, l.WhileIdle = c.NIC.LongestRequest(), packet
-		}
+	turn := max(packet, c.Shaper.Execution.TurnFlits, c.NIC.Needs().LeastPiece)
+	if !c.Rates { // which cut a flow into packets anyway
+		l.Longest, l.WhileIdle = c.NIC.LongestRequest(), c.NIC.LongestIdleRequest()
 	}
 	if c.Justitia != nil {
 		turn = max(turn, int(c.Justitia.Small.Flits))

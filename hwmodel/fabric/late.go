@@ -14,7 +14,7 @@ import (
 // next hop seems congested, so no output is the root, and none marks.
 func (c *Config) IdleLevel() int { return 1<<bits.Len(uint(c.Switch.Buffer)) - 1 }
 
-func (c *Config) marksLate() bool { return c.ProtocolStart > 0 && c.NIC.Protocol == hwmodel.ECN }
+func (c *Config) marksLate() bool { return c.ProtocolStart > 0 && c.NIC.Needs().IdleUnmarked }
 
 // levelDue returns the output whose true level software writes in time for this
 // cycle's decisions. A switch takes one write a cycle.

@@ -102,7 +102,7 @@ func (f *Fabric) step(nodes []*node) {
 		if n.shaper != nil {
 			f.admitPiece(n)
 		} else if pair, slot, ok := n.nic.Choose(f.now, n.host.Requests); ok {
-			n.nic.Admit(pair, slot, &n.host.Requests[pair])
+			n.nic.Admit(f.now, pair, slot, &n.host.Requests[pair])
 			f.taken(&n.host.Pairs[pair])
 		}
 	}
@@ -152,7 +152,7 @@ func (f *Fabric) receive(n *node, p *hwmodel.Packet) {
 		f.fail(fmt.Errorf("NIC %d gets %w", n.number, err))
 	}
 	n.port.Account(f.now, p.Lane, p.Length, uint16(r.Credits))
-	if r.Credits < int(p.Length) || p.Kind != hwmodel.Data {
+	if r.Wake {
 		f.engine.WakeNow(f.now, n.number)
 	}
 	f.received(n, p, r.Stored, r.Complete)

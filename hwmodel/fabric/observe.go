@@ -43,7 +43,7 @@ type sourceState struct {
 func (f *Fabric) sourceState(n *node, place, rank int) sourceState {
 	state := f.headState(n, place, rank)
 	due := state.reason != "" && state.reason != Idle && state.reason != InFlight
-	chunk := uint32(f.config.NIC.SRP.ChunkPackets * f.config.NIC.MaxPacket)
+	chunk := uint32(f.config.NIC.Needs().ChunkPackets * f.config.NIC.MaxPacket)
 	var counts [len(holdReasons)]int
 	var held [len(holdReasons)]sourceState
 	for m := range n.nic.InProgress(f.now) {
@@ -147,7 +147,7 @@ func (f *Fabric) lanesOf(g *traffic.Group) iter.Seq[int] {
 	lanes := &f.config.Switch.Lanes
 	return func(yield func(int) bool) {
 		for lane := range lanes.Count {
-			speculates := f.config.NIC.Protocol == hwmodel.SRP && lane >= lanes.Lossless()
+			speculates := f.config.NIC.Needs().Speculation && lane >= lanes.Lossless()
 			if (lanes.ClassOf(lane) == g.Class || speculates) && !yield(lane) {
 				return
 			}

@@ -179,7 +179,7 @@ func (f *plain) stepSwitch(now int64, at int) {
 func (f *plain) stepNIC(now int64, at int) {
 	n, peer := f.nodes[at], f.Network.Nodes[at].Peer
 	if pair, slot, ok := n.nic.Choose(now, n.queues); ok {
-		n.nic.Admit(pair, slot, &n.queues[pair])
+		n.nic.Admit(now, pair, slot, &n.queues[pair])
 		f.admitted(now, at, pair)
 	}
 	p, repaid := n.nic.Issue(now)

@@ -57,7 +57,7 @@ func (f *Fabric) admitPiece(n *node) {
 	flits, last := s.Piece(pair, n.host.Requests[pair].Flits)
 	s.Tick(edge, s.valid, pair, flits, last)
 	piece := f.takePiece(n, pair, flits, last)
-	n.nic.Admit(pair, slot, &piece)
+	n.nic.Admit(f.now, pair, slot, &piece)
 }
 
 // takePiece tells a host that its NIC takes a piece of a request, and returns that with its message's accounts.

@@ -82,8 +82,8 @@ func (r *reflection) drive(k *knobs, out, next pins.Frame) {
 func hosts(s sizes, nodes int) Constraint {
 	in, lanes := s.Inputs.Find, lanesOf(s)
 	valid, destination, flits, lane := in("post_valid"), in("post_destination"), in("post_flits"), in("post_lane")
-	controlClasses := map[string]int{"none": s.get("Counting"), "ecn": 1, "srp": 2}[s.word("Protocol")]
-	firstLane, _ := lanes.Span(controlClasses)
+	nic := hwmodel.NICConfig{Protocol: hwmodel.Twinned[s.word("Protocol")], Counting: s.get("Counting") == 1}
+	firstLane, _ := lanes.Span(nic.ControlClasses())
 	mostFlits := min(1<<flits.Bits-1, 4*s.get("ChunkPackets")*s.get("MaxPacket"))
 	if s.get("Counting")+s.get("Ordered") == 0 {
 		mostFlits = s.get("MaxPacket")

@@ -1,167 +1,126 @@
 package hwmodel
 
-// plane is one crossbar. With speedup there are two, and the second is matched
-// after the first, so that a port can take part in two transfers at once.
-type plane struct {
-	classes                 []class
-	busyInputs, busyOutputs uint64
-	number                  uint8
-	first, end              uint8                // of the connections, counting round
-	connections             [MaxPorts]connection // in the order in which they end
-	inputOf                 [MaxPorts]uint8      // by busy output, with speedup
-}
-
-// connection holds an input and output together until a packet's tail. From the top:
-// the cycle in which they are free again, the input and the output.
-type connection int64
-
-func (c connection) until() int64 { return int64(c) >> 12 }
-
-func (p *plane) connect(in, out int, until int64) {
-	place := p.end
-	for ; place != p.first && p.connections[(place-1)%MaxPorts].until() > until; place-- {
-		p.connections[place%MaxPorts] = p.connections[(place-1)%MaxPorts]
-	}
-	p.connections[place%MaxPorts], p.end = connection(until<<12|int64(in<<6|out)), p.end+1
-	p.busyInputs, p.busyOutputs = p.busyInputs|bit(in), p.busyOutputs|bit(out)
-}
-
-// release frees the ports whose packets have passed, and returns when the next has.
-func (p *plane) release(now int64) (next int64) {
-	for ; p.first != p.end; p.first++ {
-		c := p.connections[p.first%MaxPorts]
-		if c.until() > now {
-			return c.until()
-		}
-		p.busyInputs, p.busyOutputs = p.busyInputs&^bit(int(c>>6)), p.busyOutputs&^bit(int(c))
-	}
-	return Never
-}
-
-// class is the twin of one rtl/allocator.sv.
+// class is the twin of one rtl/allocator.sv: a run of lanes, and the matcher that serves them on one plane.
 type class struct {
 	matcher Matcher
-	first   *source // of sources, nearer to hand
+	only    *source // if it has just one source; otherwise nil
 	sources []*source
-	turns   []RRArbiter // among the sources, for each input and output
+	turns   []RRArbiter // among several sources, for each input and output
 }
 
 func newClasses(config *SwitchConfig, sources []source) []class {
 	classes := make([]class, config.Lanes.Classes())
-	for i := range classes {
-		classes[i].matcher = Matchers[config.Matcher](config.Ports, config.Iterations)
-	}
 	for i := range sources {
-		from, c := &sources[i], &classes[0]
+		from := &sources[i]
+		c := &classes[0] // which has the NACKs
 		if from.lane != NoLane {
 			c = &classes[config.Lanes.ClassOf(int(from.lane))]
 		}
-		if c.sources = append(c.sources, from); len(c.sources) == 1 {
-			c.first = from
-		} else if c.turns == nil {
+		c.sources = append(c.sources, from)
+	}
+	for i := range classes {
+		c := &classes[i]
+		c.matcher = Matchers[config.Matcher](config.Ports, config.Iterations)
+		if len(c.sources) == 1 {
+			c.only = c.sources[0]
+		} else {
 			c.turns = make([]RRArbiter, config.Ports*config.Ports)
 		}
-		if w, ok := c.matcher.(Watcher); ok {
-			from.watchers = append(from.watchers, w)
+		if watcher, ok := c.matcher.(Watcher); ok {
+			for _, from := range c.sources {
+				from.watchers = append(from.watchers, watcher)
+			}
 		}
 	}
 	return classes
 }
 
-// allocate matches one plane, class by class. A pair of ports that the other plane
-// joins is left out. It tells whether the next cycle may have more to match, even if no port is released.
+// allocate matches one plane. Classes go in strict order, and each sees only the ports that those before it left
+// free. Other is the other plane, or nil without speedup.
+//
+// It tells whether the next cycle may have more to match, even if no port is released.
 func (s *Switch) allocate(now int64, own, other *plane) (again bool) {
-	inputs, outputs := ^own.busyInputs, ^own.busyOutputs
+	inputs, outputs := ^own.busyInputs, ^own.busyOutputs // those that are free
 	if other != nil {
 		outputs &^= s.buffers.full
 	}
 	for i := range own.classes {
 		c := &own.classes[i]
-		if c.first.wanted == 0 && len(c.sources) == 1 || !s.request(c, other, inputs, outputs) {
+
+		// Request: free inputs ask for the free outputs at which they have a packet, and credits.
+		var requested Set
+		switch {
+		case c.only != nil && c.only.requested == 0:
+			continue
+		case c.only != nil && other == nil:
+			requested = s.requestFromOne(c.only, inputs, outputs)
+		default:
+			requested = s.requestFromAll(c, other, inputs, outputs)
+		}
+		if requested == 0 {
 			continue
 		}
-		matched := c.matcher.Match(&s.pool.requests)
-		outputs, again = outputs&^matched, again || matched != s.pool.requests.Outputs
-		for ; matched != 0; matched &= matched - 1 {
-			out := lowest(matched)
+
+		// Match: the matcher pairs them.
+		matched := Set(c.matcher.Match(&s.pool.requests))
+		outputs &^= matched
+		again = again || matched != requested
+
+		// Send: each pair starts a packet, from the lane whose turn it is, and is connected until its tail.
+		for out := range matched.All() {
 			in := int(s.pool.requests.InputOf[out])
-			inputs &^= bit(in)
-			from := c.first
-			if c.turns != nil {
-				from = c.takeTurn(in, out, s.steppers[out], &c.turns[out*s.Ports+in])
+			inputs &^= Only(in)
+			from := c.only
+			if from == nil {
+				from = s.takeTurn(c, in, out)
 			}
-			if p := s.send(now, from, own.number, in, out); p.Length > 1 || other != nil {
-				if own.connect(in, out, now+int64(p.Length)); other != nil {
-					own.inputOf[out] = uint8(in)
-				}
-				s.nextRelease = min(s.nextRelease, now+int64(p.Length))
-			} else {
+			p := s.send(now, from, own.number, in, out)
+			if other != nil {
+				own.inputOf[out] = uint8(in)
+			} else if p.Length == 1 { // its ports are free in the next cycle, so it needs no connection
 				again = true
+				continue
 			}
+			until := now + int64(p.Length)
+			own.connect(in, out, until)
+			s.nextRelease = min(s.nextRelease, until)
 		}
 	}
 	return again
 }
 
-// allocateSecond matches the second plane. The hardware does not yet know the
-// lengths of what the first has just started, and takes them for the largest.
-func (s *Switch) allocateSecond(now int64, first []Departure) {
-	for i := range first {
-		d := &first[i]
-		out := int(d.Out)
-		tight := s.buffers.startAt(now, out)-now > int64(s.OutputBuffer-2*s.MaxPacket)
-		for lane := range s.Lanes.Count {
-			if from := &s.sources[lane]; tight || from.speculative || int(from.link.credits[out]) < 2*s.MaxPacket {
-				from.link.closed |= bit(out)
-			}
-		}
-		if from := s.sourceOf(d); from.speculative || d.Lane == NoLane {
-			from.resting |= bit(int(d.In))
-		}
-	}
-	s.allocate(now, s.second, &s.first)
-	for i := 0; len(first) > 0 && i < len(s.sources); i++ {
-		s.sources[i].link.closed, s.sources[i].resting = 0, 0
-	}
-}
-
-// request gathers what a class can send between free ports into s.pool.requests, and
-// tells whether its matcher has anything to look at.
-func (s *Switch) request(c *class, other *plane, inputs, outputs uint64) bool {
-	r := &s.pool.requests
-	if len(c.sources) == 1 && other == nil { // there is nothing to merge or leave out
-		only := c.first
-		outputs &= only.wanted & only.link.ready
-		for rest := outputs; rest != 0 && ^inputs != 0; rest &= rest - 1 {
-			outputs &^= rest & -rest & -none(only.askers[lowest(rest)]&inputs)
-		}
-		r.Askers, r.Inputs, r.Outputs = &only.askers, inputs, outputs
-		return outputs != 0
-	}
-	var asked uint64
+// requestFromAll merges the requests of a class's sources into s.pool.requests, and returns the requested outputs.
+func (s *Switch) requestFromAll(c *class, other *plane, inputs, outputs Set) (requested Set) {
+	merged := &s.pool.merged
 	for _, from := range c.sources {
-		for rest := outputs & from.wanted & (from.straight.ready | from.stepped.ready); rest != 0; rest &= rest - 1 {
-			out := lowest(rest)
-			askers := from.sendable(out, s.steppers[out]) & inputs
-			if other != nil && other.busyOutputs&bit(out) != 0 {
-				askers &^= bit(int(other.inputOf[out]))
+		withCredits := from.straight.ready | from.stepped.ready
+		for out := range (outputs & from.requested & withCredits).All() {
+			requesters := from.sendable(out, *s.steppers.at(out)) & inputs
+			if other != nil && other.busyOutputs.Has(out) { // two ports are joined by one plane at a time
+				requesters &^= Only(int(other.inputOf[out]))
 			}
-			if askers != 0 {
-				s.pool.merged[out] = s.pool.merged[out]&-(asked>>out&1) | askers
-				asked |= bit(out)
+			if requesters == 0 {
+				continue
 			}
+			if requested.Has(out) {
+				requesters |= *merged.at(out)
+			}
+			*merged.at(out) = requesters
+			requested |= Only(out)
 		}
 	}
-	r.Askers, r.Inputs, r.Outputs = &s.pool.merged, inputs, asked
-	return asked != 0
+	s.pool.requests.set(merged, inputs, requested)
+	return requested
 }
 
-// release frees the ports whose packets have passed, and the output buffers that have room again.
-func (s *Switch) release(now int64) {
-	if s.nextRelease = s.first.release(now); s.second != nil {
-		s.nextRelease = min(s.nextRelease, s.second.release(now))
-		for rest := s.buffers.full; rest != 0; rest &= rest - 1 {
-			s.checkRoom(now, lowest(rest))
+// requestFromOne is requestFromAll for one source and one plane, where there is nothing to merge or leave out.
+func (s *Switch) requestFromOne(from *source, inputs, outputs Set) (requested Set) {
+	requested = outputs & from.requested & from.straight.ready
+	if inputs != everything {
+		for out := range requested.All() {
+			requested = requested.withoutIf(out, *from.requesters.at(out)&inputs == 0)
 		}
 	}
+	s.pool.requests.set(&from.requesters, inputs, requested)
+	return requested
 }

@@ -9,12 +9,13 @@ const CircuitRouting = "circuit"
 // calls SetUp, for one cycle's packets in order of their inputs.
 const NeedsCircuit = math.MinInt
 
+// flow returns the key under which the circuit table knows a flow.
 func (s *Switch) flow(source, destination uint32) uint64 {
-	return uint64(source)<<(s.AddressBits&63) | uint64(destination)
+	return uint64(source)<<uint(s.AddressBits) | uint64(destination)
 }
 
-// onCircuit is the twin of rtl/circuit_router.sv, with SetUp.
-func onCircuit(s *Switch, in int, p *Packet) int {
+// routeOnCircuit keeps a flow on its circuit. With SetUp, it is the twin of rtl/circuit_router.sv.
+func routeOnCircuit(s *Switch, in int, p *Packet) int {
 	if out, ok := s.Circuits.Find(in, s.flow(p.Source, p.Destination)); ok {
 		return out
 	}
@@ -25,7 +26,7 @@ func onCircuit(s *Switch, in int, p *Packet) int {
 // choice, it may step sideways.
 func (s *Switch) SetUp(in int, p *Packet) (out int) {
 	preferred, choices := s.Lookup(p.Destination)
-	if choices == bit(preferred) && s.Sideways != nil {
+	if Set(choices) == Only(preferred) && s.Sideways != nil {
 		choices |= s.Sideways[in]
 	}
 	return s.Circuits.SetUp(in, s.flow(p.Source, p.Destination), preferred, choices)

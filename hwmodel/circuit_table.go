@@ -1,27 +1,33 @@
 package hwmodel
 
-import "math/bits"
-
-// MaxCircuits bounds those of one input.
+// MaxCircuits bounds the circuits of one input.
 const MaxCircuits = 1024
 
 // CircuitTable is the twin of rtl/circuit_table.sv.
 type CircuitTable struct {
-	room    int
-	entries [][]uint64      // by input: a flow, above the 6 bits of its output
-	loads   [MaxPorts]int32 // by output, its circuits
+	room    int            // for circuits, at each input
+	entries [][]circuit    // by input
+	loads   perPort[int32] // by output, its number of circuits
 }
+
+// circuit is a flow and its output, in one word.
+type circuit uint64
+
+func newCircuit(flow uint64, out int) circuit { return circuit(flow<<portBits | uint64(out)) }
+
+func (c circuit) flow() uint64 { return uint64(c) >> portBits }
+func (c circuit) out() int     { return int(c % MaxPorts) }
 
 // NewCircuitTable returns one as after reset, with room for that many circuits at each input.
 func NewCircuitTable(ports, circuits int) *CircuitTable {
-	return &CircuitTable{room: circuits, entries: make([][]uint64, ports)}
+	return &CircuitTable{room: circuits, entries: make([][]circuit, ports)}
 }
 
 // Find returns the output of a flow's circuit, if it has one.
 func (t *CircuitTable) Find(in int, flow uint64) (out int, ok bool) {
 	for _, entry := range t.entries[in] {
-		if entry>>6 == flow {
-			return int(entry & 63), true
+		if entry.flow() == flow {
+			return entry.out(), true
 		}
 	}
 	return 0, false
@@ -30,14 +36,15 @@ func (t *CircuitTable) Find(in int, flow uint64) (out int, ok bool) {
 // Full tells whether an input has no room for another circuit.
 func (t *CircuitTable) Full(in int) bool { return len(t.entries[in]) == t.room }
 
-// SetUp returns the output for a flow that has no circuit, and gives it one if there
-// is room, and the preferred output exists. Within a cycle, inputs must come in order.
+// SetUp gives a flow that has no circuit one to the least loaded choice, and returns that output. If the input has
+// no room, or the preferred output does not exist, it only returns the preferred output. Within a cycle, inputs must
+// come in order.
 func (t *CircuitTable) SetUp(in int, flow uint64, preferred int, choices uint64) (out int) {
 	if t.Full(in) || preferred >= len(t.entries) {
 		return preferred
 	}
-	out = lightest(&t.loads, preferred, choices)
-	t.entries[in] = append(t.entries[in], flow<<6|uint64(out))
+	out = leastLoaded(&t.loads, preferred, Set(choices))
+	t.entries[in] = append(t.entries[in], newCircuit(flow, out))
 	t.loads[out]++
 	return out
 }
@@ -56,15 +63,4 @@ func (t *CircuitTable) TearDown() {
 		t.entries[in] = t.entries[in][:0]
 	}
 	clear(t.loads[:])
-}
-
-// lightest returns the choice with the least load. Ties go round from the preferred port.
-func lightest(loads *[MaxPorts]int32, preferred int, choices uint64) int {
-	best := preferred
-	for rest := bits.RotateLeft64(choices, -preferred) &^ 1; rest != 0; rest &= rest - 1 {
-		if out := (lowest(rest) + preferred) & 63; loads[out] < loads[best&63] {
-			best = out
-		}
-	}
-	return best
 }

@@ -1,28 +1,35 @@
 package hwmodel
 
-// source holds one lane's packets, or the NACKs, at all inputs: it is the twin
-// of that slice through every rtl/input_port.sv.
+// source is where packets wait for the crossbar: one lane's queues, or the queues of NACKs, at all inputs. It is
+// the twin of that slice through every rtl/input_port.sv.
+//
+// An input has a virtual output queue (VOQ) for each output, or else one FIFO. The front packet of each queue
+// requests its output.
 type source struct {
 	queues      VOQBuffer
-	stride      int // between the queues of one input: Ports with VOQs, 0 for a FIFO
-	lane        uint8
+	stride      int   // from an input's queue for one output to that for the next: Ports with VOQs, 0 for a FIFO
+	lane        uint8 // or NoLane, for the NACKs
 	speculative bool
-	watchers    []Watcher
+	watchers    []Watcher // the matchers that count its queues
 
-	wanted   uint64 // the outputs that have askers
-	occupied uint64 // FIFOs only: the inputs that hold a packet
-	resting  uint64 // the inputs that may not send a second packet in this cycle
-	expiry   int64  // FIFOs only: no front packet has an earlier deadline
+	straight *laneCredits // the lane that its packets leave on,
+	stepped  *laneCredits // and the lane that they leave on where the step table says so
 
-	straight, stepped *laneCredits     // the lane that its packets leave on
-	link              laneCredits      // this lane at the outputs
-	askers            [MaxPorts]uint64 // by output, the inputs with a packet for it at the front of a queue
+	resting    Set      // speedup: the inputs that may not send a second packet in this cycle
+	occupied   Set      // FIFOs: the inputs that hold a packet
+	expiry     int64    // speculation: no front packet expires until after this cycle
+	requested  Set      // the outputs that have requesters
+	requesters portSets // by output, the inputs that request it
 }
 
-func newSources(config *SwitchConfig) []source {
+func newSources(config *SwitchConfig, credits []laneCredits) []source {
 	lanes := config.Lanes
-	sources := make([]source, lanes.Count, lanes.Count+1)
-	for lane := range sources {
+	count := lanes.Count
+	if lanes.Speculative {
+		count++
+	}
+	sources := make([]source, count)
+	for lane := range lanes.Count {
 		s := &sources[lane]
 		s.lane = uint8(lane)
 		s.speculative = lane >= lanes.Lossless()
@@ -30,64 +37,94 @@ func newSources(config *SwitchConfig) []source {
 			s.stride = config.Ports
 		}
 		s.queues = make(VOQBuffer, config.Ports*max(s.stride, 1))
-		s.link = newLaneCredits(lane, config)
-		s.straight, s.stepped = &s.link, &sources[lanes.Step(lane)].link
+		s.straight = &credits[lane]
+		s.stepped = &credits[lanes.Step(lane)]
 	}
-	if lanes.Speculative {
-		first := &sources[0].link
-		sources = append(sources, source{
-			queues: make(VOQBuffer, config.Ports), lane: NoLane, straight: first, stepped: first,
-		})
+	if lanes.Speculative { // NACKs wait in FIFOs, and leave on lane 0
+		sources[lanes.Count] = source{
+			queues:   make(VOQBuffer, config.Ports),
+			lane:     NoLane,
+			straight: &credits[0],
+			stepped:  &credits[0],
+		}
 	}
 	return sources
 }
 
+// sourceOf returns the source that a packet left: its lane, or the NACKs.
+func (s *Switch) sourceOf(d *Departure) *source { return &s.sources[min(int(d.Lane), s.Lanes.Count)] }
+
+// leavesOn returns the lane that a source's packets take from an input to an output.
+func (s *Switch) leavesOn(from *source, in, out int) *laneCredits {
+	if from.stepped != from.straight && s.steppers.at(out).Has(in) {
+		return from.stepped
+	}
+	return from.straight
+}
+
+func (s *source) isFIFO() bool { return s.stride == 0 }
+
+// queue returns the queue that holds an input's packets for an output.
+func (s *source) queue(in, out int) *Queue { return &s.queues[out*s.stride+in] }
+
+// push queues a packet. If it is at the front, it requests its output.
 func (s *source) push(in, out int, p *Packet) {
-	if s.stride == 0 {
-		if s.queues[in].Push(p); s.occupied&bit(in) == 0 {
-			s.present(in, p)
+	switch {
+	case s.isFIFO():
+		s.queues[in].Push(p)
+		if !s.occupied.Has(in) {
+			s.reachFront(in, p)
 		}
-	} else if q := &s.queues[out*s.stride+in]; s.askers[out&63]&bit(in) != 0 {
-		q.Push(p)
-	} else { // the masks are in the cache, and the queue need not be read
-		q.begin(p)
-		s.ask(in, out)
+	case s.requesters.at(out).Has(in):
+		s.queue(in, out).Push(p)
+	default: // a VOQ that makes no request is empty
+		s.queue(in, out).begin(p)
+		s.request(in, out)
 	}
 }
 
+// pop removes a queue's front packet. The packet behind it, if any, makes the next request.
 func (s *source) pop(in, out int) *Packet {
-	q := &s.queues[out*s.stride+in]
+	q := s.queue(in, out)
 	p := q.Pop()
-	if q.tail == nil {
+	switch {
+	case q.Empty():
 		s.withdraw(in, out)
-		s.occupied &^= bit(in)
-	} else if s.stride == 0 {
+		s.occupied.Remove(in)
+	case s.isFIFO():
 		s.withdraw(in, out)
-		s.present(in, q.Front())
+		s.reachFront(in, q.Front())
 	}
 	return p
 }
 
-// present puts a packet at the front of an input's FIFO.
-func (s *source) present(in int, p *Packet) {
-	s.ask(in, int(p.port))
-	s.occupied |= bit(in)
+// reachFront notes that a packet is now at the front of an input's FIFO.
+func (s *source) reachFront(in int, p *Packet) {
+	s.request(in, int(p.port))
+	s.occupied.Add(in)
 	s.expiry = min(s.expiry, p.deadline)
 }
 
-func (s *source) ask(in, out int) {
-	s.askers[out&63] |= bit(in)
-	s.wanted |= bit(out)
+func (s *source) request(in, out int) {
+	s.requesters.at(out).Add(in)
+	s.requested.Add(out)
 }
 
 func (s *source) withdraw(in, out int) {
-	askers := s.askers[out&63] &^ bit(in)
-	s.askers[out&63] = askers
-	s.wanted &^= none(askers) << (out & 63)
+	requesters := s.requesters.at(out)
+	requesters.Remove(in)
+	s.requested = s.requested.withoutIf(out, *requesters == 0)
 }
 
-// sendable returns the askers of an output whose next lane has credits there.
-func (s *source) sendable(out int, steps uint64) uint64 {
-	straight, stepped := s.straight.open(out), s.stepped.open(out)
-	return s.askers[out&63] &^ s.resting & (straight&^steps | stepped&steps)
+// sendable returns the requesters of an output that have credits there, on the lane that they would leave on.
+// Steppers are the inputs whose packets move up a lane at that output.
+func (s *source) sendable(out int, steppers Set) Set {
+	inputs := *s.requesters.at(out) &^ s.resting
+	if !s.straight.open().Has(out) {
+		inputs &= steppers
+	}
+	if !s.stepped.open().Has(out) {
+		inputs &^= steppers
+	}
+	return inputs
 }

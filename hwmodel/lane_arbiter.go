@@ -1,15 +1,20 @@
 package hwmodel
 
-// takeTurn is the twin of rtl/lane_arbiter.sv. It returns the source whose turn it is at a matched input and output.
-func (c *class) takeTurn(in, out int, steppers uint64, turn *RRArbiter) *source {
-	for i, left := int(turn.pointer), len(c.sources); left > 0; i, left = i+1, left-1 {
+// takeTurn is the twin of rtl/lane_arbiter.sv. The sources of a class take turns, separately for each input and
+// output. It returns the first one that can send between a matched pair, counting round from their pointer.
+func (s *Switch) takeTurn(c *class, in, out int) *source {
+	turn := &c.turns[out*s.Ports+in]
+	i := int(turn.pointer)
+	for range c.sources {
 		if i == len(c.sources) {
 			i = 0
 		}
-		if from := c.sources[i]; from.askers[out&63]&bit(in) != 0 && from.sendable(out, steppers)&bit(in) != 0 {
+		from := c.sources[i]
+		if from.requesters.at(out).Has(in) && from.sendable(out, *s.steppers.at(out)).Has(in) {
 			turn.Advance(i)
 			return from
 		}
+		i++
 	}
 	panic("the matcher joins an input to an output that it did not request")
 }

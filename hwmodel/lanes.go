@@ -15,17 +15,23 @@ type Lanes struct {
 func (l *Lanes) Classes() int { return bits.OnesCount16(l.ClassStarts) }
 
 // ClassOf returns a lane's class.
-func (l *Lanes) ClassOf(lane int) int { return bits.OnesCount16(l.ClassStarts<<((15-lane)&15)) - 1 }
+func (l *Lanes) ClassOf(lane int) int {
+	startsUpToLane := l.ClassStarts << ((MaxLanes - 1 - lane) & (MaxLanes - 1))
+	return bits.OnesCount16(startsUpToLane) - 1
+}
 
 // Span returns a class's first lane and its number of lanes.
 func (l *Lanes) Span(class int) (first, count int) {
-	starts := uint64(l.ClassStarts) | bit(l.Count)
+	bounds := Set(l.ClassStarts) | Only(l.Count)
 	for range class {
-		starts &= starts - 1
+		bounds = bounds.Rest()
 	}
-	first = lowest(starts)
-	return first, lowest(starts&(starts-1)) - first
+	first = bounds.First()
+	return first, bounds.Rest().First() - first
 }
+
+// carriesData tells whether a lane is for data. Control lanes are never marked, and add nothing to a Load.
+func (l *Lanes) carriesData(lane int) bool { return lane >= l.Control }
 
 // Lossless returns the number of lanes that never drop. They come first.
 func (l *Lanes) Lossless() int {
@@ -37,7 +43,7 @@ func (l *Lanes) Lossless() int {
 
 // Step returns the lane above in the same class, or the same lane at the top.
 func (l *Lanes) Step(lane int) int {
-	if lane+1 < l.Count && l.ClassStarts>>(lane+1)&1 == 0 {
+	if lane+1 < l.Count && !Set(l.ClassStarts).Has(lane+1) {
 		return lane + 1
 	}
 	return lane

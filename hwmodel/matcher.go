@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Requests asks a Matcher for a matching, and receives it.
+// Requests asks a Matcher for a matching, and receives it. Its words are sets of ports: bit p stands for port p.
 type Requests struct {
 	Askers  *[MaxPorts]uint64 // by output, the inputs that hold a packet for it
 	Inputs  uint64            // the inputs that may be matched
@@ -13,8 +13,17 @@ type Requests struct {
 
 	InputOf [MaxPorts]uint8 // the answer, for each matched output
 
-	grants [MaxPorts]uint64 // by input, for the built-in matchers; empty between calls
+	grants perPort[Set] // for the built-in matchers: by input, the outputs that grant it; empty between calls
 }
+
+func (r *Requests) set(requesters *portSets, inputs, outputs Set) {
+	r.Askers = (*[MaxPorts]uint64)(requesters)
+	r.Inputs = uint64(inputs)
+	r.Outputs = uint64(outputs)
+}
+
+// requesters returns Askers as sets.
+func (r *Requests) requesters() *portSets { return (*portSets)(r.Askers) }
 
 // Matcher pairs inputs with outputs. Its state moves only when a pair that may
 // be matched is requested, so an idle switch needs no steps.

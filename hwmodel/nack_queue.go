@@ -2,19 +2,29 @@ package hwmodel
 
 // This file is the twin of rtl/nack_queue.sv at all inputs.
 
-// drop removes an expired packet and queues its NACK. It follows the cycle's
-// matching, which must see neither the NACK nor the packet behind.
-func (s *Switch) drop(now int64, d Departure) {
-	in, out, from := int(d.In), int(d.Packet.port), &s.sources[d.Lane]
-	p := from.pop(in, out)
-	s.watch(from, in, out, -int(p.Length))
-	s.load(now+1, from.lane, out, -int(p.Length))
+// nacks returns the source in which NACKs wait. It belongs to the first class, and they leave on lane 0.
+func (s *Switch) nacks() *source { return &s.sources[s.Lanes.Count] }
 
-	nack, nacks := s.pool.Get(), &s.sources[s.Lanes.Count]
+func (s *Switch) hasRoomForNack(in int) bool { return int(s.nacksWaiting[in]) < s.Nacks }
+
+// drop removes a packet that expire has picked, and queues its NACK at the same input. It follows the cycle's
+// matching, which must see neither the NACK nor the packet behind. The packet is in Dropped, so its credits go back
+// as a sent one's do.
+func (s *Switch) drop(now int64, d Departure) {
+	in, out := int(d.In), int(d.Packet.port)
+
+	// The packet leaves its queue, whole.
+	from := &s.sources[d.Lane]
+	p := from.pop(in, out)
+	s.countQueued(from, in, out, -int(p.Length))
+	s.addLoad(now+1, int(from.lane), out, -int(p.Length))
+
+	// A one-flit NACK with the same tag is routed back to the packet's source.
+	nack := s.pool.Get()
 	nack.Answer(p, Nack)
-	back, _ := s.Lookup(p.Source)
+	back, _ := s.Lookup(nack.Destination)
 	nack.port = uint8(back)
-	nacks.push(in, back, nack)
-	s.watch(nacks, in, back, 1)
+	s.nacks().push(in, back, nack)
+	s.countQueued(s.nacks(), in, back, 1)
 	s.nacksWaiting[in]++
 }

@@ -1,49 +1,70 @@
 package hwmodel
 
 // laneCredits counts one lane's credits at all outputs: it is the twin of that
-// slice through every rtl/output_port.sv.
+// slice through every rtl/output_port.sv. A credit is room for a flit at the next hop.
+//
+// A lane may start a packet only while it has credits for the largest packet. It pays the real length.
 type laneCredits struct {
-	ready   uint64 // the outputs with credits for the largest packet
-	closed  uint64 // those that cannot take a second packet in this cycle
-	lane    uint8
-	credits [MaxPorts]int32
+	ready  Set // the outputs with credits for the largest packet
+	closed Set // speedup: the outputs that cannot take a second packet in this cycle
+	lane   uint8
+	count  perPort[int32]
 }
 
-func newLaneCredits(lane int, config *SwitchConfig) laneCredits {
-	l := laneCredits{lane: uint8(lane)}
-	for out := range config.Ports {
-		l.add(out, config.Buffer, config.MaxPacket)
+// newCredits returns each lane's credits after reset: a whole buffer at every output.
+func newCredits(config *SwitchConfig) []laneCredits {
+	credits := make([]laneCredits, config.Lanes.Count)
+	for lane := range credits {
+		credits[lane].lane = uint8(lane)
+		for out := range config.Ports {
+			credits[lane].add(out, config.Buffer, config.MaxPacket)
+		}
 	}
-	return l
+	return credits
 }
 
-// open returns all ones if the lane can start a packet at an output, else zero.
-func (l *laneCredits) open(out int) uint64 { return -(l.ready &^ l.closed >> (out & 63) & 1) }
+// open returns the outputs at which the lane can start a packet.
+func (l *laneCredits) open() Set { return l.ready &^ l.closed }
 
 func (l *laneCredits) add(out, flits, maxPacket int) {
-	if l.credits[out&63] += int32(flits); int(l.credits[out&63]) >= maxPacket {
-		l.ready |= bit(out)
+	count := l.count.at(out)
+	*count += int32(flits)
+	if int(*count) >= maxPacket {
+		l.ready.Add(out)
 	}
 }
 
 func (l *laneCredits) spend(out, flits, maxPacket int) {
-	if l.credits[out&63] -= int32(flits); int(l.credits[out&63]) < maxPacket {
-		l.ready &^= bit(out)
+	count := l.count.at(out)
+	*count -= int32(flits)
+	if int(*count) < maxPacket {
+		l.ready.Remove(out)
 	}
+}
+
+// shortfall returns the credits that a lane lacks of its output's level. Their flits are in the output buffer, or
+// queued at the next hop.
+func (s *Switch) shortfall(lane *laneCredits, out int) int {
+	return int(s.Levels[out] - lane.count[out])
 }
 
 // marker holds ECN's state.
 type marker struct {
-	queued [MaxPorts]int32  // by output, the data flits that wait for it
-	roots  [MaxLanes]uint64 // by lane, the outputs that were the root at their last packet
+	queued perPort[int32] // by output, the data flits that wait for it
+	roots  [MaxLanes]Set  // by lane, the outputs that were the root of congestion at their last packet
 }
 
+// mark sets a data packet's ECN mark if its output has a long queue, and is the root of the congestion.
 func (s *Switch) mark(now int64, to *laneCredits, out int, p *Packet) {
+	buffered := int(s.buffers.startAt(now, out) - now)
+	atNextHop := s.shortfall(to, out) - buffered
 	roots := &s.marker.roots[to.lane]
-	if beyond := int(s.Levels[out]-to.credits[out]) - int(s.buffers.startAt(now, out)-now); beyond < s.Marking.Low {
-		*roots |= bit(out)
-	} else if beyond >= s.Marking.High {
-		*roots &^= bit(out)
+	if atNextHop < s.Marking.Low {
+		roots.Add(out)
+	} else if atNextHop >= s.Marking.High {
+		roots.Remove(out)
 	}
-	p.Mark = p.Mark || *roots&bit(out) != 0 && int(s.marker.queued[out]) >= s.Marking.Queue
+	if roots.Has(out) && int(s.marker.queued[out]) >= s.Marking.Queue {
+		p.Mark = true
+	}
 }

@@ -9,10 +9,9 @@ type Pool struct {
 	free   *Packet
 	blocks [][]Packet
 
-	switches uint16   // that have been made
-	soon     []*Queue // for Prefetch
-	requests Requests
-	merged   [MaxPorts]uint64
+	switches uint16   // how many have been made
+	requests Requests // of the class that is being matched
+	merged   portSets // its requesters, if it has several sources
 }
 
 // Get returns a packet whose fields the caller must set.
@@ -27,7 +26,8 @@ func (pool *Pool) Get() *Packet {
 
 // Put takes a packet back.
 func (pool *Pool) Put(p *Packet) {
-	p.Length, p.next = 0, pool.free
+	p.Length = 0 // which tells InUse that it is free
+	p.next = pool.free
 	pool.free = p
 }
 

@@ -2,31 +2,25 @@ package hwmodel
 
 import "hwsim/internal/prefetch"
 
-// Prefetch fetches what the pool's switches are likely to need before a cycle, and changes
-// nothing. Each pass follows pointers that the one before it has fetched.
-func (pool *Pool) Prefetch(switches []*Switch, until int64) {
+// Prefetcher brings the state of twins into the processor's cache before it is needed, which pays in a fabric too
+// large for that cache. It only reads, so no result depends on it, and no twin knows of it. It is in this package
+// because it must see their private fields.
+//
+// Its zero value is ready to use, by one thread at a time.
+type Prefetcher struct{ queues []*Queue }
+
+// Switches fetches what switches are likely to need before cycle until. Each pass follows pointers that the one
+// before it has fetched, so that the misses within a pass overlap.
+func (f *Prefetcher) Switches(switches []*Switch, until int64) {
 	for _, s := range switches {
 		prefetch.At(&s.held)
-		prefetch.At(&s.routing)
+		prefetch.At(&s.buffers)
 		prefetch.At(&s.draws)
-		prefetch.At(&s.first)
-		prefetch.At(&s.first.end)
+		prefetch.At(&s.first.connections)
 		prefetch.At(&s.Routes)
 	}
 	for _, s := range switches {
-		prefetch.At(&s.first.classes[0])
-		prefetch.At(&s.first.connections[s.first.first%MaxPorts])
-		prefetch.At(&s.first.connections[s.first.end%MaxPorts])
-		prefetch.Slice(s.Routes[:min(len(s.Routes), 4)])
-		prefetch.Slice(s.draws)
-		for i := range s.sources {
-			from := &s.sources[i]
-			prefetch.At(&from.queues)
-			prefetch.At(&from.wanted)
-			prefetch.At(&from.link)
-			prefetch.Slice(from.link.credits[:s.Ports])
-			prefetch.Slice(from.askers[:s.Ports])
-		}
+		prefetchTables(s)
 	}
 	for _, s := range switches {
 		if m, ok := s.first.classes[0].matcher.(*ISLIP); ok {
@@ -35,49 +29,69 @@ func (pool *Pool) Prefetch(switches []*Switch, until int64) {
 			prefetch.At(&m.accept[MaxPorts-1])
 		}
 	}
-	queues := pool.soon[:0]
+	f.queues = f.queues[:0]
 	for _, s := range switches {
 		if s.held > 0 && s.nextRelease < until {
-			queues = s.appendReleased(queues, until)
+			f.listQueues(s, until)
 		}
 	}
-	for _, q := range queues {
+	for _, q := range f.queues {
 		prefetch.At(q)
 	}
-	for _, q := range queues {
+	for _, q := range f.queues {
 		prefetch.At(q.tail)
 	}
-	pool.soon = queues
 }
 
-// appendReleased adds the queues whose ports are free before a cycle, one for each output.
-func (s *Switch) appendReleased(queues []*Queue, until int64) []*Queue {
-	p := &s.first
-	inputs, outputs := ^p.busyInputs, ^p.busyOutputs
-	for i := p.first; i != p.end && p.connections[i%MaxPorts].until() < until; i++ {
-		c := p.connections[i%MaxPorts]
-		inputs, outputs = inputs|bit(int(c>>6)), outputs|bit(int(c))
+func prefetchTables(s *Switch) {
+	connections := &s.first.connections
+	prefetch.At(&s.first.classes[0])
+	prefetch.At(connections.at(connections.first))
+	prefetch.At(connections.at(connections.end))
+	prefetch.Slice(s.Routes[:min(len(s.Routes), 4)])
+	prefetch.Slice(s.draws)
+	for i := range s.sources {
+		from := &s.sources[i]
+		prefetch.At(&from.queues)
+		prefetch.At(&from.straight)
+		prefetch.At(&from.requested)
+		prefetch.Slice(from.requesters[:s.Ports])
+	}
+	for i := range s.credits {
+		prefetch.At(&s.credits[i])
+		prefetch.Slice(s.credits[i].count[:s.Ports])
+	}
+}
+
+// listQueues notes, for each output, a queue whose ports are free before cycle until.
+func (f *Prefetcher) listQueues(s *Switch, until int64) {
+	inputs, outputs := ^s.first.busyInputs, ^s.first.busyOutputs
+	connections := &s.first.connections
+	for place := connections.first; place != connections.end; place++ {
+		c := *connections.at(place)
+		if c.until() >= until {
+			break
+		}
+		inputs |= Only(c.in())
+		outputs |= Only(c.out())
 	}
 	for i := range s.sources {
 		from := &s.sources[i]
-		for rest := from.wanted & outputs; rest != 0; rest &= rest - 1 {
-			out := lowest(rest)
-			if asking := from.askers[out] & inputs; asking != 0 {
-				queues = append(queues, &from.queues[out*from.stride+lowest(asking)])
+		for out := range (from.requested & outputs).All() {
+			if requesters := *from.requesters.at(out) & inputs; requesters != 0 {
+				f.queues = append(f.queues, from.queue(requesters.First(), out))
 			}
 		}
 	}
-	return queues
 }
 
-// PrefetchQueue fetches the queue that a packet is about to join.
-func (s *Switch) PrefetchQueue(in, out int, lane uint8) {
-	from := &s.sources[lane]
-	prefetch.At(&from.queues[out*from.stride+in])
+// Queue fetches the queue that a packet is about to join.
+func (*Prefetcher) Queue(s *Switch, in, out int, lane uint8) {
+	prefetch.At(s.sources[lane].queue(in, out))
 }
 
-// Prefetch fetches what a NIC needs to send a message.
-func (n *NIC) Prefetch() {
+// NIC fetches what a NIC needs to send a message.
+func (*Prefetcher) NIC(n *NIC) {
 	prefetch.At(&n.freeAt)
 	prefetch.At(&n.replies)
 	prefetch.At(&n.credits)

@@ -1,7 +1,5 @@
 package hwmodel
 
-import "math/bits"
-
 // xorshift is Marsaglia's 32-bit generator, as in rtl/random.svh. It costs a few gates.
 type xorshift uint32
 
@@ -19,13 +17,4 @@ func (x *xorshift) below(n int) int {
 }
 
 // draw steps the generator, and picks a member of a set that is not empty.
-func (x *xorshift) draw(candidates uint64) int {
-	skip := x.below(bits.OnesCount64(candidates))
-	if ((candidates|(candidates-1))+1)&candidates == 0 { // one run, as a tree's up ports are
-		return lowest(candidates) + skip
-	}
-	for ; skip > 0; skip-- {
-		candidates &= candidates - 1
-	}
-	return lowest(candidates)
-}
+func (x *xorshift) draw(candidates Set) int { return candidates.nth(x.below(candidates.Len())) }

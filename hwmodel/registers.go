@@ -29,7 +29,7 @@ type Detours struct {
 // Configure loads all registers of a switch that is as after reset.
 func (s *Switch) Configure(r *Registers) {
 	s.Registers = *r
-	s.index = r.Routes.index(s.AddressBits)
+	s.index = newRouteIndex(r.Routes, s.AddressBits)
 	s.Reseed(r.Seed)
 	for in := range s.Ports {
 		if r.Steps[in] != 0 {
@@ -42,12 +42,13 @@ func (s *Switch) Configure(r *Registers) {
 func (s *Switch) Reseed(seed uint32) {
 	s.Seed = seed
 	for c := range s.first.classes {
-		if s.first.classes[c].matcher.Reset(seed); s.second != nil {
+		s.first.classes[c].matcher.Reset(seed)
+		if s.second != nil {
 			s.second.classes[c].matcher.Reset(seed)
 		}
 	}
 	for in := range s.draws {
-		s.draws[in] = newXorshift(seed, 2*MaxPorts+in)
+		s.draws[in] = newXorshift(seed, 2*MaxPorts+in) // numbered after those of PIM
 	}
 }
 
@@ -55,6 +56,10 @@ func (s *Switch) Reseed(seed uint32) {
 func (s *Switch) SetSteps(in int, outputs uint64) {
 	s.Steps[in] = outputs
 	for out := range s.Ports {
-		s.steppers[out] = s.steppers[out]&^bit(in) | outputs>>out&1<<in
+		if Set(outputs).Has(out) {
+			s.steppers.at(out).Add(in)
+		} else {
+			s.steppers.at(out).Remove(in)
+		}
 	}
 }

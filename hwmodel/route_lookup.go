@@ -12,6 +12,16 @@ type Rule struct {
 	Ports            uint64
 }
 
+func (r *Rule) covers(address uint32) bool {
+	return r.First <= address && address <= r.Last && r.Ports != 0
+}
+
+func (r *Rule) preferred(address uint32) int {
+	ports := Set(r.Ports)
+	digit := int(address>>r.Shift) & (1<<r.DigitBits - 1)
+	return ports.FirstFrom(min(ports.First()+digit, MaxPorts))
+}
+
 // RouteTable is the twin of rtl/route_lookup.sv. The first rule that covers an
 // address decides.
 type RouteTable []Rule
@@ -19,37 +29,47 @@ type RouteTable []Rule
 // Lookup returns the preferred output for an address, and all that would do. An
 // address that no rule covers leaves by the port of its own number, which the
 // switch may not have.
-func (t RouteTable) Lookup(address uint32) (port int, choices uint64) {
+func (t RouteTable) Lookup(address uint32) (preferred int, choices uint64) {
 	for i := range t {
-		if r := &t[i]; r.First <= address && address <= r.Last && r.Ports != 0 {
-			digit := int(address>>r.Shift) & (1<<r.DigitBits - 1)
-			if port = (RRArbiter{uint8(min(lowest(r.Ports)+digit, MaxPorts))}).Grant(r.Ports); r.Choice {
-				return port, r.Ports
-			}
-			return port, bit(port)
+		rule := &t[i]
+		if !rule.covers(address) {
+			continue
 		}
+		preferred = rule.preferred(address)
+		if rule.Choice {
+			return preferred, rule.Ports
+		}
+		return preferred, uint64(Only(preferred))
 	}
-	return int(address), bit(int(address))
+	return int(address), uint64(Only(int(address)))
 }
 
-// routeIndex tells where in a long table a search may begin, by an address's top bits.
+// routeIndex shortens the search of a long table. Hardware has none: it tries all rules at once.
 type routeIndex struct {
-	starts []uint16
+	starts []uint16 // by an address's top bits, the first rule that may cover it; nil for a short table
 	shift  int
 }
 
-func (t RouteTable) index(addressBits int) (index routeIndex) {
+func newRouteIndex(table RouteTable, addressBits int) routeIndex {
 	const shortTable, fewestBits = 4, 8
-	if len(t) <= shortTable {
-		return index
+	if len(table) <= shortTable {
+		return routeIndex{}
 	}
-	indexBits := max(bits.Len(uint(len(t)-1)), fewestBits)
-	index.shift = max(addressBits-indexBits, 0)
-	index.starts = make([]uint16, 1<<(addressBits-index.shift))
-	for i := len(t) - 1; i >= 0; i-- {
-		for top := t[i].First >> index.shift; top <= t[i].Last>>index.shift; top++ {
-			index.starts[top] = uint16(i)
+	indexBits := max(bits.Len(uint(len(table)-1)), fewestBits)
+	shift := max(addressBits-indexBits, 0)
+	starts := make([]uint16, 1<<(addressBits-shift))
+	for i := len(table) - 1; i >= 0; i-- {
+		for top := table[i].First >> shift; top <= table[i].Last>>shift; top++ {
+			starts[top] = uint16(i)
 		}
 	}
-	return index
+	return routeIndex{starts, shift}
+}
+
+// start returns the rule at which the search for an address may begin.
+func (x *routeIndex) start(address uint32) uint16 {
+	if x.starts == nil {
+		return 0
+	}
+	return x.starts[address>>x.shift]
 }

@@ -11,6 +11,8 @@ import (
 // Its methods take their arguments modulo 64. That changes no valid one, and spares a check of its range.
 type Set uint64
 
+const everything = ^Set(0)
+
 // Mask returns a word whose n lowest bits are set.
 func Mask(n int) uint64 { return 1<<uint(n) - 1 }
 
@@ -25,6 +27,15 @@ func (s *Set) Add(n int) { *s |= Only(n) }
 
 // Remove takes n out, if it is a member.
 func (s *Set) Remove(n int) { *s &^= Only(n) }
+
+// withoutIf returns the set without n, if a condition holds. It takes no branch, which would often be mispredicted.
+func (s Set) withoutIf(n int, condition bool) Set {
+	var member Set
+	if condition {
+		member = 1
+	}
+	return s &^ (member << (n & 63))
+}
 
 // Len returns the number of members.
 func (s Set) Len() int { return bits.OnesCount64(uint64(s)) }
@@ -50,6 +61,34 @@ func (s Set) All() iter.Seq[int] {
 		}
 	}
 }
+
+// allFrom yields the members from start up, wrapping round.
+func (s Set) allFrom(start int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for rest := Set(bits.RotateLeft64(uint64(s), -start)); rest != 0; rest = rest.Rest() {
+			if !yield((rest.First() + start) & 63) {
+				return
+			}
+		}
+	}
+}
+
+// nth returns the member that has n members below it.
+func (s Set) nth(n int) int {
+	lowestBit := s & -s
+	if (s+lowestBit)&s == 0 { // the members are one run, as a tree's up ports are
+		return s.First() + n
+	}
+	for ; n > 0; n-- {
+		s = s.Rest()
+	}
+	return s.First()
+}
+
+// portSets holds a Set for each port. It is made of plain words, so that it can serve as Requests.Askers.
+type portSets [MaxPorts]uint64
+
+func (a *portSets) at(port int) *Set { return (*Set)(&a[port&63]) }
 
 // perPort holds a value for each port, or for each queue pair.
 type perPort[T any] [MaxPorts]T

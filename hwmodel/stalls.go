@@ -1,6 +1,9 @@
 package hwmodel
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // This file lets a switch be observed after its Step. Hardware has no part of it.
 
@@ -26,58 +29,87 @@ type Exit struct {
 func (s *Switch) ExitOf(in int, p *Packet) Exit {
 	out := int(p.port)
 	to := s.leavesOn(&s.sources[p.Lane], in, out)
-	return Exit{Out: out, Lane: int(to.lane), Credits: int(to.credits[out])}
+	return Exit{Out: out, Lane: int(to.lane), Credits: int(to.count[out])}
 }
 
 // StallOf tells why a packet still waits at an input. Call it before the cycle's Departures are cleared.
 func (s *Switch) StallOf(in int, p *Packet) Stall {
 	exit := s.ExitOf(in, p)
-	inputs, outputs := s.first.busyInputs, s.first.busyOutputs
-	if s.second != nil {
-		inputs, outputs = inputs&s.second.busyInputs, outputs&s.second.busyOutputs|s.buffers.full
+	busyInputs, busyOutputs := s.first.busyInputs, s.first.busyOutputs
+	if s.second != nil { // a port is busy if it is so on both planes
+		busyInputs &= s.second.busyInputs
+		busyOutputs &= s.second.busyOutputs
+		busyOutputs |= s.buffers.full
 	}
 	sends := func(d Departure) bool { return d.Switch == s.place && int(d.In) == in }
 	takes := func(d Departure) bool { return d.Switch == s.place && int(d.Out) == exit.Out }
 	switch {
 	case s.Front(in, exit.Out, int(p.Lane)).port != p.port:
 		return HeadOfLine
-	case outputs&bit(exit.Out) != 0 || slices.ContainsFunc(s.Sent, takes):
+	case busyOutputs.Has(exit.Out) || slices.ContainsFunc(s.Sent, takes):
 		return OutputBusy
 	case exit.Credits < s.MaxPacket:
 		return OutputDry
-	case inputs&bit(in) != 0 || slices.ContainsFunc(s.Sent, sends):
+	case busyInputs.Has(in) || slices.ContainsFunc(s.Sent, sends):
 		return InputBusy
-	case s.second != nil && s.first.busyOutputs&bit(exit.Out) != 0: // one plane at a time joins two ports
+	case s.second != nil && s.first.busyOutputs.Has(exit.Out): // one plane at a time joins two ports
 		return OutputBusy
 	}
 	return Unmatched
 }
 
 // Front returns the first packet of the queue that holds an input's packets for an output, or nil.
-func (s *Switch) Front(in, out, lane int) *Packet {
-	from := &s.sources[lane]
-	return from.queues[out*from.stride+in].Front()
-}
+func (s *Switch) Front(in, out, lane int) *Packet { return s.sources[lane].queue(in, out).Front() }
 
-// Backlogged tells whether that many flits are in the queues of a lane that ask for an output.
+// Blocked returns the outputs at which a lane lacks credits.
+func (s *Switch) Blocked(lane int) uint64 { return Mask(s.Ports) &^ uint64(s.credits[lane].ready) }
+
+// Backlogged tells whether that many flits are in the queues of a lane that request an output.
 func (s *Switch) Backlogged(out, lane, flits int) bool {
 	from := &s.sources[lane]
-	for inputs := from.askers[out]; inputs != 0 && flits > 0; inputs &= inputs - 1 {
-		flits -= from.queues[out*from.stride+lowest(inputs)].flitsUpTo(flits)
+	for in := range from.requesters.at(out).All() {
+		if flits <= 0 {
+			break
+		}
+		flits -= from.queue(in, out).flitsUpTo(flits)
 	}
 	return flits <= 0
+}
+
+// Fullest returns, by input, the flits that wait in its fullest lane.
+func (s *Switch) Fullest() (fullest [MaxPorts]int32) {
+	for lane := range s.Lanes.Count {
+		from := &s.sources[lane]
+		var held [MaxPorts]int32
+		for out := range from.requested.All() {
+			for in := range from.requesters.at(out).All() {
+				held[in] += int32(from.queue(in, out).flits())
+				fullest[in] = max(fullest[in], held[in])
+			}
+		}
+	}
+	return fullest
+}
+
+// Stalled tells whether an input's lane is too full to take a packet. If so, it
+// lists the outputs and lanes for which its front packets wait.
+func (s *Switch) Stalled(in, lane int) (waits [][2]int, full bool) {
+	from := &s.sources[lane]
+	flits := 0
+	for q := range s.queuesInUse(from, in) {
+		flits += q.flits()
+		exit := s.ExitOf(in, q.Front())
+		waits = append(waits, [2]int{exit.Out, exit.Lane})
+	}
+	return waits, flits > s.Buffer-s.MaxPacket && !from.speculative
 }
 
 // Oldest returns the front packet in an input's lane that left its source first, or nil
 // unless the lane holds that many flits.
 func (s *Switch) Oldest(in, lane, flits int) (oldest *Packet) {
-	from := &s.sources[lane]
-	for queue := in; queue < len(from.queues); queue += s.Ports {
-		p := from.queues[queue].Front()
-		if p == nil {
-			continue
-		}
-		flits -= from.queues[queue].flitsUpTo(flits)
+	for q := range s.queuesInUse(&s.sources[lane], in) {
+		flits -= q.flitsUpTo(flits)
+		p := q.Front()
 		if oldest == nil || int32(p.Injected-oldest.Injected) < 0 {
 			oldest = p
 		}
@@ -86,6 +118,17 @@ func (s *Switch) Oldest(in, lane, flits int) (oldest *Packet) {
 		return nil
 	}
 	return oldest
+}
+
+// queuesInUse yields those of an input's queues that hold a packet.
+func (s *Switch) queuesInUse(from *source, in int) iter.Seq[*Queue] {
+	return func(yield func(*Queue) bool) {
+		for i := in; i < len(from.queues); i += s.Ports {
+			if !from.queues[i].Empty() && !yield(&from.queues[i]) {
+				return
+			}
+		}
+	}
 }
 
 // Rests tells whether a shaper's execution unit can take no request of a queue pair in cycle now.

@@ -6,21 +6,27 @@ import "math"
 // bound what they hold together.
 type VOQBuffer []Queue
 
-// Queue holds packets in order of arrival. They form a ring, so that the many queues
-// of a switch take a word each. Its zero value is empty.
+// Queue holds packets in order of arrival. They form a ring, in which the tail leads to the front,
+// so that the many queues of a switch take a word each. Its zero value is empty.
 type Queue struct{ tail *Packet }
 
 // Push appends a packet.
 func (q *Queue) Push(p *Packet) {
-	if tail := q.tail; tail == nil {
+	tail := q.tail
+	if tail == nil {
 		q.begin(p)
-	} else {
-		q.tail, p.next, tail.next = p, tail.next, p
+		return
 	}
+	p.next = tail.next
+	tail.next = p
+	q.tail = p
 }
 
-// begin is Push for a queue that is known to be empty.
-func (q *Queue) begin(p *Packet) { q.tail, p.next = p, p }
+// begin is Push for a queue that is known to be empty. It need not read the queue, which may not be in the cache.
+func (q *Queue) begin(p *Packet) {
+	p.next = p
+	q.tail = p
+}
 
 // Empty tells whether it holds no packet.
 func (q *Queue) Empty() bool { return q.tail == nil }
@@ -47,10 +53,11 @@ func (q *Queue) Pop() *Packet {
 
 func (q *Queue) flits() int { return q.flitsUpTo(math.MaxInt) }
 
-// flitsUpTo counts them until it has reached a limit.
+// flitsUpTo counts the flits in the queue, but stops once it has reached a limit.
 func (q *Queue) flitsUpTo(limit int) (sum int) {
 	for p := q.Front(); p != nil && sum < limit; p = p.next {
-		if sum += int(p.Length); p == q.tail {
+		sum += int(p.Length)
+		if p == q.tail {
 			break
 		}
 	}

@@ -1,6 +1,7 @@
 package fabric
 
 import (
+	"hwsim/hwmodel"
 	"hwsim/hwmodel/fabric/internal/engine"
 	"hwsim/internal/prefetch"
 )
@@ -8,10 +9,11 @@ import (
 // A large fabric fetches its nodes' memory ahead, as the engine does that of the switches. No result depends on it.
 
 func prefetchSenders(nodes []*node) {
+	var fetch hwmodel.Prefetcher
 	for _, n := range nodes {
 		prefetch.At(n)
 		prefetch.At(&n.nic)
-		n.nic.Prefetch()
+		fetch.NIC(&n.nic)
 	}
 	for _, n := range nodes {
 		prefetch.At(n.port.Uplink)

@@ -20,7 +20,7 @@ func (t *tile) prefetch(all []*outbox, from, until int64) {
 		}
 	}
 	if arrivals >= len(t.switches) {
-		t.pool.Prefetch(t.switches, until)
+		t.fetch.Switches(t.switches, until)
 	}
 }
 
@@ -28,7 +28,7 @@ func (t *tile) prefetchInputs(packets []Arrival) {
 	for _, a := range packets {
 		at := int(a.Unit - t.first)
 		prefetch.At(&t.debts[(at*t.ports+int(a.Port))*t.lanes+int(a.Packet.Lane)])
-		t.switches[at].PrefetchQueue(int(a.Port), int(a.out), a.Packet.Lane)
+		t.fetch.Queue(t.switches[at], int(a.Port), int(a.out), a.Packet.Lane)
 	}
 }
 

@@ -35,6 +35,7 @@ type tile struct {
 	setUps   []Arrival    // that need a circuit in this cycle
 	hops     int64        // packets that have arrived
 	watch    func(Decisions)
+	fetch    hwmodel.Prefetcher
 	Failure
 }
 
@@ -178,7 +179,9 @@ func (t *tile) land(o *outbox, now int64, packets []Arrival, booked Units) {
 		if debt.due() {
 			o.settle(debt, &t.links[input], now+hwmodel.DepartureDelay, p.Lane)
 		}
-		booked[at>>6] |= t.switches[at].Arrive(now, int(a.Port), int(a.out), p) << (at & 63)
+		if t.switches[at].Arrive(now, int(a.Port), int(a.out), p) {
+			booked[at>>6] |= 1 << (at & 63)
+		}
 	}
 }
 

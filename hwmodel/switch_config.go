@@ -1,0 +1,36 @@
+package hwmodel
+
+// MaxPorts and MaxLanes bound a switch.
+const (
+	MaxPorts = 64
+	MaxLanes = 16
+)
+
+// Link holds the parameters that both ends of a link share.
+type Link struct {
+	MaxPacket   int // flits
+	Buffer      int // flits per lane, at each end
+	Lanes       Lanes
+	AddressBits int
+}
+
+// SwitchConfig holds the parameters of rtl/switch.sv that affect its decisions.
+type SwitchConfig struct {
+	Link
+	Ports            int
+	VOQ              bool   // false: one FIFO per input and lane, as speculative lanes always have
+	Matcher          string // a key of Matchers
+	Iterations       int    // of the matcher
+	Nacks            int    // how many can wait at an input
+	Speedup          int    // the crossbar's planes, 1 or 2
+	OutputBuffer     int    // flits, with two planes
+	Routing          string // a key of Routings
+	CircuitsPerInput int    // with CircuitRouting
+	EarlyDrop        bool   // count the next hop's queue against a speculative packet's budget
+	Marking          Marking
+}
+
+// Marking sets when ECN marks a packet: while its output has Queue flits waiting
+// or more, and is the root of the congestion. An output becomes the root when the
+// next hop holds under Low flits, and ceases to be from High. Queue 0 marks nothing.
+type Marking struct{ Queue, Low, High int }

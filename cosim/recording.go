@@ -41,7 +41,8 @@ func (c Checker) Load(ctx context.Context, name string, from io.Reader) (*Record
 		return nil, fault.BadInput.Errorf(text, name, spec.Revision, spec.Unit)
 	}
 	err = flow(ctx, spec, read(reader), recompute(name, spec, r.Instance.NewModel()), func(_ context.Context, b *batch) {
-		r.In.Words, r.Want.Words = append(r.In.Words, b.in.Words...), append(r.Want.Words, b.want.Words...)
+		r.In.Words = append(r.In.Words, b.in.Words...)
+		r.Want.Words = append(r.Want.Words, b.want.Words...)
 		if 8*(len(r.In.Words)+len(r.Want.Words)) > maxLoadedBytes {
 			const text = "%s is past the limit of %d MiB for a vector that is held in memory"
 			b.cut(0, fault.BadInput.Errorf(text, name, maxLoadedBytes>>20))

@@ -18,7 +18,7 @@ type Shrunk struct {
 	From       int64     `json:"from"` // the cycles up to the failure, before
 	Cycles     int       `json:"cycles"`
 	Tries      int       `json:"tries"`
-	Finished   bool      `json:"finished"` // it ran out of cuts, not of time
+	Finished   bool      `json:"finished"` // it tried every cut before its time ran out
 	Mismatch   *Mismatch `json:"mismatch"`
 }
 
@@ -98,7 +98,7 @@ func (s *shrinker) check(wished pins.Frames) (kept bool, err error) {
 	return true, nil
 }
 
-// try joins the parts, and keeps them if they fail the same way. Any other end counts as a pass.
+// try joins the parts, and keeps them if they fail the same way. A different failure counts as a pass.
 func (s *shrinker) try(parts ...[]uint64) (kept bool) {
 	if wished := (pins.Frames{Words: slices.Concat(parts...), Stride: s.In.Stride}); !s.over() && wished.Len() > 0 {
 		kept, _ = s.check(wished)
@@ -130,8 +130,8 @@ func (s *shrinker) dropPast() {
 	s.try(enabled...)
 }
 
-// keepEnds tries a short start, which may load tables, joined to a short end. Such
-// tries are cheap, so it makes many before any long one.
+// keepEnds tries the first few cycles, which may load tables, joined to the last few.
+// Short tries are cheap, so it makes many of them before any long one.
 func (s *shrinker) keepEnds() {
 	for end := 4; end < s.In.Len()/4; end += end/4 + 1 {
 		for start := 0; start <= min(4*end, 256); start = 2*start + 16 {
@@ -151,7 +151,7 @@ func (s *shrinker) dropRuns() {
 	}
 }
 
-// quieten drives inputs low: each pin, or failing that each of its ports, for ever shorter stretches.
+// quieten drives inputs low for ever shorter stretches: a whole pin if it can, and else port by port.
 func (s *shrinker) quieten() {
 	const mostStretches = 8
 	for stretches := 1; stretches <= mostStretches; stretches *= 2 {
@@ -172,7 +172,7 @@ func (s *shrinker) quieten() {
 	}
 }
 
-// lower tries some bits low from cycle first until before end, and tells whether they now are.
+// lower tries to drive some bits low from cycle first until before end. It tells whether they are low now.
 func (s *shrinker) lower(at, bits, first, end int) bool {
 	if s.over() {
 		return true

@@ -29,7 +29,7 @@ type Session interface {
 	Close()
 }
 
-// Finisher is a Session whose design has a say of its own, as it has in a simulator.
+// Finisher is a Session whose design can run final blocks and print warnings, as it can in a simulator.
 type Finisher interface {
 	// Finish lets the design end by itself, once all batches are received, and so runs its final blocks.
 	// An error from those is of the kind fault.Wrong. Close must still follow.
@@ -39,7 +39,7 @@ type Finisher interface {
 }
 
 // Finish closes the session of a check, notes the design's warnings, and returns the check's verdict.
-// If that is nil so far, the design's final blocks have the last word.
+// If the check has passed so far, an error in the design's final blocks still fails it.
 func (r *Result) Finish(session Session, verdict error) error {
 	design, ok := session.(Finisher)
 	if ok && verdict == nil {

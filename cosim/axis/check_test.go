@@ -85,7 +85,8 @@ func pack(_ *model, p testPacket) []testPacket {
 	for _, beat := range p {
 		for lane := range members(beat[tkeep]) {
 			if filled == 4 {
-				packed, filled = append(packed, testBeat{tid: beat[tid], tdest: beat[tdest]}), 0
+				packed = append(packed, testBeat{tid: beat[tid], tdest: beat[tdest]})
+				filled = 0
 			}
 			to := &packed[len(packed)-1]
 			to[tdata] |= beat[tdata] >> (8 * lane) & 0xff << (8 * filled)

@@ -55,7 +55,8 @@ func (m *measurement) addShares(output int, senders uint64, served []int64, cycl
 	for _, packets := range served {
 		shares.Inputs = append(shares.Inputs, float64(packets)/sum)
 	}
-	m.shares, m.sharedTill = append(m.shares, shares), append(m.sharedTill, cycle)
+	m.shares = append(m.shares, shares)
+	m.sharedTill = append(m.sharedTill, cycle)
 }
 
 // performance runs the golden switch on the scenario's messages, and holds the design to its limits.
@@ -72,7 +73,7 @@ func (r *run) performance() (*cosim.Performance, error) {
 			latency.Add(d.Delivered - d.Created - outside)
 		}
 	}
-	if _, err := cosim.Run(r.ctx, w.Scenario, golden, nil, false, nil); err != nil {
+	if err := golden.Run(r.ctx, nil); err != nil {
 		return nil, err
 	}
 	var offered, accepted int64

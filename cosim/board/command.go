@@ -28,9 +28,9 @@ func command(code byte, count int64, resultBytes int) link.Request {
 	return link.Request{Body: body, ResultBytes: resultBytes}
 }
 
-// SlotBytes returns the size of the firmware's slots for a unit. They hold a cycle,
-// and are no larger than it takes to make a frame's overhead small, since a long
-// frame is more often damaged.
+// SlotBytes returns the size of the firmware's slots for a unit. A slot must hold one cycle.
+// Beyond that it is just large enough to make a frame's overhead small, since long frames
+// are damaged more often.
 func SlotBytes(spec *pins.Spec) int {
 	needed := max(spec.Inputs.PackedBytes(), spec.Outputs.PackedBytes()) + commandBytes + link.Overhead
 	return max(256, 1<<bits.Len(uint(needed-1)))

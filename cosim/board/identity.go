@@ -17,8 +17,8 @@ const protocolVersion = 1
 // DigestDigits is how much of each digest a hello has.
 const DigestDigits = 8
 
-// Firmware sums up the firmware's sources. Only a soak engine that was built from
-// the same is known to equal its twin.
+// Firmware returns a digest of the firmware's sources. A board's soak engine is known to equal
+// its Go twin only if it was built from the same ones.
 func Firmware() string {
 	sources, _ := verilator.ReadSources("", firmware.Files) // they are built in
 	return cache.Digest(sources.Digest, firmware.Top)[:DigestDigits]

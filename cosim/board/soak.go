@@ -50,7 +50,7 @@ func (s *Soak) Check() error {
 	return nil
 }
 
-// round is one of a test, cut at checkpoints.
+// round is one round of a soak test, cut at checkpoints.
 type round struct {
 	seed       int64
 	lengths    []int64  // from one checkpoint to the next

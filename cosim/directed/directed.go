@@ -86,7 +86,8 @@ func Write(ctx context.Context, s *scenario.Scenario, path string, to io.Writer)
 	t.idle.Words[instance.Inputs.Find("enable").Word] = 1
 	names := []string{"cycle"}
 	for _, c := range slices.Concat(columns(instance.Inputs, false), columns(instance.Outputs, true)) {
-		names, t.columns[c.name] = append(names, c.name), c
+		names = append(names, c.name)
+		t.columns[c.name] = c
 	}
 	var blamed fault.Kind // if the file is not at fault
 	err = table.ReadKnown(path, names, remarks, func(row []table.Cell) (err error) {

@@ -147,7 +147,8 @@ func (l *sourceList) addFromLibraries(text string) (added bool) {
 				found, err = find(name+".v", l.folders)
 			}
 			if err == nil && !slices.Contains(l.files, found[0]) {
-				files, added = append(files, found[0]), true
+				files = append(files, found[0])
+				added = true
 			}
 		}
 		return files

@@ -15,14 +15,14 @@ var (
 )
 
 // glue drives the design's inputs, and the unit's outputs, that the design file gives
-// as expressions. It returns the unit's pins that have a part in them.
+// as expressions. It returns the unit's pins that the expressions use or drive.
 func (w *wrapper) glue(spec *pins.Spec) (used []string, err error) {
 	for _, name := range slices.Sorted(maps.Keys(w.Glue)) {
 		key, text, output := "glue."+name, w.Glue[name], spec.Outputs.Find(name)
 		if !expressionSyntax.MatchString(text) {
 			return nil, w.file.Blame(key, "want an expression of names, numbers and operators")
 		}
-		// An output may depend on the design alone, or it could pass without the design.
+		// An output's expression may use only the design's ports. Else the glue could pass the check by itself.
 		inputs, known := spec.Inputs, "an input of the unit, or an output of the design"
 		if output != nil {
 			inputs, known = nil, "an output of the design"

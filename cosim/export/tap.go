@@ -123,7 +123,7 @@ func (t *tap) begin(now *moment, f pins.Frame) {
 	big.PutUint64(p[26:], tag)
 }
 
-// smallNumbers holds the first two characters of each.
+// smallNumbers holds the first two characters of each number below 100, as the comment spells it.
 var smallNumbers = func() (table [100]uint16) {
 	for n := range table {
 		table[n] = binary.LittleEndian.Uint16([]byte(strconv.Itoa(n) + " "))
@@ -131,7 +131,7 @@ var smallNumbers = func() (table [100]uint16) {
 	return table
 }()
 
-// flit takes one, and tells whether it ends its packet.
+// flit takes the next flit, and tells whether it ends its packet.
 func (t *tap) flit(f pins.Frame) bool {
 	block := t.block
 	for i := range t.data {

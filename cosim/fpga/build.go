@@ -15,7 +15,7 @@ import (
 	"hwsim/internal/verilog"
 )
 
-// Build is the outcome of one.
+// Build is what building a design gave.
 type Build struct {
 	Bitstream *string  `json:"bitstream"` // nil without a placer
 	Folder    string   `json:"folder"`    // with the sources, netlist, logs and place.sh
@@ -75,7 +75,7 @@ func (d *Design) Make(ctx context.Context, folder string, announce func(tool str
 
 const failedLog = "-failed.log"
 
-// failed keeps the placer's log apart from what an earlier build has left.
+// failed saves the placer's log, without touching the folder of an earlier build.
 func failed(err error, folder string, log []byte) error {
 	if name := folder + failedLog; log != nil && atomicfile.WriteBytes(name, log) == nil {
 		return fmt.Errorf("%w\nThe log is %s. No bitstream was written; any beside it is from an earlier build", err, name)

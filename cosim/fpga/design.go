@@ -56,7 +56,7 @@ func NewDesign(b *Board, instance *unit.Instance, rtl *verilator.Sources, option
 			own.Files[name] = content
 		}
 	}
-	// The build's hash covers a top level that does not yet hold it.
+	// The top level holds the build's hash, so it is written twice: once to be hashed, and once with the hash.
 	files := d.Sources.Files
 	files[top+".sv"], err = d.topLevel(test)
 	if err == nil {

@@ -90,7 +90,7 @@ func (b *Board) emulate(
 	if err != nil {
 		return nil, err
 	}
-	if runtime.GOOS == "linux" { // this path ends with the emulator, whereas the next terminal gets the other
+	if runtime.GOOS == "linux" { // this path vanishes with the emulator; the terminal's own would be reused
 		e.Port = fmt.Sprintf("/proc/%d/fd/3", e.process.Process.Pid)
 	}
 	output := bufio.NewReader(pipe)

@@ -78,7 +78,7 @@ func (d *Design) fits(build *Build) error {
 	return nil
 }
 
-// countCells weighs up yosys's statistics. A count follows its cell type or, in later releases, precedes it.
+// countCells adds up cells from yosys's statistics. A count follows its cell type or, in later releases, precedes it.
 func countCells(statistics []byte, weights map[string]int) (sum int) {
 	for line := range strings.Lines(string(statistics)) {
 		if words := strings.Fields(line); len(words) == 2 {

@@ -1,7 +1,7 @@
 // Package hexrow converts between frames and rows of hex numbers, which is much of the
-// work of reading, writing and exporting vectors. Such text has the same shape in every
-// row, so it is converted whole, as one long number in which every other character is a
-// zero digit. The pins' bits are then moved between that number and the frames.
+// work of reading, writing and exporting vectors. All rows have the same shape. So a row is
+// converted at once, as one long hex number in which each separator counts as a zero digit.
+// The pins' bits are then moved between that number and the frames.
 package hexrow
 
 import (
@@ -20,7 +20,7 @@ type Cell struct {
 	At, Bits int
 }
 
-// Digits returns how many hold that many bits.
+// Digits returns how many hex digits hold that many bits.
 func Digits(bits int) int { return (bits + 3) / 4 }
 
 // Format converts rows of one shape. It holds scratch space, so each goroutine needs its own.

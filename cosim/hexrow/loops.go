@@ -107,15 +107,15 @@ func convert(blocks []block, text [][blockBytes]byte, row int) (wrong uint64) {
 	return wrong
 }
 
-// digitsOf takes how characters differ from zeros. For one that is no digit, its byte
-// in one of the results is above 15.
+// digitsOf takes how eight characters differ from a blank row's. If a character is no hex digit,
+// its byte is above 15 in one of the results.
 func digitsOf(text uint64) (digits, misspelt uint64) {
 	letters := text >> 6 & lowBits
 	digits = text - letters*(('a'^'0')-10)
 	return digits, (digits+sixes)&sixteens ^ letters<<4
 }
 
-// gather is the reverse of spread. Each product sets a number beside the one that follows it.
+// gather is the reverse of spread. Each multiplication joins neighbouring groups of digits into one.
 func gather(digits uint64) uint64 {
 	pairs := digits * join[0] >> 8 & evenBytes
 	return pairs * join[1] >> 16 & evenPairs * join[2] >> 32

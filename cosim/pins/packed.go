@@ -1,6 +1,6 @@
 package pins
 
-// Packed, a frame has its pins back to back from bit 0 of its first byte.
+// A packed frame has its pins back to back, from bit 0 of its first byte.
 
 // PackedBytes returns the length of the bus's frames when packed.
 func (b Bus) PackedBytes() int {

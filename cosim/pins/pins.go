@@ -57,8 +57,8 @@ func (b *Bus) Add(p Pin) Pin {
 	return p
 }
 
-// Words returns the length of the bus's frames. They end in a zero word, so that
-// a value may always be read from two.
+// Words returns the length of the bus's frames. They end in a spare zero word, so that
+// a read may always take two words, even from the last pin.
 func (b Bus) Words() int {
 	if len(b) == 0 {
 		return 1

@@ -3,7 +3,7 @@ package pins
 import "math/bits"
 
 // Window is a place of 1 to 64 bits in a frame, worked out once for use in every cycle.
-// Of a value that is too wide, the low bits count.
+// A value that is too wide is cut to its low bits.
 type Window struct {
 	low, high uint64 // its bits in the word in which it begins, and in the next
 	word      uint32
@@ -27,7 +27,8 @@ func (p *Pin) Windows(element int) (windows []Window) {
 func (p *Pin) FieldWindows(element int) (windows []Window) {
 	at := p.At(element)
 	for _, field := range p.Fields {
-		windows, at = append(windows, NewWindow(at, field.Bits)), at+field.Bits
+		windows = append(windows, NewWindow(at, field.Bits))
+		at += field.Bits
 	}
 	return windows
 }

@@ -7,8 +7,8 @@ import (
 	"hwsim/cosim/pins"
 )
 
-// Every wire is written, and taken back if it has not changed, which is quicker than a branch that no
-// processor foresees. It is written in strides of fixed length, each over what the last wrote too much.
+// Every wire is written in every cycle, and the write is undone if the wire has not changed. That is quicker than
+// a branch that the processor cannot predict. Writes have a fixed length, and the next one covers any excess.
 
 // bundle holds the wires that mean something in the same cycles.
 type bundle struct {
@@ -31,7 +31,7 @@ type part struct {
 	length    uint8 // of the "b", these digits and the end
 }
 
-// slack is more than writing a wire touches beyond its digits.
+// slack is the room that a write of fixed length may need past a wire's digits.
 const slack = 128
 
 func (b *bundle) add(at, width int, code string) {
@@ -116,7 +116,7 @@ var binaryDigits = func() (table [256][8]byte) {
 	return table
 }()
 
-// group holds the bundles that the bits of one pin give meaning to.
+// group holds the bundles that one pin guards: each means something only while its bit of that pin is high.
 type group struct {
 	scope   int
 	guard   int    // that pin's word in the frame, or -1 if there is one bundle, which always has meaning
@@ -124,7 +124,7 @@ type group struct {
 	bundles [64]bundle
 }
 
-// writeChanges writes a cycle's at a place in the text, and returns their end.
+// writeChanges writes a cycle's changes at a place in the text, and returns their end.
 func (g *group) writeChanges(at int, text []byte, f pins.Frame) int {
 	valid, known := uint64(1), g.known
 	if g.guard >= 0 {

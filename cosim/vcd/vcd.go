@@ -53,7 +53,8 @@ func New(top string, first int64, scopes ...Scope) (d *Dump, head []byte) {
 func (d *Dump) bundle(scope, guard, element int) *bundle {
 	i := slices.IndexFunc(d.groups, func(g *group) bool { return g.scope == scope && g.guard == guard })
 	if i < 0 {
-		i, d.groups = len(d.groups), append(d.groups, &group{scope: scope, guard: guard})
+		i = len(d.groups)
+		d.groups = append(d.groups, &group{scope: scope, guard: guard})
 	}
 	if guard < 0 {
 		element = 0

@@ -23,7 +23,7 @@ const magic = "hwsim-vector"
 // Limits on a header, far above any unit's needs.
 const (
 	maxLine        = 1 << 20
-	maxWord        = 72 // not in the patterns, which would then take milliseconds to compile
+	maxWord        = 72 // checked apart from the patterns, since a count in them takes milliseconds to compile
 	maxHeaderLines = 1 << 14
 	maxHeaderBytes = 1 << 22
 	maxFrameWords  = 1 << 13
@@ -128,7 +128,8 @@ func parsePin(bus *pins.Bus, text string) error {
 		if number(bits) > 64 {
 			return fmt.Errorf("field %s is wider than 64 bits", name)
 		}
-		p.Fields, fieldBits = append(p.Fields, pins.Field{Name: name, Bits: number(bits)}), fieldBits+number(bits)
+		p.Fields = append(p.Fields, pins.Field{Name: name, Bits: number(bits)})
+		fieldBits += number(bits)
 	}
 	valid := bus.Find(p.When)
 	switch {

@@ -42,7 +42,7 @@ func newRowFormat(spec *pins.Spec) *rowFormat {
 	return &rowFormat{hexrow.New(cells), spec}
 }
 
-// parse reads a row's values into frames, by the next Flush.
+// parse reads a row's values into frames. They are complete only after the next Flush.
 func (f *rowFormat) parse(text []byte, inputs, outputs pins.Frame) error {
 	if f.Parse(text, inputs, outputs) {
 		return nil
@@ -65,7 +65,8 @@ func (f *rowFormat) tidy(text []byte) (tidied []byte, err error) {
 		} else if problem := valueProblem(p, values[0]); problem != "" {
 			err = fmt.Errorf("%s is %.140q, which %s", p.ElementName(element), values[0], problem)
 		} else {
-			tidied, values = append(append(tidied, before...), values[0]...), values[1:]
+			tidied = append(append(tidied, before...), values[0]...)
+			values = values[1:]
 		}
 	})
 	if err == nil && len(values) > 0 {

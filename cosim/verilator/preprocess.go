@@ -50,7 +50,8 @@ func (t *Target) Preprocess(ctx context.Context, files, includes, defines []stri
 			return "", err
 		}
 		defer remove()
-		folder, includes = scratch, append(slices.Clip(includes), here)
+		folder = scratch
+		includes = append(slices.Clip(includes), here)
 	}
 	arguments := append([]string{"-E", "--relative-includes", "-Wno-fatal"}, reader.options()...)
 	var links []string // each with the path that it stands for
@@ -60,7 +61,8 @@ func (t *Target) Preprocess(ctx context.Context, files, includes, defines []stri
 			if err := os.Symlink(path, filepath.Join(folder, link)); err != nil {
 				return "", err
 			}
-			links, path = append(links, link, unquotable.Replace(path)), link
+			links = append(links, link, unquotable.Replace(path))
+			path = link
 		}
 		if i < len(includes) {
 			path = "-I" + path

@@ -20,7 +20,8 @@ func (o Options) openBoard(ctx context.Context) (*Target, error) {
 	case o.Baud < 0:
 		return nil, fault.BadInput.Errorf("--baud must be above 0")
 	case o.Baud > 0:
-		bauds, flags = []int{o.Baud}, append(flags, "--baud", fmt.Sprint(o.Baud))
+		bauds = []int{o.Baud}
+		flags = append(flags, "--baud", fmt.Sprint(o.Baud))
 	}
 	sources, err := o.Sources()
 	if err != nil {

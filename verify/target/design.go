@@ -37,7 +37,8 @@ func (o Options) openDesign(ctx context.Context, on Name) (*Target, error) {
 	}
 	opened, err := o.wrapping(design.RTL()).open(ctx, on)
 	if err == nil {
-		opened.Target, opened.Flags = design.Checked(), append(opened.Flags, "--dut", o.DUT)
+		opened.Target = design.Checked()
+		opened.Flags = append(opened.Flags, "--dut", o.DUT)
 	}
 	return opened, err
 }

@@ -42,7 +42,8 @@ func Diagnose(ctx context.Context) (*Diagnosis, error) {
 	d.Tools, d.uses = []tool.Tool{found.Verilator, found.Compiler}, []string{"checking RTL", "checking RTL"}
 	for _, optional := range optionalTools {
 		t, _ := tool.Find(optional.name, optional.debianPackage)
-		d.Tools, d.uses = append(d.Tools, *t), append(d.uses, optional.use)
+		d.Tools = append(d.Tools, *t)
+		d.uses = append(d.uses, optional.use)
 	}
 	sources, err := regress.FindRTL("")
 	if err != nil {

@@ -45,7 +45,8 @@ func (o Options) OpenLoop(ctx context.Context, s *scenario.Scenario, choices, so
 		if err != nil {
 			return nil, fault.BadInput.Errorf("--hil %s: %w", choice, err)
 		}
-		l.Units, names = append(l.Units, cosim.InLoop{Place: place}), append(names, on)
+		l.Units = append(l.Units, cosim.InLoop{Place: place})
+		names = append(names, on)
 	}
 	if err := o.checkPort(names...); err != nil {
 		return nil, err

@@ -39,10 +39,9 @@ type flight struct {
 	call *call
 }
 
-// exchange is a run of requests. The board answers every frame that reaches it, in
-// order, so an answer also shows that the frames sent before it, or their answers,
-// are lost. After a silence a probe draws such an answer; no request is ever sent
-// again on a guess.
+// exchange is a run of requests. The board answers every frame that reaches it, in order.
+// So an answer also shows that all earlier frames without one were lost, or their answers were.
+// After a silence the link sends a probe to get such an answer. It never repeats a request on a guess.
 type exchange struct {
 	*Link
 	window  []*call
@@ -96,7 +95,8 @@ func (e *exchange) transmit() error {
 
 func (e *exchange) launch(c *call) {
 	e.tag++
-	c.flying, e.flights = true, append(e.flights, flight{e.tag, c})
+	c.flying = true
+	e.flights = append(e.flights, flight{e.tag, c})
 	e.pump.send(encode(append([]byte{e.tag, c.sequence}, c.Body...)))
 }
 
@@ -130,7 +130,7 @@ func (e *exchange) listen(ctx context.Context) error {
 	}
 }
 
-// maxDamaged is more bytes than a reply that was cut short leaves.
+// maxDamaged is the most bytes that can be left of one cut-off reply. More than that means noise.
 const maxDamaged = 256
 
 // land takes the answer to a flight.

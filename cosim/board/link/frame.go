@@ -26,7 +26,8 @@ const (
 func encode(content []byte) (line []byte) {
 	for _, b := range binary.LittleEndian.AppendUint32(content, crc32.ChecksumIEEE(content)) {
 		if b == flag || b == escape {
-			line, b = append(line, escape), b^flip
+			line = append(line, escape)
+			b ^= flip
 		}
 		line = append(line, b)
 	}
@@ -55,7 +56,8 @@ func (d *decoder) add(b byte) (content []byte, ends bool) {
 		if d.escaped {
 			b ^= flip
 		}
-		d.frame, d.escaped = append(d.frame, b), false
+		d.frame = append(d.frame, b)
+		d.escaped = false
 	}
 	return nil, false
 }

@@ -64,8 +64,8 @@ func (l *Link) fail(format string, args ...any) error {
 
 // Greet makes the board forget earlier requests, and returns its hello.
 func (l *Link) Greet(ctx context.Context) (hello []byte, err error) {
-	// A sequence drawn at random tells its answer from any that an earlier program left
-	// unread. The tag does so too, and says at which rate an answer that comes late was asked.
+	// A random sequence number and tag tell the answer from any that an earlier program left unread.
+	// The tag also differs by baud rate, so a late answer still shows which rate was right.
 	var drawn [2]byte
 	rand.Read(drawn[:])
 	bauds := slices.Clone(l.bauds)
@@ -94,7 +94,7 @@ func (l *Link) Greet(ctx context.Context) (hello []byte, err error) {
 		"or was built for another rate (name it with --baud; above 4000000 use --port usb)", rates)
 }
 
-// use opens the transport at a rate, or strikes out the rate.
+// use opens the transport at a rate. If that fails, it takes the rate off the list to try.
 func (l *Link) use(baud int) bool {
 	if l.pump != nil && l.Baud == baud {
 		return true

@@ -124,7 +124,8 @@ func (p usbPort) claim(serial, channel string) error {
 		defer ftdi.freeList(&list)
 		for d := list; d != nil; d = d.next {
 			if matches, err := p.hasSerial(d.device, serial); matches {
-				devices, usualChannel = append(devices, d.device), product.channel
+				devices = append(devices, d.device)
+				usualChannel = product.channel
 			} else if err != nil {
 				const text = "no such FTDI bridge is seen, but one does not tell its serial number (%w); %s"
 				missing = fmt.Errorf(text, err, accessAdvice)

@@ -127,6 +127,11 @@ func (r *run) contestOutput(p pair) {
 	for rival&senders&^odd == 0 {
 		rival = 1 << r.draws.Below(r.In.Ports)
 	}
+	// A design may rank packets by what they hold, such as their tid.
+	holding := func(kind trait) sender {
+		return func(input int, _ int64) *packet { return r.stimulus.packetOf(kind, input, p.output, min(2, r.longest)) }
+	}
+	unlike := choose(r, [2]trait{zeros, ones}, [2]trait{ones, zeros})
 	some := senders & (r.draws.Uint64() | odd | rival)
 	for _, c := range []struct {
 		inputs      uint64
@@ -138,6 +143,7 @@ func (r *run) contestOutput(p pair) {
 		{odd | rival, short, sending(r.exactly(70)), calm},
 		{senders, r.sparsely(32, short), choose(r, short, medium), calm},
 		{odd | rival, r.sparsely(32, medium), choose(r, short, medium), choose(r, calm, pausing(&r.draws, odd))},
+		{odd | rival, holding(unlike[0]), holding(unlike[1]), calm},
 		{some, medium, medium, choose(r, calm, hesitant(&r.draws))},
 		{senders, medium, medium, choose(r, wary, slowed(2), slowed(3), slowed(4))},
 	} {

@@ -27,6 +27,7 @@ module mux (
   `FAULT(watchdog_ends_turn)   // interleaving: a gap of 4,096 cycles ends a turn, if others wait
   `FAULT(one_watchdog_is_on)   // interleaving: the same, but only for input 3
   `FAULT(stall_keeps_the_turn) // starvation: the turn moves on only if the last beat never waited
+  `FAULT(id_zero_goes_first)   // starvation: frames with a tid of 0 go before all others
 
   logic locked_q = 0, stalled_q;
   logic [1:0] owner_q, next_q, chosen;
@@ -36,11 +37,13 @@ module mux (
   logic [7:0] beats_q;
 
   always_comb begin
-    logic [3:0] steady;
+    logic [3:0] steady, urgent;
+    for (int i = 0; i < 4; i++) urgent[i] = s_tvalid[i] && s_tid[i] == 0;
     for (int i = 0; i < 4; i++) steady[i] = s_tvalid[i] && !(&idle_q[i]);
     candidates = s_tvalid;
     if (short_frames_first && |(s_tvalid & s_tlast)) candidates = s_tvalid & s_tlast;
     if (newcomers_wait && |steady) candidates = steady;
+    if (id_zero_goes_first && |urgent) candidates = urgent;
     if (one_pair_is_unfair && s_tvalid == 4'b1001) candidates = 4'b0001;
     chosen = next_q;
     for (int i = 3; i >= 0; i--) if (candidates[next_q+2'(i)]) chosen = next_q + 2'(i);

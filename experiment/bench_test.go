@@ -12,7 +12,8 @@ func BenchmarkRun(b *testing.B) {
 		{"tree", tree + "cycles=50000"},
 		{"srp", tree + "cycles=50000 traffic.main.message=256 nic.protocol=srp"},
 		{"large", tree + "cycles=3000 network.levels=3"},
-		{"dragonfly", fabric + "cycles=10000 network.topology=dragonfly network.p=4 network.a=8 network.h=4 network.link_latency=10 network.global_latency=100"},
+		{"dragonfly", fabric + "cycles=10000 network.topology=dragonfly network.p=4 network.a=8 network.h=4 " +
+			"network.link_latency=10 network.global_latency=100"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			var packets int64

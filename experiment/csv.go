@@ -24,15 +24,17 @@ type Link struct {
 
 func describe(s *scenario.Scenario, use fabric.LinkUse) Link {
 	// A packet counts when its head leaves, so the last may reach past the run's end.
-	return Link{s.Name(use.From), use.From.Port, s.Name(use.To), use.To.Latency, min(float64(use.Flits)/float64(s.Cycles), 1)}
+	busy := min(float64(use.Flits)/float64(s.Cycles), 1)
+	return Link{From: s.Name(use.From), Port: use.From.Port, To: s.Name(use.To), Latency: use.To.Latency, Busy: busy}
 }
 
 // busiest returns the few links that carried most, in that order.
 func busiest(s *scenario.Scenario, uses []fabric.LinkUse) (links []Link) {
 	const few = 8
 	var top []fabric.LinkUse
+	descending := func(u fabric.LinkUse, flits int64) int { return cmp.Compare(flits, u.Flits) }
 	for _, use := range uses {
-		at, _ := slices.BinarySearchFunc(top, use.Flits-1, func(u fabric.LinkUse, flits int64) int { return cmp.Compare(flits, u.Flits) })
+		at, _ := slices.BinarySearchFunc(top, use.Flits-1, descending) // after its equals
 		if at < few {
 			top = slices.Insert(top[:min(len(top), few-1)], at, use)
 		}
@@ -53,7 +55,8 @@ func writeLinks(to io.Writer, s *scenario.Scenario, uses []fabric.LinkUse) error
 	_ = w.Write([]string{"from", "port", "to", "latency", "flits", "busy"})
 	for _, use := range uses {
 		l := describe(s, use)
-		_ = w.Write([]string{l.From, number(l.Port), l.To, number(l.Latency), number(use.Flits), strconv.FormatFloat(l.Busy, 'f', 6, 64)})
+		busy := strconv.FormatFloat(l.Busy, 'f', 6, 64)
+		_ = w.Write([]string{l.From, number(l.Port), l.To, number(l.Latency), number(use.Flits), busy})
 	}
 	w.Flush()
 	return w.Error()

@@ -10,7 +10,8 @@ import (
 
 func runJustitia(t *testing.T, file, settings string) *Result {
 	t.Helper()
-	s, err := scenario.Load("../examples/studies/justitia/"+file, strings.Fields("warmup=375000 cycles=3750000 "+settings)...)
+	overrides := strings.Fields("warmup=375000 cycles=3750000 " + settings)
+	s, err := scenario.Load("../examples/studies/justitia/"+file, overrides...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,12 +35,15 @@ func TestTheSafeRateFollowsTheReferenceFlow(t *testing.T) {
 		{"only the receiver knows of the others", "incast.toml", "", most / 5, most / 5},
 		{"it sends elsewhere", "incast.toml", "traffic.latency.destinations=5", most, most},
 	} {
-		if d := runJustitia(t, c.file, c.settings).Justitia[0]; math.Abs(d.SafeGbps-c.safe) > 1e-9 || math.Abs(d.FloorGbps-c.floor) > 1e-9 {
+		d := runJustitia(t, c.file, c.settings).Justitia[0]
+		if math.Abs(d.SafeGbps-c.safe) > 1e-9 || math.Abs(d.FloorGbps-c.floor) > 1e-9 {
 			t.Errorf("%s: %+v, want %v above %v", c.name, d, c.safe, c.floor)
 		}
 	}
-	// Once the cause of the misses has gone, and they have left the window, the rate climbs by a step in each of about 360 periods.
-	d := runJustitia(t, "latency_bandwidth.toml", "nic.justitia.samples=50 traffic.bandwidth.halt=1000000 traffic.bandwidth.message=600").Justitia[0]
+	// Once the cause of the misses has gone, and they have left the window,
+	// the rate climbs by a step in each of about 360 periods.
+	const halted = "nic.justitia.samples=50 traffic.bandwidth.halt=1000000 traffic.bandwidth.message=600"
+	d := runJustitia(t, "latency_bandwidth.toml", halted).Justitia[0]
 	if steps := d.SafeGbps / step; d.FloorGbps != 0 || steps < 360+most/2/step || *d.ReferenceP99 > 2 {
 		t.Errorf("after the misses: %+v", d)
 	}
@@ -68,14 +72,16 @@ func TestTheAnomaliesComeFromTheMechanisms(t *testing.T) {
 		}
 	}
 	const named = "nic.isolation=none traffic.latency.class="
-	if runJustitia(t, "latency_bandwidth.toml", named+"latency").Digest != runJustitia(t, "latency_bandwidth.toml", named+"bandwidth").Digest {
+	digest := func(class string) string { return runJustitia(t, "latency_bandwidth.toml", named+class).Digest }
+	if digest("latency") != digest("bandwidth") {
 		t.Error("the NIC knows an application's class")
 	}
 }
 
 // The NIC's own turns would give every token to the queue pair that follows the latency application's.
 func TestNoQueuePairOfAnApplicationStarves(t *testing.T) {
-	if l := runJustitia(t, "latency_bandwidth.toml", "traffic.bandwidth.queue_pairs=4").Traffic[1].Latency; float64(l.Max) > 1.1*float64(l.Min) {
+	l := runJustitia(t, "latency_bandwidth.toml", "traffic.bandwidth.queue_pairs=4").Traffic[1].Latency
+	if float64(l.Max) > 1.1*float64(l.Min) {
 		t.Errorf("equal messages take %+v cycles", l)
 	}
 }
@@ -85,7 +91,10 @@ func TestSharesAreEqual(t *testing.T) {
 	for _, c := range []struct{ name, file, settings string }{
 		{"in a run that is shorter than a large token", "two_bandwidth.toml", "warmup=0 cycles=50000"},
 		{"though one sleeps through its turns", "arrivals.toml", second + "traffic.latency.start=0"},
-		{"though the NIC's turns favour one", "two_bandwidth.toml", "warmup=4500000 cycles=7500000 traffic.first.message=2048 traffic.first.outstanding=4"},
+		{
+			"though the NIC's turns favour one", "two_bandwidth.toml",
+			"warmup=4500000 cycles=7500000 traffic.first.message=2048 traffic.first.outstanding=4",
+		},
 	} {
 		groups := runJustitia(t, c.file, c.settings).Traffic
 		if first, second := groups[len(groups)-2].Gbps, groups[len(groups)-1].Gbps; !(math.Abs(second/first-1) < 0.03) {
@@ -103,7 +112,8 @@ func TestJustitiaAndRatesDoNotWaitForEachOther(t *testing.T) {
 }
 
 func TestANewcomerGetsItsShareAtOnce(t *testing.T) {
-	r := runJustitia(t, "two_bandwidth.toml", "warmup=3750000 traffic.second.start=3750000 traffic.second.message=62500000")
+	const late = "warmup=3750000 traffic.second.start=3750000 traffic.second.message=62500000"
+	r := runJustitia(t, "two_bandwidth.toml", late)
 	if first, second := r.Traffic[0].Gbps, r.Traffic[1].Gbps; math.Abs(second/first-1) > 0.05 {
 		t.Errorf("%v and %v Gb/s", first, second)
 	}

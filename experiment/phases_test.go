@@ -37,7 +37,10 @@ func runFlows(t *testing.T, text, trace string, overrides ...string) (r *Result,
 	return r, flows
 }
 
-const tracedPhases = "switch = {ports = 4, buffer = 64, speedup = 2}\nnic.rates = 'phase'\ntraffic = {pattern = 'trace', file = 'flows.csv'}\n"
+const tracedPhases = `switch = {ports = 4, buffer = 64, speedup = 2}
+nic.rates = 'phase'
+traffic = {pattern = 'trace', file = 'flows.csv'}
+`
 
 func TestRatesFollowTheWorstLinkOfEachPath(t *testing.T) {
 	// Node 0 sends 40,000 flits, node 2 gets 50,000, and the last flow meets no other.
@@ -45,11 +48,15 @@ func TestRatesFollowTheWorstLinkOfEachPath(t *testing.T) {
 	for finish, want := range map[string][]float64{"path": {0.75, 0.2, 0.8, 1}, "common": {0.6, 0.2, 0.8, 0.4}} {
 		r, flows := runFlows(t, tracedPhases, trace, "nic.finish="+finish)
 		for i, flow := range flows[0] {
-			if measured := float64(flow.Flits) / float64(flow.Delivered); flow.Rate != want[i] || math.Abs(measured/want[i]-1) > 0.01 {
+			measured := float64(flow.Flits) / float64(flow.Delivered)
+			if flow.Rate != want[i] || math.Abs(measured/want[i]-1) > 0.01 {
 				t.Errorf("%s: flow %d gets %v and has %v, want %v", finish, i, flow.Rate, measured, want[i])
 			}
 		}
-		if p := r.Phases[0]; len(r.Phases) != 1 || p.Bound != 50000 || *p.WorstFlits != 50000 || *p.WorstFlows != 2 || *r.Completion != p.Completion || p.Completion < 50000 || p.Completion > 50200 {
+		p := r.Phases[0]
+		bounded := p.Bound == 50000 && *p.WorstFlits == 50000 && *p.WorstFlows == 2
+		timely := *r.Completion == p.Completion && 50000 <= p.Completion && p.Completion <= 50200
+		if len(r.Phases) != 1 || !bounded || !timely {
 			t.Errorf("%s: %+v", finish, r.Phases)
 		}
 	}
@@ -57,9 +64,11 @@ func TestRatesFollowTheWorstLinkOfEachPath(t *testing.T) {
 
 func TestTracesFormPhases(t *testing.T) {
 	many := "cycle,source,destination,flits\n" + strings.Repeat("0,0,1,40\n", 70)
+	const numbered = "phase,cycle,source,destination,flits\n" +
+		"7,0,0,1,99\n2,0,1,2,99\n2,500,2,3,99\n7,0,3,3,1\n9,0,0,1,1\n"
 	for _, c := range []struct{ trace, rates, want string }{
-		{"phase,cycle,source,destination,flits\n7,0,0,1,99\n2,0,1,2,99\n2,500,2,3,99\n7,0,3,3,1\n9,0,0,1,1\n", "none", "[2 2 1]"},
-		{"phase,cycle,source,destination,flits\n7,0,0,1,99\n2,0,1,2,99\n2,500,2,3,99\n7,0,3,3,1\n9,0,0,1,1\n", "phase", "[2 2 1]"},
+		{numbered, "none", "[2 2 1]"},
+		{numbered, "phase", "[2 2 1]"},
 		{"cycle,source,destination,flits\n0,0,1,900\n5,1,2,99\n9,2,3,99\n90000,0,1,5\n", "phase", "[1 2 1]"},
 		{many, "phase", "[64 6]"},
 		{many, "none", "[]"},
@@ -92,35 +101,43 @@ func TestPatternsOfPhases(t *testing.T) {
 		}
 		return sent, r
 	}
-	if sent, r := partners("pattern = 'all-to-all'"); len(sent) != 81*80 || sent[[2]int{5, 5}] != 0 || len(r.Phases) != 1 || r.Flits.Delivered != 3*81*80 {
+	sent, r := partners("pattern = 'all-to-all'")
+	if len(sent) != 81*80 || sent[[2]int{5, 5}] != 0 || len(r.Phases) != 1 || r.Flits.Delivered != 3*81*80 {
 		t.Errorf("all-to-all joins %d pairs in %d phases", len(sent), len(r.Phases))
 	}
 	if sent, _ := partners("pattern = 'all-to-all'\nsources = '0-2'\ndestinations = '5-8'"); len(sent) != 3*4 {
 		t.Errorf("all-to-all from 3 nodes to 4 others joins %d pairs", len(sent))
 	}
-	sent, _ := partners("pattern = 'stencil'\ngrid = [3, 1, 9, 3]\nphases = 2")
+	sent, _ = partners("pattern = 'stencil'\ngrid = [3, 1, 9, 3]\nphases = 2")
 	for _, neighbour := range []int{1, 2, 3, 24, 27, 54} {
 		if sent[[2]int{0, neighbour}] != 2 || sent[[2]int{neighbour, 0}] != 2 || len(sent) != 6*81 {
 			t.Errorf("a stencil joins %d pairs, and nodes 0 and %d %d times", len(sent), neighbour, sent[[2]int{0, neighbour}])
 		}
 	}
-	if sent, r := partners("pattern = 'permutation'\nflows = 3\nphases = 2"); len(sent) < 5*81 || r.Phases[1].Bound != 9 || r.Phases[1].Flows != 3*81 {
+	sent, r = partners("pattern = 'permutation'\nflows = 3\nphases = 2")
+	if len(sent) < 5*81 || r.Phases[1].Bound != 9 || r.Phases[1].Flows != 3*81 {
 		t.Errorf("six permutations join %d pairs: %+v", len(sent), r.Phases)
 	}
-	if r, _ := runFlows(t, "traffic = {phases = 9, message = 500}", "", "cycles=2000"); !r.Unfinished || r.Completion != nil || r.Saturated {
+	r, _ = runFlows(t, "traffic = {phases = 9, message = 500}", "", "cycles=2000")
+	if !r.Unfinished || r.Completion != nil || r.Saturated {
 		t.Errorf("a run that is too short gives %+v", r)
 	}
 }
 
 // overtakings counts the messages that arrive before an earlier one between the same nodes.
 func overtakings(t *testing.T, overrides ...string) (count int, r *Result) {
-	const text = "warmup = 0\ncycles = 4000\nswitch.buffer = 16\nnetwork = {topology = 'fattree', k = 3, levels = 3}\ntraffic = {load = 0.8, sizes = [1, 8]}"
+	const text = `warmup = 0
+cycles = 4000
+switch.buffer = 16
+network = {topology = 'fattree', k = 3, levels = 3}
+traffic = {load = 0.8, sizes = [1, 8]}`
 	s, err := scenario.Parse("s", text, overrides...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var log strings.Builder
-	if r, err = Run(t.Context(), s, Options{Messages: &log}); err != nil {
+	r, err = Run(t.Context(), s, Options{Messages: &log})
+	if err != nil {
 		t.Fatal(err)
 	}
 	rows, _ := csv.NewReader(strings.NewReader(log.String())).ReadAll()
@@ -140,8 +157,11 @@ func TestCircuitsKeepFlowsInOrder(t *testing.T) {
 	if count, _ := overtakings(t, "network.routing=adaptive"); count == 0 {
 		t.Error("adaptive routing keeps the order too, so this test shows nothing")
 	}
-	for _, settings := range []string{"", "network.circuit.entries=2", "network.topology=flatfly network.dims=3", "network.topology=dragonfly"} {
-		if count, r := overtakings(t, strings.Fields("network.routing=circuit "+settings)...); count != 0 || r.Packets.Control != 0 || r.Flits.Delivered < 10000 {
+	for _, settings := range []string{
+		"", "network.circuit.entries=2", "network.topology=flatfly network.dims=3", "network.topology=dragonfly",
+	} {
+		count, r := overtakings(t, strings.Fields("network.routing=circuit "+settings)...)
+		if count != 0 || r.Packets.Control != 0 || r.Flits.Delivered < 10000 {
 			t.Errorf("%s: %d overtakings in %+v", settings, count, r.Flits)
 		}
 	}

@@ -27,17 +27,20 @@ type Recovery struct {
 	Outlasts *int64  `json:"outlasts"`  // from Relief until it has recovered
 }
 
-// recovery returns nil for a trace, for a group that is itself the cause, and for one that sends through no whole window.
+// recovery returns nil for a trace, for a group that is itself the cause,
+// and for one that sends through no whole window.
 func recovery(config *fabric.Config, place int, g *GroupResult) *Recovery {
 	group := &config.Groups[place]
 	start, stop := max(group.Start, config.Warmup), min(group.Stop, config.End())
-	windows := slices.DeleteFunc(slices.Clone(g.Series), func(p Point) bool { return p.Cycle < start || p.Cycle+config.Window > stop })
+	partial := func(p Point) bool { return p.Cycle < start || p.Cycle+config.Window > stop }
+	windows := slices.DeleteFunc(slices.Clone(g.Series), partial)
 	if group.Trace != nil || len(windows) == 0 {
 		return nil
 	}
 	r := &Recovery{Onset: windows[0].Cycle, Level: g.Offered * float64(config.Cycles) / float64(stop-start)}
 	if onset, relief := cause(config.Groups, group.Start, stop); relief > 0 {
-		if r.Onset = max(r.Onset, onset); relief < stop {
+		r.Onset = max(r.Onset, onset)
+		if relief < stop {
 			r.Relief = &relief
 		}
 	} else if len(config.Groups) > 1 && (start > config.Warmup || stop < config.End()) {
@@ -83,17 +86,21 @@ func (r *Recovery) measure(windows []Point, length int64) {
 	r.Depth = max(1-r.Lowest/r.Level, 0)
 	end, shortfall, greatest := r.Onset, 0.0, 0.0
 	for _, w := range windows[worst:] {
-		if shortfall += recovered - w.Accepted/r.Level; shortfall > greatest {
+		shortfall += recovered - w.Accepted/r.Level
+		if shortfall > greatest {
 			end, greatest = w.Cycle+length, shortfall
 		}
 	}
 	// A shortfall within four standard deviations of chance is no drop.
-	if count := float64((end - r.LowestAt) / length); greatest == 0 || greatest+(1-recovered)*count < 4*r.Noise*math.Sqrt(count) {
+	count := float64((end - r.LowestAt) / length)
+	if greatest == 0 || greatest+(1-recovered)*count < 4*r.Noise*math.Sqrt(count) {
 		end = r.Onset
 	}
 	if end > windows[len(windows)-1].Cycle && end > r.Onset {
 		return
-	} else if r.Time = new(end - r.Onset); r.Relief != nil {
+	}
+	r.Time = new(end - r.Onset)
+	if r.Relief != nil {
 		r.Outlasts = new(max(end-*r.Relief, 0))
 	}
 }
@@ -106,7 +113,8 @@ func (r *Recovery) String() string {
 	case *r.Time == 0:
 		return drop + ", which is under 5% or within chance"
 	case r.Outlasts != nil && *r.Outlasts > 0:
-		return fmt.Sprintf("%s, and recovered %d cycles after cycle %d, which is %d after the cause stopped", drop, *r.Time, r.Onset, *r.Outlasts)
+		const late = "%s, and recovered %d cycles after cycle %d, which is %d after the cause stopped"
+		return fmt.Sprintf(late, drop, *r.Time, r.Onset, *r.Outlasts)
 	}
 	return fmt.Sprintf("%s, and recovered %d cycles after cycle %d", drop, *r.Time, r.Onset)
 }

@@ -36,7 +36,8 @@ func TestRecoveryFromAHotSpot(t *testing.T) {
 	if calm.Depth < 0.05 || calm.Depth > 4*calm.Noise || *calm.Time != 0 || calm.Relief != nil {
 		t.Errorf("without a hot spot: %v", calm)
 	}
-	if lasting := run(t, onset, "").Traffic[0].Recovery; lasting.Onset != 8000 || lasting.Depth < 0.3 || lasting.Time != nil {
+	lasting := run(t, onset, "").Traffic[0].Recovery
+	if lasting.Onset != 8000 || lasting.Depth < 0.3 || lasting.Time != nil {
 		t.Errorf("with a lasting one: %v", lasting)
 	}
 	if early := run(t, onset, "traffic.hot.start=0").Traffic[0].Recovery; early.Level < 0.49 || early.Depth < 0.3 {
@@ -44,10 +45,12 @@ func TestRecoveryFromAHotSpot(t *testing.T) {
 	}
 	// Node 1 needs 3.6 times as long for the messages as they took to make.
 	stopped := run(t, onset, "traffic.hot.stop=12000").Traffic[0].Recovery
-	if *stopped.Relief != 12000 || *stopped.Outlasts < 6000 || *stopped.Outlasts > 14000 || *stopped.Time != *stopped.Outlasts+4000 {
+	outlasts := *stopped.Outlasts
+	if *stopped.Relief != 12000 || outlasts < 6000 || outlasts > 14000 || *stopped.Time != outlasts+4000 {
 		t.Errorf("with one that stops: %v", stopped)
 	}
-	if halted := run(t, onset, "traffic.hot.halt=12000").Traffic[0].Recovery; *halted.Relief != 12000 || *halted.Outlasts > 2000 {
+	halted := run(t, onset, "traffic.hot.halt=12000").Traffic[0].Recovery
+	if *halted.Relief != 12000 || *halted.Outlasts > 2000 {
 		t.Errorf("with one that is halted: %v", halted)
 	}
 }
@@ -60,7 +63,8 @@ func TestAProtocolThatStartsLate(t *testing.T) {
 		if never.Flits.Dropped > 0 || never.Traffic[0].Recovery.Time != nil || prompt.Recovery.Depth > 0.15 {
 			t.Errorf("%s: at once %v; never %v", protocol, prompt.Recovery, never.Traffic[0].Recovery)
 		}
-		same := slices.EqualFunc(late.Series[:7], never.Traffic[0].Series[:7], func(a, b experiment.Point) bool { return a.Accepted == b.Accepted })
+		alike := func(a, b experiment.Point) bool { return a.Accepted == b.Accepted }
+		same := slices.EqualFunc(late.Series[:7], never.Traffic[0].Series[:7], alike)
 		if r := late.Recovery; !same || r.Time == nil || *r.Time < 8000 {
 			t.Errorf("%s, late: %v; the same until then: %t", protocol, r, same)
 		}

@@ -44,7 +44,8 @@ func TestReferenceSaturation(t *testing.T) {
 		t.Run(settings, func(t *testing.T) {
 			t.Parallel()
 			got := run(t, "[[traffic]]\nload = 1.0", settings).Traffic[0].Accepted
-			if t.Logf("measured %.4f, reference %.4f", got, want); math.Abs(got-want) > 0.01 {
+			t.Logf("measured %.4f, reference %.4f", got, want)
+			if math.Abs(got-want) > 0.01 {
 				t.Fail()
 			}
 		})
@@ -67,8 +68,10 @@ func TestReferenceWaits(t *testing.T) {
 			if r.Saturated {
 				t.Fatal("saturated")
 			}
-			got, bound := r.Traffic[0].Latency.Mean-zeroLoadLatency, float64(c.ports-1)/float64(c.ports)*c.load/(2*(1-c.load))
-			if t.Logf("measured %.4g, reference %.4g, bound %.3g", got, c.wait, bound); math.Abs(got/c.wait-1) > 0.03 || got < bound {
+			got := r.Traffic[0].Latency.Mean - zeroLoadLatency
+			bound := float64(c.ports-1) / float64(c.ports) * c.load / (2 * (1 - c.load))
+			t.Logf("measured %.4g, reference %.4g, bound %.3g", got, c.wait, bound)
+			if math.Abs(got/c.wait-1) > 0.03 || got < bound {
 				t.Fail()
 			}
 		})
@@ -79,7 +82,8 @@ func TestReferenceWaits(t *testing.T) {
 func TestOneOutputWaitsAsQueueingTheorySays(t *testing.T) {
 	const sources, load = 16.0, 0.8
 	for _, arbiter := range []string{"islip", "pim", "wavefront"} {
-		got := run(t, "cycles = 1e6\n[[traffic]]\ndestinations = 3\nload = 0.05", "switch.arbiter="+arbiter).Traffic[0].Latency.Mean - zeroLoadLatency
+		r := run(t, "cycles = 1e6\n[[traffic]]\ndestinations = 3\nload = 0.05", "switch.arbiter="+arbiter)
+		got := r.Traffic[0].Latency.Mean - zeroLoadLatency
 		if want := (sources - 1) / sources * load / (2 * (1 - load)); math.Abs(got/want-1) > 0.03 {
 			t.Errorf("%s: the wait is %.3f, want %.3f", arbiter, got, want)
 		}

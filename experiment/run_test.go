@@ -35,7 +35,8 @@ func TestSpeculationTakesOnlyWhatIsLeft(t *testing.T) {
 		r := run(t, reservedTraffic+flood, "switch.arbiter="+arbiter)
 		reserved, speculative := r.Traffic[0], r.Traffic[1]
 		t.Logf("%s: reserved latency %.3f alone and %.3f flooded; the flood gets %.3f, loses %.3f, and waits at most %d",
-			arbiter, alone.Latency.Mean, reserved.Latency.Mean, speculative.Accepted, speculative.Dropped, speculative.NetworkLatency.Max-zeroLoadNetwork)
+			arbiter, alone.Latency.Mean, reserved.Latency.Mean,
+			speculative.Accepted, speculative.Dropped, speculative.NetworkLatency.Max-zeroLoadNetwork)
 		if reserved.Latency.Mean >= 1.05*alone.Latency.Mean || reserved.Dropped != 0 {
 			t.Error("the flood harms reserved traffic")
 		}
@@ -46,31 +47,42 @@ func TestSpeculationTakesOnlyWhatIsLeft(t *testing.T) {
 }
 
 func TestPriority(t *testing.T) {
-	r := run(t, "[[traffic]]\nsources = '0-3'\ndestinations = 9\n[[traffic]]\nsources = 4\ndestinations = 9\nload = 0.7\npriority = 1", "")
-	if low, high := r.Traffic[0], r.Traffic[1]; high.Latency.Max != zeroLoadLatency || math.Abs(low.Accepted-0.3/4) > 0.002 || low.Fairness < 0.999 {
+	const text = "[[traffic]]\nsources = '0-3'\ndestinations = 9\n" +
+		"[[traffic]]\nsources = 4\ndestinations = 9\nload = 0.7\npriority = 1"
+	r := run(t, text, "")
+	low, high := r.Traffic[0], r.Traffic[1]
+	if high.Latency.Max != zeroLoadLatency || math.Abs(low.Accepted-0.3/4) > 0.002 || low.Fairness < 0.999 {
 		t.Errorf("high %+v, low %+v", high, low)
 	}
 }
 
 func TestSaturationIsReportedOnlyWhenReal(t *testing.T) {
-	for settings, want := range map[string]bool{
-		"switch.queues=fifo traffic.main.load=0.61":                                                                      true,
-		"switch.queues=fifo traffic.main.load=0.59":                                                                      false,
-		"switch.iterations=1 traffic.main.load=0.95":                                                                     false,
-		"traffic.main.destinations=0 traffic.main.load=0.065":                                                            true,
-		"traffic.main.pattern=bursty traffic.main.load=0.7":                                                              false,
-		"traffic.main.message=256 traffic.main.load=0.7":                                                                 false,
-		"traffic.main.destinations=0 traffic.main.load=0.068 traffic.main.message=32 traffic.main.pattern=bursty seed=2": true,
-		"traffic.main.destinations=0 traffic.main.load=0.066 traffic.main.message=256":                                   true,
-		"traffic.main.destinations=0 traffic.main.load=0.064 traffic.main.message=32":                                    true,
-		"traffic.main.destinations=0 traffic.main.load=0.055 traffic.main.message=32":                                    false,
-		"warmup=0 cycles=10":                                             false,
-		"warmup=0 cycles=300 network.link_latency=100":                   false,
-		"traffic.main.load=0":                                            false,
-		"traffic.main.load=1 traffic.main.message=32 switch.queues=fifo": true,
+	const incast = "traffic.main.destinations=0 "
+	for want, cases := range map[bool][]string{
+		true: {
+			"switch.queues=fifo traffic.main.load=0.61",
+			incast + "traffic.main.load=0.065",
+			incast + "traffic.main.load=0.068 traffic.main.message=32 traffic.main.pattern=bursty seed=2",
+			incast + "traffic.main.load=0.066 traffic.main.message=256",
+			incast + "traffic.main.load=0.064 traffic.main.message=32",
+			"traffic.main.load=1 traffic.main.message=32 switch.queues=fifo",
+		},
+		false: {
+			"switch.queues=fifo traffic.main.load=0.59",
+			"switch.iterations=1 traffic.main.load=0.95",
+			"traffic.main.pattern=bursty traffic.main.load=0.7",
+			"traffic.main.message=256 traffic.main.load=0.7",
+			incast + "traffic.main.load=0.055 traffic.main.message=32",
+			"warmup=0 cycles=10",
+			"warmup=0 cycles=300 network.link_latency=100",
+			"traffic.main.load=0",
+		},
 	} {
-		if r := run(t, "", settings); r.Saturated != want || want && r.Traffic[0].Latency != nil {
-			t.Errorf("%s: saturated is %t with latency %v", settings, r.Saturated, r.Traffic[0].Latency)
+		for _, settings := range cases {
+			r := run(t, "", settings)
+			if r.Saturated != want || want && r.Traffic[0].Latency != nil {
+				t.Errorf("%s: saturated is %t with latency %v", settings, r.Saturated, r.Traffic[0].Latency)
+			}
 		}
 	}
 }
@@ -83,8 +95,13 @@ func TestResultsDependOnTheSeedAlone(t *testing.T) {
 }
 
 func TestSeriesFollowsAGroupThatStartsAndStops(t *testing.T) {
-	series := run(t, "warmup = 0\ncycles = 3500\nwindow = 1000\n[[traffic]]\nstart = 1000\nstop = 1900", "").Traffic[0].Series
-	if len(series) != 4 || series[0].Latency != nil || math.Abs(series[1].Accepted-0.45) > 0.02 || series[1].Cycle != 1000 || series[3].Accepted != 0 {
+	const text = "warmup = 0\ncycles = 3500\nwindow = 1000\n[[traffic]]\nstart = 1000\nstop = 1900"
+	series := run(t, text, "").Traffic[0].Series
+	if len(series) != 4 {
+		t.Fatalf("got %+v", series)
+	}
+	before, during, after := series[0], series[1], series[3]
+	if before.Latency != nil || math.Abs(during.Accepted-0.45) > 0.02 || during.Cycle != 1000 || after.Accepted != 0 {
 		t.Errorf("got %+v", series)
 	}
 }
@@ -110,7 +127,8 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 			t.Fatal(first, second)
 		}
 		// A list or histogram may still meet a new record now and then.
-		if allocations, bytes := after.Mallocs-before.Mallocs, after.TotalAlloc-before.TotalAlloc; allocations > 50 || bytes > 1<<20 {
+		allocations, bytes := after.Mallocs-before.Mallocs, after.TotalAlloc-before.TotalAlloc
+		if allocations > 50 || bytes > 1<<20 {
 			t.Errorf("%d allocations of %d bytes in 200000 cycles of\n%s", allocations, bytes, text)
 		}
 	}
@@ -124,7 +142,8 @@ func TestAShortOverloadAfterAWarmUpIsSaturated(t *testing.T) {
 
 func TestLongPathsAreNotTakenForSaturation(t *testing.T) {
 	for _, settings := range []string{
-		"network.topology=dragonfly network.global_latency=300 network.routing=valiant warmup=500 cycles=2000 traffic.main.load=0.1",
+		"network.topology=dragonfly network.global_latency=300 network.routing=valiant " +
+			"warmup=500 cycles=2000 traffic.main.load=0.1",
 		"network.link_latency=500 switch.buffer=4096 warmup=5000 cycles=1000 traffic.main.load=0.05 seed=3",
 	} {
 		if run(t, "", settings).Saturated {

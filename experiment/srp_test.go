@@ -44,11 +44,13 @@ func TestASuddenHotSpotDisturbsLessWithSRPThanECN(t *testing.T) {
 		calm := run(t, network+traffic, settings+protocol+" traffic.hot.load=0").Traffic[1].Series
 		for i, p := range run(t, network+traffic, settings+protocol).Traffic[1].Series {
 			ratio := *p.Latency / *calm[i].Latency
-			if worst[protocol] = max(worst[protocol], ratio); ratio > 1.5 {
+			worst[protocol] = max(worst[protocol], ratio)
+			if ratio > 1.5 {
 				lasts[protocol] += window
 			}
 		}
-		t.Logf("%s: the rest's latency rises at most %.2f times, and by over half for %d cycles", protocol, worst[protocol], lasts[protocol])
+		t.Logf("%s: the rest's latency rises at most %.2f times, and by over half for %d cycles",
+			protocol, worst[protocol], lasts[protocol])
 	}
 	if worst["srp"] >= worst["ecn"] || lasts["srp"] >= lasts["ecn"] {
 		t.Fail()
@@ -59,7 +61,8 @@ func TestSRPCostsLittleOnUniformTraffic(t *testing.T) {
 	t.Parallel()
 	network, _ := hotSpot(t)
 	uniform := func(protocol string, flits int, load float64) *experiment.Result {
-		return run(t, network, fmt.Sprintf("warmup=20000 cycles=50000 nic.protocol=%s traffic.main.message=%d traffic.main.load=%g", protocol, flits, load))
+		const settings = "warmup=20000 cycles=50000 nic.protocol=%s traffic.main.message=%d traffic.main.load=%g"
+		return run(t, network, fmt.Sprintf(settings, protocol, flits, load))
 	}
 	for load, most := range map[float64]float64{0.1: 1.15, 0.3: 1.15, 0.5: 1.30} {
 		ratio := uniform("srp", 256, load).Traffic[0].Latency.Mean / uniform("none", 256, load).Traffic[0].Latency.Mean
@@ -79,10 +82,12 @@ func TestSRPCostsLittleOnUniformTraffic(t *testing.T) {
 
 // Without speculation to fill the gaps, reservations alone leave epsilon free.
 func TestReservationsLeaveTheirHeadroom(t *testing.T) {
-	const text = "switch.ttw = 0\nnic.protocol = 'srp'\n[[traffic]]\nsources = '1-15'\ndestinations = 0\nmessage = 2048\nload = 1.0"
+	const text = "switch.ttw = 0\nnic.protocol = 'srp'\n" +
+		"[[traffic]]\nsources = '1-15'\ndestinations = 0\nmessage = 2048\nload = 1.0"
 	for _, epsilon := range []float64{0.25, 0.5} {
 		r := run(t, text, fmt.Sprint("nic.srp.overtaking=nack nic.srp.epsilon=", epsilon))
-		if busy := 15 * r.Traffic[0].Accepted; busy < 1/(1+epsilon)-0.01 || busy > 1/(1+epsilon)+0.01 || r.Traffic[0].Fairness < 0.99 {
+		busy := 15 * r.Traffic[0].Accepted
+		if math.Abs(busy-1/(1+epsilon)) > 0.01 || r.Traffic[0].Fairness < 0.99 {
 			t.Errorf("epsilon %g: the node is %.3f busy, with Jain's index %.3f", epsilon, busy, r.Traffic[0].Fairness)
 		}
 	}

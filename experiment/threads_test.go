@@ -12,14 +12,16 @@ import (
 )
 
 func TestThreadsLeaveNoTrace(t *testing.T) {
-	const common = "warmup=50 cycles=200 traffic.main.load=0.3 nic.packet=4 switch.buffer=64 switch.ttw=5 traffic.main.message=12 "
+	const common = "warmup=50 cycles=200 traffic.main.load=0.3 traffic.main.message=12 " +
+		"nic.packet=4 switch.buffer=64 switch.ttw=5 "
 	const tree = common + "network.topology=fattree network.k=4 network.levels=5 "
 	for _, settings := range []string{
 		tree + "network.routing=random",
 		tree + "network.routing=adaptive nic.protocol=srp nic.srp.n_min=0 switch.speedup=2",
 		tree + "traffic.main.outstanding=2 traffic.main.speculative=true",
 		tree + "traffic.main.queue_pairs=2 traffic.main.outstanding=1",
-		common + "network.topology=dragonfly network.p=4 network.a=9 network.h=5 network.link_latency=3 network.global_latency=17 network.routing=ugal",
+		common + "network.topology=dragonfly network.p=4 network.a=9 network.h=5 " +
+			"network.link_latency=3 network.global_latency=17 network.routing=ugal",
 	} {
 		s, err := scenario.Parse("threads", "", strings.Fields(settings)...)
 		if err != nil {
@@ -28,11 +30,14 @@ func TestThreadsLeaveNoTrace(t *testing.T) {
 		var results [2]*experiment.Result
 		var messages [2]bytes.Buffer
 		for i, threads := range []int{1, 3} {
-			if results[i], err = experiment.Run(t.Context(), s, experiment.Options{Threads: threads, Messages: &messages[i], Samples: 4}); err != nil {
+			options := experiment.Options{Threads: threads, Messages: &messages[i], Samples: 4}
+			results[i], err = experiment.Run(t.Context(), s, options)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}
-		if !reflect.DeepEqual(results[0], results[1]) || !bytes.Equal(messages[0].Bytes(), messages[1].Bytes()) || results[0].Flits.Delivered == 0 {
+		same := reflect.DeepEqual(results[0], results[1]) && bytes.Equal(messages[0].Bytes(), messages[1].Bytes())
+		if !same || results[0].Flits.Delivered == 0 {
 			t.Errorf("%s: one thread gives %+v, and three %+v", settings, results[0].Flits, results[1].Flits)
 		}
 	}
@@ -62,7 +67,8 @@ func TestWindowsLeaveNoTrace(t *testing.T) {
 		"cycles=3e5 traffic.main.load=0.002 network.link_latency=30",
 		tree + "traffic.main.load=0.05 network.link_latency=9 nic.protocol=srp nic.srp.n_min=0",
 		tree + "traffic.main.load=0.002 network.levels=4 network.routing=adaptive",
-		tree + "traffic.main.load=0.1 traffic.main.destinations=0 traffic.main.speculative=true switch.ttw=9000 switch.speedup=2 switch.output_buffer=4096",
+		tree + "traffic.main.load=0.1 traffic.main.destinations=0 traffic.main.speculative=true " +
+			"switch.ttw=9000 switch.speedup=2 switch.output_buffer=4096",
 	} {
 		s, err := scenario.Parse("windows", "", strings.Fields(settings)...)
 		if err != nil {
@@ -72,7 +78,8 @@ func TestWindowsLeaveNoTrace(t *testing.T) {
 		for i, stride := range []int64{1, 1 << 20} {
 			f := fabric.New(s.Fabric())
 			for more := true; more; {
-				if more, err = f.Advance(stride); err != nil {
+				more, err = f.Advance(stride)
+				if err != nil {
 					t.Fatal(err)
 				}
 			}

@@ -28,7 +28,8 @@ func (s *Scenario) settleRates(f *linkFile) error {
 		}
 		if f.relative {
 			return f.blame(l, "the row has no rate, and others do; give it one")
-		} else if s.Network.LinkRate == 0 {
+		}
+		if s.Network.LinkRate == 0 {
 			return f.blame(l, "the row has no rate, and others do; give it one, or set network.link_rate")
 		}
 		l.rate = float64(s.Network.LinkRate)

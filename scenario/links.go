@@ -214,7 +214,8 @@ func (s *Scenario) identifyUnits(f *linkFile) error {
 		if l.from.isNode && l.to.isNode {
 			const bothNodes = "%s cannot be linked to %s, since both are nodes; a name with one link is a node"
 			return f.blame(l, bothNodes, l.from.name, l.to.name)
-		} else if l.to.isNode {
+		}
+		if l.to.isNode {
 			l.from, l.to = l.to, l.from
 		}
 	}

@@ -16,14 +16,16 @@ func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
 	}
 	options := topology.Options{Routing: n.Routing, LinkLatency: n.LinkLatency, GlobalLatency: n.GlobalLatency}
 	if n.Routing == hwmodel.CircuitRouting {
-		if options.Horizontal = n.Circuit.Horizontal; options.Horizontal == defaults().Network.Circuit.Horizontal { // the default shrinks to fit
+		options.Horizontal = n.Circuit.Horizontal
+		if options.Horizontal == defaults().Network.Circuit.Horizontal { // the default shrinks to fit
 			options.Horizontal = max(min(options.Horizontal, hwmodel.MaxPorts/2-n.K), 0)
 		}
 	}
 	key, err := "network.topology", error(nil)
 	if n.Topology == "file" && n.File == "" {
 		return nil, blame(key, `"file" needs the key network.file`)
-	} else if n.Topology == "single" && n.File != "" { // which is the default; another may be compared with the file's
+	}
+	if n.Topology == "single" && n.File != "" { // which is the default; another may be compared with the file's
 		return nil, blame("network.file", `it needs topology = "file"`)
 	}
 	switch n.Topology {

@@ -135,7 +135,8 @@ func (r *roster) namedSpan(part string) (first, last int, err error) {
 		last, errLast := r.named(strings.TrimSpace(part[dash+1:]))
 		if errFirst == nil && errLast == nil && first > last {
 			return 0, 0, fmt.Errorf("the range %q runs backwards", part)
-		} else if errFirst == nil && errLast == nil {
+		}
+		if errFirst == nil && errLast == nil {
 			return first, last, nil
 		}
 	}

@@ -15,7 +15,8 @@ func parseNodes(value any) (Nodes, error) {
 }
 
 func TestNodesInStepsAndLeftOut(t *testing.T) {
-	if got, err := parseNodes([]any{"0-6, !0-6:3", "8-13:4", "!2"}); err != nil || !reflect.DeepEqual(got, Nodes{1, 4, 5, 8, 12}) {
+	got, err := parseNodes([]any{"0-6, !0-6:3", "8-13:4", "!2"})
+	if err != nil || !reflect.DeepEqual(got, Nodes{1, 4, 5, 8, 12}) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for _, text := range []string{"!3", "0-4:0", "3:2", "0,!0", "0-3,!1,1"} {

@@ -32,14 +32,16 @@ func TestTracesAsPeopleSaveThem(t *testing.T) {
 	const clean = "cycle,source,destination,flits\n0,1,2,8\n1000,1,3,64\n"
 	want := [][]traffic.Message{{{Created: 0, Destination: 2, Flits: 8}, {Created: 1000, Destination: 3, Flits: 64}}}
 	for name, data := range map[string]string{
-		"clean.csv":       clean,
-		"windows.csv":     "\ufeff" + strings.TrimSpace(strings.ReplaceAll(clean, "\n", "\r\n")),
-		"macintosh.csv":   strings.ReplaceAll(clean, "\n", "\r"),
-		"unicode.txt":     utf16(strings.ReplaceAll(clean, ",", "\t"), unicode.LittleEndian),
-		"big endian.csv":  utf16(clean, unicode.BigEndian),
-		"données.csv.gz":  compressed(clean),
-		"spreadsheet.csv": "Flows of Monday 3\n\n\"Flits\"; Note;CYCLE ;Source;Destination\n64;\"a;\n# b\";1e3;1;3\n;;;;\n8;caf\xe9;0; 1 ;2\n",
-		"remarks.tsv":     "# cycle source destination flits\ncycle\tsource\tdestination\tflits\n\n# a 5\" remark\n0\t1\t2\t8.0\t\n1000\t1\t3\t64\n",
+		"clean.csv":      clean,
+		"windows.csv":    "\ufeff" + strings.TrimSpace(strings.ReplaceAll(clean, "\n", "\r\n")),
+		"macintosh.csv":  strings.ReplaceAll(clean, "\n", "\r"),
+		"unicode.txt":    utf16(strings.ReplaceAll(clean, ",", "\t"), unicode.LittleEndian),
+		"big endian.csv": utf16(clean, unicode.BigEndian),
+		"données.csv.gz": compressed(clean),
+		"spreadsheet.csv": "Flows of Monday 3\n\n\"Flits\"; Note;CYCLE ;Source;Destination\n" +
+			"64;\"a;\n# b\";1e3;1;3\n;;;;\n8;caf\xe9;0; 1 ;2\n",
+		"remarks.tsv": "# cycle source destination flits\ncycle\tsource\tdestination\tflits\n\n" +
+			"# a 5\" remark\n0\t1\t2\t8.0\t\n1000\t1\t3\t64\n",
 		"open quote.csv":  strings.Replace(clean, "\n", "\n# so,\"far\n", 1) + "# so good\"\n",
 		"numpy.txt":       "# cycle source destination flits\n0.0e+00 1.0e+00 2.0e+00 8.0e+00\n 1000   1 3 64 \n",
 		"pandas.csv":      ",src,dst,cycle,flits,bytes\n0,1,2,0,8,1\n1,1,3,1000,64,1\n",
@@ -56,7 +58,8 @@ func TestTracesAsPeopleSaveThem(t *testing.T) {
 	} {
 		folder := filepath.Join(t.TempDir(), "étude [1]")
 		inputtest.Write(t, filepath.Join(folder, "my traces", name), data)
-		s, err := Parse(filepath.Join(folder, "s.toml"), "clock_mhz = 500\ntraffic = {pattern = 'Trace', file = 'my traces\\"+name+" '}")
+		text := "clock_mhz = 500\ntraffic = {pattern = 'Trace', file = 'my traces\\" + name + " '}"
+		s, err := Parse(filepath.Join(folder, "s.toml"), text)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 		} else if g := s.Fabric().Groups[0]; !reflect.DeepEqual(g.Trace, want) || !reflect.DeepEqual(g.Sources, []int{1}) {
@@ -71,7 +74,8 @@ func TestTopologiesAsPeopleSaveThem(t *testing.T) {
 	for _, data := range []string{
 		clean,
 		utf16(strings.ReplaceAll(clean, "\n", "\r\n"), unicode.LittleEndian),
-		"Links from Monday to Friday\n# from one to another\n\nLatency (cycles);Cable;TO;From\n;;NIC:0; Switch 0\n;;;\n;red;S1;n1\n20.0;;sw1;sw0\n",
+		"Links from Monday to Friday\n# from one to another\n\n" +
+			"Latency (cycles);Cable;TO;From\n;;NIC:0; Switch 0\n;;;\n;red;S1;n1\n20.0;;sw1;sw0\n",
 		"source target latency\nhost0 router0\nhost_1 router1\nrouter0 router1 20\n",
 		"from,to,latency\nh0,Leaf-A\nserver1,leaf-b\nleaf-a,LEAF-B,20\n",
 		"src,dst,delay\nh1,s1,1\nh2,s2,1ns\ns1,s2,0.02us\n",
@@ -79,7 +83,8 @@ func TestTopologiesAsPeopleSaveThem(t *testing.T) {
 		"from;to;delays;lat\ngpu0;s0;7;\ngpu1;s7;7;\ns0;s7;7;20 cycles\n",
 		"from,to,latency\nn1,édge\nn0,s0\nédge,s0,20\n",
 	} {
-		if s, err := parseWith(t, topologyScenario, data); err != nil || !reflect.DeepEqual(s.Fabric().Network.Switches[0].Peers, want) {
+		s, err := parseWith(t, topologyScenario, data)
+		if err != nil || !reflect.DeepEqual(s.Fabric().Network.Switches[0].Peers, want) {
 			t.Errorf("%q: %v", data, err)
 		}
 	}
@@ -91,7 +96,8 @@ func TestSwitchesKeepTheirNames(t *testing.T) {
 		t.Fatal(err)
 	}
 	for number, name := range []string{"s0", "Leaf1", "leaf0"} {
-		if place, err := s.Place(strings.ToUpper(name)); err != nil || place != (topology.Peer{Index: number}) || s.Name(place) != name {
+		place, err := s.Place(strings.ToUpper(name))
+		if err != nil || place != (topology.Peer{Index: number}) || s.Name(place) != name {
 			t.Errorf("%s is %v, which is named %s: %v", name, place, s.Name(place), err)
 		}
 	}

@@ -87,7 +87,8 @@ func TestBadFilesNameThePlaceAndCause(t *testing.T) {
 		{topologyScenario, links + "switch:0,switch:1,0", "latency is 0"},
 		{topologyScenario, links + strings.Repeat("switch:0,switch:1\n", 64), "need 65 ports"},
 	} {
-		if _, err := parseWith(t, c.text, c.data); fault.KindOf(err) != fault.BadInput || !strings.Contains(err.Error(), c.want) {
+		_, err := parseWith(t, c.text, c.data)
+		if fault.KindOf(err) != fault.BadInput || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.100q:\n got %v\nwant %s", c.data, err, c.want)
 		}
 	}

@@ -62,7 +62,8 @@ func (s *Scenario) readTrace(path string, start int64, g *traffic.Group) error {
 	})
 	if err != nil {
 		return err
-	} else if largest == 0 {
+	}
+	if largest == 0 {
 		return fmt.Errorf("%s has no messages", path)
 	}
 	g.Start, g.Sizes, g.Weights = start, []int{largest}, []float64{1}
@@ -94,7 +95,8 @@ func (s *Scenario) cycleOf(c table.Cell, times *measures) (int64, error) {
 	number, unit, err := splitUnit(c, "ns")
 	if err != nil {
 		return 0, err
-	} else if times.isCount(unit) {
+	}
+	if times.isCount(unit) {
 		return number.Whole(0, maxCycle)
 	}
 	nanoseconds, err := times.value(number, unit)
@@ -146,10 +148,15 @@ func (r *roster) nodeOf(c table.Cell) (node int, err error) {
 // addSource puts one source's messages in a group, in order. The group has as many
 // flows as any source has in one phase.
 func addSource(g *traffic.Group, rows []row, numbered bool) {
-	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.Created, b.Created)) })
-	messages, numbers, first := make([]traffic.Message, len(rows)), []int32(nil), 0
+	slices.SortStableFunc(rows, func(a, b row) int {
+		return cmp.Or(cmp.Compare(a.phase, b.phase), cmp.Compare(a.Created, b.Created))
+	})
+	messages := make([]traffic.Message, len(rows))
+	var numbers []int32
+	first := 0 // of the phase
 	for i, r := range rows {
-		if messages[i] = r.Message; numbered {
+		messages[i] = r.Message
+		if numbered {
 			numbers = append(numbers, r.phase)
 		}
 		if r.phase != rows[first].phase {
@@ -157,7 +164,9 @@ func addSource(g *traffic.Group, rows []row, numbered bool) {
 		}
 		g.Flows = max(g.Flows, i-first+1)
 	}
-	if g.Trace = append(g.Trace, messages); numbered {
-		g.Phases, g.Numbers = 1, append(g.Numbers, numbers)
+	g.Trace = append(g.Trace, messages)
+	if numbered {
+		g.Phases = 1
+		g.Numbers = append(g.Numbers, numbers)
 	}
 }

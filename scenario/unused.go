@@ -59,9 +59,10 @@ func (s *Scenario) needs() []need {
 func (s *Scenario) groupNeeds(index int) []need {
 	t, built := &s.Traffic[index], &s.config.Groups[index]
 	trace := t.Pattern == "trace"
+	openLoop := !trace && built.Phases == 0 && t.Outstanding == 0
 	return []need{
 		{"shift", t.Pattern == "shift", `the pattern "shift"`},
-		{"load", !trace && built.Phases == 0 && t.Outstanding == 0, "an open loop, which has no outstanding, phases or trace"},
+		{"load", openLoop, "an open loop, which has no outstanding, phases or trace"},
 		{"message", !trace, "a pattern other than a trace"},
 		{"priority", len(s.Traffic) > 1, "another group"},
 		{"class weight", s.NIC.Isolation == "justitia", `nic.isolation = "justitia"`},

@@ -47,7 +47,8 @@ func (a Axis) fitted(values []float64) Axis {
 	if a.Max > a.Min && a.shows(a.Min) {
 		return a
 	}
-	if values = slices.DeleteFunc(values, func(v float64) bool { return !a.shows(v) }); len(values) == 0 {
+	values = slices.DeleteFunc(values, func(v float64) bool { return !a.shows(v) })
+	if len(values) == 0 {
 		values = []float64{1}
 	}
 	low, high := slices.Min(values), slices.Max(values)
@@ -137,8 +138,10 @@ func (a Axis) setUp(axis *plot.Axis, room vg.Length) {
 	for _, tick := range ticks {
 		if !a.shows(tick.At) {
 			continue
-		} else if place := axis.Norm(tick.At); place > -slack && place < 1+slack {
-			marks = append(marks, plot.Tick{Value: min(max(tick.At, a.Min), a.Max), Label: fit(tick.Label, axis.Tick.Label, room)})
+		}
+		if place := axis.Norm(tick.At); place > -slack && place < 1+slack {
+			label := fit(tick.Label, axis.Tick.Label, room)
+			marks = append(marks, plot.Tick{Value: min(max(tick.At, a.Min), a.Max), Label: label})
 		}
 	}
 	axis.Tick.Marker = marks
@@ -151,7 +154,8 @@ func newPlot(x, y Axis) *plot.Plot {
 	x.setUp(&p.X, width/4)
 	y.setUp(&p.Y, width/3)
 	style := &p.X.Tick.Label
-	if slices.ContainsFunc(x.Ticks, func(t Tick) bool { return style.Width(t.Label)*vg.Length(len(x.Ticks)) > 0.8*width }) {
+	crowds := func(t Tick) bool { return style.Width(t.Label)*vg.Length(len(x.Ticks)) > 0.8*width }
+	if slices.ContainsFunc(x.Ticks, crowds) {
 		style.Rotation, style.XAlign, style.YAlign = math.Pi/5, text.XRight, text.YTop
 	}
 	return p

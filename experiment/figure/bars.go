@@ -36,7 +36,8 @@ func (b Bars) SVG() []byte {
 				x := a.x(p.X) + each*(vg.Length(i)-vg.Length(len(b.Series)-1)/2)
 				if !(p.X > b.X.Min && p.X < b.X.Max) {
 					continue
-				} else if p.Saturated {
+				}
+				if p.Saturated {
 					a.markSaturated(x, 0, draw.GlyphStyle{Color: colour(i), Radius: 3, Shape: draw.PyramidGlyph{}})
 				} else if b.Y.shows(p.Y) {
 					a.FillPolygon(colour(i), box(x-0.46*each, level(0), x+0.46*each, level(p.Y)))

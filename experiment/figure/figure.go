@@ -76,8 +76,9 @@ func render(title string, keys legend, extraHeight vg.Length, paint func(draw.Ca
 	var file bytes.Buffer
 	_, _ = svg.WriteTo(&file) // a buffer takes everything
 	document := file.String()
+	const fonts = "Liberation Sans,Arial,Helvetica,sans-serif" // all have the same widths
 	return []byte(strings.NewReplacer(
-		`style="font-family:Liberation Sans;`, `style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`, // all have the same widths
+		`style="font-family:Liberation Sans;`, `style="font-family:`+fonts+`;`,
 		`href="data:image/jpg;`, `href="data:image/png;`, // which is what the library encodes
 		"<image ", `<image preserveAspectRatio="none" `,
 	).Replace(document[strings.Index(document, "<svg"):]))

@@ -17,7 +17,9 @@ func TestASaturatedValueIsNeverDrawn(t *testing.T) {
 		return append(Lines{Series: series}.SVG(), Bars{X: Named("", "a", "b"), Series: series}.SVG()...)
 	}
 	low, high := draw(Point{X: 1, Y: 3, Saturated: true}), draw(Point{X: 1, Y: 900, Margin: 9, Saturated: true})
-	if !bytes.Equal(low, high) || bytes.Count(low, []byte(">saturated<")) != 2 || bytes.Contains(draw(Point{X: 1, Y: 3}), []byte("saturated")) {
+	stable := draw(Point{X: 1, Y: 3})
+	marked := bytes.Count(low, []byte(">saturated<")) == 2
+	if !bytes.Equal(low, high) || !marked || bytes.Contains(stable, []byte("saturated")) {
 		t.Error("a saturated point must show as a mark, and by nothing else")
 	}
 }

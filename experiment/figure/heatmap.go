@@ -73,7 +73,8 @@ func (h HeatMap) SVG() []byte {
 func paint(rows [][]float64, share func(float64) float64) image.Image {
 	const pixels = 600
 	across, down := pixels/len(rows[0])+1, pixels/len(rows)+1
-	picture := image.NewPaletted(image.Rect(0, 0, across*len(rows[0]), down*len(rows)), append(slices.Clip(shades), color.Gray{0xc8}))
+	colours := append(slices.Clip(shades), color.Gray{0xc8}) // the last is for no value
+	picture := image.NewPaletted(image.Rect(0, 0, across*len(rows[0]), down*len(rows)), colours)
 	for i, row := range rows {
 		line := make([]uint8, 0, picture.Stride)
 		for _, value := range row {

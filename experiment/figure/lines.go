@@ -42,7 +42,9 @@ type Span struct {
 // mostMarkers is the number of points above which a line has no markers.
 const mostMarkers = 30
 
-var markers = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.CrossGlyph{}, draw.SquareGlyph{}}
+var markers = []draw.GlyphDrawer{
+	draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.CrossGlyph{}, draw.SquareGlyph{},
+}
 
 // pen draws one series. Markers or dashes tell series apart where colour cannot.
 type pen struct {
@@ -101,9 +103,10 @@ func (l Lines) SVG() []byte {
 			a.line(s, newPen(i, s))
 		}
 		for row, i := range saturated {
+			marker := draw.GlyphStyle{Color: colour(i), Radius: 2.5, Shape: markers[i%len(markers)]}
 			for _, point := range l.Series[i].Points {
 				if point.Saturated && l.X.shows(point.X) {
-					a.markSaturated(a.x(point.X), len(saturated)-1-row, draw.GlyphStyle{Color: colour(i), Radius: 2.5, Shape: markers[i%len(markers)]})
+					a.markSaturated(a.x(point.X), len(saturated)-1-row, marker)
 				}
 			}
 		}

@@ -52,13 +52,14 @@ func (p Page) Panels() (panels []Panel) {
 
 // Write puts the page in a folder, with each figure beside it as a file too.
 func (p Page) Write(folder string) error {
-	drawings, err := parallel.Map(context.Background(), runtime.GOMAXPROCS(0), p.Panels(), func(_ context.Context, panel Panel) (template.HTML, error) {
+	drawPanel := func(_ context.Context, panel Panel) (template.HTML, error) {
 		svg := panel.Figure.SVG()
 		return template.HTML(svg), atomicfile.Write(filepath.Join(folder, panel.File), func(w io.Writer) error {
 			_, err := w.Write(svg)
 			return err
 		})
-	})
+	}
+	drawings, err := parallel.Map(context.Background(), runtime.GOMAXPROCS(0), p.Panels(), drawPanel)
 	if err != nil {
 		return err
 	}

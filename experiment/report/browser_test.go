@@ -43,17 +43,25 @@ load = 0.1
 
 // inspect lists what is wrong with a page as the browser has laid it out.
 const inspect = `(async () => {
-	const faults = [], overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
+	const faults = [];
+	const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2 &&
+		Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
+	const outside = (box, frame) => box.left < frame.left - 1 || box.right > frame.right + 1 ||
+		box.top < frame.top - 1 || box.bottom > frame.bottom + 1;
 	if (document.documentElement.scrollWidth > innerWidth) faults.push("the page is wider than the window");
 	if (document.querySelector("img, script")) faults.push("a name became markup");
-	for (const link of document.querySelectorAll("a")) if (!document.querySelector(link.hash)) faults.push("dead link " + link.hash);
+	for (const link of document.querySelectorAll("a")) {
+		if (!document.querySelector(link.hash)) faults.push("dead link " + link.hash);
+	}
 	for (const figure of document.querySelectorAll("figure")) {
 		const frame = figure.querySelector("svg").getBoundingClientRect();
 		if (frame.width < 300 || frame.height < 150) faults.push(figure.id + " is too small");
 		const labels = [...figure.querySelectorAll("text")].map(text => [text.textContent, text.getBoundingClientRect()]);
 		labels.forEach(([name, box], i) => {
-			if (box.left < frame.left - 1 || box.right > frame.right + 1 || box.top < frame.top - 1 || box.bottom > frame.bottom + 1) faults.push(figure.id + " cuts off " + name);
-			for (const [other, place] of labels.slice(0, i)) if (overlap(box, place)) faults.push(figure.id + " overlaps " + name + " and " + other);
+			if (outside(box, frame)) faults.push(figure.id + " cuts off " + name);
+			for (const [other, place] of labels.slice(0, i)) {
+				if (overlap(box, place)) faults.push(figure.id + " overlaps " + name + " and " + other);
+			}
 		});
 		for (const image of figure.querySelectorAll("image")) {
 			const copy = new Image();
@@ -91,7 +99,8 @@ func TestPagesInABrowser(t *testing.T) {
 	result, detail, err := report.Measure(t.Context(), s, experiment.Options{})
 	must.Succeed(err)
 	must.Succeed(report.WriteRun(filepath.Join(folder, "run"), hostile, origin, s, result, detail))
-	loads := must.Get(sweep.New(file, sweep.Options{Axes: []string{"switch.queues=fifo,voq", "traffic.hot.load=0.05:0.95:0.3"}, Seeds: 2, Saturation: "hot"}))
+	axes := []string{"switch.queues=fifo,voq", "traffic.hot.load=0.05:0.95:0.3"}
+	loads := must.Get(sweep.New(file, sweep.Options{Axes: axes, Seeds: 2, Saturation: "hot"}))
 	results := must.Get(must.Get(loads.Plan(t.Context(), 1)).Run(t.Context(), loads.Batch(folder), nil))
 	must.Succeed(results.Write(filepath.Join(folder, "sweep"), origin))
 
@@ -110,8 +119,11 @@ func TestPagesInABrowser(t *testing.T) {
 		return must.Get(chromedp.Run(browser, chromedp.Evaluate[[]string](inspect, chromedp.EvalAwaitPromise)))
 	}
 	for name, want := range map[string][]string{
-		"run":   {"throughput", "latency-distribution", "throughput-series", "latency-series", "buffer-use", "link-use"},
-		"sweep": {"latency", "throughput", "latency-distribution", "saturation", "point-4-throughput-series", "point-8-buffer-use"},
+		"run": {"throughput", "latency-distribution", "throughput-series", "latency-series", "buffer-use", "link-use"},
+		"sweep": {
+			"latency", "throughput", "latency-distribution", "saturation",
+			"point-4-throughput-series", "point-8-buffer-use",
+		},
 	} {
 		// The page is opened away from the files that were written with it.
 		alone := filepath.Join(t.TempDir(), "alone.html")
@@ -123,7 +135,8 @@ func TestPagesInABrowser(t *testing.T) {
 				t.Errorf("%s, %d wide: %q", name, width, found)
 			}
 		}
-		figures := must.Get(chromedp.Run(browser, chromedp.Evaluate[[]string](`[...document.querySelectorAll("figure")].map(f => f.id)`)))
+		const listFigures = `[...document.querySelectorAll("figure")].map(f => f.id)`
+		figures := must.Get(chromedp.Run(browser, chromedp.Evaluate[[]string](listFigures)))
 		for _, figure := range want {
 			if !slices.Contains(figures, figure+".svg") {
 				t.Errorf("%s lacks %s: it has %v", name, figure, figures)

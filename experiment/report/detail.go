@@ -24,7 +24,9 @@ type Detail struct {
 }
 
 // Measure is experiment.Run for a run that will be reported on. The result gains Usage, and is otherwise the same.
-func Measure(ctx context.Context, s *scenario.Scenario, options experiment.Options) (*experiment.Result, *Detail, error) {
+func Measure(ctx context.Context, s *scenario.Scenario, options experiment.Options) (
+	*experiment.Result, *Detail, error,
+) {
 	s, err := s.Build()
 	if err != nil {
 		return nil, nil, err
@@ -69,11 +71,14 @@ func (d *Detail) Panels(r *experiment.Result, title, prefix string) []figure.Pan
 	return slices.Concat(
 		Split(prefix+"throughput-series", "What each group got through, "+window, throughput),
 		Split(prefix+"latency-series", "The latency of the messages that were completed, "+window, latency),
-		[]figure.Panel{
-			{File: prefix + "buffer-use.svg", Figure: buffers, Caption: "How full the buffer at the end of each link is. The root is the link from " + d.Tree.Root +
-				". A congestion tree shows as dark that climbs from band to band, and widens within each."},
-			{File: prefix + "link-use.svg", Figure: links, Caption: "How busy the same links are. Those that do not lead to the root stand aside."},
-		},
+		[]figure.Panel{{
+			File: prefix + "buffer-use.svg", Figure: buffers,
+			Caption: "How full the buffer at the end of each link is. The root is the link from " + d.Tree.Root +
+				". A congestion tree shows as dark that climbs from band to band, and widens within each.",
+		}, {
+			File: prefix + "link-use.svg", Figure: links,
+			Caption: "How busy the same links are. Those that do not lead to the root stand aside.",
+		}},
 	)
 }
 
@@ -82,8 +87,10 @@ func overTime(series []experiment.Point, together int, window int64) (accepted, 
 	for windows := range slices.Chunk(series, max(together, 1)) {
 		var flits, weights, delays float64
 		for _, w := range windows {
-			if flits += w.Accepted; w.Latency != nil {
-				weights, delays = weights+w.Accepted, delays+w.Accepted**w.Latency
+			flits += w.Accepted
+			if w.Latency != nil {
+				weights += w.Accepted
+				delays += w.Accepted * *w.Latency
 			}
 		}
 		middle := float64(windows[0].Cycle) + float64(window)*float64(len(windows))/2
@@ -131,5 +138,6 @@ func Distribution(caption string, tails []figure.Series) []figure.Panel {
 		}
 	}
 	x := LatencyAxis("Latency", []figure.Series{{Points: latencies}})
-	return Split("latency-distribution", caption, figure.Lines{X: x, Y: figure.Axis{Label: "Share of messages at least this slow", Log: true}, Series: tails})
+	y := figure.Axis{Label: "Share of messages at least this slow", Log: true}
+	return Split("latency-distribution", caption, figure.Lines{X: x, Y: y, Series: tails})
 }

@@ -23,7 +23,8 @@ type Files map[string][][]string
 var (
 	// reserved matches the names of all tables, and of the figures of runs and sweeps.
 	reserved = regexp.MustCompile(`^(report\.html|(results|summary|saturation|series|distribution|usage|claims)\.csv|` +
-		`(point-\d+-)?((throughput|latency)(-series|-p99|-distribution)?|(buffer|link)-use|dropped|completion|depth|recovery|saturation)(-\d)?\.svg)$`)
+		`(point-\d+-)?((throughput|latency)(-series|-p99|-distribution)?|` +
+		`(buffer|link)-use|dropped|completion|depth|recovery|saturation)(-\d)?\.svg)$`)
 	listed = regexp.MustCompile(`<code class="file">([\w-]+\.(?:svg|csv))</code>`)
 )
 
@@ -57,8 +58,11 @@ func Check(folder string, others ...string) error {
 	for _, other := range others {
 		here, _ := filepath.Abs(folder)
 		there, _ := filepath.Abs(filepath.Dir(other))
-		if parent, _ := os.Stat(there); (here == there || os.SameFile(info, parent)) && reserved.MatchString(filepath.Base(other)) {
-			return fault.BadInput.Errorf("--out %s: the report would overwrite %s, which has another use; name another folder", folder, other)
+		parent, _ := os.Stat(there)
+		inside := here == there || os.SameFile(info, parent)
+		if inside && reserved.MatchString(filepath.Base(other)) {
+			const inUse = "--out %s: the report would overwrite %s, which has another use; name another folder"
+			return fault.BadInput.Errorf(inUse, folder, other)
 		}
 	}
 	defer lock(folder)()
@@ -72,7 +76,9 @@ func Check(folder string, others ...string) error {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		if name := entry.Name(); reserved.MatchString(name) && !slices.Contains(ours, name) {
-			return fault.BadInput.Errorf("a report could overwrite %s, which is part of no earlier one; move it, or name another folder with --out", filepath.Join(folder, name))
+			const foreign = "a report could overwrite %s, which is part of no earlier one; " +
+				"move it, or name another folder with --out"
+			return fault.BadInput.Errorf(foreign, filepath.Join(folder, name))
 		}
 	}
 	return nil
@@ -111,7 +117,9 @@ func Write(folder string, page figure.Page, tables Files) (err error) {
 // kill stops this, it can go on from there.
 func settle(folder string) (err error) {
 	draft := filepath.Join(folder, draftName)
-	page, drafted, retired := filepath.Join(folder, figure.PageName), filepath.Join(draft, figure.PageName), filepath.Join(draft, "earlier")
+	page := filepath.Join(folder, figure.PageName)
+	drafted := filepath.Join(draft, figure.PageName)
+	retired := filepath.Join(draft, "earlier")
 	if whole, _ := os.Stat(drafted); whole == nil {
 		return nil
 	}

@@ -18,7 +18,8 @@ func TestReportsWrittenAtOnceDoNotMix(t *testing.T) {
 	var writers sync.WaitGroup
 	for i := range 8 {
 		writers.Go(func() {
-			if err := Write(folder, figure.Page{}, Files{"results.csv": {{fmt.Sprint(i)}}, fmt.Sprint(i, ".csv"): nil}); err != nil {
+			files := Files{"results.csv": {{fmt.Sprint(i)}}, fmt.Sprint(i, ".csv"): nil}
+			if err := Write(folder, figure.Page{}, files); err != nil {
 				t.Error(err)
 			}
 		})
@@ -36,7 +37,8 @@ func TestReportsWrittenAtOnceDoNotMix(t *testing.T) {
 func holds(folder string) (text string) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		if text += " " + entry.Name(); filepath.Ext(entry.Name()) == ".csv" {
+		text += " " + entry.Name()
+		if filepath.Ext(entry.Name()) == ".csv" {
 			table, _ := os.ReadFile(filepath.Join(folder, entry.Name()))
 			text += "=" + strings.TrimSpace(string(table))
 		}

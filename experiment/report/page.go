@@ -26,9 +26,14 @@ func (o Origin) Section(s *scenario.Scenario, remark string) (figure.Section, er
 	text, err := s.Encode()
 	for _, path := range s.Files() {
 		digest, problem := cache.DigestFile(path)
-		remark, err = remark+fmt.Sprintf(" It reads %s, whose digest is %s.", path, digest), errors.Join(err, problem)
+		remark += fmt.Sprintf(" It reads %s, whose digest is %s.", path, digest)
+		err = errors.Join(err, problem)
 	}
-	return figure.Section{Title: "Scenario and version", Text: fmt.Sprintf("Made by hwsim %s. %s", o.Version, remark), Code: "# " + strings.ReplaceAll(o.Command, "\n", "\n# ") + "\n\n" + text}, err
+	return figure.Section{
+		Title: "Scenario and version",
+		Text:  fmt.Sprintf("Made by hwsim %s. %s", o.Version, remark),
+		Code:  "# " + strings.ReplaceAll(o.Command, "\n", "\n# ") + "\n\n" + text,
+	}, err
 }
 
 // LatencyAxis is logarithmic if the latencies differ much.
@@ -54,7 +59,8 @@ const mostFigures = 6
 func Split(name, caption string, lines figure.Lines) (panels []figure.Panel) {
 	all := lines.Series
 	if shown := MostLines * mostFigures; len(all) > shown {
-		caption, all = caption+fmt.Sprintf(" Only the first %d of %d are drawn; the CSV files hold all.", shown, len(all)), all[:shown]
+		caption += fmt.Sprintf(" Only the first %d of %d are drawn; the CSV files hold all.", shown, len(all))
+		all = all[:shown]
 	}
 	count := (len(all) + MostLines - 1) / MostLines
 	for i := range count {

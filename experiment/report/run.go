@@ -41,16 +41,25 @@ func WriteRun(folder, title string, origin Origin, s *scenario.Scenario, r *expe
 		}
 	}
 	_ = brief.WriteText(&text) // a builder takes everything
+	throughput := figure.Lines{
+		X: figure.Named("Traffic group", names...), Y: figure.Axis{Label: "Rate " + Rate}, Series: rates,
+	}
 	panels := slices.Concat(
-		Split("throughput", "What each group offered and got through.", figure.Lines{X: figure.Named("Traffic group", names...), Y: figure.Axis{Label: "Rate " + Rate}, Series: rates}),
+		Split("throughput", "What each group offered and got through.", throughput),
 		Distribution("The latency of messages. A saturated group has no line, since its latency does not settle.", tails),
 	)
-	return Write(folder, figure.Page{Title: title, Sections: []figure.Section{
+	page := figure.Page{Title: title, Sections: []figure.Section{
 		{Title: "Results", Code: text.String()},
 		{Title: "Throughput and latency", Panels: panels},
 		{Title: "Over time", Panels: d.Panels(r, "", "")},
 		made,
-	}}, Files{"results.csv": Table(rows), "series.csv": Table(series), "distribution.csv": distributionTable(r), "usage.csv": usageTable(r.Usage)})
+	}}
+	return Write(folder, page, Files{
+		"results.csv":      Table(rows),
+		"series.csv":       Table(series),
+		"distribution.csv": distributionTable(r),
+		"usage.csv":        usageTable(r.Usage),
+	})
 }
 
 func distributionTable(r *experiment.Result) [][]string {
@@ -84,7 +93,8 @@ func usageTable(u *experiment.Usage) [][]string {
 	table := [][]string{{"from", "port", "to", "cycle", "busy", "buffer"}}
 	for _, l := range links {
 		for span := range l.Busy {
-			table = append(table, []string{l.From, strconv.Itoa(l.Port), l.To, strconv.FormatInt(u.Cycles[span], 10), share(l.Busy, span), share(l.Buffer, span)})
+			port, cycle := strconv.Itoa(l.Port), strconv.FormatInt(u.Cycles[span], 10)
+			table = append(table, []string{l.From, port, l.To, cycle, share(l.Busy, span), share(l.Buffer, span)})
 		}
 	}
 	return table

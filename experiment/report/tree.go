@@ -45,7 +45,8 @@ func NewTree(u *experiment.Usage) *Tree {
 			continue
 		}
 		sortByCongestion(links)
-		name := cmp.Or(map[int]string{0: "root", 1: "1 hop", farthest: fmt.Sprint(farthest, "+ hops"), aside: "aside"}[distance], fmt.Sprint(distance, " hops"))
+		special := map[int]string{0: "root", 1: "1 hop", farthest: fmt.Sprint(farthest, "+ hops"), aside: "aside"}
+		name := cmp.Or(special[distance], fmt.Sprint(distance, " hops"))
 		t.Bands = append(t.Bands, Band{
 			Name:   fmt.Sprintf("%s (%d)", name, len(links)),
 			Busy:   squeeze(links, func(l *experiment.LinkUsage) []float32 { return l.Busy }),
@@ -153,13 +154,18 @@ func (t *Tree) Links() figure.HeatMap {
 
 // heatMap gives all bands the same height, so that the few links near the root can be seen.
 func (t *Tree) heatMap(scale string, rowsOf func(Band) [][]float32) figure.HeatMap {
-	h := figure.HeatMap{X: figure.Axis{Label: "Time (cycles)", Max: float64(t.End)}, Scale: figure.Axis{Label: scale, Max: 1}}
+	h := figure.HeatMap{
+		X:     figure.Axis{Label: "Time (cycles)", Max: float64(t.End)},
+		Scale: figure.Axis{Label: scale, Max: 1},
+	}
 	var names []string
 	for _, band := range t.Bands {
 		rows := rowsOf(band)
 		if rows == nil {
 			continue
-		} else if names = append(names, band.Name); h.Rows != nil {
+		}
+		names = append(names, band.Name)
+		if h.Rows != nil {
 			h.Rows = append(h.Rows, slices.Repeat([]float64{math.NaN()}, len(rows[0]))) // a line between bands
 		}
 		const height = 2 * bandRows

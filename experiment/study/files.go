@@ -34,14 +34,21 @@ func scenarios(study string) map[string][]byte {
 func copyScenarios(study, folder string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return fault.BadInput.Errorf("%w", err)
-	} else if err = report.Check(folder); err != nil {
+	}
+	if err := report.Check(folder); err != nil {
 		return err
 	}
 	for name, text := range scenarios(study) {
-		name = filepath.Join(folder, name)
-		if old, err := os.ReadFile(name); err == nil && !bytes.Equal(old, text) {
-			return fault.BadInput.Errorf("%s differs from the study's own, and would be overwritten; move it, or name another folder", name)
-		} else if err = atomicfile.Write(name, func(w io.Writer) error { _, err := w.Write(text); return err }); err != nil {
+		file := filepath.Join(folder, name)
+		if old, err := os.ReadFile(file); err == nil && !bytes.Equal(old, text) {
+			const edited = "%s differs from the study's own, and would be overwritten; move it, or name another folder"
+			return fault.BadInput.Errorf(edited, file)
+		}
+		err := atomicfile.Write(file, func(w io.Writer) error {
+			_, err := w.Write(text)
+			return err
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -59,9 +66,9 @@ func (l *lab) write() error {
 		Title: l.study.Title, Text: l.study.Text,
 		Sections: append([]figure.Section{{Title: "Claims", Text: verdicts.summary(), Table: claims}}, l.sections...),
 	}
-	page.Sections = append(page.Sections, figure.Section{
-		Title: "Runs", Text: fmt.Sprintf("Made by hwsim %s, from %d runs of the files below. results.csv has the settings and results of each.", l.options.Version, len(l.runs)),
-	})
+	const made = "Made by hwsim %s, from %d runs of the files below. results.csv has the settings and results of each."
+	origin := figure.Section{Title: "Runs", Text: fmt.Sprintf(made, l.options.Version, len(l.runs))}
+	page.Sections = append(page.Sections, origin)
 	files := scenarios(l.study.Name)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if path.Ext(name) == ".toml" {
@@ -78,11 +85,14 @@ func (l *lab) write() error {
 
 // rows returns one for each group of each run, and one for each of its windows.
 func (l *lab) rows() (runs, series []report.Row) {
-	for _, t := range slices.SortedFunc(maps.Keys(l.runs), func(a, b trial) int { return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.settings, b.settings)) }) {
+	order := func(a, b trial) int { return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.settings, b.settings)) }
+	for _, t := range slices.SortedFunc(maps.Keys(l.runs), order) {
 		r, _ := l.runs[t]() // an error would have ended the study
-		first := report.Row{{Column: "scenario", Value: t.file}, {Column: "settings", Value: strings.Join(l.overrides(t), " ")}}
+		settings := strings.Join(l.overrides(t), " ")
+		first := report.Row{{Column: "scenario", Value: t.file}, {Column: "settings", Value: settings}}
 		for i, g := range r.Traffic {
-			runs, series = append(runs, slices.Concat(first, report.RowOf(r, i))), append(series, report.SeriesRows(first, g.Name, g.Series)...)
+			runs = append(runs, slices.Concat(first, report.RowOf(r, i)))
+			series = append(series, report.SeriesRows(first, g.Name, g.Series)...)
 		}
 	}
 	return runs, series

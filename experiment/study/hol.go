@@ -12,8 +12,9 @@ import (
 func init() {
 	register(Study{
 		Name: "hol", Title: "Head-of-line blocking",
-		Text: "With one FIFO at each input, a packet that waits for a busy output holds up those behind it. Karol, Hluchyj and Morgan (1987) " +
-			"worked out the throughput that is left. Virtual output queues (VOQs) remove the limit.",
+		Text: "With one FIFO at each input, a packet that waits for a busy output holds up those behind it. " +
+			"Karol, Hluchyj and Morgan (1987) worked out the throughput that is left. " +
+			"Virtual output queues (VOQs) remove the limit.",
 		experiments: []func(*lab) error{holSaturation, holWaits},
 	})
 }
@@ -39,8 +40,10 @@ func holSaturation(l *lab) error {
 			X: figure.Axis{Label: "Ports", Log: true, Min: 1.8, Max: 70, Ticks: ticks(2, 4, 8, 16, 32, 64)},
 			Y: figure.Axis{Label: throughputAxis.Label, Min: 0.5, Max: 1.02},
 			Series: []figure.Series{
-				markers(curve("FIFO", ports, fifo)), markers(curve("VOQ", ports, voq)),
-				theory(curve("Karol et al.", ports, karol)), theory(curve("Their limit", []float64{1.8, 70}, []float64{limit, limit})),
+				markers(curve("FIFO", ports, fifo)),
+				markers(curve("VOQ", ports, voq)),
+				theory(curve("Karol et al.", ports, karol)),
+				theory(curve("Their limit", []float64{1.8, 70}, []float64{limit, limit})),
 			},
 		},
 	}}})
@@ -55,10 +58,12 @@ func holWaits(l *lab) error {
 	}
 	fifo, voq, bound := values(runs[0], wait), values(runs[1], wait), outputQueueing(16, loads)
 	below, above := fifo[slices.Index(loads, 0.58)], fifo[slices.Index(loads, 0.65)]
-	l.target("16 FIFOs: the wait is finite at load 0.58, not at 0.65", "limit 0.586 to 0.618", spell("%.3g", below, above), below < above && math.IsInf(above, 1))
+	l.target("16 FIFOs: the wait is finite at load 0.58, not at 0.65", "limit 0.586 to 0.618",
+		spell("%.3g", below, above), below < above && math.IsInf(above, 1))
+	series := []figure.Series{curve("FIFO", loads, fifo), curve("VOQ", loads, voq), bound}
 	l.show(figure.Section{Title: "Waiting time", Panels: []figure.Panel{{
 		File: "wait.svg", Caption: "16 ports. A wait is mean latency less that of an empty switch.",
-		Figure: figure.Lines{X: loadAxis, Y: waitAxis, Series: []figure.Series{curve("FIFO", loads, fifo), curve("VOQ", loads, voq), bound}},
+		Figure: figure.Lines{X: loadAxis, Y: waitAxis, Series: series},
 	}}})
 	return nil
 }
@@ -76,5 +81,6 @@ func wait(r *experiment.Result) float64 {
 
 // outputQueueing is the least wait that any switch can have under uniform traffic.
 func outputQueueing(ports float64, loads []float64) figure.Series {
-	return theory(curve("Output queueing", loads, values(loads, func(p float64) float64 { return (ports - 1) / ports * p / (2 * (1 - p)) })))
+	waits := values(loads, func(load float64) float64 { return (ports - 1) / ports * load / (2 * (1 - load)) })
+	return theory(curve("Output queueing", loads, waits))
 }

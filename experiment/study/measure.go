@@ -81,11 +81,13 @@ func markers(s figure.Series) figure.Series {
 func spell(format string, numbers ...float64) string {
 	words := make([]string, len(numbers))
 	for i, n := range numbers {
-		switch words[i] = fmt.Sprintf(format, n); {
+		switch {
 		case math.IsInf(n, 1):
 			words[i] = "saturated"
 		case math.IsNaN(n):
 			words[i] = "none"
+		default:
+			words[i] = fmt.Sprintf(format, n)
 		}
 	}
 	return strings.Join(words, ", ")
@@ -113,8 +115,11 @@ func all[T any](items []T, test func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
 }
 
+// metric reads a figure from a run.
+type metric = func(*experiment.Result) float64
+
 // curves returns one for each row of results.
-func curves(names []string, xs []float64, rows [][]*experiment.Result, measure func(*experiment.Result) float64) (series []figure.Series) {
+func curves(names []string, xs []float64, rows [][]*experiment.Result, measure metric) (series []figure.Series) {
 	for i, row := range rows {
 		series = append(series, curve(names[i], xs, values(row, measure)))
 	}
@@ -127,8 +132,9 @@ func column(rows [][]*experiment.Result, i int) []*experiment.Result {
 }
 
 // history draws a measure of a group's windows, against the cycles since origin.
-func history(name string, g experiment.GroupResult, origin int64, measure func(experiment.Point) float64) figure.Series {
-	return curve(name, values(g.Series, func(p experiment.Point) float64 { return float64(p.Cycle - origin) }), values(g.Series, measure))
+func history(name string, g experiment.GroupResult, origin int64, read func(experiment.Point) float64) figure.Series {
+	times := values(g.Series, func(p experiment.Point) float64 { return float64(p.Cycle - origin) })
+	return curve(name, times, values(g.Series, read))
 }
 
 // onsetAxis spans the cycles around the start of a hot spot.

@@ -14,8 +14,9 @@ import (
 func init() {
 	register(Study{
 		Name: "recovery", Title: "Drop and recovery after a hot spot",
-		Text: "Postigo et al. (SNTA 2024) found that the damage of a hot spot lasts, and keeps growing after its cause has stopped; that topologies differ in it; " +
-			"and that a countermeasure must act fast. Only their abstract was at hand, so the sizes, loads and routings here are hwsim's own. " +
+		Text: "Postigo et al. (SNTA 2024) found that the damage of a hot spot lasts, and keeps growing after " +
+			"its cause has stopped; that topologies differ in it; and that a countermeasure must act fast. " +
+			"Only their abstract was at hand, so the sizes, loads and routings here are hwsim's own. " +
 			"Forty of about 1,000 nodes overload one tenfold, while the rest exchange uniform traffic at 0.4.",
 		experiments: []func(*lab) error{recoveryByLength, recoveryByRouting, recoveryTrees, recoveryBoundary},
 	})
@@ -67,7 +68,7 @@ func lasting(cycles float64) string {
 }
 
 // recovered reads a figure of the bystanders' recovery, which is not a number if there is none.
-func recovered(read func(*experiment.Recovery) float64) func(*experiment.Result) float64 {
+func recovered(read func(*experiment.Recovery) float64) metric {
 	return func(r *experiment.Result) float64 {
 		if r.Traffic[0].Recovery == nil {
 			return math.NaN()
@@ -94,37 +95,55 @@ func above(bound float64) func(float64) bool { return func(x float64) bool { ret
 func recoveryByLength(l *lab) error {
 	lengths := []float64{0, 1000, 2000, shownLength, longestLength}
 	runs, err := each(l, networks, func(n network) ([]*experiment.Result, error) {
-		return each(l, lengths, func(cycles float64) (*experiment.Result, error) { return l.run(n.file, n.settings, lasting(cycles)) })
+		return each(l, lengths, func(cycles float64) (*experiment.Result, error) {
+			return l.run(n.file, n.settings, lasting(cycles))
+		})
 	})
 	if err != nil {
 		return err
 	}
 	shown, longest := column(runs, slices.Index(lengths, shownLength)), column(runs, len(lengths)-1)
 	calm, after, worst := values(column(runs, 0), depth), values(longest, outlasts), values(shown, worstAt)
-	l.target("With no hot spot, no network drops by 5%", ownGoal, byNetwork(calm, inPercent), all(calm, func(d float64) bool { return d < 5 }))
-	l.target("Cycles that damage outlasts a hot spot of 8000", "it lasts", byNetwork(after, inCycles), all(after, above(0)))
-	times := values(slices.Concat(runs...), duration)
-	l.target("Every network recovers from each; the longest takes", ownGoal, inCycles(slices.Max(times)), slices.Max(times) > 0)
-	l.compare("The worst comes after one of 4000 has ended, at", "it keeps growing", byNetwork(worst, inCycles), all(worst, above(shownLength)))
+	l.target("With no hot spot, no network drops by 5%", ownGoal,
+		byNetwork(calm, inPercent), all(calm, func(d float64) bool { return d < 5 }))
+	l.target("Cycles that damage outlasts a hot spot of 8000", "it lasts",
+		byNetwork(after, inCycles), all(after, above(0)))
+	slowest := slices.Max(values(slices.Concat(runs...), duration))
+	l.target("Every network recovers from each; the longest takes", ownGoal, inCycles(slowest), slowest > 0)
+	l.compare("The worst comes after one of 4000 has ended, at", "it keeps growing",
+		byNetwork(worst, inCycles), all(worst, above(shownLength)))
 
-	course := figure.Lines{X: courseAxis, Y: figure.Axis{Label: "Bystanders' throughput (flits per cycle)"}, Spans: courseSpans}
-	for i, r := range shown {
-		course.Series = append(course.Series, history(networks[i].name, r.Traffic[0], recoveryOnset, func(p experiment.Point) float64 { return p.Accepted }))
+	throughput := func(p experiment.Point) float64 { return p.Accepted }
+	course := figure.Lines{
+		X: courseAxis, Y: figure.Axis{Label: "Bystanders' throughput (flits per cycle)"}, Spans: courseSpans,
 	}
-	axis := figure.Axis{Label: "Length of the hot spot (cycles)"}
+	for i, r := range shown {
+		course.Series = append(course.Series, history(networks[i].name, r.Traffic[0], recoveryOnset, throughput))
+	}
+	byLength := func(y figure.Axis, measure metric) figure.Lines {
+		x := figure.Axis{Label: "Length of the hot spot (cycles)"}
+		return figure.Lines{X: x, Y: y, Series: curves(networkNames(), lengths, runs, measure)}
+	}
 	section := figure.Section{
-		Title: "By length of the hot spot", Text: "Flatfly, or fly, is the flattened butterfly. Times are cycles from the onset.",
+		Title: "By length of the hot spot",
+		Text:  "Flatfly, or fly, is the flattened butterfly. Times are cycles from the onset.",
 		Table: [][]string{{"network", "length", "depth", "worst at", "time to recover", "of which after the hot spot"}},
-		Panels: []figure.Panel{
-			{File: "course.svg", Caption: "Once the tree has drained, the bystanders catch up on what they could not send.", Figure: course},
-			{File: "depth.svg", Caption: "The worst window of 1000 cycles, against those before the onset.", Figure: figure.Lines{X: axis, Y: depthAxis, Series: curves(networkNames(), lengths, runs, depth)}},
-			{File: "time.svg", Caption: "From the onset until throughput is back at 95%.", Figure: figure.Lines{X: axis, Y: figure.Axis{Label: "Time to recover (cycles)"}, Series: curves(networkNames(), lengths, runs, duration)}},
-		},
+		Panels: []figure.Panel{{
+			File: "course.svg", Figure: course,
+			Caption: "Once the tree has drained, the bystanders catch up on what they could not send.",
+		}, {
+			File: "depth.svg", Figure: byLength(depthAxis, depth),
+			Caption: "The worst window of 1000 cycles, against those before the onset.",
+		}, {
+			File: "time.svg", Figure: byLength(figure.Axis{Label: "Time to recover (cycles)"}, duration),
+			Caption: "From the onset until throughput is back at 95%.",
+		}},
 	}
 	for n, row := range runs {
 		for i, r := range row {
 			section.Table = append(section.Table, []string{
-				networks[n].name, fmt.Sprint(lengths[i]), spell("%.1f%%", depth(r)), inCycles(worstAt(r)), inCycles(duration(r)), inCycles(outlasts(r)),
+				networks[n].name, fmt.Sprint(lengths[i]), spell("%.1f%%", depth(r)),
+				inCycles(worstAt(r)), inCycles(duration(r)), inCycles(outlasts(r)),
 			})
 		}
 	}
@@ -144,10 +163,14 @@ func recoveryTrees(l *lab) error {
 	for i, r := range runs {
 		sizes.Series = append(sizes.Series, blockedLinks(networks[i].name, r.Usage))
 	}
-	l.show(figure.Section{Title: "The congestion tree", Panels: []figure.Panel{
-		{File: "tree.svg", Caption: "Links between switches at whose end some lane is over three quarters full.", Figure: sizes},
-		{File: "tree-buffers.svg", Caption: "The fat tree's buffers, by their distance from the hot node. The hot spot lasts from cycle 4000 to 8000.", Figure: report.NewTree(runs[fatTree].Usage).Buffers()},
-	}})
+	l.show(figure.Section{Title: "The congestion tree", Panels: []figure.Panel{{
+		File: "tree.svg", Figure: sizes,
+		Caption: "Links between switches at whose end some lane is over three quarters full.",
+	}, {
+		File: "tree-buffers.svg", Figure: report.NewTree(runs[fatTree].Usage).Buffers(),
+		Caption: "The fat tree's buffers, by their distance from the hot node. " +
+			"The hot spot lasts from cycle 4000 to 8000.",
+	}}})
 	return nil
 }
 

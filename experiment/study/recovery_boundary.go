@@ -45,7 +45,8 @@ func findBoundary(depthAfter func(delay float64) (float64, error)) (b boundary, 
 	b.inTime, b.tooLate = math.Inf(-1), math.Inf(1)
 	try := func(delay float64) {
 		var deep float64
-		if deep, err = depthAfter(delay); deep < tolerated {
+		deep, err = depthAfter(delay)
+		if deep < tolerated {
 			b.inTime = delay
 		} else {
 			b.tooLate = delay
@@ -91,27 +92,41 @@ func recoveryBoundary(l *lab) error {
 		return err
 	}
 	section := figure.Section{
-		Title: "How late may a countermeasure start?", Table: [][]string{append([]string{"latest start, in cycles from the onset"}, networkNames()...)},
-		Text: "The hot spot would not end by itself, and the drop must stay under 10% for 22,000 cycles from its onset. " +
-			"Halt stops the offenders. ECN has the parameters of the SRP study; the sharper one marks from 128 flits, and a notice throttles ten times as hard.",
+		Title: "How late may a countermeasure start?",
+		Table: [][]string{append([]string{"latest start, in cycles from the onset"}, networkNames()...)},
+		Text: "The hot spot would not end by itself, and the drop must stay under 10% for 22,000 cycles " +
+			"from its onset. Halt stops the offenders. ECN has the parameters of the SRP study; " +
+			"the sharper one marks from 128 flits, and a notice throttles ten times as hard.",
 	}
-	bars := figure.Bars{X: figure.Named("", networkNames()...), Y: figure.Axis{Label: "Latest start (cycles from the onset)"}}
+	bars := figure.Bars{
+		X: figure.Named("", networkNames()...), Y: figure.Axis{Label: "Latest start (cycles from the onset)"},
+	}
+	var searches []figure.Panel
 	for i, c := range countermeasures {
-		row, lines := []string{c.name}, figure.Lines{Title: c.name, X: figure.Axis{Label: "Start (cycles from the onset)", Max: 4000}, Y: depthAxis}
-		for n, b := range found[i] {
-			row, lines.Series = append(row, b.String()), append(lines.Series, figure.Series{Name: networks[n].name, Points: b.tried})
-		}
-		lines.Series = append(lines.Series, theory(curve("", []float64{0, 8000}, []float64{tolerated, tolerated})))
-		section.Table = append(section.Table, row)
-		section.Panels = append(section.Panels, figure.Panel{File: "late-" + strings.ReplaceAll(strings.ToLower(c.name), " ", "-") + ".svg", Caption: "Every start that the search tried.", Figure: lines})
-		bars.Series = append(bars.Series, curve(c.name, nil, values(found[i], func(b boundary) float64 { return max(b.inTime, 0) })))
+		section.Table = append(section.Table, append([]string{c.name}, values(found[i], boundary.String)...))
+		searches = append(searches, drawSearches(c.name, found[i]))
+		latest := values(found[i], func(b boundary) float64 { return max(b.inTime, 0) })
+		bars.Series = append(bars.Series, curve(c.name, nil, latest))
 		note := l.compare
 		if c.promised {
 			note = l.target
 		}
-		note("Latest start for a drop under 10%: "+c.name, "must act fast", byNetwork(found[i], boundary.String), all(found[i], boundary.bounded))
+		note("Latest start for a drop under 10%: "+c.name, "must act fast",
+			byNetwork(found[i], boundary.String), all(found[i], boundary.bounded))
 	}
-	section.Panels = append([]figure.Panel{{File: "boundary.svg", Caption: "Where a bar is missing, even a start at the onset is too late.", Figure: bars}}, section.Panels...)
+	const missing = "Where a bar is missing, even a start at the onset is too late."
+	section.Panels = append([]figure.Panel{{File: "boundary.svg", Caption: missing, Figure: bars}}, searches...)
 	l.show(section)
 	return nil
+}
+
+// drawSearches takes a countermeasure's name, and its boundary on each network.
+func drawSearches(name string, found []boundary) figure.Panel {
+	lines := figure.Lines{Title: name, X: figure.Axis{Label: "Start (cycles from the onset)", Max: 4000}, Y: depthAxis}
+	for n, b := range found {
+		lines.Series = append(lines.Series, figure.Series{Name: networks[n].name, Points: b.tried})
+	}
+	lines.Series = append(lines.Series, theory(curve("", []float64{0, 8000}, []float64{tolerated, tolerated})))
+	file := "late-" + strings.ReplaceAll(strings.ToLower(name), " ", "-") + ".svg"
+	return figure.Panel{File: file, Caption: "Every start that the search tried.", Figure: lines}
 }

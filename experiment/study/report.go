@@ -36,10 +36,12 @@ type Report struct {
 // Count returns the claims of a kind that hold, and all of that kind.
 func (r *Report) Count(kind Kind) (holding, all int) {
 	for _, c := range r.Claims {
-		if c.Kind == kind {
-			if all++; c.Holds {
-				holding++
-			}
+		if c.Kind != kind {
+			continue
+		}
+		all++
+		if c.Holds {
+			holding++
 		}
 	}
 	return holding, all
@@ -52,7 +54,8 @@ func (r *Report) WriteText(to io.Writer) error {
 		if i == 0 || c.Study != r.Claims[i-1].Study {
 			fmt.Fprintf(w, "%s:\n  %s\n", c.Study, strings.Join(claimColumns, "\t"))
 		}
-		if fmt.Fprintf(w, "  %s\n", strings.Join(c.cells(), "\t")); i+1 == len(r.Claims) || c.Study != r.Claims[i+1].Study {
+		fmt.Fprintf(w, "  %s\n", strings.Join(c.cells(), "\t"))
+		if i+1 == len(r.Claims) || c.Study != r.Claims[i+1].Study {
 			fmt.Fprintln(w)
 		}
 	}

@@ -13,7 +13,10 @@ import (
 // srpDefaults turns the authors' rules into hwsim's.
 const srpDefaults = "nic.protocol=srp nic.srp.n_min=64 nic.srp.overtaking=accept"
 
-var dropAxis = figure.Axis{Label: "Flits dropped (% of those delivered)"}
+var (
+	dropAxis    = figure.Axis{Label: "Flits dropped (% of those delivered)"}
+	latencyAxis = figure.Axis{Label: "Mean latency (cycles)"}
+)
 
 // slowdown returns the latency of each run over that of its baseline.
 func slowdown(runs, baselines []*experiment.Result) (ratios []float64) {
@@ -29,31 +32,43 @@ func srpUniform(l *lab) error {
 	if err != nil {
 		return err
 	}
-	ratios, high, full := slowdown(runs[withSRP], runs[withNone]), runs[withSRP][slices.Index(loads, 0.8)], column(runs, len(loads)-1)
-	l.target("Uniform, loads 0.1 and 0.3: SRP's latency within 15%", ownGoal, spell("%.3fx", ratios[:2]...), ratios[0] <= 1.15 && ratios[1] <= 1.15)
+	ratios := slowdown(runs[withSRP], runs[withNone])
+	l.target("Uniform, loads 0.1 and 0.3: SRP's latency within 15%", ownGoal,
+		spell("%.3fx", ratios[:2]...), ratios[0] <= 1.15 && ratios[1] <= 1.15)
 	l.target("At load 0.5, within 30%", ownGoal, spell("%.3fx", ratios[2]), ratios[2] <= 1.3)
-	l.target("At full load SRP accepts 0.85 or more", ownGoal, spell("%.3f", accepted(full[withSRP])), accepted(full[withSRP]) >= 0.85)
-	l.compare("Uniform 8-packet messages, full load: SRP, ECN accept", "SRP more, if bursty", spell("%.3f", accepted(full[withSRP]), accepted(full[withECN])),
-		accepted(full[withSRP]) > accepted(full[withECN]))
-	l.compare("The same: SRP, tuned ECN", "SRP more, if bursty", spell("%.3f", accepted(full[withSRP]), accepted(full[withTunedECN])),
-		accepted(full[withSRP]) > accepted(full[withTunedECN]))
-	l.compare("Load 0.5, 256 flits: latency within 10% of no control", "it matches", spell("%.3fx", ratios[2]), ratios[2] <= 1.1)
+
+	full := values(column(runs, len(loads)-1), accepted)
+	srp, ecn, tuned := full[withSRP], full[withECN], full[withTunedECN]
+	l.target("At full load SRP accepts 0.85 or more", ownGoal, spell("%.3f", srp), srp >= 0.85)
+	l.compare("Uniform 8-packet messages, full load: SRP, ECN accept", "SRP more, if bursty",
+		spell("%.3f", srp, ecn), srp > ecn)
+	l.compare("The same: SRP, tuned ECN", "SRP more, if bursty", spell("%.3f", srp, tuned), srp > tuned)
+	l.compare("Load 0.5, 256 flits: latency within 10% of no control", "it matches",
+		spell("%.3fx", ratios[2]), ratios[2] <= 1.1)
+
+	high := runs[withSRP][slices.Index(loads, 0.8)]
 	dropped, control := float64(high.Flits.Dropped), float64(high.Packets.Control)
-	l.compare("Load 0.8: dropped flits over control flits", "drops cost most", spell("%.1fx", dropped/control), dropped > control)
+	l.compare("Load 0.8: dropped flits over control flits", "drops cost most",
+		spell("%.1fx", dropped/control), dropped > control)
+
+	drops := curve("", loads, values(runs[withSRP], dropRate))
 	l.show(figure.Section{Title: "Uniform", Panels: []figure.Panel{{
 		File: "uniform.svg", Caption: "Messages of 8 packets.",
-		Figure: figure.Lines{X: loadAxis, Y: figure.Axis{Label: "Mean latency (cycles)"}, Series: curves(protocolNames, loads, runs, firstLatency)},
+		Figure: figure.Lines{X: loadAxis, Y: latencyAxis, Series: curves(protocolNames, loads, runs, firstLatency)},
 	}, {
-		File: "drops.svg", Caption: "SRP's drops. Under heavy load a NIC is busy with lossless packets, and speculates less.",
-		Figure: figure.Lines{X: loadAxis, Y: dropAxis, Series: []figure.Series{curve("", loads, values(runs[withSRP], dropRate))}},
+		File:    "drops.svg",
+		Caption: "SRP's drops. Under heavy load a NIC is busy with lossless packets, and speculates less.",
+		Figure:  figure.Lines{X: loadAxis, Y: dropAxis, Series: []figure.Series{drops}},
 	}}})
 	return nil
 }
 
 func srpByMessage(l *lab) error {
-	sizes, names := []float64{32, 64, 128, 256, 1024}, append(slices.Clip(protocolNames[:withTunedECN]), "SRP, hwsim's defaults")
+	sizes := []float64{32, 64, 128, 256, 1024}
+	names := append(slices.Clip(protocolNames[:withTunedECN]), "SRP, hwsim's defaults")
 	const withDefaults = withSRP + 1
-	runs, err := l.grid("uniform.toml", with(append(slices.Clip(protocols), srpDefaults), "traffic.main.load=0.3"), set("traffic.main.message", sizes...))
+	rows := with(append(slices.Clip(protocols), srpDefaults), "traffic.main.load=0.3")
+	runs, err := l.grid("uniform.toml", rows, set("traffic.main.message", sizes...))
 	if err != nil {
 		return err
 	}
@@ -62,34 +77,44 @@ func srpByMessage(l *lab) error {
 	ratios := slowdown(runs[withSRP], runs[withNone])
 	for _, size := range []float64{256, 128, 32} {
 		ratio := ratios[slices.Index(sizes, size)]
-		l.compare(fmt.Sprintf("Load 0.3, %g flits: latency within 10%% of no control", size), "it matches", spell("%.3fx", ratio), ratio <= 1.1)
+		l.compare(fmt.Sprintf("Load 0.3, %g flits: latency within 10%% of no control", size), "it matches",
+			spell("%.3fx", ratio), ratio <= 1.1)
 	}
 	axis := figure.Axis{Label: "Message (flits)", Log: true, Min: 28, Max: 1200, Ticks: ticks(sizes...)}
-	latencies := figure.Lines{X: axis, Y: figure.Axis{Label: "Mean latency over that with no control", Min: 0.9, Max: 2.2}}
+	slower := figure.Axis{Label: "Mean latency over that with no control", Min: 0.9, Max: 2.2}
+	latencies := figure.Lines{X: axis, Y: slower}
 	drops := figure.Lines{X: axis, Y: dropAxis}
 	for _, i := range []int{withDefaults, withECN, withSRP} { // the last two keep their colours
 		drops.Series = append(drops.Series, curve(names[i], sizes, values(runs[i], dropRate)))
 		latencies.Series = append(latencies.Series, curve(names[i], sizes, slowdown(runs[i], runs[withNone])))
 	}
-	l.show(figure.Section{Title: "By message size", Panels: []figure.Panel{
-		{File: "message.svg", Caption: "Uniform traffic at 0.3. The defaults reserve nothing below 64 flits, and accept a packet that overtook its reservation.", Figure: latencies},
-		{File: "message-drops.svg", Caption: "The drops of those runs.", Figure: drops},
-	}})
+	l.show(figure.Section{Title: "By message size", Panels: []figure.Panel{{
+		File: "message.svg", Figure: latencies,
+		Caption: "Uniform traffic at 0.3. The defaults reserve nothing below 64 flits, " +
+			"and accept a packet that overtook its reservation.",
+	}, {
+		File: "message-drops.svg", Figure: drops, Caption: "The drops of those runs.",
+	}}})
 	return nil
 }
 
 func srpByBudget(l *lab) error {
-	budgets, names := []float64{10, 50, 100, 200, 400, 1000, 4000}, []string{"Uniform at 0.4", "Beside a hot spot"}
-	runs, err := l.grid("combined.toml", with(set("traffic.hot.load", 0, 0.1), "warmup=10000 cycles=30000 traffic.rest.load=0.4"), set("switch.ttw", budgets...))
+	budgets := []float64{10, 50, 100, 200, 400, 1000, 4000}
+	names := []string{"Uniform at 0.4", "Beside a hot spot"}
+	rows := with(set("traffic.hot.load", 0, 0.1), "warmup=10000 cycles=30000 traffic.rest.load=0.4")
+	runs, err := l.grid("combined.toml", rows, set("switch.ttw", budgets...))
 	if err != nil {
 		return err
 	}
 	axis := figure.Axis{Label: "Budget of waiting (cycles)", Log: true, Min: 8, Max: 5000, Ticks: ticks(budgets...)}
 	l.show(figure.Section{Title: "By budget", Panels: []figure.Panel{{
-		File: "budget.svg", Caption: "The bystanders of the combined experiment, with and without a fourfold hot spot. The authors' budget is 200.",
-		Figure: figure.Lines{X: axis, Y: figure.Axis{Label: "Mean latency (cycles)"}, Series: curves(names, budgets, runs, firstLatency)},
+		File: "budget.svg",
+		Caption: "The bystanders of the combined experiment, with and without a fourfold hot spot. " +
+			"The authors' budget is 200.",
+		Figure: figure.Lines{X: axis, Y: latencyAxis, Series: curves(names, budgets, runs, firstLatency)},
 	}, {
-		File: "budget-drops.svg", Caption: "Their drops.", Figure: figure.Lines{X: axis, Y: dropAxis, Series: curves(names, budgets, runs, dropRate)},
+		File: "budget-drops.svg", Caption: "Their drops.",
+		Figure: figure.Lines{X: axis, Y: dropAxis, Series: curves(names, budgets, runs, dropRate)},
 	}}})
 	return nil
 }

@@ -41,10 +41,12 @@ func Find(names []string) (found []Study, err error) {
 	for _, s := range studies {
 		known = append(known, s.Name)
 	}
-	for _, name := range names {
-		if name, err = suggest.Find("study", strings.TrimSpace(name), known); err != nil {
+	for _, typed := range names {
+		name, err := suggest.Find("study", strings.TrimSpace(typed), known)
+		if err != nil {
 			return nil, fault.BadInput.Errorf("%w", err)
-		} else if !slices.ContainsFunc(found, func(s Study) bool { return s.Name == name }) {
+		}
+		if !slices.ContainsFunc(found, func(s Study) bool { return s.Name == name }) {
 			found = append(found, studies[slices.Index(known, name)])
 		}
 	}
@@ -69,7 +71,8 @@ func Reproduce(ctx context.Context, chosen []Study, options Options) (*Report, e
 		}
 	}
 	claims, err := parallel.Map(ctx, len(chosen), chosen, func(ctx context.Context, s Study) ([]Claim, error) {
-		l := &lab{ctx: ctx, study: s, options: options, folder: filepath.Join(options.Folder, s.Name), jobs: jobs, runs: map[trial]outcome{}}
+		folder := filepath.Join(options.Folder, s.Name)
+		l := &lab{ctx: ctx, study: s, options: options, folder: folder, jobs: jobs, runs: map[trial]outcome{}}
 		for _, experiment := range s.experiments {
 			if err := experiment(l); err != nil {
 				return nil, err

@@ -15,10 +15,12 @@ func reproduce(t *testing.T, name string, options Options, overrides string, exp
 	chosen, err := Find([]string{name})
 	if err != nil {
 		t.Fatal(err)
-	} else if experiments != nil {
+	}
+	if experiments != nil {
 		chosen[0].experiments = experiments
 	}
-	if options.Overrides = strings.Fields(overrides); options.Folder == "" {
+	options.Overrides = strings.Fields(overrides)
+	if options.Folder == "" {
 		options.Folder, options.Jobs = t.TempDir(), 2
 	}
 	report, err := Reproduce(t.Context(), chosen, options)
@@ -50,8 +52,14 @@ func TestAPlantedFaultFailsItsTargets(t *testing.T) {
 		fails                 []string
 	}{
 		{"islip", "warmup=2000 cycles=10000", "switch.queues=fifo", islipByPattern, []string{"iSLIP x6 throughput"}},
-		{"srp", "warmup=20000 cycles=40000", "nic.srp.epsilon=0.5 switch.ttw=0", srpCombined, []string{"The hot node stays"}},
-		{"recovery", smallNetworks, "nic.protocol=srp", recoveryByLength, []string{"Cycles that damage outlasts", "Every network recovers"}},
+		{
+			"srp", "warmup=20000 cycles=40000", "nic.srp.epsilon=0.5 switch.ttw=0", srpCombined,
+			[]string{"The hot node stays"},
+		},
+		{
+			"recovery", smallNetworks, "nic.protocol=srp", recoveryByLength,
+			[]string{"Cycles that damage outlasts", "Every network recovers"},
+		},
 	} {
 		for overrides, want := range map[string][]string{c.cutDown: nil, c.cutDown + " " + c.fault: c.fails} {
 			var failed []string
@@ -68,11 +76,13 @@ func TestAPlantedFaultFailsItsTargets(t *testing.T) {
 }
 
 // smallNetworks puts one of 64 nodes in the place of each.
-const smallNetworks = "network.topology=flatfly network.k=4 network.dims=2 network.p=4 network.routing=ugal warmup=0 cycles=28000 window=4000 traffic.rest.message=16 " +
+const smallNetworks = "network.topology=flatfly network.k=4 network.dims=2 network.p=4 network.routing=ugal " +
+	"warmup=0 cycles=28000 window=4000 traffic.rest.message=16 " +
 	"traffic.rest.sources=0-63,!0-63:4 traffic.rest.destinations=0-63,!1 traffic.hot.sources=0-63:4"
 
 func TestACountermeasureThatIsNeverInTimeHasNoBoundary(t *testing.T) {
-	for _, c := range reproduce(t, "recovery", Options{}, smallNetworks+" cycles=8000 traffic.hot.halt=1e9 nic.protocol=none", recoveryBoundary) {
+	const idle = smallNetworks + " cycles=8000 traffic.hot.halt=1e9 nic.protocol=none"
+	for _, c := range reproduce(t, "recovery", Options{}, idle, recoveryBoundary) {
 		if c.Holds || !strings.Contains(c.Measured, "never") {
 			t.Errorf("%+v", c)
 		}
@@ -86,14 +96,17 @@ func TestResultsDoNotDependOnJobs(t *testing.T) {
 	}
 	for _, name := range []string{"results.csv", "claims.csv", "report.html"} {
 		one, err := os.ReadFile(filepath.Join(folders[0], "islip", name))
-		if four, _ := os.ReadFile(filepath.Join(folders[1], "islip", name)); err != nil || string(one) != string(four) {
+		four, _ := os.ReadFile(filepath.Join(folders[1], "islip", name))
+		if err != nil || string(one) != string(four) {
 			t.Errorf("%s differs: %v", name, err)
 		}
 	}
 }
 
 func TestTheSearchFindsABoundary(t *testing.T) {
-	for edge, want := range map[float64]string{-1: "never", 100: "63", 1300: "1250", 4000: "4000", math.Inf(1): "over 8000"} {
+	for edge, want := range map[float64]string{
+		-1: "never", 100: "63", 1300: "1250", 4000: "4000", math.Inf(1): "over 8000",
+	} {
 		b, _ := findBoundary(func(delay float64) (float64, error) { return tolerated - 0.5 + delay - edge, nil })
 		if b.String() != want || b.inTime > edge || b.tooLate <= edge && b.bounded() {
 			t.Errorf("an edge at %g gives %+v, want %s", edge, b, want)

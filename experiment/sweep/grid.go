@@ -102,7 +102,8 @@ func (g grid) label(point int, withX bool) string {
 			continue
 		}
 		key := leaf(a.Key)
-		if slices.ContainsFunc(g.axes, func(other scenario.Axis) bool { return other.Key != a.Key && leaf(other.Key) == key }) {
+		endsAlike := func(other scenario.Axis) bool { return other.Key != a.Key && leaf(other.Key) == key }
+		if slices.ContainsFunc(g.axes, endsAlike) {
 			key = strings.TrimPrefix(a.Key, "traffic.")
 		}
 		words = append(words, key+" = "+a.Values[g.value(point, i)])
@@ -110,12 +111,16 @@ func (g grid) label(point int, withX bool) string {
 	return strings.Join(words, ", ")
 }
 
-// units holds the unit of each key that has one, by its last part.
+// units holds the unit of each key that has one: by the whole key, or else by its last part.
 var units = map[string]string{
-	"buffer": "flits", "output_buffer": "flits", "packet": "flits", "message": "flits", "n_max": "flits", "n_min": "flits",
-	"queue": "flits", "low": "flits", "high": "flits", "ugal_threshold": "flits", "width": "bits", "burst": "messages", "outstanding": "messages",
-	"warmup": "cycles", "window": "cycles", "ttw": "cycles", "link_latency": "cycles", "global_latency": "cycles", "period": "cycles",
-	"start": "cycles", "stop": "cycles", "halt": "cycles", "protocol_start": "cycles", "step": "cycles", "cap": "cycles",
+	"buffer": "flits", "output_buffer": "flits", "packet": "flits", "message": "flits", "ugal_threshold": "flits",
+	"n_max": "flits", "n_min": "flits", "nic.srp.window": "flits", "queue": "flits", "low": "flits", "high": "flits",
+
+	"warmup": "cycles", "window": "cycles", "ttw": "cycles", "link_latency": "cycles", "global_latency": "cycles",
+	"start": "cycles", "stop": "cycles", "halt": "cycles", "protocol_start": "cycles",
+	"period": "cycles", "step": "cycles", "cap": "cycles",
+
+	"width": "bits", "burst": "messages", "outstanding": "messages",
 }
 
 // xAxis returns the figures' x axis, and where on it each point lies. Values that
@@ -126,7 +131,7 @@ func (g grid) xAxis() (axis figure.Axis, at func(point int) float64) {
 	}
 	a := g.axes[g.x]
 	values, unit := numbers(a)
-	unit = cmp.Or(unit, units[leaf(a.Key)])
+	unit = cmp.Or(unit, units[a.Key], units[leaf(a.Key)])
 	axis.Label = a.Key
 	if leaf(a.Key) == "load" {
 		axis.Label = "Load of " + strings.TrimSuffix(strings.TrimPrefix(a.Key, "traffic."), ".load") + " " + report.Rate
@@ -139,11 +144,14 @@ func (g grid) xAxis() (axis figure.Axis, at func(point int) float64) {
 	sorted := slices.Sorted(slices.Values(values))
 	low, middle, high := sorted[0], sorted[(len(sorted)-1)/2], sorted[len(sorted)-1]
 	axis.Log = len(sorted) > 2 && low > 0 && high >= 8*low && middle < high/3
-	if len(sorted) <= 10 && !slices.ContainsFunc(sorted, func(v float64) bool { return v != math.Trunc(v) }) && (axis.Log || high-low < 16) {
+	fractional := slices.ContainsFunc(sorted, func(v float64) bool { return v != math.Trunc(v) })
+	if len(sorted) <= 10 && !fractional && (axis.Log || high-low < 16) {
 		for _, value := range sorted {
 			axis.Ticks = append(axis.Ticks, figure.Tick{At: value, Label: experiment.Brief(value, 4)})
 		}
-		if axis.Min, axis.Max = low-(high-low)/20, high+(high-low)/20; axis.Log {
+		margin := (high - low) / 20
+		axis.Min, axis.Max = low-margin, high+margin
+		if axis.Log {
 			axis.Min, axis.Max = low/1.2, high*1.2
 		}
 	}

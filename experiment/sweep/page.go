@@ -32,11 +32,19 @@ func (r *Results) metrics() []metric {
 	}
 	for _, m := range []metric{
 		{"dropped", "dropped", "Dropped " + report.Rate, "Speculative flits that outwaited their budget."},
-		{"completion", "completion", "Completion (cycles)", "When the last message of the traces and phases was delivered. A run that ended sooner is marked above the scale."},
+		{
+			"completion", "completion", "Completion (cycles)",
+			"When the last message of the traces and phases was delivered. " +
+				"A run that ended sooner is marked above the scale.",
+		},
 		{"recovery_depth", "depth", "Drop in throughput (share)", "How far throughput fell in its worst window."},
-		{"recovery_time", "recovery", "Time to recover (cycles)", "From the onset. A point that had not recovered by the run's end is marked above the scale."},
+		{
+			"recovery_time", "recovery", "Time to recover (cycles)",
+			"From the onset. A point that had not recovered by the run's end is marked above the scale.",
+		},
 	} {
-		if slices.ContainsFunc(r.Points, func(s Summary) bool { return s.Figures[m.column].Mean > 0 || s.beyond(m.column) != "" }) {
+		has := func(s Summary) bool { return s.Figures[m.column].Mean > 0 || s.beyond(m.column) != "" }
+		if slices.ContainsFunc(r.Points, has) {
 			metrics = append(metrics, m)
 		}
 	}
@@ -64,7 +72,9 @@ func (r *Results) Write(folder string, origin report.Origin) error {
 	}
 	page := figure.Page{Title: "Sweep of " + s.file, Text: r.legend()}
 	if len(r.Failures) > 0 {
-		page.Sections = append(page.Sections, figure.Section{Title: "Failures", Text: "These have no results, and are left out below.", Table: failures})
+		page.Sections = append(page.Sections, figure.Section{
+			Title: "Failures", Text: "These have no results, and are left out below.", Table: failures,
+		})
 	}
 	if doubts := r.doubts(); doubts != nil {
 		page.Sections = append(page.Sections, figure.Section{
@@ -76,10 +86,16 @@ func (r *Results) Write(folder string, origin report.Origin) error {
 	for _, m := range r.metrics() {
 		panels = append(panels, r.draw(s.runs, r.Points, m)...)
 	}
-	page.Sections = append(page.Sections, figure.Section{Title: "Throughput and latency", Panels: append(panels, r.distribution()...)})
+	panels = append(panels, r.distribution()...)
+	page.Sections = append(page.Sections, figure.Section{Title: "Throughput and latency", Panels: panels})
 	if r.Saturation != nil {
-		m := metric{"saturation_load", "saturation", "Saturation load " + report.Rate, "The highest load that the group can keep up; 1 if none saturates it."}
-		page.Sections = append(page.Sections, figure.Section{Title: "Saturation", Panels: r.draw(s.searches, r.Saturation, m), Table: r.saturationTable()})
+		m := metric{
+			"saturation_load", "saturation", "Saturation load " + report.Rate,
+			"The highest load that the group can keep up; 1 if none saturates it.",
+		}
+		page.Sections = append(page.Sections, figure.Section{
+			Title: "Saturation", Panels: r.draw(s.searches, r.Saturation, m), Table: r.saturationTable(),
+		})
 	}
 	points := figure.Section{Title: "Points", Table: r.pointTable()}
 	if len(points.Table) > mostRows+1 {
@@ -174,7 +190,11 @@ func (r *Results) details() (sections []figure.Section) {
 		if run.Detail != nil {
 			label := s.runs.label(task/s.Seeds, true)
 			panels := run.Detail.Panels(run.Result, label, fmt.Sprintf("point-%d-", task/s.Seeds+1))
-			sections = append(sections, figure.Section{Title: strings.TrimSuffix("Over time: "+label, ": "), Text: fmt.Sprintf("With seed %d.", run.Result.Seed), Panels: panels})
+			sections = append(sections, figure.Section{
+				Title:  strings.TrimSuffix("Over time: "+label, ": "),
+				Text:   fmt.Sprintf("With seed %d.", run.Result.Seed),
+				Panels: panels,
+			})
 		}
 	}
 	return sections

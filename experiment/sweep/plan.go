@@ -59,8 +59,11 @@ func (s *Sweep) check(ctx context.Context, p point) checked {
 	c.notes, c.reading = base.Notes(), base.NotesOfReading()
 	if p.search {
 		c.cycles *= probes
-	} else if c.rows = int64(len(base.Traffic)); base.Window > 0 {
-		c.rows += c.rows * (base.Cycles / base.Window)
+	} else {
+		c.rows = int64(len(base.Traffic))
+		if base.Window > 0 {
+			c.rows += c.rows * (base.Cycles / base.Window)
+		}
 	}
 	for _, g := range base.Fabric().Groups {
 		c.cost += float64(c.cycles) * float64(len(g.Sources)) * g.Load
@@ -80,31 +83,42 @@ func (s *Sweep) Plan(ctx context.Context, jobs int) (*Plan, error) {
 		points = append(points, s.point(i))
 	}
 	p := &Plan{sweep: s, Inputs: []string{s.file}}
+	check := func(ctx context.Context, at point) (checked, error) { return s.check(ctx, at), nil }
 	var err error
-	if p.points, err = parallel.Map(ctx, jobs, points, func(ctx context.Context, at point) (checked, error) { return s.check(ctx, at), nil }); err != nil {
+	p.points, err = parallel.Map(ctx, jobs, points, check)
+	if err != nil {
 		return nil, err
 	}
 	possible := func(c checked) bool { return c.err == nil }
 	runs, searches := p.points[:len(s.runs.points)], p.points[len(s.runs.points):]
-	if p.firstPoint = slices.IndexFunc(runs, possible); p.firstPoint < 0 {
+	p.firstPoint = slices.IndexFunc(runs, possible)
+	if p.firstPoint < 0 {
 		return nil, runs[0].err
-	} else if p.first, err = s.open(ctx, points[p.firstPoint]); err != nil {
+	}
+	p.first, err = s.open(ctx, points[p.firstPoint])
+	if err != nil {
 		return nil, err
-	} else if len(searches) > 0 && !slices.ContainsFunc(searches, possible) {
+	}
+	if len(searches) > 0 && !slices.ContainsFunc(searches, possible) {
 		_, err := s.searched(p.first)
 		return nil, cmp.Or(err, searches[0].err)
 	}
 	var rows int64
 	for i, c := range p.points {
-		if rows += c.rows * int64(s.Seeds); rows > maxRows {
-			return nil, fault.BadInput.Errorf("the sweep's tables would be past the limit of %d rows; widen window, or run fewer points or seeds", maxRows)
-		} else if c.err == nil {
-			p.add(i, points[i])
-		} else if _, err := s.parse(ctx, slices.Concat(points[i].settings, points[p.firstPoint].settings)...); err != nil {
-			return nil, err // good values on top do not mend it, so a value is bad in itself
-		} else {
-			p.Failures = append(p.Failures, Failure{points[i].String(), c.err.Error(), fault.KindOf(c.err)})
+		rows += c.rows * int64(s.Seeds)
+		if rows > maxRows {
+			const tooMany = "the sweep's tables would be past the limit of %d rows; " +
+				"widen window, or run fewer points or seeds"
+			return nil, fault.BadInput.Errorf(tooMany, maxRows)
 		}
+		if c.err == nil {
+			p.add(i, points[i])
+			continue
+		}
+		if _, err := s.parse(ctx, slices.Concat(points[i].settings, points[p.firstPoint].settings)...); err != nil {
+			return nil, err // good values on top do not mend it, so a value is bad in itself
+		}
+		p.Failures = append(p.Failures, Failure{points[i].String(), c.err.Error(), fault.KindOf(c.err)})
 	}
 	slices.SortStableFunc(p.Tasks, func(a, b batch.Task) int {
 		return cmp.Compare(p.points[b.Index/s.Seeds].cost, p.points[a.Index/s.Seeds].cost)
@@ -117,7 +131,8 @@ func (p *Plan) add(i int, at point) {
 	c := p.points[i]
 	p.Cycles += c.cycles * int64(p.sweep.Seeds)
 	for nth := range p.sweep.Seeds {
-		p.Tasks = append(p.Tasks, batch.Task{Index: i*p.sweep.Seeds + nth, Key: p.sweep.key(at, c.digest, c.seed, nth), Cycles: c.cycles})
+		key := p.sweep.key(at, c.digest, c.seed, nth)
+		p.Tasks = append(p.Tasks, batch.Task{Index: i*p.sweep.Seeds + nth, Key: key, Cycles: c.cycles})
 	}
 	for _, file := range c.files {
 		if !slices.Contains(p.Inputs, file) {

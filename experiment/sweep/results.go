@@ -51,12 +51,15 @@ type Summary struct {
 func (p *Plan) Run(ctx context.Context, b *batch.Batch, failed func(Failure)) (*Results, error) {
 	s := p.sweep
 	r := &Results{plan: p, Failures: append([]Failure{}, p.Failures...), Notes: p.Notes}
-	r.records, r.searches = make([]record, len(s.runs.points)*s.Seeds), make([]*saturation, len(s.searches.points)*s.Seeds)
+	r.records = make([]record, len(s.runs.points)*s.Seeds)
+	r.searches = make([]*saturation, len(s.searches.points)*s.Seeds)
 	err := b.Run(ctx, p.Tasks, func(task batch.Task, outcome *batch.Outcome) bool {
 		if err := r.take(task.Index, outcome); err != nil {
 			name := strings.TrimSpace(fmt.Sprint(s.point(task.Index/s.Seeds), " seed=", p.seed(task.Index)))
-			if r.Failures = append(r.Failures, Failure{name, err.Error(), fault.KindOf(err)}); failed != nil {
-				failed(r.Failures[len(r.Failures)-1])
+			failure := Failure{name, err.Error(), fault.KindOf(err)}
+			r.Failures = append(r.Failures, failure)
+			if failed != nil {
+				failed(failure)
 			}
 		} else {
 			r.Runs++
@@ -77,7 +80,8 @@ func (p *Plan) seed(task int) int64 {
 func (r *Results) take(task int, outcome *batch.Outcome) error {
 	if outcome.Kind != fault.None {
 		return outcome.Kind.Errorf("%s", outcome.Message)
-	} else if task < len(r.records) {
+	}
+	if task < len(r.records) {
 		return json.Unmarshal(outcome.Value, &r.records[task])
 	}
 	return json.Unmarshal(outcome.Value, &r.searches[task-len(r.records)])
@@ -116,7 +120,8 @@ func (r *Results) summarize() {
 		}
 		if rows != nil {
 			summary := newSummary(s.searches, point, 0, s.Saturation, rows)
-			summary.Saturated = slices.ContainsFunc(rows, func(row report.Row) bool { return row.Get("lowest_saturated_load") != nil })
+			saturates := func(row report.Row) bool { return row.Get("lowest_saturated_load") != nil }
+			summary.Saturated = slices.ContainsFunc(rows, saturates)
 			r.Saturation = append(r.Saturation, summary)
 		}
 	}

@@ -38,16 +38,21 @@ func (s *Sweep) searched(base *scenario.Scenario) (int, error) {
 		return 0, fault.BadInput.Errorf("--saturation: %w", err)
 	}
 	if !hasLoad(&base.Fabric().Groups[group]) {
-		return 0, fault.BadInput.Errorf("--saturation: %s is a closed loop, a trace or phases, so it has no load to raise", base.Traffic[group].Name)
+		const noLoad = "--saturation: %s is a closed loop, a trace or phases, so it has no load to raise"
+		return 0, fault.BadInput.Errorf(noLoad, base.Traffic[group].Name)
 	}
 	return group, nil
 }
 
+// prober runs a scenario, whose searched group has that load.
+type prober func(s *scenario.Scenario, load float64) (*experiment.Result, error)
+
 // search bisects on the verdicts of runs. A run of finite length misses a slight overload,
 // so the answer is what the last saturated run carried, and at most the highest stable load.
-func (s *Sweep) search(ctx context.Context, p point, run func(*scenario.Scenario, float64) (*experiment.Result, error)) (found saturation, err error) {
+func (s *Sweep) search(ctx context.Context, p point, run prober) (found saturation, err error) {
 	carried := 1.0
-	for low, high, step := 0, steps, steps; high-low > 1 && float64(high-low) > precision*float64(high); step = (low + high) / 2 {
+	low, high := 0, steps
+	for step := steps; high-low > 1 && float64(high-low) > precision*float64(high); step = (low + high) / 2 {
 		load := float64(step) / steps
 		probe, err := s.atLoad(ctx, p, load)
 		if err != nil {

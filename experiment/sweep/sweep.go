@@ -163,7 +163,9 @@ func (s *Sweep) Batch(folder string) *batch.Batch {
 	return b
 }
 
-func measure(ctx context.Context, s *scenario.Scenario, options experiment.Options, detailed bool) (r record, err error) {
+func measure(ctx context.Context, s *scenario.Scenario, options experiment.Options, detailed bool) (record, error) {
+	var r record
+	var err error
 	if detailed {
 		r.Result, r.Detail, err = report.Measure(ctx, s, options)
 	} else {

@@ -17,13 +17,15 @@ func TestOneSaturatedSeedLeavesNoLatency(t *testing.T) {
 		row(experiment.GroupResult{Accepted: 0.5, Latency: &experiment.Latency{Mean: 40}}),
 		row(experiment.GroupResult{Accepted: 0.25, Saturated: true}),
 	})
-	if s.brief("latency_mean") != "saturated" || s.row().Get("latency_mean") != nil || s.Figures["accepted"].Mean != 0.375 {
+	withoutLatency := s.brief("latency_mean") == "saturated" && s.row().Get("latency_mean") == nil
+	if !withoutLatency || s.Figures["accepted"].Mean != 0.375 {
 		t.Errorf("got %+v", s)
 	}
 }
 
 func TestLoadGoesAlongX(t *testing.T) {
-	axes, err := scenario.ParseAxes([]string{"switch.queues=fifo,voq", "traffic.a.load=0.1,0.2", "switch.ports=2,4", "cycles=9"})
+	varied := []string{"switch.queues=fifo,voq", "traffic.a.load=0.1,0.2", "switch.ports=2,4", "cycles=9"}
+	axes, err := scenario.ParseAxes(varied)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +34,9 @@ func TestLoadGoesAlongX(t *testing.T) {
 	for point := range g.points {
 		curves = append(curves, g.curve(point))
 	}
-	if _, at := g.xAxis(); at(6) != 0.2 || g.label(6, false) != "queues = voq, ports = 2" || !slices.Equal(curves, []int{0, 1, 0, 1, 2, 3, 2, 3}) {
+	_, at := g.xAxis()
+	want := []int{0, 1, 0, 1, 2, 3, 2, 3}
+	if at(6) != 0.2 || g.label(6, false) != "queues = voq, ports = 2" || !slices.Equal(curves, want) {
 		t.Errorf("point 6 is %q at %v, and the curves are %v", g.label(6, false), at(6), curves)
 	}
 }

@@ -20,9 +20,12 @@ func (r *Results) tables() report.Files {
 	}
 	var runs, series, summaries, searches []report.Row
 	for task, run := range r.records {
-		for i := 0; run.Result != nil && i < len(run.Result.Traffic); i++ {
+		if run.Result == nil {
+			continue
+		}
+		for i, g := range run.Result.Traffic {
 			runs = append(runs, append(settings(s.runs, task, 0), report.RowOf(run.Result, i)...))
-			series = append(series, report.SeriesRows(settings(s.runs, task, 0), run.Result.Traffic[i].Name, run.Result.Traffic[i].Series)...)
+			series = append(series, report.SeriesRows(settings(s.runs, task, 0), g.Name, g.Series)...)
 		}
 	}
 	for _, summary := range r.Points {
@@ -30,7 +33,8 @@ func (r *Results) tables() report.Files {
 	}
 	for task, found := range r.searches {
 		if found != nil {
-			searches = append(searches, slices.Concat(settings(s.searches, task, len(r.records)), report.Row{{Column: "traffic", Value: s.Saturation}}, report.Cells(found)))
+			row := append(settings(s.searches, task, len(r.records)), report.Cell{Column: "traffic", Value: s.Saturation})
+			searches = append(searches, append(row, report.Cells(found)...))
 		}
 	}
 	files := report.Files{"results.csv": report.Table(runs), "summary.csv": report.Table(summaries)}
@@ -130,7 +134,8 @@ func (r *Results) legend() string {
 		text += " Margins are each run's own 95% confidence intervals."
 	}
 	if slices.ContainsFunc(r.Points, func(s Summary) bool { return s.Unfinished }) {
-		text += " An unfinished run ended before its traces or phases did, and its latencies leave out what was not delivered; raise cycles."
+		text += " An unfinished run ended before its traces or phases did, " +
+			"and its latencies leave out what was not delivered; raise cycles."
 	}
 	return text
 }

@@ -62,7 +62,8 @@ func (c Cell) parse(want string, mayBeGrouped bool, low, high float64) (float64,
 	case c.Text == "":
 		return 0, fmt.Errorf("%s is missing", c.Column)
 	case mayBeGrouped && grouped.MatchString(text):
-		return 0, fmt.Errorf("%s is %.40q, which may have a separator of thousands; write it without, or with a fourth decimal", c.Column, c.Text)
+		const doubt = "%s is %.40q, which may have a separator of thousands; write it without, or with a fourth decimal"
+		return 0, fmt.Errorf(doubt, c.Column, c.Text)
 	case err != nil || math.IsNaN(number):
 		return 0, fmt.Errorf("%s is %.40q, want %s", c.Column, c.Text, want)
 	case number < low || number > high:

@@ -42,7 +42,8 @@ func (w *wanted) match(h *header, doubtful bool) error {
 	}
 	if doubtful && slices.ContainsFunc(others, func(o other) bool { return filled(headings[o.place]) }) {
 		return nil
-	} else if missing != nil {
+	}
+	if missing != nil {
 		if len(missing) < len(w.required) && (w.missing == nil || len(missing) < len(w.missing)) {
 			w.nearest, w.missing = h.line, missing
 		}
@@ -54,7 +55,8 @@ func (w *wanted) match(h *header, doubtful bool) error {
 			alike := strings.Contains(name, p.name) || suggest.Distance(name, p.name) <= 1
 			if p.place >= 0 && name == suggest.Plain(headings[p.place]) {
 				return fmt.Errorf("two columns are named %s", p.name)
-			} else if p.place < 0 && columns[i].Guarded && alike {
+			}
+			if p.place < 0 && columns[i].Guarded && alike {
 				const advice = "the column %.40q would not be read; name it %s, or else something less like that"
 				return fmt.Errorf(advice, h.spelled[o.place], p.name)
 			}
@@ -88,7 +90,8 @@ func (c Column) find(headings []string) pick {
 func (c Column) cutName(heading, name string) (unit string, named bool) {
 	if suggest.Same(heading, name) {
 		return "", true
-	} else if c.IsUnit == nil || !strings.HasPrefix(suggest.Plain(heading), suggest.Plain(name)) {
+	}
+	if c.IsUnit == nil || !strings.HasPrefix(suggest.Plain(heading), suggest.Plain(name)) {
 		return "", false
 	}
 	for end := range heading {
@@ -135,7 +138,8 @@ func newVocabulary(known, remarks []string) *vocabulary {
 }
 
 func (v *vocabulary) match(h *header, doubtful bool) error {
-	if doubtful || !slices.ContainsFunc(h.spelled, func(name string) bool { return v.byPlain[suggest.Plain(name)] != "" }) {
+	known := func(name string) bool { return v.byPlain[suggest.Plain(name)] != "" }
+	if doubtful || !slices.ContainsFunc(h.spelled, known) {
 		return nil
 	}
 	named := map[string]bool{}

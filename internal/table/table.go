@@ -44,7 +44,8 @@ func read(path string, columns matcher, visit func(row []Cell) error) (header, e
 	h, err := findHeader(text, columns)
 	if err != nil {
 		return h, fmt.Errorf("%s:%d: %w", path, h.line, err)
-	} else if h.picks == nil {
+	}
+	if h.picks == nil {
 		return h, fmt.Errorf("%s: %s", path, columns.lack())
 	}
 	rows := &rows{header: h, text: text, records: newCSV(text.Reader, h.separator), above: h.line}

@@ -49,7 +49,8 @@ func open(path string) (*text, error) {
 		return nil, err
 	}
 	t := &text{Closer: file}
-	if t.allowed.R, err = fromStart(file); err == nil {
+	t.allowed.R, err = fromStart(file)
+	if err == nil {
 		err = measure(t.allowed.R)
 	}
 	if err == nil {
@@ -63,8 +64,10 @@ func open(path string) (*text, error) {
 }
 
 func fromStart(file *os.File) (content io.Reader, err error) {
-	if content = io.NewSectionReader(file, 0, maxBytes); strings.EqualFold(filepath.Ext(file.Name()), ".gz") {
-		if content, err = gzip.NewReader(content); err != nil {
+	content = io.NewSectionReader(file, 0, maxBytes)
+	if strings.EqualFold(filepath.Ext(file.Name()), ".gz") {
+		content, err = gzip.NewReader(content)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -72,7 +75,8 @@ func fromStart(file *os.File) (content io.Reader, err error) {
 	start, err := decoded.Peek(bufferBytes)
 	if err != nil && err != io.EOF {
 		return nil, err
-	} else if bytes.ContainsRune(start, '\r') && !bytes.ContainsRune(start, '\n') { // as a spreadsheet's "Macintosh" format has
+	}
+	if bytes.ContainsRune(start, '\r') && !bytes.ContainsRune(start, '\n') { // a spreadsheet's "Macintosh" format
 		return transform.NewReader(decoded, runes.Map(returnToNewline)), nil
 	}
 	return decoded, nil
@@ -89,7 +93,9 @@ func measure(content io.Reader) error {
 	block, size, lines := make([]byte, bufferBytes), 0, 0
 	for {
 		n, err := content.Read(block)
-		switch size, lines = size+n, lines+bytes.Count(block[:n], []byte("\n")); {
+		size += n
+		lines += bytes.Count(block[:n], []byte("\n"))
+		switch {
 		case size > maxBytes:
 			return fmt.Errorf("its text is past the limit of %d bytes", maxBytes)
 		case lines > maxLines:
@@ -111,7 +117,8 @@ func (t *text) line() (string, error) {
 	line, err := t.ReadString('\n')
 	if len(line) > maxRowBytes {
 		return "", errLongRow
-	} else if err == io.EOF && line != "" {
+	}
+	if err == io.EOF && line != "" {
 		err = nil
 	}
 	return line, err

@@ -1,4 +1,4 @@
-.PHONY: verify tools build test lint dist soak strength bench vectors profile clean
+.PHONY: verify tools build test test-all lint dist soak strength bench vectors profile clean
 
 # Checks the RTL against the shipped vectors.
 verify: tools build
@@ -10,11 +10,16 @@ tools:
 build:
 	go build -o bin/hwsim ./cmd/hwsim
 
+# Lints, runs all but the longest tests, and checks the shipped vectors. Some examples are modules of their own.
 test: lint build
-	go test -count=1 -timeout 20m ./...
-	go -C examples/serena test -count=1
-	go -C examples/stack test -count=1
+	go test -count=1 -timeout 60m -tags '$(TAGS)' ./...
+	for module in $(dir $(wildcard examples/*/go.mod)); do go -C $$module test -count=1 ./... || exit; done
 	bin/hwsim verify --vectors vectors/
+
+# Adds the longest tests: place and route, Slurm, a browser, mutants, proofs and long runs in the loop.
+test-all:
+	@ci/install test-all
+	$(MAKE) test TAGS=long
 
 lint:
 	@ci/install test
@@ -35,7 +40,7 @@ strength: build
 	bin/hwsim cover
 	bin/hwsim mutate --prove
 	bin/hwsim prove
-	go test -timeout 0 ./verify/streamsuite -full
+	go test -timeout 0 -tags long ./verify/streamsuite -full
 
 # Set BOOKSIM and COCOTB for the ratios to those peers, and TABLES to pick some.
 bench: tools build

@@ -1,8 +1,6 @@
 package rtl_test
 
 import (
-	"errors"
-	"fmt"
 	"io/fs"
 	"strings"
 	"testing"
@@ -75,17 +73,6 @@ func agrees(t *testing.T, s *scenario.Scenario, places ...string) (digest string
 	return pure.Digest
 }
 
-// shows checks that a bug fails a checked run, and fails or changes a free one.
-func shows(t *testing.T, s *scenario.Scenario, digest string, files fs.FS, place string) {
-	_, err := runInLoop(t, s, files, false, place)
-	if _, diverged := errors.AsType[*cosim.Mismatch](err); !diverged || fault.KindOf(err) != fault.Wrong {
-		t.Errorf("%s, checked: %v", place, err)
-	}
-	if r, err := runInLoop(t, s, files, true, place); fault.KindOf(err) != fault.Wrong && (err != nil || r.Digest == digest) {
-		t.Errorf("%s, free: the bug does not show (%v)", place, err)
-	}
-}
-
 const smallFabric = `
 warmup = 0
 cycles = 2500
@@ -98,46 +85,6 @@ slots = 3
 srp = {n_min = 3, n_max = 8}
 ecn = {queue = 8, step = 2, cap = 7, period = 25, idle = 2}
 `
-
-// The rows pair each topology with each of its routings, and take the protocols and speedups in turn.
-func TestEveryTopologyRoutingAndProtocolInTheLoop(t *testing.T) {
-	row := 0
-	for _, topology := range []string{"fattree", "dragonfly", "flatfly", "file"} {
-		for _, routing := range []string{"minimal", "random", "adaptive", "valiant", "ugal"} {
-			detours := routing == "valiant" || routing == "ugal"
-			if detours && (topology == "fattree" || topology == "file") || topology == "dragonfly" && !detours && routing != "minimal" {
-				continue
-			}
-			row++
-			settings := fmt.Sprintf("network.topology=%s network.routing=%s nic.protocol=%s switch.speedup=%d",
-				topology, routing, []string{"none", "ecn", "srp"}[row%3], 1+row%2)
-			if topology == "file" {
-				settings += " network.file=ring.csv"
-			}
-			t.Run(settings, func(t *testing.T) {
-				t.Parallel()
-				s, err := scenario.Parse("../examples/small", smallFabric, strings.Fields(settings)...)
-				if err != nil {
-					t.Fatal(err)
-				}
-				digest := agrees(t, s, "switch:0", "switch:3", "nic:1")
-				shows(t, s, digest, bugged(t, "islip.sv", "if (iteration == 0) first_round = match_o;", ""), "switch:0")
-			})
-		}
-	}
-}
-
-func TestTheHotSpotInTheLoop(t *testing.T) {
-	t.Parallel()
-	s, err := scenario.Load("../examples/hotspot.toml", "warmup=0", "cycles=5000")
-	if err != nil {
-		t.Fatal(err)
-	}
-	// The hot node's leaf, a spine, the hot node, and one of its senders.
-	digest := agrees(t, s, "switch:2", "switch:16", "nic:32", "nic:16")
-	shows(t, s, digest, bugged(t, "budget_timer.sv", "now_q + 1'b1 + TimeBits", "now_q - 8'd9 + TimeBits"), "switch:2")
-	shows(t, s, digest, bugged(t, "reservation_arbiter.sv", " + headroom", ""), "nic:32")
-}
 
 func TestAFreeRunHoldsRTLToTheInvariants(t *testing.T) {
 	for want, bug := range map[string][4]string{
@@ -157,49 +104,5 @@ func TestAFreeRunHoldsRTLToTheInvariants(t *testing.T) {
 				t.Errorf("got %v", err)
 			}
 		})
-	}
-}
-
-const longLinks = `
-warmup = 0
-cycles = 6000
-switch.width = 8
-network = {topology = "fattree", k = 2, link_latency = 40, routing = "random"}
-nic.packet = 4
-traffic = [{load = 0.9, sizes = [5, 70, 700], destinations = 0}]
-`
-
-func TestLongLinksInTheLoop(t *testing.T) {
-	for settings, bug := range map[string][3]string{
-		"nic.protocol=srp":                  {"nic_admission.sv", "booked +=", "booked |="},
-		"nic.protocol=ecn nic.ecn.queue=20": {"nic_throttle.sv", "noticed ? 0 :", "1'b0 ? 0 :"},
-	} {
-		t.Run(settings, func(t *testing.T) {
-			t.Parallel()
-			s, err := scenario.Parse("long", longLinks, strings.Fields(settings+" nic.slots=16")...)
-			if err != nil {
-				t.Fatal(err)
-			}
-			digest := agrees(t, s, "nic:3", "nic:0")
-			shows(t, s, digest, bugged(t, bug[0], bug[1], bug[2]), "nic:3")
-		})
-	}
-}
-
-func TestOver64SlotsInTheLoop(t *testing.T) {
-	t.Parallel()
-	load := func(slots string) *scenario.Scenario {
-		s, err := scenario.Parse("long", longLinks, "traffic.main.sizes=[5]", "traffic.main.destinations=0-3", slots)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return s
-	}
-	fewer, err := runInLoop(t, load("nic.slots=65"), nil, false)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if agrees(t, load("nic.slots=66"), "nic:3") == fewer.Digest {
-		t.Error("the last slot makes no difference")
 	}
 }

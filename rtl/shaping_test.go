@@ -2,11 +2,9 @@ package rtl_test
 
 import (
 	"errors"
-	"strings"
 	"testing"
 
 	"hwsim/cosim"
-	"hwsim/fault"
 	"hwsim/rtl"
 	"hwsim/scenario"
 )
@@ -41,36 +39,6 @@ traffic.message = 15
 				t.Errorf("with it: %v", err)
 			}
 		})
-	}
-}
-
-func load(t *testing.T, file, settings string) *scenario.Scenario {
-	s, err := scenario.Load("../examples/studies/"+file, strings.Fields(settings)...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
-
-// The study's arrivals, sped up: large tokens are followed by small ones, and the safe rate falls to its floor.
-func TestTheJustitiaStudyInTheLoop(t *testing.T) {
-	t.Parallel()
-	s := load(t, "justitia/arrivals.toml", "cycles=14000 traffic.second.start=1000 traffic.latency.start=5000 nic.justitia.period_us=4 nic.justitia.token_bytes=25000")
-	digest := agrees(t, s, "nic:0", "switch:0")
-	shows(t, s, digest, bugged(t, "shaped_nic.sv", "executable & has_token & due", "executable & due"), "nic:0")
-}
-
-// The study's tree at a smaller radix, with a leaf, and a switch in each kind of chain.
-func TestThePhasesStudyInTheLoop(t *testing.T) {
-	t.Parallel()
-	s := load(t, "phases/tree.toml", "network.k=3 network.circuit.entries=6 cycles=2500 traffic.main.flows=2 traffic.main.message=200")
-	digest := agrees(t, s, "nic:4", "switch:1", "switch:10", "switch:22")
-	shows(t, s, digest, bugged(t, "circuit_router.sv", "? sideways_q :", "? '0 :"), "switch:10")
-
-	// A NIC that runs free is held to its requests.
-	_, err := runInLoop(t, s, bugged(t, "splitter.sv", "offset_q + limit", "offset_q + limit + 1'b1"), true, "nic:4")
-	if fault.KindOf(err) != fault.Wrong || !strings.Contains(err.Error(), "of which it had taken") {
-		t.Errorf("got %v", err)
 	}
 }
 

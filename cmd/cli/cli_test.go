@@ -14,32 +14,22 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"hwsim/internal/cache"
+	"hwsim/internal/must"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"hwsim": Main}) }
 
-func TestScripts(t *testing.T) {
-	// Scripts have no home, so those that run go must be told where its caches are.
-	caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	builds, modules, _ := strings.Cut(strings.TrimSpace(string(caches)), "\n")
-	runScripts(t, "testdata", "GOCACHE="+builds, "GOMODCACHE="+modules)
-}
+func TestScripts(t *testing.T) { runScripts(t, "testdata") }
 
 // runScripts runs the command as users type it, outside the checkout at $ROOT.
 func runScripts(t *testing.T, folder string, variables ...string) {
-	root, _ := filepath.Abs("../..")
-	cache, err := cache.Root()
-	if err != nil {
-		t.Fatal(err)
-	}
+	// Scripts have no home, so they must be told where the caches are.
+	goCaches := strings.Split(string(must.Get(exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output())), "\n")
+	variables = append(variables, "GOCACHE="+goCaches[0], "GOMODCACHE="+goCaches[1],
+		"HWSIM_CACHE="+must.Get(cache.Root()), "ROOT="+must.Get(filepath.Abs(checkoutRoot)))
 	testscript.Run(t, testscript.Params{
 		Dir: folder,
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("ROOT", root)
-			env.Setenv("HWSIM_CACHE", cache)
 			env.Vars = append(env.Vars, variables...)
 			return nil
 		},
@@ -51,11 +41,13 @@ func runScripts(t *testing.T, folder string, variables ...string) {
 
 // exits STATUS COMMAND... runs a command that must end with that status.
 func exits(ts *testscript.TestScript, _ bool, args []string) {
-	err, status := ts.Exec(args[1], args[2:]...), 0
+	status := 0
+	err := ts.Exec(args[1], args[2:]...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		status, err = exit.ExitCode(), nil
 	}
-	if ts.Check(err); strconv.Itoa(status) != args[0] {
+	ts.Check(err)
+	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
 	}
 }

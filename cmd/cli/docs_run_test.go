@@ -83,7 +83,8 @@ func TestExamples(t *testing.T) {
 	}
 	for _, path := range others {
 		_, noModule := os.Stat(checkoutRoot + filepath.Dir(path) + "/go.mod")
-		tested := noModule == nil && strings.Contains(users, "-C "+filepath.Dir(path)+" test")
+		tests, _ := filepath.Glob(checkoutRoot + filepath.Dir(path) + "/*_test.go")
+		tested := noModule == nil && len(tests) > 0 // by the Makefile
 		if !tested && filepath.Base(path) != "embed.go" && !strings.Contains(users, filepath.Base(path)) {
 			t.Errorf("nothing runs %s", path)
 		}

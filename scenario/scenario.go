@@ -55,9 +55,9 @@ const (
 	maxGroups = 256
 )
 
-// Units holds what the key unit may be. A program may add its own before it reads a scenario.
-var Units = strings.Fields(`switch nic system rr_arbiter islip pim wavefront voq_buffer reservation_arbiter
-	shaped_nic splitter execution_unit token_pacer injection_scheduler circuit_table`)
+// Units holds what the key unit may be. The package hwsim/cosim/unit adds each unit that is registered.
+// In a program that only simulates there are none, and the key takes any name.
+var Units []string
 
 // choices returns what a key may be. A name that begins with @ stands for a list
 // that programs can add to.

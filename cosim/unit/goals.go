@@ -9,19 +9,8 @@ const Plenty = 100
 func (n *Instance) Watch(m *Model) {
 	c := n.cover(m, Plenty)
 	c.open = slices.DeleteFunc(c.open, func(test cornerTest) bool {
-		return slices.Contains(c.absent, c.Corners[test.corner].Name)
+		return slices.Contains(c.unreachable, c.Corners[test.corner].Name)
 	})
-}
-
-// worker is a twin whose work is not all counted as events.
-type worker interface{ work() int64 }
-
-// Work counts what the unit is there for: packets, messages or grants. A check without any has shown nothing.
-func (m *Model) Work() int64 {
-	if t, ok := m.twin.(worker); ok {
-		return t.work()
-	}
-	return m.Events.Packets + m.Events.Messages + m.Events.Grants
 }
 
 // AnyWork is among the goals that are not reached if Work is 0.
@@ -32,8 +21,11 @@ const AnyWork = "any packet or grant"
 func (m *Model) Goals() (reached map[string]int64, notReached []string) {
 	reached = map[string]int64{}
 	for name, count := range map[string]int64{
-		"packets": m.Events.Packets, "messages": m.Events.Messages, "grants": m.Events.Grants,
-		"resets": m.Events.Resets, "cycles without a reset": max(m.longestSpan, m.span),
+		"packets":                m.Events.Packets,
+		"messages":               m.Events.Messages,
+		"grants":                 m.Events.Grants,
+		"resets":                 m.Events.Resets,
+		"cycles without a reset": max(m.longestSpan, m.span),
 	} {
 		if count > 0 {
 			reached[name] = count
@@ -48,7 +40,7 @@ func (m *Model) Goals() (reached map[string]int64, notReached []string) {
 	for _, corner := range m.coverage.Corners {
 		if corner.Hits > 0 {
 			reached[corner.Name] = corner.Hits
-		} else if !slices.Contains(m.coverage.absent, corner.Name) {
+		} else if !slices.Contains(m.coverage.unreachable, corner.Name) {
 			notReached = append(notReached, corner.Name)
 		}
 	}

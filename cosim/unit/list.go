@@ -16,11 +16,12 @@ func List(s scenario.Scenario, names []string) (units []Listed, err error) {
 	if len(names) == 0 {
 		names = Names()
 	}
-	for _, s.Unit = range names {
-		u, err := Find(s.Unit)
+	for _, name := range names {
+		u, err := Find(name)
 		if err != nil {
 			return nil, err
 		}
+		s.Unit = name
 		instance, err := For(&s)
 		if err != nil {
 			return nil, err

@@ -1,114 +1,113 @@
 package unit
 
 import (
-	"iter"
-	"math/bits"
+	"slices"
 
 	"hwsim/cosim/pins"
 	"hwsim/fault"
 )
 
-// twin is a unit's golden model at its pins.
-type twin interface {
-	// eval writes this cycle's outputs to a zero frame. It changes nothing that a
-	// later cycle sees.
-	eval(in, out pins.Frame)
-	// tick is an enabled clock edge, after eval. An error is from unlawful or broken.
-	tick(in, out pins.Frame, events *Events) error
-	// reset is a clock edge in reset.
-	reset(in pins.Frame)
-}
-
-func unlawful(format string, args ...any) error {
-	return fault.BadInput.Errorf("the stimulus breaks the protocol: "+format, args...)
-}
-
-func broken(format string, args ...any) error {
-	return fault.Wrong.Errorf("the model breaks an invariant: "+format, args...)
-}
-
-// Events counts what a run has exercised.
-type Events struct {
-	Resets         int64 `json:"resets"`
-	Packets        int64 `json:"packets,omitzero"`          // that left the switch or NIC
-	Messages       int64 `json:"messages,omitzero"`         // that a NIC received whole
-	Grants         int64 `json:"grants,omitzero"`           // of reservations, or the matches, grants or pops of a small unit
-	Drops          int64 `json:"drops,omitzero"`            // of speculative packets
-	DropsInArrival int64 `json:"drops_in_arrival,omitzero"` // before the packet's tail had come
-	EarlyDrops     int64 `json:"early_drops,omitzero"`      // before the budget had run out
-	Refusals       int64 `json:"refusals,omitzero"`         // of packets that overtook their reservation
-	Marks          int64 `json:"marks,omitzero"`            // that a switch set, or a NIC received
-	FullBuffers    int64 `json:"full_buffers,omitzero"`     // times that a buffer or table had no more room
-	FullNackQueues int64 `json:"full_nack_queues,omitzero"` // cycles in which an expired packet had to wait
-	BlockedOutputs int64 `json:"blocked_outputs,omitzero"`  // times that an output's lane ran out of credits
-	LaneSteps      int64 `json:"lane_steps,omitzero"`       // packets that moved up a lane
-	Detours        int64 `json:"detours,omitzero"`          // that began here
-	SecondPlane    int64 `json:"second_plane,omitzero"`     // packets that crossed on it
-}
-
-// Model steps an instance's twin, and checks its inputs and its invariants. It
-// starts as after a cycle of reset with every other input low.
+// Model steps an instance's twin, and checks its inputs and its invariants. It starts as after a reset.
 type Model struct {
-	Events  Events
-	twin    twin
-	inReset bool
+	Events Events
+	Twin   Twin
 
-	span, longestSpan int64     // cycles without a reset
-	coverage          *Coverage // nil unless corners are counted
-	watching          bool      // some corner is still being counted
+	inReset           bool
+	span, longestSpan int64          // cycles without a reset
+	changes           *changeCounter // nil if the twin counts its own work
+	coverage          *Coverage      // nil unless corners are counted
+	watching          bool           // some corner is still being counted
 }
 
 // NewModel returns the instance's golden model.
 func (n *Instance) NewModel() *Model {
-	m := &Model{twin: n.newTwin()}
-	m.twin.reset(make(pins.Frame, n.Inputs.Words()))
+	m := new(Model)
+	m.Twin = n.NewTwin(&m.Events)
+	switch m.Twin.(type) {
+	case Worker, counting:
+	default:
+		m.changes = new(changeCounter)
+	}
+	m.Twin.Reset()
 	return m
 }
 
 // Step runs one cycle, and writes the outputs as they stand before its clock edge.
 // After an error the model is of no more use.
-func (m *Model) Step(in, out pins.Frame) (err error) {
+func (m *Model) Step(in, out pins.Frame) error {
 	clear(out)
-	m.twin.eval(in, out)
+	m.Twin.Eval(in, out)
 	m.span++
-	if in[resetWord] != 0 {
-		m.reset(in)
-	} else if in[enableWord] != 0 {
-		err = m.twin.tick(in, out, &m.Events)
-	}
+	wasInReset := m.inReset
 	m.inReset = in[resetWord] != 0
-	if m.watching && err == nil {
+	if m.inReset {
+		m.reset(wasInReset)
+	} else if in[enableWord] != 0 {
+		if m.changes != nil {
+			m.changes.observe(out)
+		}
+		if err := m.Twin.Tick(in, out); err != nil {
+			return blame(err)
+		}
+	}
+	if m.watching {
 		m.watching = m.coverage.count(in, out)
+	}
+	return nil
+}
+
+func (m *Model) reset(continued bool) {
+	if !continued {
+		m.Events.Resets++
+	}
+	m.longestSpan = max(m.longestSpan, m.span-1)
+	m.span = 0
+	m.Twin.Reset()
+}
+
+// blame puts an error of Tick down to the stimulus or to the model.
+func blame(err error) error {
+	if fault.KindOf(err) == fault.BadInput {
+		return err
+	}
+	return brokenInvariant(err)
+}
+
+// Mend is Step for inputs that were legal in another place. It first removes what is not legal here, such as
+// a packet without credits, and leaves legal inputs as they are. It still returns an error for what it cannot put right.
+func (m *Model) Mend(in, out pins.Frame) error {
+	if mender, ok := m.Twin.(Mender); ok && in[resetWord] == 0 && in[enableWord] != 0 {
+		clear(out)
+		mender.Mend(in, out)
+	}
+	err := m.Step(in, out)
+	if excuser, ok := m.Twin.(Excuser); ok && err != nil && excuser.Excuse(in) {
+		return nil
 	}
 	return err
 }
 
-func (m *Model) reset(in pins.Frame) {
-	m.Events.Resets += int64(flag(!m.inReset))
-	m.longestSpan = max(m.longestSpan, m.span-1)
-	m.span = 0
-	m.twin.reset(in)
+// Work counts what the unit is there for. A check without any has shown nothing. It is what a Worker says;
+// else the packets, messages and grants of a twin with a Counter; else the changes of the outputs.
+func (m *Model) Work() int64 {
+	if worker, ok := m.Twin.(Worker); ok {
+		return worker.Work()
+	}
+	if m.changes != nil {
+		return m.changes.count
+	}
+	return m.Events.Packets + m.Events.Messages + m.Events.Grants
 }
 
-// members yields the positions of a mask's set bits.
-func members(mask uint64) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for ; mask != 0 && yield(lowest(mask)); mask &= mask - 1 {
-		}
-	}
+// changeCounter counts the enabled cycles whose outputs differ from those of the one before.
+type changeCounter struct {
+	last  pins.Frame
+	count int64
 }
 
-// lowest returns the first of them, of which there must be one.
-func lowest(mask uint64) int { return bits.TrailingZeros64(mask) & 63 }
-
-func bit(n int) uint64 { return 1 << (n & 63) }
-
-// bitsFor returns the bits that hold 0 to count-1, and at least one.
-func bitsFor(count int) int { return max(bits.Len(uint(count-1)), 1) }
-
-func flag(high bool) uint64 {
-	if high {
-		return 1
+func (c *changeCounter) observe(out pins.Frame) {
+	if c.last != nil && !slices.Equal(c.last, out) {
+		c.count++
 	}
-	return 0
+	c.last = append(c.last[:0], out...)
 }

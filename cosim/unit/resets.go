@@ -25,7 +25,7 @@ type resets struct {
 	slow       bool  // the traffic has left a short span without work
 
 	end       int64
-	stimulus  *spells
+	spells    *spellTimer
 	longSpell int // of the stimulus, in the last span
 
 	length     int64 // of this span
@@ -39,8 +39,8 @@ const lastSpanShare = 5.0 / 8
 // The first reset lasts this many cycles.
 const firstReset = 2
 
-func newResets(wanted bool, end int64, p *spells) resets {
-	r := resets{upTo: firstReset, due: firstReset, end: end, stimulus: p, longSpell: p.long}
+func newResets(wanted bool, end int64, spells *spellTimer) resets {
+	r := resets{upTo: firstReset, due: firstReset, end: end, spells: spells, longSpell: spells.longest}
 	if !wanted {
 		r.due = hwmodel.Never
 	}
@@ -66,7 +66,7 @@ func (r *resets) plan(cycle, work int64, draws *random.Stream) {
 	}
 	switch {
 	case cycle >= lastReset && !r.rushes:
-		r.stimulus.restart(r.longSpell)
+		r.spells.restart(r.longSpell)
 		r.due = hwmodel.Never
 	case waiting:
 		r.due = cycle + 1
@@ -91,12 +91,12 @@ func (r *resets) beginSpan(cycle, work int64, draws *random.Stream) {
 	r.awaitsWork = !draws.OneIn(8)
 	r.workBefore = work
 	// One long spell of the stimulus would make a hundred spans alike.
-	r.stimulus.restart(min(r.longSpell, int(r.length)))
+	r.spells.restart(min(r.longSpell, int(r.length)))
 }
 
 // resetAt plans a reset of one cycle, or now and then of two.
 func (r *resets) resetAt(cycle int64, draws *random.Stream) {
 	r.from = cycle
-	r.upTo = cycle + 1 + int64(flag(draws.OneIn(4)))
+	r.upTo = cycle + 1 + int64(Bit(draws.OneIn(4)))
 	r.due = r.upTo
 }

@@ -1,13 +1,5 @@
 package unit
 
-import "slices"
-
-// player is a stimulus that plays the scenario's traffic.
-type player interface {
-	// hasSent tells whether a group has sent to or from the unit, at least since the last reset.
-	hasSent(group int) bool
-}
-
 // tally keeps what the scenario's own traffic has done apart from what the rushes have.
 type tally struct {
 	sent       []bool // by group
@@ -24,9 +16,9 @@ func (g *Generator) tallySpan() {
 		return
 	}
 	t.work += work
-	p, playsTraffic := g.stimulus.(player)
+	player, playsTraffic := g.stimulus.(TrafficPlayer)
 	for group := range t.sent {
-		t.sent[group] = t.sent[group] || !playsTraffic || p.hasSent(group)
+		t.sent[group] = t.sent[group] || !playsTraffic || player.HasSent(group)
 	}
 }
 
@@ -41,17 +33,3 @@ func (g *Generator) Silent(group int) bool {
 	g.tallySpan()
 	return !g.tally.sent[group]
 }
-
-func (s *switchStimulus) hasSent(group int) bool {
-	return slices.ContainsFunc(s.hosts, func(h plainHost) bool {
-		return slices.ContainsFunc(h.senders, func(s sender) bool { return s.group == group && s.begun })
-	})
-}
-
-func (s *nicStimulus) hasSent(group int) bool {
-	g := &s.config.Groups[group]
-	takesPart := slices.Contains(g.Sources, s.node) || slices.Contains(g.Destinations, s.node)
-	return s.fabric != nil && takesPart && s.fabric.Ledger.Groups[group].Made > 0
-}
-
-func (s *systemStimulus) hasSent(group int) bool { return s.posted[group] }

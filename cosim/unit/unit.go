@@ -1,49 +1,79 @@
-// Package unit declares the units that can be tested: for each, its parameters
-// and pins, its twin at those pins, and stimulus for it.
+// Package unit declares the modules that can be checked, and runs their models and stimulus.
+//
+// A unit is a module of RTL, a Twin in Go, and one Definition that is passed to Register. The built-in units are
+// declared in just that way, in the packages below this one; importing hwsim/cosim registers them all.
+// docs/new-unit.md walks through adding one.
 package unit
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
-	"strconv"
 
 	"hwsim/cosim/pins"
 	"hwsim/fault"
-	"hwsim/hwmodel/fabric"
 	"hwsim/internal/suggest"
 	"hwsim/scenario"
 )
 
-// Unit is a module of the RTL that has a Go twin.
-type Unit struct {
-	Name     string
-	Summary  string
+// Definition describes a unit. Its RTL is the module Name in Name.sv, with the inputs
+// clk_i, rst_i and enable_i, and its other pins' names ending in _i and _o.
+type Definition struct {
+	Name, Summary string
+	// Revision is 1 if not given. Raise it when the unit's behaviour changes.
 	Revision int
-
-	// params sizes the unit for a scenario, as pairs of name and value.
-	params func(*scenario.Scenario) []any
-	// declare reads the parameters, declares the pins and sets the constructors.
-	declare func(*Instance)
+	// Keys may give the unit a table of its own in scenario files, [Name]. It is a struct of the defaults,
+	// as scenario.Table describes. scenario.Keys returns what a scenario makes of them.
+	Keys any
+	// Check may refuse a scenario that the unit cannot be tested with.
+	Check func(*scenario.Scenario) error
+	// Params sizes the unit for a scenario. It is nil if the module has no parameters.
+	Params func(*scenario.Scenario) []pins.Param
+	// Declare reads the parameters, declares the pins and sets the constructors.
+	// It gets no scenario, since the parameters may come from a vector or a board.
+	Declare func(*Declaration)
 }
 
-var all = []*Unit{switchUnit, nicUnit, systemUnit, rrArbiterUnit, islipUnit, pimUnit, wavefrontUnit, voqBufferUnit, reservationUnit}
+var (
+	registered = map[string]*Definition{}
+	plainName  = regexp.MustCompile(`^[a-z]\w{0,63}$`)
+)
 
-// Names lists the units.
-func Names() (names []string) {
-	for _, u := range all {
-		names = append(names, u.Name)
+// Register adds a unit, which scenarios and vectors can then name. Call it from an init function.
+// It panics if the name is taken or is not a plain word, or if Declare is missing.
+func Register(d Definition) {
+	if !plainName.MatchString(d.Name) || registered[d.Name] != nil {
+		panic(fmt.Sprintf("unit: cannot register %q: want a new name in lower case", d.Name))
 	}
-	return names
+	if d.Declare == nil {
+		panic(fmt.Sprintf("unit: cannot register %q: it has no Declare", d.Name))
+	}
+	if d.Keys != nil {
+		scenario.AddTable(scenario.Table{
+			Path:       d.Name,
+			Defaults:   d.Keys,
+			InUse:      func(s *scenario.Scenario) bool { return s.Unit == d.Name },
+			Needs:      fmt.Sprintf("unit = %q", d.Name),
+			ChecksOnly: true,
+		})
+	}
+	d.Revision = cmp.Or(d.Revision, 1)
+	registered[d.Name] = &d
+	scenario.Units = append(scenario.Units, d.Name)
 }
+
+// Names lists the units in alphabetical order.
+func Names() []string { return slices.Sorted(maps.Keys(registered)) }
 
 // Find returns the unit of that name.
-func Find(name string) (*Unit, error) {
-	names := Names()
-	name, err := suggest.Find("unit", name, names)
+func Find(name string) (*Definition, error) {
+	name, err := suggest.Find("unit", name, Names())
 	if err != nil {
 		return nil, fault.BadInput.Errorf("%w", err)
 	}
-	return all[slices.Index(names, name)], nil
+	return registered[name], nil
 }
 
 // Instance is a unit at one size.
@@ -51,17 +81,8 @@ type Instance struct {
 	pins.Spec
 	StateBits int64 // roughly what its RAMs hold
 
-	newTwin     func() twin
-	newStimulus func(*scenario.Scenario, *spells) stimulus
-	newDevice   func(*fabric.Socket, *fabric.Config, int) (adapter, []func(in pins.Frame))
-	err         error // the first bad parameter
+	declared *Declaration
 }
-
-// Every unit's first two inputs.
-const (
-	resetWord = iota
-	enableWord
-)
 
 // For returns the instance that a scenario tests.
 func For(s *scenario.Scenario) (*Instance, error) {
@@ -72,56 +93,32 @@ func For(s *scenario.Scenario) (*Instance, error) {
 	if config := s.Fabric(); !config.NIC.HasTwin() {
 		return nil, fault.BadInput.Errorf("protocol %q has no RTL twin", s.NIC.Protocol)
 	}
-	if u == systemUnit && s.Network.Topology != "single" {
-		return nil, fault.BadInput.Errorf(`unit system has one switch, so network.topology must be "single"`)
+	if u.Check != nil {
+		if err := u.Check(s); err != nil {
+			return nil, fault.BadInput.Errorf("%w", err)
+		}
 	}
-	if u == switchUnit && s.Tap != "" && s.NIC.LabelBits < 16 {
-		return nil, fault.BadInput.Errorf("a switch inside a fabric needs nic.label_bits = 16, by which its packets are told apart")
+	if u.Params == nil {
+		return u.New(nil)
 	}
-	var params []pins.Param
-	for pair := range slices.Chunk(u.params(s), 2) {
-		params = append(params, pins.Param{Name: fmt.Sprint(pair[0]), Value: fmt.Sprint(pair[1])})
-	}
-	return u.New(params)
+	return u.New(u.Params(s))
 }
 
 // New returns the unit with these parameters.
-func (u *Unit) New(params []pins.Param) (*Instance, error) {
-	n := &Instance{Spec: pins.Spec{Unit: u.Name, Revision: u.Revision, Params: params}}
-	n.input("rst", 1)
-	n.input("enable", 1)
-	if u.declare(n); n.err != nil {
-		return nil, fault.BadInput.Errorf("unit %s: %w", u.Name, n.err)
+func (u *Definition) New(params []pins.Param) (*Instance, error) {
+	d := &Declaration{spec: pins.Spec{Unit: u.Name, Revision: u.Revision, Params: params}}
+	d.Input(pins.Pin{Name: "rst", Bits: 1})
+	d.Input(pins.Pin{Name: "enable", Bits: 1})
+	u.Declare(d)
+	d.Require(d.NewTwin != nil && len(d.spec.Outputs) > 0, "it must declare an output, and set NewTwin")
+	if d.err != nil {
+		return nil, fault.BadInput.Errorf("unit %s: %w", u.Name, d.err)
 	}
-	return n, nil
+	return &Instance{Spec: d.spec, StateBits: d.StateBits, declared: d}, nil
 }
 
-func (n *Instance) require(holds bool, format string, args ...any) {
-	if !holds && n.err == nil {
-		n.err = fmt.Errorf(format, args...)
-	}
-}
-
-func (n *Instance) word(name string) string {
-	for _, p := range n.Params {
-		if p.Name == name {
-			return p.Value
-		}
-	}
-	return ""
-}
-
-// number returns a parameter. One that is out of range is noted, and reads as low.
-func (n *Instance) number(name string, low, high int) int {
-	value, err := strconv.Atoi(n.word(name))
-	n.require(err == nil && low <= value && value <= high, "parameter %s is %q, want %d to %d", name, n.word(name), low, high)
-	return min(max(value, low), high)
-}
-
-func (n *Instance) input(name string, bits int) pins.Pin {
-	return n.Inputs.Add(pins.Pin{Name: name, Count: 1, Bits: bits})
-}
-
-func (n *Instance) output(name string, bits int) pins.Pin {
-	return n.Outputs.Add(pins.Pin{Name: name, Count: 1, Bits: bits})
-}
+// The words of a frame that hold every unit's first two inputs.
+const (
+	resetWord = iota
+	enableWord
+)

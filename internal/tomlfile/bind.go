@@ -150,13 +150,14 @@ func (b binder) text(tags reflect.StructTag, value any) (string, error) {
 	} else if _, isPath := tags.Lookup("path"); isPath && strings.ContainsAny(text, "\b\t\n\f\r\x1b") {
 		return "", fmt.Errorf("a backslash in %.80q made a control character%s", text, backslashes)
 	}
-	tag := tags.Get("choices")
-	if tag == "" {
-		return strings.TrimSpace(text), nil
-	} else if b.Choices == nil {
-		return suggest.Find("value", text, strings.Fields(tag))
+	choices := strings.Fields(tags.Get("choices"))
+	if b.Choices != nil {
+		choices = b.Choices(tags.Get("choices"))
 	}
-	return suggest.Find("value", text, b.Choices(tag))
+	if len(choices) == 0 {
+		return strings.TrimSpace(text), nil
+	}
+	return suggest.Find("value", text, choices)
 }
 
 // number stores one, which may be written as text with a unit if the field has one.

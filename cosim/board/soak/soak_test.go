@@ -3,6 +3,7 @@ package soak_test
 import (
 	"testing"
 
+	_ "hwsim/cosim" // for the built-in units
 	"hwsim/cosim/board/soak"
 	"hwsim/cosim/unit"
 	"hwsim/scenario"

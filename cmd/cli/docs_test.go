@@ -25,6 +25,15 @@ type page struct {
 
 type block struct{ language, text string }
 
+func (p *page) blocksIn(language string) (texts []string) {
+	for _, b := range p.blocks {
+		if b.language == language {
+			texts = append(texts, b.text)
+		}
+	}
+	return texts
+}
+
 // readManual returns the README and the docs, by their paths in the checkout.
 func readManual(t *testing.T) map[string]*page {
 	manual := map[string]*page{}

@@ -25,12 +25,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	ctx := context.Background()
-	plan, err := queues.Plan(ctx, 1)
-	if err != nil {
-		log.Fatal(err)
-	}
-	results, err := plan.Run(ctx, queues.Batch(folder), nil)
+	results, err := queues.Run(context.Background(), folder, 1)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -21,11 +21,18 @@
 //
 // Four files have no part in the specification. set.go holds the bit tricks, pool.go recycles packets, stalls.go
 // lets a switch be observed, and prefetch.go warms the processor's cache.
+//
+// # Reading the NIC
+//
+// Begin at [NIC]. A cycle is [NIC.Receive], [NIC.Choose], [NIC.Admit] and [NIC.Issue], and each calls the
+// [Controller] of the NIC's [Protocol] for its step. The sections of docs/nic.md are in these files:
+//
+//	Towards the host   nic_admission.go, nic_slot.go, nic_scheduler.go
+//	Packets            packet.go, tag.go, nic_sender.go, nic_receiver.go
+//	SRP                srp.go, reservation_arbiter.go
+//	ECN                ecn.go
+//	Your own protocol  protocol.go; plain.go is a NIC without one
+//
+// shaped_nic.go puts splitter.go, injection_scheduler.go, token_pacer.go and execution_unit.go before a NIC.
+// nic_tuning.go holds the bit tricks, and nic_progress.go lets a NIC be observed.
 package hwmodel
-
-import "math/bits"
-
-// lowest returns the first member of a set that is not empty.
-func lowest(set uint64) int { return bits.TrailingZeros64(set) & 63 }
-
-func bit(n int) uint64 { return 1 << (n & 63) }

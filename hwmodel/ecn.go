@@ -63,15 +63,9 @@ func (c *ecnController) Admissible(n *NIC, pairs Set, queues []Work) Set {
 	return pairs
 }
 
-// OnArrival is step 2: the destination reports a mark, with a notice if it has no other reply.
+// OnArrival is step 2: the destination reports a mark.
 func (c *ecnController) OnArrival(_ *NIC, _ int64, p *Packet, _ *Assembly, reply Reply) Reply {
-	if p.Kind == Data && p.Mark {
-		reply.Mark = true
-		if reply.Kind == NoReply {
-			reply.Kind = Notice
-		}
-	}
-	return reply
+	return reply.Echo(p)
 }
 
 // OnReply is step 3: a marked reply raises its destination's level, unless the table is full of others.

@@ -7,30 +7,33 @@ const MaxCost = 1 << 20
 type ExecutionConfig struct {
 	RequestCycles int // that a piece occupies the unit, besides a cycle per flit
 	PairCycles    int // of rest that it costs its queue pair
-	TurnFlits     int
-	TurnRequests  int
+	TurnFlits     int // a queue pair's turn ends after this many flits,
+	TurnRequests  int // or this many requests
 }
 
-// ExecutionUnit is the twin of rtl/execution_unit.sv.
+// ExecutionUnit is the twin of rtl/execution_unit.sv. It serves one piece at a time.
 type ExecutionUnit struct {
 	*ExecutionConfig
 	freeAt          int64
-	owner           uint64 // the queue pair for which cycle freeAt is kept, as a mask
-	flits, requests int    // of its turn so far
-	restedAt        []int64
+	owner           int     // the queue pair that keeps its turn if it has a piece in cycle freeAt, or NoPair
+	flits, requests int     // of that turn so far
+	restedAt        []int64 // by queue pair
 }
 
 // NewExecutionUnit returns one as after reset.
 func NewExecutionUnit(config *ExecutionConfig, pairs int) *ExecutionUnit {
-	return &ExecutionUnit{ExecutionConfig: config, restedAt: make([]int64, pairs)}
+	return &ExecutionUnit{ExecutionConfig: config, owner: NoPair, restedAt: make([]int64, pairs)}
 }
+
+// turnOver tells whether no queue pair has a claim on the unit.
+func (e *ExecutionUnit) turnOver(now int64) bool { return e.owner == NoPair || now > e.freeAt }
 
 // opensAt returns the first cycle from now in which a piece of a queue pair may be taken.
 func (e *ExecutionUnit) opensAt(now int64, pair int) int64 {
 	switch {
-	case e.owner == 0 || now > e.freeAt:
+	case e.turnOver(now):
 		return max(now, e.freeAt, e.restedAt[pair])
-	case e.owner == bit(pair):
+	case pair == e.owner:
 		return e.freeAt
 	}
 	return max(e.freeAt+1, e.restedAt[pair])
@@ -39,27 +42,32 @@ func (e *ExecutionUnit) opensAt(now int64, pair int) int64 {
 // Open returns those of some queue pairs that are open in cycle now, and the first
 // later cycle in which another is, unless a piece is taken first.
 func (e *ExecutionUnit) Open(now int64, pairs uint64) (open uint64, next int64) {
-	for next = Never; pairs != 0; pairs &= pairs - 1 {
-		if at := e.opensAt(now, lowest(pairs)); at > now {
+	var opened Set
+	next = Never
+	for pair := range Set(pairs).All() {
+		if at := e.opensAt(now, pair); at > now {
 			next = min(next, at)
 		} else {
-			open |= pairs & -pairs
+			opened.Add(pair)
 		}
 	}
-	if e.owner&open != 0 && now == e.freeAt { // it may have to rest if it lets this cycle pass
-		next = now + 1
+	if now == e.freeAt && e.owner != NoPair && opened.Has(e.owner) {
+		next = now + 1 // the owner may have to rest if it lets this cycle pass
 	}
-	return open, next
+	return uint64(opened), next
 }
 
-// Take follows the taking of an open queue pair's piece in cycle now.
+// Take serves an open queue pair's piece from cycle now.
 func (e *ExecutionUnit) Take(now int64, pair, flits int, last bool) {
-	if e.owner == 0 || now > e.freeAt {
+	if e.turnOver(now) {
 		e.flits, e.requests = 0, 0
 	}
-	e.flits, e.requests, e.owner = e.flits+flits, e.requests+1, 0
+	e.flits += flits
+	e.requests++
+	e.owner = NoPair
 	if last && e.flits < e.TurnFlits && e.requests < e.TurnRequests {
-		e.owner = bit(pair)
+		e.owner = pair
 	}
-	e.freeAt, e.restedAt[pair] = now+int64(e.RequestCycles+flits), max(now, e.restedAt[pair])+int64(e.PairCycles)
+	e.freeAt = now + int64(e.RequestCycles+flits)
+	e.restedAt[pair] = max(now, e.restedAt[pair]) + int64(e.PairCycles)
 }

@@ -6,12 +6,13 @@ type Schedule struct {
 	Pace int64   // of all scheduled ones together
 }
 
-// InjectionScheduler is the twin of rtl/injection_scheduler.sv. Its times are cycles times Unity.
+// InjectionScheduler is the twin of rtl/injection_scheduler.sv. A flow is a scheduled queue pair
+// with a request, and the flow that is due first goes first. Times are cycles times Unity.
 type InjectionScheduler struct {
-	lag       int64
-	running   uint64  // the flows at the last Tick
+	lag       int64   // the most that a schedule may fall behind, and then make up for
+	flows     Set     // at the last Tick
 	due       []int64 // by queue pair
-	sourceDue int64
+	sourceDue int64   // of all flows together
 }
 
 // NewInjectionScheduler returns one as after reset, which makes up for 2^lagBits cycles.
@@ -19,45 +20,61 @@ func NewInjectionScheduler(pairs, lagBits int) *InjectionScheduler {
 	return &InjectionScheduler{lag: Unity << lagBits, due: make([]int64, pairs)}
 }
 
-// standing returns when a schedule is due. One that was not running begins now.
-func (s *InjectionScheduler) standing(now, due int64, running uint64) int64 {
-	if running == 0 {
+// flowDueAt returns when a flow is due. One that was not running begins now.
+func (s *InjectionScheduler) flowDueAt(now int64, pair int) int64 {
+	if !s.flows.Has(pair) {
 		return now * Unity
 	}
-	return max(due, now*Unity-s.lag)
+	return max(s.due[pair], now*Unity-s.lag)
+}
+
+// sourceDueAt is flowDueAt for all flows together.
+func (s *InjectionScheduler) sourceDueAt(now int64) int64 {
+	if s.flows == 0 {
+		return now * Unity
+	}
+	return max(s.sourceDue, now*Unity-s.lag)
 }
 
 // Open returns those of the queue pairs with a request that are open in cycle now, and
 // the first later cycle in which that may change if no input does.
 func (s *InjectionScheduler) Open(now int64, plan *Schedule, valid uint64) (open uint64, next int64) {
-	first, least := uint64(0), int64(Never)
-	for ; valid != 0; valid &= valid - 1 {
-		pair := lowest(valid)
+	// Unscheduled queue pairs are always open. Of the flows, only the earliest may be.
+	var unscheduled Set
+	earliest, earliestDue := NoPair, int64(Never)
+	for pair := range Set(valid).All() {
 		if plan.Gaps[pair] == 0 {
-			open |= bit(pair)
-		} else if due := s.standing(now, s.due[pair], s.running&bit(pair)); due < least {
-			first, least = bit(pair), due
+			unscheduled.Add(pair)
+		} else if due := s.flowDueAt(now, pair); due < earliestDue {
+			earliest, earliestDue = pair, due
 		}
 	}
-	if first == 0 {
-		return open, Never
-	} else if due := max(least, s.standing(now, s.sourceDue, s.running)); due > now*Unity {
-		return open, (due + Unity - 1) / Unity
+	if earliest == NoPair {
+		return uint64(unscheduled), Never
 	}
-	return open | first, max((least+s.lag)/Unity, now+1) // at the longest lag, others draw level
+
+	// It waits for its own schedule and for the source's.
+	if due := max(earliestDue, s.sourceDueAt(now)); due > now*Unity {
+		return uint64(unscheduled), (due + Unity - 1) / Unity
+	}
+	// Once it has fallen behind by the whole lag, others may draw level.
+	next = max((earliestDue+s.lag)/Unity, now+1)
+	return uint64(unscheduled | Only(earliest)), next
 }
 
-// Tick is the clock edge after cycle now, in which a piece of taken was. It is due
-// in any cycle in which an input changes.
+// Tick is the clock edge after cycle now, in which the NIC took that many flits from the queue pair
+// taken, or from NoPair. It is due in any cycle in which an input changes.
 func (s *InjectionScheduler) Tick(now int64, plan *Schedule, valid uint64, taken, flits int) {
-	var flows uint64
-	for ; valid != 0; valid &= valid - 1 {
-		if pair := lowest(valid); plan.Gaps[pair] != 0 {
-			s.due[pair], flows = s.standing(now, s.due[pair], s.running&bit(pair)), flows|bit(pair)
+	var flows Set
+	for pair := range Set(valid).All() {
+		if plan.Gaps[pair] != 0 {
+			s.due[pair] = s.flowDueAt(now, pair)
+			flows.Add(pair)
 		}
 	}
-	s.sourceDue, s.running = s.standing(now, s.sourceDue, s.running), flows
-	if taken != NoPair && flows&bit(taken) != 0 {
+	s.sourceDue = s.sourceDueAt(now)
+	s.flows = flows
+	if taken != NoPair && flows.Has(taken) {
 		s.due[taken] += int64(flits) * plan.Gaps[taken]
 		s.sourceDue += int64(flits) * plan.Pace
 	}

@@ -14,7 +14,7 @@ func match(m Matcher, ports int, askers *[MaxPorts]uint64) []int {
 	matched := m.Match(&r)
 	inputs := slices.Repeat([]int{-1}, ports)
 	for ; matched != 0; matched &= matched - 1 {
-		inputs[lowest(matched)] = int(r.InputOf[lowest(matched)])
+		inputs[Set(matched).First()] = int(r.InputOf[Set(matched).First()])
 	}
 	return inputs
 }

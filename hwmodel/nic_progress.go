@@ -2,7 +2,7 @@ package hwmodel
 
 import "iter"
 
-// This file lets a NIC be observed. Hardware has no part of it.
+// This file lets a NIC and its shaper be observed. Hardware has no part of it.
 
 // Hold says why a message in a slot sends no packet.
 type Hold uint8
@@ -48,4 +48,9 @@ func (n *NIC) hold(now int64, s *Slot) Hold {
 		return NoCredits
 	}
 	return hold
+}
+
+// Rests tells whether a shaper's execution unit can take no request of a queue pair in cycle now.
+func (s *Shaper) Rests(now int64, pair int) bool {
+	return s.execution != nil && s.execution.opensAt(now, pair) > now
 }

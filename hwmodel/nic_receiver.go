@@ -29,6 +29,18 @@ type Reply struct {
 // NoReply is the Kind of a Reply that is not sent.
 const NoReply = Data
 
+// Echo returns the reply with a data packet's mark. If there would be none, a mark gets a Notice.
+func (r Reply) Echo(p *Packet) Reply {
+	if p.Kind != Data || !p.Mark {
+		return r
+	}
+	r.Mark = true
+	if r.Kind == NoReply {
+		r.Kind = Notice
+	}
+	return r
+}
+
 // Receive takes a packet whose last flit was on the pins ReceiveDelay before cycle now. The owner
 // keeps the packet, and the Assembly for its source and slot if the NIC is Counting.
 // An error means that the sender broke the protocol.

@@ -2,7 +2,7 @@ package hwmodel
 
 import "math/bits"
 
-// This file holds the compact forms that make the NIC fast. None of it decides anything.
+// This file holds the compact forms that make the NIC and its shaper fast. None of it decides anything.
 
 // offers returns the queue pairs whose work request was offered before cycle now, and the first later
 // cycle with a new one. It takes no branch, which would often be mispredicted.
@@ -79,3 +79,15 @@ func (f *bitField) of(value uint64) uint64 { return value << (f.shift & 63) }
 
 // in returns the field of a word.
 func (f *bitField) in(word uint64) uint64 { return word >> (f.shift & 63) & f.mask }
+
+// runs groups neighbours: a set bit joins its number to the run of the one before.
+type runs uint64
+
+// startOf returns the first of a number's run.
+func (r runs) startOf(n int) int { return bits.Len64((^uint64(r)|1)&Mask(n+1)) - 1 }
+
+// from returns the run that begins at start.
+func (r runs) from(start int) Set {
+	length := 1 + bits.TrailingZeros64(^uint64(r>>start>>1))
+	return Set(Mask(length) << start)
+}

@@ -92,8 +92,8 @@ func (*Prefetcher) Queue(s *Switch, in, out int, lane uint8) {
 
 // NIC fetches what a NIC needs to send a message.
 func (*Prefetcher) NIC(n *NIC) {
-	prefetch.At(&n.freeAt)
-	prefetch.At(&n.replies)
+	prefetch.At(&n.used)
+	prefetch.At(&n.timer)
 	prefetch.At(&n.credits)
 	prefetch.Slice(n.slots[:min(len(n.slots), 1)])
 }

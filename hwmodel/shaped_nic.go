@@ -71,19 +71,21 @@ func (s *Shaper) Piece(pair int, flits uint32) (piece uint32, last bool) {
 // Open returns those of the queue pairs with a request whose piece the NIC sees in
 // cycle now. If no input changes, nothing calls for another look or a Tick before next.
 func (s *Shaper) Open(now int64, valid uint64) (open uint64, next int64) {
-	if open, next = s.due(now, valid); s.pacer != nil {
-		funded, at := s.pacer.Open(now, &s.Pacing, open)
-		open, next = funded, min(next, at)
+	open, next = s.due(now, valid)
+	var changesAt int64
+	if s.pacer != nil {
+		open, changesAt = s.pacer.Open(now, &s.Pacing, open)
+		next = min(next, changesAt)
 	}
 	if s.execution != nil {
-		ready, at := s.execution.Open(now, open)
-		open, next = ready, min(next, at)
+		open, changesAt = s.execution.Open(now, open)
+		next = min(next, changesAt)
 	}
 	return open, next
 }
 
-// due returns the requests that the pacer sees. Both it and the scheduler choose one queue
-// pair, so if both saw all, each might wait for ever for the other's choice.
+// due returns the requests that the scheduler lets through. The pacer sees only those: each
+// chooses one queue pair, so if both saw all, each might wait for ever for the other's choice.
 func (s *Shaper) due(now int64, valid uint64) (open uint64, next int64) {
 	if s.scheduler == nil {
 		return valid, Never
@@ -103,7 +105,8 @@ func (s *Shaper) Tick(now int64, valid uint64, taken int, piece uint32, last boo
 	if taken == NoPair {
 		return
 	}
-	if s.Splitters[taken].Take(piece, last); s.execution != nil {
+	s.Splitters[taken].Take(piece, last)
+	if s.execution != nil {
 		s.execution.Take(now, taken, int(piece), last)
 	}
 }

@@ -7,15 +7,18 @@ type Splitter struct {
 
 // Piece returns the next piece of a request, and tells whether it is the last. A limit of 0 is none.
 func (s Splitter) Piece(flits, limit uint32) (piece uint32, last bool) {
-	if left := flits - s.Offset; limit == 0 || left <= limit {
+	left := flits - s.Offset
+	if limit == 0 || left <= limit {
 		return left, true
 	}
 	return limit, false
 }
 
-// Take follows the taking of the piece that Piece gave.
+// Take moves past the piece that Piece gave.
 func (s *Splitter) Take(piece uint32, last bool) {
-	if s.Offset += piece; last {
+	if last {
 		s.Offset = 0
+	} else {
+		s.Offset += piece
 	}
 }

@@ -130,8 +130,3 @@ func (s *Switch) queuesInUse(from *source, in int) iter.Seq[*Queue] {
 		}
 	}
 }
-
-// Rests tells whether a shaper's execution unit can take no request of a queue pair in cycle now.
-func (s *Shaper) Rests(now int64, pair int) bool {
-	return s.execution != nil && s.execution.opensAt(now, pair) > now
-}

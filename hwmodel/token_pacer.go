@@ -1,9 +1,6 @@
 package hwmodel
 
-import (
-	"cmp"
-	"math/bits"
-)
+import "cmp"
 
 // Unity is 1 in the fixed point of rates and gaps.
 const Unity = 1 << 16
@@ -23,150 +20,194 @@ type Pacing struct {
 	Weights    []uint8 // by queue pair; an application has that of its first, and is not paced if it is 0
 }
 
-// first returns the first queue pair of another's application.
-func (p *Pacing) first(pair int) int { return bits.Len64((^p.Joins|1)&Mask(pair+1)) - 1 }
+// applicationOf returns a queue pair's application, which goes by the number of its first queue pair.
+func (p *Pacing) applicationOf(pair int) int { return runs(p.Joins).startOf(pair) }
 
-// pairs returns those of an application.
-func (p *Pacing) pairs(application int) uint64 {
-	return Mask(1+bits.TrailingZeros64(^(p.Joins>>application>>1))) << application
-}
+// pairsOf returns an application's queue pairs.
+func (p *Pacing) pairsOf(application int) Set { return runs(p.Joins).from(application) }
 
 // Paced tells whether a queue pair needs tokens.
-func (p *Pacing) Paced(pair int) bool { return p.Weights[p.first(pair)] != 0 }
+func (p *Pacing) Paced(pair int) bool { return p.Weights[p.applicationOf(pair)] != 0 }
 
-// TokenPacer is the twin of rtl/token_pacer.sv.
+// share returns what an application gets in its turn.
+func (p *Pacing) share(application int) token {
+	weight := int64(p.Weights[application])
+	return token{flits: weight * p.TokenFlits, ops: weight * p.TokenOps}
+}
+
+// TokenPacer is the twin of rtl/token_pacer.sv. It earns credit at a rate, and hands it out to
+// the applications in turn as tokens, which their queue pairs spend.
 type TokenPacer struct {
-	bank       int64
-	grace      int64
-	credit     int64 // flits times Unity, in cycle since
-	since      int64
-	rate, most int64 // by which it has grown from then
-	turn       RRArbiter
-	holders    uint64  // applications, by their first queue pair
-	turns      uint64  // the queue pairs that go first in their application
-	present    uint64  // applications that were served, and have not missed more than grace since
-	behind     uint64  // those of them that have missed a turn
-	missed     []int64 // by application: the flits of a token for each such turn
-	tokens     []token
+	bank  int64 // tokens that it can save
+	grace int64 // flits of missed turns that it makes up for
+
+	// The credit, in flits times Unity, grows between Ticks.
+	credit     int64 // at the last Tick,
+	since      int64 // which was in this cycle
+	rate       int64
+	mostCredit int64
+
+	// The round of the applications.
+	round   RRArbiter
+	present Set     // those that were served, and have not missed more than grace since
+	behind  Set     // those of them that have missed a turn
+	missed  []int64 // by application: the flits of a token for each such turn
+
+	tokens    []token // by application
+	holders   Set     // the applications with some of a token left
+	preferred Set     // of each application, the queue pair that spends first
 }
 
 // token is what an application has left to spend.
 type token struct{ flits, ops int64 }
 
-// NewTokenPacer returns one as after reset, which saves up to bank tokens, and makes up for missed turns of up to grace flits.
+// NewTokenPacer returns one as after reset. It saves up to bank tokens, and makes
+// up for missed turns of up to grace flits.
 func NewTokenPacer(pairs, bank, grace int) *TokenPacer {
-	return &TokenPacer{bank: int64(bank), grace: int64(grace), missed: make([]int64, pairs), tokens: make([]token, pairs)}
+	return &TokenPacer{
+		bank: int64(bank), grace: int64(grace),
+		missed: make([]int64, pairs), tokens: make([]token, pairs),
+	}
 }
 
-func (t *TokenPacer) creditAt(now int64) int64 { return min(t.credit+t.rate*(now-t.since), t.most) }
+func (t *TokenPacer) creditAt(now int64) int64 {
+	return min(t.credit+t.rate*(now-t.since), t.mostCredit)
+}
 
-// sort returns the queue pairs with a request that are open, the applications that wait, and the
-// credit at which one of them is served: a token, or a full bank if the next in line is still spending.
-func (t *TokenPacer) sort(p *Pacing, pairs uint64) (open, waiting uint64, need int64) {
-	var spending uint64
-	for pairs != 0 {
-		first := p.first(lowest(pairs))
-		own := pairs & p.pairs(first)
-		switch pairs &^= own; {
-		case p.Weights[first] == 0:
-			open |= own
-		case t.holders&bit(first) == 0:
-			waiting |= bit(first)
+// demand is what the requests of one cycle ask of a pacer.
+type demand struct {
+	open    Set   // the queue pairs that need no new token
+	waiting Set   // the applications that do
+	price   int64 // the credit at which one of those is served
+}
+
+func (t *TokenPacer) demandOf(p *Pacing, valid Set) (d demand) {
+	var spending Set // applications
+	for rest := valid; rest != 0; {
+		application := p.applicationOf(rest.First())
+		own := rest & p.pairsOf(application)
+		rest &^= own
+		switch {
+		case p.Weights[application] == 0:
+			d.open |= own
+		case t.holders.Has(application):
+			d.open |= cmp.Or(own&t.preferred, own)
+			spending.Add(application)
 		default:
-			open, spending = open|cmp.Or(own&t.turns, own), spending|bit(first)
+			d.waiting.Add(application)
 		}
 	}
-	if need = p.TokenFlits * Unity; waiting != 0 && spending&bit(t.next(waiting|spending)) != 0 {
-		need *= t.bank
+	// One that is still spending keeps its place in the round until the bank is full.
+	d.price = p.TokenFlits * Unity
+	if d.waiting != 0 && spending.Has(t.firstInLine(d.waiting|spending)) {
+		d.price *= t.bank
 	}
-	return open, waiting, need
+	return d
 }
 
-// next returns the first in line of some applications. Those that are behind go before the others.
-func (t *TokenPacer) next(applications uint64) int {
-	return t.turn.Grant(cmp.Or(applications&t.behind, applications))
+// firstInLine chooses among some applications. Those that are behind go before the others.
+func (t *TokenPacer) firstInLine(applications Set) int {
+	return t.round.Grant(uint64(cmp.Or(applications&t.behind, applications)))
 }
 
 // Open returns those of the queue pairs with a request that are open in cycle now. It
 // also returns the first cycle from now that needs a Tick, if no input changes.
 func (t *TokenPacer) Open(now int64, p *Pacing, valid uint64) (open uint64, next int64) {
-	open, waiting, need := t.sort(p, valid)
-	switch lack := need - t.creditAt(now); {
-	case waiting == 0 || lack > 0 && t.rate == 0:
-		return open, Never
+	d := t.demandOf(p, Set(valid))
+	lack := d.price - t.creditAt(now)
+	switch {
+	case d.waiting == 0 || lack > 0 && t.rate == 0:
+		next = Never
 	case lack > 0:
-		return open, now + (lack+t.rate-1)/t.rate
+		next = now + (lack+t.rate-1)/t.rate
+	default:
+		next = now
 	}
-	return open, now
+	return uint64(d.open), next
 }
 
-// Tick is the clock edge after cycle now, in which a piece of taken was. It is due
-// in any cycle in which an input changes, and in those that Open names.
+// Tick is the clock edge after cycle now, in which the NIC took that many flits from the queue pair
+// taken, or from NoPair. It is due in any cycle in which an input changes, and in those that Open names.
 func (t *TokenPacer) Tick(now int64, p *Pacing, valid uint64, taken, flits int) (served bool) {
+	// Earn.
 	t.credit = t.creditAt(now)
+	t.since = now
+	t.rate = p.Rate
+	t.mostCredit = t.bank * p.TokenFlits * Unity
+
+	// Hand out a token.
 	if t.credit >= p.TokenFlits*Unity {
-		if _, waiting, need := t.sort(p, valid); waiting != 0 && t.credit >= need {
-			winner := t.next(waiting)
-			share := p.share(winner)
-			t.advance(winner, p.TokenFlits)
-			t.passTurn(p.pairs(winner), valid)
-			t.credit, served = t.credit-share.flits*Unity, true
-			t.set(winner, token{min(t.tokens[winner].flits, 0) + share.flits, share.ops})
+		d := t.demandOf(p, Set(valid))
+		served = d.waiting != 0 && t.credit >= d.price
+		if served {
+			t.serve(p, t.firstInLine(d.waiting), Set(valid))
 		}
 	}
-	t.since, t.rate, t.most = now, p.Rate, t.bank*p.TokenFlits*Unity
+
+	// Spend. A token never holds more than the present settings give.
 	if taken != NoPair && p.Paced(taken) {
-		spender := p.first(taken)
+		spender := p.applicationOf(taken)
 		left, share := t.tokens[spender], p.share(spender)
-		t.set(spender, token{min(left.flits, share.flits) - int64(flits), min(left.ops, share.ops) - 1})
+		t.setToken(spender, token{flits: min(left.flits, share.flits) - int64(flits), ops: min(left.ops, share.ops) - 1})
 	}
 	return served
 }
 
-// advance moves the round on to an application, and those that it passes miss their turn.
+// serve gives an application its share, less what it overspent.
+func (t *TokenPacer) serve(p *Pacing, application int, valid Set) {
+	share := p.share(application)
+	t.credit -= share.flits * Unity
+	overspent := max(-t.tokens[application].flits, 0)
+	t.setToken(application, token{flits: share.flits - overspent, ops: share.ops})
+	t.advanceRound(application, p.TokenFlits)
+	t.preferNext(p.pairsOf(application), valid)
+}
+
+func (t *TokenPacer) setToken(application int, left token) {
+	t.tokens[application] = left
+	t.holders.Remove(application)
+	if left.flits > 0 && left.ops > 0 {
+		t.holders.Add(application)
+	}
+}
+
+// advanceRound moves on to an application, and those that it passes miss their turn.
 // One that is behind is served outside the round.
-func (t *TokenPacer) advance(winner int, flits int64) {
-	if t.behind&bit(winner) != 0 {
-		t.owe(winner, max(t.missed[winner]-flits, 0))
+func (t *TokenPacer) advanceRound(winner int, tokenFlits int64) {
+	if t.behind.Has(winner) {
+		t.setMissed(winner, max(t.missed[winner]-tokenFlits, 0))
 		return
 	}
-	t.present |= bit(winner)
-	for passed := t.turn.Grant(t.present); passed != winner; passed = t.turn.Grant(t.present) {
-		t.owe(passed, t.missed[passed]+flits)
-		t.turn.Advance(passed)
+	t.present.Add(winner)
+	for {
+		next := t.round.Grant(uint64(t.present))
+		t.round.Advance(next)
+		if next == winner {
+			return
+		}
+		t.setMissed(next, t.missed[next]+tokenFlits)
 	}
-	t.turn.Advance(winner)
 }
 
-// owe notes what an application has missed. One that has missed too much has left.
-func (t *TokenPacer) owe(application int, flits int64) {
+// setMissed takes an application that has missed more than the grace for one that has left.
+func (t *TokenPacer) setMissed(application int, flits int64) {
 	if flits > t.grace {
-		flits, t.present = 0, t.present&^bit(application)
+		t.present.Remove(application)
+		flits = 0
 	}
 	t.missed[application] = flits
-	if t.behind &^= bit(application); flits > 0 {
-		t.behind |= bit(application)
+	t.behind.Remove(application)
+	if flits > 0 {
+		t.behind.Add(application)
 	}
 }
 
-// passTurn moves an application's turn to its next queue pair that has a request.
-func (t *TokenPacer) passTurn(own, valid uint64) {
-	var next RRArbiter
-	if had := t.turns & own; had != 0 {
-		next.Advance(lowest(had))
+// preferNext passes the preference among an application's queue pairs to the next that has a request.
+func (t *TokenPacer) preferNext(own, valid Set) {
+	start := 0
+	if previous := t.preferred & own; previous != 0 {
+		start = previous.First() + 1
 	}
-	t.turns = t.turns&^own | bit(next.Grant(valid&own))
-}
-
-// share returns what an application gets in its turn.
-func (p *Pacing) share(application int) token {
-	weight := int64(p.Weights[application])
-	return token{weight * p.TokenFlits, weight * p.TokenOps}
-}
-
-func (t *TokenPacer) set(application int, left token) {
-	t.tokens[application] = left
-	if t.holders &^= bit(application); left.flits > 0 && left.ops > 0 {
-		t.holders |= bit(application)
-	}
+	t.preferred &^= own
+	t.preferred.Add((valid & own).FirstFrom(start))
 }

@@ -88,7 +88,8 @@ func (b *balancer) lowerPeak(passes int) {
 	patience := min(max(passes/16, 8), 64)    // passes that may bring nothing; a small network can afford more
 	phantoms := make([]float64, len(b.loads)) // the part of the loads that is not real
 	least, best := slices.Max(b.loads), slices.Clone(b.ports)
-	for pass, lastGain := 0, 0; pass < min(passes, lastGain+patience); pass++ {
+	lastGain := 0
+	for pass := 0; pass < min(passes, lastGain+patience); pass++ {
 		extra := math.Ceil(least / 50)
 		for link := range phantoms {
 			if b.loads[link]-phantoms[link] >= 0.99*least {
@@ -102,7 +103,8 @@ func (b *balancer) lowerPeak(passes int) {
 			peak = max(peak, b.loads[link]-phantoms[link])
 		}
 		if peak < least {
-			least, lastGain = peak, pass
+			least = peak
+			lastGain = pass
 			copy(best, b.ports)
 		}
 	}
@@ -192,13 +194,13 @@ func (b *balancer) pass() {
 
 func (b *balancer) visit(t *target, at int) {
 	allowed := b.allowedPorts(t, at)
-	if allowed>>t.ports[at]&1 == 0 {
-		b.move(t, at, bits.TrailingZeros64(allowed))
+	if !allowed.Has(int(t.ports[at])) {
+		b.move(t, at, allowed.First())
 	}
-	others := allowed &^ (1 << t.ports[at])
-	for range min(b.tries, bits.OnesCount64(others)) {
-		port := (b.turn + bits.TrailingZeros64(bits.RotateLeft64(others, -b.turn))) % hwmodel.MaxPorts
-		others &^= 1 << port
+	others := allowed &^ hwmodel.Only(int(t.ports[at]))
+	for range min(b.tries, others.Len()) {
+		port := others.FirstFrom(b.turn)
+		others.Remove(port)
 		b.turn = port + 1
 		if b.gains(t, at, port) {
 			b.move(t, at, port)
@@ -210,7 +212,7 @@ func (b *balancer) visit(t *target, at int) {
 
 // allowedPorts returns those that lead nearer without too many steps. There is always one,
 // since the next switch on the path of fewest bends has kept within spareSteps too.
-func (b *balancer) allowedPorts(t *target, at int) (allowed uint64) {
+func (b *balancer) allowedPorts(t *target, at int) (allowed hwmodel.Set) {
 	fewest, most := bends(math.MaxUint16), bends(0)
 	for port := range portsOf(t.nearer[at]) {
 		next := b.peer(at, port)
@@ -219,12 +221,12 @@ func (b *balancer) allowedPorts(t *target, at int) (allowed uint64) {
 	}
 	b.fewest[at] = fewest
 	if most <= fewest+2*spareSteps {
-		return t.nearer[at]
+		return hwmodel.Set(t.nearer[at])
 	}
 	for port := range portsOf(t.nearer[at]) {
 		next := b.peer(at, port)
 		if b.extend(b.taken[next], next, at) <= fewest+2*spareSteps {
-			allowed |= 1 << port
+			allowed.Add(port)
 		}
 	}
 	return allowed
@@ -260,7 +262,7 @@ func (b *balancer) move(t *target, at, port int) {
 	t.ports[at] = uint8(port)
 }
 
-// price is that of one more pair on a link. It is the eighth power of the load, so that the busiest links count most.
+// price is what one more pair on a link costs: the eighth power of its load, so that the busiest links count most.
 func price(load float64) float64 {
 	square := load * load
 	fourth := square * square

@@ -3,9 +3,10 @@ package topology
 import (
 	"fmt"
 	"iter"
-	"math/bits"
 	"slices"
 	"strings"
+
+	"hwsim/hwmodel"
 )
 
 // Buffer names one lane at one input of a switch.
@@ -38,7 +39,8 @@ func FindCycle(starts []Buffer, waits func(Buffer) []Buffer) Cycle {
 	visit = func(b Buffer) Cycle {
 		if place[b] > 0 {
 			return path[place[b]-1:]
-		} else if place[b] == cleared {
+		}
+		if place[b] == cleared {
 			return nil
 		}
 		path = append(path, b)
@@ -48,7 +50,8 @@ func FindCycle(starts []Buffer, waits func(Buffer) []Buffer) Cycle {
 				return cycle
 			}
 		}
-		path, place[b] = path[:len(path)-1], cleared
+		path = path[:len(path)-1]
+		place[b] = cleared
 		return nil
 	}
 	for _, b := range starts {
@@ -63,67 +66,106 @@ func FindCycle(starts []Buffer, waits func(Buffer) []Buffer) Cycle {
 // lanes, or nil. It follows packets from every switch, since a NACK may begin at
 // any, by the preferred ports or by all choices, sideways ones included. It does not follow detours.
 func (n *Network) Deadlock(lanes int, choosing bool) Cycle {
-	index := func(b Buffer) int { return (b.Switch*n.Ports+b.Input)*lanes + b.Lane }
-	// after lists the buffers that follow one by these outputs.
-	after := func(list []Buffer, b Buffer, outputs, steps uint64) []Buffer {
-		for ; outputs != 0; outputs &= outputs - 1 {
-			out := bits.TrailingZeros64(outputs)
-			if peer := n.Switches[b.Switch].Peers[out]; peer.IsSwitch() {
-				list = append(list, Buffer{peer.Index, peer.Port, min(b.Lane+int(steps>>out&1), lanes-1)})
-			}
-		}
-		return list
+	buffers := len(n.Switches) * n.Ports * lanes
+	d := &dependencies{
+		Network:  n,
+		lanes:    lanes,
+		choosing: choosing,
+		wanted:   make([]uint64, buffers),
+		seenIn:   make([]int, buffers),
 	}
-	wanted, seenFor := make([]uint64, len(n.Switches)*n.Ports*lanes), make([]int, len(n.Switches)*n.Ports*lanes)
-	var starts, pending []Buffer
-	outputs := make([]uint64, len(n.Switches))
-	for number := range n.routesToNodes(outputs, choosing) {
-		for at := range n.Switches {
-			s := &n.Switches[at]
-			pending = after(pending, Buffer{Switch: at}, outputs[at], 0)
-			if s.Peers[0].IsNode {
-				pending = after(pending, Buffer{Switch: at}, outputs[at]&s.Registers.Steps[0], s.Registers.Steps[0])
-			}
-		}
-		for len(pending) > 0 {
-			b := pending[len(pending)-1]
-			if pending = pending[:len(pending)-1]; seenFor[index(b)] > number {
-				continue
-			} else if seenFor[index(b)] == 0 {
-				starts = append(starts, b)
-			}
-			seenFor[index(b)] = number + 1
-			r, ports := &n.Switches[b.Switch].Registers, outputs[b.Switch]
-			if choosing && r.Sideways != nil && bits.OnesCount64(ports) == 1 {
-				ports |= r.Sideways[b.Input]
-			}
-			wanted[index(b)] |= ports
-			pending = after(pending, b, ports, r.Steps[b.Input])
-		}
+	for outputs := range n.routesToNodes(choosing) {
+		d.follow(outputs)
 	}
-	return FindCycle(starts, func(b Buffer) []Buffer {
-		return after(nil, b, wanted[index(b)], n.Switches[b.Switch].Registers.Steps[b.Input])
+	return FindCycle(d.reached, func(b Buffer) []Buffer {
+		steps := n.Switches[b.Switch].Registers.Steps[b.Input]
+		return d.appendNext(nil, b, d.wanted[d.index(b)], steps)
 	})
 }
 
-// routesToNodes fills in every switch's outputs towards one node after another, and yields a number
-// that rises. It leaves out a node whose routes are those of the one before, up to their switch.
-func (n *Network) routesToNodes(outputs []uint64, choosing bool) iter.Seq[int] {
-	tables := n.routeCursors()
-	return func(yield func(int) bool) {
-		before := noSwitch // that of the node before
-		for number, node := range n.nodesByAddress() {
+// dependencies is the channel dependency graph of one class: which buffers may wait for which.
+type dependencies struct {
+	*Network
+	lanes    int
+	choosing bool
+	wanted   []uint64 // by buffer, the outputs that its packets may take
+	reached  []Buffer // those that any packet may enter
+	round    int      // counts the calls of follow
+	seenIn   []int    // by buffer, the last round that reached it, or 0
+	pending  []Buffer // reached in this round, and yet to be followed
+}
+
+func (d *dependencies) index(b Buffer) int { return (b.Switch*d.Ports+b.Input)*d.lanes + b.Lane }
+
+// appendNext lists the buffers that follow one by these outputs. Steps are those at which packets move up a lane.
+func (d *dependencies) appendNext(list []Buffer, b Buffer, outputs, steps uint64) []Buffer {
+	for out := range portsOf(outputs) {
+		peer := d.Switches[b.Switch].Peers[out]
+		if !peer.IsSwitch() {
+			continue
+		}
+		lane := b.Lane
+		if hwmodel.Set(steps).Has(out) {
+			lane = min(lane+1, d.lanes-1)
+		}
+		list = append(list, Buffer{peer.Index, peer.Port, lane})
+	}
+	return list
+}
+
+// follow adds the routes to one node, given each switch's outputs towards it.
+func (d *dependencies) follow(outputs []uint64) {
+	d.round++
+	for at := range d.Switches {
+		s, start := &d.Switches[at], Buffer{Switch: at}
+		d.pending = d.appendNext(d.pending, start, outputs[at], 0) // a NACK, which takes no step here
+		if s.Peers[0].IsNode {                                     // a node's packet, which may
+			steps := s.Registers.Steps[0]
+			d.pending = d.appendNext(d.pending, start, outputs[at]&steps, steps)
+		}
+	}
+	for len(d.pending) > 0 {
+		last := len(d.pending) - 1
+		b := d.pending[last]
+		d.pending = d.pending[:last]
+		i := d.index(b)
+		if d.seenIn[i] == d.round {
+			continue
+		}
+		if d.seenIn[i] == 0 {
+			d.reached = append(d.reached, b)
+		}
+		d.seenIn[i] = d.round
+		registers, ports := &d.Switches[b.Switch].Registers, outputs[b.Switch]
+		if d.choosing && registers.Sideways != nil && hwmodel.Set(ports).Len() == 1 {
+			ports |= registers.Sideways[b.Input]
+		}
+		d.wanted[i] |= ports
+		d.pending = d.appendNext(d.pending, b, ports, registers.Steps[b.Input])
+	}
+}
+
+// routesToNodes yields, for one node after another, every switch's outputs towards it. It leaves out a node whose
+// routes are those of the one before, up to their switch.
+func (n *Network) routesToNodes(choosing bool) iter.Seq[[]uint64] {
+	return func(yield func([]uint64) bool) {
+		tables := n.routeCursors()
+		outputs := make([]uint64, len(n.Switches))
+		previousHome := noSwitch
+		for _, node := range n.nodesByAddress() {
 			home := n.Nodes[node].Peer.Index
-			differs := home != before
+			differs := home != previousHome
 			for at := range tables {
 				ports := tables[at].outputs(n.Nodes[node].Address, choosing)
-				differs = differs || ports != outputs[at] && at != home
+				if ports != outputs[at] && at != home {
+					differs = true
+				}
 				outputs[at] = ports
 			}
-			if differs && !yield(number) {
+			if differs && !yield(outputs) {
 				return
 			}
-			before = home
+			previousHome = home
 		}
 	}
 }

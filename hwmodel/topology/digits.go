@@ -53,7 +53,8 @@ func (g *graph) digitRule(at int, ports uint64) hwmodel.Rule {
 	lowest := bits.TrailingZeros64(ports)
 	if span := bits.Len64(ports) - lowest; span > 1 {
 		level := min(g.level[at], g.level[g.peer(at, lowest)])
-		rule.Shift, rule.DigitBits = uint8(g.digits.shift(level)), uint8(bitsFor(span))
+		rule.Shift = uint8(g.digits.shift(level))
+		rule.DigitBits = uint8(bitsFor(span))
 	}
 	return rule
 }
@@ -63,7 +64,8 @@ func (g *graph) routeByDigits(choosing bool) {
 	g.writeTables(func(t *table, at int, l *leaf) {
 		rule := g.digitRule(at, l.nearer[at])
 		if choosing && bits.OnesCount64(rule.Ports) > 1 {
-			rule.Choice, g.Ordered = true, false
+			rule.Choice = true
+			g.Ordered = false
 		}
 		t.add(l.addresses, rule)
 	})

@@ -7,17 +7,24 @@ import "hwsim/hwmodel"
 // a - 1 local ports, then h global ones. A packet moves up a lane on each global
 // link, and a detour leads through a third group.
 func Dragonfly(p, a, h int, o Options) (*Network, error) {
-	groups, nodeBits, switchBits := a*h+1, bitsFor(p), bitsFor(a)
-	n, err := newNetwork(float64(groups*a*p), float64(groups*a), p+a-1+h, bitsFor(groups)+switchBits+nodeBits)
+	groups := a*h + 1
+	nodeBits, switchBits := bitsFor(p), bitsFor(a)
+	firstGlobal := p + a - 1 // port
+	n, err := newNetwork(float64(groups*a*p), float64(groups*a), firstGlobal+h, bitsFor(groups)+switchBits+nodeBits)
 	if err != nil {
 		return nil, err
 	}
+
+	// base returns the address of a switch's first node.
 	base := func(at int) int { return (at/a<<switchBits | at%a) << nodeBits }
+	// local returns the port from one switch to another of its group.
 	local := func(from, to int) int { return p + among(from%a, to%a) }
+	// global returns where the link to another group leaves a group.
 	global := func(group, other int) (at, port int) {
 		link := among(group, other)
-		return group*a + link/h, p + a - 1 + link%h
+		return group*a + link/h, firstGlobal + link%h
 	}
+
 	for node := range n.Nodes {
 		n.attach(node, base(node/p)+node%p, node/p, node%p, o.LinkLatency)
 	}
@@ -33,18 +40,21 @@ func Dragonfly(p, a, h int, o Options) (*Network, error) {
 			n.join(here, herePort, there, therePort, o.GlobalLatency)
 		}
 	}
-	n.stepAt(func(_, _, out int) bool { return out >= p+a-1 })
-	if n.ControlLanes, n.DataLanes = 2, 2; o.detours() {
+
+	n.stepAt(func(_, _, out int) bool { return out >= firstGlobal })
+	n.ControlLanes, n.DataLanes = 2, 2
+	if o.detours() {
 		n.allowDetours(a, switchBits+nodeBits)
 	}
 	return n, n.tabulate(nodeBits, base, func(from, to int) hwmodel.Rule {
-		if to/a != from/a {
-			var port int
-			if to, port = global(from/a, to/a); to == from {
-				return hwmodel.Rule{Ports: 1 << port}
-			}
+		if to/a == from/a {
+			return hwmodel.Rule{Ports: 1 << local(from, to)}
 		}
-		return hwmodel.Rule{Ports: 1 << local(from, to)}
+		gateway, port := global(from/a, to/a)
+		if gateway != from {
+			port = local(from, gateway)
+		}
+		return hwmodel.Rule{Ports: 1 << port}
 	})
 }
 

@@ -11,7 +11,8 @@ import (
 // At level l, digit l of the destination names the port down, and the preferred
 // port up (d-mod-k). No route turns from down to up, so one lane is enough.
 func FatTree(k, levels int, o Options) (*Network, error) {
-	digitBits, nodes := bitsFor(k), math.Pow(float64(k), float64(levels))
+	digitBits := bitsFor(k)
+	nodes := math.Pow(float64(k), float64(levels))
 	ports := k
 	if levels > 1 {
 		ports = 2*k + 2*o.Horizontal
@@ -21,8 +22,9 @@ func FatTree(k, levels int, o Options) (*Network, error) {
 		return nil, err
 	}
 	address := func(node int) (fields int) {
-		for shift := 0; node > 0; node, shift = node/k, shift+digitBits {
-			fields |= node % k << shift
+		for shift := 0; node > 0; shift += digitBits {
+			fields |= (node % k) << shift
+			node /= k
 		}
 		return fields
 	}
@@ -30,28 +32,40 @@ func FatTree(k, levels int, o Options) (*Network, error) {
 		n.attach(node, address(node), node/k, node%k, o.LinkLatency)
 	}
 	perLevel := len(n.Nodes) / k
-	for level, stride := 0, 1; level < levels; level, stride = level+1, stride*k {
+	stride := 1 // the leaves below a switch of this level
+	for level := range levels {
 		for place := range perLevel {
-			at, first := level*perLevel+place, place/stride*stride*k
+			at := level*perLevel + place
+			firstNode := place / stride * stride * k
 			down := hwmodel.Rule{
-				First: uint32(address(first)), Last: uint32(address(first + stride*k - 1)),
-				Shift: uint8(level * digitBits), DigitBits: uint8(digitBits), Ports: hwmodel.Mask(k),
+				First:     uint32(address(firstNode)),
+				Last:      uint32(address(firstNode + stride*k - 1)),
+				Shift:     uint8(level * digitBits),
+				DigitBits: uint8(digitBits),
+				Ports:     hwmodel.Mask(k),
 			}
-			n.Switches[at].Registers.Routes = hwmodel.RouteTable{down}
 			if level > 0 && o.Horizontal > 0 {
 				n.chain(at, place/(stride/k)%k, stride/k, k, o)
 			}
 			if level == levels-1 {
+				n.Switches[at].Registers.Routes = hwmodel.RouteTable{down}
 				continue
 			}
-			up := down
-			up.First, up.Last, up.Ports, up.Choice = 0, 1<<n.AddressBits-1, down.Ports<<k, true
+			up := hwmodel.Rule{
+				Last:      1<<n.AddressBits - 1,
+				Shift:     down.Shift,
+				DigitBits: down.DigitBits,
+				Choice:    true,
+				Ports:     down.Ports << k,
+			}
 			n.Switches[at].Registers.Routes = hwmodel.RouteTable{down, up}
+			digit := place / stride % k
 			for port := range k {
-				digit := place / stride % k
-				n.join(at, k+port, at+perLevel+(port-digit)*stride, digit, o.LinkLatency)
+				parent := at + perLevel + (port-digit)*stride
+				n.join(at, k+port, parent, digit, o.LinkLatency)
 			}
 		}
+		stride *= k
 	}
 	n.Ordered = levels == 1 || !o.chooses()
 	return n, o.withoutDetours("a fat tree")
@@ -75,8 +89,12 @@ func (n *Network) chain(at, place, stride, k int, o Options) {
 	}
 	sideways := make([]uint64, n.Ports)
 	for in := range sideways {
-		if sideways[in] = backward; in < back && place < k/2 || back <= in && in < forth {
+		joinsFirstHalf := in < back && place < k/2
+		goesForth := back <= in && in < forth
+		if joinsFirstHalf || goesForth {
 			sideways[in] = forward
+		} else {
+			sideways[in] = backward
 		}
 	}
 	n.Switches[at].Registers.Sideways = sideways

@@ -24,7 +24,8 @@ func TestChainsAreFreeOfDeadlock(t *testing.T) {
 		n, err := FatTree(size[0], size[1], Options{Routing: "circuit", LinkLatency: 1, Horizontal: size[2]})
 		if err != nil {
 			t.Fatal(err)
-		} else if cycle := n.Deadlock(1, true); cycle != nil {
+		}
+		if cycle := n.Deadlock(1, true); cycle != nil {
 			t.Errorf("%v: %v", size, cycle)
 		}
 		// The search does see the chains: circuits that could turn round would close a cycle.

@@ -12,43 +12,57 @@ import (
 // dimensions in that order, and a packet moves up a lane when it departs from it.
 // A detour leads through a third switch.
 func FlatFly(k, dims, p int, o Options) (*Network, error) {
-	switches, nodeBits := math.Pow(float64(k), float64(dims)), bitsFor(p)
-	n, err := newNetwork(switches*float64(p), switches, p+dims*(k-1), int(math.Ceil(math.Log2(switches)))+nodeBits)
+	switches := math.Pow(float64(k), float64(dims))
+	switchBits, nodeBits := int(math.Ceil(math.Log2(switches))), bitsFor(p)
+	n, err := newNetwork(switches*float64(p), switches, p+dims*(k-1), switchBits+nodeBits)
 	if err != nil {
 		return nil, err
 	}
-	// ports returns those that bring a packet nearer.
-	ports := func(from, to int) (mask uint64) {
-		for dim := dims - 1; dim >= 0; dim, from, to = dim-1, from/k, to/k {
+
+	// base returns the address of a switch's first node.
+	base := func(at int) int { return at << nodeBits }
+	// port returns the one that leads from one coordinate to another, in a dimension.
+	port := func(dim, own, other int) int { return p + dim*(k-1) + among(own, other) }
+	dimensionOf := func(port int) int { return (port - p) / (k - 1) }
+	// nearer returns the ports that bring a packet nearer.
+	nearer := func(from, to int) (ports hwmodel.Set) {
+		for dim := dims - 1; dim >= 0; dim-- {
 			if from%k != to%k {
-				mask |= 1 << (p + dim*(k-1) + among(from%k, to%k))
+				ports.Add(port(dim, from%k, to%k))
 			}
+			from /= k
+			to /= k
 		}
-		return mask
+		return ports
 	}
+
 	for node := range n.Nodes {
-		n.attach(node, node/p<<nodeBits|node%p, node/p, node%p, o.LinkLatency)
+		n.attach(node, base(node/p)+node%p, node/p, node%p, o.LinkLatency)
 	}
 	for at := range n.Switches {
-		for dim, stride := dims-1, 1; dim >= 0; dim, stride = dim-1, stride*k {
-			own, first := at/stride%k, p+dim*(k-1)
+		stride := 1
+		for dim := dims - 1; dim >= 0; dim-- {
+			own := at / stride % k
 			for other := range own {
-				n.join(at, first+among(own, other), at+(other-own)*stride, first+among(other, own), o.LinkLatency)
+				neighbour := at + (other-own)*stride
+				n.join(at, port(dim, own, other), neighbour, port(dim, other, own), o.LinkLatency)
 			}
+			stride *= k
 		}
 	}
-	n.stepAt(func(_, in, out int) bool { return in >= p && (out-p)/(k-1) <= (in-p)/(k-1) })
+
+	n.stepAt(func(_, in, out int) bool { return in >= p && dimensionOf(out) <= dimensionOf(in) })
 	choosing := o.chooses() && !o.detours()
 	if choosing {
 		n.DataLanes = dims
 	} else if o.detours() {
 		n.allowDetours(1, nodeBits)
 	}
-	return n, n.tabulate(nodeBits, func(at int) int { return at << nodeBits }, func(from, to int) hwmodel.Rule {
-		mask := ports(from, to)
-		if choosing && mask&(mask-1) != 0 {
-			return hwmodel.Rule{Ports: mask, Choice: true}
+	return n, n.tabulate(nodeBits, base, func(from, to int) hwmodel.Rule {
+		ports := nearer(from, to)
+		if choosing && ports.Len() > 1 {
+			return hwmodel.Rule{Ports: uint64(ports), Choice: true}
 		}
-		return hwmodel.Rule{Ports: mask & -mask}
+		return hwmodel.Rule{Ports: 1 << ports.First()}
 	})
 }

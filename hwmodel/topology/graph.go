@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"hwsim/hwmodel"
 )
 
 // maxGraphSwitches bounds a network whose routes come from a search.
@@ -78,7 +80,8 @@ func newGraph(edges []Edge) (*graph, error) {
 		ports = max(ports, len(l.nodes[at])+len(l.neighbours[at]))
 	}
 	g := &graph{layout: l, digits: newDigits(l)}
-	g.Network, err = newNetwork(float64(nodes), float64(len(l.nodes)), ports, bitsFor(g.digits.address(nodes-1)+1))
+	addressBits := bitsFor(g.digits.address(nodes-1) + 1)
+	g.Network, err = newNetwork(float64(nodes), float64(len(l.nodes)), ports, addressBits)
 	if err != nil {
 		return nil, err
 	}
@@ -170,11 +173,12 @@ func (g *graph) findPaths() {
 					queue = append(queue, link.to)
 				}
 				if hops[link.to] == further {
-					nearer[link.to] |= 1 << (link.back & 63)
+					nearer[link.to] |= uint64(hwmodel.Only(int(link.back)))
 				}
 			}
 		}
-		l.others, l.nearer = queue[1:], nearer
+		l.others = queue[1:]
+		l.nearer = nearer
 	}
 }
 

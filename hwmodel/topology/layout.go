@@ -1,9 +1,6 @@
 package topology
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // layout is the shape of a graph, found from its links and its nodes' numbers alone.
 type layout struct {
@@ -25,8 +22,7 @@ func newLayout(edges []Edge) (layout, error) {
 		}
 	}
 	if switches > maxGraphSwitches {
-		const tooLarge = "the fabric is too large: its %d switches are past the limit of %d for a file"
-		return layout{}, fmt.Errorf(tooLarge, switches, maxGraphSwitches)
+		return layout{}, tooLarge("its %d switches are past the limit of %d for a file", switches, maxGraphSwitches)
 	}
 	l := layout{nodes: make([][]Edge, switches), neighbours: make([][]int, switches)}
 	var leaves []int // by their first node

@@ -39,7 +39,8 @@ func (n *Network) Loads(toward func(node int) []Inflow, sprayed bool) []float64 
 					rates[next] += share
 				}
 			}
-			rates[at], t.outputs[at] = 0, 0
+			rates[at] = 0
+			t.outputs[at] = 0
 		}
 	}
 	return loads
@@ -116,12 +117,4 @@ func (n *Network) peerSwitches() []int32 {
 }
 
 // portsOf yields the ports of a mask, from the lowest.
-func portsOf(mask uint64) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for rest := mask; rest != 0; rest &= rest - 1 {
-			if !yield(bits.TrailingZeros64(rest)) {
-				return
-			}
-		}
-	}
-}
+func portsOf(mask uint64) iter.Seq[int] { return hwmodel.Set(mask).All() }

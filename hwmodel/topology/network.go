@@ -85,21 +85,31 @@ func (o Options) withoutDetours(topology string) error {
 // RoutingError blames the routing, rather than the topology's size.
 type RoutingError struct{ error }
 
-// newNetwork checks a size, given as floats since it may be far too large.
+func tooLarge(format string, arguments ...any) error {
+	return fmt.Errorf("the fabric is too large: "+format, arguments...)
+}
+
+// newNetwork returns one without links. Its size is given in floats, since it may be far too large.
 func newNetwork(nodes, switches float64, ports, addressBits int) (*Network, error) {
 	switch {
 	case ports > hwmodel.MaxPorts:
 		return nil, fmt.Errorf("its switches need %d ports, past the limit of %d", ports, hwmodel.MaxPorts)
 	case nodes > MaxNodes:
-		return nil, fmt.Errorf("the fabric is too large: its %.6g nodes are past the limit of %d", nodes, MaxNodes)
+		return nil, tooLarge("its %.6g nodes are past the limit of %d", nodes, MaxNodes)
 	case switches > MaxSwitches:
-		return nil, fmt.Errorf("the fabric is too large: its %.6g switches are past the limit of %d", switches, MaxSwitches)
+		return nil, tooLarge("its %.6g switches are past the limit of %d", switches, MaxSwitches)
 	case addressBits > MaxAddressBits:
-		return nil, fmt.Errorf("the fabric is too large: its addresses need %d bits, past the limit of %d", addressBits, MaxAddressBits)
+		return nil, tooLarge("its addresses need %d bits, past the limit of %d", addressBits, MaxAddressBits)
 	}
+	ports = max(ports, 2)
 	n := &Network{
-		Ports: max(ports, 2), Switches: make([]Switch, int(switches)), Nodes: make([]Node, int(nodes)),
-		AddressBits: max(addressBits, bitsFor(max(ports, 2))), ControlLanes: 1, DataLanes: 1, Ordered: true,
+		Ports:        ports,
+		Switches:     make([]Switch, int(switches)),
+		Nodes:        make([]Node, int(nodes)),
+		AddressBits:  max(addressBits, bitsFor(ports)),
+		ControlLanes: 1,
+		DataLanes:    1,
+		Ordered:      true,
 	}
 	for i := range n.Switches {
 		n.Switches[i].Peers = make([]Peer, n.Ports)
@@ -126,17 +136,17 @@ func (n *Network) join(a, aPort, b, bPort, latency int) {
 // Neighbouring switches that are reached by the same ports share a rule.
 func (n *Network) tabulate(nodeBits int, base func(at int) int, rule func(from, to int) hwmodel.Rule) error {
 	if len(n.Switches) > maxTabulated {
-		return fmt.Errorf("the fabric is too large: its %d switches are past this topology's limit of %d", len(n.Switches), maxTabulated)
+		return tooLarge("its %d switches are past this topology's limit of %d", len(n.Switches), maxTabulated)
 	}
 	for from := range n.Switches {
 		var rules hwmodel.RouteTable
 		for to := range n.Switches {
-			own := hwmodel.Rule{DigitBits: uint8(nodeBits), Ports: n.Switches[from].Registers.Detours.Edges}
-			r := own
+			r := hwmodel.Rule{DigitBits: uint8(nodeBits), Ports: n.Switches[from].Registers.Detours.Edges}
 			if to != from {
 				r = rule(from, to)
 			}
-			r.First, r.Last = uint32(base(to)), uint32(base(to)+1<<nodeBits-1)
+			r.First = uint32(base(to))
+			r.Last = r.First + 1<<nodeBits - 1
 			if last := len(rules) - 1; last >= 0 && rules[last].Ports == r.Ports {
 				rules[last].Last = r.Last
 			} else if r.Ports != 0 {
@@ -145,7 +155,8 @@ func (n *Network) tabulate(nodeBits int, base func(at int) int, rule func(from, 
 			n.Ordered = n.Ordered && !r.Choice
 		}
 		if len(rules) > MaxRules {
-			return RoutingError{fmt.Errorf("the fabric is too large for it: switch %d needs %d rules, past the limit of %d", from, len(rules), MaxRules)}
+			const tooMany = "the fabric is too large for it: switch %d needs %d rules, past the limit of %d"
+			return RoutingError{fmt.Errorf(tooMany, from, len(rules), MaxRules)}
 		}
 		n.Switches[from].Registers.Routes = rules
 	}
@@ -169,10 +180,13 @@ func (n *Network) stepAt(steps func(at, in, out int) bool) {
 // allowDetours divides the switches into regions of that many, each with its own
 // value of the addresses' bits above shift.
 func (n *Network) allowDetours(switches, shift int) {
-	n.Ordered, n.DataLanes = false, n.ControlLanes+1
+	n.Ordered = false
+	n.DataLanes = n.ControlLanes + 1
 	for at := range n.Switches {
 		d := &n.Switches[at].Registers.Detours
-		d.Regions, d.Region, d.Shift = uint16(len(n.Switches)/switches), uint16(at/switches), uint8(shift)
+		d.Regions = uint16(len(n.Switches) / switches)
+		d.Region = uint16(at / switches)
+		d.Shift = uint8(shift)
 	}
 }
 

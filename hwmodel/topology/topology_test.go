@@ -5,12 +5,15 @@ import (
 	"strings"
 	"testing"
 
+	"hwsim/hwmodel"
 	"hwsim/hwmodel/random"
 )
 
 func ring(switches int) (edges []Edge) {
 	for at := range switches {
-		edges = append(edges, Edge{From: at, FromNode: true, To: at, Latency: 1}, Edge{From: at, To: (at + 1) % switches, Latency: 1})
+		edges = append(edges,
+			Edge{From: at, FromNode: true, To: at, Latency: 1},
+			Edge{From: at, To: (at + 1) % switches, Latency: 1})
 	}
 	return edges
 }
@@ -19,7 +22,9 @@ func ring(switches int) (edges []Edge) {
 func tangle(seed uint64) (edges []Edge) {
 	draws := random.New(seed)
 	for at := 1; at < 12; at++ {
-		edges = append(edges, Edge{From: at, To: draws.Below(at), Latency: 1}, Edge{From: at, To: draws.Below(at), Latency: 3},
+		edges = append(edges,
+			Edge{From: at, To: draws.Below(at), Latency: 1},
+			Edge{From: at, To: draws.Below(at), Latency: 3},
 			Edge{From: at - 1, FromNode: true, To: draws.Below(12), Latency: 1})
 	}
 	return edges
@@ -31,9 +36,11 @@ func TestRoutesArriveByShortPathsWithoutDeadlock(t *testing.T) {
 		networks, diameters := map[string]*Network{}, map[string]int{}
 		add := func(name string, diameter int) func(*Network, error) {
 			return func(n *Network, err error) {
-				if networks[name], diameters[name] = n, diameter; err != nil {
+				if err != nil {
 					t.Fatal(name, err)
 				}
+				networks[name] = n
+				diameters[name] = diameter
 			}
 		}
 		add("one level", 1)(FatTree(5, 1, o))
@@ -61,16 +68,20 @@ func TestRoutesArriveByShortPathsWithoutDeadlock(t *testing.T) {
 func walkAll(t *testing.T, name string, n *Network) (longest int) {
 	var walk func(at Peer, to, hops int)
 	walk = func(at Peer, to, hops int) {
-		if longest = max(longest, hops); at.IsNode && at.Index == to {
+		longest = max(longest, hops)
+		if at.IsNode && at.Index == to {
 			return
-		} else if !at.IsSwitch() || hops > len(n.Switches) {
+		}
+		if !at.IsSwitch() || hops > len(n.Switches) {
 			t.Fatalf("%s: a route to node %d ends at %+v", name, to, at)
 		}
 		_, choices := n.Switches[at.Index].Registers.Routes.Lookup(n.Nodes[to].Address)
 		for port, peer := range n.Switches[at.Index].Peers {
-			if peer.IsSwitch() && n.Switches[peer.Index].Peers[peer.Port] != (Peer{Index: at.Index, Port: port, Latency: peer.Latency}) {
+			here := Peer{Index: at.Index, Port: port, Latency: peer.Latency}
+			if peer.IsSwitch() && n.Switches[peer.Index].Peers[peer.Port] != here {
 				t.Fatalf("%s: port %d of %v does not lead back", name, port, at)
-			} else if choices>>port&1 != 0 {
+			}
+			if hwmodel.Set(choices).Has(port) {
 				walk(peer, to, hops+1)
 			}
 		}
@@ -89,7 +100,8 @@ func TestTooFewLanesAllowACycle(t *testing.T) {
 	dragonfly, _ := Dragonfly(1, 2, 1, o)
 	flatfly, _ := FlatFly(3, 2, 1, o)
 	for _, n := range []*Network{ringed, dragonfly, flatfly} {
-		if cycle := n.Deadlock(1, true); n.DataLanes != 2 || len(cycle) < 4 || !strings.Contains(cycle.String(), " -> switch") {
+		cycle := n.Deadlock(1, true)
+		if n.DataLanes != 2 || len(cycle) < 4 || !strings.Contains(cycle.String(), " -> switch") {
 			t.Errorf("%d lanes, and with one the cycle %v", n.DataLanes, cycle)
 		}
 	}
@@ -106,7 +118,8 @@ func checkShiftsShareNoLink(t *testing.T, n *Network) {
 		for from, node := range n.Nodes {
 			for at := node.Peer; at.IsSwitch(); {
 				port, _ := n.Switches[at.Index].Registers.Routes.Lookup(n.Nodes[(from+shift)%len(n.Nodes)].Address)
-				if at = n.Switches[at.Index].Peers[port]; used[at] {
+				at = n.Switches[at.Index].Peers[port]
+				if used[at] {
 					t.Fatalf("shift %d uses the link to %+v twice", shift, at)
 				}
 				used[at] = true

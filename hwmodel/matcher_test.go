@@ -1,7 +1,6 @@
 package hwmodel
 
 import (
-	"math/bits"
 	"slices"
 	"testing"
 
@@ -13,8 +12,8 @@ func match(m Matcher, ports int, askers *[MaxPorts]uint64) []int {
 	r := Requests{Askers: askers, Inputs: Mask(ports), Outputs: Mask(ports)}
 	matched := m.Match(&r)
 	inputs := slices.Repeat([]int{-1}, ports)
-	for ; matched != 0; matched &= matched - 1 {
-		inputs[Set(matched).First()] = int(r.InputOf[Set(matched).First()])
+	for out := range Set(matched).All() {
+		inputs[out] = int(r.InputOf[out])
 	}
 	return inputs
 }
@@ -29,22 +28,32 @@ func firstFrom(pointer, ports int, wanted func(int) bool) int {
 	return -1
 }
 
-func textbookISLIP(ports, iterations int) func(*[MaxPorts]uint64) []int {
+// canPair tells whether an input requests an output, and both are unmatched.
+func canPair(askers *[MaxPorts]uint64, inputOf []int, in, out int) bool {
+	return askers[out]>>in&1 != 0 && inputOf[out] < 0 && !slices.Contains(inputOf, in)
+}
+
+// textbookMatcher returns each output's input, or -1.
+type textbookMatcher func(askers *[MaxPorts]uint64) []int
+
+func textbookISLIP(ports, iterations int) textbookMatcher {
 	grant, accept := make([]int, ports), make([]int, ports)
 	return func(askers *[MaxPorts]uint64) []int {
 		inputOf := slices.Repeat([]int{-1}, ports)
 		for iteration := range iterations {
 			granted := make([]int, ports)
 			for out := range ports {
-				granted[out] = firstFrom(grant[out], ports, func(in int) bool {
-					return inputOf[out] < 0 && askers[out]>>in&1 != 0 && !slices.Contains(inputOf, in)
-				})
+				granted[out] = firstFrom(grant[out], ports, func(in int) bool { return canPair(askers, inputOf, in, out) })
 			}
 			for in := range ports {
-				if out := firstFrom(accept[in], ports, func(out int) bool { return granted[out] == in }); out >= 0 {
-					if inputOf[out] = in; iteration == 0 {
-						grant[out], accept[in] = (in+1)%ports, (out+1)%ports
-					}
+				out := firstFrom(accept[in], ports, func(out int) bool { return granted[out] == in })
+				if out < 0 {
+					continue
+				}
+				inputOf[out] = in
+				if iteration == 0 {
+					grant[out] = (in + 1) % ports
+					accept[in] = (out + 1) % ports
 				}
 			}
 		}
@@ -52,16 +61,21 @@ func textbookISLIP(ports, iterations int) func(*[MaxPorts]uint64) []int {
 	}
 }
 
-func textbookWavefront(ports, _ int) func(*[MaxPorts]uint64) []int {
+func textbookWavefront(ports, _ int) textbookMatcher {
 	pointer := 0
 	return func(askers *[MaxPorts]uint64) []int {
-		inputOf, first, moved := slices.Repeat([]int{-1}, ports), pointer, false
+		inputOf := slices.Repeat([]int{-1}, ports)
+		first, moved := pointer, false
 		for wave := range ports {
 			for out := range ports {
-				if in := (out + first + wave) % ports; askers[out]>>in&1 != 0 && inputOf[out] < 0 && !slices.Contains(inputOf, in) {
-					if inputOf[out] = in; !moved {
-						pointer, moved = (first+wave+1)%ports, true
-					}
+				in := (out + first + wave) % ports
+				if !canPair(askers, inputOf, in, out) {
+					continue
+				}
+				inputOf[out] = in
+				if !moved {
+					pointer = (first + wave + 1) % ports
+					moved = true
 				}
 			}
 		}
@@ -70,7 +84,10 @@ func textbookWavefront(ports, _ int) func(*[MaxPorts]uint64) []int {
 }
 
 func TestMatchersFollowTheTextbook(t *testing.T) {
-	for name, textbook := range map[string]func(int, int) func(*[MaxPorts]uint64) []int{"islip": textbookISLIP, "wavefront": textbookWavefront} {
+	for name, textbook := range map[string]func(ports, iterations int) textbookMatcher{
+		"islip":     textbookISLIP,
+		"wavefront": textbookWavefront,
+	} {
 		for _, ports := range []int{2, 3, 5, 17, 63, 64} {
 			draws := random.New(1, uint64(ports))
 			iterations := 1 + draws.Below(min(ports, 5))
@@ -100,7 +117,7 @@ func TestISLIPPointersFallOutOfStep(t *testing.T) {
 	m := &ISLIP{Iterations: 1}
 	for slot := 1; slot <= 3*ports; slot++ {
 		r := Requests{Askers: &askers, Inputs: Mask(ports), Outputs: Mask(ports)}
-		if got := bits.OnesCount64(m.Match(&r)); got != min(slot, ports) {
+		if got := Set(m.Match(&r)).Len(); got != min(slot, ports) {
 			t.Fatalf("slot %d matches %d pairs, want %d", slot, got, min(slot, ports))
 		}
 	}

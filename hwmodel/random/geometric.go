@@ -6,8 +6,9 @@ import (
 )
 
 const (
-	guideBits = 10
-	unsure    = math.MaxUint8
+	longestBits = 56 // of a draw
+	guideBits   = 10
+	unsure      = math.MaxUint8
 )
 
 // Geometric draws the number of failures before a success, in one step however
@@ -21,19 +22,22 @@ type Geometric struct {
 func NewGeometric(success float64) *Geometric {
 	g := &Geometric{}
 	if success < 1 {
-		for power := ^uint64(success * (1 << 64)); power != 0 && len(g.powers) < 56; {
+		power := ^uint64(success * (1 << 64)) // the chance of one failure
+		for power != 0 && len(g.powers) < longestBits {
 			g.powers = append(g.powers, power)
 			power, _ = bits.Mul64(power, power)
 		}
 	}
-	above := g.search(0)
+	// The guide answers for a range of draws if both of its ends give the same.
+	atStart := g.search(0)
 	for i := range g.guide {
-		below := g.search(uint64(i)<<(64-guideBits) | math.MaxUint64>>guideBits)
+		end := uint64(i)<<(64-guideBits) | math.MaxUint64>>guideBits
+		atEnd := g.search(end)
 		g.guide[i] = unsure
-		if below == above && below < unsure {
-			g.guide[i] = uint8(below)
+		if atEnd == atStart && atEnd < unsure {
+			g.guide[i] = uint8(atEnd)
 		}
-		above = below
+		atStart = atEnd
 	}
 	return g
 }

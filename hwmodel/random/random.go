@@ -7,11 +7,11 @@ import "math/bits"
 // Stream is a SplitMix64 generator. It is one word, so every source can have its own.
 type Stream uint64
 
-// New returns the stream that a seed gives to the user with these numbers.
-func New(seed uint64, user ...uint64) Stream {
+// New returns one of a seed's streams. The labels tell them apart: a source's number, say.
+func New(seed uint64, labels ...uint64) Stream {
 	s := Stream(Mix(seed))
-	for _, n := range user {
-		s = Stream(Mix(s.Uint64() ^ n))
+	for _, label := range labels {
+		s = Stream(Mix(s.Uint64() ^ label))
 	}
 	return s
 }

@@ -12,15 +12,18 @@ func TestGeometricHasTheRightMeanAndHead(t *testing.T) {
 		var sum, zeros float64
 		for range draws {
 			n := g.Draw(&s)
-			if sum += float64(n); n == 0 {
+			sum += float64(n)
+			if n == 0 {
 				zeros++
 			}
 		}
-		if want := 1/success - 1; math.Abs(sum/draws-want) > 0.02*want || math.Abs(zeros/draws-success) > 0.005 {
-			t.Errorf("chance %g: mean %g and %g at zero, want %g and %g", success, sum/draws, zeros/draws, want, success)
+		mean, wantMean, atZero := sum/draws, 1/success-1, zeros/draws
+		if math.Abs(mean-wantMean) > 0.02*wantMean || math.Abs(atZero-success) > 0.005 {
+			t.Errorf("chance %g: mean %g and %g at zero, want %g and %g", success, mean, atZero, wantMean, success)
 		}
 	}
-	if s := New(1); NewGeometric(0).Draw(&s) < 1<<50 {
+	s := New(1)
+	if NewGeometric(0).Draw(&s) < 1<<50 {
 		t.Error("an event with no chance came within any run")
 	}
 }

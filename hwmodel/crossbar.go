@@ -11,7 +11,7 @@ type plane struct {
 }
 
 // bothFree tells whether neither an input nor an output is connected.
-func (p *plane) bothFree(in, out int) bool { return !p.busyInputs.Has(in) && !p.busyOutputs.Has(out) }
+func (p *plane) bothFree(in, out int) bool { return p.busyInputs&Only(in)|p.busyOutputs&Only(out) == 0 }
 
 // connect holds an input and an output. They can be matched again in cycle until.
 func (p *plane) connect(in, out int, until int64) {
@@ -32,18 +32,6 @@ func (p *plane) release(now int64) (next int64) {
 		p.connections.pop()
 	}
 	return Never
-}
-
-// release frees the ports of each plane, and the output buffers that have room again.
-func (s *Switch) release(now int64) {
-	s.nextRelease = s.first.release(now)
-	if s.second == nil {
-		return
-	}
-	s.nextRelease = min(s.nextRelease, s.second.release(now))
-	for out := range s.buffers.full.All() {
-		s.checkRoom(now, out)
-	}
 }
 
 // connection is an input, an output and the cycle in which they are free again, in one word.
@@ -72,9 +60,9 @@ func (cs *connections) pop()                       { cs.first++ }
 
 func (cs *connections) insert(c connection) {
 	place := cs.end
-	for ; place != cs.first && cs.at(place-1).until() > c.until(); place-- {
-		*cs.at(place) = *cs.at(place - 1)
+	for ; place != cs.first && cs.ring[(place-1)%MaxPorts].until() > c.until(); place-- {
+		cs.ring[place%MaxPorts] = cs.ring[(place-1)%MaxPorts]
 	}
-	*cs.at(place) = c
+	cs.ring[place%MaxPorts] = c
 	cs.end++
 }

@@ -119,12 +119,12 @@ func (s *source) withdraw(in, out int) {
 // sendable returns the requesters of an output that have credits there, on the lane that they would leave on.
 // Steppers are the inputs whose packets move up a lane at that output.
 func (s *source) sendable(out int, steppers Set) Set {
-	inputs := *s.requesters.at(out) &^ s.resting
-	if !s.straight.open().Has(out) {
-		inputs &= steppers
+	var withCredits Set
+	if s.straight.canStart(out) {
+		withCredits = ^steppers
 	}
-	if !s.stepped.open().Has(out) {
-		inputs &^= steppers
+	if s.stepped.canStart(out) {
+		withCredits |= steppers
 	}
-	return inputs
+	return *s.requesters.at(out) &^ s.resting & withCredits
 }

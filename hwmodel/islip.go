@@ -28,19 +28,20 @@ func (m *ISLIP) Match(r *Requests) uint64 {
 			r.grants[in] |= Only(out)
 			granted |= Only(in)
 		}
+		inputs &^= granted
 
 		// Accept: each input picks the first output that granted it, from its pointer on.
+		movesPointers := iteration == 0
 		for in := range granted.All() {
 			out := m.accept[in].Grant(uint64(r.grants[in]))
 			r.grants[in] = 0
 			r.InputOf[out] = uint8(in)
 			matched |= Only(out)
-			if iteration == 0 { // only the first iteration moves pointers
+			if movesPointers {
 				m.grant[out].Advance(in)
 				m.accept[in].Advance(out)
 			}
 		}
-		inputs &^= granted
 		outputs &^= matched
 	}
 	return uint64(matched)

@@ -15,7 +15,7 @@ func (s *Switch) Load(out int) int { return int(*s.loads.settled.at(out)) }
 
 // addLoad counts a lane's flits towards their output's Load or, if negative, ceases to.
 func (s *Switch) addLoad(now int64, lane, out, flits int) {
-	if s.loads != nil && s.Lanes.carriesData(lane) {
+	if s.loads != nil && lane >= s.Lanes.Control {
 		s.loads.add(now, out, flits)
 	}
 }

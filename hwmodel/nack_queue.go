@@ -2,8 +2,8 @@ package hwmodel
 
 // This file is the twin of rtl/nack_queue.sv at all inputs.
 
-// nacks returns the source in which NACKs wait. It belongs to the first class, and they leave on lane 0.
-func (s *Switch) nacks() *source { return &s.sources[s.Lanes.Count] }
+// nackQueues returns the source in which NACKs wait. It belongs to the first class, and they leave on lane 0.
+func (s *Switch) nackQueues() *source { return &s.sources[s.Lanes.Count] }
 
 func (s *Switch) hasRoomForNack(in int) bool { return int(s.nacksWaiting[in]) < s.Nacks }
 
@@ -24,7 +24,7 @@ func (s *Switch) drop(now int64, d Departure) {
 	nack.Answer(p, Nack)
 	back, _ := s.Lookup(nack.Destination)
 	nack.port = uint8(back)
-	s.nacks().push(in, back, nack)
-	s.countQueued(s.nacks(), in, back, 1)
+	s.nackQueues().push(in, back, nack)
+	s.countQueued(s.nackQueues(), in, back, 1)
 	s.nacksWaiting[in]++
 }

@@ -23,8 +23,8 @@ func newCredits(config *SwitchConfig) []laneCredits {
 	return credits
 }
 
-// open returns the outputs at which the lane can start a packet.
-func (l *laneCredits) open() Set { return l.ready &^ l.closed }
+// canStart tells whether the lane can start a packet at an output.
+func (l *laneCredits) canStart(out int) bool { return l.ready&^l.closed&Only(out) != 0 }
 
 func (l *laneCredits) add(out, flits, maxPacket int) {
 	count := l.count.at(out)

@@ -41,6 +41,7 @@ func (m *PIM) Match(r *Requests) uint64 {
 			r.grants.at(in).Add(out)
 			granted |= Only(in)
 		}
+		inputs &^= granted
 
 		// Accept: each input draws one of the outputs that granted it.
 		for in := range granted.All() {
@@ -49,7 +50,6 @@ func (m *PIM) Match(r *Requests) uint64 {
 			r.InputOf[out] = uint8(in)
 			matched |= Only(out)
 		}
-		inputs &^= granted
 		outputs &^= matched
 	}
 	return uint64(matched)

@@ -65,11 +65,3 @@ func newRouteIndex(table RouteTable, addressBits int) routeIndex {
 	}
 	return routeIndex{starts, shift}
 }
-
-// start returns the rule at which the search for an address may begin.
-func (x *routeIndex) start(address uint32) uint16 {
-	if x.starts == nil {
-		return 0
-	}
-	return x.starts[address>>x.shift]
-}

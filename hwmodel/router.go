@@ -52,15 +52,19 @@ func (s *Switch) Route(now int64, in int, p *Packet) int {
 
 // Lookup returns the preferred output for an address, and all that would do: see RouteTable.Lookup.
 func (s *Switch) Lookup(address uint32) (preferred int, choices uint64) {
-	return s.Routes[s.index.start(address):].Lookup(address)
+	if s.index.starts == nil {
+		return s.Routes.Lookup(address)
+	}
+	first := s.index.starts[address>>s.index.shift]
+	return s.Routes[first:].Lookup(address)
 }
 
 // Draw picks one of some ports at random, with an input's own generator.
 func (s *Switch) Draw(in int, ports uint64) int { return s.draws[in].draw(Set(ports)) }
 
 // drawChoice is Draw among the choices that Lookup gave with a preferred port.
-func (s *Switch) drawChoice(in, preferred int, choices uint64) int {
-	out := s.Draw(in, choices)
+func (s *Switch) drawChoice(in, preferred int, choices Set) int {
+	out := s.draws[in].draw(choices)
 	if preferred >= MaxPorts { // there is no route, and no set can hold this port
 		return preferred
 	}
@@ -70,7 +74,7 @@ func (s *Switch) drawChoice(in, preferred int, choices uint64) int {
 // routeRandom takes any choice.
 func routeRandom(s *Switch, in int, p *Packet) int {
 	preferred, choices := s.Lookup(p.Destination)
-	return s.drawChoice(in, preferred, choices)
+	return s.drawChoice(in, preferred, Set(choices))
 }
 
 // routeAdaptive takes the choice with the least load.
@@ -95,7 +99,7 @@ func routeLightest(s *Switch, in int, p *Packet) int {
 			lightest |= Only(out)
 		}
 	}
-	return s.drawChoice(in, preferred, uint64(lightest))
+	return s.drawChoice(in, preferred, lightest)
 }
 
 // routeValiant sends a packet from the edge of the network to a random region first.

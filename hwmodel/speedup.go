@@ -10,10 +10,10 @@ func (s *Switch) allocateSecond(now int64, sentByFirst []Departure) {
 		out := int(d.Out)
 		buffered := int(s.buffers.startAt(now, out) - now)
 		roomForTwo := buffered+2*s.MaxPacket <= s.OutputBuffer
-		for lane := range s.credits {
-			credits := &s.credits[lane]
-			creditsForTwo := int(*credits.count.at(out)) >= 2*s.MaxPacket
-			if !roomForTwo || !creditsForTwo || s.sources[lane].speculative {
+		for lane := range s.Lanes.Count {
+			from := &s.sources[lane]
+			credits := from.straight
+			if !roomForTwo || from.speculative || int(*credits.count.at(out)) < 2*s.MaxPacket {
 				credits.closed.Add(out)
 			}
 		}
@@ -29,10 +29,17 @@ func (s *Switch) allocateSecond(now int64, sentByFirst []Departure) {
 	if len(sentByFirst) == 0 {
 		return
 	}
-	for lane := range s.credits {
-		s.credits[lane].closed = 0
-	}
 	for i := range s.sources {
-		s.sources[i].resting = 0
+		from := &s.sources[i]
+		from.straight.closed = 0
+		from.resting = 0
+	}
+}
+
+// releaseSecond frees the second plane's ports whose packets have passed, and the output buffers that have room again.
+func (s *Switch) releaseSecond(now int64) {
+	s.nextRelease = min(s.nextRelease, s.second.release(now))
+	for out := range s.buffers.full.All() {
+		s.checkRoom(now, out)
 	}
 }

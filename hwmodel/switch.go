@@ -89,7 +89,11 @@ func (s *Switch) Arrive(now int64, in, out int, p *Packet) (due bool) {
 		s.countQueued(from, in, out, int(p.Length))
 		s.addLoad(now, int(from.lane), out, int(p.Length))
 	}
-	return !s.waitsForPorts || s.first.bothFree(in, out)
+	due = !s.waitsForPorts
+	if s.first.bothFree(in, out) {
+		due = true
+	}
+	return due
 }
 
 // Credit returns flits of the next hop's buffer, for use from cycle now. It tells whether that cycle needs a Step.
@@ -114,7 +118,10 @@ func (s *Switch) Step(now int64) (wake int64) {
 
 	// 1. Release the ports whose packets have passed.
 	if now >= s.nextRelease {
-		s.release(now)
+		s.nextRelease = s.first.release(now)
+		if s.second != nil {
+			s.releaseSecond(now)
+		}
 	}
 
 	// 2. Expire the speculative packets that have outwaited their budget, and pick those to drop.

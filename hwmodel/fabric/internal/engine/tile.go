@@ -179,9 +179,11 @@ func (t *tile) land(o *outbox, now int64, packets []Arrival, booked Units) {
 		if debt.due() {
 			o.settle(debt, &t.links[input], now+hwmodel.DepartureDelay, p.Lane)
 		}
+		var due uint64 // a number, since a branch on it would often be mispredicted
 		if t.switches[at].Arrive(now, int(a.Port), int(a.out), p) {
-			booked[at>>6] |= 1 << (at & 63)
+			due = 1
 		}
+		booked[at>>6] |= due << (at & 63)
 	}
 }
 

@@ -9,7 +9,8 @@ package hwmodel
 //	t + 4  it has expired: expire withdraws its request, and drop (nack_queue.go) puts a NACK in its place
 //	t + 5  the NACK can first be matched
 //
-// Only a FIFO's front packet is looked at. One that expires further back goes when it reaches the front.
+// A packet is speculative because of its lane: see Lanes.Speculative. Only a FIFO's front packet is looked at. One
+// that expires further back goes when it reaches the front. ExampleSwitch_speculativeDrop runs this timeline.
 
 // expire keeps expired packets from being matched, and lists in Dropped those that go in this cycle. An input
 // drops one packet a cycle, from its lowest lane, and only if there is room for the NACK. The others wait, unsendable.

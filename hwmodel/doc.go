@@ -8,16 +8,16 @@
 // Begin at [Switch], and at [Switch.Step], which lists the steps of a cycle. The sections of docs/switch.md are in
 // these files:
 //
-//	Routing            router.go, route_lookup.go, loads.go; circuit_router.go, circuit_table.go
-//	Queues             input_port.go, voq_buffer.go
-//	Lanes and classes  lanes.go, allocator.go, lane_arbiter.go; the matchers islip.go, pim.go, wavefront.go
-//	The link's credits output_port.go
-//	ECN marks          output_port.go
-//	Timing             crossbar.go
-//	Speedup            speedup.go, output_buffer.go
-//	Speculation        budget_timer.go, nack_queue.go
-//	Registers          registers.go
-//	Parameters         switch_config.go
+//	The link (credits)  output_port.go, departure.go
+//	Timing              crossbar.go
+//	Speedup             speedup.go, output_buffer.go
+//	Queues              input_port.go, voq_buffer.go
+//	Lanes and classes   lanes.go, allocator.go, lane_arbiter.go; matcher.go, islip.go, pim.go, wavefront.go
+//	Routing             router.go, route_lookup.go, loads.go; circuit_router.go, circuit_table.go
+//	ECN marks           output_port.go
+//	Speculation         budget_timer.go, nack_queue.go
+//	Registers           registers.go
+//	Parameters          switch_config.go
 //
 // Four files have no part in the specification. set.go holds the bit tricks, pool.go recycles packets, stalls.go
 // lets a switch be observed, and prefetch.go warms the processor's cache.

@@ -44,10 +44,6 @@ type Packet struct {
 	next     *Packet
 }
 
-// Behind returns the packet that has moved up in the queue of one that a switch has just sent,
-// or that one itself if there is none.
-func (p *Packet) Behind() *Packet { return p.next }
-
 // DataFlits returns the flits of data that the packet carries or, for a NACK, reports lost.
 func (p *Packet) DataFlits() int {
 	switch p.Kind {

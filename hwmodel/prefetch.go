@@ -90,6 +90,9 @@ func (*Prefetcher) Queue(s *Switch, in, out int, lane uint8) {
 	prefetch.At(s.sources[lane].queue(in, out))
 }
 
+// Behind fetches the packet that has moved up in the queue of one that a switch has just sent.
+func (*Prefetcher) Behind(sent *Packet) { prefetch.At(sent.next) }
+
 // NIC fetches what a NIC needs to send a message.
 func (*Prefetcher) NIC(n *NIC) {
 	prefetch.At(&n.used)

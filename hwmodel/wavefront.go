@@ -15,50 +15,50 @@ func (m *Wavefront) Reset(uint32) { m.pointer = 0 }
 // Match does not sweep the whole array. Each output goes straight to the first
 // wave in which it has a free requester, and looks again if that input is gone by then.
 func (m *Wavefront) Match(r *Requests) uint64 {
-	inputs := Set(r.Inputs) // those that are still unmatched
-	var waves Set           // those in which an output tries
-	for out := range Set(r.Outputs).All() {
-		waves |= m.joinWave(r, out, inputs)
-	}
-	if waves == 0 {
-		return 0
-	}
-	firstWave := waves.First()
+	requesters := r.requesters()
+	inputs := Set(r.Inputs)   // those that are still unmatched
+	looking := Set(r.Outputs) // the outputs that need a wave
+	var waves, swept, matched Set
+	for {
+		// Each of them joins the wave in which it meets its first free requester.
+		for out := range looking.All() {
+			candidates := *requesters.at(out) & inputs
+			if candidates == 0 {
+				continue
+			}
+			start := m.wrap(out + m.pointer) // the input that it meets in wave 0
+			in := candidates.FirstFrom(start)
+			wave := m.wrap(in - start + m.Ports)
+			r.InputOf[out] = uint8(in)
+			m.trying.at(wave).Add(out)
+			waves |= Only(wave)
+		}
+		if waves == 0 {
+			break
+		}
 
-	var matched Set
-	for waves != 0 {
+		// The next wave takes the pairs whose input is still free.
 		wave := waves.First()
 		waves = waves.Rest()
+		swept |= Only(wave)
+		looking = 0
 		for out := range m.trying[wave].All() {
 			in := int(r.InputOf[out])
 			if inputs.Has(in) {
 				inputs &^= Only(in)
 				matched |= Only(out)
 			} else {
-				waves |= m.joinWave(r, out, inputs)
+				looking |= Only(out)
 			}
 		}
 		m.trying[wave] = 0
 	}
 
 	// The next sweep starts after the first diagonal that had a request.
-	m.pointer = m.wrap(m.pointer + firstWave + 1)
-	return uint64(matched)
-}
-
-// joinWave has an output try the first of these inputs that requests it. It returns the wave in which they meet, as a
-// set, which is empty if there is no such input.
-func (m *Wavefront) joinWave(r *Requests, out int, inputs Set) Set {
-	candidates := *r.requesters().at(out) & inputs
-	if candidates == 0 {
-		return 0
+	if swept != 0 {
+		m.pointer = m.wrap(m.pointer + swept.First() + 1)
 	}
-	start := m.wrap(out + m.pointer) // the input that it meets in wave 0
-	in := candidates.FirstFrom(start)
-	wave := m.wrap(in - start + m.Ports)
-	r.InputOf[out] = uint8(in)
-	m.trying.at(wave).Add(out)
-	return Only(wave)
+	return uint64(matched)
 }
 
 // wrap reduces a number below twice Ports modulo Ports.

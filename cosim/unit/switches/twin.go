@@ -87,6 +87,7 @@ func (t *switchTwin) Tick(in, out pins.Frame) error {
 // prefetch fetches what this cycle's departures will need, and the packets that have moved
 // up behind them, since deep queues outgrow the cache.
 func (t *switchTwin) prefetch() {
+	var fetch hwmodel.Prefetcher
 	sent := t.core.Sent
 	for i := range sent {
 		d := &sent[i]
@@ -95,7 +96,7 @@ func (t *switchTwin) prefetch() {
 			prefetch.At(&e.next)
 			prefetch.At(&t.payloads.words[d.Packet.Ref])
 		}
-		prefetch.At(d.Packet.Behind())
+		fetch.Behind(d.Packet)
 	}
 }
 

@@ -15,7 +15,7 @@ func EditedTwin() string {
 	if !inCheckout || err != nil {
 		return ""
 	}
-	for _, pattern := range []string{"hwmodel/*.go", "hwmodel/*/*.go", "cosim/unit/*.go"} {
+	for _, pattern := range []string{"hwmodel/*.go", "hwmodel/*/*.go", "cosim/unit/*.go", "cosim/unit/*/*.go"} {
 		files, _ := filepath.Glob(filepath.Join(root, pattern))
 		for _, file := range files {
 			info, err := os.Stat(file)

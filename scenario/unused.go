@@ -59,7 +59,7 @@ func (s *Scenario) needs() []need {
 func (s *Scenario) groupNeeds(index int) []need {
 	t, built := &s.Traffic[index], &s.config.Groups[index]
 	trace := t.Pattern == "trace"
-	openLoop := !trace && built.Phases == 0 && t.Outstanding == 0
+	openLoop := !trace && built.Phases == 0 && built.Workload == "" && t.Outstanding == 0
 	return []need{
 		{"shift", t.Pattern == "shift", `the pattern "shift"`},
 		{"load", openLoop, "an open loop, which has no outstanding, phases or trace"},

@@ -4,18 +4,68 @@ import (
 	"cmp"
 	"flag"
 	"slices"
+	"strings"
 	"testing"
 
 	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/host"
+	"hwsim/hwmodel/random"
+	"hwsim/hwmodel/traffic"
 )
 
 var scenarios = flag.Uint64("scenarios", 60, "random scenarios on which the engine meets the plain fabric")
 
-func inOrder(deliveries []fabric.Delivery) []fabric.Delivery {
-	slices.SortFunc(deliveries, func(a, b fabric.Delivery) int {
-		return cmp.Or(cmp.Compare(a.Delivered, b.Delivered), a.Destination-b.Destination)
-	})
-	return deliveries
+// gossip is a workload that posts in every way that there is: from each call and from an alarm, at its own node and
+// at others, to a flow and to a queue pair, and for the past, for now and for the near and the distant future.
+type gossip struct {
+	*host.Group
+	draws random.Stream
+	count int
+}
+
+func init() { host.Workloads["gossip"] = newGossip }
+
+func newGossip(g *host.Group) host.Workload {
+	w := &gossip{Group: g, draws: random.New(g.Seed(), uint64(g.Place))}
+	for range g.Sources {
+		w.post()
+	}
+	w.ring()
+	return w
+}
+
+func (w *gossip) post() {
+	delays := []int64{-50, 0, 0, 0, 1, 3, 40, 300, 5000}
+	w.count++
+	m := traffic.Message{
+		ID:          w.count,
+		Created:     w.Now() + delays[w.draws.Below(len(delays))],
+		Destination: w.Destinations[w.draws.Below(len(w.Destinations))],
+		Flits:       1 + w.draws.Below(w.Largest()),
+	}
+	rank := w.draws.Below(len(w.Sources))
+	if w.draws.Below(4) == 0 {
+		w.QueuePairs(rank)[0].Post(m)
+	} else {
+		w.Post(w.Sources[rank], m)
+	}
+}
+
+func (w *gossip) ring() {
+	w.post()
+	w.SetAlarm(w.Now()+int64(w.draws.Below(100)), w.ring)
+}
+
+func (w *gossip) Sent(_ *host.QueuePair, m traffic.Message) {
+	if m.ID%2 == 0 {
+		w.post()
+	}
+}
+
+func (w *gossip) Ended(_ *host.QueuePair, m traffic.Message, _ host.Outcome) {
+	if m.ID%2 == 1 {
+		w.post()
+	}
 }
 
 // sparse holds scenarios whose hosts sleep for thousands of cycles, so that a late wake-up shows.
@@ -23,37 +73,56 @@ var sparse = []string{
 	"warmup=0 cycles=400000 traffic.load=0.001",
 	"warmup=0 cycles=100000 network.topology='fattree' network.link_latency=9 traffic.load=0.01 traffic.message=40",
 	"warmup=0 cycles=20000 network.topology='fattree' network.k=16 traffic.load=0.002",
+	"warmup=0 cycles=30000 network.topology='fattree' network.link_latency=40 traffic.pattern='gossip'",
 }
 
 func TestTheEngineAgreesWithThePlainFabric(t *testing.T) {
 	texts := slices.Clone(sparse)
 	for seed := range *scenarios {
-		texts = append(texts, varied(t, 1<<32+seed, false))
+		text := varied(t, 1<<32+seed, seed%3 != 0)
+		withWorkload := text + " [[traffic]] pattern='gossip' message=100"
+		if _, err := parse(withWorkload); err == nil && seed%2 == 0 {
+			text = withWorkload
+		}
+		texts = append(texts, text)
 	}
-	messages := 0
+	messages, gossiping := 0, 0
 	for _, text := range texts {
-		s, err := parse(text)
-		if err != nil {
-			t.Fatal(err)
-		}
-		reference := newPlain(s.Fabric())
-		if err := reference.run(); err != nil {
-			t.Fatalf("%s: %v", text, err)
-		}
-		var deliveries []fabric.Delivery
-		f := fabric.New(s.Fabric())
-		f.Ledger.OnMessage = func(d fabric.Delivery) { deliveries = append(deliveries, d) }
-		for more := true; more; {
-			if more, err = f.Advance(1000); err != nil {
-				t.Fatalf("%s: %v", text, err)
-			}
-		}
-		if !slices.Equal(inOrder(deliveries), inOrder(reference.deliveries)) {
-			t.Errorf("the engine's %d deliveries are not the plain fabric's %d: %s", len(deliveries), len(reference.deliveries), text)
-		}
-		messages += len(deliveries)
+		messages += compareWithPlain(t, text)
+		gossiping += strings.Count(text, "gossip")
 	}
-	if messages == 0 {
-		t.Error("no message was delivered")
+	if messages == 0 || gossiping < 2 {
+		t.Errorf("only %d messages were delivered, and %d scenarios had a workload", messages, gossiping)
 	}
+}
+
+func compareWithPlain(t *testing.T, text string) (messages int) {
+	s, err := parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	reference := newPlain(s.Fabric())
+	if err := reference.run(); err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	var deliveries []fabric.Delivery
+	f := fabric.New(s.Fabric())
+	f.Ledger.OnMessage = func(d fabric.Delivery) { deliveries = append(deliveries, d) }
+	if err := f.Run(t.Context(), nil); err != nil {
+		t.Fatalf("%s: %v", text, err)
+	}
+	if want := inOrder(reference.deliveries); !slices.Equal(inOrder(deliveries), want) {
+		t.Errorf("the engine's %d deliveries are not the plain fabric's %d: %s", len(deliveries), len(want), text)
+	}
+	if !slices.Equal(f.Ledger.Phases, reference.log.Phases) {
+		t.Errorf("the engine's phases are %v, and the plain fabric's %v: %s", f.Ledger.Phases, reference.log.Phases, text)
+	}
+	return len(deliveries)
+}
+
+func inOrder(deliveries []fabric.Delivery) []fabric.Delivery {
+	slices.SortFunc(deliveries, func(a, b fabric.Delivery) int {
+		return cmp.Or(cmp.Compare(a.Delivered, b.Delivered), a.Destination-b.Destination)
+	})
+	return deliveries
 }

@@ -20,10 +20,13 @@ func TestHistogramAgreesWithSorting(t *testing.T) {
 		}
 		slices.Sort(values)
 		if h.Percentile(0) != values[0] || h.Percentile(100) != values[999] || h.Mean() != sum/1000 {
-			t.Errorf("%v: min %d, max %d, mean %f; want %d, %d, %f", c, h.Percentile(0), h.Percentile(100), h.Mean(), values[0], values[999], sum/1000)
+			t.Errorf("%v: min %d, max %d, mean %f; want %d, %d, %f",
+				c, h.Percentile(0), h.Percentile(100), h.Mean(), values[0], values[999], sum/1000)
 		}
 		for _, percent := range []int64{50, 99} {
-			if got, want := h.Percentile(percent), values[10*percent-1]; math.Abs(float64(got-want)) > float64(want/2048*min(want/4096, 1)) {
+			got, want := h.Percentile(percent), values[10*percent-1]
+			tolerance := want / 2048 * min(want/4096, 1)
+			if math.Abs(float64(got-want)) > float64(tolerance) {
 				t.Errorf("%v: p%d is %d, want %d", c, percent, got, want)
 			}
 		}

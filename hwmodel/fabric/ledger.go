@@ -88,6 +88,13 @@ func newLedger(config *Config, groups []*host.Group) *Ledger {
 
 func (l *Ledger) measures(cycle int64) bool { return uint64(cycle-l.warmup) < uint64(l.end-l.warmup) }
 
+// taken comes before a NIC takes a work request. A message counts as offered when the last of it is taken.
+func (l *Ledger) taken(q *host.QueuePair) {
+	if q.Finishes() {
+		l.offered(q.Group.Place, &q.Front)
+	}
+}
+
 func (l *Ledger) offered(group int, m *traffic.Message) {
 	g := &l.Groups[group]
 	if m.Created < l.end {
@@ -110,29 +117,27 @@ func (l *Ledger) injected(cycle int64, p *hwmodel.Packet) {
 }
 
 // delivered counts a data packet, and its message if that has ended with it.
-func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Packet, m host.Progress) {
+func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Packet, ended, lost bool) {
 	flits, g := int64(p.Length), &l.Groups[p.Group]
 	who := uint64(source) | uint64(destination)<<16 | uint64(flits)<<32 | uint64(p.Group)<<48
 	l.Digest += random.Mix(who + uint64(cycle)*0x9e3779b97f4a7c15 + uint64(p.Created)*0xd1342543de82ef95)
 	l.Delivered += flits
-	if cycle >= l.warmup {
-		g.Accepted[source] += flits
-		g.batch.Accepted += flits
-		g.Hops += int64(p.Hops)
-		g.NetworkLatency.Add(int64(uint32(cycle) - p.Injected))
-	}
-	if m.Ended {
+	if ended {
 		g.end(cycle)
-		if !m.Lost && cycle >= l.warmup {
-			g.Latency.Add(cycle - p.Created)
-			g.batch.Messages++
-			g.batch.Latency += cycle - p.Created
-		}
 	}
-	if l.window > 0 || l.OnMessage != nil {
-		d := Delivery{int(p.Group), int(source), int(destination), m.Flits, p.Created, cycle, m.ID}
-		l.detail(d, flits, m.Ended && !m.Lost)
+	if cycle < l.warmup {
+		return
 	}
+	g.Accepted[source] += flits
+	g.batch.Accepted += flits
+	g.Hops += int64(p.Hops)
+	inNetwork := int64(uint32(cycle) - p.Injected)
+	if ended && !lost {
+		g.batch.Messages++
+		g.batch.Latency += cycle - p.Created
+		g.Latency.Add(cycle - p.Created)
+	}
+	g.NetworkLatency.Add(inNetwork)
 }
 
 func (g *GroupLedger) end(cycle int64) {
@@ -140,7 +145,10 @@ func (g *GroupLedger) end(cycle int64) {
 	g.LastEnded = cycle
 }
 
-// detail keeps the accounts that a run has only on request.
+// detailed tells whether the run has been asked for the accounts that detail keeps.
+func (l *Ledger) detailed() bool { return l.window > 0 || l.OnMessage != nil }
+
+// detail takes the flits of a packet, and whether they complete its message.
 func (l *Ledger) detail(d Delivery, flits int64, complete bool) {
 	if complete && l.OnMessage != nil && d.Group < l.reported {
 		l.OnMessage(d)

@@ -103,13 +103,16 @@ func (f *Fabric) step(nodes []*node) {
 			f.admitPiece(n)
 		} else if pair, slot, ok := n.nic.Choose(f.now, n.host.Requests); ok {
 			n.nic.Admit(f.now, pair, slot, &n.host.Requests[pair])
-			f.taken(&n.host.Pairs[pair])
+			q := &n.host.Pairs[pair]
+			f.Ledger.taken(q)
+			q.Taken()
 		}
 	}
 	for _, n := range nodes {
 		p, repaid := n.nic.Issue(f.now)
 		if repaid != hwmodel.NoLane { // a reply returns the credit that its packet has kept
-			n.port.Account(f.now+1, uint8(repaid), 0, 1)
+			n.port.Free(uint8(repaid), 1)
+			n.port.Settle(f.now+1, uint8(repaid))
 		}
 		if p != nil {
 			f.Ledger.injected(f.now+hwmodel.DepartureDelay, p)
@@ -133,14 +136,6 @@ func (f *Fabric) step(nodes []*node) {
 	}
 }
 
-// taken follows a NIC's taking a work request. A message counts as offered when the last of it is taken.
-func (f *Fabric) taken(q *host.QueuePair) {
-	if q.Finishes() {
-		f.Ledger.offered(q.Group.Place, &q.Front)
-	}
-	q.Taken()
-}
-
 // receive gives a NIC a packet whose tail has arrived.
 func (f *Fabric) receive(n *node, p *hwmodel.Packet) {
 	var assembly *hwmodel.Assembly
@@ -151,7 +146,10 @@ func (f *Fabric) receive(n *node, p *hwmodel.Packet) {
 	if err != nil {
 		f.fail(fmt.Errorf("NIC %d gets %w", n.number, err))
 	}
-	n.port.Account(f.now, p.Lane, p.Length, uint16(r.Credits))
+	pressing := n.port.Arrive(p, uint16(r.Credits))
+	if pressing {
+		n.port.Settle(f.now, p.Lane)
+	}
 	if r.Wake {
 		f.engine.WakeNow(f.now, n.number)
 	}
@@ -164,33 +162,38 @@ func (f *Fabric) received(n *node, p *hwmodel.Packet, stored, complete bool) {
 	switch {
 	case p.Destination != n.nic.Address:
 		f.fail(fmt.Errorf("a packet for node %d reaches node %d", f.nodeOf[p.Destination], n.number))
+	case stored && complete && p.Ref == 0 && !f.ordered && !f.Ledger.detailed(): // a whole message that nobody awaits
+		f.Ledger.delivered(cycle, f.nodeOf[p.Source], n.number, p, true, false)
 	case stored:
-		message, right := host.Progress{Flits: int(p.Length), Ended: true}, complete
-		if p.Ref != 0 {
-			message, right = f.hosts.Deliver(cycle, p, complete)
-		}
-		source := f.nodeOf[p.Source]
-		f.Ledger.delivered(cycle, source, n.number, p, message)
-		if !right && !f.Ledger.lossy[p.Group] {
-			f.fail(fmt.Errorf("NIC %d does not complete node %d's message exactly at its last flit", n.number, source))
-		}
+		f.deliver(cycle, n, p, complete)
 	case p.Kind == hwmodel.Nack:
-		f.nacked(cycle, p)
+		f.nacked(cycle, n, p)
 	}
 	f.pool.Put(p)
 }
 
+// deliver follows a data packet that a NIC has stored.
+func (f *Fabric) deliver(cycle int64, n *node, p *hwmodel.Packet, complete bool) {
+	source := f.nodeOf[p.Source]
+	m, right := f.hosts.Deliver(cycle, int(source), int(n.number), p, complete)
+	f.Ledger.delivered(cycle, source, n.number, p, m.Ended, m.Lost)
+	if f.Ledger.detailed() {
+		d := Delivery{int(p.Group), int(source), int(n.number), m.Flits, p.Created, cycle, m.ID}
+		f.Ledger.detail(d, int64(p.Length), m.Ended && !m.Lost)
+	}
+	if !right && !f.Ledger.lossy[p.Group] {
+		f.fail(fmt.Errorf("NIC %d does not complete node %d's message exactly at its last flit", n.number, source))
+	}
+}
+
 // nacked follows a NACK's arrival. Only a lossy group's packets are not sent again.
-func (f *Fabric) nacked(cycle int64, nack *hwmodel.Packet) {
+func (f *Fabric) nacked(cycle int64, n *node, nack *hwmodel.Packet) {
 	f.Ledger.dropped(cycle, nack)
 	if !f.Ledger.lossy[nack.Group] {
 		return
 	}
-	ended := true
-	if nack.Ref != 0 {
-		ended = f.hosts.Lose(cycle, nack).Ended
-	}
-	if ended {
+	m := f.hosts.Lose(cycle, int(n.number), int(f.nodeOf[nack.Source]), nack)
+	if m.Ended {
 		f.Ledger.Groups[nack.Group].end(cycle)
 	}
 }

@@ -2,16 +2,17 @@ package fabric_test
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/host"
 	"hwsim/hwmodel/topology"
-	"hwsim/hwmodel/traffic"
 )
 
-// plain is the fabric without its engine. It steps every switch and NIC on every cycle,
+// plain is the fabric without its engine. It steps every switch, shaper and NIC on every cycle,
 // and returns every credit at once.
 type plain struct {
 	fabric.Config
@@ -20,8 +21,11 @@ type plain struct {
 	nodes      []*plainNode
 	nodeOf     map[uint32]int
 	wires      map[int64][]onWire // by the cycle in which the far end can act on it
-	messages   []*plainMessage    // by Ref
+	hosts      *host.Hosts
+	log        host.PhaseLog
+	tearDownAt int64
 	deliveries []fabric.Delivery
+	err        error
 }
 
 // onWire is a packet or, if that is nil, credits.
@@ -32,78 +36,31 @@ type onWire struct {
 }
 
 type plainNode struct {
+	*host.Host
+	shaper     hwmodel.Shaper // of no parts, it passes every request whole
+	pieces     []hwmodel.Work // that the NIC sees
 	nic        hwmodel.NIC
-	sources    []*traffic.Source
-	queues     []hwmodel.Work // the oldest message of each source
 	assemblies []hwmodel.Assembly
 }
 
-type plainMessage struct {
-	fabric.Delivery
-	pair           int
-	unposted, left int // flits that the NIC has yet to take, and that are neither delivered nor lost
-	lost           bool
-}
-
 func newPlain(config fabric.Config) *plain {
-	f := &plain{Config: config, nodeOf: map[uint32]int{}, wires: map[int64][]onWire{}}
+	f := &plain{Config: config, nodeOf: map[uint32]int{}, wires: map[int64][]onWire{}, tearDownAt: hwmodel.Never}
 	for at := range f.Network.Switches {
 		f.switches = append(f.switches, hwmodel.NewSwitch(&f.Switch, &f.pool))
 		f.switches[at].Configure(f.Registers(at))
 	}
+	f.hosts = host.New(f.Hosts(), f)
 	for at, node := range f.Network.Nodes {
 		f.nodeOf[node.Address] = at
-		nic := hwmodel.NewNIC(&f.NIC, node.Address, &f.pool)
-		f.nodes = append(f.nodes, &plainNode{nic: nic, assemblies: make([]hwmodel.Assembly, f.NIC.Slots)})
+		f.nodes = append(f.nodes, &plainNode{
+			Host:       &f.hosts.All[at],
+			shaper:     hwmodel.NewShaper(&f.Shaper, len(f.hosts.All[at].Pairs), f.NIC.MaxPacket),
+			nic:        hwmodel.NewNIC(&f.NIC, node.Address, &f.pool),
+			assemblies: make([]hwmodel.Assembly, f.NIC.Slots),
+		})
 	}
-	for place, group := range f.Groups {
-		for rank, source := range traffic.NewSources(group, place, f.Seed) {
-			at := group.Sources[rank]
-			n := f.nodes[at]
-			n.sources = append(n.sources, &source)
-			n.queues = append(n.queues, hwmodel.Work{Group: uint8(place)})
-			f.post(0, at, len(n.queues)-1)
-		}
-	}
+	f.hosts.Start(&f.log)
 	return f
-}
-
-// post puts a source's oldest message at the head of its queue pair.
-func (f *plain) post(now int64, at, pair int) {
-	source, w := f.nodes[at].sources[pair], &f.nodes[at].queues[pair]
-	m := source.Front
-	if source.Halt > 0 && now >= source.Halt {
-		m.Created = hwmodel.Never
-	}
-	first, count := f.Switch.Lanes.Span(source.Class)
-	lane := first + (at+m.Destination+int(w.Group))%max(count-f.Network.DataLanes+1, 1)
-	w.Created, w.Destination, w.Flits = m.Created, f.Network.Nodes[m.Destination].Address, uint32(m.Flits)
-	if !f.lossy(int(w.Group)) {
-		w.Flits = uint32(min(m.Flits, f.NIC.LongestRequest()))
-	}
-	w.Lane, w.Ref = uint8(lane), uint32(len(f.messages))
-	delivery := fabric.Delivery{
-		Group: int(w.Group), Source: at, Destination: m.Destination, Flits: m.Flits, Created: m.Created,
-	}
-	f.messages = append(f.messages, &plainMessage{Delivery: delivery, pair: pair, unposted: m.Flits, left: m.Flits})
-}
-
-// admitted posts the next piece of a long message, or else the next message.
-func (f *plain) admitted(now int64, at, pair int) {
-	w := &f.nodes[at].queues[pair]
-	m := f.messages[w.Ref]
-	m.unposted -= int(w.Flits)
-	w.Flits = min(w.Flits, uint32(m.unposted))
-	if m.unposted == 0 {
-		f.nodes[at].sources[pair].Pop()
-		f.post(now, at, pair)
-	}
-}
-
-// lossy tells whether a group's dropped packets stay lost.
-func (f *plain) lossy(group int) bool {
-	lanes := &f.Switch.Lanes
-	return lanes.Speculative && f.Groups[group].Class == lanes.Classes()-1
 }
 
 // send takes the cycle in which a packet's head, or credits, are on the sender's pins.
@@ -118,20 +75,31 @@ func (f *plain) send(cycle int64, w onWire) {
 
 func (f *plain) run() error {
 	for now := range f.End() + hwmodel.ReceiveDelay {
-		if err := f.land(now); err != nil {
-			return fmt.Errorf("cycle %d: %w", now, err)
-		}
+		f.hosts.Now = now
+		f.writeLevels(now)
+		f.land(now)
 		for at := range f.nodes {
-			f.stepNIC(now, at)
+			f.admit(now, f.nodes[at])
+			f.issue(now, at)
 		}
-		for at := range f.switches {
+		for _, n := range f.nodes {
+			n.PostDue()
+		}
+		for at, s := range f.switches {
 			f.stepSwitch(now, at)
+			if now == f.tearDownAt {
+				s.Circuits.TearDown()
+			}
+		}
+		f.hosts.Ring()
+		if f.err != nil {
+			return fmt.Errorf("cycle %d: %w", now, f.err)
 		}
 	}
 	return nil
 }
 
-func (f *plain) land(now int64) error {
+func (f *plain) land(now int64) {
 	landing := f.wires[now]
 	delete(f.wires, now)
 	slices.SortFunc(landing, func(a, b onWire) int { return cmp.Or(a.to.Index-b.to.Index, a.to.Port-b.to.Port) })
@@ -141,9 +109,7 @@ func (f *plain) land(now int64) error {
 		case w.to.IsNode && w.packet == nil:
 			f.nodes[w.to.Index].nic.Credit(w.lane, w.flits)
 		case w.to.IsNode:
-			if err := f.receive(now, w.to.Index, w.packet); err != nil {
-				return err
-			}
+			f.receive(now, w.to.Index, w.packet)
 		case w.packet == nil:
 			f.switches[w.to.Index].Credit(now, w.to.Port, w.lane, w.flits)
 		default:
@@ -159,7 +125,6 @@ func (f *plain) land(now int64) error {
 		s := f.switches[w.to.Index]
 		s.Arrive(now, w.to.Port, s.SetUp(w.to.Port, w.packet), w.packet)
 	}
-	return nil
 }
 
 func (f *plain) stepSwitch(now int64, at int) {
@@ -176,13 +141,42 @@ func (f *plain) stepSwitch(now int64, at int) {
 	f.pool.Clear()
 }
 
-func (f *plain) stepNIC(now int64, at int) {
-	n, peer := f.nodes[at], f.Network.Nodes[at].Peer
-	if pair, slot, ok := n.nic.Choose(now, n.queues); ok {
-		n.nic.Admit(now, pair, slot, &n.queues[pair])
-		f.admitted(now, at, pair)
+// admit runs the clock edge before a cycle, at which a NIC may take a piece of a request.
+func (f *plain) admit(now int64, n *plainNode) {
+	var valid uint64
+	pieces := append(n.pieces[:0], n.AllRequests()...)
+	n.pieces = pieces
+	for pair, w := range pieces {
+		if w.Created < now {
+			valid |= 1 << pair
+		}
 	}
-	p, repaid := n.nic.Issue(now)
+	open, _ := n.shaper.Open(now-1, valid)
+	for pair := range pieces {
+		pieces[pair].Created = hwmodel.Never
+		if open&(1<<pair) != 0 {
+			pieces[pair].Created = n.Pairs[pair].Front.Created
+			pieces[pair].Flits, _ = n.shaper.Piece(pair, pieces[pair].Flits)
+		}
+	}
+	pair, slot, ok := n.nic.Choose(now, pieces)
+	if !ok {
+		n.shaper.Tick(now-1, valid, hwmodel.NoPair, 0, false)
+		return
+	}
+	flits, last := n.shaper.Piece(pair, n.Requests[pair].Flits)
+	n.shaper.Tick(now-1, valid, pair, flits, last)
+	n.nic.Admit(now, pair, slot, &pieces[pair])
+	if last {
+		n.Pairs[pair].Taken()
+	} else {
+		n.Pairs[pair].PieceTaken()
+	}
+}
+
+func (f *plain) issue(now int64, at int) {
+	peer := f.Network.Nodes[at].Peer
+	p, repaid := f.nodes[at].nic.Issue(now)
 	if repaid != hwmodel.NoLane {
 		f.send(now+1, onWire{to: peer, lane: repaid, flits: 1})
 	}
@@ -191,29 +185,75 @@ func (f *plain) stepNIC(now int64, at int) {
 	}
 }
 
-func (f *plain) receive(now int64, at int, p *hwmodel.Packet) error {
-	assembly := &f.nodes[f.nodeOf[p.Source]].assemblies[f.NIC.Tags.Slot(p.Tag)]
-	receipt, err := f.nodes[at].nic.Receive(now, p, assembly)
+func (f *plain) receive(now int64, at int, p *hwmodel.Packet) {
+	from, cycle := f.nodeOf[p.Source], now-hwmodel.ReceiveDelay
+	receipt, err := f.nodes[at].nic.Receive(now, p, &f.nodes[from].assemblies[f.NIC.Tags.Slot(p.Tag)])
+	f.Fail(err)
 	f.send(now, onWire{to: f.Network.Nodes[at].Peer, lane: int(p.Lane), flits: receipt.Credits})
-	lost := p.Kind == hwmodel.Nack && f.lossy(int(p.Group))
-	if receipt.Stored || lost {
-		m := f.messages[p.Ref]
-		m.left -= p.DataFlits()
-		m.lost = m.lost || lost
-		if m.left == 0 {
-			f.end(now, m)
+	switch {
+	case receipt.Stored:
+		m, _ := f.hosts.Deliver(cycle, from, at, p, receipt.Complete)
+		if m.Ended && !m.Lost && int(p.Group) < len(f.Groups) {
+			f.deliveries = append(f.deliveries, fabric.Delivery{
+				Group: int(p.Group), Source: from, Destination: at, Flits: m.Flits,
+				Created: p.Created, Delivered: cycle, ID: m.ID,
+			})
 		}
+	case p.Kind == hwmodel.Nack && f.hosts.Groups[p.Group].Lossy(&f.Switch.Lanes):
+		f.hosts.Lose(cycle, at, from, p)
 	}
-	return err
 }
 
-// end follows a message whose packets are all delivered or lost.
-func (f *plain) end(now int64, m *plainMessage) {
-	if !m.lost {
-		m.Delivered = now - hwmodel.ReceiveDelay
-		f.deliveries = append(f.deliveries, m.Delivery)
+// writesLevel tells whether software starts a late protocol's marks at a port of each switch in that cycle.
+func (f *plain) writesLevel(now int64) bool {
+	port := now - f.ProtocolStart
+	return f.ProtocolStart > 0 && f.NIC.Needs().IdleUnmarked && port >= 0 && port < int64(f.Network.Ports)
+}
+
+func (f *plain) writeLevels(now int64) {
+	if !f.writesLevel(now) {
+		return
 	}
-	if source := f.nodes[m.Source].sources[m.pair]; source.Outstanding > 0 && source.Release(now) {
-		f.post(now, m.Source, m.pair)
+	started, port := f.Config, now-f.ProtocolStart
+	started.ProtocolStart = 0
+	for at, s := range f.switches {
+		s.Levels[port] = started.Registers(at).Levels[port]
 	}
+}
+
+// The rest is host.Hardware.
+
+func (f *plain) Notify(int) {}
+
+func (f *plain) Settings(node int) *hwmodel.Settings { return &f.nodes[node].shaper.Settings }
+
+func (f *plain) Fail(err error) { f.err = errors.Join(f.err, err) }
+
+func (f *plain) AppendPath(path []host.Hop, source, destination int) []host.Hop {
+	net := f.Network
+	link, to := len(net.Switches)*net.Ports+source, net.Nodes[source].Peer
+	for first := true; ; first = false {
+		cycles := to.Latency + hwmodel.DepartureDelay + f.Switch.Speedup
+		path = append(path, host.Hop{Link: link, Cycles: int64(cycles), AtNode: first || to.IsNode})
+		if to.IsNode {
+			return path
+		}
+		from := net.Nodes[destination].Peer
+		if f.FixedPaths() {
+			from.Index = to.Index
+			from.Port = f.switches[to.Index].PathOf(to.Port, net.Nodes[source].Address, net.Nodes[destination].Address)
+		}
+		link, to = from.Index*net.Ports+from.Port, net.Switches[from.Index].Peers[from.Port]
+	}
+}
+
+func (f *plain) TearDown() (cycle int64) {
+	if f.Switch.Routing != hwmodel.CircuitRouting {
+		return f.hosts.Now
+	}
+	f.tearDownAt = f.hosts.Now + 1
+	for f.writesLevel(f.tearDownAt) {
+		f.tearDownAt++
+	}
+	return f.tearDownAt
 }

@@ -65,7 +65,8 @@ func (f *Fabric) takePiece(n *node, pair int, flits uint32, last bool) hwmodel.W
 	q, piece := &n.host.Pairs[pair], n.host.Requests[pair]
 	piece.Created, piece.Flits = q.Front.Created, flits
 	if last {
-		f.taken(q)
+		f.Ledger.taken(q)
+		q.Taken()
 	} else {
 		q.PieceTaken()
 	}

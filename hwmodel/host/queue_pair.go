@@ -72,8 +72,9 @@ func (q *QueuePair) post(m traffic.Message, held bool) {
 	if !g.admits(m) {
 		return
 	}
-	wasIdle := len(q.line) == 0 && !q.sending
-	if wasIdle && q.source == nil { // a NIC must not find what it could have taken before
+	// A NIC must not find a request that it could have taken before. A source sees to that, and to Notify, itself.
+	wasIdle := len(q.line) == 0 && !q.sending && q.source == nil
+	if wasIdle {
 		m.Created = max(m.Created, g.Now())
 	}
 	g.pending++
@@ -193,8 +194,8 @@ func (q *QueuePair) sent(r *record) {
 // Empty tells whether the NIC has taken all that was posted to the queue pair.
 func (q *QueuePair) Empty() bool { return q.Front.Created == hwmodel.Never && len(q.line) == 0 }
 
-// InFlight tells whether a message was posted and has not ended. Short ones of an open loop do not count,
-// unless there is a shaper.
+// InFlight tells whether a message was posted and has not ended. Without a shaper, a Source's messages
+// of one packet may not count.
 func (q *QueuePair) InFlight() bool { return q.inFlight > 0 }
 
 // Source returns what makes the queue pair's messages, if that is a loop or a trace with one queue pair, or else nil.

@@ -6,7 +6,7 @@ import (
 )
 
 // record follows a message from its posting until its end. Its packets find it by their Ref. A Ref of 0 marks a
-// message of one packet whose end no workload waits for.
+// message that needs none, since it comes from a traffic.Source and its one packet tells all about it.
 type record struct {
 	traffic.Message
 	pair *QueuePair
@@ -69,16 +69,19 @@ type Progress struct {
 	Lost      bool // some of it is
 }
 
-// Deliver says that the last flit of a data packet with a Ref reached its NIC in that cycle, and whether the NIC
-// completed a work request with it. It also tells whether that was right, if no packet can be lost.
-func (h *Hosts) Deliver(cycle int64, p *hwmodel.Packet, complete bool) (progress Progress, right bool) {
+// Deliver says that the last flit of a data packet reached its NIC in that cycle, and whether the NIC completed a
+// work request with it. It also tells whether that was right, which has no meaning if packets can be lost.
+func (h *Hosts) Deliver(cycle int64, source, destination int, p *hwmodel.Packet, complete bool) (Progress, bool) {
+	if p.Ref == 0 {
+		return h.endUnrecorded(source, destination, p, Outcome{Cycle: cycle}), complete
+	}
 	r := h.records.all[p.Ref-1]
 	r.left -= int(p.Length)
 	if complete {
 		r.pieces--
 	}
 	if r.left == 0 {
-		right = complete && r.pieces == 0
+		right := complete && r.pieces == 0
 		return h.end(cycle, r), right
 	}
 	if complete {
@@ -89,8 +92,11 @@ func (h *Hosts) Deliver(cycle int64, p *hwmodel.Packet, complete bool) (progress
 	return Progress{}, r.pieces > 0 || r.pieces == 0 && r.waits
 }
 
-// Lose says that the NACK of a packet with a Ref, which is not sent again, reached its source in that cycle.
-func (h *Hosts) Lose(cycle int64, nack *hwmodel.Packet) Progress {
+// Lose says that the NACK of a packet, which is not sent again, reached that packet's source in that cycle.
+func (h *Hosts) Lose(cycle int64, source, destination int, nack *hwmodel.Packet) Progress {
+	if nack.Ref == 0 {
+		return h.endUnrecorded(source, destination, nack, Outcome{Cycle: cycle, Lost: true})
+	}
 	r := h.records.all[nack.Ref-1]
 	r.left -= nack.DataFlits()
 	r.lost = true
@@ -110,4 +116,18 @@ func (h *Hosts) end(cycle int64, r *record) Progress {
 	h.records.free = append(h.records.free, r)
 	q.Group.workload.Ended(q, m, Outcome{Cycle: cycle, Lost: lost})
 	return Progress{ID: m.ID, Flits: m.Flits, Ended: true, Lost: lost}
+}
+
+// endUnrecorded takes a message's only packet, or its NACK. Of such messages only a closed loop awaits the ends.
+func (h *Hosts) endUnrecorded(source, destination int, p *hwmodel.Packet, outcome Outcome) Progress {
+	m := traffic.Message{Created: p.Created, Destination: destination, Flits: p.DataFlits()}
+	if g := h.Groups[p.Group]; g.Outstanding > 0 {
+		pairs := h.All[source].Pairs
+		for i := range pairs {
+			if pairs[i].Group == g {
+				g.workload.Ended(&pairs[i], m, outcome)
+			}
+		}
+	}
+	return Progress{Flits: m.Flits, Ended: true, Lost: outcome.Lost}
 }

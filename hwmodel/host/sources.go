@@ -17,7 +17,8 @@ func newSources(g *Group) *sources {
 	all := traffic.NewSources(g.Group, g.Place, g.Seed())
 	for i, q := range g.pairs {
 		q.source = &all[i]
-		if g.Outstanding == 0 && !g.hosts.Shaped { // nothing waits for an end, or cuts a packet
+		// A shaper may cut a packet, and a packet does not say which of a closed loop's queue pairs it is from.
+		if !g.hosts.Shaped && (g.Outstanding == 0 || g.Pairs() == 1) {
 			q.unrecorded = uint16(g.hosts.NIC.MaxPacket)
 		}
 		q.show()
@@ -59,6 +60,7 @@ func (w *sources) Ended(q *QueuePair, m traffic.Message, outcome Outcome) {
 		isFront := q.source.Release(made)
 		if isFront && w.mayPost(q) {
 			q.Post(q.source.Front)
+			w.hosts.hardware.Notify(q.Node)
 		}
 	}
 }

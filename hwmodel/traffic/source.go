@@ -239,9 +239,10 @@ func (s *Source) popTrace() {
 func (s *Source) takeReleased() (created int64) {
 	created = s.released[s.taken]
 	s.taken++
-	if 2*s.taken >= len(s.released) {
-		s.released = slices.Delete(s.released, 0, s.taken)
-		s.taken = 0
+	if left := s.released[s.taken:]; len(left) == 0 {
+		s.released, s.taken = s.released[:0], 0
+	} else if len(left) <= s.taken {
+		s.released, s.taken = append(s.released[:0], left...), 0
 	}
 	return created
 }

@@ -8,6 +8,14 @@ import (
 
 var eight = []int{0, 1, 2, 3, 4, 5, 6, 7}
 
+// atFullLoad returns a group whose sources send a flit to one of eight nodes in every cycle.
+func atFullLoad(pattern string, sources ...int) Group {
+	return Group{
+		Pattern: pattern, Sources: sources, Destinations: eight,
+		Load: 1, Sizes: []int{1}, Weights: []float64{1}, Stop: 1e9,
+	}
+}
+
 func TestPatternShares(t *testing.T) {
 	const messages, other = 100000, 0.5 / 7
 	for pattern, want := range map[string][]float64{
@@ -16,7 +24,7 @@ func TestPatternShares(t *testing.T) {
 		"log-diagonal":   {64.0 / 255, 32.0 / 255, 16.0 / 255, 8.0 / 255, 4.0 / 255, 2.0 / 255, 1.0 / 255, 128.0 / 255},
 		"quasi-diagonal": {other, other, other, other, other, other, other, 0.5},
 	} {
-		source := NewSources(Group{Pattern: pattern, Sources: []int{7}, Destinations: eight, Load: 1, Sizes: []int{1}, Weights: []float64{1}, Stop: 1e9}, 0, 1)[0]
+		source := NewSources(atFullLoad(pattern, 7), 0, 1)[0]
 		got := make([]float64, 8)
 		for range messages {
 			got[source.Front.Destination] += 1.0 / messages
@@ -30,7 +38,7 @@ func TestPatternShares(t *testing.T) {
 
 func TestPermutationReachesEachNodeOnce(t *testing.T) {
 	var reached []int
-	for _, source := range NewSources(Group{Pattern: "permutation", Sources: eight, Destinations: eight, Load: 1, Sizes: []int{1}, Weights: []float64{1}, Stop: 9}, 0, 1) {
+	for _, source := range NewSources(atFullLoad("permutation", eight...), 0, 1) {
 		reached = append(reached, source.Front.Destination)
 	}
 	if slices.Equal(reached, eight) || !slices.Equal(slices.Sorted(slices.Values(reached)), eight) {
@@ -39,7 +47,10 @@ func TestPermutationReachesEachNodeOnce(t *testing.T) {
 }
 
 func TestBurstsKeepTheLoadAndTheirLength(t *testing.T) {
-	g := Group{Pattern: "uniform", Sources: []int{0}, Destinations: make([]int, 1000), Load: 0.3, Sizes: []int{4}, Weights: []float64{1}, Burst: 10, Start: 50, Stop: 5e6}
+	g := Group{
+		Pattern: "uniform", Sources: []int{0}, Destinations: make([]int, 1000),
+		Load: 0.3, Sizes: []int{4}, Weights: []float64{1}, Burst: 10, Start: 50, Stop: 5e6,
+	}
 	for node := range g.Destinations {
 		g.Destinations[node] = node
 	}
@@ -49,8 +60,10 @@ func TestBurstsKeepTheLoadAndTheirLength(t *testing.T) {
 	}
 	var messages, bursts float64
 	for last := -1; source.Front.Created < g.Stop; source.Pop() {
-		if messages++; source.Front.Destination != last {
-			bursts, last = bursts+1, source.Front.Destination
+		messages++
+		if source.Front.Destination != last {
+			bursts++
+			last = source.Front.Destination
 		}
 	}
 	if load := 4 * messages / 5e6; math.Abs(load-0.3) > 0.005 || math.Abs(messages/bursts-10) > 0.2 {

@@ -13,6 +13,15 @@ type Units []uint64
 func (u Units) add(unit int)    { u[unit>>6] |= 1 << (unit & 63) }
 func (u Units) remove(unit int) { u[unit>>6] &^= 1 << (unit & 63) }
 
+// addIf takes no branch, which would often be mispredicted.
+func (u Units) addIf(unit int, wanted bool) {
+	var bit uint64
+	if wanted {
+		bit = 1
+	}
+	u[unit>>6] |= bit << (unit & 63)
+}
+
 // Drain yields them in ascending order, and leaves the set empty.
 func (u Units) Drain(yield func(unit int) bool) {
 	for word, units := range u {

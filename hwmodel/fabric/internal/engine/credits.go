@@ -48,8 +48,11 @@ func (d *debt) fill(flits uint16) { d.room -= int32(flits) }
 // free follows the freeing of flits.
 func (d *debt) free(flits uint16) { d.held += int32(flits) }
 
-// due tells whether held credits must go now.
-func (d *debt) due() bool { return d.room < 0 && d.held > 0 }
+// pressing tells whether the sender could notice that credits are held.
+func (d *debt) pressing() bool { return d.room < 0 }
+
+// due tells whether there are credits that must go now.
+func (d *debt) due() bool { return d.pressing() && d.held > 0 }
 
 // settle takes the link that leads back to the sender, and the cycle of the credits.
 func (o *outbox) settle(d *debt, back *Link, cycle int64, lane uint8) {
@@ -71,12 +74,20 @@ func (e *Engine) Port(node int) Port {
 	return Port{Uplink: &e.Links[link], debts: e.debtsOf(link), outbox: e.own}
 }
 
-// Account says that flits have arrived in a lane, and that others are free, whose credits are on the pins in that cycle.
-func (p *Port) Account(cycle int64, lane uint8, arrived, freed uint16) {
-	d := &p.debts[lane]
-	d.fill(arrived)
+// Arrive follows a packet's arrival, and the freeing of some flits of its lane. It tells whether Settle must follow.
+func (p *Port) Arrive(packet *hwmodel.Packet, freed uint16) (pressing bool) {
+	d := &p.debts[packet.Lane]
+	d.fill(packet.Length)
 	d.free(freed)
-	if d.due() {
+	return d.pressing()
+}
+
+// Free follows the freeing of flits that a packet had kept. Settle must follow.
+func (p *Port) Free(lane uint8, flits uint16) { p.debts[lane].free(flits) }
+
+// Settle returns a lane's credits if its sender could miss them, with them on the pins in that cycle.
+func (p *Port) Settle(cycle int64, lane uint8) {
+	if d := &p.debts[lane]; d.due() {
 		p.outbox.settle(d, p.Uplink, cycle, lane)
 	}
 }

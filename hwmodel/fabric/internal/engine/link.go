@@ -115,8 +115,8 @@ func (o *outbox) send(l *Link, cycle int64, p *hwmodel.Packet) {
 		l.Flits += flits
 	}
 	lands := cycle + int64(l.Latency) + hwmodel.ArrivalDelay + l.tailDelay(flits)
-	o.mark(l.tile, lands)
 	due := o.at(l.tile, lands)
+	o.mark(l.tile, lands)
 	due.packets = append(due.packets, Arrival{Packet: p, Unit: l.Unit, Port: l.Port})
 	if o.onSend != nil {
 		o.onSend(l, cycle, flits)

@@ -40,5 +40,5 @@ func (t *tile) prefetchLinks(sent []hwmodel.Departure) {
 	}
 }
 
-// Prefetch fetches what Account needs.
+// Prefetch fetches what Arrive needs.
 func (p *Port) Prefetch() { prefetch.At(&p.debts[0]) }

@@ -112,7 +112,8 @@ func (t *tile) run(all []*outbox, own *outbox, from, until int64) {
 			}
 			for _, c := range credits {
 				at := int(c.Unit - t.first)
-				if t.switches[at].Credit(now, int(c.Port), int(c.Lane), int(c.Flits)) {
+				opened := t.switches[at].Credit(now, int(c.Port), int(c.Lane), int(c.Flits))
+				if opened {
 					booked.add(at)
 				}
 			}
@@ -179,11 +180,8 @@ func (t *tile) land(o *outbox, now int64, packets []Arrival, booked Units) {
 		if debt.due() {
 			o.settle(debt, &t.links[input], now+hwmodel.DepartureDelay, p.Lane)
 		}
-		var due uint64 // a number, since a branch on it would often be mispredicted
-		if t.switches[at].Arrive(now, int(a.Port), int(a.out), p) {
-			due = 1
-		}
-		booked[at>>6] |= due << (at & 63)
+		due := t.switches[at].Arrive(now, int(a.Port), int(a.out), p)
+		booked.addIf(at, due)
 	}
 }
 
@@ -230,7 +228,7 @@ func (t *tile) repay(o *outbox, pins int64, left []hwmodel.Departure) {
 		input := int(d.Switch)*t.ports + int(d.In)
 		debt := &t.debts[input*t.lanes+int(d.Lane)]
 		debt.free(d.Packet.Length)
-		if debt.due() {
+		if debt.pressing() {
 			o.settle(debt, &t.links[input], pins, d.Lane)
 		}
 	}

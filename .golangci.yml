@@ -26,7 +26,7 @@ linters:
         hwmodel:
           files: ["${base-path}/hwmodel/**", "!$test"]
           list-mode: strict
-          allow: [$gostd, hwsim/hwmodel, hwsim/internal/prefetch]
+          allow: [$gostd, hwsim/fault, hwsim/hwmodel, hwsim/internal/prefetch]
           deny: [{pkg: os, desc: the model does no I/O}, {pkg: net, desc: the model does no I/O}]
   exclusions:
     # Closing a file that was only read, and printing, are not checked.

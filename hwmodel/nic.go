@@ -59,17 +59,19 @@ type NIC struct {
 	timer        int64
 	everyArrival bool
 
-	posting  RRArbiter // of the queue pairs
-	lossless uint8     // lanes
-	Address  uint32
-	pool     *Pool
-	credits  [MaxLanes]int32
+	posting   RRArbiter // of the queue pairs
+	lossless  uint8     // lanes
+	maxPacket int32     // the configuration's, near at hand
+	Address   uint32
+	pool      *Pool
+	credits   perLane[int32]
 }
 
 // NewNIC returns a NIC as after reset, which takes its packets from pool.
 func NewNIC(config *NICConfig, address uint32, pool *Pool) NIC {
 	n := NIC{
-		NICConfig: config, Address: address, pool: pool, lossless: uint8(config.Lanes.Lossless()),
+		NICConfig: config, Address: address, pool: pool,
+		lossless: uint8(config.Lanes.Lossless()), maxPacket: int32(config.MaxPacket),
 		line: line{noSlot, noSlot}, vacant: int16(config.Slots), draining: noSlot, timer: Never,
 	}
 	if config.Protocol != nil {
@@ -109,7 +111,7 @@ func (n *NIC) Wake(now int64, queues []Work) int64 {
 		offered = n.admissible(offered, queues)
 	}
 	if offered != 0 {
-		wake = now
+		return now + 1
 	}
 	return max(min(wake, n.timer), now+1)
 }

@@ -36,7 +36,15 @@ func (n *NIC) admissible(pairs Set, queues []Work) Set {
 // Admit takes the work request that Choose named.
 func (n *NIC) Admit(now int64, pair, slot int, w *Work) {
 	n.posting.Advance(pair)
-	s := n.occupy(slot)
+	if slot == len(n.slots) {
+		n.addSlot()
+	}
+	s := &n.slots[slot]
+	n.used.add(slot)
+	n.vacant--
+	n.joinLine(s)
+	s.active = true
+
 	s.Work = *w
 	s.Pair = uint8(pair)
 	s.Offset = 0

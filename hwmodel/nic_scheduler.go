@@ -28,7 +28,7 @@ func (n *NIC) Issue(now int64) (p *Packet, repaid int) {
 	if s.behind != noSlot {
 		s = n.takeTurn(now)
 	}
-	if s == nil || n.readyAt(s) > now {
+	if !n.ready(now, s) {
 		return nil, NoLane
 	}
 	if n.controller == nil {
@@ -43,43 +43,40 @@ func (n *NIC) Issue(now int64) (p *Packet, repaid int) {
 func (n *NIC) canReply() bool { return !n.replies.Empty() && n.open.Has(replyLane) }
 
 // takeTurn chooses among the slots that are ready: the lowest class, and within it the slot that
-// has waited longest. That one goes to the back of the line. It returns nil if none is ready.
-func (n *NIC) takeTurn(now int64) (winner *Slot) {
-	lowestClass := MaxLanes
+// has waited longest. That one goes to the back of the line. If none is ready, it returns any.
+func (n *NIC) takeTurn(now int64) *Slot {
+	winner, lowestClass := &n.slots[n.line.front], MaxLanes
 	for s := range n.Active() {
-		if n.readyAt(s) > now {
+		if !n.ready(now, s) {
 			continue
 		}
 		if class := n.Lanes.ClassOf(int(s.SendLane)); class < lowestClass {
 			winner, lowestClass = s, class
 		}
 	}
-	if winner != nil {
+	if lowestClass < MaxLanes {
 		n.leaveLine(winner)
 		n.joinLine(winner)
 	}
 	return winner
 }
 
-// readyAt returns the first cycle in which an active slot may send, as far as is known.
-func (n *NIC) readyAt(s *Slot) int64 {
-	if !n.open.Has(int(s.SendLane)) {
-		return Never
-	}
-	return s.SendAt
-}
+// ready tells whether an active slot may send.
+func (n *NIC) ready(now int64, s *Slot) bool { return s.SendAt <= now && n.open.Has(int(s.SendLane)) }
 
 // nextIssue returns when a packet may start or, if a slot is wanted, when one gets free.
 func (n *NIC) nextIssue(slotWanted bool) int64 {
 	if n.canReply() || slotWanted && n.Full() && n.draining != noSlot {
 		return n.freeAt
 	}
-	ready := int64(Never)
+	soonest := int64(Never)
 	for s := range n.Active() {
-		ready = min(ready, n.readyAt(s))
-		if ready <= n.freeAt {
+		if n.ready(n.freeAt, s) {
 			return n.freeAt
 		}
+		if n.open.Has(int(s.SendLane)) {
+			soonest = min(soonest, s.SendAt)
+		}
 	}
-	return ready
+	return soonest
 }

@@ -47,17 +47,10 @@ func (n *NIC) Active() iter.Seq[*Slot] {
 	}
 }
 
-// occupy makes a vacant slot active. There may be thousands, so each is made when it is first needed.
-func (n *NIC) occupy(number int) *Slot {
-	if number == len(n.slots) {
-		n.slots = append(n.slots, Slot{Number: int16(number)})
-	}
-	n.used.add(number)
-	n.vacant--
-	s := &n.slots[number]
-	s.active = true
-	n.joinLine(s)
-	return s
+// addSlot makes the next slot. There may be thousands, and a NIC that uses few pays for no more.
+func (n *NIC) addSlot() {
+	n.used.makeRoom(len(n.slots))
+	n.slots = append(n.slots, Slot{Number: int16(len(n.slots))})
 }
 
 // Retire says that a message has nothing more to send or resend. It keeps its slot, and holds no other back.

@@ -34,14 +34,17 @@ func (s *slotSet) word(index int) Set {
 
 func (s *slotSet) has(slot int) bool { return s.word(slot >> 6).Has(slot) }
 
-// add takes the lowest absent slot.
+// makeRoom is called for each slot in turn, before it is first added.
+func (s *slotSet) makeRoom(slot int) {
+	if slot>>6 > len(s.rest) {
+		s.rest = append(s.rest, 0)
+	}
+}
+
 func (s *slotSet) add(slot int) {
 	if slot < 64 {
 		s.first.Add(slot)
 		return
-	}
-	if slot>>6 > len(s.rest) {
-		s.rest = append(s.rest, 0)
 	}
 	s.rest[slot>>6-1].Add(slot)
 }
@@ -67,15 +70,16 @@ func (s *slotSet) lowestAbsent() int {
 type bitField struct {
 	shift int
 	mask  uint64
+	unit  uint64 // its lowest bit
 }
 
-func newBitField(shift, width int) bitField { return bitField{shift, Mask(width)} }
+func newBitField(shift, width int) bitField { return bitField{shift, Mask(width), 1 << shift} }
 
 // next returns the field of that width just above.
 func (f *bitField) next(width int) bitField { return newBitField(f.shift+bits.Len64(f.mask), width) }
 
 // of returns a word that holds just the field.
-func (f *bitField) of(value uint64) uint64 { return value << (f.shift & 63) }
+func (f *bitField) of(value uint64) uint64 { return value * f.unit }
 
 // in returns the field of a word.
 func (f *bitField) in(word uint64) uint64 { return word >> (f.shift & 63) & f.mask }
@@ -91,3 +95,9 @@ func (r runs) from(start int) Set {
 	length := 1 + bits.TrailingZeros64(^uint64(r>>start>>1))
 	return Set(Mask(length) << start)
 }
+
+// perLane holds a value for each lane.
+type perLane[T any] [MaxLanes]T
+
+// at is indexing without the check of the range.
+func (a *perLane[T]) at(lane int) *T { return &a[lane&(MaxLanes-1)] }

@@ -2,6 +2,7 @@ package fabric_test
 
 import (
 	"cmp"
+	"errors"
 	"flag"
 	"slices"
 	"strings"
@@ -118,6 +119,45 @@ func compareWithPlain(t *testing.T, text string) (messages int) {
 		t.Errorf("the engine's phases are %v, and the plain fabric's %v: %s", f.Ledger.Phases, reference.log.Phases, text)
 	}
 	return len(deliveries)
+}
+
+// start returns a scenario's fabric at cycle 0.
+func start(t *testing.T, text string) *fabric.Fabric {
+	s, err := parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fabric.New(s.Fabric())
+}
+
+func TestSoftwareLeavesTheWindowsLong(t *testing.T) {
+	const network = "warmup=0 cycles=5000 network.topology='fattree' network.link_latency=30 "
+	for _, software := range []string{
+		"traffic.pattern='gossip' traffic.message=100",
+		"traffic.pattern='all-to-all' traffic.message=1000 nic.rates='phase'",
+		"traffic.outstanding=4 traffic.message=1000 nic.isolation='justitia' nic.justitia.period_us=0.01",
+	} {
+		f := start(t, network+software)
+		if _, err := f.Advance(2000); err != nil {
+			t.Fatal(err)
+		}
+		if cycles := f.RunOneWindow(); cycles <= 1 {
+			t.Errorf("%s: a window has only %d cycle", software, cycles)
+		}
+	}
+}
+
+func TestThreadsDoNotChangeWhatAWorkloadSends(t *testing.T) {
+	const text = "warmup=0 cycles=400 network.topology='fattree' network.k=12 network.levels=3 " +
+		"network.link_latency=5 [[traffic]] pattern='gossip' message=20 [[traffic]] phases=5 message=8"
+	one, two := start(t, text), start(t, text)
+	two.UseThreads(2)
+	if err := errors.Join(one.Run(t.Context(), nil), two.Run(t.Context(), nil)); err != nil {
+		t.Fatal(err)
+	}
+	if one.Ledger.Digest != two.Ledger.Digest || len(one.Ledger.Phases) == 0 {
+		t.Errorf("digests %x and %x, after %d phases", one.Ledger.Digest, two.Ledger.Digest, len(one.Ledger.Phases))
+	}
 }
 
 func inOrder(deliveries []fabric.Delivery) []fabric.Delivery {

@@ -16,7 +16,8 @@ func TestHistogramAgreesWithSorting(t *testing.T) {
 		for draws := random.New(1); len(values) < 1000; {
 			value := int64(c.low + draws.Below(c.span))
 			h.Add(value)
-			values, sum = append(values, value), sum+float64(value)
+			values = append(values, value)
+			sum += float64(value)
 		}
 		slices.Sort(values)
 		if h.Percentile(0) != values[0] || h.Percentile(100) != values[999] || h.Mean() != sum/1000 {

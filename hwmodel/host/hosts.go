@@ -184,13 +184,12 @@ func (h *Hosts) findAlarm() {
 
 // Ring calls the workloads whose alarms are set for the end of this cycle.
 func (h *Hosts) Ring() {
-	for _, g := range h.alarmed {
-		for g.alarm <= h.Now {
-			g.alarm = hwmodel.Never
-			g.ring()
-		}
+	for h.Alarm <= h.Now {
+		g := h.alarmed[slices.IndexFunc(h.alarmed, func(g *Group) bool { return g.alarm <= h.Now })]
+		ring := g.ring
+		g.SetAlarm(hwmodel.Never, nil)
+		ring()
 	}
-	h.findAlarm()
 }
 
 // React tells whether a delivery can lead to a further message, so that the order of deliveries matters.

@@ -122,12 +122,16 @@ func (h *Hosts) end(cycle int64, r *record) Progress {
 func (h *Hosts) endUnrecorded(source, destination int, p *hwmodel.Packet, outcome Outcome) Progress {
 	m := traffic.Message{Created: p.Created, Destination: destination, Flits: p.DataFlits()}
 	if g := h.Groups[p.Group]; g.Outstanding > 0 {
-		pairs := h.All[source].Pairs
-		for i := range pairs {
-			if pairs[i].Group == g {
-				g.workload.Ended(&pairs[i], m, outcome)
-			}
-		}
+		g.workload.Ended(h.All[source].firstPair(g), m, outcome)
 	}
 	return Progress{Flits: m.Flits, Ended: true, Lost: outcome.Lost}
+}
+
+// firstPair takes a group of which the host is a source.
+func (h *Host) firstPair(g *Group) *QueuePair {
+	pair := 0
+	for h.Pairs[pair].Group != g {
+		pair++
+	}
+	return &h.Pairs[pair]
 }

@@ -45,23 +45,29 @@ func (w *sources) Ended(q *QueuePair, m traffic.Message, outcome Outcome) {
 	if w.Outstanding == 0 {
 		return
 	}
-	if w.Batch > 1 {
-		w.completed[q]++
-		if w.completed[q]%w.Batch != 0 {
-			return
-		}
-	}
 	delays := &w.hosts.Delays
-	made := w.Now() + delays.Poll
+	made := w.hosts.Now + delays.Poll
 	if outcome.Cycle-m.Created > delays.Spin {
 		made += delays.Wake
 	}
-	for range max(w.Batch, 1) {
-		isFront := q.source.Release(made)
-		if isFront && w.mayPost(q) {
-			q.Post(q.source.Front)
-			w.hosts.hardware.Notify(q.Node)
+	if w.Batch <= 1 {
+		w.replace(q, made)
+		return
+	}
+	w.completed[q]++
+	if w.completed[q]%w.Batch == 0 {
+		for range w.Batch {
+			w.replace(q, made)
 		}
+	}
+}
+
+// replace has a closed loop make a message in that cycle.
+func (w *sources) replace(q *QueuePair, made int64) {
+	isFront := q.source.Release(made)
+	if isFront && w.mayPost(q) {
+		q.Post(q.source.Front)
+		w.hosts.hardware.Notify(q.Node)
 	}
 }
 

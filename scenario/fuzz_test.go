@@ -32,7 +32,9 @@ func slow(text, override string) bool {
 	}
 	n, k := &s.Network, float64(s.Network.K)
 	nodes := map[string]float64{
-		"fattree": math.Pow(k, float64(n.Levels)), "dragonfly": float64((n.A*n.H + 1) * n.A * n.P), "flatfly": math.Pow(k, float64(n.Dims)) * float64(n.P),
+		"fattree":   math.Pow(k, float64(n.Levels)),
+		"dragonfly": float64((n.A*n.H + 1) * n.A * n.P),
+		"flatfly":   math.Pow(k, float64(n.Dims)) * float64(n.P),
 	}[n.Topology]
 	return nodes > 200 && nodes <= maxNodes || len(s.Files()) > 0
 }
@@ -53,15 +55,18 @@ func FuzzScenario(f *testing.F) {
 		text, _ := os.ReadFile(path)
 		f.Add(string(text), "network.k=2")
 	}
-	f.Add("traffic = [{pattern = 'stencil', grid = [4, 4]}, {sizes = [1, 2], weights = [1, 0.5], sources = '0-7,!3'}]", "traffic.main.phases=2")
-	f.Add("tap = 'nic:1'\nnetwork = {topology = 'flatfly', routing = 'ugal'}\nnic.protocol = 'ecn'", "nic.protocol_start=9")
+	f.Add("traffic = [{pattern = 'stencil', grid = [4, 4]}, {sizes = [1, 2], weights = [1, 0.5], sources = '0-7,!3'}]",
+		"traffic.main.phases=2")
+	f.Add("tap = 'nic:1'\nnetwork = {topology = 'flatfly', routing = 'ugal'}\nnic.protocol = 'ecn'",
+		"nic.protocol_start=9")
 	f.Fuzz(func(t *testing.T, text, override string) {
 		if slow(text, override) {
 			return
 		}
 		var s *Scenario
 		var err error
-		if inputtest.Within(t, 256, func() { s, err = Parse("s.toml", text, override) }); inputtest.Refused(t, err) {
+		inputtest.Within(t, 256, func() { s, err = Parse("s.toml", text, override) })
+		if inputtest.Refused(t, err) {
 			return
 		}
 		checkItRuns(t, s)
@@ -98,19 +103,22 @@ func fuzzTable(f *testing.F, text string, plain func(*testing.T, *Scenario) stri
 
 func FuzzTrace(f *testing.F) {
 	f.Add("cycle,source,destination,flits\n0,1,2,8\n1000,1,3,64\n")
-	f.Add("\ufeffTitle\r\n\r\n\"Flits\"; Note;CYCLE ;Source;Destination;phase\r\n64;\"a;b\";1e3;1;3;2\r\n;;;;\r\n# so\r\n8.0;;0; 1 ;2;0\r\n")
+	f.Add("\ufeffTitle\r\n\r\n\"Flits\"; Note;CYCLE ;Source;Destination;phase\r\n" +
+		"64;\"a;b\";1e3;1;3;2\r\n;;;;\r\n# so\r\n8.0;;0; 1 ;2;0\r\n")
 	f.Add("# time_us src dst bytes\n1.5e0 1  2 100\n")
 	f.Add("cycle\tsource\tdestination\tflits\r5\t0\t15\t1\r")
 	fuzzTable(f, traceScenario, func(t *testing.T, s *Scenario) string {
 		g, rows := s.Fabric().Groups[0], "cycle,source,destination,flits,phase\n"
 		for place, messages := range g.Trace {
 			if slices.ContainsFunc(messages, func(m traffic.Message) bool {
-				return m.Created < 0 || m.Flits < 1 || m.Flits > g.Largest() || uint(max(m.Destination, g.Sources[place])) >= uint(s.Nodes())
+				noSuchNode := uint(max(m.Destination, g.Sources[place])) >= uint(s.Nodes())
+				return m.Created < 0 || m.Flits < 1 || m.Flits > g.Largest() || noSuchNode
 			}) {
 				t.Fatalf("source %d has an impossible message: %v", g.Sources[place], messages)
 			}
 			for i, m := range messages {
-				if rows += fmt.Sprintf("%d,%d,%d,%d,", m.Created, g.Sources[place], m.Destination, m.Flits); g.Numbers != nil {
+				rows += fmt.Sprintf("%d,%d,%d,%d,", m.Created, g.Sources[place], m.Destination, m.Flits)
+				if g.Numbers != nil {
 					rows += fmt.Sprint(g.Numbers[place][i])
 				}
 				rows += "\n"
@@ -130,7 +138,10 @@ func FuzzTopology(f *testing.F) {
 		network, rows := s.Fabric().Network, "from,to,latency\n"
 		for at, sw := range network.Switches {
 			for port, peer := range sw.Peers {
-				if peer.IsSwitch() && (network.Switches[peer.Index].Peers[peer.Port].Index != at || network.Switches[peer.Index].Peers[peer.Port].Port != port) {
+				if !peer.IsSwitch() {
+					continue
+				}
+				if back := network.Switches[peer.Index].Peers[peer.Port]; back.Index != at || back.Port != port {
 					t.Fatalf("the link at port %d of switch %d does not lead back", port, at)
 				}
 			}
@@ -150,7 +161,8 @@ func FuzzNodes(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		var nodes Nodes
 		var err error
-		if inputtest.Within(t, 32, func() { nodes, err = parseNodes(text) }); err != nil {
+		inputtest.Within(t, 32, func() { nodes, err = parseNodes(text) })
+		if err != nil {
 			return
 		}
 		sorted := slices.Compact(slices.Sorted(slices.Values(nodes)))
@@ -170,10 +182,12 @@ func FuzzAxes(f *testing.F) {
 	f.Fuzz(func(t *testing.T, first, second string) {
 		var axes []Axis
 		var err error
-		if inputtest.Within(t, 256, func() { axes, err = ParseAxes([]string{"leaves room for 1000=1:100:1", first, second}) }); inputtest.Refused(t, err) {
+		inputtest.Within(t, 256, func() { axes, err = ParseAxes([]string{"leaves room for 1000=1:100:1", first, second}) })
+		if inputtest.Refused(t, err) {
 			return
 		}
-		if points := 100 * len(axes[1].Values) * len(axes[2].Values); points < 1 || points > MaxPoints || 100*len(Combine(axes[1:])) != points {
+		points := 100 * len(axes[1].Values) * len(axes[2].Values)
+		if points < 1 || points > MaxPoints || 100*len(Combine(axes[1:])) != points {
 			t.Fatalf("%d points", points)
 		}
 		_, list, _ := strings.Cut(second, "=")
@@ -182,7 +196,10 @@ func FuzzAxes(f *testing.F) {
 			return
 		}
 		// A range has a value for each step.
-		number := func(i int) *big.Rat { n, _ := new(big.Rat).SetString(bounds[i]); return n }
+		number := func(i int) *big.Rat {
+			n, _ := new(big.Rat).SetString(bounds[i])
+			return n
+		}
 		steps := new(big.Rat).Quo(new(big.Rat).Sub(number(1), number(0)), number(2))
 		if want := new(big.Int).Quo(steps.Num(), steps.Denom()).Int64() + 1; int64(len(values)) != want {
 			t.Fatalf("got %d values, want %d", len(values), want)

@@ -38,14 +38,16 @@ var valueSyntax = regexp.MustCompile(`^(\d[\d.]*|"\w+"|true|false)$`)
 func mistakes(manual string) (found []string) {
 	want := map[string]string{}
 	defaultsOf(want, "", reflect.ValueOf(*defaults()))
-	for _, table := range strings.Split(strings.ReplaceAll(manual, "`", ""), "| Key | Default | Meaning |\n|---|---|---|\n")[1:] {
+	const heading = "| Key | Default | Meaning |\n|---|---|---|\n"
+	for _, table := range strings.Split(strings.ReplaceAll(manual, "`", ""), heading)[1:] {
 		table, _, _ = strings.Cut(table, "\n\n")
 		for row := range strings.Lines(table) {
 			cells := strings.Split(row, "|")
 			keys, values := strings.Split(strings.TrimSpace(cells[1]), ", "), strings.Split(strings.TrimSpace(cells[2]), ", ")
 			for i, key := range keys {
 				actual, known := want[key]
-				if delete(want, key); !known || len(values) != len(keys) || values[i] == "" {
+				delete(want, key)
+				if !known || len(values) != len(keys) || values[i] == "" {
 					found = append(found, key+" is unknown, is repeated or has no default")
 				} else if actual != values[i] && (actual != "" || !actsAs(key, values[i])) {
 					found = append(found, fmt.Sprintf("%s is %s, not %s", key, cmp.Or(actual, "unset"), values[i]))

@@ -25,7 +25,8 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		{"cycles = 0", "", "s.toml:1: cycles: 0 is out of range"},
 		{"seed = ", "", "s.toml:1: "},
 		{"switch.arbiter = 'islp'", "", `did you mean "islip"?`},
-		{"[[traffic]]\nload = 0.1\n[[traffic]]\nload = nan\n[[traffic]]\nload = 0.2", "", "s.toml:4: traffic.group2.load: NaN is out of range"},
+		{"[[traffic]]\nload = 0.1\n[[traffic]]\nload = nan\n[[traffic]]\nload = 0.2",
+			"", "s.toml:4: traffic.group2.load: NaN is out of range"},
 		{"[[traffic]]\nsources = [\n0,\n16]", "", "s.toml:2: traffic.main.sources: there is no node 16"},
 		{"[[traffic]]\nsources = '3-1'", "", "runs backwards"},
 		{"[[traffic]]\nsources = '0-2,2'", "", "node 2 is listed twice"},
@@ -42,11 +43,13 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		{"switch.ports = 12\n[[traffic]]\npattern = 'transpose'", "", "needs a square number"},
 		{"[[traffic]]\nsizes = [1, 2]\nweights = [1]", "", "s.toml:3: traffic.main.weights"},
 		{"nic.rates = 'phase'", "", "s.toml:1: nic.rates: rates are for phases"},
-		{"nic.rates = 'phase'\ntraffic.phases = 1\nnetwork.topology = 'fattree'", "network.routing=adaptive", "rates need one path for each flow"},
+		{"nic.rates = 'phase'\ntraffic.phases = 1\nnetwork.topology = 'fattree'",
+			"network.routing=adaptive", "rates need one path for each flow"},
 		{"[[traffic]]\nflows = 2", "", "s.toml:2: traffic.main.flows: it needs phases"},
 		{"[[traffic]]\nphases = 2\noutstanding = 1", "", "s.toml:2: traffic.main.phases: phases follow each other"},
 		{"[[traffic]]\nphases = 2\nspeculative = true", "", "it cannot be speculative"},
-		{"[[traffic]]\npattern = 'stencil'\ngrid = [3, 5]", "", "s.toml:3: traffic.main.grid: [3 5] has 15 places, and there are 16"},
+		{"[[traffic]]\npattern = 'stencil'\ngrid = [3, 5]", "",
+			"s.toml:3: traffic.main.grid: [3 5] has 15 places, and there are 16"},
 		{"[[traffic]]\npattern = 'all-to-all'\nsources = 3\ndestinations = 3", "", "needs at least two destinations"},
 		{"[[traffic]]\noutstanding = 3\nbatch = 4", "", "s.toml:3: traffic.main.batch: a batch of 4 needs"},
 		{"[[traffic]]\nclass = 'latency'\nweight = 2", "", "a latency application is not paced"},
@@ -73,7 +76,14 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	const clean = "cycles = 1000\n[switch]\nqueues = \"fifo\"\n[[traffic]]\npattern = \"log-diagonal\"\nsources = [0, 1, 2, 7]\nload = 1.0\n"
+	const clean = `cycles = 1000
+[switch]
+queues = "fifo"
+[[traffic]]
+pattern = "log-diagonal"
+sources = [0, 1, 2, 7]
+load = 1.0
+`
 	want, err := Parse("clean", clean)
 	if err != nil {
 		t.Fatal(err)
@@ -112,8 +122,12 @@ func TestLanesFollowTheTraffic(t *testing.T) {
 		"switch.lanes = 2\n" + both:              {Count: 2, ClassStarts: 0b11, Speculative: true},
 		"switch.lanes = 5\n" + both:              {Count: 5, ClassStarts: 0b1011, Control: 1, Speculative: true},
 		"nic.protocol = 'ecn'":                   {Count: 2, ClassStarts: 0b11, Control: 1},
-		"nic.protocol = 'srp'\nnetwork = {topology = 'dragonfly', routing = 'ugal'}":      {Count: 10, ClassStarts: 0b10010101, Control: 4, Speculative: true},
-		"network = {topology = 'fattree', routing = 'random'}\n[[traffic]]\nmessage = 33": {Count: 2, ClassStarts: 0b11, Control: 1},
+		"nic.protocol = 'srp'\nnetwork = {topology = 'dragonfly', routing = 'ugal'}": {
+			Count: 10, ClassStarts: 0b10010101, Control: 4, Speculative: true,
+		},
+		"network = {topology = 'fattree', routing = 'random'}\n[[traffic]]\nmessage = 33": {
+			Count: 2, ClassStarts: 0b11, Control: 1,
+		},
 	} {
 		if s, err := Parse("lanes", text); err != nil || s.Fabric().Switch.Lanes != want {
 			t.Errorf("%q: got %+v, %v; want %+v", text, s.Fabric().Switch.Lanes, err, want)
@@ -123,7 +137,10 @@ func TestLanesFollowTheTraffic(t *testing.T) {
 
 func TestVary(t *testing.T) {
 	got, err := Vary([]string{"a=x,y,x", "b=0.1:0.3:0.1"})
-	want := [][]string{{"a=x", "b=0.1"}, {"a=x", "b=0.2"}, {"a=x", "b=0.3"}, {"a=y", "b=0.1"}, {"a=y", "b=0.2"}, {"a=y", "b=0.3"}}
+	want := [][]string{
+		{"a=x", "b=0.1"}, {"a=x", "b=0.2"}, {"a=x", "b=0.3"},
+		{"a=y", "b=0.1"}, {"a=y", "b=0.2"}, {"a=y", "b=0.3"},
+	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -139,7 +156,8 @@ func TestALateStartNeedsTheMeans(t *testing.T) {
 		"nic.protocol=ecn switch.buffer=1000": "register ends at 1023",
 		"nic.protocol=srp nic.srp.n_min=0":    "n_min must be above",
 	} {
-		if _, err := Parse("s", "nic.protocol_start = 5", strings.Fields(settings)...); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := Parse("s", "nic.protocol_start = 5", strings.Fields(settings)...)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", settings, err)
 		}
 	}

@@ -119,7 +119,8 @@ func TestEveryKeyChangesTheModelOrLacksSomething(t *testing.T) {
 	const text = "traffic = [{message = 1000}]"
 	other := []string{"unit", "tap", "clock_mhz", "switch.width", "network.allow_deadlock"} // which act elsewhere
 	for _, settings := range []string{
-		"", "network.topology=fattree nic.protocol=srp", "network.topology=dragonfly nic.protocol=ecn switch.arbiter=wavefront",
+		"", "network.topology=fattree nic.protocol=srp",
+		"network.topology=dragonfly nic.protocol=ecn switch.arbiter=wavefront",
 		"network.topology=flatfly traffic.main.phases=2 nic.profile=rdma", "nic.isolation=justitia switch.speedup=2",
 	} {
 		base := mustParse(t, text, strings.Fields(settings)...)

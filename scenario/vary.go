@@ -99,15 +99,20 @@ func axisValues(text string, limit int) (values []string, err error) {
 		return nil, errors.New("want KEY=A,B,C or KEY=FROM:TO:STEP, with no value empty")
 	}
 	if bounds := split(text, ':'); len(bounds) > 1 && len(values) == 1 {
-		if values, err = rangeValues(bounds, limit); err != nil {
+		values, err = rangeValues(bounds, limit)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if len(values) > limit {
 		return nil, fmt.Errorf("the combinations are past the limit of %d", MaxPoints)
 	}
-	seen := map[string]int{}
-	return slices.DeleteFunc(values, func(value string) bool { seen[value]++; return seen[value] > 1 }), nil
+	seen := map[string]bool{}
+	return slices.DeleteFunc(values, func(value string) bool {
+		repeated := seen[value]
+		seen[value] = true
+		return repeated
+	}), nil
 }
 
 // rangeValues returns those of FROM:TO:STEP, and stops once it is past the limit.

@@ -16,7 +16,9 @@ func (b *bench) areaTable() {
 	build := func(name, board, example, settings string) {
 		arguments := b.scenarioFile(string(must.Get(os.ReadFile("examples/"+example+".toml"))), settings)
 		var built fpga.Build
-		must.Succeed(json.Unmarshal([]byte(b.command(append([]string{"board", "build", "--json", "--engine=player", "-o", b.path("built"), board}, arguments...)...)().output), &built))
+		command := []string{"board", "build", "--json", "--engine=player", "-o", b.path("built"), board}
+		output := b.command(append(command, arguments...)...)().output
+		must.Succeed(json.Unmarshal([]byte(output), &built))
 		rate := "not placed"
 		if built.FmaxMHz != nil {
 			rate = fmt.Sprintf("%.1f MHz", *built.FmaxMHz)
@@ -24,13 +26,15 @@ func (b *bench) areaTable() {
 		row(name, board, whole(float64(built.LUTs)), fmt.Sprint(built.RAMs), rate)
 	}
 	for _, ports := range []int{4, 8, 16} {
-		build(fmt.Sprintf("`islip`, %d ports, 1 iteration", ports), "hx8k", "hx8k", fmt.Sprint("unit=islip switch.address_bits=0 switch.ports=", ports))
+		build(fmt.Sprintf("`islip`, %d ports, 1 iteration", ports), "hx8k", "hx8k",
+			fmt.Sprint("unit=islip switch.address_bits=0 switch.ports=", ports))
 	}
 	for _, c := range []struct {
 		ports, addressBits int
 		board              string
 	}{{2, 1, "hx8k"}, {3, 2, "hx8k"}, {4, 2, "hx8k"}, {4, 2, "ulx3s"}, {8, 3, "ulx3s"}} {
-		build(fmt.Sprintf("`switch`, %d ports", c.ports), c.board, "hx8k", fmt.Sprintf("switch.ports=%d switch.address_bits=%d", c.ports, c.addressBits))
+		build(fmt.Sprintf("`switch`, %d ports", c.ports), c.board, "hx8k",
+			fmt.Sprintf("switch.ports=%d switch.address_bits=%d", c.ports, c.addressBits))
 	}
 	for _, slots := range []int{2, 4, 8} {
 		build(fmt.Sprintf("`nic` with SRP, %d slots", slots), "hx8k", "hx8k-nic", fmt.Sprint("nic.slots=", slots))

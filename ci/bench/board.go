@@ -37,7 +37,8 @@ func (b *bench) boardTable() {
 			b.emulated(board, path, "verify", path, "--on", "board", "--set", fmt.Sprint("cycles=", streamed))
 		ofTime := soaked / b.emulated(board, path, "board", "soak", "--cycles", fmt.Sprint(int(soaked)))
 		rate := signatureRate(soak.For(instance))
-		row(c.example, b.judge(line, ofLine), b.judge(clocked, ofTime), whole(rate), b.judge(signature, rate/float64(board.ClockHz())))
+		row(c.example, b.judge(line, ofLine), b.judge(clocked, ofTime),
+			whole(rate), b.judge(signature, rate/float64(board.ClockHz())))
 	}
 	if slices.ContainsFunc(line.values, line.misses) || slices.ContainsFunc(clocked.values, clocked.misses) {
 		panic(fmt.Sprintf("want %v of the line and %v of the time", line, clocked))

@@ -24,7 +24,8 @@ func oneSwitch(ports, iterations int, load float64) network {
 	return network{
 		fmt.Sprintf("%d ports, load %g, iSLIP x%d", ports, load, iterations),
 		fmt.Sprintf("switch.ports=%d switch.iterations=%d traffic.main.load=%g", ports, iterations, load),
-		fmt.Sprintf(`topology = fly; n = 1; k = %[1]d; routing_function = dest_tag; num_vcs = %[1]d; noq = 1; vc_buf_size = 1024;
+		fmt.Sprintf(`topology = fly; n = 1; k = %[1]d; routing_function = dest_tag;
+num_vcs = %[1]d; noq = 1; vc_buf_size = 1024;
 sw_allocator = islip(%[2]d); packet_size = 1; injection_rate = %[3]g; sample_period = 10000;`, ports, iterations, load),
 	}
 }
@@ -32,7 +33,8 @@ sw_allocator = islip(%[2]d); packet_size = 1; injection_rate = %[3]g; sample_per
 func oneFabric(name, settings, booksim string, flits int) network {
 	return network{
 		fmt.Sprintf("%s, %d flits", name, flits), fmt.Sprint(settings, "cycles=20000 traffic.main.message=", flits),
-		fmt.Sprintf("%s num_vcs = 2; vc_buf_size = 512; sw_allocator = islip(1); packet_size = %d; injection_rate = 0.4; sample_period = 1000;", booksim, flits),
+		fmt.Sprintf(`%s num_vcs = 2; vc_buf_size = 512; sw_allocator = islip(1);
+packet_size = %d; injection_rate = 0.4; sample_period = 1000;`, booksim, flits),
 	}
 }
 
@@ -44,7 +46,8 @@ func (b *bench) switchTable() {
 }
 
 func (b *bench) fabricTable() {
-	const theirTree, theirDragonfly = "topology = fattree; k = 16; routing_function = nca; ", "topology = dragonflynew; k = 4; n = 1; routing_function = min;"
+	const theirTree = "topology = fattree; k = 16; routing_function = nca; "
+	const theirDragonfly = "topology = dragonflynew; k = 4; n = 1; routing_function = min;"
 	booksimHeader()
 	b.againstBookSim(newTarget("`run`, fabrics, 32 flits, against BookSim 2: each case", atLeast, 150, times),
 		newTarget("`run`, fabrics, 32 flits, against BookSim 2: geometric mean", atLeast, 300, times),
@@ -73,7 +76,8 @@ func booksimHeader() {
 	if os.Getenv("BOOKSIM") == "" {
 		fmt.Println(noBookSim)
 	}
-	header("`run`, one thread", "cycles/s", "MB", "hops", "accepted", "BookSim 2: cycles/s", "MB", "hops", "accepted", "target", "ratio")
+	header("`run`, one thread", "cycles/s", "MB", "hops", "accepted",
+		"BookSim 2: cycles/s", "MB", "hops", "accepted", "target", "ratio")
 }
 
 // figure returns the number that BookSim last printed after a label.
@@ -100,11 +104,12 @@ func (b *bench) againstBookSim(each, mean *target, networks ...network) {
 			continue
 		}
 		ratio := ours.cycleRate() / theirs.booksimRate()
-		row(n.name, cells, describe(theirs, theirs.booksimRate(), theirs.figure("Hops average ="), theirs.figure("Accepted flit rate average =")),
-			each.String(), b.judge(each, ratio))
+		hops, accepted := theirs.figure("Hops average ="), theirs.figure("Accepted flit rate average =")
+		row(n.name, cells, describe(theirs, theirs.booksimRate(), hops, accepted), each.String(), b.judge(each, ratio))
 		product *= ratio
 	}
 	if mean != nil && len(each.values) > 0 {
-		row("geometric mean of those", "| | | | | | |", mean.String(), b.judge(mean, math.Pow(product, 1/float64(len(networks)))))
+		row("geometric mean of those", "| | | | | | |", mean.String(),
+			b.judge(mean, math.Pow(product, 1/float64(len(networks)))))
 	}
 }

@@ -31,7 +31,9 @@ func (b *bench) cocotbTable() {
 	for _, p := range spec.Params {
 		flags = append(flags, "-G"+p.Name+"="+p.Literal())
 	}
-	job := must.Get(json.Marshal(map[string]any{"unit": spec.Unit, "flags": flags, "inputs": spec.Inputs, "outputs": spec.Outputs, "stem": b.path("replay")}))
+	job := must.Get(json.Marshal(map[string]any{
+		"unit": spec.Unit, "flags": flags, "inputs": spec.Inputs, "outputs": spec.Outputs, "stem": b.path("replay"),
+	}))
 	replay := exec.Command("env", "PATH="+folders+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"python3", b.file("replay.py", replaySource), b.file("job.json", string(job)))
 	theirs := short.cycles / timed(0, replay).figure("The replay took")

@@ -53,9 +53,15 @@ func (b *bench) calls(cycles int) []entryPoint {
 			}
 		}},
 		{"`cosim.Generate`", func() { must.Get(cosim.Generate(ctx, s, io.Discard, nil)) }},
-		{"`vector.Reader`", func() { must.Succeed(must.Get(vector.NewReader(path, bytes.NewReader(text.Bytes()))).Finish(ctx)) }},
-		{"`cosim.Checker.Vector`, on the model", func() { must.Get(cosim.Checker{}.Vector(ctx, path, bytes.NewReader(text.Bytes()))) }},
-		{"`cosim.Checker.Vector`, on Verilator", func() { must.Get(checker.Vector(ctx, path, bytes.NewReader(text.Bytes()))) }},
+		{"`vector.Reader`", func() {
+			must.Succeed(must.Get(vector.NewReader(path, bytes.NewReader(text.Bytes()))).Finish(ctx))
+		}},
+		{"`cosim.Checker.Vector`, on the model", func() {
+			must.Get(cosim.Checker{}.Vector(ctx, path, bytes.NewReader(text.Bytes())))
+		}},
+		{"`cosim.Checker.Vector`, on Verilator", func() {
+			must.Get(checker.Vector(ctx, path, bytes.NewReader(text.Bytes())))
+		}},
 		{"`cosim.Checker.Scenario`, on Verilator", func() { must.Get(checker.Scenario(ctx, s)) }},
 		{"`export.Source.Write`, as a test bench", func() {
 			must.Get(must.Get(export.Open(ctx, path, nil, regress.OpenVector)).Write(ctx, b.path("exported"), export.Bench))

@@ -58,7 +58,8 @@ func main() {
 	for _, t := range tables {
 		names = append(names, t.name)
 	}
-	if len(os.Args) < 2 || slices.ContainsFunc(os.Args[2:], func(name string) bool { return !slices.Contains(names, name) }) {
+	unknown := func(name string) bool { return !slices.Contains(names, name) }
+	if len(os.Args) < 2 || slices.ContainsFunc(os.Args[2:], unknown) {
 		log.Fatalf("usage: bench HWSIM [%s]", strings.Join(names, "] ["))
 	}
 	b := &bench{hwsim: os.Args[1], scratch: must.Get(os.MkdirTemp("", "hwsim-bench-"))}
@@ -69,7 +70,8 @@ func main() {
 		}
 	}
 	b.summary()
-	if must.Succeed(os.RemoveAll(b.scratch)); failed != nil {
+	must.Succeed(os.RemoveAll(b.scratch))
+	if failed != nil {
 		log.Fatalf("these tables failed: %s", strings.Join(failed, ", "))
 	}
 }

@@ -19,7 +19,8 @@ const (
 	tree256   = fabric + "network.topology=fattree network.routing=random network.k=16 "
 	tree4096  = tree256 + "network.levels=3 "
 	tree32768 = tree4096 + "network.k=32 "
-	dragonfly = fabric + "network.topology=dragonfly network.p=4 network.a=8 network.h=4 network.link_latency=10 network.global_latency=100 "
+	dragonfly = fabric + "network.topology=dragonfly network.p=4 network.a=8 network.h=4 " +
+		"network.link_latency=10 network.global_latency=100 "
 )
 
 // scenarioFile returns a scenario's file, and the arguments that apply its settings.
@@ -79,7 +80,8 @@ func (b *bench) threadsTable() {
 		if one, two := best[0].result().Digest, best[1].result().Digest; one != two {
 			panic(fmt.Sprintf("%s: the digest is %s on one thread, and %s on two", c.name, one, two))
 		}
-		row(c.name, duration(best[0].seconds), duration(best[1].seconds), c.target.String(), b.judge(c.target, best[0].seconds/best[1].seconds))
+		row(c.name, duration(best[0].seconds), duration(best[1].seconds),
+			c.target.String(), b.judge(c.target, best[0].seconds/best[1].seconds))
 	}
 }
 
@@ -89,14 +91,16 @@ func (b *bench) growthTable() {
 		row(name, format(first), format(second), t.String(), b.judge(t, second/first))
 	}
 	best := race(2, b.run("", tree256+"cycles=3e5"), b.run("", tree32768+"warmup=0 cycles=3000"))
-	compare("ns per packet-hop: 256 nodes, and 32,768", newTarget("Time per packet-hop, 32,768 nodes against 256", atMost, 3, times),
+	compare("ns per packet-hop: 256 nodes, and 32,768",
+		newTarget("Time per packet-hop, 32,768 nodes against 256", atMost, 3, times),
 		best[0].hopCost(), best[1].hopCost(), whole)
 
 	spells := func(gap int64) side {
 		return b.run("", fmt.Sprint(tree256, b.trace(1000, 500, gap), " cycles=", 1001*gap))
 	}
 	best = race(1.5, spells(2000), spells(2e5))
-	compare("1,000 spells of traffic: in 2 million cycles, and in 200 million", newTarget("The same traffic with a hundred times the idle time", atMost, 1.1, times),
+	compare("1,000 spells of traffic: in 2 million cycles, and in 200 million",
+		newTarget("The same traffic with a hundred times the idle time", atMost, 1.1, times),
 		best[0].seconds, best[1].seconds, duration)
 
 	memory := newTarget("Memory for ten times the cycles", atMost, 1.1, times)
@@ -108,8 +112,10 @@ func (b *bench) growthTable() {
 		{"256 nodes with SRP", tree256 + "traffic.main.message=256 nic.protocol=srp ", 5e4},
 		{"dragonfly, 1,056 nodes", dragonfly, 1e4},
 	} {
-		best = race(0, b.run("", fmt.Sprint(c.settings, "cycles=", c.cycles)), b.run("", fmt.Sprint(c.settings, "cycles=", 10*c.cycles)))
-		compare(fmt.Sprintf("MB, %s: %s cycles, and ten times that", c.name, whole(float64(c.cycles))), memory, best[0].megabytes, best[1].megabytes, whole)
+		best = race(0, b.run("", fmt.Sprint(c.settings, "cycles=", c.cycles)),
+			b.run("", fmt.Sprint(c.settings, "cycles=", 10*c.cycles)))
+		compare(fmt.Sprintf("MB, %s: %s cycles, and ten times that", c.name, whole(float64(c.cycles))),
+			memory, best[0].megabytes, best[1].megabytes, whole)
 	}
 }
 
@@ -122,7 +128,8 @@ func (b *bench) trace(spells, messages, period int64) (settings string) {
 	fmt.Fprintln(w, "cycle,source,destination,flits")
 	for spell := range spells {
 		for message := range messages {
-			fmt.Fprintf(w, "%d,%d,%d,%d\n", spell*period+int64(float64(message)*flits/nodes/load), draws.IntN(nodes), draws.IntN(nodes), flits)
+			cycle := spell*period + int64(float64(message)*flits/nodes/load)
+			fmt.Fprintf(w, "%d,%d,%d,%d\n", cycle, draws.IntN(nodes), draws.IntN(nodes), flits)
 		}
 	}
 	must.Succeed(errors.Join(w.Flush(), file.Close()))

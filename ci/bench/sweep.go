@@ -17,8 +17,11 @@ func (b *bench) sweepTable() {
 	} {
 		out, results := b.path("sweep"), map[string]bool{}
 		on := func(jobs int) side {
-			sweep := b.command(append([]string{"sweep", "--vary=switch.queues=fifo,voq", "--vary=traffic.main.load=0.1:1:0.1", fmt.Sprint("--jobs=", jobs), "--out", out},
-				b.scenarioFile("", c.settings)...)...)
+			command := []string{
+				"sweep", "--vary=switch.queues=fifo,voq", "--vary=traffic.main.load=0.1:1:0.1",
+				fmt.Sprint("--jobs=", jobs), "--out", out,
+			}
+			sweep := b.command(append(command, b.scenarioFile("", c.settings)...)...)
 			return func() timing {
 				t := sweep()
 				results[string(must.Get(os.ReadFile(filepath.Join(out, "results.csv"))))] = true

@@ -28,7 +28,8 @@ func (t *target) misses(value float64) bool {
 
 // judge notes a measurement, and returns it with its verdict.
 func (b *bench) judge(t *target, value float64) string {
-	if t.values = append(t.values, value); len(t.values) == 1 {
+	t.values = append(t.values, value)
+	if len(t.values) == 1 {
 		b.judged = append(b.judged, t)
 	}
 	if t.misses(value) {

@@ -23,7 +23,8 @@ type timing struct {
 // memory gives the megabytes. A child's peak counts its parent's, which hides a smaller one.
 func (t timing) memory() string {
 	var own syscall.Rusage
-	if must.Succeed(syscall.Getrusage(syscall.RUSAGE_SELF, &own)); t.megabytes <= float64(own.Maxrss)/1024 {
+	must.Succeed(syscall.Getrusage(syscall.RUSAGE_SELF, &own))
+	if t.megabytes <= float64(own.Maxrss)/1024 {
 		return "at most " + whole(t.megabytes)
 	}
 	return whole(t.megabytes)
@@ -44,8 +45,9 @@ func timed(status int, command *exec.Cmd) timing {
 		panic(fmt.Sprintf("%s: want exit status %d: %v\n%s%s", command, status, err, output, &messages))
 	}
 	return timing{
-		seconds: seconds, cpu: (state.UserTime() + state.SystemTime()).Seconds(), megabytes: float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024,
-		output: string(output), built: strings.Contains(messages.String(), "Building with"),
+		seconds: seconds, cpu: (state.UserTime() + state.SystemTime()).Seconds(),
+		megabytes: float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024,
+		output:    string(output), built: strings.Contains(messages.String(), "Building with"),
 	}
 }
 
@@ -81,7 +83,8 @@ func race(seconds float64, sides ...side) []timing {
 				if t.built {
 					t = run()
 				}
-				if spent[i] += t.seconds; turn == 0 || t.seconds < best[i].seconds {
+				spent[i] += t.seconds
+				if turn == 0 || t.seconds < best[i].seconds {
 					best[i] = t
 				}
 			}

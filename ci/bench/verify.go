@@ -33,7 +33,14 @@ type design struct {
 	cycles               int
 }
 
-const speculativeTraffic = "[[traffic]]\nload = 0.4\nmessage = 8\n[[traffic]]\nload = 0.4\nmessage = 8\nspeculative = true\n"
+const speculativeTraffic = `[[traffic]]
+load = 0.4
+message = 8
+[[traffic]]
+load = 0.4
+message = 8
+speculative = true
+`
 
 var (
 	fourPorts    = design{"4 ports, one-flit packets", "", "switch.ports=4", 15e5}
@@ -75,7 +82,8 @@ func (b *bench) record(d design, divisor int) recording {
 	building.Wait()
 	syscall.Sync() // so that the disk is at rest
 	r.bare = func() timing {
-		return timing{seconds: must.Get(strconv.ParseFloat(strings.TrimSpace(timed(0, exec.Command(program, stimulus)).output), 64))}
+		output := timed(0, exec.Command(program, stimulus)).output
+		return timing{seconds: must.Get(strconv.ParseFloat(strings.TrimSpace(output), 64))}
 	}
 	return r
 }
@@ -103,12 +111,14 @@ func saveInputs(reader *vector.Reader, path string) error {
 func (b *bench) verifyTable() {
 	fromFile := newTarget("Warm `verify` from a file, against the bare Verilator loop", atLeast, 0.9, percent)
 	live := newTarget("Warm `verify`, live, against the bare Verilator loop", atLeast, 0.9, percent)
-	header("warm `verify`, "+simulator().Tools.Verilator.Short(), "bare loop, cycles/s", "from a file, "+fromFile.String(), "live, "+live.String(), "MB", "MB at a tenth of the length")
+	header("warm `verify`, "+simulator().Tools.Verilator.Short(), "bare loop, cycles/s",
+		"from a file, "+fromFile.String(), "live, "+live.String(), "MB", "MB at a tenth of the length")
 	for _, d := range designs {
 		tenth := b.command("verify", "--vectors", b.record(d, 10).vector)()
 		r := b.record(d, 1)
 		best := race(1.5, r.bare, b.command("verify", "--vectors", r.vector), b.command(r.with("verify")...))
-		row(d.name, whole(r.cycles/best[0].seconds), b.judge(fromFile, best[0].seconds/best[1].seconds), b.judge(live, best[0].seconds/best[2].seconds),
+		row(d.name, whole(r.cycles/best[0].seconds), b.judge(fromFile, best[0].seconds/best[1].seconds),
+			b.judge(live, best[0].seconds/best[2].seconds),
 			best[1].memory(), tenth.memory())
 	}
 }
@@ -127,7 +137,8 @@ func (b *bench) vectorsTable() {
 	header(titles...)
 	for _, d := range designs {
 		r, out := b.record(d, 4), b.path("out")
-		sides := []side{r.bare, b.into(out, r.with("gen", "-o", out)...), b.command("verify", "--on", "model", "--vectors", r.vector)}
+		sides := []side{r.bare, b.into(out, r.with("gen", "-o", out)...),
+			b.command("verify", "--on", "model", "--vectors", r.vector)}
 		for _, format := range formats {
 			sides = append(sides, b.into(out, "export", r.vector, format, "-o", out))
 		}
@@ -168,7 +179,8 @@ func (b *bench) hilTable() {
 		fmt.Println(noBookSim)
 		return
 	}
-	t, theirs := newTarget("The RTL in Verilator, checked against the model, against BookSim 2", atLeast, 3, times), race(2, peer...)[0].booksimRate()
+	t := newTarget("The RTL in Verilator, checked against the model, against BookSim 2", atLeast, 3, times)
+	theirs := race(2, peer...)[0].booksimRate()
 	header("the RTL in the loop", "cycles/s", "BookSim 2: cycles/s", "ratio, "+t.String())
 	row(busy.name, whole(checkedRate), whole(theirs), b.judge(t, checkedRate/theirs))
 }

@@ -23,7 +23,8 @@ func boardCommand(flags *common) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: needsSubcommand,
 	}
-	command.AddCommand(boardListCommand(flags), boardBuildCommand(flags), boardFlashCommand(flags), boardSoakCommand(flags), boardEmulateCommand(flags))
+	command.AddCommand(boardListCommand(flags), boardBuildCommand(flags), boardFlashCommand(flags),
+		boardSoakCommand(flags), boardEmulateCommand(flags))
 	return command
 }
 
@@ -48,7 +49,8 @@ func boardListCommand(flags *common) *cobra.Command {
 				known = append(known, b)
 			}
 			attached := fpga.Attached(os.DirFS("/sys"), known)
-			return flags.print(map[string]any{"boards": known, "attached": attached}, func(to io.Writer) error { return writeBoards(to, known, attached) })
+			document := map[string]any{"boards": known, "attached": attached}
+			return flags.print(document, func(to io.Writer) error { return writeBoards(to, known, attached) })
 		},
 	}
 	command.Flags().BoolVar(&udev, "udev", false, "print udev rules that grant access to boards")
@@ -59,7 +61,8 @@ func writeBoards(to io.Writer, known []*fpga.Board, attached []fpga.Bridge) erro
 	w := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "board\t\tFPGA\tLUTs\tclock\tbaud\tUSB id")
 	for _, b := range known {
-		fmt.Fprintf(w, "%s\t%s\t%s %s\t%d\t%g MHz\t%d\t%s\n", b.Name, b.Title, b.Family, b.Device, b.LUTs, float64(b.ClockHz())/1e6, b.Baud, b.USB)
+		mhz := float64(b.ClockHz()) / 1e6
+		fmt.Fprintf(w, "%s\t%s\t%s %s\t%d\t%g MHz\t%d\t%s\n", b.Name, b.Title, b.Family, b.Device, b.LUTs, mhz, b.Baud, b.USB)
 	}
 	if len(attached) == 0 {
 		fmt.Fprintln(w, "\nNo board with such a USB id is seen attached.")
@@ -67,7 +70,8 @@ func writeBoards(to io.Writer, known []*fpga.Board, attached []fpga.Bridge) erro
 		fmt.Fprintln(w, "\nattached\tserial\tproduct\tports (the UART is the last)\tmay be")
 	}
 	for _, a := range attached {
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", a.USB, a.Serial, a.Product, strings.Join(a.Ports, " "), strings.Join(a.Boards, ", "))
+		ports, boards := strings.Join(a.Ports, " "), strings.Join(a.Boards, ", ")
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", a.USB, a.Serial, a.Product, ports, boards)
 	}
 	return w.Flush()
 }
@@ -85,13 +89,18 @@ func boardFlashCommand(flags *common) *cobra.Command {
 			b, err := fpga.FindBoard(args[0])
 			if err != nil {
 				return err
-			} else if err = b.Flash(command.Context(), fpga.Loading{Bitstream: args[1], Serial: serial, Permanent: permanent, Sys: os.DirFS("/sys"), Log: os.Stderr}); err != nil {
+			}
+			loading := fpga.Loading{
+				Bitstream: args[1], Serial: serial, Permanent: permanent, Sys: os.DirFS("/sys"), Log: os.Stderr,
+			}
+			if err := b.Flash(command.Context(), loading); err != nil {
 				return err
 			}
 			return flags.print(map[string]string{"board": b.Name, "bitstream": args[1]}, line(b.Name+" holds "+args[1]))
 		},
 	}
 	command.Flags().StringVar(&serial, "serial", "", "the serial `number` of the board's USB bridge")
-	command.Flags().BoolVar(&permanent, "permanent", false, "write the board's flash memory, as always on a board that has no other way")
+	command.Flags().BoolVar(&permanent, "permanent", false,
+		"write the board's flash memory, as always on a board that has no other way")
 	return command
 }

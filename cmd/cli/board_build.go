@@ -17,7 +17,8 @@ type planFlags struct {
 func (f *planFlags) add(command *cobra.Command) {
 	f.addRTL(command)
 	addSet(command, &f.overrides)
-	command.Flags().StringVar(&f.engine, "engine", "auto", "`which` goes beside the unit: player, soak, both, or auto for both if they fit and else the player")
+	command.Flags().StringVar(&f.engine, "engine", "auto",
+		"`which` goes beside the unit: player, soak, both, or auto for both if they fit and else the player")
 	command.Flags().IntVar(&f.Baud, "baud", 0, "the UART's `rate` (default: the board's)")
 	complete(command, "engine", words(rig.Engines...))
 	command.ValidArgsFunction = inOrder(boardNames, files("toml", "hwv"))

@@ -17,13 +17,15 @@ func boardEmulateCommand(flags *common) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "emulate BOARD (SCENARIO | VECTOR | --bitstream FILE) --link PATH",
 		Short: "Run a board's firmware in Verilator, behind a pseudo-terminal",
-		Long:  "Run a board's firmware in Verilator, behind a pseudo-terminal, until stopped.\nPATH appears once it is ready. SIGUSR1 presses the board's button.",
+		Long: `Run a board's firmware in Verilator, behind a pseudo-terminal, until stopped.
+PATH appears once it is ready. SIGUSR1 presses the board's button.`,
 		Example: `  hwsim board emulate hx8k examples/hx8k.toml --link board &
   hwsim verify --vectors --on board --port board`,
 		Args: func(command *cobra.Command, args []string) error {
 			if link == "" {
 				return errors.New("--link must name the path that leads to the emulated board")
-			} else if bitstream != "" {
+			}
+			if bitstream != "" {
 				return cobra.RangeArgs(1, 2)(command, args)
 			}
 			return cobra.ExactArgs(2)(command, args)
@@ -40,7 +42,8 @@ func boardEmulateCommand(flags *common) *cobra.Command {
 	}
 	f.add(command)
 	command.Flags().StringVar(&link, "link", "", "make this `path` a link to the board's serial port")
-	command.Flags().StringVar(&bitstream, "bitstream", "", "run the netlist decompiled from this iCE40 bitstream `file`, in place of the sources")
+	command.Flags().StringVar(&bitstream, "bitstream", "",
+		"run the netlist decompiled from this iCE40 bitstream `file`, in place of the sources")
 	complete(command, "bitstream", files("bin"))
 	for _, name := range []string{"rtl", "set", "engine"} {
 		command.MarkFlagsMutuallyExclusive("bitstream", name)

@@ -21,7 +21,8 @@ func boardSoakCommand(shared *common) *cobra.Command {
 			bar := newProgress(test.Cycles)
 			test.Jobs, test.Progress = shared.jobs, bar.add
 			soaked, err := rig.Soak(command.Context(), f.Options, test, out)
-			if bar.clear(); err != nil {
+			bar.clear()
+			if err != nil {
 				return err
 			}
 			return shared.conclude(soaked, soaked.Kind())
@@ -30,7 +31,8 @@ func boardSoakCommand(shared *common) *cobra.Command {
 	flags := command.Flags()
 	flags.Int64Var(&test.Cycles, "cycles", 100_000_000, "check this many cycles")
 	flags.Int64Var(&test.Seed, "seed", 1, "the first round's; the others count up from it")
-	flags.Int64Var(&test.Round, "round", 0, "the `cycles` from one reset to the next (default: 262144, or more on a slow line)")
+	flags.Int64Var(&test.Round, "round", 0,
+		"the `cycles` from one reset to the next (default: 262144, or more on a slow line)")
 	addOut(command, &out, "the `folder` for the vector and waveform of a failure")
 	f.addRTL(command)
 	flags.Lookup("rtl").Usage = "refuse a board that was not built from the RTL in this `folder`"

@@ -18,15 +18,18 @@ import (
 	"hwsim/verify/regress"
 )
 
+// newCommand makes a command, given the flags of all.
+type newCommand func(*common) *cobra.Command
+
 // groups holds the commands, as help lists them.
 var groups = []struct {
 	title    string
-	commands []func(*common) *cobra.Command
+	commands []newCommand
 }{
-	{"Checking RTL:", []func(*common) *cobra.Command{verifyCommand, shrinkCommand, unitsCommand, boardCommand, doctorCommand}},
-	{"Vectors:", []func(*common) *cobra.Command{genCommand, showCommand, exportCommand, serveCommand}},
-	{"Testing the tests:", []func(*common) *cobra.Command{coverCommand, mutateCommand, proveCommand}},
-	{"Simulating:", []func(*common) *cobra.Command{runCommand, sweepCommand, reproduceCommand}},
+	{"Checking RTL:", []newCommand{verifyCommand, shrinkCommand, unitsCommand, boardCommand, doctorCommand}},
+	{"Vectors:", []newCommand{genCommand, showCommand, exportCommand, serveCommand}},
+	{"Testing the tests:", []newCommand{coverCommand, mutateCommand, proveCommand}},
+	{"Simulating:", []newCommand{runCommand, sweepCommand, reproduceCommand}},
 }
 
 // Main runs the command that the program's arguments name, and exits with its status.
@@ -41,7 +44,8 @@ func execute() fault.Kind {
 	command, err := rootCommand(&flags).ExecuteContextC(ctx)
 	if said, ok := errors.AsType[verdict](err); ok || err == nil {
 		return fault.Kind(said)
-	} else if !flags.accepted {
+	}
+	if !flags.accepted {
 		err = fault.BadInput.Errorf("%w\nSee `%s --help`.", err, command.CommandPath())
 	}
 	fmt.Fprintln(os.Stderr, "hwsim:", err)
@@ -71,11 +75,12 @@ input; 3 could not check.`,
 		},
 	}
 	root.PersistentFlags().BoolVar(&flags.json, "json", false, "print one JSON document")
-	root.PersistentFlags().IntVar(&flags.jobs, "jobs", runtime.GOMAXPROCS(0), "use at most this many threads, and checks at a time")
+	root.PersistentFlags().IntVar(&flags.jobs, "jobs", runtime.GOMAXPROCS(0),
+		"use at most this many threads, and checks at a time")
 	for _, group := range groups {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
-		for _, newCommand := range group.commands {
-			command := newCommand(flags)
+		for _, create := range group.commands {
+			command := create(flags)
 			command.GroupID = group.title
 			root.AddCommand(command)
 		}

@@ -92,7 +92,7 @@ func boardNames(_ *cobra.Command, _ []string, typed string) (names []string, _ c
 
 // settings completes KEY=VALUE, with the traffic groups of the scenario that the command names.
 func settings(_ *cobra.Command, args []string, typed string) (keys []string, _ cobra.ShellCompDirective) {
-	s, _ := scenario.Parse("", "")
+	s := scenario.New()
 	for _, path := range args {
 		if named, err := scenario.Load(path); err == nil {
 			s = named
@@ -104,11 +104,14 @@ func settings(_ *cobra.Command, args []string, typed string) (keys []string, _ c
 	for _, key := range slices.Sorted(maps.Keys(s.Settable())) {
 		keys = append(keys, key+"=")
 	}
-	return keys, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+	return keys, moreFollows
 }
 
 // places completes the start of a unit's place in a fabric.
-var places = cobra.FixedCompletions([]string{"switch:", "nic:"}, cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace)
+var places = cobra.FixedCompletions([]string{"switch:", "nic:"}, moreFollows)
+
+// moreFollows is for a completion that is only the start of a word.
+const moreFollows = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 
 // placesInLoop completes PLACE=TARGET.
 func placesInLoop(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {

@@ -20,7 +20,8 @@ import (
 )
 
 var (
-	// cannotRun matches the commands that need a board, a cluster or root, and those of go. Those of hwsim are still parsed.
+	// cannotRun matches the commands that need a board, a cluster or root, and those of go.
+	// Those of hwsim are still parsed.
 	cannotRun = regexp.MustCompile(`--port /dev/|--port usb|--slurm|^hwsim board flash|^(sudo|go) `)
 	// slowToBuild matches those that run without tools, and so only until they have accepted all their input.
 	slowToBuild = regexp.MustCompile(`^hwsim board build|(justitia|phases).*(--hil|tap=)`)
@@ -58,7 +59,8 @@ func TestDocsCommands(t *testing.T) {
 	}
 }
 
-// TestExamples runs each scenario, and the sample workflow's checks. Any other file must be named by one of those, or by a command in the docs.
+// TestExamples runs each scenario, and the sample workflow's checks.
+// Any other file must be named by one of those, or by a command in the docs.
 func TestExamples(t *testing.T) {
 	t.Parallel()
 	folder, users := readersFolder(t), readFile(t, "Makefile")
@@ -95,7 +97,9 @@ func TestExamples(t *testing.T) {
 func readersFolder(t *testing.T) string {
 	folder := t.TempDir()
 	root, _ := filepath.Abs(checkoutRoot)
-	for name, source := range map[string]string{"examples": "examples", "rtl": "rtl", "boards": "boards", "my_rtl": "rtl", "my_vectors": "vectors/rr_arbiter"} {
+	for name, source := range map[string]string{
+		"examples": "examples", "rtl": "rtl", "boards": "boards", "my_rtl": "rtl", "my_vectors": "vectors/rr_arbiter",
+	} {
 		if err := os.CopyFS(filepath.Join(folder, name), os.DirFS(filepath.Join(root, source))); err != nil {
 			t.Fatal(err)
 		}
@@ -117,7 +121,8 @@ func runShortened(t *testing.T, folder, script string) {
 // adapt runs a command of the docs in the time and on the machine that a test has.
 func adapt(run interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 	return func(ctx context.Context, words []string) error {
-		if words[0] = filepath.Base(words[0]); words[0] == "hwsim" {
+		words[0] = filepath.Base(words[0])
+		if words[0] == "hwsim" {
 			if err := parseCommand(words[1:]); err != nil {
 				return fmt.Errorf("%s: %w", words, err)
 			}
@@ -125,16 +130,20 @@ func adapt(run interp.ExecHandlerFunc) interp.ExecHandlerFunc {
 		typed := strings.Join(words, " ")
 		if cannotRun.MatchString(typed) {
 			return nil
-		} else if words[0] == "make" {
+		}
+		if words[0] == "make" {
 			root, _ := filepath.Abs(checkoutRoot)
 			return run(ctx, append(words, "--dry-run", "-C", root))
-		} else if slowToBuild.MatchString(typed) {
+		}
+		if slowToBuild.MatchString(typed) {
 			program, _ := exec.LookPath("hwsim")
-			if err := run(ctx, slices.Concat([]string{"env", "PATH=", program}, words[1:])); !errors.Is(err, interp.ExitStatus(fault.Unchecked)) {
+			err := run(ctx, slices.Concat([]string{"env", "PATH=", program}, words[1:]))
+			if !errors.Is(err, interp.ExitStatus(fault.Unchecked)) {
 				return fmt.Errorf("%s: want it to miss only its tools, not: %v", typed, err)
 			}
 			return nil
-		} else if i := slices.Index(words, "--port"); i > 0 {
+		}
+		if i := slices.Index(words, "--port"); i > 0 {
 			awaitFile(ctx, filepath.Join(interp.HandlerCtx(ctx).Dir, words[i+1])) // the link of an emulator that is starting
 		}
 		for i, word := range words[:len(words)-1] {
@@ -168,20 +177,24 @@ func replay(t *testing.T, folder, transcript string) {
 		command, want, _ := strings.Cut(exchange, "\n")
 		got, err := runShell(t, folder, strings.TrimPrefix(command, "bin/")+" 2>/dev/null")
 		pattern := strings.ReplaceAll(regexp.QuoteMeta(varying.ReplaceAllString(want, "")), `\.\.\.`, ".*")
-		if (err != nil) != strings.Contains(want, "FAIL") || !regexp.MustCompile(`(?s)^`+pattern+`\s*$`).MatchString(varying.ReplaceAllString(got, "")) {
+		matches := regexp.MustCompile(`(?s)^` + pattern + `\s*$`).MatchString(varying.ReplaceAllString(got, ""))
+		if failed := err != nil; failed != strings.Contains(want, "FAIL") || !matches {
 			t.Errorf("$ %s\nprints, with the error %v:\n%s\nThe docs have:\n%s", command, err, got, want)
 		}
 	}
 }
 
+type middleware = func(interp.ExecHandlerFunc) interp.ExecHandlerFunc
+
 // runShell runs a script up to its first failure, and then stops what it left in the background.
-func runShell(t *testing.T, folder, script string, handlers ...func(interp.ExecHandlerFunc) interp.ExecHandlerFunc) (string, error) {
+func runShell(t *testing.T, folder, script string, handlers ...middleware) (string, error) {
 	log, err := os.CreateTemp(t.TempDir(), "")
 	if err != nil {
 		return "", err
 	}
 	defer log.Close()
-	shell, err := interp.New(interp.Dir(folder), interp.StdIO(nil, log, log), interp.Params("-e", "-o", "pipefail"), interp.ExecHandlers(handlers...))
+	shell, err := interp.New(interp.Dir(folder), interp.StdIO(nil, log, log),
+		interp.Params("-e", "-o", "pipefail"), interp.ExecHandlers(handlers...))
 	if err != nil {
 		return "", err
 	}

@@ -37,14 +37,16 @@ func (p *page) blocksIn(language string) (texts []string) {
 // readManual returns the README and the docs, by their paths in the checkout.
 func readManual(t *testing.T) map[string]*page {
 	manual := map[string]*page{}
-	markdown := goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithParserOptions(parser.WithAutoHeadingID()))
+	markdown := goldmark.New(
+		goldmark.WithExtensions(extension.Table), goldmark.WithParserOptions(parser.WithAutoHeadingID()))
 	for _, path := range slices.Concat([]string{"README.md"}, filesIn(t, "docs")) {
 		if filepath.Ext(path) != ".md" {
 			continue
 		}
 		source, p := []byte(readFile(t, path)), &page{}
 		manual[path] = p
-		_ = ast.Walk(markdown.Parser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		document := markdown.Parser().Parse(text.NewReader(source))
+		_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 			if entering {
 				p.note(node, source)
 			}
@@ -83,7 +85,8 @@ func filesIn(t *testing.T, folder string) (paths []string) {
 	err := fs.WalkDir(os.DirFS(checkoutRoot), folder, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Name() == defaultOut {
 			return fs.SkipDir
-		} else if err == nil && !entry.IsDir() {
+		}
+		if err == nil && !entry.IsDir() {
 			paths = append(paths, path)
 		}
 		return err
@@ -102,11 +105,14 @@ func TestDocsLinks(t *testing.T) {
 			to := path
 			if strings.Contains(link, "://") {
 				continue
-			} else if file != "" {
+			}
+			if file != "" {
 				to = filepath.Join(filepath.Dir(path), file)
 				linked[to] = true
 			}
-			if _, err := os.Stat(checkoutRoot + to); err != nil || anchor != "" && (manual[to] == nil || !slices.Contains(manual[to].anchors, anchor)) {
+			_, err := os.Stat(checkoutRoot + to)
+			anchored := anchor == "" || manual[to] != nil && slices.Contains(manual[to].anchors, anchor)
+			if err != nil || !anchored {
 				t.Errorf("%s: the link %s leads nowhere", path, link)
 			}
 		}
@@ -118,7 +124,8 @@ func TestDocsLinks(t *testing.T) {
 	}
 }
 
-var sourcePath = regexp.MustCompile(`^(boards|ci|cmd|cosim|examples|experiment|firmware|hwmodel|internal|rtl|scenario|vectors)/[a-z0-9_./-]*$`)
+var sourcePath = regexp.MustCompile(
+	`^(boards|ci|cmd|cosim|examples|experiment|firmware|hwmodel|internal|rtl|scenario|vectors|verify)/[a-z0-9_./-]*$`)
 
 func TestDocsNameRealFilesAndFlags(t *testing.T) {
 	for path, p := range readManual(t) {
@@ -134,7 +141,9 @@ func TestDocsNameRealFilesAndFlags(t *testing.T) {
 				continue
 			}
 			for _, word := range words {
-				if flag, isFlag := strings.CutPrefix(word, "--"); isFlag && flag != "help" && command.Flag(strings.Split(flag, "=")[0]) == nil {
+				flag, isFlag := strings.CutPrefix(word, "--")
+				flag, _, _ = strings.Cut(flag, "=")
+				if isFlag && flag != "help" && command.Flag(flag) == nil {
 					t.Errorf("%s: `%s` has no flag %s", path, command.CommandPath(), word)
 				}
 			}

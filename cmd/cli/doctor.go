@@ -8,9 +8,10 @@ import (
 
 func doctorCommand(flags *common) *cobra.Command {
 	return &cobra.Command{
-		Use:               "doctor",
-		Short:             "Say which tools were found, and how to get the rest",
-		Long:              "Say which tools were found, and how to get the rest. Exits 3 if `verify` could not use Verilator.",
+		Use:   "doctor",
+		Short: "Say which tools were found, and how to get the rest",
+		Long: "Say which tools were found, and how to get the rest. " +
+			"Exits 3 if `verify` could not use Verilator.",
 		Example:           "  hwsim doctor",
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: inOrder(),

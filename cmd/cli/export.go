@@ -24,7 +24,8 @@ func exportCommand(shared *common) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "export (FILE.hwv | SCENARIO)",
 		Short: "Write a vector, or the golden model, for other tools",
-		Long:  "Write a vector, or the golden model, for other tools.\nWith no format named, it writes all that suit the unit but --dpi.",
+		Long: `Write a vector, or the golden model, for other tools.
+With no format named, it writes all that suit the unit but --dpi.`,
 		Example: `  hwsim export builtin:switch/small.hwv -o small
   hwsim export examples/speculative.toml --pcapng --set cycles=2000
   hwsim export examples/designs/arbiter.toml --dpi`,
@@ -39,7 +40,8 @@ func exportCommand(shared *common) *cobra.Command {
 	flags.BoolVar(&f.pcapng, "pcapng", false, "a capture of the packets on the unit's links")
 	flags.BoolVar(&f.dpi, "dpi", false, "the golden model, as a SystemVerilog package and C functions")
 	addOut(command, &f.out, "the `folder` for the files")
-	flags.StringVar(&f.name, "name", "", "the `word` that begins the names of files, modules and functions (default: the source's)")
+	flags.StringVar(&f.name, "name", "",
+		"the `word` that begins the names of files, modules and functions (default: the source's)")
 	addSet(command, &f.overrides)
 	return command
 }
@@ -48,7 +50,8 @@ func (f *exportFlags) export(ctx context.Context, path string) error {
 	source, err := export.Open(ctx, path, f.overrides, regress.OpenVector)
 	if err != nil {
 		return err
-	} else if f.name != "" {
+	}
+	if f.name != "" {
 		source.Name = f.name
 	}
 	if !f.bench && !f.vcd && !f.csv && !f.pcapng && !f.dpi {
@@ -56,15 +59,21 @@ func (f *exportFlags) export(ctx context.Context, path string) error {
 	}
 	program, _ := os.Executable() // without it, the exported code looks on the PATH
 	var formats []export.Format
-	for i, wanted := range []bool{f.bench, f.vcd, f.csv, f.pcapng, f.dpi} {
+	add := func(wanted bool, format export.Format) {
 		if wanted {
-			formats = append(formats, []export.Format{export.Bench, export.VCD, export.CSV, export.Capture, export.DPI(program)}[i])
+			formats = append(formats, format)
 		}
 	}
+	add(f.bench, export.Bench)
+	add(f.vcd, export.VCD)
+	add(f.csv, export.CSV)
+	add(f.pcapng, export.Capture)
+	add(f.dpi, export.DPI(program))
 	files, err := source.Write(ctx, f.out, formats...)
 	if err != nil {
 		return err
-	} else if f.json {
+	}
+	if f.json {
 		return printJSON(map[string]any{"unit": source.Unit, "files": files})
 	}
 	for _, file := range files {

@@ -31,7 +31,8 @@ type common struct {
 func (c *common) accept(command *cobra.Command) error {
 	if c.jobs < 1 {
 		return errors.New("--jobs must be 1 or more")
-	} else if c.jobs < runtime.GOMAXPROCS(0) {
+	}
+	if c.jobs < runtime.GOMAXPROCS(0) {
 		runtime.GOMAXPROCS(c.jobs)
 	}
 	err := cmp.Or(command.ValidateFlagGroups(), checkRepeats(command, os.Args[1:]))
@@ -110,7 +111,8 @@ func newTargetFlags() targetFlags {
 }
 
 func (f *targetFlags) addRTL(command *cobra.Command) {
-	command.Flags().StringVar(&f.RTL, "rtl", "", "build the RTL in this `folder` (default: the checkout's, else the built-in copy)")
+	command.Flags().StringVar(&f.RTL, "rtl", "",
+		"build the RTL in this `folder` (default: the checkout's, else the built-in copy)")
 	complete(command, "rtl", folders)
 }
 

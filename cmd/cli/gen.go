@@ -52,10 +52,13 @@ func genCommand(shared *common) *cobra.Command {
 		},
 	}
 	command.Flags().StringVarP(&f.out, "out", "o", "", "the vector `file` to write; with --search, a folder")
-	command.Flags().IntVar(&f.seeds, "search", 0, "try this many seeds, and add to the folder the few that reach corners which its vectors miss")
-	command.Flags().BoolVar(&f.refresh, "refresh", false, "write vector files or folders anew, from the scenarios that they embed")
+	command.Flags().IntVar(&f.seeds, "search", 0,
+		"try this many seeds, and add to the folder the few that reach corners which its vectors miss")
+	command.Flags().BoolVar(&f.refresh, "refresh", false,
+		"write vector files or folders anew, from the scenarios that they embed")
 	command.Flags().StringVar(&f.tap, "tap", "", "record one `unit` of the scenario's fabric, such as switch:3 or nic:0")
-	command.Flags().StringVar(&f.inputs, "inputs", "", "take each cycle's inputs from this CSV `file`, and only the unit from the scenario")
+	command.Flags().StringVar(&f.inputs, "inputs", "",
+		"take each cycle's inputs from this CSV `file`, and only the unit from the scenario")
 	command.MarkFlagsMutuallyExclusive("out", "refresh")
 	command.MarkFlagsMutuallyExclusive("inputs", "refresh", "tap")
 	command.MarkFlagsMutuallyExclusive("search", "inputs", "refresh")
@@ -102,9 +105,11 @@ func (f *genFlags) write(ctx context.Context, vectors ...*generate.Vector) error
 	for _, v := range vectors {
 		bar := newProgress(v.Cycles)
 		err := v.Write(ctx, bar.add)
-		if bar.clear(); err != nil {
+		bar.clear()
+		if err != nil {
 			return err
-		} else if !f.json {
+		}
+		if !f.json {
 			fmt.Fprintf(os.Stderr, "Wrote %s: %d cycles of %s.\n", v.File, v.Cycles, v.Unit)
 		}
 	}

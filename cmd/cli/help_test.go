@@ -73,7 +73,8 @@ func callsIn(t *testing.T, script string) (calls [][]string) {
 	return calls
 }
 
-// parseCommand checks all that it can without running the command: its usage, and the shipped files and keys that it names.
+// parseCommand checks all that it can without running the command:
+// its usage, and the shipped files and keys that it names.
 func parseCommand(arguments []string) error {
 	root := rootCommand(&common{})
 	root.InitDefaultVersionFlag()

@@ -37,14 +37,17 @@ folders named, it takes the shipped set. Exits 1 if a mutant survives that is no
 			if timeout <= 0 {
 				return fault.BadInput.Errorf("--timeout must be above 0")
 			}
-			if mutation.Equivalent, err = strength.LoadEquivalents(equivalents); err != nil {
+			mutation.Equivalent, err = strength.LoadEquivalents(equivalents)
+			if err != nil {
 				return err
 			}
-			if mutation.Target, err = rtl.Verilator(ctx); err != nil {
+			mutation.Target, err = rtl.Verilator(ctx)
+			if err != nil {
 				return err
 			}
 			if prove {
-				if mutation.Prover, err = equivalence.New(ctx, timeout); err != nil {
+				mutation.Prover, err = equivalence.New(ctx, timeout)
+				if err != nil {
 					return err
 				}
 			}
@@ -66,10 +69,13 @@ folders named, it takes the shipped set. Exits 1 if a mutant survives that is no
 			return flags.conclude(score, score.Kind())
 		},
 	}
-	command.Flags().IntVar(&mutation.Sample, "sample", 0, "plant only this many, drawn from those not listed as equivalent (default: all)")
+	command.Flags().IntVar(&mutation.Sample, "sample", 0,
+		"plant only this many, drawn from those not listed as equivalent (default: all)")
 	command.Flags().Int64Var(&mutation.Seed, "seed", 1, "of the sample")
-	command.Flags().StringSliceVar(&mutation.Only, "only", nil, "plant only in these files, or only the mutants with these ids, as `A,B`")
-	command.Flags().StringVar(&equivalents, "equivalent", "", "the TOML `file` that lists equivalent mutants (default: the shipped list)")
+	command.Flags().StringSliceVar(&mutation.Only, "only", nil,
+		"plant only in these files, or only the mutants with these ids, as `A,B`")
+	command.Flags().StringVar(&equivalents, "equivalent", "",
+		"the TOML `file` that lists equivalent mutants (default: the shipped list)")
 	command.Flags().BoolVar(&mutation.Structure, "structure", false,
 		"also plant faults in local parameters and generate blocks, each of which needs builds of its own")
 	command.Flags().BoolVar(&prove, "prove", false, "try to prove the survivors equivalent, with yosys")

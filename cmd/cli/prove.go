@@ -12,9 +12,10 @@ import (
 func proveCommand(flags *common) *cobra.Command {
 	rtl := newTargetFlags()
 	command := &cobra.Command{
-		Use:               "prove [PROOF...]",
-		Short:             "Prove the RTL's promises for all time, at small sizes",
-		Long:              "Prove the RTL's promises for all time, at small sizes, with yosys and z3. With none named, it runs all:\n\n  " + strings.Join(prove.Names(), "\n  "),
+		Use:   "prove [PROOF...]",
+		Short: "Prove the RTL's promises for all time, at small sizes",
+		Long: "Prove the RTL's promises for all time, at small sizes, with yosys and z3. " +
+			"With none named, it runs all:\n\n  " + strings.Join(prove.Names(), "\n  "),
 		Example:           "  hwsim prove\n  hwsim prove voq_order --rtl my_rtl",
 		ValidArgsFunction: words(prove.Names()...),
 		RunE: func(command *cobra.Command, names []string) error {

@@ -29,13 +29,16 @@ Studies:`,
 			chosen, err := study.Find(names)
 			if err != nil {
 				return err
-			} else if options.Version, err = exactVersion(); err != nil {
+			}
+			options.Version, err = exactVersion()
+			if err != nil {
 				return err
 			}
 			bar := newProgress(0)
 			options.Jobs, options.Progress = shared.jobs, bar.add
 			report, err := study.Reproduce(command.Context(), chosen, options)
-			if bar.clear(); err != nil {
+			bar.clear()
+			if err != nil {
 				return err
 			}
 			err = shared.print(report, report.WriteText)

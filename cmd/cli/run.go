@@ -45,8 +45,10 @@ func runCommand(shared *common) *cobra.Command {
 		},
 	}
 	flags := command.Flags()
-	flags.StringArrayVar(&f.hil, "hil", nil, "run RTL as one unit, checked against the model, as `switch:3=verilator` or nic:0=board (repeatable)")
-	flags.BoolVar(&f.free, "free", false, "with --hil: the fabric consumes the RTL's own outputs, under the invariants alone")
+	flags.StringArrayVar(&f.hil, "hil", nil,
+		"run RTL as one unit, checked against the model, as `switch:3=verilator` or nic:0=board (repeatable)")
+	flags.BoolVar(&f.free, "free", false,
+		"with --hil: the fabric consumes the RTL's own outputs, under the invariants alone")
 	flags.StringVar(&f.messages, "messages", "", "write a CSV `file` with a row for every message")
 	flags.StringVar(&f.links, "links", "", "write a CSV `file` with a row for every link")
 	flags.StringVar(&f.packets, "packets", "", "write a `file` for Perfetto with packets' waits, hop by hop")
@@ -74,11 +76,11 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	links := outfile.File{Flag: "--links", Path: f.links, Kind: outfile.Links}
 	packets := outfile.File{Flag: "--packets", Path: f.packets, Kind: experiment.PacketLog}
 	if f.reported {
-		if err = report.Check(f.out, append(s.Files(), path, f.messages, f.links, f.packets)...); err != nil {
+		if err := report.Check(f.out, append(s.Files(), path, f.messages, f.links, f.packets)...); err != nil {
 			return err
 		}
 	}
-	if err = outfile.Check(append(s.Files(), path), messages, links, packets); err != nil {
+	if err := outfile.Check(append(s.Files(), path), messages, links, packets); err != nil {
 		return err
 	}
 	printNotes(s.Notes())
@@ -113,7 +115,8 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	bar.clear()
 	if failure, ok := errors.AsType[*cosim.InLoopError](err); ok && fault.KindOf(err) == fault.Wrong {
 		return f.conclude(regress.InLoopFailure(failure, f.out, commandLine()), fault.Wrong)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	err = f.print(result, result.WriteText)

@@ -35,7 +35,8 @@ func showCommand(flags *common) *cobra.Command {
 			reader, err := vector.NewReader(args[0], file)
 			if err != nil {
 				return err
-			} else if flags.json {
+			}
+			if flags.json {
 				return reader.ShowJSON(command.Context(), os.Stdout, first, last)
 			}
 			return reader.Show(command.Context(), os.Stdout, first, last)

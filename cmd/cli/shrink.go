@@ -38,7 +38,8 @@ func shrinkCommand(flags *common) *cobra.Command {
 		},
 	}
 	command.Flags().StringVarP(&out, "out", "o", "", "the vector `file` to write (default: hwsim-out/NAME-short.hwv)")
-	command.Flags().DurationVar(&limit, "limit", 45*time.Second, "search for at most this long, and keep the shortest so far")
+	command.Flags().DurationVar(&limit, "limit", 45*time.Second,
+		"search for at most this long, and keep the shortest so far")
 	f.addOn(command, "verilator, icarus, netlist or board", target.Names...)
 	f.addRTL(command)
 	f.addDUT(command)

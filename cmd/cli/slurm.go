@@ -27,9 +27,12 @@ func (f *slurmFlags) addSlurm(command *cobra.Command) {
 	f.command = command
 	flags := command.Flags()
 	flags.BoolVar(&f.slurm, "slurm", false, "submit the runs as a Slurm job array, wait, and resubmit what is lost")
-	flags.BoolVar(&f.settings.Detach, "detach", false, "with --slurm: do not wait; the same command gathers the results later")
-	flags.IntVar(&f.settings.Elements, "slurm-tasks", 1000, "with --slurm: share the runs among at most this many array tasks")
-	flags.StringArrayVar(&f.settings.Options, "sbatch", nil, "with --slurm: any other `option` for sbatch, as --sbatch=--mem=4G (repeatable)")
+	flags.BoolVar(&f.settings.Detach, "detach", false,
+		"with --slurm: do not wait; the same command gathers the results later")
+	flags.IntVar(&f.settings.Elements, "slurm-tasks", 1000,
+		"with --slurm: share the runs among at most this many array tasks")
+	flags.StringArrayVar(&f.settings.Options, "sbatch", nil,
+		"with --slurm: any other `option` for sbatch, as --sbatch=--mem=4G (repeatable)")
 	for i, name := range shortcuts {
 		flags.StringVar(&f.shortcuts[i], name, "", "with --slurm: sbatch's --"+name)
 	}
@@ -39,14 +42,16 @@ func (f *slurmFlags) addSlurm(command *cobra.Command) {
 func (f *slurmFlags) cluster() (*batch.Slurm, error) {
 	if !f.slurm && batch.Serving() {
 		return nil, fault.BadInput.Errorf("HWSIM_ARRAY is set, which is for the jobs that --slurm submits; unset it")
-	} else if !f.slurm {
+	}
+	if !f.slurm {
 		for _, name := range append(shortcuts[:], "detach", "slurm-tasks", "sbatch") {
 			if f.command.Flags().Changed(name) {
 				return nil, fault.BadInput.Errorf("--%s needs --slurm", name)
 			}
 		}
 		return nil, nil
-	} else if f.settings.Elements < 1 {
+	}
+	if f.settings.Elements < 1 {
 		return nil, fault.BadInput.Errorf("--slurm-tasks must be 1 or more")
 	}
 	slurm := f.settings

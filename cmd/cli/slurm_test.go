@@ -52,13 +52,14 @@ PartitionName=open Nodes=node Default=YES State=UP
 PartitionName=closed Nodes=node State=DOWN
 `
 
-// startSlurm starts a controller and one node, with a key and ports of their own, and returns the path of their configuration.
+// startSlurm starts a controller and one node, with a key and ports of their own.
+// It returns the path of their configuration.
 func startSlurm(t *testing.T) string {
 	folder, err := os.MkdirTemp("", "slurm") // a socket's path must be short
 	t.Cleanup(func() { _ = os.RemoveAll(folder) })
 	me, noUser := user.Current()
 	host, noHost := os.Hostname()
-	if err = cmp.Or(err, noUser, noHost); err != nil {
+	if err := cmp.Or(err, noUser, noHost); err != nil {
 		t.Fatal(err)
 	}
 	host, _, _ = strings.Cut(host, ".")
@@ -106,11 +107,16 @@ func startSlurm(t *testing.T) string {
 			return err == nil && strings.TrimSpace(string(output)) == want
 		}
 	}
-	start("munged", "--foreground", "--force", "--key-file", in("munge.key"), "--socket", in("munge.socket"), "--pid-file", in("munge.pid"), "--seed-file", in("munge.seed"))
-	await("munged", func() bool { _, err := os.Stat(in("munge.socket")); return err == nil })
+	start("munged", "--foreground", "--force", "--key-file", in("munge.key"), "--socket", in("munge.socket"),
+		"--pid-file", in("munge.pid"), "--seed-file", in("munge.seed"))
+	await("munged", func() bool {
+		_, err := os.Stat(in("munge.socket"))
+		return err == nil
+	})
 	start("slurmctld", "-D")
 	start("slurmd", "-D", "-N", "node")
-	if await("the node", prints("idle", "sinfo", "--noheader", "--partition=open", "--format=%t")); t.Failed() {
+	await("the node", prints("idle", "sinfo", "--noheader", "--partition=open", "--format=%t"))
+	if t.Failed() {
 		t.FailNow()
 	}
 	t.Cleanup(func() {

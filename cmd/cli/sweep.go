@@ -27,7 +27,8 @@ func sweepCommand(shared *common) *cobra.Command {
 		Long: `sweep runs a scenario at every combination of the varied keys, on all cores or on Slurm.
 
 Each run is stored as it ends, so the same command resumes after a crash.`,
-		Example: `  hwsim sweep examples/uniform.toml --vary switch.queues=fifo,voq --vary traffic.main.load=0.1:1:0.1 --seeds 3 --out hol
+		Example: `  hwsim sweep examples/uniform.toml --vary switch.queues=fifo,voq --vary traffic.main.load=0.1:1:0.1 \
+    --seeds 3 --out hol
   hwsim sweep examples/uniform.toml --vary switch.arbiter=islip,pim --set switch.iterations=1 --saturation main
   hwsim sweep examples/hotspot.toml --vary nic.protocol=none,ecn,srp --seeds 20 --slurm --partition short --time 30`,
 		Args:              cobra.ExactArgs(1),
@@ -50,15 +51,19 @@ func (f *sweepFlags) sweep(ctx context.Context, path string) error {
 		return err
 	}
 	b := s.Batch(f.out)
-	if b.Slurm, err = f.cluster(); err != nil {
+	b.Slurm, err = f.cluster()
+	if err != nil {
 		return err
-	} else if b.Jobs = f.jobs; batch.Serving() {
+	}
+	b.Jobs = f.jobs
+	if batch.Serving() {
 		return b.Serve(ctx)
 	}
 	plan, err := s.Plan(ctx, f.jobs)
 	if err != nil {
 		return err
-	} else if err = report.Check(f.out, plan.Inputs...); err != nil {
+	}
+	if err := report.Check(f.out, plan.Inputs...); err != nil {
 		return err
 	}
 	printNotes(plan.Notes)
@@ -72,14 +77,18 @@ func (f *sweepFlags) sweep(ctx context.Context, path string) error {
 	bar.clear()
 	if pending, ok := errors.AsType[*batch.Pending](err); ok {
 		return f.print(pending, line(pending.Error()))
-	} else if err != nil && ctx.Err() != nil {
+	}
+	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("%w; the same command resumes", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	if err = writeReport(f.out, func(origin report.Origin) error { return results.Write(f.out, origin) }); err != nil {
+	err = writeReport(f.out, func(origin report.Origin) error { return results.Write(f.out, origin) })
+	if err != nil {
 		return err
-	} else if err = f.print(results, results.WriteText); err != nil {
+	}
+	if err := f.print(results, results.WriteText); err != nil {
 		return err
 	}
 	return verdict(results.Kind())

@@ -73,7 +73,8 @@ func (f *verifyFlags) verify(ctx context.Context, args []string) error {
 	slurm, err := f.cluster()
 	if err != nil {
 		return err
-	} else if slurm != nil && on == target.Board {
+	}
+	if slurm != nil && on == target.Board {
 		return fault.BadInput.Errorf("--slurm cannot share one board among nodes")
 	}
 	junit := outfile.File{Flag: "--junit", Path: f.junit, Kind: outfile.JUnit}
@@ -86,7 +87,8 @@ func (f *verifyFlags) verify(ctx context.Context, args []string) error {
 	report, err := f.check(ctx, args, on, slurm)
 	if batch.Serving() {
 		return err // the command that gathers writes the reports
-	} else if f.junit != "" {
+	}
+	if f.junit != "" {
 		// Even a run that could not start replaces the last one's report.
 		written := report
 		if err != nil {
@@ -112,7 +114,9 @@ func (f *verifyFlags) cases(ctx context.Context, args []string) ([]regress.Case,
 	return regress.Fresh(ctx, args[0], f.overrides, f.axes, f.seeds)
 }
 
-func (f *verifyFlags) check(ctx context.Context, args []string, on target.Name, slurm *batch.Slurm) (*regress.Report, error) {
+func (f *verifyFlags) check(
+	ctx context.Context, args []string, on target.Name, slurm *batch.Slurm,
+) (*regress.Report, error) {
 	cases, err := f.cases(ctx, args)
 	if err != nil {
 		return nil, err
@@ -137,7 +141,8 @@ func (f *verifyFlags) check(ctx context.Context, args []string, on target.Name, 
 	} else {
 		described, _ := os.ReadFile(f.DUT) // if there is one, it has just been read
 		spread := suite.Spread(cases, slurm, design.String()+string(described))
-		if follow(spread.Batch, bar); batch.Serving() {
+		follow(spread.Batch, bar)
+		if batch.Serving() {
 			return nil, spread.Serve(ctx)
 		}
 		report, err = spread.Gather(ctx)

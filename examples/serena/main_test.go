@@ -18,13 +18,15 @@ func TestSerenaCarriesDiagonalTraffic(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if t.Log(result.Traffic[0].Accepted); result.Traffic[0].Accepted < 0.99 || result.Twin {
+	t.Log(result.Traffic[0].Accepted)
+	if result.Traffic[0].Accepted < 0.99 || result.Twin {
 		t.Error("want 0.99 or more, and no RTL twin")
 	}
 }
 
 func TestSerenaLeavesNoPacketBehind(t *testing.T) {
-	result, err := run("switch.arbiter=serena", "switch.ports=5", "warmup=0", "traffic.main.pattern=uniform", "traffic.main.message=3", "traffic.main.stop=1000")
+	result, err := run("switch.arbiter=serena", "switch.ports=5", "warmup=0",
+		"traffic.main.pattern=uniform", "traffic.main.message=3", "traffic.main.stop=1000")
 	if err != nil || result.Flits.InFlight != 0 {
 		t.Errorf("%v: %+v", err, result)
 	}
@@ -49,7 +51,8 @@ func TestOwnRoutingAndPattern(t *testing.T) {
 	traffic.Patterns["mirror"] = func(g *traffic.Group, _ *random.Stream) traffic.Pattern {
 		return func(rank int, _ *random.Stream) int { return g.Destinations[len(g.Destinations)-1-rank] }
 	}
-	result, err := run("warmup=1000", "switch.buffer=16", "network.topology=fattree", "network.routing=highest", "traffic.main.pattern=mirror")
+	result, err := run("warmup=1000", "switch.buffer=16", "network.topology=fattree",
+		"network.routing=highest", "traffic.main.pattern=mirror")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -41,13 +41,15 @@ func Prepare(path string, write func(io.Writer) error) (d *Draft, err error) {
 		return nil, err
 	}
 	d = &Draft{path: path, temporary: filepath.Join(filepath.Dir(path), ".hwsim-"+rand.Text())}
-	if d.file, d.name, err = create(d.temporary); err != nil {
+	d.file, d.name, err = create(d.temporary)
+	if err != nil {
 		return nil, d.naming(err)
 	}
 	if earlier != nil {
 		_ = d.file.Chmod(earlier.Mode()) // some file systems have no modes
 	}
-	if err = write(d.file); err == nil {
+	err = write(d.file)
+	if err == nil {
 		err = d.file.Sync()
 	}
 	if err != nil {
@@ -103,7 +105,10 @@ func WriteBytes(path string, content []byte) error {
 func WriteAll(contents map[string][]byte) error {
 	var drafts []*Draft
 	for path, content := range contents {
-		draft, err := Prepare(path, func(w io.Writer) error { _, err := w.Write(content); return err })
+		draft, err := Prepare(path, func(w io.Writer) error {
+			_, err := w.Write(content)
+			return err
+		})
 		if err != nil {
 			Discard(drafts...)
 			return err

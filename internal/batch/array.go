@@ -52,7 +52,8 @@ func readArray(folder string) (*array, error) {
 func (b *Batch) arrays() (arrays []*array) {
 	entries, _ := os.ReadDir(filepath.Join(b.Folder, "slurm"))
 	for _, entry := range entries {
-		if a, err := readArray(filepath.Join(b.Folder, "slurm", entry.Name())); err == nil && strings.HasPrefix(entry.Name(), arrayPrefix) {
+		a, err := readArray(filepath.Join(b.Folder, "slurm", entry.Name()))
+		if err == nil && strings.HasPrefix(entry.Name(), arrayPrefix) {
 			arrays = append(arrays, a)
 		}
 	}
@@ -69,24 +70,19 @@ func (b *Batch) submit(ctx context.Context, tasks []Task) (a *array, job string,
 	for i, task := range tasks {
 		a.elements[i%limit] = append(a.elements[i%limit], task)
 	}
-	here, err := os.Getwd()
-	if err == nil {
-		a.folder, err = filepath.Abs(filepath.Join(b.Folder, "slurm", arrayPrefix+time.Now().Format("20060102-150405-")+rand.Text()[:8]))
-	}
-	script := filepath.Join(a.folder, "job.sh")
-	logs, redirection := a.logging()
-	if err == nil {
-		err = atomicfile.WriteBytes(script, fmt.Appendf(nil, "#!/bin/sh\nexport %s=%s GOMAXPROCS=\"${SLURM_CPUS_PER_TASK:-1}\"\ncd %s && exec %s%s\n",
-			folderVariable, shellescape.Quote(a.folder), shellescape.Quote(here), shellescape.QuoteCommand(b.Slurm.Command), redirection))
-	}
-	if err == nil {
-		err = atomicfile.Write(filepath.Join(a.folder, listName), func(w io.Writer) error { return json.NewEncoder(w).Encode(a.elements) })
-	}
+	name := arrayPrefix + time.Now().Format("20060102-150405-") + rand.Text()[:8]
+	a.folder, err = filepath.Abs(filepath.Join(b.Folder, "slurm", name))
 	if err != nil {
 		return nil, "", err
 	}
-	job, err = ask(ctx, "sbatch", slices.Concat([]string{"--job-name=hwsim", "--ignore-pbs", "--output=" + logs}, b.Slurm.Options,
-		[]string{"--parsable", fmt.Sprint("--array=0-", len(a.elements)-1), script})...)
+	logs, redirection := a.logging()
+	script, err := a.write(shellescape.QuoteCommand(b.Slurm.Command) + redirection)
+	if err != nil {
+		return nil, "", err
+	}
+	defaults := []string{"--job-name=hwsim", "--ignore-pbs", "--output=" + logs}
+	fixed := []string{"--parsable", fmt.Sprint("--array=0-", len(a.elements)-1), script}
+	job, err = ask(ctx, "sbatch", slices.Concat(defaults, b.Slurm.Options, fixed)...)
 	if err != nil && ctx.Err() == nil {
 		_ = os.RemoveAll(a.folder) // or it would count as lost
 	}
@@ -147,4 +143,23 @@ func pause(ctx context.Context, span time.Duration) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
+}
+
+// write stores the array's list of tasks, and the script in which each element runs a command.
+func (a *array) write(command string) (script string, err error) {
+	const form = `#!/bin/sh
+export %s=%s GOMAXPROCS="${SLURM_CPUS_PER_TASK:-1}"
+cd %s && exec %s
+`
+	here, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	script = filepath.Join(a.folder, "job.sh")
+	text := fmt.Appendf(nil, form, folderVariable, shellescape.Quote(a.folder), shellescape.Quote(here), command)
+	if err := atomicfile.WriteBytes(script, text); err != nil {
+		return "", err
+	}
+	list := func(w io.Writer) error { return json.NewEncoder(w).Encode(a.elements) }
+	return script, atomicfile.Write(filepath.Join(a.folder, listName), list)
 }

@@ -42,7 +42,7 @@ type Outcome struct {
 
 func outcomeOf(value any, err error) *Outcome {
 	text, bad := json.Marshal(value)
-	if err = errors.Join(err, bad); err != nil {
+	if err := errors.Join(err, bad); err != nil {
 		return &Outcome{text, fault.KindOf(err), err.Error()}
 	}
 	return &Outcome{Value: text}
@@ -63,7 +63,8 @@ func (b *Batch) Store() Store { return Store(filepath.Join(b.Folder, "stored")) 
 
 // Began tells whether a batch has stored something in a folder.
 func Began(folder string) bool {
-	names, _ := fs.Glob(os.DirFS(string((&Batch{Folder: folder}).Store())), strings.Repeat("[0-9a-f]", len(cache.Digest())))
+	store := (&Batch{Folder: folder}).Store()
+	names, _ := fs.Glob(os.DirFS(string(store)), strings.Repeat("[0-9a-f]", len(cache.Digest())))
 	return names != nil
 }
 
@@ -93,7 +94,10 @@ func (b *Batch) Run(ctx context.Context, tasks []Task, take func(Task, *Outcome)
 	for _, task := range tasks {
 		if _, seen := t.outcomes[task.Key]; seen {
 			b.progress(task.Cycles)
-		} else if t.outcomes[task.Key] = b.Store().get(task.Key); t.outcomes[task.Key] != nil {
+			continue
+		}
+		t.outcomes[task.Key] = b.Store().get(task.Key)
+		if t.outcomes[task.Key] != nil {
 			b.progress(task.Cycles)
 		} else {
 			open = append(open, task)
@@ -146,7 +150,8 @@ func (b *Batch) work(ctx context.Context, tasks []Task, done func(Task, *Outcome
 	_, err := parallel.Map(ctx, b.Jobs, tasks, func(ctx context.Context, task Task) (none struct{}, err error) {
 		outcome := outcomeOf(b.do(ctx, task))
 		// A task that was stopped has neither failed nor passed.
-		if err = context.Cause(ctx); err == nil && outcome.Kind == fault.None {
+		err = context.Cause(ctx)
+		if err == nil && outcome.Kind == fault.None {
 			err = b.Store().put(task.Key, outcome)
 		}
 		if err != nil {

@@ -23,7 +23,8 @@ func TestOnlyWhatFailedIsDoneAgain(t *testing.T) {
 	b := &Batch{Folder: t.TempDir(), Jobs: 3, Progress: func(n int64) { cycles.Add(n) }}
 	b.Do = func(_ context.Context, task Task, progress func(int64)) (any, error) {
 		calls.Add(1)
-		if progress(int64(4 * task.Index)); task.Index == 1 {
+		progress(int64(4 * task.Index))
+		if task.Index == 1 {
 			panic("planted")
 		} else if task.Index == 2 {
 			return nil, fault.BadInput.Errorf("planted")
@@ -55,7 +56,10 @@ func TestAnInterruptedTaskHasNoOutcome(t *testing.T) {
 		return "passed, as far as it got", nil
 	}}
 	taken := 0
-	err := b.Run(ctx, numbered(3), func(Task, *Outcome) bool { taken++; return true })
+	err := b.Run(ctx, numbered(3), func(Task, *Outcome) bool {
+		taken++
+		return true
+	})
 	if stored := b.Store().keys(); !errors.Is(err, context.Canceled) || taken != 1 || len(stored) != 1 {
 		t.Errorf("got %v, with %d taken and %v stored", err, taken, stored)
 	}

@@ -14,7 +14,8 @@ func FuzzQueue(f *testing.F) {
 		if strings.Contains(others+folder, arrayPrefix) || strings.Contains(folder, endRecord+"\n") {
 			return
 		}
-		found := parseQueue(fmt.Sprintf("%s\x1e\n%d\x1f42\x1fResources\x1f%s/slurm/hwsim-1/job.sh\x1e\n%[1]s", others, element, folder))
+		const listing = "%s\x1e\n%d\x1f42\x1fResources\x1f%s/slurm/hwsim-1/job.sh\x1e\n%[1]s"
+		found := parseQueue(fmt.Sprintf(listing, others, element, folder))
 		if got := found[place{"hwsim-1", int(element)}]; got != (queued{"42", "Resources"}) {
 			t.Errorf("found %v", found)
 		}

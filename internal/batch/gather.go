@@ -26,7 +26,8 @@ type Pending struct {
 }
 
 func (p *Pending) Error() string {
-	return fmt.Sprintf("%d runs are left to Slurm. The same command gathers them, and `scancel %s` stops them.", p.Runs, strings.Join(p.Jobs, " "))
+	const text = "%d runs are left to Slurm. The same command gathers them, and `scancel %s` stops them."
+	return fmt.Sprintf(text, p.Runs, strings.Join(p.Jobs, " "))
 }
 
 // gatherer watches arrays. All that it knows is in their folders and in Slurm's
@@ -44,20 +45,24 @@ type gatherer struct {
 
 // spread has Slurm do the open tasks.
 func (b *Batch) spread(ctx context.Context, open []Task, t *tally) (err error) {
-	g := &gatherer{Batch: b, tally: t, open: open, arrays: b.arrays(), told: map[string]bool{"None": true, "Priority": true, "Resources": true}}
+	ordinaryReasons := map[string]bool{"None": true, "Priority": true, "Resources": true}
+	g := &gatherer{Batch: b, tally: t, open: open, arrays: b.arrays(), told: ordinaryReasons}
 	start, heard := time.Now(), time.Time{}
 	for err == nil {
 		// The queue is read before the store, so that an element that has just ended does not seem lost.
-		if g.queue, err = queue(ctx); err == nil {
+		g.queue, err = queue(ctx)
+		if err == nil {
 			heard, err = time.Now(), g.step(ctx)
 		} else if time.Since(heard) < patience {
 			err = nil
 		}
 		if errors.Is(err, errEnough) || err == nil && len(g.open) == 0 {
 			return g.close(ctx)
-		} else if err == nil && b.Slurm.Detach {
+		}
+		if err == nil && b.Slurm.Detach {
 			return &Pending{len(g.open), g.jobs}
-		} else if err == nil {
+		}
+		if err == nil {
 			err = pause(ctx, min(max(time.Since(start)/20, time.Second/4), 30*time.Second))
 		}
 	}
@@ -88,7 +93,8 @@ func (g *gatherer) step(ctx context.Context) error {
 	g.settle(func(task Task) *Outcome {
 		if lost := losses[task.Key]; !underWay[task.Key] && len(lost) >= attempts {
 			g.gaveUp = true
-			return outcomeOf(nil, fault.Unchecked.Errorf("Slurm ended it %d times with no result; %s", len(lost), lost[len(lost)-1]()))
+			lastWords := lost[len(lost)-1]()
+			return outcomeOf(nil, fault.Unchecked.Errorf("Slurm ended it %d times with no result; %s", len(lost), lastWords))
 		}
 		return nil
 	})
@@ -103,7 +109,8 @@ func (g *gatherer) step(ctx context.Context) error {
 	a, job, err := g.submit(ctx, missing)
 	if err != nil {
 		return err
-	} else if len(g.arrays) > 0 {
+	}
+	if len(g.arrays) > 0 {
 		g.say("Submitted %d missing runs as Slurm job %s, an array of %d.", len(missing), job, len(a.elements))
 	} else {
 		g.say("Submitted %d runs as Slurm job %s, an array of %d.", len(missing), job, len(a.elements))
@@ -128,7 +135,10 @@ func (g *gatherer) settle(find func(Task) *Outcome) {
 // elements that had it and ended with nothing done; one that ran out of time midway does not count.
 func (g *gatherer) survey(ended map[string]bool) (underWay map[string]bool, losses map[string][]func() string) {
 	underWay, losses, g.jobs = map[string]bool{}, map[string][]func() string{}, nil
-	isOpen := func(task Task) bool { outcome, ours := g.tally.outcomes[task.Key]; return ours && outcome == nil }
+	isOpen := func(task Task) bool {
+		outcome, ours := g.tally.outcomes[task.Key]
+		return ours && outcome == nil
+	}
 	for _, a := range g.arrays {
 		for element, tasks := range a.elements {
 			entry, inQueue := g.queue[a.place(element)]
@@ -137,7 +147,8 @@ func (g *gatherer) survey(ended map[string]bool) (underWay map[string]bool, loss
 			for _, task := range tasks {
 				if !isOpen(task) {
 					continue
-				} else if inQueue {
+				}
+				if inQueue {
 					underWay[task.Key] = true
 					g.note(entry)
 				} else if !progressed {
@@ -168,7 +179,10 @@ func (g *gatherer) close(ctx context.Context) (err error) {
 			if entry, inQueue := g.queue[a.place(element)]; inQueue {
 				job = entry.job
 			}
-			shared = shared || slices.ContainsFunc(tasks, func(task Task) bool { _, ours := g.tally.outcomes[task.Key]; return !ours })
+			shared = shared || slices.ContainsFunc(tasks, func(task Task) bool {
+				_, ours := g.tally.outcomes[task.Key]
+				return !ours
+			})
 		}
 		if shared && job != "" {
 			continue
@@ -177,7 +191,8 @@ func (g *gatherer) close(ctx context.Context) (err error) {
 			_, problem := ask(ctx, "scancel", job)
 			err = errors.Join(err, problem)
 		}
-		if err = errors.Join(err, os.RemoveAll(filepath.Join(a.folder, listName))); !g.gaveUp {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(a.folder, listName)))
+		if !g.gaveUp {
 			_ = os.RemoveAll(a.folder) // an element may still hold its log
 		}
 	}

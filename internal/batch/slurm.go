@@ -30,8 +30,10 @@ func (s *Slurm) Check() error {
 	for _, option := range s.Options {
 		if !strings.HasPrefix(option, "-") {
 			return fault.BadInput.Errorf("%q is no option of sbatch; write each as one word, such as --sbatch=--mem=4G", option)
-		} else if reserved.MatchString(option) {
-			return fault.BadInput.Errorf("sbatch's %s cannot be passed on, since hwsim makes the array and watches it; see --slurm-tasks and --detach, and name a cluster in SLURM_CLUSTERS", option)
+		}
+		if reserved.MatchString(option) {
+			return fault.BadInput.Errorf("sbatch's %s cannot be passed on, since hwsim makes the array and watches it; "+
+				"see --slurm-tasks and --detach, and name a cluster in SLURM_CLUSTERS", option)
 		}
 	}
 	return nil

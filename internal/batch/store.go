@@ -15,7 +15,8 @@ import (
 	"hwsim/internal/cache"
 )
 
-// Program returns a digest of the running program, which stands for the model's version: no change to the model can escape it.
+// Program returns a digest of the running program. It stands for the model's version,
+// since no change to the model can escape it.
 var Program = sync.OnceValues(func() (string, error) {
 	path, err := os.Executable()
 	if err != nil {
@@ -30,7 +31,7 @@ type Scenario interface {
 	Files() []string
 }
 
-// Key sums up all that a scenario's results depend on: every key, the content of the files that it names, and the program.
+// Key sums up all that a scenario's results depend on: its keys, the files that it names, and the program.
 func Key(s Scenario) (string, error) {
 	text, err := s.Encode()
 	program, problem := Program()
@@ -95,13 +96,15 @@ func (s Store) Forget(tasks []Task) {
 	_ = os.Remove(string(s)) // if that emptied it
 }
 
-// Recall returns the value that is stored under a key, after making it if need be. A long task keeps its steps this way.
+// Recall returns the value that is stored under a key, after making it if need be.
+// A long task keeps its steps this way.
 func Recall[T any](s Store, key string, compute func() (T, error)) (value T, err error) {
 	if outcome := s.get(key); outcome != nil {
 		err = json.Unmarshal(outcome.Value, &value)
 		return value, err
 	}
-	if value, err = compute(); err != nil {
+	value, err = compute()
+	if err != nil {
 		return value, err
 	}
 	return value, s.put(key, outcomeOf(value, nil))

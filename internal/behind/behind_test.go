@@ -38,7 +38,8 @@ func TestAllIsWrittenInOrderOrTheFailureIsReported(t *testing.T) {
 			}
 			return err
 		})
-		if fits := room == len(want); errors.Is(err, errFull) == fits || !bytes.HasPrefix(want, d.Bytes()) || fits && d.Len() != room {
+		fits := room == len(want)
+		if errors.Is(err, errFull) == fits || !bytes.HasPrefix(want, d.Bytes()) || fits && d.Len() != room {
 			t.Errorf("room for %d of %d bytes: wrote %d, with error %v", room, len(want), d.Len(), err)
 		}
 	}

@@ -74,7 +74,8 @@ func (c Folder) Read(ctx context.Context, name string, build func(work string) (
 	return os.ReadFile(path)
 }
 
-// Scratch returns an empty folder in the cache, for use until remove is called. If a kill leaves it, the next call removes it.
+// Scratch returns an empty folder in the cache, for use until remove is called.
+// If a kill leaves it, the next call removes it.
 func Scratch(ctx context.Context) (folder string, remove func(), err error) {
 	c, err := Open("scratch")
 	if err != nil {
@@ -175,9 +176,11 @@ func (e entry) make(build func(work, product string) error) error {
 	// yosys, for one, ends well though a full disk has cut its files short, and others blame their input.
 	if err := os.WriteFile(filepath.Join(work, "room"), []byte("to spare"), 0o666); err != nil {
 		return e.folder.unusable(err)
-	} else if failure != nil {
+	}
+	if failure != nil {
 		return failure
-	} else if err := cmp.Or(os.RemoveAll(e.path()), os.Rename(product, e.path())); err != nil {
+	}
+	if err := cmp.Or(os.RemoveAll(e.path()), os.Rename(product, e.path())); err != nil {
 		return err
 	}
 	seal, err := e.seal()

@@ -35,7 +35,9 @@ func TestADamagedEntryIsBuiltAgain(t *testing.T) {
 			}))
 		}
 		linked := func() string {
-			return must.Get(c.Get(t.Context(), "link", func(_, product string) error { return os.Symlink(filepath.Base(get("program")), product) }))
+			return must.Get(c.Get(t.Context(), "link", func(_, product string) error {
+				return os.Symlink(filepath.Base(get("program")), product)
+			}))
 		}
 		get("other")
 		linked()
@@ -60,7 +62,9 @@ func TestAFolderIsSealedWhole(t *testing.T) {
 func TestFailedAndKilledBuildsLeaveNothing(t *testing.T) {
 	c, planted := Folder(t.TempDir()), errors.New("planted")
 	must.Succeed(Files{"killed/all.o": nil}.Write(c.workshop()))
-	_, err := c.Get(t.Context(), "entry", func(_, product string) error { return errors.Join(os.WriteFile(product, nil, 0o666), planted) })
+	_, err := c.Get(t.Context(), "entry", func(_, product string) error {
+		return errors.Join(os.WriteFile(product, nil, 0o666), planted)
+	})
 	_, absent := os.Stat(filepath.Join(string(c), "entry"))
 	if left := must.Get(os.ReadDir(c.workshop())); !errors.Is(err, planted) || absent == nil || len(left) > 0 {
 		t.Errorf("got %v and %v, with %v left", err, absent, left)

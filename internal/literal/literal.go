@@ -38,14 +38,17 @@ func Parse(text string, bits int) (*big.Int, error) {
 	number, ok := new(big.Int).SetString(strings.ReplaceAll(digits[:min(len(digits), most)], "_", ""), bases[base])
 	if !ok || len(digits) > most {
 		return nil, fmt.Errorf("want a whole number such as 12, 0xc or 0b1100, not %.40q", text)
-	} else if size > 0 && number.BitLen() > size {
+	}
+	if size > 0 && number.BitLen() > size {
 		return nil, fmt.Errorf("%.40s does not fit in its own %d bits", text, size)
-	} else if signed && size > 0 && number.BitLen() == size {
+	}
+	if signed && size > 0 && number.BitLen() == size {
 		number.Sub(number, new(big.Int).Lsh(big.NewInt(1), uint(size)))
 	}
 	if number.BitLen() > bits {
 		return nil, fmt.Errorf("%.40s does not fit in %d bits", text, bits)
-	} else if number.Sign() < 0 {
+	}
+	if number.Sign() < 0 {
 		number.Add(number, new(big.Int).Lsh(big.NewInt(1), uint(bits)))
 	}
 	return number, nil

@@ -22,7 +22,8 @@ func Map[T, R any](ctx context.Context, jobs int, items []T, work func(context.C
 	for i := 0; i < len(items) && begun.Acquire(running, 1) == nil && cores.Acquire(running, 1) == nil; i++ {
 		group.Go(func() (err error) {
 			t := &turn{cores: cores}
-			if results[i], err = work(context.WithValue(running, turnKey{}, t), items[i]); err == nil { // or nothing more is to start
+			results[i], err = work(context.WithValue(running, turnKey{}, t), items[i])
+			if err == nil { // or nothing more is to start
 				begun.Release(1)
 				t.yield()
 			}
@@ -44,7 +45,8 @@ type turn struct {
 }
 
 func (t *turn) yield() (held bool) {
-	if held = !t.yielded.Swap(true); held {
+	held = !t.yielded.Swap(true)
+	if held {
 		t.cores.Release(1)
 	}
 	return held

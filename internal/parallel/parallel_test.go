@@ -29,7 +29,10 @@ func TestItemsThatComeBackFromAsideWaitForACore(t *testing.T) {
 		var busy atomic.Int32
 		start := time.Now()
 		_, err := Map(t.Context(), 2, make([]int, 10), func(ctx context.Context, _ int) (int, error) {
-			err := Aside(ctx, func() error { time.Sleep(time.Minute); return nil })
+			err := Aside(ctx, func() error {
+				time.Sleep(time.Minute)
+				return nil
+			})
 			if busy.Add(1) > 2 {
 				t.Error("more than two at a time")
 			}
@@ -45,7 +48,10 @@ func TestItemsThatComeBackFromAsideWaitForACore(t *testing.T) {
 
 func TestNothingStartsAfterAnError(t *testing.T) {
 	planted, started := errors.New("planted"), 0
-	_, err := Map(t.Context(), 1, make([]int, 10), func(context.Context, int) (int, error) { started++; return 0, planted })
+	_, err := Map(t.Context(), 1, make([]int, 10), func(context.Context, int) (int, error) {
+		started++
+		return 0, planted
+	})
 	if err != planted || started != 1 {
 		t.Errorf("%d started: %v", started, err)
 	}

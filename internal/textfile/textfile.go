@@ -33,7 +33,8 @@ func Read(path string) (string, error) {
 	text, err := io.ReadAll(io.LimitReader(Decode(file), MaxBytes+1))
 	if err != nil {
 		return "", fault.BadInput.Errorf("%w", err)
-	} else if len(text) > MaxBytes {
+	}
+	if len(text) > MaxBytes {
 		return "", fault.BadInput.Errorf("%s is past the limit of %d bytes", path, MaxBytes)
 	}
 	return string(text), nil
@@ -41,7 +42,8 @@ func Read(path string) (string, error) {
 
 // Resolve returns the path that a file in this folder means by a name, which may have Windows' backslashes.
 func Resolve(folder, name string) string {
-	if name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/")); filepath.IsAbs(name) {
+	name = filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+	if filepath.IsAbs(name) {
 		return filepath.Clean(name)
 	}
 	return filepath.Join(folder, name)

@@ -112,7 +112,8 @@ func (b binder) bind(to reflect.Value, tags reflect.StructTag, value any) *KeyEr
 		table, err := as[map[string]any](value, "a table")
 		if err != nil {
 			return &KeyError{Err: err}
-		} else if to.Kind() == reflect.Map {
+		}
+		if to.Kind() == reflect.Map {
 			return b.dictionary(to, tags, table)
 		}
 		return b.table(to, table)
@@ -147,7 +148,8 @@ func (b binder) text(tags reflect.StructTag, value any) (string, error) {
 	text, err := as[string](value, "text in quotes")
 	if err != nil {
 		return "", err
-	} else if _, isPath := tags.Lookup("path"); isPath && strings.ContainsAny(text, "\b\t\n\f\r\x1b") {
+	}
+	if _, isPath := tags.Lookup("path"); isPath && strings.ContainsAny(text, "\b\t\n\f\r\x1b") {
 		return "", fmt.Errorf("a backslash in %.80q made a control character%s", text, backslashes)
 	}
 	choices := strings.Fields(tags.Get("choices"))
@@ -219,7 +221,8 @@ func (b binder) list(to reflect.Value, tags reflect.StructTag, value any) (bad *
 	list, err := as[[]any](value, want)
 	if err != nil {
 		return &KeyError{Err: err}
-	} else if numbers && len(list) == 0 {
+	}
+	if numbers && len(list) == 0 {
 		return &KeyError{Err: errors.New("the list is empty")}
 	}
 	to.Set(reflect.MakeSlice(to.Type(), len(list), len(list)))
@@ -263,7 +266,8 @@ func (b binder) table(to reflect.Value, table map[string]any) *KeyError {
 func (b binder) tables(to reflect.Value, tags reflect.StructTag, tables []any) *KeyError {
 	if len(tables) == 0 {
 		return &KeyError{Err: errors.New("want one or more tables, each under its name in [[double brackets]]")}
-	} else if most, err := strconv.Atoi(tags.Get("most")); err == nil && len(tables) > most {
+	}
+	if most, err := strconv.Atoi(tags.Get("most")); err == nil && len(tables) > most {
 		return &KeyError{Err: fmt.Errorf("%d tables are past the limit of %d", len(tables), most)}
 	}
 	to.Set(reflect.MakeSlice(to.Type(), len(tables), len(tables)))

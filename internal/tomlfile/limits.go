@@ -32,7 +32,8 @@ func checkLimits(text string) error {
 		case word[0] == '#':
 			continue
 		case word == "[" || word == "{":
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return fmt.Errorf("its brackets are past the limit of %d within each other", maxDepth)
 			}
 		case word == "]" || word == "}":
@@ -41,7 +42,8 @@ func checkLimits(text string) error {
 		case len(word) > maxKeyBytes:
 			return fmt.Errorf("the key %.40q is past the limit of %d bytes", word, maxKeyBytes)
 		default:
-			if keys += 1 + strings.Count(word, "."); keys > maxKeys {
+			keys += 1 + strings.Count(word, ".")
+			if keys > maxKeys {
 				return fmt.Errorf("it is past the limit of %d keys", maxKeys)
 			}
 		}

@@ -23,7 +23,8 @@ func TestDecodeFillsAnyStruct(t *testing.T) {
 		Values  map[string]any `toml:"values"`
 	}
 	got, want := design{Latency: 1}, design{[]string{"a.v"}, 1, map[string]int{"Go": 2}, map[string]any{"N": "x"}}
-	if err := decode("FILES = ' a.v '\nhold.Go = 2\nvalues = {N = 'x'}", &got); err != nil || !reflect.DeepEqual(got, want) {
+	err := decode("FILES = ' a.v '\nhold.Go = 2\nvalues = {N = 'x'}", &got)
+	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for text, want := range map[string]string{
@@ -45,11 +46,13 @@ func TestDecodeFillsAnyStruct(t *testing.T) {
 }
 
 func TestKeysAreFoundPastLongValues(t *testing.T) {
-	f, err := Parse("d.toml", "files = [\n"+strings.Repeat("'a.v', # [ = {\n", 500)+"]\nLabel-Bits = 1\ngroups = [\n{a = 1},\n{a = 2}]")
+	long := "files = [\n" + strings.Repeat("'a.v', # [ = {\n", 500) + "]\n"
+	f, err := Parse("d.toml", long+"Label-Bits = 1\ngroups = [\n{a = 1},\n{a = 2}]")
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprintln(f.Has("axis"), f.Locate("axis"), f.Locate("files"), f.Locate("label_bits"), f.Locate("groups", "1", "a"))
+	got := fmt.Sprintln(f.Has("axis"), f.Locate("axis"), f.Locate("files"),
+		f.Locate("label_bits"), f.Locate("groups", "1", "a"))
 	if want := "false d.toml d.toml:1 d.toml:503 d.toml:506\n"; got != want {
 		t.Errorf("got %s", got)
 	}

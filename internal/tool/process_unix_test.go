@@ -35,7 +35,10 @@ func TestNothingOutlivesATool(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			p := family(ctx, output, "wait")
 			must.Succeed(p.Start())
-			return func() { cancel(); _ = p.Wait() }
+			return func() {
+				cancel()
+				_ = p.Wait()
+			}
 		},
 		"its parent is killed": func(output *os.File) func() {
 			parent := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")

@@ -27,7 +27,8 @@ func (t *Tool) Do(ctx context.Context, job Job) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, runTimeout)
 	defer cancel()
 	p := Command(ctx, t.Path, job.Arguments...)
-	if p.Dir, p.Env = job.Folder, job.Env; job.Folder != "" {
+	p.Dir, p.Env = job.Folder, job.Env
+	if job.Folder != "" {
 		p.Env = append(p.Environ(), "TMPDIR=.") // tools paste it into shell commands
 	}
 	if t.Name == "yosys" { // with a home, it writes a history there on every run
@@ -41,9 +42,11 @@ func (t *Tool) Do(ctx context.Context, job Job) (string, error) {
 	if job.Messages != nil {
 		p.Stderr = io.MultiWriter(&messages, job.Messages)
 	}
-	if err := p.Run(); ctx.Err() != nil {
+	err := p.Run()
+	if ctx.Err() != nil {
 		return "", fmt.Errorf("%s: %w", filepath.Base(t.Path), context.Cause(ctx))
-	} else if err != nil {
+	}
+	if err != nil {
 		if messages.String() == "" { // some complain on standard output
 			_, _ = io.WriteString(&messages, output.String())
 		}

@@ -24,7 +24,8 @@ type Searched struct {
 func Search(ctx context.Context, from, folder string, overrides []string, seeds, jobs int) (*Searched, error) {
 	if seeds < 1 || seeds > scenario.MaxPoints {
 		return nil, fault.BadInput.Errorf("--search %d: want 1 to %d seeds", seeds, scenario.MaxPoints)
-	} else if exists(folder) && !isFolder(folder) || regress.IsVector(folder) {
+	}
+	if exists(folder) && !isFolder(folder) || regress.IsVector(folder) {
 		return nil, fault.BadInput.Errorf("-o %s: with --search, want a folder", folder)
 	}
 	s, err := scenario.LoadContext(ctx, from, overrides...)

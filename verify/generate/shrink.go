@@ -43,13 +43,15 @@ func Shrink(
 	vectors, err := strength.Load(ctx, design.Target, from)
 	if err != nil {
 		return nil, err
-	} else if len(vectors) > 1 {
+	}
+	if len(vectors) > 1 {
 		return nil, fault.BadInput.Errorf("%s holds %d vectors; name the one that fails", from, len(vectors))
 	}
 	short, err := cosim.Checker{Target: design.Target}.Shrink(ctx, vectors[0], limit)
 	if err != nil {
 		return nil, err
-	} else if err := writeFile(to, short.Write); err != nil {
+	}
+	if err := writeFile(to, short.Write); err != nil {
 		return nil, err
 	}
 	rerun := slices.Concat([]string{"hwsim", "verify", "--vectors", to}, design.Flags)

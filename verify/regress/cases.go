@@ -32,7 +32,8 @@ func Vectors(paths ...string) (cases []Case, err error) {
 		found, err := findVectors(given, 0)
 		if err != nil {
 			return nil, fault.BadInput.Errorf("%w", err)
-		} else if len(found) == 0 {
+		}
+		if len(found) == 0 {
 			return nil, fault.BadInput.Errorf("%s holds no vectors (.hwv files), so there is nothing to check", given)
 		}
 		for _, name := range found {
@@ -79,7 +80,8 @@ func findVectors(given string, links int) (names []string, err error) {
 			linked, err := findVectors(name(found), links+1)
 			names = append(names, linked...)
 			return err
-		} else if IsVector(found) {
+		}
+		if IsVector(found) {
 			names = append(names, name(found))
 		}
 		return nil

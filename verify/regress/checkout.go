@@ -45,7 +45,8 @@ func checkout() (root string, ok bool) {
 	for root = "."; err == nil; here, root = filepath.Dir(here), filepath.Join(root, "..") {
 		if module, _ := os.ReadFile(filepath.Join(here, "go.mod")); moduleLine.Match(module) {
 			return root, true
-		} else if here == filepath.Dir(here) {
+		}
+		if here == filepath.Dir(here) {
 			break
 		}
 	}

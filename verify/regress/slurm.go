@@ -46,7 +46,7 @@ func (s *Spread) do(ctx context.Context, task batch.Task, _ func(int64)) (any, e
 		return nil, task.Check("")
 	}
 	key, err := s.key(s.cases[task.Index])
-	if err = cmp.Or(err, task.Check(key)); err != nil {
+	if err := cmp.Or(err, task.Check(key)); err != nil {
 		return nil, err
 	}
 	r := s.suite.run(ctx, s.cases[task.Index])

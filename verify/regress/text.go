@@ -37,7 +37,8 @@ func (r *Result) pass() string {
 func (r *Result) explanation() string {
 	if r.Status != Fail {
 		return r.Message
-	} else if r.details != "" {
+	}
+	if r.details != "" {
 		return r.details
 	}
 	text := fmt.Sprintf("%s %s\n", r.Unit, r.Parameters)

@@ -39,7 +39,8 @@ func (p Plan) Build(ctx context.Context, folder string) (*Built, error) {
 		fmt.Fprintf(p.Log, "%s. Leaving out the soak engine, which `--engine soak` builds apart.\n", misfit.Problem)
 		p.Engine = "player"
 		return p.Build(ctx, folder)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	return &Built{build, b, p}, nil

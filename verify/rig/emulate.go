@@ -31,7 +31,8 @@ func (p Plan) Emulate(ctx context.Context, bitstream, path string, presses <-cha
 	emulator, err := p.start(ctx, bitstream)
 	if err != nil {
 		return Emulated{}, err
-	} else if err := os.Symlink(emulator.Port, path); err != nil {
+	}
+	if err := os.Symlink(emulator.Port, path); err != nil {
 		_, _ = emulator.Stop() // the first error says enough
 		return Emulated{}, fault.BadInput.Errorf("--link: %w", err)
 	}
@@ -68,7 +69,8 @@ func (p *Plan) start(ctx context.Context, bitstream string) (*fpga.Emulator, err
 	simulator, err := p.Verilator(ctx)
 	if err != nil {
 		return nil, err
-	} else if bitstream == "" {
+	}
+	if bitstream == "" {
 		return design.Emulate(ctx, simulator)
 	}
 	emulator, err := b.EmulateBitstream(ctx, simulator, bitstream, p.announce)

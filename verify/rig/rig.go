@@ -30,7 +30,7 @@ type Plan struct {
 func (p *Plan) board() (*fpga.Board, error) {
 	b, err := fpga.FindBoard(p.Board)
 	if err == nil && p.Baud != 0 {
-		if err = b.SetBaud(p.Baud); err != nil {
+		if err := b.SetBaud(p.Baud); err != nil {
 			return nil, fault.BadInput.Errorf("--baud: %w", err)
 		}
 	}
@@ -62,7 +62,8 @@ func (p *Plan) instance(ctx context.Context) (*unit.Instance, error) {
 			return nil, err
 		}
 		return unit.For(s)
-	} else if len(p.Overrides) > 0 {
+	}
+	if len(p.Overrides) > 0 {
 		return nil, fault.BadInput.Errorf("--set needs a scenario, and %s is a vector", p.Source)
 	}
 	file, err := regress.OpenVector(p.Source)

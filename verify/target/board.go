@@ -34,7 +34,8 @@ func (o Options) openBoard(ctx context.Context) (*Target, error) {
 	opened := &Target{Target: b, Tool: b.String(), RTL: sources.String(), Flags: flags, Jobs: 1}
 	if strings.HasPrefix(sources.Digest, b.RTL) {
 		return opened, nil
-	} else if o.RTL != "" || b.Checkout && o.InCheckout() {
+	}
+	if o.RTL != "" || b.Checkout && o.InCheckout() {
 		b.Close()
 		return nil, fmt.Errorf("%s was built from other RTL (%s) than that in %s; build and flash it anew", b, b.RTL, sources)
 	}

@@ -64,7 +64,8 @@ type Target struct {
 func (o Options) Open(ctx context.Context, on Name) (*Target, error) {
 	if err := o.checkPort(on); err != nil {
 		return nil, err
-	} else if o.DUT != "" {
+	}
+	if o.DUT != "" {
 		return o.openDesign(ctx, on)
 	}
 	return o.open(ctx, on)

@@ -46,8 +46,9 @@ strength: build
 bench: tools build
 	go run -pgo=cmd/hwsim/default.pgo ./ci/bench bin/hwsim $(TABLES)
 
-# Writes the shipped vectors anew from their scenarios.
+# Writes the shipped vectors anew from their scenarios, and the RTL's file lists.
 vectors:
+	go test ./rtl -run Lists -update
 	go test ./vectors -update
 
 # Renews the profile that guides the compiler.

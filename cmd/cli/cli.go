@@ -42,7 +42,10 @@ func execute() fault.Kind {
 
 	var flags common
 	command, err := rootCommand(&flags).ExecuteContextC(ctx)
-	if said, ok := errors.AsType[verdict](err); ok || err == nil {
+	if err == nil {
+		return fault.None
+	}
+	if said, ok := errors.AsType[verdict](err); ok {
 		return fault.Kind(said)
 	}
 	if !flags.accepted {

@@ -24,7 +24,8 @@ func completionCommand() *cobra.Command {
 		ValidArgs: shells,
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		RunE: func(command *cobra.Command, args []string) error {
-			switch root := command.Root(); args[0] {
+			root := command.Root()
+			switch args[0] {
 			case "bash":
 				return root.GenBashCompletionV2(os.Stdout, true)
 			case "zsh":

@@ -50,6 +50,9 @@ func (c *common) accept(command *cobra.Command) error {
 // checkRepeats refuses a flag that holds one value and is given two, since only the last would count.
 // A key that is set twice is an override of an override, so that is only told.
 func checkRepeats(command *cobra.Command, arguments []string) error {
+	if command.DisableFlagParsing { // a shell asks for completions, with another command's flags
+		return nil
+	}
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.AddFlagSet(command.Flags())
 	given := map[string]string{}

@@ -41,7 +41,8 @@ func genCommand(shared *common) *cobra.Command {
 			if f.tap != "" {
 				f.overrides = append(f.overrides, "tap="+f.tap)
 			}
-			switch ctx := command.Context(); {
+			ctx := command.Context()
+			switch {
 			case f.refresh:
 				return f.renew(ctx, args)
 			case command.Flags().Changed("search"):

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -71,16 +72,7 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	options := experiment.Options{Free: f.free, Threads: f.jobs, Follow: f.follow}
-	messages := outfile.File{Flag: "--messages", Path: f.messages, Kind: outfile.Messages}
-	links := outfile.File{Flag: "--links", Path: f.links, Kind: outfile.Links}
-	packets := outfile.File{Flag: "--packets", Path: f.packets, Kind: experiment.PacketLog}
-	if f.reported {
-		if err := report.Check(f.out, append(s.Files(), path, f.messages, f.links, f.packets)...); err != nil {
-			return err
-		}
-	}
-	if err := outfile.Check(append(s.Files(), path), messages, links, packets); err != nil {
+	if err := f.checkOutputs(append(s.Files(), path)); err != nil {
 		return err
 	}
 	printNotes(s.Notes())
@@ -93,26 +85,7 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 		return err
 	}
 	defer loop.Close()
-	options.InLoop = loop.Units
-	config := s.Fabric()
-	hugepages.Prepare(config.Bytes()) // it forces a collection, which is for a program to do, and not for a library
-	var result *experiment.Result
-	var detail *report.Detail
-	bar := newProgress(knownCycles(s))
-	err = messages.Write(func(toMessages io.Writer) error {
-		return links.Write(func(toLinks io.Writer) error {
-			return packets.Write(func(toPackets io.Writer) (err error) {
-				options.Progress, options.Messages, options.Links, options.Packets = bar.add, toMessages, toLinks, toPackets
-				if f.reported {
-					result, detail, err = report.Measure(ctx, s, options)
-				} else {
-					result, err = experiment.Run(ctx, s, options)
-				}
-				return err
-			})
-		})
-	})
-	bar.clear()
+	result, detail, err := f.simulate(ctx, s, loop.Units)
 	if failure, ok := errors.AsType[*cosim.InLoopError](err); ok && fault.KindOf(err) == fault.Wrong {
 		return f.conclude(regress.InLoopFailure(failure, f.out, commandLine()), fault.Wrong)
 	}
@@ -126,6 +99,51 @@ func (f *runFlags) run(ctx context.Context, path string) error {
 	return errors.Join(err, writeReport(f.out, func(origin report.Origin) error {
 		return report.WriteRun(f.out, "Run of "+path, origin, s, result, detail)
 	}))
+}
+
+// logs returns the files that a run may write as it goes.
+func (f *runFlags) logs() (messages, links, packets outfile.File) {
+	return outfile.File{Flag: "--messages", Path: f.messages, Kind: outfile.Messages},
+		outfile.File{Flag: "--links", Path: f.links, Kind: outfile.Links},
+		outfile.File{Flag: "--packets", Path: f.packets, Kind: experiment.PacketLog}
+}
+
+// checkOutputs refuses those that would replace an input, or each other.
+func (f *runFlags) checkOutputs(inputs []string) error {
+	if f.reported {
+		others := slices.Concat(inputs, []string{f.messages, f.links, f.packets})
+		if err := report.Check(f.out, others...); err != nil {
+			return err
+		}
+	}
+	messages, links, packets := f.logs()
+	return outfile.Check(inputs, messages, links, packets)
+}
+
+// simulate runs a scenario, and writes its logs. There is a detail only if a report is wanted.
+func (f *runFlags) simulate(
+	ctx context.Context, s *scenario.Scenario, inLoop []cosim.InLoop,
+) (result *experiment.Result, detail *report.Detail, err error) {
+	config := s.Fabric()
+	hugepages.Prepare(config.Bytes()) // it forces a collection, which is for a program to do, and not for a library
+	bar := newProgress(knownCycles(s))
+	defer bar.clear()
+	options := experiment.Options{InLoop: inLoop, Free: f.free, Threads: f.jobs, Follow: f.follow, Progress: bar.add}
+	messages, links, packets := f.logs()
+	err = messages.Write(func(toMessages io.Writer) error {
+		return links.Write(func(toLinks io.Writer) error {
+			return packets.Write(func(toPackets io.Writer) (err error) {
+				options.Messages, options.Links, options.Packets = toMessages, toLinks, toPackets
+				if f.reported {
+					result, detail, err = report.Measure(ctx, s, options)
+				} else {
+					result, err = experiment.Run(ctx, s, options)
+				}
+				return err
+			})
+		})
+	})
+	return result, detail, err
 }
 
 // knownCycles returns those of a run, or 0 if it finds them itself.

@@ -63,9 +63,11 @@ func OpenVector(name string) (file fs.File, err error) {
 const maxLinks = 8
 
 func findVectors(given string, links int) (names []string, err error) {
-	folder, start, name := os.DirFS(given), ".", func(found string) string { return filepath.Join(given, found) }
+	folder, start := os.DirFS(given), "."
+	name := func(found string) string { return filepath.Join(given, found) }
 	if inside, ok := strings.CutPrefix(given, BuiltIn); ok {
-		folder, start, name = vectors.Files, path.Clean(inside), func(found string) string { return BuiltIn + found }
+		folder, start = vectors.Files, path.Clean(inside)
+		name = func(found string) string { return BuiltIn + found }
 	} else if info, err := os.Stat(given); err != nil || !info.IsDir() {
 		return []string{given}, err
 	}

@@ -39,16 +39,21 @@ var moduleLine = regexp.MustCompile(`(?m)^module hwsim\s*$`)
 // checkout returns the way from the working folder up to the root of a checkout.
 func checkout() (root string, ok bool) {
 	here, err := os.Getwd()
-	if err == nil {
-		here, err = filepath.EvalSymlinks(here)
+	if err != nil {
+		return "", false
 	}
-	for root = "."; err == nil; here, root = filepath.Dir(here), filepath.Join(root, "..") {
-		if module, _ := os.ReadFile(filepath.Join(here, "go.mod")); moduleLine.Match(module) {
+	here, err = filepath.EvalSymlinks(here)
+	if err != nil {
+		return "", false
+	}
+	for root = "."; ; root = filepath.Join(root, "..") {
+		module, _ := os.ReadFile(filepath.Join(here, "go.mod"))
+		if moduleLine.Match(module) {
 			return root, true
 		}
 		if here == filepath.Dir(here) {
-			break
+			return "", false
 		}
+		here = filepath.Dir(here)
 	}
-	return "", false
 }

@@ -40,7 +40,8 @@ func (r *Report) WriteJUnit(to io.Writer) error {
 		if result.Unit != "" {
 			c.Class += "." + result.Unit
 		}
-		switch problem := (&junitProblem{result.Message, result.explanation()}); result.Status {
+		problem := &junitProblem{result.Message, result.explanation()}
+		switch result.Status {
 		case Fail:
 			c.Failure = problem
 		case Error:

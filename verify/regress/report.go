@@ -28,8 +28,17 @@ func (r *Report) Kind() (kind fault.Kind) {
 }
 
 func (r *Report) add(result *Result) {
-	*map[Status]*int{Pass: &r.Passed, Fail: &r.Failed, Error: &r.Errors, NotRun: &r.NotRun}[result.Status]++
-	r.NotRun--
+	switch result.Status {
+	case Pass:
+		r.Passed++
+	case Fail:
+		r.Failed++
+	case Error:
+		r.Errors++
+	}
+	if result.Status != NotRun {
+		r.NotRun-- // it starts at the number of cases
+	}
 	r.Cycles += result.Cycles
 	r.Bits += result.Bits
 	r.Results = append(r.Results, result)

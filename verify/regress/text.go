@@ -21,11 +21,15 @@ func (r *Result) pass() string {
 	if r.Events == nil {
 		return text + "; the vector is for another revision, so the model was not asked"
 	}
-	for i, count := range []int64{r.Events.Packets, r.Events.Messages, r.Events.Grants, r.Events.Drops} {
+	mention := func(count int64, what string) {
 		if count > 0 {
-			text += fmt.Sprintf(", %d %s", count, []string{"packets", "messages", "grants", "drops"}[i])
+			text += fmt.Sprintf(", %d %s", count, what)
 		}
 	}
+	mention(r.Events.Packets, "packets")
+	mention(r.Events.Messages, "messages")
+	mention(r.Events.Grants, "grants")
+	mention(r.Events.Drops, "drops")
 	text += r.goals()
 	if r.Performance != nil {
 		text += "\n" + r.Performance.String()

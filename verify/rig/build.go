@@ -36,7 +36,7 @@ func (p Plan) Build(ctx context.Context, folder string) (*Built, error) {
 	}
 	build, err := design.Make(ctx, filepath.Join(folder, name), p.announce)
 	if misfit, ok := errors.AsType[*fpga.Misfit](err); ok && misfit.Narrowly && p.Engine == "auto" && design.Soaks {
-		fmt.Fprintf(p.Log, "%s. Leaving out the soak engine, which `--engine soak` builds apart.\n", misfit.Problem)
+		p.Logf("%s. Leaving out the soak engine, which `--engine soak` builds apart.\n", misfit.Problem)
 		p.Engine = "player"
 		return p.Build(ctx, folder)
 	}

@@ -36,7 +36,7 @@ func (p Plan) Emulate(ctx context.Context, bitstream, path string, presses <-cha
 		_, _ = emulator.Stop() // the first error says enough
 		return Emulated{}, fault.BadInput.Errorf("--link: %w", err)
 	}
-	fmt.Fprintf(p.Log, "The emulated board is at %s, until you stop this program.\n", path)
+	p.Logf("The emulated board is at %s, until you stop this program.\n", path)
 	for running := true; running; {
 		select {
 		case <-presses:

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log"
 	"os"
 
@@ -19,8 +18,7 @@ func ExamplePlan_Build() {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(folder)
-	plan := rig.Plan{Board: "hx8k", Source: "../../examples/uniform.toml", Engine: "player"}
-	plan.Log = io.Discard
+	plan := rig.Plan{Board: "hx8k", Source: "../../examples/uniform.toml"}
 	_, err = plan.Build(context.Background(), folder)
 	if misfit, ok := errors.AsType[*fpga.Misfit](err); ok {
 		fmt.Println(misfit.Advice)

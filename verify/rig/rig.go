@@ -2,8 +2,8 @@
 package rig
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 
 	"hwsim/cosim/fpga"
 	"hwsim/cosim/unit"
@@ -24,7 +24,7 @@ type Plan struct {
 	Board          string   // a known board's name, or a board file
 	Source         string   // a scenario or a vector, for its unit
 	Overrides      []string // of the scenario
-	Engine         string
+	Engine         string   // one of Engines; "" is "auto"
 }
 
 func (p *Plan) board() (*fpga.Board, error) {
@@ -39,7 +39,7 @@ func (p *Plan) board() (*fpga.Board, error) {
 
 func (p *Plan) design(ctx context.Context, b *fpga.Board) (*fpga.Design, error) {
 	var err error
-	p.Engine, err = suggest.Find("engine", p.Engine, Engines)
+	p.Engine, err = suggest.Find("engine", cmp.Or(p.Engine, "auto"), Engines)
 	if err != nil {
 		return nil, fault.BadInput.Errorf("--engine: %w", err)
 	}
@@ -82,4 +82,4 @@ func (p *Plan) instance(ctx context.Context) (*unit.Instance, error) {
 	return u.New(reader.Params)
 }
 
-func (p *Plan) announce(tool string) { fmt.Fprintf(p.Log, "Running %s.\n", tool) }
+func (p *Plan) announce(tool string) { p.Logf("Running %s.\n", tool) }

@@ -40,7 +40,7 @@ func (o Options) openBoard(ctx context.Context) (*Target, error) {
 		return nil, fmt.Errorf("%s was built from other RTL (%s) than that in %s; build and flash it anew", b, b.RTL, sources)
 	}
 	const warning = "The board was built from other RTL than that in %s, so the verdict says nothing of that.\n"
-	fmt.Fprintf(o.Log, warning, sources)
+	o.Logf(warning, sources)
 	opened.RTL = fmt.Sprintf("another folder (%s)", b.RTL)
 	return opened, nil
 }

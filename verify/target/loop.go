@@ -55,7 +55,8 @@ func (o Options) OpenLoop(ctx context.Context, s *scenario.Scenario, choices, so
 		if l.opened[on] == nil {
 			t, err := o.open(ctx, on)
 			if err == nil {
-				l.opened[on], err = t, t.checkHeld(s, l.Units[i].Place, source)
+				l.opened[on] = t
+				err = t.checkHeld(s, l.Units[i].Place, source)
 			}
 			if err != nil {
 				l.Close()

@@ -1,8 +1,8 @@
 package target
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"sync"
 
 	"hwsim/cosim/icarus"
@@ -11,7 +11,7 @@ import (
 	"hwsim/fault"
 )
 
-func (o Options) openModel(context.Context) (*Target, error) {
+func (o Options) openModel() (*Target, error) {
 	if o.RTL != "" {
 		return nil, fault.BadInput.Errorf("--on model builds no RTL, so --rtl would go unchecked")
 	}
@@ -28,7 +28,7 @@ func (o Options) Verilator(ctx context.Context) (*verilator.Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	simulator.Timeout = o.Timeout
+	simulator.Timeout = cmp.Or(o.Timeout, verilator.DefaultTimeout)
 	simulator.OnBuild = o.sayOnce("Building with %s; later runs reuse the builds.\n", simulator.Tools.Verilator.Short())
 	return simulator, nil
 }
@@ -51,7 +51,7 @@ func (o Options) openIcarus(ctx context.Context) (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	simulator.Timeout = o.Timeout
+	simulator.Timeout = cmp.Or(o.Timeout, verilator.DefaultTimeout)
 	return &Target{Target: simulator, Tool: simulator.Tool(), RTL: sources.String(), Flags: o.flags(Icarus)}, nil
 }
 
@@ -71,7 +71,7 @@ func (o Options) openNetlist(ctx context.Context) (*Target, error) {
 }
 
 func (o Options) sayOnce(format string, args ...any) func() {
-	return sync.OnceFunc(func() { fmt.Fprintf(o.Log, format, args...) })
+	return sync.OnceFunc(func() { o.Logf(format, args...) })
 }
 
 // flags returns those that choose a simulator of this RTL again.

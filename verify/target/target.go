@@ -46,8 +46,8 @@ type Options struct {
 	DUT     string        // a design file, in place of that RTL
 	Port    string        // of a board
 	Baud    int           // of a board; 0 tries the usual rates
-	Timeout time.Duration // for a simulator's answer
-	Log     io.Writer     // gets news, such as that a build has begun
+	Timeout time.Duration // for a simulator's answer; 0 for verilator.DefaultTimeout
+	Log     io.Writer     // if not nil, gets news, such as that a build has begun
 
 	wrapped *verilator.Sources // the sources that the design file gives
 }
@@ -72,10 +72,26 @@ func (o Options) Open(ctx context.Context, on Name) (*Target, error) {
 }
 
 func (o Options) open(ctx context.Context, on Name) (*Target, error) {
-	open := map[Name]func(context.Context) (*Target, error){
-		Model: o.openModel, Verilator: o.openVerilator, Icarus: o.openIcarus, Netlist: o.openNetlist, Board: o.openBoard,
+	switch on {
+	case Model:
+		return o.openModel()
+	case Verilator:
+		return o.openVerilator(ctx)
+	case Icarus:
+		return o.openIcarus(ctx)
+	case Netlist:
+		return o.openNetlist(ctx)
+	case Board:
+		return o.openBoard(ctx)
 	}
-	return open[on](ctx)
+	return nil, fault.BadInput.Errorf("unknown target %q; want one of %s", on, Names)
+}
+
+// Logf writes news to the Log, if there is one.
+func (o Options) Logf(format string, args ...any) {
+	if o.Log != nil {
+		fmt.Fprintf(o.Log, format, args...)
+	}
 }
 
 // checkPort refuses a port that would go unused, since a pass would then be taken for the board's.

@@ -55,6 +55,7 @@ func (d *Declaration) Word(name string) string {
 // Number returns a parameter. One that is out of range is an error, and reads as within it.
 func (d *Declaration) Number(name string, low, high int) int {
 	text := d.Word(name)
+	d.Require(text != "", "parameter %s is missing", name)
 	value, err := strconv.Atoi(text)
 	d.Require(err == nil && low <= value && value <= high, "parameter %s is %q, want %d to %d", name, text, low, high)
 	return min(max(value, low), high)

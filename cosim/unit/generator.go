@@ -1,6 +1,8 @@
 package unit
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"hwsim/cosim/pins"
@@ -14,6 +16,7 @@ type Generator struct {
 	Held []Held // overrides what the stimulus draws
 	Err  error  // that the model or the stimulus ended with
 
+	spec          *pins.Spec
 	stimulus      Stimulus
 	usual, rush   Stimulus // what a TrafficPlayer is in turn: that of the scenario, and that at full load
 	options       scenario.Stimulus
@@ -45,6 +48,7 @@ func (n *Instance) NewGenerator(s *scenario.Scenario) *Generator {
 	spells := Spells{new(random.New(uint64(s.Seed), spellStream)), &spellTimer{longest: longestSpell(s)}}
 	g := &Generator{
 		Model:    n.NewModel(),
+		spec:     &n.Spec,
 		stimulus: n.newStimulus(s, spells),
 		options:  s.Stimulus,
 		draws:    random.New(uint64(s.Seed), generatorStream),
@@ -170,5 +174,24 @@ func (g *Generator) step(in, out pins.Frame) error {
 		copy(h.Pin.Of(in), h.Value)
 	}
 	g.Err = g.Step(in, out)
+	if g.cycle <= widthCycles {
+		// Stray bits come first, since they may be what Step has refused.
+		g.Err = cmp.Or(checkWidths("input", g.spec.Inputs, in), checkWidths("output", g.spec.Outputs, out), g.Err)
+	}
 	return g.Err
+}
+
+// widthCycles is the number of a run's first cycles in which checkWidths is worth its time.
+const widthCycles = 4096
+
+// checkWidths finds a slip of a new stimulus or twin: a value with more bits than its pin.
+func checkWidths(direction string, bus pins.Bus, f pins.Frame) error {
+	for i := range bus {
+		p := &bus[i]
+		topBits := (p.Width()-1)%64 + 1
+		if top := f[p.Word+p.Words()-1]; top>>topBits != 0 {
+			return brokenInvariant(fmt.Errorf("%s %s is given more than its %d bits", direction, p.Name, p.Width()))
+		}
+	}
+	return nil
 }

@@ -74,7 +74,7 @@ func blame(err error) error {
 }
 
 // Mend is Step for inputs that were legal in another place. It first removes what is not legal here, such as
-// a packet without credits, and leaves legal inputs as they are. It still returns an error for what it cannot put right.
+// a packet without credits, and leaves legal inputs as they are. What it cannot put right is still an error.
 func (m *Model) Mend(in, out pins.Frame) error {
 	if mender, ok := m.Twin.(Mender); ok && in[resetWord] == 0 && in[enableWord] != 0 {
 		clear(out)

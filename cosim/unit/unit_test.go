@@ -42,13 +42,14 @@ func TestAnUnknownUnitIsRefusedWithItsLine(t *testing.T) {
 	}
 }
 
-// scripted is a twin with one output, and a Tick that returns err.
+// scripted is a twin with one constant output, and a Tick that returns err.
 type scripted struct {
-	err error
+	output uint64
+	err    error
 }
 
 func (t *scripted) Reset()                     {}
-func (t *scripted) Eval(_, _ pins.Frame)       {}
+func (t *scripted) Eval(_, out pins.Frame)     { out[0] = t.output }
 func (t *scripted) Tick(_, _ pins.Frame) error { return t.err }
 
 func declareWith(twin unit.Twin, inputs ...pins.Pin) (*unit.Instance, error) {
@@ -92,6 +93,29 @@ func TestAnErrorOfTickBlamesTheStimulusOrTheModel(t *testing.T) {
 		in[n.Inputs.Find("enable").Word] = 1
 		if err := n.NewModel().Step(in, out); fault.KindOf(err) != want {
 			t.Errorf("got %v, want kind %d", err, want)
+		}
+	}
+}
+
+func TestAValueWiderThanItsPinIsCaught(t *testing.T) {
+	s, err := scenario.Parse("s", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, c := range map[string]struct{ input, output uint64 }{
+		"<nil>": {7, 3},
+		"input data is given more than its 3 bits":    {8, 3},
+		"output result is given more than its 2 bits": {7, 4},
+	} {
+		n, err := declareWith(&scripted{output: c.output}, pins.Pin{Name: "data", Bits: 3})
+		if err != nil {
+			t.Fatal(err)
+		}
+		g := n.NewGenerator(s)
+		g.Held = []unit.Held{{Pin: n.Inputs.Find("data"), Value: []uint64{c.input}}}
+		err = g.Next(n.Inputs.Frames(1).At(0), n.Outputs.Frames(1).At(0))
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }

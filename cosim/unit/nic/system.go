@@ -60,7 +60,9 @@ func declareSystem(d *unit.Declaration) {
 
 	d.StateBits = p.crossbar.StateBits + int64(p.nodes)*p.nic.StateBits
 	d.NewTwin = func() unit.Twin { return newSystemTwin(p) }
-	d.NewStimulus = func(s *scenario.Scenario, draws *random.Stream) unit.Stimulus { return newSystemStimulus(p, s, draws) }
+	d.NewStimulus = func(s *scenario.Scenario, draws *random.Stream) unit.Stimulus {
+		return newSystemStimulus(p, s, draws)
+	}
 }
 
 // wire carries a pin of one node's NIC to or from that node's share of a wider pin.

@@ -157,7 +157,7 @@ func (s *voqStimulus) Drive(in pins.Frame) {
 	pop := s.entries > 0 && s.Below(8) < s.pops
 	in[s.push.Word], in[s.pop.Word] = unit.Bit(push), unit.Bit(pop)
 	if pop {
-		queue := s.drawOccupied()
+		queue := hwmodel.Set(s.nonEmpty).FirstFrom(s.Below(s.queues))
 		in[s.popQueue.Word] = uint64(queue)
 		s.count(queue, -1)
 	}
@@ -166,15 +166,6 @@ func (s *voqStimulus) Drive(in pins.Frame) {
 		in[s.pushQueue.Word] = uint64(queue)
 		s.count(queue, +1)
 	}
-}
-
-// drawOccupied returns the first queue that has an entry, from a random one on.
-func (s *voqStimulus) drawOccupied() int {
-	ahead := s.nonEmpty &^ hwmodel.Mask(s.Below(s.queues))
-	if ahead == 0 {
-		ahead = s.nonEmpty
-	}
-	return mask.Lowest(ahead)
 }
 
 func (s *voqStimulus) count(queue, change int) {

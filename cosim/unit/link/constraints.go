@@ -118,9 +118,9 @@ func (c *Constraints) overpaid(credit Credit) error {
 	return c.Violation(int(credit.Port), "gets %d credits for lane %d, and is owed %d", credit.Flits, credit.Lane, owed)
 }
 
-// Mend makes the links of a frame of inputs legal. It keeps the packets that may start and that the unit admits,
+// MendLinks makes those of a frame of inputs legal. It keeps the packets that may start and that the unit admits,
 // makes each stream without gaps, and cuts each credit to what is owed.
-func (p *Pins) Mend(in pins.Frame, inputs, outputs *Constraints, admits func(*hwmodel.Header) bool) {
+func (p *Pins) MendLinks(in pins.Frame, inputs, outputs *Constraints, admits func(*hwmodel.Header) bool) {
 	var heads uint64
 	for port := range mask.Members(in[p.In.Head.Word] &^ inputs.MidPacket) {
 		var h hwmodel.Header

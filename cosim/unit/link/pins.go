@@ -30,8 +30,8 @@ type Port struct {
 	Credits     [hwmodel.MaxLanes]pins.Window
 }
 
-// Declare declares that many links in each direction, in the format that p has.
-func (p *Pins) Declare(d *unit.Declaration, count int) {
+// DeclareLinks declares that many links in each direction, in the format that p has.
+func (p *Pins) DeclareLinks(d *unit.Declaration, count int) {
 	p.In.declare(&p.Format, "in_", count, d.Input, d.Output)
 	p.Out.declare(&p.Format, "out_", count, d.Output, d.Input)
 }

@@ -99,7 +99,9 @@ func (a *adapter) admit(pair int, out pins.Frame) (err error) {
 func (a *adapter) observeWrite(out pins.Frame) error {
 	p := a.writing.packet
 	writes, completes := out[a.nic.write.Word] != 0, out[a.nic.received.Word] != 0
-	if completes && !(writes && a.writing.isTail) || writes && (p == nil || p.Kind != hwmodel.Data) {
+	isData := p != nil && p.Kind == hwmodel.Data
+	writesTail := writes && a.writing.isTail
+	if writes && !isData || completes && !writesTail {
 		return errors.New("the NIC writes or completes what it did not receive")
 	}
 	if p == nil {
@@ -110,7 +112,7 @@ func (a *adapter) observeWrite(out pins.Frame) error {
 	}
 	want := link.PayloadOf(&a.nic.Tags, &p.Header, p.Tag)
 	want.Offset += a.offset
-	mayRefuse := p.Kind != hwmodel.Data || a.nic.srp.NackOvertaken && int(p.Lane) >= a.nic.Lanes.Lossless()
+	mayRefuse := !isData || a.nic.srp.NackOvertaken && int(p.Lane) >= a.nic.Lanes.Lossless()
 	if writes != a.stored || !writes && !mayRefuse || writes && a.host.written(out) != want {
 		return fmt.Errorf("the NIC loses or misplaces a flit: %+v", want)
 	}
@@ -119,7 +121,7 @@ func (a *adapter) observeWrite(out pins.Frame) error {
 		return nil
 	}
 	a.offset = 0
-	if p.Kind == hwmodel.Data && !a.stored {
+	if isData && !a.stored {
 		nack := a.Socket.Pool.Get()
 		nack.Answer(p, hwmodel.Nack)
 		a.refused = append(a.refused, nack)

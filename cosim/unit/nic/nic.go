@@ -109,7 +109,7 @@ func declareNIC(d *unit.Declaration) *nicPins {
 	p := readParams(d)
 	p.address = d.Input(pins.Pin{Name: "address", Bits: p.AddressBits})
 	p.declareHosts(d, 1)
-	p.Pins.Declare(d, 1)
+	p.DeclareLinks(d, 1)
 	entries := int64(p.Lanes.Count * p.Buffer)
 	if p.Counting { // one for each slot of each source
 		entries += 1 << (p.AddressBits + p.Tags.SlotBits)

@@ -273,7 +273,7 @@ func (t *nicTwin) receiveTail() error {
 }
 
 func (t *nicTwin) Mend(in, _ pins.Frame) {
-	t.Pins.Mend(in, &t.inputs, &t.outputs, func(h *hwmodel.Header) bool { return h.Kind == hwmodel.Data || h.Length == 1 })
+	t.MendLinks(in, &t.inputs, &t.outputs, func(h *hwmodel.Header) bool { return h.Kind == hwmodel.Data || h.Length == 1 })
 }
 
 // Excuse turns a reply that no slot awaited into a notice, which leaves the NIC just as the refusal did.

@@ -92,7 +92,7 @@ func declareSwitch(d *unit.Declaration) {
 	p := new(switchPins)
 	p.readParams(d)
 
-	p.Pins.Declare(d, p.Ports)
+	p.DeclareLinks(d, p.Ports)
 	registerBits := max(p.Ports, 32)
 	p.write = d.Input(pins.Pin{Name: "reg_write", Bits: 1})
 	p.read = d.Input(pins.Pin{Name: "reg_read", Bits: 1})

@@ -238,7 +238,7 @@ func (t *switchTwin) count(a access) uint64 {
 // Mend keeps the packets that have a route, and if they are speculative one for their NACK.
 func (t *switchTwin) Mend(in, _ pins.Frame) {
 	board := &t.scoreboard
-	t.Pins.Mend(in, &board.inputs, &board.outputs, func(h *hwmodel.Header) bool {
+	t.MendLinks(in, &board.inputs, &board.outputs, func(h *hwmodel.Header) bool {
 		return board.hasRoute(h.Destination) && (int(h.Lane) < t.lossless || board.hasRoute(h.Source))
 	})
 }

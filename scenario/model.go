@@ -21,26 +21,33 @@ func (s *Scenario) Nodes() int { return len(s.config.Network.Nodes) }
 // build works out the model's configuration, and finds what is impossible only in combination.
 func (s *Scenario) build() (bad *keyError) {
 	c := &s.config
-	if c.Network, bad = s.buildNetwork(); bad != nil {
+	c.Network, bad = s.buildNetwork()
+	if bad != nil {
 		return bad
 	}
-	if c.Groups, bad = s.buildGroups(); bad != nil {
+	c.Groups, bad = s.buildGroups()
+	if bad != nil {
 		return bad
 	}
 	c.Switch.Routing = s.Network.Routing
-	if bad = s.buildShaping(); bad != nil {
+	if bad := s.buildShaping(); bad != nil {
 		return bad
 	}
-	if bad = s.resolveTap(); bad != nil {
+	if bad := s.resolveTap(); bad != nil {
 		return bad
 	}
-	if s.Network.Routing == hwmodel.CircuitRouting {
-		// A barrier tears all circuits down, which may reorder any traffic that it does not stop.
-		others := c.Justitia != nil || slices.ContainsFunc(c.Groups, func(g traffic.Group) bool { return g.Phases == 0 })
-		c.Network.Ordered = c.Network.Ordered || !s.hasPhases() || !others
+	if s.Network.Routing == hwmodel.CircuitRouting && !s.barriersReorder() {
+		c.Network.Ordered = true
 	}
-	s.Switch.Ports, c.Threshold = c.Network.Ports, s.Network.UGALThreshold
+	s.Switch.Ports = c.Network.Ports
+	c.Threshold = s.Network.UGALThreshold
 	return s.buildHardware()
+}
+
+// barriersReorder tells whether some traffic goes on while a phase's barrier tears all circuits down.
+func (s *Scenario) barriersReorder() bool {
+	unphased := func(g traffic.Group) bool { return g.Phases == 0 }
+	return s.hasPhases() && (s.config.Justitia != nil || slices.ContainsFunc(s.config.Groups, unphased))
 }
 
 // buildHardware works out the parameters of the switches and NICs.

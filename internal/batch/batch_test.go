@@ -24,9 +24,10 @@ func TestOnlyWhatFailedIsDoneAgain(t *testing.T) {
 	b.Do = func(_ context.Context, task Task, progress func(int64)) (any, error) {
 		calls.Add(1)
 		progress(int64(4 * task.Index))
-		if task.Index == 1 {
+		switch task.Index {
+		case 1:
 			panic("planted")
-		} else if task.Index == 2 {
+		case 2:
 			return nil, fault.BadInput.Errorf("planted")
 		}
 		return task.Index, nil

@@ -117,7 +117,8 @@ func (s *Scenario) buildJustitia() *keyError {
 	case len(s.Traffic) == maxGroups:
 		return blame("nic.isolation", "the reference flows are a group too, so the traffic may have %d", maxGroups-1)
 	}
-	s.config.Shaper.Bank, s.config.Shaper.Grace = j.Bank, 2*s.Flits(j.TokenBytes)
+	s.config.Shaper.Bank = j.Bank
+	s.config.Shaper.Grace = 2 * s.Flits(j.TokenBytes)
 	s.config.Justitia = &host.Justitia{
 		Period: s.cycles(1000 * j.PeriodUs), Target: s.cycles(1000 * j.TargetUs),
 		Samples: j.Samples, ReferenceFlits: s.Flits(j.ReferenceBytes),

@@ -166,7 +166,8 @@ func (s *Scenario) LoneGroups(nodes int) []traffic.Group {
 			if g.Trace != nil {
 				g.Trace, g.Load, g.Stop = nil, 1, hwmodel.Never/2
 			}
-			g.Pattern, g.Sources, g.Destinations = "uniform", Nodes{}.Or(nodes), Nodes{}.Or(nodes)
+			g.Pattern = "uniform"
+			g.Sources, g.Destinations = Nodes{}.Or(nodes), Nodes{}.Or(nodes)
 		}
 		if g.Outstanding > 0 {
 			g.Outstanding, g.Load = 0, 1

@@ -22,7 +22,7 @@ type Config struct {
 	Warmup    int64 // cycles before measuring
 	Cycles    int64 // cycles measured
 	Window    int64 // above 0: keep a time series in windows this long
-	// ProtocolStart is the cycle until which software keeps ECN or SRP idle.
+	// ProtocolStart is the cycle until which software keeps the protocol idle.
 	ProtocolStart int64
 
 	Shaper   hwmodel.ShaperConfig // of every NIC

@@ -100,7 +100,8 @@ func (f *Fabric) Follow(choice Choice, tell func(*Journey)) (rest func()) {
 
 func (w *follower) tellRest() {
 	for _, t := range w.underWay {
-		t.Ended, t.Outcome = max(w.config.End(), t.Steps[len(t.Steps)-1].Start+1), UnderWay
+		t.Ended = max(w.config.End(), t.Steps[len(t.Steps)-1].Start+1)
+		t.Outcome = UnderWay
 		w.tell(t.Journey)
 	}
 }

@@ -7,8 +7,8 @@ import (
 )
 
 // The hardware's protocol is fixed when it is built. To start it late, software keeps
-// it idle until Config.ProtocolStart: ECN through the switches' level registers, and
-// SRP by posting no message that is long enough for a reservation.
+// it idle until Config.ProtocolStart, as the protocol says: by posting only short requests
+// (Config.limits), or by having no switch mark, through the level registers.
 
 // IdleLevel returns the highest level that a switch's register holds. With it every
 // next hop seems congested, so no output is the root, and none marks.

@@ -26,7 +26,7 @@ func (f *Fabric) addNodes() {
 	f.nodeOf = make([]int32, 1<<c.Network.AddressBits)
 	for i := range f.nodes {
 		n, address := &f.nodes[i], c.Network.Nodes[i].Address
-		n.host, n.port, n.number = &f.hosts.All[i], f.engine.Port(i), int32(i)
+		*n = node{host: &f.hosts.All[i], port: f.engine.Port(i), number: int32(i)}
 		n.nic = hwmodel.NewNIC(&c.NIC, address, &f.pool)
 		if c.NIC.Counting {
 			n.assemblies = make([]hwmodel.Assembly, c.NIC.Slots)

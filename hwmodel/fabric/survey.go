@@ -140,7 +140,8 @@ func (f *Fabric) look(place int, interval int64) {
 		o := &all[i]
 		o.Weight = float64(interval) / float64(len(all)-before)
 		if o.Reason == BusyLink || o.Reason == Booking {
-			o.Root.flits, o.Sink.flits = f.links[o.Root.Link].Flits, f.links[o.Sink.Link].Flits
+			o.Root.flits = f.links[o.Root.Link].Flits
+			o.Sink.flits = f.links[o.Sink.Link].Flits
 			s.watches = append(s.watches, watch{place, i, f.now, f.now + f.horizon(g)})
 		}
 	}

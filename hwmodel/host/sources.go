@@ -74,7 +74,7 @@ func (w *sources) replace(q *QueuePair, made int64) {
 // replay is the Workload of a trace with several queue pairs. It leaves all to the hosts.
 type replay struct{}
 
-func newReplay(g *Group) replay {
+func newReplay(g *Group) Workload {
 	for rank, source := range g.Sources {
 		g.PostAll(source, g.Trace[rank])
 	}

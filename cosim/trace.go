@@ -58,8 +58,7 @@ func (c Checker) loneTraceEnd(ctx context.Context, s scenario.Scenario, instance
 			if ctx.Err() != nil {
 				return 0, context.Cause(ctx)
 			}
-			failed := generator.Next(in, out) != nil // the check itself comes to that error, and reports it
-			if failed || generator.TraceEnded() {
+			if endsNow(generator, in, out) {
 				return s.End(), nil
 			}
 		}
@@ -68,6 +67,12 @@ func (c Checker) loneTraceEnd(ctx context.Context, s scenario.Scenario, instance
 		}
 	}
 	return 0, errEndless
+}
+
+// endsNow runs a cycle, and tells whether the traces have ended or the run has failed.
+// The check itself comes to such a failure too, and reports it.
+func endsNow(generator *unit.Generator, in, out pins.Frame) bool {
+	return generator.Next(in, out) != nil || generator.TraceEnded()
 }
 
 // lastMessage returns the cycle in which a scenario's traces make theirs.

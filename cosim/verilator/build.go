@@ -61,7 +61,8 @@ func (t *Target) Build(ctx context.Context, spec *pins.Spec, main string) (strin
 // and by the generated code, so that an edit recompiles only the units that it changes.
 func (t *Target) Compile(ctx context.Context, p *Program) (string, error) {
 	if p.RTL.Files[p.Top+".sv"] == nil {
-		return "", fault.Unchecked.Errorf("RTL folder %s has no %s.sv", p.RTL.Origin, p.Top)
+		const text = "the RTL in %s has no %s.sv; name the folder that has it with --rtl"
+		return "", fault.Unchecked.Errorf(text, p.RTL.Origin, p.Top)
 	}
 	return t.cache.Get(ctx, p.Top+"-"+t.key(p), func(work, product string) error {
 		if t.OnBuild != nil {

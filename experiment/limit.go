@@ -48,6 +48,7 @@ var causeTexts = map[string]string{
 var advice = map[string]string{
 	"network.routing":      "other links have room, so try another network.routing",
 	"switch.queues":        `set switch.queues = "voq"`,
+	"nic.protocol":         "tune this nic.protocol, or try another",
 	"nic.srp.epsilon":      "lower nic.srp.epsilon",
 	"nic.rdma.request_ns":  "lower nic.rdma.request_ns",
 	"network.link_latency": "lower network.link_latency",
@@ -208,11 +209,11 @@ func (d *diagnosis) suspectOf(reason fabric.Reason) suspect {
 	case fabric.Slots:
 		return suspect{slots, "nic.slots"}
 	case fabric.Grant:
-		return suspect{reservations, "nic.srp.window"}
+		return suspect{reservations, d.protocolKey("nic.srp.window")}
 	case fabric.Booking:
-		return suspect{reservations, "nic.srp.epsilon"}
+		return suspect{reservations, d.protocolKey("nic.srp.epsilon")}
 	case fabric.Throttle:
-		return suspect{throttling, "nic.ecn.queue"}
+		return suspect{throttling, d.protocolKey("nic.ecn.queue")}
 	case fabric.Tokens:
 		return suspect{throttling, d.justitiaKey()}
 	case fabric.Execution, fabric.InFlight, fabric.Posting:
@@ -221,6 +222,14 @@ func (d *diagnosis) suspectOf(reason fabric.Reason) suspect {
 		}
 	}
 	return suspect{}
+}
+
+// protocolKey returns a key of a built-in protocol, unless the scenario has a program's own.
+func (d *diagnosis) protocolKey(key string) string {
+	if d.config.NIC.HasTwin() {
+		return key
+	}
+	return "nic.protocol"
 }
 
 // sourceKey returns "" if the reason only delays messages, and does not limit their rate.

@@ -52,6 +52,13 @@ func TestItsKeysReachIt(t *testing.T) {
 	}
 }
 
+func TestALimitNamesNoOtherProtocolsKey(t *testing.T) {
+	limit := run(t, "nic.aimd.queue=1", "traffic.hot.load=0.01", "traffic.rest.load=0.8").Traffic[1].LimitedBy
+	if limit == nil || limit.Raise != "nic.protocol" {
+		t.Errorf("got %v", limit)
+	}
+}
+
 func TestWhatItCannotDoIsRefused(t *testing.T) {
 	for arguments, want := range map[string]string{
 		"gen --out " + t.TempDir() + "/aimd.hwv": "no RTL twin",

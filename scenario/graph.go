@@ -74,7 +74,8 @@ func (s *Scenario) buildGraph(options topology.Options) (*topology.Network, erro
 	network, err := topology.Graph(edges, options)
 	if lost, ok := errors.AsType[topology.SplitError](err); ok {
 		return nil, fmt.Errorf("%s: no path joins %s and %s", f.path, f.switches.names[0], f.switches.names[lost])
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	network.SwitchNames = f.switches.names

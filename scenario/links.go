@@ -221,7 +221,8 @@ func (s *Scenario) identifyUnits(f *linkFile) error {
 	}
 	if err := f.checkDirections(); err != nil {
 		return fmt.Errorf("%s: %w", f.path, err)
-	} else if nodes == nil {
+	}
+	if nodes == nil {
 		return fmt.Errorf("%s has no nodes; give each a row, such as host0,leaf0", f.path)
 	}
 	f.nodes, f.switches = newNodeRoster(nodes), newSwitchRoster(switches)
@@ -234,7 +235,8 @@ func (s *Scenario) identifyUnits(f *linkFile) error {
 	if inferred != nil {
 		s.notef("%s: names with one link are nodes: %s", f.path, few(inferred))
 	}
-	if last := f.nodes.count - 1; f.nodes.numbers == nil {
+	last := f.nodes.count - 1
+	if f.nodes.numbers == nil {
 		const byName = "%s: the nodes are numbered in the order of their names, from 0 for %s to %d for %s"
 		s.notef(byName, f.path, f.nodes.names[0], last, f.nodes.names[last])
 	} else if f.nodes.number(last)-f.nodes.number(0) > last {

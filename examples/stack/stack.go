@@ -14,7 +14,10 @@ func init() {
 	unit.Register(unit.Definition{
 		Name: "stack", Summary: "last-in, first-out queue",
 		Params: func(s *scenario.Scenario) []pins.Param {
-			return []pins.Param{{Name: "Depth", Value: strconv.Itoa(s.Switch.Buffer)}, {Name: "Width", Value: strconv.Itoa(s.Switch.Width)}}
+			return []pins.Param{
+				{Name: "Depth", Value: strconv.Itoa(s.Switch.Buffer)},
+				{Name: "Width", Value: strconv.Itoa(s.Switch.Width)},
+			}
 		},
 		Declare: func(d *unit.Declaration) {
 			width := d.Number("Width", 8, 64)

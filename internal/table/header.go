@@ -57,7 +57,8 @@ func findHeader(t *text, columns matcher) (header, error) {
 		line, err := t.line()
 		if err == io.EOF {
 			break
-		} else if strings.ContainsRune(line, 0) {
+		}
+		if strings.ContainsRune(line, 0) {
 			err = errors.New("this is not text; save the table as CSV in UTF-8")
 		}
 		if err != nil {
@@ -68,7 +69,8 @@ func findHeader(t *text, columns matcher) (header, error) {
 			h := header{line: len(titles) + 1, separator: separator, spelled: split(names, separator)}
 			if err := columns.match(&h, remark || separator == ' '); err != nil {
 				return h, err
-			} else if h.picks == nil || remark && !t.atNumbers() {
+			}
+			if h.picks == nil || remark && !t.atNumbers() {
 				continue
 			}
 			if i := slices.IndexFunc(titles, func(title string) bool { return h.fits(split(title, separator)) }); i >= 0 {

@@ -37,11 +37,13 @@ type text struct {
 
 // open measures a file first, so that one which is too large is refused before any of it is kept.
 func open(path string) (*text, error) {
-	if info, err := os.Stat(path); err != nil {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
 		return nil, err
-	} else if !info.Mode().IsRegular() {
+	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a plain file", path)
-	} else if info.Size() > maxBytes {
+	case info.Size() > maxBytes:
 		return nil, fmt.Errorf("%s is past the limit of %d bytes", path, maxBytes)
 	}
 	file, err := os.Open(path)

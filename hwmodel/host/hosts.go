@@ -168,7 +168,8 @@ func (h *Hosts) Start(log *PhaseLog) {
 			}
 			g.workload = h.phases.join(g)
 		case g.SharesPairs():
-			g.workload = newReplay(g)
+			g.workload = replay{}
+			g.postTrace()
 		default:
 			g.workload = newSources(g)
 		}

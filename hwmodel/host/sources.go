@@ -71,14 +71,13 @@ func (w *sources) replace(q *QueuePair, made int64) {
 	}
 }
 
-// replay is the Workload of a trace with several queue pairs. It leaves all to the hosts.
+// replay is the Workload of a trace with several queue pairs. After postTrace it leaves all to the hosts.
 type replay struct{}
 
-func newReplay(g *Group) Workload {
+func (g *Group) postTrace() {
 	for rank, source := range g.Sources {
 		g.PostAll(source, g.Trace[rank])
 	}
-	return replay{}
 }
 
 func (replay) Sent(*QueuePair, traffic.Message)           {}

@@ -1,18 +1,20 @@
 // Queues the frames that arrive whole, and shows the oldest a byte at a time. A
 // frame that is damaged, too long, or finds no free slot leaves no trace.
+`default_nettype none
+
 module frame_rx #(
   parameter int Slots     = 4,   // a power of two
   parameter int SlotBytes = 256  // likewise
 ) (
-  input  logic       clk_i,
-  input  logic       rst_i,
-  input  logic       valid_i,
-  input  logic [7:0] data_i,
+  input  wire        clk_i,
+  input  wire        rst_i,
+  input  wire        valid_i,
+  input  wire  [7:0] data_i,
   output logic       lost_o,     // for one cycle
   output logic       pending_o,
   output logic [7:0] data_o,     // from the cycle after pending_o is seen
-  input  logic       next_i,     // show the next byte in the next cycle
-  input  logic       discard_i   // the frame is done with
+  input  wire        next_i,     // show the next byte in the next cycle
+  input  wire        discard_i   // the frame is done with
 );
   `include "frame.svh"
 
@@ -61,3 +63,5 @@ module frame_rx #(
     end
   end
 endmodule
+
+`default_nettype wire

@@ -1,13 +1,15 @@
 // Wraps bytes in frames. The caller holds its inputs until ready_o.
+`default_nettype none
+
 module frame_tx (
-  input  logic       clk_i,
-  input  logic       rst_i,
-  input  logic       valid_i,
-  input  logic       close_i,  // with valid_i: no byte, but the frame's end
-  input  logic [7:0] data_i,
+  input  wire        clk_i,
+  input  wire        rst_i,
+  input  wire        valid_i,
+  input  wire        close_i,  // with valid_i: no byte, but the frame's end
+  input  wire  [7:0] data_i,
   output logic       ready_o,
   output logic [7:0] data_o,   // valid with valid_i
-  input  logic       ready_i
+  input  wire        ready_i
 );
   `include "frame.svh"
 
@@ -30,9 +32,12 @@ module frame_tx (
     end else if (sent) begin
       escaped_q <= escapes;
       if (!escapes) begin
-        crc_q    <= crc_after(crc_q, close_i ? crc_q[7:0] : data_i);  // fed its own byte, it only shifts
+        // fed its own byte, it only shifts
+        crc_q    <= crc_after(crc_q, close_i ? crc_q[7:0] : data_i);
         closed_q <= closed_q + 3'(close_i);
       end
     end
   end
 endmodule
+
+`default_nettype wire

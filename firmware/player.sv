@@ -5,31 +5,33 @@
 //   Seed   (count 1) read the soak engine's seed; the next cycle resets the unit
 //   Run    step that many cycles on the soak engine's inputs, and send the signature
 //   Trace  the same, but send each cycle's outputs
+`default_nettype none
+
 module player #(
   parameter int InputBytes  = 1,  // bit 0 is the unit's reset, and bit 1 its enable
   parameter int OutputBytes = 1,
   parameter int Plays       = 1,  // 0 leaves out Play
   parameter int Soaks       = 1   // 0 leaves out the others
 ) (
-  input  logic                     clk_i,
-  input  logic                     rst_i,
-  input  logic                     execute_i,  // until done_o
+  input  wire                      clk_i,
+  input  wire                      rst_i,
+  input  wire                      execute_i,  // until done_o
   output logic                     done_o,
-  input  logic [7:0]               request_i,
+  input  wire  [7:0]               request_i,
   output logic                     next_o,
   output logic                     result_valid_o,
   output logic [7:0]               result_o,
-  input  logic                     result_ready_i,
+  input  wire                      result_ready_i,
   // The unit.
   output logic                     step_o,
   output logic [8*InputBytes-1:0]  inputs_o,
-  input  logic [8*OutputBytes-1:0] outputs_i,
+  input  wire  [8*OutputBytes-1:0] outputs_i,
   // The soak engine.
   output logic                     seeding_o,   // request_i is a byte of the seed
-  input  logic [8*InputBytes-1:0]  stimulus_i,  // for the cycle after this step
+  input  wire  [8*InputBytes-1:0]  stimulus_i,  // for the cycle after this step
   output logic                     folding_o,   // sampled_o is new
   output logic [8*OutputBytes-1:0] sampled_o,
-  input  logic [7:0]               signature_i,
+  input  wire  [7:0]               signature_i,
   output logic                     signing_o    // that byte has gone
 );
   localparam logic [2:0] Play = 1, Seed = 2, Run = 3;
@@ -87,3 +89,5 @@ module player #(
     end
   end
 endmodule
+
+`default_nettype wire

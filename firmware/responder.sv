@@ -5,31 +5,34 @@
 //   reply    tag, sequence, status, ...
 //
 // Command 0 is the hello. It starts the sequence at 0, and is answered with Hello.
+`default_nettype none
+
 module responder #(
   parameter int                      Slots      = 4,    // replies that are stored; a power of two
   parameter int                      SlotBytes  = 256,  // likewise, and more than any reply has
   parameter int                      HelloBytes = 1,
   parameter logic [8*HelloBytes-1:0] Hello      = "?"   // the first byte is the highest
 ) (
-  input  logic       clk_i,
-  input  logic       rst_i,
+  input  wire        clk_i,
+  input  wire        rst_i,
   // Requests, from frame_rx.
-  input  logic       pending_i,
-  input  logic [7:0] request_i,
+  input  wire        pending_i,
+  input  wire  [7:0] request_i,
   output logic       next_o,
   output logic       discard_o,
   // Replies, to frame_tx.
   output logic       valid_o,
   output logic       close_o,
   output logic [7:0] reply_o,
-  input  logic       ready_i,    // never in two cycles running
+  input  wire        ready_i,    // never in two cycles running
   // The player, which reads the request from its command on.
   output logic       execute_o,
-  input  logic       result_valid_i,
-  input  logic [7:0] result_i,
-  input  logic       done_i
+  input  wire        result_valid_i,
+  input  wire  [7:0] result_i,
+  input  wire        done_i
 );
-  localparam logic [2:0] Idle = 0, Tag = 1, Sequence = 2, Status = 3, Greet = 4, Execute = 5, Repeat = 6, Close = 7;
+  localparam logic [2:0] Idle = 0, Tag = 1, Sequence = 2, Status = 3, Greet = 4,
+                         Execute = 5, Repeat = 6, Close = 7;
   localparam logic [7:0] Greeted = 8'h80, Done = 8'h81, Early = 8'h82, Ungreeted = 8'h83;
   localparam int SlotBits   = $clog2(Slots);
   localparam int OffsetBits = $clog2(SlotBytes);
@@ -48,8 +51,10 @@ module responder #(
 
   initial for (int i = 0; i < HelloBytes; i++) hello[i] = Hello[8*(HelloBytes-1-i)+:8];
 
-  assign status    = request_i == '0 ? Greeted : !greeted_q ? Ungreeted : ahead_q == '0 || ahead_q[7] ? Done : Early;
-  assign ended     = state_q == Greet && 32'(at_q) == HelloBytes || state_q == Repeat && at_q[OffsetBits-1:0] == lengths_q[slot_q];
+  assign status =
+    request_i == '0 ? Greeted : !greeted_q ? Ungreeted : ahead_q == '0 || ahead_q[7] ? Done : Early;
+  assign ended     = state_q == Greet && 32'(at_q) == HelloBytes
+                  || state_q == Repeat && at_q[OffsetBits-1:0] == lengths_q[slot_q];
   assign execute_o = state_q == Execute;
   assign close_o   = state_q == Close;
   assign valid_o   = execute_o ? result_valid_i : state_q != Idle && !ended;
@@ -80,10 +85,14 @@ module responder #(
     case (state_q)
       Idle:          if (pending_i) state_q <= Tag;
       Tag, Sequence: if (sent) state_q <= state_q + 1'b1;
-      Status:        if (sent) state_q <= status == Greeted ? Greet : status != Done ? Close : ahead_q == '0 ? Execute : Repeat;
+      Status:        if (sent) state_q <= status == Greeted ? Greet
+                                        : status != Done    ? Close
+                                        : ahead_q == '0     ? Execute : Repeat;
       Close:         if (sent) state_q <= Idle;
       default:       if (ended || execute_o && done_i) state_q <= Close;
     endcase
     if (rst_i) {state_q, greeted_q} <= {Idle, 1'b0};
   end
 endmodule
+
+`default_nettype wire

@@ -1,6 +1,7 @@
 // The hosts of NICs in a soak test: each queue pair offers another work request
 // in every cycle.
 `include "soak.svh"
+`default_nettype none
 
 module soak_hosts #(
   parameter int Pairs     = 2,  // of all hosts
@@ -12,24 +13,29 @@ module soak_hosts #(
   parameter int FirstLane = 2   // that takes work
 ) (
   /* verilator lint_off UNUSEDSIGNAL */
-  input  logic                          clk_i,
-  input  logic                          rst_i,
-  input  logic                          enable_i,
-  input  logic [63:0]                   noise_i,
-  input  logic [`WEATHER_BITS-1:0]      weather_i,
+  input  wire                         clk_i,
+  input  wire                         rst_i,
+  input  wire                         enable_i,
+  input  wire  [63:0]                 noise_i,
+  input  wire  [`HWSIM_KNOB_BITS-1:0] knobs_i,
   /* verilator lint_on UNUSEDSIGNAL */
-  output logic [Pairs-1:0]              post_valid_o,
-  output logic [Pairs*AddrBits-1:0]     post_destination_o,
-  output logic [Pairs*FlitBits-1:0]     post_flits_o,
-  output logic [Pairs*`BITS(Lanes)-1:0] post_lane_o
+  output logic [Pairs-1:0]                    post_valid_o,
+  output logic [Pairs*AddrBits-1:0]           post_destination_o,
+  output logic [Pairs*FlitBits-1:0]           post_flits_o,
+  output logic [Pairs*`HWSIM_BITS(Lanes)-1:0] post_lane_o
 );
-  localparam int LaneBits = `BITS(Lanes);
+  localparam int LaneBits = `HWSIM_BITS(Lanes);
 
-  assign post_valid_o = Pairs'(`WILLING);
+  assign post_valid_o = Pairs'(`HWSIM_WILLING);
 
   for (genvar q = 0; q < Pairs; q++) begin : g_pair
-    assign post_destination_o[q*AddrBits+:AddrBits] = AddrBits'(`BELOW(`DRAW(q) >> 8, Nodes));
-    assign post_flits_o[q*FlitBits+:FlitBits]       = FlitBits'(`BELOW(`DRAW(q) >> 32, MostFlits) + 1);
-    assign post_lane_o[q*LaneBits+:LaneBits]        = LaneBits'(`BELOW(`DRAW(q) >> 4, Lanes - FirstLane) + FirstLane);
+    assign post_destination_o[q*AddrBits+:AddrBits] =
+      AddrBits'(`HWSIM_BELOW(`HWSIM_DRAW(q) >> 8, Nodes));
+    assign post_flits_o[q*FlitBits+:FlitBits] =
+      FlitBits'(`HWSIM_BELOW(`HWSIM_DRAW(q) >> 32, MostFlits) + 1);
+    assign post_lane_o[q*LaneBits+:LaneBits] =
+      LaneBits'(`HWSIM_BELOW(`HWSIM_DRAW(q) >> 4, Lanes - FirstLane) + FirstLane);
   end
 endmodule
+
+`default_nettype wire

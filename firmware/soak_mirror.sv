@@ -3,6 +3,7 @@
 // speculative packets dropped, and credits withheld.
 `include "link.svh"
 `include "soak.svh"
+`default_nettype none
 
 module soak_mirror #(
   parameter int Width      = 8,
@@ -15,32 +16,32 @@ module soak_mirror #(
   parameter int TagBits    = 4,
   parameter int FirstLossy = 3   // the first lane that drops, or Lanes
 ) (
-  input  logic                          clk_i,
-  input  logic                          rst_i,
-  input  logic                          enable_i,
-  input  logic [63:0]                   noise_i,
-  input  logic [`WEATHER_BITS-1:0]      weather_i,
-  output logic [AddrBits-1:0]           address_o,
-  input  logic                          out_valid_i,
-  input  logic                          out_head_i,
-  input  logic [`HEADER_BITS-1:0]       out_header_i,
-  input  logic [TagBits-1:0]            out_tag_i,
-  input  logic [Width-1:0]              out_data_i,
-  output logic [Lanes*`CREDIT_BITS-1:0] out_credit_o,
-  output logic                          in_valid_o,
-  output logic                          in_head_o,
-  output logic [`HEADER_BITS-1:0]       in_header_o,
-  output logic [TagBits-1:0]            in_tag_o,
-  output logic [Width-1:0]              in_data_o,
-  input  logic [Lanes*`CREDIT_BITS-1:0] in_credit_i
+  input  wire                                 clk_i,
+  input  wire                                 rst_i,
+  input  wire                                 enable_i,
+  input  wire  [63:0]                         noise_i,
+  input  wire  [`HWSIM_KNOB_BITS-1:0]         knobs_i,
+  output logic [AddrBits-1:0]                 address_o,
+  input  wire                                 out_valid_i,
+  input  wire                                 out_head_i,
+  input  wire  [`HWSIM_HEADER_BITS-1:0]       out_header_i,
+  input  wire  [TagBits-1:0]                  out_tag_i,
+  input  wire  [Width-1:0]                    out_data_i,
+  output logic [Lanes*`HWSIM_CREDIT_BITS-1:0] out_credit_o,
+  output logic                                in_valid_o,
+  output logic                                in_head_o,
+  output logic [`HWSIM_HEADER_BITS-1:0]       in_header_o,
+  output logic [TagBits-1:0]                  in_tag_o,
+  output logic [Width-1:0]                    in_data_o,
+  input  wire  [Lanes*`HWSIM_CREDIT_BITS-1:0] in_credit_i
 );
-  localparam int CreditBits = `CREDIT_BITS;
+  localparam int CreditBits = `HWSIM_CREDIT_BITS;
 
   logic [Lanes*CreditBits-1:0] earned;
   logic                        harsh, drops, dropping_q;
 
-  assign harsh = out_head_i && weather_i[`HOT] && noise_i[0];
-  assign drops = harsh && 32'(out_header_i[`LANE]) >= FirstLossy;
+  assign harsh = out_head_i && knobs_i[`HWSIM_HOT] && noise_i[0];
+  assign drops = harsh && 32'(out_header_i[`HWSIM_LANE]) >= FirstLossy;
 
   assign address_o  = '0;
   assign in_valid_o = out_head_i || out_valid_i && !dropping_q;
@@ -48,13 +49,14 @@ module soak_mirror #(
 
   always @* begin
     in_header_o = out_header_i;
-    {in_header_o[`SOURCE], in_header_o[`DESTINATION]} = {out_header_i[`DESTINATION], out_header_i[`SOURCE]};
+    {in_header_o[`HWSIM_SOURCE], in_header_o[`HWSIM_DESTINATION]} =
+      {out_header_i[`HWSIM_DESTINATION], out_header_i[`HWSIM_SOURCE]};
     if (drops) begin
-      in_header_o[`LANE]   = '0;
-      in_header_o[`LENGTH] = 1;
-      in_header_o[`KIND]   = `KIND_NACK;
-    end else if (harsh && out_header_i[`KIND] == `KIND_DATA) begin
-      in_header_o[`MARK] = 1'b1;
+      in_header_o[`HWSIM_LANE]   = '0;
+      in_header_o[`HWSIM_LENGTH] = 1;
+      in_header_o[`HWSIM_KIND]   = `HWSIM_KIND_NACK;
+    end else if (harsh && out_header_i[`HWSIM_KIND] == `HWSIM_KIND_DATA) begin
+      in_header_o[`HWSIM_MARK] = 1'b1;
     end
   end
 
@@ -67,10 +69,13 @@ module soak_mirror #(
 
     assign passes = l > 0 || FirstLossy == Lanes;
     assign earned[l*CreditBits+:CreditBits] = (passes ? in_credit_i[l*CreditBits+:CreditBits] : '0)
-      + (out_head_i && 32'(out_header_i[`LANE]) == l && (drops || !passes) ? CreditBits'(out_header_i[`LENGTH]) : '0);
+      + (out_head_i && 32'(out_header_i[`HWSIM_LANE]) == l && (drops || !passes)
+         ? CreditBits'(out_header_i[`HWSIM_LENGTH]) : '0);
   end
 
   soak_credits #(.MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes)) u_credits (
-    .clk_i, .rst_i, .enable_i, .noise_i, .weather_i, .earned_i(earned), .credit_o(out_credit_o)
+    .clk_i, .rst_i, .enable_i, .noise_i, .knobs_i, .earned_i(earned), .credit_o(out_credit_o)
   );
 endmodule
+
+`default_nettype wire

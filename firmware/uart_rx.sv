@@ -1,12 +1,14 @@
 // Receives bytes: a start bit, eight data bits from the lowest, and a stop bit.
 // Clocks cycles last as long as Bits bits, and a bit lasts at least four cycles.
+`default_nettype none
+
 module uart_rx #(
   parameter int Clocks = 4,
   parameter int Bits   = 1
 ) (
-  input  logic       clk_i,
-  input  logic       rst_i,
-  input  logic       line_i,   // asynchronous
+  input  wire        clk_i,
+  input  wire        rst_i,
+  input  wire        line_i,   // asynchronous
   output logic       valid_o,  // for one cycle
   output logic [7:0] data_o
 );
@@ -33,3 +35,5 @@ module uart_rx #(
     else if (middle) left_q <= left_q - 1'b1;
   end
 endmodule
+
+`default_nettype wire

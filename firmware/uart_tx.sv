@@ -1,12 +1,14 @@
 // Sends bytes as uart_rx takes them, without gaps if the next comes in time.
+`default_nettype none
+
 module uart_tx #(
   parameter int Clocks = 4,
   parameter int Bits   = 1
 ) (
-  input  logic       clk_i,
-  input  logic       rst_i,
-  input  logic       valid_i,
-  input  logic [7:0] data_i,
+  input  wire        clk_i,
+  input  wire        rst_i,
+  input  wire        valid_i,
+  input  wire  [7:0] data_i,
   output logic       ready_o,  // low for nine bits after it takes a byte
   output logic       line_o
 );
@@ -32,3 +34,5 @@ module uart_tx #(
     end
   end
 endmodule
+
+`default_nettype wire

@@ -1,6 +1,6 @@
 package hwmodel
 
-// Registers is what software loads into a switch, as in rtl/registers.sv.
+// Registers is what software loads into a switch, as in rtl/switch_registers.sv.
 type Registers struct {
 	Seed   uint32
 	Routes RouteTable

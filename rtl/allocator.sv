@@ -1,21 +1,22 @@
 // Matches inputs to outputs for one class, among the ports that higher classes
 // have left free, and passes on those that it leaves free in turn.
 `include "checks.svh"
+`default_nettype none
 
 module allocator #(
   parameter int          Ports      = 4,
   parameter logic [71:0] Matcher    = "islip",
   parameter int          Iterations = 1
 ) (
-  input  logic                   clk_i,
-  input  logic                   rst_i,
-  input  logic                   enable_i,
+  input  wire                    clk_i,
+  input  wire                    rst_i,
+  input  wire                    enable_i,
   /* verilator lint_off UNUSEDSIGNAL */
-  input  logic [31:0]            seed_i,     // only PIM draws
+  input  wire  [31:0]            seed_i,     // only PIM draws
   /* verilator lint_on UNUSEDSIGNAL */
-  input  logic [Ports*Ports-1:0] request_i,  // a row per input, a bit per output
-  input  logic [Ports-1:0]       free_inputs_i,
-  input  logic [Ports-1:0]       free_outputs_i,
+  input  wire  [Ports*Ports-1:0] request_i,  // a row per input, a bit per output
+  input  wire  [Ports-1:0]       free_inputs_i,
+  input  wire  [Ports-1:0]       free_outputs_i,
   output logic [Ports*Ports-1:0] match_o,
   output logic [Ports-1:0]       free_inputs_o,
   output logic [Ports-1:0]       free_outputs_o
@@ -52,6 +53,9 @@ module allocator #(
     end
   end
 
-  `CHECK($countones(free_inputs_i ^ free_inputs_o) == $countones(free_outputs_i ^ free_outputs_o),
-         "as many inputs as outputs are matched")
+  `HWSIM_CHECK($countones(free_inputs_i ^ free_inputs_o)
+               == $countones(free_outputs_i ^ free_outputs_o),
+               "as many inputs as outputs are matched")
 endmodule
+
+`default_nettype wire

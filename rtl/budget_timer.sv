@@ -2,20 +2,22 @@
 // budget. Deadlines are only two bits wider than budgets, yet a stall of any
 // length is safe: time is cut into epochs longer than any budget, and a packet
 // that arrived before the previous epoch has expired whatever its deadline says.
+`default_nettype none
+
 module budget_timer #(
   parameter int BudgetBits = 8,
   parameter int CountBits  = 5,
   parameter int WaitBits   = 1
 ) (
-  input  logic                  clk_i,
-  input  logic                  rst_i,
-  input  logic                  enable_i,
-  input  logic                  arrive_i,          // a packet joins the lane
-  input  logic [BudgetBits-1:0] budget_i,
+  input  wire                   clk_i,
+  input  wire                   rst_i,
+  input  wire                   enable_i,
+  input  wire                   arrive_i,          // a packet joins the lane
+  input  wire  [BudgetBits-1:0] budget_i,
   output logic [BudgetBits+1:0] deadline_o,        // to store with it
-  input  logic [CountBits-1:0]  packets_i,         // in the lane
-  input  logic [BudgetBits+1:0] front_deadline_i,
-  input  logic [WaitBits-1:0]   wait_i,            // that still lies before the front packet
+  input  wire  [CountBits-1:0]  packets_i,         // in the lane
+  input  wire  [BudgetBits+1:0] front_deadline_i,
+  input  wire  [WaitBits-1:0]   wait_i,            // that still lies before the front packet
   output logic                  expired_o,
   output logic [BudgetBits-1:0] left_o             // of the front's budget, unless expired
 );
@@ -28,7 +30,9 @@ module budget_timer #(
   assign deadline_o = now_q + 1'b1 + TimeBits'(budget_i);
   assign slack      = front_deadline_i - now_q;
   assign left_o     = slack[BudgetBits-1:0];
-  assign expired_o  = packets_i != '0 && (slack[TimeBits-1] || 32'(left_o) < 32'(wait_i) || 32'(packets_i) > 32'(two_epochs_q));
+  assign expired_o =
+    packets_i != '0
+    && (slack[TimeBits-1] || 32'(left_o) < 32'(wait_i) || 32'(packets_i) > 32'(two_epochs_q));
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
@@ -47,3 +51,5 @@ module budget_timer #(
     end
   end
 endmodule
+
+`default_nettype wire

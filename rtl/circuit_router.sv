@@ -4,6 +4,7 @@
 // by input, and any write to index 0 of bank 12 tears all circuits down.
 // Go twin: hwmodel.Switch.SetUp.
 `include "link.svh"
+`default_nettype none
 
 module circuit_router #(
   parameter int Ports        = 4,
@@ -16,18 +17,18 @@ module circuit_router #(
   parameter int Rules        = 2,
   parameter int Circuits     = 2
 ) (
-  input  logic                           clk_i,
-  input  logic                           rst_i,
-  input  logic                           enable_i,
-  input  logic                           write_i,
-  input  logic [3:0]                     bank_i,
-  input  logic [11:0]                    index_i,
-  input  logic [Ports-1:0]               data_i,
-  input  logic [Rules*`RULE_BITS-1:0]    rules_i,
+  input  wire                               clk_i,
+  input  wire                               rst_i,
+  input  wire                               enable_i,
+  input  wire                               write_i,
+  input  wire  [3:0]                        bank_i,
+  input  wire  [11:0]                       index_i,
+  input  wire  [Ports-1:0]                  data_i,
+  input  wire  [Rules*`HWSIM_RULE_BITS-1:0] rules_i,
   // By input.
-  input  logic [Ports-1:0]               head_i,
-  input  logic [Ports*`HEADER_BITS-1:0]  header_i,
-  output logic [Ports*$clog2(Ports)-1:0] port_o
+  input  wire  [Ports-1:0]                    head_i,
+  input  wire  [Ports*`HWSIM_HEADER_BITS-1:0] header_i,
+  output logic [Ports*$clog2(Ports)-1:0]      port_o
 );
   localparam logic [3:0] Sideways = 11, TearDown = 12;
   localparam int PortBits = $clog2(Ports);
@@ -40,19 +41,20 @@ module circuit_router #(
 
   for (genvar i = 0; i < Ports; i++) begin : g_input
     /* verilator lint_off UNUSEDSIGNAL */
-    logic [`HEADER_BITS-1:0] header;  // only its lane and addresses matter
+    logic [`HWSIM_HEADER_BITS-1:0] header;  // only its lane and addresses matter
     /* verilator lint_on UNUSEDSIGNAL */
     logic [Ports-1:0]        sideways_q, port, allowed;
 
     route_lookup #(.Ports(Ports), .AddrBits(AddrBits), .Rules(Rules)) u_lookup (
-      .rules_i, .valid_i(head_i[i]), .address_i(header[`DESTINATION]), .port_o(port), .choices_o(allowed)
+      .rules_i, .valid_i(head_i[i]), .address_i(header[`HWSIM_DESTINATION]),
+      .port_o(port), .choices_o(allowed)
     );
 
-    assign header   = header_i[i*`HEADER_BITS+:`HEADER_BITS];
-    assign heads[i] = head_i[i] && 32'(header[`LANE]) + 1 > ControlLanes;
+    assign header   = header_i[i*`HWSIM_HEADER_BITS+:`HWSIM_HEADER_BITS];
+    assign heads[i] = head_i[i] && 32'(header[`HWSIM_LANE]) + 1 > ControlLanes;
 
-    assign flows[i*FlowBits+:FlowBits]     = {header[`SOURCE], header[`DESTINATION]};
-    assign preferred[i*PortBits+:PortBits] = PortBits'(`INDEX(port));
+    assign flows[i*FlowBits+:FlowBits]     = {header[`HWSIM_SOURCE], header[`HWSIM_DESTINATION]};
+    assign preferred[i*PortBits+:PortBits] = PortBits'(`HWSIM_INDEX(port));
     assign choices[i*Ports+:Ports]         = allowed == port ? sideways_q : allowed;
 
     always_ff @(posedge clk_i) begin
@@ -66,3 +68,5 @@ module circuit_router #(
     .head_i(heads), .flow_i(flows), .preferred_i(preferred), .choices_i(choices), .port_o
   );
 endmodule
+
+`default_nettype wire

@@ -6,21 +6,22 @@
 // Revision: 1
 `include "checks.svh"
 `include "masks.svh"
+`default_nettype none
 
 module circuit_table #(
   parameter int Ports    = 4,  // 2 to 64
   parameter int FlowBits = 4,  // 1 to 40
   parameter int Circuits = 2   // per input, 1 to 1024
 ) (
-  input  logic                           clk_i,
-  input  logic                           rst_i,        // synchronous
-  input  logic                           enable_i,     // clock enable
-  input  logic                           tear_down_i,  // ends all circuits, those of this cycle too
+  input  wire                            clk_i,        // rising edge
+  input  wire                            rst_i,        // synchronous
+  input  wire                            enable_i,     // clock enable
+  input  wire                            tear_down_i,  // ends all circuits, those of this cycle too
   // By input.
-  input  logic [Ports-1:0]               head_i,
-  input  logic [Ports*FlowBits-1:0]      flow_i,
-  input  logic [Ports*$clog2(Ports)-1:0] preferred_i,
-  input  logic [Ports*Ports-1:0]         choices_i,    // the preferred output is always one
+  input  wire  [Ports-1:0]               head_i,       // a packet arrives at these inputs
+  input  wire  [Ports*FlowBits-1:0]      flow_i,       // its flow
+  input  wire  [Ports*$clog2(Ports)-1:0] preferred_i,  // its preferred output
+  input  wire  [Ports*Ports-1:0]         choices_i,    // the preferred output is always one
   output logic [Ports*$clog2(Ports)-1:0] port_o        // same cycle; zero without a head
 );
   localparam int PortBits  = $clog2(Ports);
@@ -28,9 +29,9 @@ module circuit_table #(
   localparam int CountBits = $clog2(Circuits + 1);
   localparam int LoadBits  = $clog2(Ports * Circuits + 1);
 
-  `CHECK_RANGE(Ports, 2, 64)
-  `CHECK_RANGE(FlowBits, 1, 40)
-  `CHECK_RANGE(Circuits, 1, 1024)
+  `HWSIM_CHECK_RANGE(Ports, 2, 64)
+  `HWSIM_CHECK_RANGE(FlowBits, 1, 40)
+  `HWSIM_CHECK_RANGE(Circuits, 1, 1024)
 
   logic [Ports*LoadBits-1:0] loads_q;  // by output, its circuits
 
@@ -63,15 +64,21 @@ module circuit_table #(
         port    = preferred;
         sets_up = 32'(count_q) < Circuits && |favourite;
         for (int c = 0; c < Circuits; c++) begin
-          if (c < 32'(count_q) && entries_q[c*EntryBits+:FlowBits] == flow) {sets_up, port} = {1'b0, entries_q[c*EntryBits+FlowBits+:PortBits]};
+          if (c < 32'(count_q) && entries_q[c*EntryBits+:FlowBits] == flow) begin
+            {sets_up, port} = {1'b0, entries_q[c*EntryBits+FlowBits+:PortBits]};
+          end
         end
       end
       if (sets_up) begin
         choices = choices_i[i*Ports+:Ports] | favourite;
-        for (int o = 0; o < Ports; o++) if (choices[o] && seen[o*LoadBits+:LoadBits] < least) least = seen[o*LoadBits+:LoadBits];
-        for (int o = 0; o < Ports; o++) lightest[o] = choices[o] && seen[o*LoadBits+:LoadBits] == least;
-        lightest = `ROUND_ROBIN(lightest, -favourite);
-        port     = PortBits'(`INDEX(lightest));
+        for (int o = 0; o < Ports; o++) begin
+          if (choices[o] && seen[o*LoadBits+:LoadBits] < least) least = seen[o*LoadBits+:LoadBits];
+        end
+        for (int o = 0; o < Ports; o++) begin
+          lightest[o] = choices[o] && seen[o*LoadBits+:LoadBits] == least;
+        end
+        lightest = `HWSIM_ROUND_ROBIN(lightest, -favourite);
+        port     = PortBits'(`HWSIM_INDEX(lightest));
         for (int o = 0; o < Ports; o++) if (lightest[o]) loads[o*LoadBits+:LoadBits] = least + 1'b1;
       end
     end
@@ -88,3 +95,5 @@ module circuit_table #(
     else if (enable_i) loads_q <= g_input[Ports-1].loads;
   end
 endmodule
+
+`default_nettype wire

@@ -6,6 +6,7 @@
 // Go twin: hwmodel.ExecutionUnit.
 // Revision: 1
 `include "checks.svh"
+`default_nettype none
 
 module execution_unit #(
   parameter int QueuePairs    = 2,   // 1 to 64
@@ -15,12 +16,12 @@ module execution_unit #(
   parameter int TurnFlits     = 16,  // 1 to 2^24
   parameter int TurnRequests  = 3    // 1 to 256
 ) (
-  input  logic                  clk_i,
-  input  logic                  rst_i,     // synchronous
-  input  logic                  enable_i,  // clock enable
-  input  logic [QueuePairs-1:0] taken_i,   // one of open_o, or zero
-  input  logic [FlitBits-1:0]   flits_i,   // of the piece that is taken; not zero
-  input  logic                  last_i,    // it ends its request
+  input  wire                   clk_i,     // rising edge
+  input  wire                   rst_i,     // synchronous
+  input  wire                   enable_i,  // clock enable
+  input  wire  [QueuePairs-1:0] taken_i,   // one of open_o, or zero
+  input  wire  [FlitBits-1:0]   flits_i,   // of the piece that is taken; not zero
+  input  wire                   last_i,    // it ends its request
   output logic [QueuePairs-1:0] open_o     // from registers
 );
   localparam int BusyBits    = $clog2(RequestCycles + 2 ** FlitBits);
@@ -28,12 +29,12 @@ module execution_unit #(
   localparam int TurnBits    = $clog2(TurnFlits + 2 ** FlitBits);
   localparam int RequestBits = $clog2(TurnRequests + 1);
 
-  `CHECK_RANGE(QueuePairs, 1, 64)
-  `CHECK_RANGE(FlitBits, 1, 30)
-  `CHECK_RANGE(RequestCycles, 0, 2 ** 20)
-  `CHECK_RANGE(PairCycles, 0, 2 ** 20)
-  `CHECK_RANGE(TurnFlits, 1, 2 ** 24)
-  `CHECK_RANGE(TurnRequests, 1, 256)
+  `HWSIM_CHECK_RANGE(QueuePairs, 1, 64)
+  `HWSIM_CHECK_RANGE(FlitBits, 1, 30)
+  `HWSIM_CHECK_RANGE(RequestCycles, 0, 2 ** 20)
+  `HWSIM_CHECK_RANGE(PairCycles, 0, 2 ** 20)
+  `HWSIM_CHECK_RANGE(TurnFlits, 1, 2 ** 24)
+  `HWSIM_CHECK_RANGE(TurnRequests, 1, 256)
 
   logic [BusyBits-1:0]    busy_q;
   logic [QueuePairs-1:0]  owner_q, rested;  // the owner of a turn that goes on, or zero
@@ -71,5 +72,7 @@ module execution_unit #(
     end
   end
 
-  `CHECK((taken_i & ~open_o) == '0, "only an open queue pair's piece is taken")
+  `HWSIM_CHECK((taken_i & ~open_o) == '0, "only an open queue pair's piece is taken")
 endmodule
+
+`default_nettype wire

@@ -4,6 +4,7 @@
 // cycles. If two readers start in one cycle, the second gets the second packet.
 // Credits keep the ring from overflowing.
 `include "masks.svh"
+`default_nettype none
 
 module fifo_buffer #(
   parameter int Depth      = 16,  // flits
@@ -13,21 +14,21 @@ module fifo_buffer #(
   parameter int LengthBits = 2,
   parameter int Readers    = 1
 ) (
-  input  logic                         clk_i,
-  input  logic                         rst_i,
-  input  logic                         enable_i,
-  input  logic                         push_i,     // a flit arrives
-  input  logic                         head_i,     // it is a packet's first
-  input  logic [LabelBits-1:0]         label_i,
-  input  logic [Width-1:0]             data_i,
-  output logic [`BITS(Depth):0]        packets_o,
-  output logic [Readers*LabelBits-1:0] front_o,    // the oldest first
-  input  logic                         drop_i,     // the oldest; never with first_i
-  input  logic [Readers-1:0]           first_i,    // take a packet, and read its first flit
-  input  logic [Readers-1:0]           next_i,     // read the flit after the last one read
-  output logic [Readers*Width-1:0]     data_o      // the cycle after first_i or next_i
+  input  wire                          clk_i,
+  input  wire                          rst_i,
+  input  wire                          enable_i,
+  input  wire                          push_i,   // a flit arrives
+  input  wire                          head_i,   // it is a packet's first
+  input  wire  [LabelBits-1:0]         label_i,
+  input  wire  [Width-1:0]             data_i,
+  output logic [`HWSIM_BITS(Depth):0]  packets_o,
+  output logic [Readers*LabelBits-1:0] front_o,  // the oldest first
+  input  wire                          drop_i,   // the oldest; never with first_i
+  input  wire  [Readers-1:0]           first_i,  // take a packet, and read its first flit
+  input  wire  [Readers-1:0]           next_i,   // read the flit after the last one read
+  output logic [Readers*Width-1:0]     data_o    // the cycle after first_i or next_i
 );
-  localparam int SlotBits = `BITS(Depth);
+  localparam int SlotBits = `HWSIM_BITS(Depth);
   localparam int PopBits  = $clog2(Readers + 1);
 
   logic [Width-1:0]    ram[2**SlotBits];
@@ -38,12 +39,14 @@ module fifo_buffer #(
     leaving = PopBits'(drop_i);
     for (int r = 0; r < Readers; r++) leaving += PopBits'(first_i[r]);
     front = front_q;
-    for (int r = 0; r < Readers; r++) if (r < 32'(leaving)) front += SlotBits'(front_o[r*LabelBits+LengthAt+:LengthBits]);
+    for (int r = 0; r < Readers; r++) begin
+      if (r < 32'(leaving)) front += SlotBits'(front_o[r*LabelBits+LengthAt+:LengthBits]);
+    end
   end
 
   assign second = front_q + SlotBits'(front_o[LengthAt+:LengthBits]);
 
-  fifo #(.Depth(Depth), .Width(LabelBits), .Pops(Readers)) u_labels (
+  hwsim_fifo #(.Depth(Depth), .Width(LabelBits), .Pops(Readers)) u_labels (
     .clk_i, .rst_i, .enable_i,
     .push_i(push_i && head_i), .data_i(label_i), .pop_i(leaving), .front_o, .count_o(packets_o)
   );
@@ -74,3 +77,5 @@ module fifo_buffer #(
     end
   end
 endmodule
+
+`default_nettype wire

@@ -6,6 +6,7 @@
 // Go twin: hwmodel.InjectionScheduler.
 // Revision: 1
 `include "checks.svh"
+`default_nettype none
 
 module injection_scheduler #(
   parameter int QueuePairs = 3,   // 1 to 64
@@ -13,28 +14,30 @@ module injection_scheduler #(
   parameter int GapBits    = 20,  // 17 to 36
   parameter int LagBits    = 5    // 1 to 30
 ) (
-  input  logic                          clk_i,
-  input  logic                          rst_i,     // synchronous; every schedule begins anew
-  input  logic                          enable_i,  // clock enable
+  input  wire                           clk_i,     // rising edge
+  input  wire                           rst_i,     // synchronous; every schedule begins anew
+  input  wire                           enable_i,  // clock enable
   // Set by software, in 65536ths of a cycle per flit.
-  input  logic [QueuePairs*GapBits-1:0] gap_i,
-  input  logic [GapBits-1:0]            pace_i,
+  input  wire  [QueuePairs*GapBits-1:0] gap_i,   // each queue pair's cycles per flit
+  input  wire  [GapBits-1:0]            pace_i,  // cycles per flit of all together
   // The work.
-  input  logic [QueuePairs-1:0]         valid_i,
-  input  logic [QueuePairs-1:0]         taken_i,   // one of open_o, or zero
-  input  logic [LengthBits-1:0]         flits_i,   // of the piece that is taken
-  output logic [QueuePairs-1:0]         scheduled_o,
-  output logic [QueuePairs-1:0]         open_o     // same cycle
+  input  wire  [QueuePairs-1:0]         valid_i,      // these queue pairs have a request
+  input  wire  [QueuePairs-1:0]         taken_i,      // one of open_o, or zero
+  input  wire  [LengthBits-1:0]         flits_i,      // of the piece that is taken
+  output logic [QueuePairs-1:0]         scheduled_o,  // these queue pairs have a schedule
+  output logic [QueuePairs-1:0]         open_o        // same cycle
 );
-  // A schedule is kept as the time until it is due, plus the longest lag, so it is never below zero.
-  localparam int                  TimeBits = (GapBits + LengthBits > LagBits + 16 ? GapBits + LengthBits : LagBits + 16) + 1;
+  // A schedule is kept as the time until it is due, plus the longest lag, so it is never below
+  // zero.
+  localparam int                  TimeBits =
+    (GapBits + LengthBits > LagBits + 16 ? GapBits + LengthBits : LagBits + 16) + 1;
   localparam logic [TimeBits-1:0] Cycle    = TimeBits'(1) << 16;
   localparam logic [TimeBits-1:0] Due      = Cycle << LagBits;
 
-  `CHECK_RANGE(QueuePairs, 1, 64)
-  `CHECK_RANGE(LengthBits, 1, 9)
-  `CHECK_RANGE(GapBits, 17, 36)
-  `CHECK_RANGE(LagBits, 1, 30)
+  `HWSIM_CHECK_RANGE(QueuePairs, 1, 64)
+  `HWSIM_CHECK_RANGE(LengthBits, 1, 9)
+  `HWSIM_CHECK_RANGE(GapBits, 17, 36)
+  `HWSIM_CHECK_RANGE(LagBits, 1, 30)
 
   // The flows' schedules, and then the source's.
   logic [(QueuePairs+1)*TimeBits-1:0] times;
@@ -66,7 +69,8 @@ module injection_scheduler #(
     logic [TimeBits-1:0] time_q, moved;
 
     assign times[q*TimeBits+:TimeBits] = time_q;
-    assign moved = moving[q] ? time_q + TimeBits'(flits_i) * TimeBits'(gaps[q*GapBits+:GapBits]) : time_q;
+    assign moved =
+      moving[q] ? time_q + TimeBits'(flits_i) * TimeBits'(gaps[q*GapBits+:GapBits]) : time_q;
 
     always_ff @(posedge clk_i) begin
       if (rst_i) time_q <= Due;
@@ -74,5 +78,7 @@ module injection_scheduler #(
     end
   end
 
-  `CHECK((taken_i & ~open_o) == '0, "only an open queue pair's piece is taken")
+  `HWSIM_CHECK((taken_i & ~open_o) == '0, "only an open queue pair's piece is taken")
 endmodule
+
+`default_nettype wire

@@ -10,6 +10,7 @@
 // Packets wait in sources: source l is lane l, and source Lanes is the queue of
 // NACKs. Ports with a part for each plane of the crossbar have plane 0's lowest.
 `include "link.svh"
+`default_nettype none
 
 module input_port #(
   parameter int          Ports        = 4,
@@ -32,62 +33,62 @@ module input_port #(
   parameter int          LoadBits     = 1,
   parameter int          WaitBits     = 1
 ) (
-  input  logic                              clk_i,
-  input  logic                              rst_i,
-  input  logic                              enable_i,
+  input  wire  clk_i,
+  input  wire  rst_i,
+  input  wire  enable_i,
   // The link.
-  input  logic                              valid_i,
-  input  logic                              head_i,
-  input  logic [`HEADER_BITS-1:0]           header_i,
-  input  logic [TagBits-1:0]                tag_i,
-  input  logic [Width-1:0]                  data_i,
-  output logic [Lanes*`CREDIT_BITS-1:0]     credit_o,
+  input  wire                                 valid_i,
+  input  wire                                 head_i,
+  input  wire  [`HWSIM_HEADER_BITS-1:0]       header_i,
+  input  wire  [TagBits-1:0]                  tag_i,
+  input  wire  [Width-1:0]                    data_i,
+  output logic [Lanes*`HWSIM_CREDIT_BITS-1:0] credit_o,
   // For the router.
-  input  logic                              reseed_i,
-  input  logic [31:0]                       seed_i,
-  input  logic [5:0]                        number_i,
-  input  logic [Rules*`RULE_BITS-1:0]       rules_i,
-  input  logic [`DETOUR_BITS-1:0]           detours_i,
-  input  logic                              edge_i,
-  input  logic [Ports*LoadBits-1:0]         loads_i,
-  input  logic [$clog2(Ports)-1:0]          circuit_i,
+  input  wire                               reseed_i,
+  input  wire  [31:0]                       seed_i,
+  input  wire  [5:0]                        number_i,
+  input  wire  [Rules*`HWSIM_RULE_BITS-1:0] rules_i,
+  input  wire  [`HWSIM_DETOUR_BITS-1:0]     detours_i,
+  input  wire                               edge_i,
+  input  wire  [Ports*LoadBits-1:0]         loads_i,
+  input  wire  [$clog2(Ports)-1:0]          circuit_i,
   // For speculative lanes: the outputs that move a packet up a lane, and by output
   // and lane the cycles that a packet would still have to wait.
   /* verilator lint_off UNUSEDSIGNAL */
-  input  logic [Ports-1:0]                  steps_i,
-  input  logic [Ports*Lanes*WaitBits-1:0]   waits_i,
+  input  wire  [Ports-1:0]                steps_i,
+  input  wire  [Ports*Lanes*WaitBits-1:0] waits_i,
   /* verilator lint_on UNUSEDSIGNAL */
   // By source, the outputs that it has a packet for; and, if it is one queue, the
   // output that it wants once plane 0 has taken a packet.
-  output logic [(Lanes+1)*Ports-1:0]        wants_o,
-  output logic [(Lanes+1)*Ports-1:0]        then_wants_o,
+  output logic [(Lanes+1)*Ports-1:0] wants_o,
+  output logic [(Lanes+1)*Ports-1:0] then_wants_o,
   // By plane, a match: its source (one-hot, or zero), output, and whether it steps.
-  input  logic [Speedup*(Lanes+1)-1:0]      winner_i,
-  input  logic [Speedup*Ports-1:0]          target_i,
-  input  logic [Speedup-1:0]                stepping_i,
+  input  wire  [Speedup*(Lanes+1)-1:0] winner_i,
+  input  wire  [Speedup*Ports-1:0]     target_i,
+  input  wire  [Speedup-1:0]           stepping_i,
   // By plane, the flit that crosses in this cycle.
-  output logic [Speedup*Ports-1:0]          send_to_o,  // one-hot, or zero for none
-  output logic [Speedup-1:0]                send_head_o,
-  output logic [Speedup-1:0]                send_more_o,
-  output logic [Speedup-1:0]                send_queued_o,  // it counted as arrive_flits_o
-  output logic [Speedup*`HEADER_BITS-1:0]   send_header_o,
-  output logic [Speedup*TagBits-1:0]        send_tag_o,
-  output logic [Speedup*Width-1:0]          send_data_o,
+  output logic [Speedup*Ports-1:0]              send_to_o,      // one-hot, or zero for none
+  output logic [Speedup-1:0]                    send_head_o,
+  output logic [Speedup-1:0]                    send_more_o,
+  output logic [Speedup-1:0]                    send_queued_o,  // it counted as arrive_flits_o
+  output logic [Speedup*`HWSIM_HEADER_BITS-1:0] send_header_o,
+  output logic [Speedup*TagBits-1:0]            send_tag_o,
+  output logic [Speedup*Width-1:0]              send_data_o,
   // The data packet that arrives and the one that is dropped; no flits if there is none.
-  output logic [$clog2(Ports)-1:0]          arrive_port_o,
-  output logic [`LENGTH_BITS-1:0]           arrive_flits_o,
-  output logic [$clog2(Ports)-1:0]          drop_port_o,
-  output logic [`LENGTH_BITS-1:0]           drop_flits_o
+  output logic [$clog2(Ports)-1:0]      arrive_port_o,
+  output logic [`HWSIM_LENGTH_BITS-1:0] arrive_flits_o,
+  output logic [$clog2(Ports)-1:0]      drop_port_o,
+  output logic [`HWSIM_LENGTH_BITS-1:0] drop_flits_o
 );
   `include "lanes.svh"
 
   localparam int Sources    = Lanes + 1;
   localparam int VoqLanes   = Voq * Lossless;
   localparam int PortBits   = $clog2(Ports);
-  localparam int LaneBits   = `LANE_BITS;
-  localparam int LengthBits = `LENGTH_BITS;
-  localparam int CreditBits = `CREDIT_BITS;
-  localparam int HeaderBits = `HEADER_BITS;
+  localparam int LaneBits   = `HWSIM_LANE_BITS;
+  localparam int LengthBits = `HWSIM_LENGTH_BITS;
+  localparam int CreditBits = `HWSIM_CREDIT_BITS;
+  localparam int HeaderBits = `HWSIM_HEADER_BITS;
   localparam int LabelBits  = TagBits + HeaderBits;  // a label is {tag, header}
 
   // ---- Arrival ----
@@ -97,23 +98,26 @@ module input_port #(
   logic [LabelBits-1:0] arriving;
   logic                 is_data;
 
-  assign lane           = head_i ? header_i[`LANE] : lane_q;
+  assign lane           = head_i ? header_i[`HWSIM_LANE] : lane_q;
   assign is_data        = 32'(lane) + 1 > ControlLanes;
-  assign arrive_flits_o = head_i && is_data ? header_i[`LENGTH] : '0;
+  assign arrive_flits_o = head_i && is_data ? header_i[`HWSIM_LENGTH] : '0;
 
   always_ff @(posedge clk_i) if (enable_i) lane_q <= lane;
 
   router #(
-    .Ports(Ports), .AddrBits(AddrBits), .ViaBits(ViaBits), .Rules(Rules), .Routing(Routing), .LoadBits(LoadBits)
+    .Ports(Ports), .AddrBits(AddrBits), .ViaBits(ViaBits), .Rules(Rules), .Routing(Routing),
+    .LoadBits(LoadBits)
   ) u_router (
-    .clk_i, .rst_i, .enable_i, .reseed_i, .seed_i, .number_i, .rules_i, .detours_i, .edge_i, .loads_i, .circuit_i,
-    .head_i, .data_i(is_data), .destination_i(header_i[`DESTINATION]), .via_i(header_i[`VIA]),
+    .clk_i, .rst_i, .enable_i, .reseed_i, .seed_i, .number_i,
+    .rules_i, .detours_i, .edge_i, .loads_i, .circuit_i,
+    .head_i, .data_i(is_data), .destination_i(header_i[`HWSIM_DESTINATION]),
+    .via_i(header_i[`HWSIM_VIA]),
     .via_o(via), .port_o(arrive_port_o)
   );
 
   always @* begin
     arriving = {tag_i, header_i};
-    arriving[`VIA] = via;
+    arriving[`HWSIM_VIA] = via;
   end
 
   // ---- Sources ----
@@ -141,18 +145,24 @@ module input_port #(
     for (genvar p = 0; p < Speedup; p++) begin : g_plane
       logic [5:0] won_lane, won_port;
 
-      assign won_lane = `INDEX(winner_i[p*Sources+:VoqLanes]);
-      assign won_port = `INDEX(target_i[p*Ports+:Ports]);
+      assign won_lane = `HWSIM_INDEX(winner_i[p*Sources+:VoqLanes]);
+      assign won_port = `HWSIM_INDEX(target_i[p*Ports+:Ports]);
       assign pop[p]   = |winner_i[p*Sources+:VoqLanes] || send_more_o[p] && popped[p];
       assign pop_queue[p*QueueBits+:QueueBits] =
-        send_more_o[p] ? pop_queue_q[p*QueueBits+:QueueBits] : QueueBits'(32'(won_lane) * Ports + 32'(won_port));
-      assign {voq_label[p*LabelBits+:LabelBits], data[p*Width+:Width]} = entry[p*(LabelBits+Width)+:LabelBits+Width];
+        send_more_o[p] ? pop_queue_q[p*QueueBits+:QueueBits]
+          : QueueBits'(32'(won_lane) * Ports + 32'(won_port));
+      assign {voq_label[p*LabelBits+:LabelBits], data[p*Width+:Width]} =
+        entry[p*(LabelBits+Width)+:LabelBits+Width];
     end
 
     // The lanes share one RAM; credits keep each within its own Buffer flits.
-    voq_buffer #(.Queues(VoqLanes * Ports), .Depth(VoqLanes * Buffer), .Width(LabelBits + Width), .Readers(Speedup)) u_buffer (
+    voq_buffer #(
+      .Queues(VoqLanes * Ports), .Depth(VoqLanes * Buffer), .Width(LabelBits + Width),
+      .Readers(Speedup)
+    ) u_buffer (
       .clk_i, .rst_i, .enable_i,
-      .push_i(valid_i && 32'(lane) < VoqLanes), .push_queue_i(push_queue), .push_data_i({arriving, data_i}),
+      .push_i(valid_i && 32'(lane) < VoqLanes),
+      .push_queue_i(push_queue), .push_data_i({arriving, data_i}),
       .pop_i(pop), .pop_queue_i(pop_queue),
       .occupied_o(wants_o[0+:VoqLanes*Ports]), .pop_valid_o(popped), .pop_data_o(entry)
     );
@@ -177,13 +187,14 @@ module input_port #(
     /* verilator lint_off UNUSEDSIGNAL */
     logic [Speedup*EntryBits-1:0] oldest;  // a speculative lane sends one packet a cycle
     /* verilator lint_on UNUSEDSIGNAL */
-    logic [`BITS(Buffer):0]       packets;
+    logic [`HWSIM_BITS(Buffer):0] packets;
     logic [Speedup-1:0]           first, next;
     logic                         push;
 
     assign push          = valid_i && 32'(lane) == l;
     assign front_port[l] = oldest[LabelBits+:PortBits];
-    assign wants_o[l*Ports+:Ports] = packets != '0 && !expired[l] ? Ports'(1) << oldest[LabelBits+:PortBits] : '0;
+    assign wants_o[l*Ports+:Ports] =
+      packets != '0 && !expired[l] ? Ports'(1) << oldest[LabelBits+:PortBits] : '0;
 
     for (genvar p = 0; p < Speedup; p++) begin : g_plane
       assign first[p] = winner_i[p*Sources+l];
@@ -191,7 +202,8 @@ module input_port #(
     end
 
     fifo_buffer #(
-      .Depth(Buffer), .Width(Width), .LabelBits(EntryBits), .LengthAt(LaneBits), .LengthBits(LengthBits), .Readers(Speedup)
+      .Depth(Buffer), .Width(Width), .LabelBits(EntryBits), .LengthAt(LaneBits),
+      .LengthBits(LengthBits), .Readers(Speedup)
     ) u_buffer (
       .clk_i, .rst_i, .enable_i,
       .push_i(push), .head_i, .label_i(entry), .data_i, .packets_o(packets), .front_o(oldest),
@@ -203,12 +215,14 @@ module input_port #(
 
       assign entry      = {arrive_port_o, arriving};
       assign expired[l] = 1'b0;
-      assign then_wants_o[l*Ports+:Ports] = 32'(packets) > 1 ? Ports'(1) << oldest[Second+LabelBits+:PortBits] : '0;
+      assign then_wants_o[l*Ports+:Ports] =
+        32'(packets) > 1 ? Ports'(1) << oldest[Second+LabelBits+:PortBits] : '0;
 
       if (Speedup == 1) begin : g_one_plane
         assign front[l] = oldest[0+:LabelBits];
       end else begin : g_two_planes
-        assign front[l] = {first[0] ? oldest[Second+:LabelBits] : oldest[0+:LabelBits], oldest[0+:LabelBits]};
+        assign front[l] =
+          {first[0] ? oldest[Second+:LabelBits] : oldest[0+:LabelBits], oldest[0+:LabelBits]};
       end
     end else begin : g_speculative
       localparam int Stepped = stepped(l);
@@ -220,17 +234,20 @@ module input_port #(
 
       assign port = packets != '0 ? oldest[LabelBits+:PortBits] : '0;
 
-      budget_timer #(.BudgetBits(BudgetBits), .CountBits(`BITS(Buffer) + 1), .WaitBits(WaitBits)) u_timer (
+      budget_timer #(
+        .BudgetBits(BudgetBits), .CountBits(`HWSIM_BITS(Buffer) + 1), .WaitBits(WaitBits)
+      ) u_timer (
         .clk_i, .rst_i, .enable_i,
-        .arrive_i(push && head_i), .budget_i(header_i[`BUDGET]), .deadline_o(deadline),
+        .arrive_i(push && head_i), .budget_i(header_i[`HWSIM_BUDGET]), .deadline_o(deadline),
         .packets_i(packets), .front_deadline_i(oldest[PortBits+LabelBits+:TimeBits]),
-        .wait_i(WaitBits > 1 ? waits_i[(32'(port)*Lanes+(steps_i[port] ? Stepped : l))*WaitBits+:WaitBits] : '0),
+        .wait_i(WaitBits > 1
+          ? waits_i[(32'(port)*Lanes+(steps_i[port] ? Stepped : l))*WaitBits+:WaitBits] : '0),
         .expired_o(expired[l]), .left_o(left)
       );
 
       always @* begin
         label = oldest[LabelBits-1:0];
-        label[`BUDGET] = left;
+        label[`HWSIM_BUDGET] = left;
       end
 
       assign entry    = {deadline, arrive_port_o, arriving};
@@ -242,7 +259,7 @@ module input_port #(
   // One packet a cycle is dropped, from the lowest lane, while a NACK has room.
   logic nack_room;
 
-  assign dropping    = nack_room ? `LOWEST(expired) : '0;
+  assign dropping    = nack_room ? `HWSIM_LOWEST(expired) : '0;
   assign flit[Lanes] = '0;
   assign then_wants_o[Lanes*Ports+:Ports] = '0;
 
@@ -255,21 +272,24 @@ module input_port #(
     always @* begin
       dropped     = '0;
       drop_port_o = '0;
-      for (int l = Lossless; l < Lanes; l++) if (dropping[l]) {drop_port_o, dropped} = {front_port[l], front[l][0+:LabelBits]};
+      for (int l = Lossless; l < Lanes; l++) begin
+        if (dropping[l]) {drop_port_o, dropped} = {front_port[l], front[l][0+:LabelBits]};
+      end
     end
 
     nack_queue #(
-      .Ports(Ports), .MaxPacket(MaxPacket), .Lanes(Lanes), .AddrBits(AddrBits), .ViaBits(ViaBits), .TagBits(TagBits),
-      .BudgetBits(BudgetBits), .Rules(Rules), .Depth(Nacks)
+      .Ports(Ports), .MaxPacket(MaxPacket), .Lanes(Lanes), .AddrBits(AddrBits), .ViaBits(ViaBits),
+      .TagBits(TagBits), .BudgetBits(BudgetBits), .Rules(Rules), .Depth(Nacks)
     ) u_nacks (
       .clk_i, .rst_i, .enable_i, .rules_i,
       .room_o(nack_room), .drop_i(|dropping), .tag_i(dropped[HeaderBits+:TagBits]),
-      .source_i(dropped[`SOURCE]), .destination_i(dropped[`DESTINATION]),
-      .wants_o(wants_o[Lanes*Ports+:Ports]), .label_o(label), .pop_i(winner_i[Lanes] || winner_i[Speedup*Sources-1])
+      .source_i(dropped[`HWSIM_SOURCE]), .destination_i(dropped[`HWSIM_DESTINATION]),
+      .wants_o(wants_o[Lanes*Ports+:Ports]), .label_o(label),
+      .pop_i(winner_i[Lanes] || winner_i[Speedup*Sources-1])
     );
 
     assign front[Lanes] = {Speedup{label}};
-    assign drop_flits_o = dropped[`LENGTH];
+    assign drop_flits_o = dropped[`HWSIM_LENGTH];
   end else begin : g_no_nacks
     assign nack_room    = 1'b0;
     assign front[Lanes] = '0;
@@ -291,7 +311,9 @@ module input_port #(
 
     always @* begin
       chosen = '0;
-      for (int s = VoqLanes; s < Sources; s++) if (winner_i[p*Sources+s]) chosen |= front[s][p*LabelBits+:LabelBits];
+      for (int s = VoqLanes; s < Sources; s++) begin
+        if (winner_i[p*Sources+s]) chosen |= front[s][p*LabelBits+:LabelBits];
+      end
     end
 
     always @* begin
@@ -299,9 +321,10 @@ module input_port #(
       for (int s = 0; s < Lanes; s++) if (source_q[s]) data |= flit[s][p*Width+:Width];
     end
 
-    assign label  = |(source_q & Sources'((1 << VoqLanes) - 1)) ? voq_label[p*LabelBits+:LabelBits] : label_q;
-    assign header = {label[HeaderBits-1:LaneBits], label[`LANE] + LaneBits'(step_q)};
-    assign left   = head_q ? label[`LENGTH] : left_q;
+    assign label =
+      |(source_q & Sources'((1 << VoqLanes) - 1)) ? voq_label[p*LabelBits+:LabelBits] : label_q;
+    assign header = {label[HeaderBits-1:LaneBits], label[`HWSIM_LANE] + LaneBits'(step_q)};
+    assign left   = head_q ? label[`HWSIM_LENGTH] : left_q;
 
     assign sending_q[p*Sources+:Sources]           = source_q;
     assign send_to_o[p*Ports+:Ports]               = to_q;
@@ -317,7 +340,9 @@ module input_port #(
       if (rst_i) begin
         {source_q, to_q, head_q} <= '0;
       end else if (enable_i) begin
-        if (!send_more_o[p]) {source_q, to_q} <= {winner_i[p*Sources+:Sources], target_i[p*Ports+:Ports]};
+        if (!send_more_o[p]) begin
+          {source_q, to_q} <= {winner_i[p*Sources+:Sources], target_i[p*Ports+:Ports]};
+        end
         head_q <= |target_i[p*Ports+:Ports];
       end
     end
@@ -333,7 +358,8 @@ module input_port #(
       credit[l*CreditBits+:CreditBits] = dropped_q[l] ? CreditBits'(dropped_flits_q) : '0;
       for (int p = 0; p < Speedup; p++) begin
         if (send_head_o[p] && sending_q[p*Sources+l]) begin
-          credit[l*CreditBits+:CreditBits] += CreditBits'(send_header_o[p*HeaderBits+LaneBits+:LengthBits]);
+          credit[l*CreditBits+:CreditBits] +=
+            CreditBits'(send_header_o[p*HeaderBits+LaneBits+:LengthBits]);
         end
       end
     end
@@ -345,3 +371,5 @@ module input_port #(
     else if (enable_i) {dropped_q, credit_o} <= {dropping, credit};
   end
 endmodule
+
+`default_nettype wire

@@ -4,19 +4,20 @@
 // Revision: 1
 `include "checks.svh"
 `include "masks.svh"
+`default_nettype none
 
 module islip #(
   parameter int Ports      = 4,  // 2 to 64
   parameter int Iterations = 1   // 1 to Ports
 ) (
-  input  logic                   clk_i,
-  input  logic                   rst_i,      // synchronous; all pointers return to port 0
-  input  logic                   enable_i,   // clock enable
-  input  logic [Ports*Ports-1:0] request_i,  // a row per input, a bit per output
+  input  wire                    clk_i,      // rising edge
+  input  wire                    rst_i,      // synchronous; all pointers return to port 0
+  input  wire                    enable_i,   // clock enable
+  input  wire  [Ports*Ports-1:0] request_i,  // a row per input, a bit per output
   output logic [Ports*Ports-1:0] match_o     // same cycle and layout
 );
-  `CHECK_RANGE(Ports, 2, 64)
-  `CHECK_RANGE(Iterations, 1, Ports)
+  `HWSIM_CHECK_RANGE(Ports, 2, 64)
+  `HWSIM_CHECK_RANGE(Iterations, 1, Ports)
 
   // Row i of grant_ahead holds the outputs whose pointer has yet to pass input
   // i, so that all outputs scan the inputs together, a row at a time.
@@ -38,14 +39,16 @@ module islip #(
         // An output wraps if nobody ahead of its pointer asks for it.
         wrapping = '1;
         for (int i = 0; i < Ports; i++) begin
-          if (free_inputs[i]) wrapping &= ~(request_i[i*Ports+:Ports] & grant_ahead_q[i*Ports+:Ports]);
+          if (free_inputs[i]) begin
+            wrapping &= ~(request_i[i*Ports+:Ports] & grant_ahead_q[i*Ports+:Ports]);
+          end
         end
         choosing = free_outputs;
         for (int i = 0; i < Ports; i++) begin
           asked  = free_inputs[i] ? request_i[i*Ports+:Ports] : '0;
           grants = asked & choosing & (grant_ahead_q[i*Ports+:Ports] | wrapping);
           if (|grants) begin
-            accept = `ROUND_ROBIN(grants, accept_ahead_q[i*Ports+:Ports]);
+            accept = `HWSIM_ROUND_ROBIN(grants, accept_ahead_q[i*Ports+:Ports]);
             match_o[i*Ports+:Ports] = accept;
             free_inputs[i] = 1'b0;
             free_outputs &= ~accept;
@@ -66,7 +69,8 @@ module islip #(
     for (int i = 0; i < Ports; i++) begin
       accept = first_round[i*Ports+:Ports];
       grant_ahead_d[i*Ports+:Ports]  = grant_ahead_q[i*Ports+:Ports] & ~moved | passed;
-      accept_ahead_d[i*Ports+:Ports] = |accept ? `ABOVE(accept) : accept_ahead_q[i*Ports+:Ports];
+      accept_ahead_d[i*Ports+:Ports] =
+        |accept ? `HWSIM_ABOVE(accept) : accept_ahead_q[i*Ports+:Ports];
       passed |= accept;
     end
   end
@@ -81,5 +85,7 @@ module islip #(
     end
   end
 
-  `CHECK((match_o & ~request_i) == '0, "only requested pairs are matched")
+  `HWSIM_CHECK((match_o & ~request_i) == '0, "only requested pairs are matched")
 endmodule
+
+`default_nettype wire

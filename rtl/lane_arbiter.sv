@@ -4,6 +4,7 @@
 // belongs to the first class and leaves on lane 0.
 `include "checks.svh"
 `include "masks.svh"
+`default_nettype none
 
 module lane_arbiter #(
   parameter int Ports       = 4,
@@ -11,15 +12,15 @@ module lane_arbiter #(
   parameter int ClassStarts = 7,
   parameter int Classes     = 3
 ) (
-  input  logic                       clk_i,
-  input  logic                       rst_i,
-  input  logic                       enable_i,
-  input  logic [(Lanes+1)*Ports-1:0] wants_i,    // by source, the outputs that it has a packet for
-  input  logic [Ports-1:0]           barred_i,   // outputs that this input cannot have
-  input  logic [Ports-1:0]           steps_i,    // outputs that move a packet up a lane
-  input  logic [Lanes*Ports-1:0]     ready_i,    // by lane, the outputs that can start a packet
+  input  wire                        clk_i,
+  input  wire                        rst_i,
+  input  wire                        enable_i,
+  input  wire  [(Lanes+1)*Ports-1:0] wants_i,    // by source, the outputs that it has a packet for
+  input  wire  [Ports-1:0]           barred_i,   // outputs that this input cannot have
+  input  wire  [Ports-1:0]           steps_i,    // outputs that move a packet up a lane
+  input  wire  [Lanes*Ports-1:0]     ready_i,    // by lane, the outputs that can start a packet
   output logic [Classes*Ports-1:0]   request_o,
-  input  logic [Classes*Ports-1:0]   match_i,
+  input  wire  [Classes*Ports-1:0]   match_i,
   output logic [Ports-1:0]           target_o,   // one-hot, or zero without a match
   output logic [Lanes:0]             winner_o,   // likewise
   output logic                       stepping_o
@@ -39,7 +40,8 @@ module lane_arbiter #(
 
     logic [Ports-1:0] ready;
 
-    assign ready         = steps_i & ready_i[Next*Ports+:Ports] | ~steps_i & ready_i[Lane*Ports+:Ports];
+    assign ready =
+      steps_i & ready_i[Next*Ports+:Ports] | ~steps_i & ready_i[Lane*Ports+:Ports];
     assign can_step[s]   = Next != Lane;
     assign sendable[s]   = wants_i[s*Ports+:Ports] & ready & ~barred_i;
     assign rivals[s]     = |match_i[Class*Ports+:Ports];
@@ -70,15 +72,19 @@ module lane_arbiter #(
   logic [Ports*Sources-1:0] ahead_q;
   logic [PortBits-1:0]      port;
 
-  assign port       = PortBits'(`INDEX(target_o));
+  assign port       = PortBits'(`HWSIM_INDEX(target_o));
   assign ahead      = ahead_q[32'(port)*Sources+:Sources];
-  assign winner_o   = `ROUND_ROBIN(candidates, ahead);
+  assign winner_o   = `HWSIM_ROUND_ROBIN(candidates, ahead);
   assign stepping_o = |(winner_o & can_step) && |(target_o & steps_i);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) ahead_q <= '0;
-    else if (enable_i && |target_o) ahead_q[32'(port)*Sources+:Sources] <= ahead & ~rivals | `ABOVE(winner_o) & rivals;
+    else if (enable_i && |target_o) begin
+      ahead_q[32'(port)*Sources+:Sources] <= ahead & ~rivals | `HWSIM_ABOVE(winner_o) & rivals;
+    end
   end
 
-  `CHECK(|winner_o == |target_o, "a match has a packet to send")
+  `HWSIM_CHECK(|winner_o == |target_o, "a match has a packet to send")
 endmodule
+
+`default_nettype wire

@@ -18,6 +18,7 @@ endfunction
 
 // The lane above in the same class, or the same lane at the top.
 function automatic int stepped(input int which_lane);
-  stepped = which_lane + 1 < Lanes && ((ClassStarts >> (which_lane + 1)) & 1) == 0 ? which_lane + 1 : which_lane;
+  stepped = which_lane + 1 < Lanes && ((ClassStarts >> (which_lane + 1)) & 1) == 0
+          ? which_lane + 1 : which_lane;
 endfunction
 /* verilator lint_on VARHIDDEN */

@@ -89,12 +89,12 @@ ecn = {queue = 8, step = 2, cap = 7, period = 25, idle = 2}
 func TestAFreeRunHoldsRTLToTheInvariants(t *testing.T) {
 	for want, bug := range map[string][4]string{
 		"payload is corrupted":    {"switch:0", "output_port.sv", "? flit[0+:Width] :", "? flit[0+:Width] | 1'b1 :"},
-		"corrupted or duplicated": {"switch:0", "nack_queue.sv", "[`SOURCE]      = from", "[`SOURCE]      = to"},
+		"corrupted or duplicated": {"switch:0", "nack_queue.sv", "[`HWSIM_SOURCE]      = from", "[`HWSIM_SOURCE]      = to"},
 		"and is owed":             {"switch:0", "input_port.sv", "CreditBits'(dropped_flits_q)", "CreditBits'(dropped_flits_q) + 1'b1"},
 		"and needs 4":             {"switch:0", "output_port.sv", "32'(credits) >= MaxPacket", "32'(credits) >= MaxPacket - 1"},
 		"has not had":             {"switch:0", "input_port.sv", "{dropping, credit};", "{dropping, credit & {Lanes * CreditBits{~number_i[0]}}};"},
 		"has done none":           {"nic:1", "nic_admission.sv", "valid_i[q] && !(&used_i)", "1'b0"},
-		"with a budget of":        {"switch:0", "input_port.sv", "label[`BUDGET] = left;", ""},
+		"with a budget of":        {"switch:0", "input_port.sv", "label[`HWSIM_BUDGET] = left;", ""},
 		"exactly at its last":     {"nic:1", "nic_receiver.sv", "counted ? missing == '0 :", "counted ? 1'b1 :"},
 	} {
 		t.Run(want, func(t *testing.T) {

@@ -2,6 +2,7 @@
 // to the packet's source, and holds it until the crossbar takes it.
 `include "checks.svh"
 `include "link.svh"
+`default_nettype none
 
 module nack_queue #(
   parameter int Ports      = 4,
@@ -14,26 +15,26 @@ module nack_queue #(
   parameter int Rules      = 2,
   parameter int Depth      = 2
 ) (
-  input  logic                            clk_i,
-  input  logic                            rst_i,
-  input  logic                            enable_i,
-  input  logic [Rules*`RULE_BITS-1:0]     rules_i,
-  output logic                            room_o,
-  input  logic                            drop_i,  // only with room_o
-  input  logic [TagBits-1:0]              tag_i,
-  input  logic [AddrBits-1:0]             source_i,
-  input  logic [AddrBits-1:0]             destination_i,
-  output logic [Ports-1:0]                wants_o,  // the oldest NACK's output, or zero
-  output logic [TagBits+`HEADER_BITS-1:0] label_o,  // its {tag, header}
-  input  logic                            pop_i
+  input  wire                                   clk_i,
+  input  wire                                   rst_i,
+  input  wire                                   enable_i,
+  input  wire  [Rules*`HWSIM_RULE_BITS-1:0]     rules_i,
+  output logic                                  room_o,
+  input  wire                                   drop_i,   // only with room_o
+  input  wire  [TagBits-1:0]                    tag_i,
+  input  wire  [AddrBits-1:0]                   source_i,
+  input  wire  [AddrBits-1:0]                   destination_i,
+  output logic [Ports-1:0]                      wants_o,  // the oldest NACK's output, or zero
+  output logic [TagBits+`HWSIM_HEADER_BITS-1:0] label_o,  // its {tag, header}
+  input  wire                                   pop_i
 );
   localparam int PortBits = $clog2(Ports);
 
-  logic [Ports-1:0]      route;
-  logic [PortBits-1:0]   routed, port;
-  logic [TagBits-1:0]    tag;
-  logic [AddrBits-1:0]   from, to;
-  logic [`BITS(Depth):0] count;
+  logic [Ports-1:0]            route;
+  logic [PortBits-1:0]         routed, port;
+  logic [TagBits-1:0]          tag;
+  logic [AddrBits-1:0]         from, to;
+  logic [`HWSIM_BITS(Depth):0] count;
 
   /* verilator lint_off PINCONNECTEMPTY */
   route_lookup #(.Ports(Ports), .AddrBits(AddrBits), .Rules(Rules)) u_route (
@@ -41,24 +42,26 @@ module nack_queue #(
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
-  fifo #(.Depth(Depth), .Width(PortBits + TagBits + 2 * AddrBits)) u_queue (
+  hwsim_fifo #(.Depth(Depth), .Width(PortBits + TagBits + 2 * AddrBits)) u_queue (
     .clk_i, .rst_i, .enable_i,
     .push_i(drop_i), .data_i({routed, tag_i, destination_i, source_i}),
     .pop_i, .front_o({port, tag, from, to}), .count_o(count)
   );
 
-  assign routed  = PortBits'(`INDEX(route));
+  assign routed  = PortBits'(`HWSIM_INDEX(route));
   assign room_o  = 32'(count) != Depth;
   assign wants_o = count != '0 ? Ports'(1) << port : '0;
 
   always @* begin
     label_o = '0;
-    label_o[`HEADER_BITS+:TagBits] = tag;
-    label_o[`KIND]        = `KIND_NACK;
-    label_o[`SOURCE]      = from;
-    label_o[`DESTINATION] = to;
-    label_o[`LENGTH]      = 1;
+    label_o[`HWSIM_HEADER_BITS+:TagBits] = tag;
+    label_o[`HWSIM_KIND]        = `HWSIM_KIND_NACK;
+    label_o[`HWSIM_SOURCE]      = from;
+    label_o[`HWSIM_DESTINATION] = to;
+    label_o[`HWSIM_LENGTH]      = 1;
   end
 
-  `CHECK(!drop_i || |route, "every speculative packet's source has a route")
+  `HWSIM_CHECK(!drop_i || |route, "every speculative packet's source has a route")
 endmodule
+
+`default_nettype wire

@@ -7,6 +7,7 @@
 // one, reserved messages hold nothing else back. That costs each queue pair a sum
 // over all slots. Go twin: hwmodel.NIC.Choose.
 `include "link.svh"
+`default_nettype none
 
 module nic_admission #(
   parameter int QueuePairs = 2,
@@ -20,24 +21,24 @@ module nic_admission #(
   parameter int MinFlits   = 0,
   parameter int Window     = 1
 ) (
-  input  logic                             clk_i,
-  input  logic                             rst_i,
-  input  logic                             enable_i,
-  input  logic [QueuePairs-1:0]            valid_i,
-  input  logic [QueuePairs*AddrBits-1:0]   destination_i,
-  input  logic [QueuePairs*FlitBits-1:0]   flits_i,
-  input  logic [QueuePairs*`LANE_BITS-1:0] lane_i,
-  output logic [QueuePairs-1:0]            taken_o,        // one-hot, or zero
-  output logic                             reserved_o,     // what is taken needs reservations
+  input  wire                                    clk_i,
+  input  wire                                    rst_i,
+  input  wire                                    enable_i,
+  input  wire  [QueuePairs-1:0]                  valid_i,
+  input  wire  [QueuePairs*AddrBits-1:0]         destination_i,
+  input  wire  [QueuePairs*FlitBits-1:0]         flits_i,
+  input  wire  [QueuePairs*`HWSIM_LANE_BITS-1:0] lane_i,
+  output logic [QueuePairs-1:0]                  taken_o,     // one-hot, or zero
+  output logic                                   reserved_o,  // what is taken needs reservations
   // By slot, after this edge.
-  input  logic [Slots-1:0]                 used_i,
-  input  logic [Slots-1:0]                 active_i,
-  input  logic [Slots-1:0]                 reserved_i,
+  input  wire  [Slots-1:0] used_i,
+  input  wire  [Slots-1:0] active_i,
+  input  wire  [Slots-1:0] reserved_i,
   /* verilator lint_off UNUSEDSIGNAL */
-  input  logic [Slots*FlitBits-1:0]        lengths_i,      // only a window needs them
+  input  wire  [Slots*FlitBits-1:0] lengths_i,  // only a window needs them
   /* verilator lint_on UNUSEDSIGNAL */
-  output logic [Slots-1:0]                 load_o,
-  output logic [Slots*AddrBits-1:0]        destinations_o
+  output logic [Slots-1:0]          load_o,
+  output logic [Slots*AddrBits-1:0] destinations_o
 );
   logic [QueuePairs-1:0]       ahead_q, takers, reserves, window_full;
   logic [Slots-1:0]            exclusive;  // active, and under the rules of one at a time
@@ -71,29 +72,36 @@ module nic_admission #(
 
   always @* begin
     for (int q = 0; q < QueuePairs; q++) begin
-      reserves[q] = Srp != 0 && 33'(flits_i[q*FlitBits+:FlitBits]) + 1 > 33'(MinFlits) && 32'(lane_i[q*`LANE_BITS+:`LANE_BITS]) < Lossless;
+      reserves[q] = Srp != 0 && 33'(flits_i[q*FlitBits+:FlitBits]) + 1 > 33'(MinFlits)
+                 && 32'(lane_i[q*`HWSIM_LANE_BITS+:`HWSIM_LANE_BITS]) < Lossless;
       takers[q]   = valid_i[q] && !(&used_i) && !(reserves[q] && window_full[q]);
       for (int s = 0; s < Slots; s++) begin
-        if (exclusive[s] && destinations_o[s*AddrBits+:AddrBits] == destination_i[q*AddrBits+:AddrBits]) begin
+        if (exclusive[s]
+            && destinations_o[s*AddrBits+:AddrBits] == destination_i[q*AddrBits+:AddrBits]) begin
           if (pairs_q[s*QueuePairs+q] || reserves[q] && reserved_i[s]) takers[q] = 1'b0;
         end
-        if (exclusive[s] && pairs_q[s*QueuePairs+q] && !reserves[q] && !reserved_i[s] && Ecn == 0) takers[q] = 1'b0;
+        if (exclusive[s] && pairs_q[s*QueuePairs+q] && !reserves[q] && !reserved_i[s]
+            && Ecn == 0) begin
+          takers[q] = 1'b0;
+        end
       end
     end
   end
 
-  assign taken_o    = `ROUND_ROBIN(takers, ahead_q);
+  assign taken_o    = `HWSIM_ROUND_ROBIN(takers, ahead_q);
   assign reserved_o = |(taken_o & reserves);
-  assign load_o     = |takers ? `LOWEST(~used_i) : '0;
+  assign load_o     = |takers ? `HWSIM_LOWEST(~used_i) : '0;
 
   always @* begin
     destination = '0;
-    for (int q = 0; q < QueuePairs; q++) if (taken_o[q]) destination = destination_i[q*AddrBits+:AddrBits];
+    for (int q = 0; q < QueuePairs; q++) begin
+      if (taken_o[q]) destination = destination_i[q*AddrBits+:AddrBits];
+    end
   end
 
   always_ff @(posedge clk_i) begin
     if (rst_i) ahead_q <= '0;
-    else if (enable_i && |takers) ahead_q <= `ABOVE(taken_o);
+    else if (enable_i && |takers) ahead_q <= `HWSIM_ABOVE(taken_o);
     for (int s = 0; s < Slots; s++) begin
       if (enable_i && load_o[s]) begin
         pairs_q[s*QueuePairs+:QueuePairs]    <= taken_o;
@@ -102,3 +110,5 @@ module nic_admission #(
     end
   end
 endmodule
+
+`default_nettype wire

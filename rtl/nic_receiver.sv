@@ -7,6 +7,7 @@
 // replies. Go twin: hwmodel.NIC.Receive.
 `include "link.svh"
 `include "tag.svh"
+`default_nettype none
 
 module nic_receiver #(
   parameter int Width         = 8,
@@ -28,42 +29,42 @@ module nic_receiver #(
   parameter int Epsilon       = 3276,
   parameter int NackOvertaken = 0
 ) (
-  input  logic                          clk_i,
-  input  logic                          rst_i,
-  input  logic                          enable_i,
+  input  wire  clk_i,
+  input  wire  rst_i,
+  input  wire  enable_i,
   // The link.
-  input  logic                          valid_i,
-  input  logic                          head_i,
-  input  logic [`HEADER_BITS-1:0]       header_i,
-  input  logic [`TAG_BITS-1:0]          tag_i,
-  input  logic [Width-1:0]              data_i,
-  output logic [Lanes*`CREDIT_BITS-1:0] credit_o,
+  input  wire                                 valid_i,
+  input  wire                                 head_i,
+  input  wire  [`HWSIM_HEADER_BITS-1:0]       header_i,
+  input  wire  [`HWSIM_TAG_BITS-1:0]          tag_i,
+  input  wire  [Width-1:0]                    data_i,
+  output logic [Lanes*`HWSIM_CREDIT_BITS-1:0] credit_o,
   // The packet whose flit came in the last cycle.
-  output logic [AddrBits-1:0]           source_o,
-  output logic [2:0]                    kind_o,
-  output logic [`TAG_BITS-1:0]          tag_o,
-  output logic                          write_o,
-  output logic [FlitBits-1:0]           offset_o,
-  output logic [Width-1:0]              data_o,
-  output logic                          complete_o,  // this flit completes its message
-  output logic                          answer_o,    // it is a reply to a counted message
-  output logic                          notice_o,    // it is a reply that reports congestion
+  output logic [AddrBits-1:0]        source_o,
+  output logic [2:0]                 kind_o,
+  output logic [`HWSIM_TAG_BITS-1:0] tag_o,
+  output logic                       write_o,
+  output logic [FlitBits-1:0]        offset_o,
+  output logic [Width-1:0]           data_o,
+  output logic                       complete_o,  // this flit completes its message
+  output logic                       answer_o,    // it is a reply to a counted message
+  output logic                       notice_o,    // it is a reply that reports congestion
   // The oldest reply that this NIC owes.
-  output logic                          reply_o,
-  output logic [2:0]                    reply_kind_o,
-  output logic                          reply_mark_o,
-  output logic [AddrBits-1:0]           reply_to_o,
-  output logic [`TAG_BITS-1:0]          reply_tag_o,
-  input  logic                          replied_i
+  output logic                       reply_o,
+  output logic [2:0]                 reply_kind_o,
+  output logic                       reply_mark_o,
+  output logic [AddrBits-1:0]        reply_to_o,
+  output logic [`HWSIM_TAG_BITS-1:0] reply_tag_o,
+  input  wire                        replied_i
 );
-  localparam int LaneBits   = `LANE_BITS;
-  localparam int LengthBits = `LENGTH_BITS;
-  localparam int CreditBits = `CREDIT_BITS;
-  localparam int ValueBits  = `VALUE_BITS;
-  localparam int TagBits    = `TAG_BITS;
+  localparam int LaneBits   = `HWSIM_LANE_BITS;
+  localparam int LengthBits = `HWSIM_LENGTH_BITS;
+  localparam int CreditBits = `HWSIM_CREDIT_BITS;
+  localparam int ValueBits  = `HWSIM_VALUE_BITS;
+  localparam int TagBits    = `HWSIM_TAG_BITS;
 
   /* verilator lint_off UNUSEDSIGNAL */
-  logic [`HEADER_BITS-1:0] header_q;  // the fields that steered it are spent
+  logic [`HWSIM_HEADER_BITS-1:0] header_q;  // the fields that steered it are spent
   /* verilator lint_on UNUSEDSIGNAL */
   logic [LengthBits-1:0]   flit_q;
   logic                    valid_q;
@@ -78,25 +79,25 @@ module nic_receiver #(
   logic [ValueBits-1:0] value, missing, granted_wait;
   logic                 tail, data, reserve, counted, speculative, marked, refused;
 
-  assign source_o    = header_q[`SOURCE];
-  assign kind_o      = header_q[`KIND];
-  assign value       = tag_o[`TAG_VALUE];
-  assign tail        = valid_q && flit_q + 1'b1 == header_q[`LENGTH];
-  assign data        = kind_o == `KIND_DATA;
-  assign reserve     = kind_o == `KIND_RESERVE;
-  assign counted     = Counting != 0 && tag_o[`TAG_COUNTED];
-  assign speculative = 32'(header_q[`LANE]) >= Lossless;
-  assign marked      = Ecn != 0 && header_q[`MARK];
+  assign source_o    = header_q[`HWSIM_SOURCE];
+  assign kind_o      = header_q[`HWSIM_KIND];
+  assign value       = tag_o[`HWSIM_TAG_VALUE];
+  assign tail        = valid_q && flit_q + 1'b1 == header_q[`HWSIM_LENGTH];
+  assign data        = kind_o == `HWSIM_KIND_DATA;
+  assign reserve     = kind_o == `HWSIM_KIND_RESERVE;
+  assign counted     = Counting != 0 && tag_o[`HWSIM_TAG_COUNTED];
+  assign speculative = 32'(header_q[`HWSIM_LANE]) >= Lossless;
+  assign marked      = Ecn != 0 && header_q[`HWSIM_MARK];
   assign write_o     = valid_q && data && !refused;
   assign offset_o    = FlitBits'(value) + FlitBits'(flit_q);
-  assign complete_o  = tail && write_o && (counted ? missing == '0 : tag_o[`TAG_LAST]);
-  assign answer_o    = tail && !data && !reserve && kind_o != `KIND_NOTICE && counted;
+  assign complete_o  = tail && write_o && (counted ? missing == '0 : tag_o[`HWSIM_TAG_LAST]);
+  assign answer_o    = tail && !data && !reserve && kind_o != `HWSIM_KIND_NOTICE && counted;
   assign notice_o    = tail && !data && !reserve && marked;
 
   // ---- Assemblies ----
 
   if (Counting != 0) begin : g_assemblies
-    localparam int EntryBits = AddrBits + `SLOT_BITS;
+    localparam int EntryBits = AddrBits + `HWSIM_SLOT_BITS;
 
     // Each packet takes its length from `missing`, and the last also adds the
     // message's. So the sum is zero exactly when all have come, in any order.
@@ -106,15 +107,18 @@ module nic_receiver #(
     logic [ValueBits-1:0]    was_missing, reserved;
     logic                    counting, reserving;
 
-    assign entry = {source_o, tag_o[`TAG_SLOT]};
+    assign entry = {source_o, tag_o[`HWSIM_TAG_SLOT]};
     assign {was_missing, reserved} = open_q[entry] ? ram[entry] : '0;
-    assign missing   = tag_o[`TAG_LAST] ? was_missing + value : was_missing - ValueBits'(header_q[`LENGTH]);
+    assign missing   = tag_o[`HWSIM_TAG_LAST] ? was_missing + value
+                     : was_missing - ValueBits'(header_q[`HWSIM_LENGTH]);
     assign refused   = NackOvertaken != 0 && counted && speculative && value >= reserved;
     assign counting  = tail && write_o && counted;
     assign reserving = tail && reserve && NackOvertaken != 0;
 
     always_ff @(posedge clk_i) begin
-      if (enable_i && (counting || reserving)) ram[entry] <= counting ? {missing, reserved} : {was_missing, reserved + value};
+      if (enable_i && (counting || reserving)) begin
+        ram[entry] <= counting ? {missing, reserved} : {was_missing, reserved + value};
+      end
       if (rst_i) open_q <= '0;
       else if (enable_i && (counting || reserving)) open_q[entry] <= !complete_o;
     end
@@ -132,7 +136,8 @@ module nic_receiver #(
     logic                booked;
 
     reservation_arbiter #(.FlitBits(ChunkBits), .TimeBits(TimeBits)) u_arbiter (
-      .clk_i, .rst_i, .enable_i, .epsilon_i(16'(Epsilon)), .request_i(tail && reserve), .flits_i(value[ChunkBits-1:0]),
+      .clk_i, .rst_i, .enable_i, .epsilon_i(16'(Epsilon)),
+      .request_i(tail && reserve), .flits_i(value[ChunkBits-1:0]),
       .grant_o(booked), .start_o(start), .now_o(now)
     );
 
@@ -150,30 +155,31 @@ module nic_receiver #(
   logic                owes;
 
   always @* begin
-    if (reserve) kind = `KIND_GRANT;
-    else if (refused) kind = `KIND_NACK;
-    else if (counted && complete_o) kind = `KIND_DONE;
-    else if (counted && speculative) kind = `KIND_ACK;
-    else kind = `KIND_NOTICE;
+    if (reserve) kind = `HWSIM_KIND_GRANT;
+    else if (refused) kind = `HWSIM_KIND_NACK;
+    else if (counted && complete_o) kind = `HWSIM_KIND_DONE;
+    else if (counted && speculative) kind = `HWSIM_KIND_ACK;
+    else kind = `HWSIM_KIND_NOTICE;
   end
 
-  assign owes = tail && (data || reserve) && (kind != `KIND_NOTICE || marked);
+  assign owes = tail && (data || reserve) && (kind != `HWSIM_KIND_NOTICE || marked);
 
   if (Counting != 0 || Ecn != 0) begin : g_replies
     localparam int Depth = (Lanes - 1) * Buffer;
 
-    logic [`BITS(Depth):0] count;
-    logic [TagBits-1:0]    tag;
+    logic [`HWSIM_BITS(Depth):0] count;
+    logic [TagBits-1:0]          tag;
 
     always @* begin
       tag = tag_o;
-      if (reserve) tag[`TAG_VALUE] = granted_wait;
+      if (reserve) tag[`HWSIM_TAG_VALUE] = granted_wait;
     end
 
-    fifo #(.Depth(Depth), .Width(LaneBits + 4 + AddrBits + TagBits)) u_queue (
+    hwsim_fifo #(.Depth(Depth), .Width(LaneBits + 4 + AddrBits + TagBits)) u_queue (
       .clk_i, .rst_i, .enable_i,
-      .push_i(owes), .data_i({header_q[`LANE], kind, marked, source_o, tag}),
-      .pop_i(replied_i), .front_o({reply_lane, reply_kind_o, reply_mark_o, reply_to_o, reply_tag_o}), .count_o(count)
+      .push_i(owes), .data_i({header_q[`HWSIM_LANE], kind, marked, source_o, tag}),
+      .pop_i(replied_i),
+      .front_o({reply_lane, reply_kind_o, reply_mark_o, reply_to_o, reply_tag_o}), .count_o(count)
     );
 
     assign reply_o = count != '0;
@@ -187,8 +193,11 @@ module nic_receiver #(
       if (rst_i) credit_o[l*CreditBits+:CreditBits] <= '0;
       else if (enable_i) begin
         credit_o[l*CreditBits+:CreditBits] <= CreditBits'(replied_i && 32'(reply_lane) == l)
-          + (tail && 32'(header_q[`LANE]) == l ? CreditBits'(header_q[`LENGTH]) - CreditBits'(owes) : '0);
+          + (tail && 32'(header_q[`HWSIM_LANE]) == l
+             ? CreditBits'(header_q[`HWSIM_LENGTH]) - CreditBits'(owes) : '0);
       end
     end
   end
 endmodule
+
+`default_nettype wire

@@ -2,23 +2,24 @@
 // of those the one that has waited longest. A slot goes to the back of the line
 // when it sends, and when it is loaded.
 `include "link.svh"
+`default_nettype none
 
 module nic_scheduler #(
   parameter int Slots       = 4,
   parameter int Lanes       = 4,
   parameter int ClassStarts = 15
 ) (
-  input  logic                        clk_i,
-  input  logic                        enable_i,
-  input  logic [Slots-1:0]            wants_i,
-  input  logic [Slots*`LANE_BITS-1:0] lanes_i,
-  input  logic [Lanes-1:0]            open_i,    // the lanes that can start a packet
-  input  logic [Slots-1:0]            loaded_i,
-  output logic [Slots-1:0]            winner_o   // one-hot, or zero
+  input  wire                               clk_i,
+  input  wire                               enable_i,
+  input  wire  [Slots-1:0]                  wants_i,
+  input  wire  [Slots*`HWSIM_LANE_BITS-1:0] lanes_i,
+  input  wire  [Lanes-1:0]                  open_i,   // the lanes that can start a packet
+  input  wire  [Slots-1:0]                  loaded_i,
+  output logic [Slots-1:0]                  winner_o  // one-hot, or zero
 );
   `include "lanes.svh"
 
-  localparam int LaneBits = `LANE_BITS;
+  localparam int LaneBits = `HWSIM_LANE_BITS;
   localparam int Classes  = class_of(Lanes - 1) + 1;
 
   logic [Slots-1:0] in_class[Classes];
@@ -33,7 +34,9 @@ module nic_scheduler #(
     always @* begin
       members = '0;
       for (int s = 0; s < Slots; s++) begin
-        for (int l = First; l <= Last; l++) if (wants_i[s] && open_i[l] && 32'(lanes_i[s*LaneBits+:LaneBits]) == l) members[s] = 1'b1;
+        for (int l = First; l <= Last; l++) begin
+          if (wants_i[s] && open_i[l] && 32'(lanes_i[s*LaneBits+:LaneBits]) == l) members[s] = 1'b1;
+        end
       end
     end
 
@@ -59,3 +62,5 @@ module nic_scheduler #(
     end
   end
 endmodule
+
+`default_nettype wire

@@ -6,6 +6,7 @@
 //
 // Idle pins are driven to zero, as is the payload of a packet that is not data.
 `include "link.svh"
+`default_nettype none
 
 module nic_sender #(
   parameter int Width      = 8,
@@ -19,42 +20,42 @@ module nic_sender #(
   parameter int SlotBits   = 2,
   parameter int FlitBits   = 8
 ) (
-  input  logic                          clk_i,
-  input  logic                          rst_i,
-  input  logic                          enable_i,
-  output logic [Lanes-1:0]              open_o,      // the lanes that can start a packet now
-  input  logic                          start_i,
-  input  logic [`HEADER_BITS-1:0]       header_i,
-  input  logic [TagBits-1:0]            tag_i,
-  input  logic [SlotBits-1:0]           slot_i,
-  input  logic [FlitBits-1:0]           offset_i,
-  input  logic                          ends_i,      // it is its message's last
+  input  wire                           clk_i,
+  input  wire                           rst_i,
+  input  wire                           enable_i,
+  output logic [Lanes-1:0]              open_o,  // the lanes that can start a packet now
+  input  wire                           start_i,
+  input  wire  [`HWSIM_HEADER_BITS-1:0] header_i,
+  input  wire  [TagBits-1:0]            tag_i,
+  input  wire  [SlotBits-1:0]           slot_i,
+  input  wire  [FlitBits-1:0]           offset_i,
+  input  wire                           ends_i,  // it is its message's last
   // Host memory.
-  output logic                          read_o,
-  output logic [SlotBits-1:0]           slot_o,
-  output logic [FlitBits-1:0]           offset_o,
-  output logic                          ends_o,      // this is a message's last flit
-  input  logic [Width-1:0]              data_i,
+  output logic                read_o,
+  output logic [SlotBits-1:0] slot_o,
+  output logic [FlitBits-1:0] offset_o,
+  output logic                ends_o,  // this is a message's last flit
+  input  wire  [Width-1:0]    data_i,
   // The link.
-  output logic                          valid_o,
-  output logic                          head_o,
-  output logic [`HEADER_BITS-1:0]       header_o,
-  output logic [TagBits-1:0]            tag_o,
-  output logic [Width-1:0]              data_o,
-  input  logic [Lanes*`CREDIT_BITS-1:0] credit_i
+  output logic                                valid_o,
+  output logic                                head_o,
+  output logic [`HWSIM_HEADER_BITS-1:0]       header_o,
+  output logic [TagBits-1:0]                  tag_o,
+  output logic [Width-1:0]                    data_o,
+  input  wire  [Lanes*`HWSIM_CREDIT_BITS-1:0] credit_i
 );
-  localparam int LengthBits = `LENGTH_BITS;
+  localparam int LengthBits = `HWSIM_LENGTH_BITS;
   localparam int CountBits  = $clog2(Buffer + 1);
 
-  logic [LengthBits-1:0]   left_q, left;  // flits to read, this cycle's included
-  logic [SlotBits-1:0]     slot_q;
-  logic [FlitBits-1:0]     offset_q;
-  logic [`HEADER_BITS-1:0] header_q;
-  logic [TagBits-1:0]      tag_q;
-  logic                    ends_q, valid_q, head_q, read_q;
+  logic [LengthBits-1:0]         left_q, left;  // flits to read, this cycle's included
+  logic [SlotBits-1:0]           slot_q;
+  logic [FlitBits-1:0]           offset_q;
+  logic [`HWSIM_HEADER_BITS-1:0] header_q;
+  logic [TagBits-1:0]            tag_q;
+  logic                          ends_q, valid_q, head_q, read_q;
 
-  assign left     = start_i ? header_i[`LENGTH] : left_q;
-  assign read_o   = start_i ? header_i[`KIND] == `KIND_DATA : |left_q;
+  assign left     = start_i ? header_i[`HWSIM_LENGTH] : left_q;
+  assign read_o   = start_i ? header_i[`HWSIM_KIND] == `HWSIM_KIND_DATA : |left_q;
   assign slot_o   = !read_o ? '0 : start_i ? slot_i : slot_q;
   assign offset_o = !read_o ? '0 : start_i ? offset_i : offset_q;
   assign ends_o   = read_o && left == LengthBits'(1) && (start_i ? ends_i : ends_q);
@@ -63,11 +64,15 @@ module nic_sender #(
     logic [CountBits-1:0] credits_q, paid;
 
     assign open_o[l] = left_q == '0 && 32'(credits_q) >= MaxPacket;
-    assign paid      = start_i && 32'(header_i[`LANE]) == l ? CountBits'(header_i[`LENGTH]) : '0;
+    assign paid =
+      start_i && 32'(header_i[`HWSIM_LANE]) == l ? CountBits'(header_i[`HWSIM_LENGTH]) : '0;
 
     always_ff @(posedge clk_i) begin
       if (rst_i) credits_q <= CountBits'(Buffer);
-      else if (enable_i) credits_q <= credits_q - paid + CountBits'(credit_i[l*`CREDIT_BITS+:`CREDIT_BITS]);
+      else if (enable_i) begin
+        credits_q <=
+          credits_q - paid + CountBits'(credit_i[l*`HWSIM_CREDIT_BITS+:`HWSIM_CREDIT_BITS]);
+      end
     end
   end
 
@@ -86,3 +91,5 @@ module nic_sender #(
     end
   end
 endmodule
+
+`default_nettype wire

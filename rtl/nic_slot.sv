@@ -9,6 +9,7 @@
 // active while it may have to send, and in use until no reply can come.
 // Go twin: hwmodel.slot.
 `include "link.svh"
+`default_nettype none
 
 module nic_slot #(
   parameter int MaxPacket    = 4,
@@ -19,37 +20,37 @@ module nic_slot #(
   parameter int ChunkPackets = 4,
   parameter int TimeBits     = 10
 ) (
-  input  logic                    clk_i,
-  input  logic                    rst_i,
-  input  logic                    enable_i,
+  input  wire  clk_i,
+  input  wire  rst_i,
+  input  wire  enable_i,
   // A work request, taken at this edge; only while used_o is low.
-  input  logic                    load_i,
-  input  logic [FlitBits-1:0]     flits_i,
-  input  logic [`LANE_BITS-1:0]   lane_i,
-  input  logic                    reserved_i,
-  input  logic                    counted_i,
+  input  wire                         load_i,
+  input  wire  [FlitBits-1:0]         flits_i,
+  input  wire  [`HWSIM_LANE_BITS-1:0] lane_i,
+  input  wire                         reserved_i,
+  input  wire                         counted_i,
   // What it would send in this cycle.
-  output logic                    wants_o,
-  output logic                    asking_o,
-  output logic [`LANE_BITS-1:0]   lane_o,
-  output logic [ChunkPackets-1:0] todo_o,      // the lowest goes first
-  output logic [FlitBits-1:0]     base_o,      // flits before this chunk
-  output logic [FlitBits-1:0]     left_o,      // flits from there on
-  output logic                    reserved_o,
-  output logic                    counted_o,
-  input  logic                    sent_i,
-  input  logic                    read_i,      // its last flit is being read
+  output logic                        wants_o,
+  output logic                        asking_o,
+  output logic [`HWSIM_LANE_BITS-1:0] lane_o,
+  output logic [ChunkPackets-1:0]     todo_o,  // the lowest goes first
+  output logic [FlitBits-1:0]         base_o,  // flits before this chunk
+  output logic [FlitBits-1:0]         left_o,  // flits from there on
+  output logic                        reserved_o,
+  output logic                        counted_o,
+  input  wire                         sent_i,
+  input  wire                         read_i,  // its last flit is being read
   // A reply.
-  input  logic                    reply_i,
-  input  logic [2:0]              kind_i,
-  input  logic [ChunkPackets-1:0] packet_i,
-  input  logic [TimeBits-1:0]     wait_i,      // of a grant
+  input  wire                     reply_i,
+  input  wire  [2:0]              kind_i,
+  input  wire  [ChunkPackets-1:0] packet_i,
+  input  wire  [TimeBits-1:0]     wait_i,  // of a grant
   // After this edge, unless it is loaded.
-  output logic                    active_o,
-  output logic                    used_o,
-  output logic                    done_o       // the message ends at this edge
+  output logic active_o,
+  output logic used_o,
+  output logic done_o  // the message ends at this edge
 );
-  localparam int LaneBits   = `LANE_BITS;
+  localparam int LaneBits   = `HWSIM_LANE_BITS;
   localparam int ChunkFlits = ChunkPackets * MaxPacket;
 
   logic [LaneBits-1:0]     lane_q;
@@ -67,7 +68,8 @@ module nic_slot #(
   // above zero. A grant adds its wait, so the round trip needs no shared clock.
   logic due;
   assign due     = timer_q[TimeBits-1] || timer_q == '0;
-  assign wants_o = used_q && |todo_o && (asking_o || speculating_q || granted_q && (due || !reserved_o));
+  assign wants_o =
+    used_q && |todo_o && (asking_o || speculating_q || granted_q && (due || !reserved_o));
   assign lane_o  = asking_o ? LaneBits'(RequestLane) : speculating_q ? LaneBits'(Lossless) : lane_q;
 
   always @* begin
@@ -80,14 +82,14 @@ module nic_slot #(
       timer = '1;
     end else if (sent_i) begin
       todo &= todo_o - 1'b1;
-      if (speculating_q) flying |= `LOWEST(todo_o);
+      if (speculating_q) flying |= `HWSIM_LOWEST(todo_o);
     end
     if (read_i && !counted_o) heard = 1'b1;
     if (reply_i) begin
-      if (kind_i == `KIND_ACK || kind_i == `KIND_NACK) flying &= ~packet_i;
-      if (kind_i == `KIND_NACK) {speculating, todo} = {1'b0, todo | packet_i};
-      if (kind_i == `KIND_GRANT) {speculating, granted, timer} = {2'b01, timer + wait_i};
-      if (kind_i == `KIND_DONE) {heard, flying} = {1'b1, {ChunkPackets{1'b0}}};
+      if (kind_i == `HWSIM_KIND_ACK || kind_i == `HWSIM_KIND_NACK) flying &= ~packet_i;
+      if (kind_i == `HWSIM_KIND_NACK) {speculating, todo} = {1'b0, todo | packet_i};
+      if (kind_i == `HWSIM_KIND_GRANT) {speculating, granted, timer} = {2'b01, timer + wait_i};
+      if (kind_i == `HWSIM_KIND_DONE) {heard, flying} = {1'b1, {ChunkPackets{1'b0}}};
     end
     through    = todo == '0 && flying == '0;
     next_chunk = through && !last_chunk && granted;
@@ -117,3 +119,5 @@ module nic_slot #(
     end
   end
 endmodule
+
+`default_nettype wire

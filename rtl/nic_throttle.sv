@@ -7,6 +7,7 @@
 // besides Step. A period without any takes off an eighth of the level, and one.
 // Go twin: hwmodel.throttles.
 `include "masks.svh"
+`default_nettype none
 
 module nic_throttle #(
   parameter int Slots       = 4,  // and as many entries, up to 64
@@ -18,21 +19,21 @@ module nic_throttle #(
   parameter int Idle        = 16,
   parameter int Exponential = 0
 ) (
-  input  logic                      clk_i,
-  input  logic                      rst_i,
-  input  logic                      enable_i,
-  input  logic [Slots*AddrBits-1:0] destinations_i,
+  input  wire                       clk_i,
+  input  wire                       rst_i,
+  input  wire                       enable_i,
+  input  wire  [Slots*AddrBits-1:0] destinations_i,
   output logic [Slots-1:0]          held_o,  // by slot: its destination must idle
-  input  logic                      sent_i,
-  input  logic [AddrBits-1:0]       sent_to_i,
-  input  logic [LengthBits-1:0]     length_i,
-  input  logic                      notice_i,
-  input  logic [AddrBits-1:0]       notice_from_i
+  input  wire                       sent_i,
+  input  wire  [AddrBits-1:0]       sent_to_i,
+  input  wire  [LengthBits-1:0]     length_i,
+  input  wire                       notice_i,
+  input  wire  [AddrBits-1:0]       notice_from_i
 );
   localparam int Entries    = Slots < 64 ? Slots : 64;
   localparam int LevelBits  = $clog2(Cap + 1);
   localparam int IdleBits   = $clog2(Cap * Idle + 2 ** LengthBits);
-  localparam int PeriodBits = `BITS(Period);
+  localparam int PeriodBits = `HWSIM_BITS(Period);
 
   logic [PeriodBits-1:0] clock_q;
   logic [Entries-1:0]    live, known, raised;
@@ -40,7 +41,7 @@ module nic_throttle #(
   logic                  tick;
 
   assign tick   = clock_q == PeriodBits'(Period - 1);
-  assign raised = !notice_i ? '0 : |known ? known : `LOWEST(~live);
+  assign raised = !notice_i ? '0 : |known ? known : `HWSIM_LOWEST(~live);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) clock_q <= '0;
@@ -68,14 +69,19 @@ module nic_throttle #(
     end
 
     assign idle     = sent_i && |level_q && sent_to_i == destination_q
-                    ? IdleBits'(32'(length_i) + Idle * 32'(level_q) - 1) : idle_q - IdleBits'(|idle_q);
+                    ? IdleBits'(32'(length_i) + Idle * 32'(level_q) - 1)
+                    : idle_q - IdleBits'(|idle_q);
     assign live[e]  = |level || |idle;
     assign known[e] = live[e] && notice_from_i == destination_q;
     assign holds[e] = held;
 
     always @* begin
       held = '0;
-      if (|idle_q) for (int s = 0; s < Slots; s++) held[s] = destinations_i[s*AddrBits+:AddrBits] == destination_q;
+      if (|idle_q) begin
+        for (int s = 0; s < Slots; s++) begin
+          held[s] = destinations_i[s*AddrBits+:AddrBits] == destination_q;
+        end
+      end
     end
 
     always_ff @(posedge clk_i) begin
@@ -83,7 +89,8 @@ module nic_throttle #(
       if (rst_i) begin
         {level_q, idle_q} <= '0;
       end else if (enable_i) begin
-        level_q <= !raised[e] ? level : 32'(level) + step > Cap ? LevelBits'(Cap) : level + LevelBits'(step);
+        level_q <=
+          !raised[e] ? level : 32'(level) + step > Cap ? LevelBits'(Cap) : level + LevelBits'(step);
         idle_q  <= idle;
       end
     end
@@ -94,3 +101,5 @@ module nic_throttle #(
     for (int e = 0; e < Entries; e++) held_o |= holds[e];
   end
 endmodule
+
+`default_nettype wire

@@ -3,23 +3,24 @@
 // own queue, so no RAM needs two write ports, and tickets keep the order. The
 // stream never stops, and the caller keeps the queues from overflowing.
 `include "masks.svh"
+`default_nettype none
 
 module output_buffer #(
   parameter int Depth = 8,  // flits
   parameter int Width = 8
 ) (
-  input  logic               clk_i,
-  input  logic               rst_i,
-  input  logic               enable_i,
-  input  logic [1:0]         valid_i,
-  input  logic [1:0]         head_i,   // only with valid_i
-  input  logic [1:0]         more_i,   // it is not its packet's last
-  input  logic [2*Width-1:0] flit_i,
+  input  wire                clk_i,
+  input  wire                rst_i,
+  input  wire                enable_i,
+  input  wire  [1:0]         valid_i,
+  input  wire  [1:0]         head_i,   // only with valid_i
+  input  wire  [1:0]         more_i,   // it is not its packet's last
+  input  wire  [2*Width-1:0] flit_i,
   output logic               valid_o,  // the cycle after valid_i, at the earliest
   output logic               head_o,
   output logic [Width-1:0]   flit_o
 );
-  localparam int TicketBits = `BITS(Depth) + 1;
+  localparam int TicketBits = `HWSIM_BITS(Depth) + 1;
 
   logic [TicketBits-1:0] issued_q, serving_q;
   logic [1:0]            up, head, more;
@@ -33,10 +34,11 @@ module output_buffer #(
 
     always_ff @(posedge clk_i) if (enable_i) ticket_q <= ticket;
 
-    fifo #(.Depth(Depth), .Width(TicketBits + 2 + Width)) u_queue (
+    hwsim_fifo #(.Depth(Depth), .Width(TicketBits + 2 + Width)) u_queue (
       .clk_i, .rst_i, .enable_i,
       .push_i(valid_i[p]), .data_i({ticket, head_i[p], more_i[p], flit_i[p*Width+:Width]}),
-      .pop_i(up[p]), .front_o({front_ticket, head[p], more[p], flit[p*Width+:Width]}), .count_o(count)
+      .pop_i(up[p]), .front_o({front_ticket, head[p], more[p], flit[p*Width+:Width]}),
+      .count_o(count)
     );
   end
 
@@ -54,3 +56,5 @@ module output_buffer #(
     end
   end
 endmodule
+
+`default_nettype wire

@@ -3,6 +3,7 @@
 // crosses, a cycle after its match, in time for that cycle's matching. Idle pins
 // are driven to zero. Ports with a part for each plane have plane 0's lowest.
 `include "link.svh"
+`default_nettype none
 
 module output_port #(
   parameter int Width        = 8,
@@ -24,43 +25,47 @@ module output_port #(
   parameter int LoadBits     = 1,
   parameter int WaitBits     = 1
 ) (
-  input  logic                            clk_i,
-  input  logic                            rst_i,
-  input  logic                            enable_i,
+  input  wire  clk_i,
+  input  wire  rst_i,
+  input  wire  enable_i,
   // By plane, the flit that crosses in this cycle.
-  input  logic [Speedup-1:0]              valid_i,
-  input  logic [Speedup-1:0]              head_i,    // only with valid_i
-  input  logic [Speedup-1:0]              more_i,    // likewise; it is not its packet's last
-  input  logic [Speedup*`HEADER_BITS-1:0] header_i,
-  input  logic [Speedup*TagBits-1:0]      tag_i,
-  input  logic [Speedup*Width-1:0]        data_i,
-  input  logic [Speedup-1:0]              queued_i,  // it is a data packet, and no NACK of this switch's
+  input  wire  [Speedup-1:0]                    valid_i,
+  input  wire  [Speedup-1:0]                    head_i,    // only with valid_i
+  input  wire  [Speedup-1:0]                    more_i,    // likewise; it is not its packet's last
+  input  wire  [Speedup*`HWSIM_HEADER_BITS-1:0] header_i,
+  input  wire  [Speedup*TagBits-1:0]            tag_i,
+  input  wire  [Speedup*Width-1:0]              data_i,
+  input  wire  [Speedup-1:0]                    queued_i,  // data, and no NACK of this switch's
   // By lane: there are credits and room for the largest packet, and for two.
-  output logic [Lanes-1:0]                ready_o,
-  output logic [Lanes-1:0]                twice_o,
+  output logic [Lanes-1:0] ready_o,
+  output logic [Lanes-1:0] twice_o,
   // Congestion.
-  input  logic [$clog2(Buffer+1)-1:0]     level_i,   // a lane's credits when nothing waits at the next hop
-  input  logic [LoadBits-1:0]             change_i,  // data flits routed here, less those dropped
-  output logic [LoadBits-1:0]             load_o,    // those that are here or at the next hop
-  output logic [Lanes*WaitBits-1:0]       waits_o,   // by lane, the cycles that a packet would still wait
+  input  wire  [$clog2(Buffer+1)-1:0] level_i,   // a lane's credits when the next hop is empty
+  input  wire  [LoadBits-1:0]         change_i,  // data flits routed here, less those dropped
+  output logic [LoadBits-1:0]         load_o,    // those that are here or at the next hop
+  output logic [Lanes*WaitBits-1:0]   waits_o,   // by lane, the cycles a packet would still wait
   // The link.
-  output logic                            valid_o,
-  output logic                            head_o,
-  output logic [`HEADER_BITS-1:0]         header_o,
-  output logic [TagBits-1:0]              tag_o,
-  output logic [Width-1:0]                data_o,
-  input  logic [Lanes*`CREDIT_BITS-1:0]   credit_i
+  output logic                                valid_o,
+  output logic                                head_o,
+  output logic [`HWSIM_HEADER_BITS-1:0]       header_o,
+  output logic [TagBits-1:0]                  tag_o,
+  output logic [Width-1:0]                    data_o,
+  input  wire  [Lanes*`HWSIM_CREDIT_BITS-1:0] credit_i
 );
-  localparam int HeaderBits = `HEADER_BITS;
-  localparam int LaneBits   = `LANE_BITS;
-  localparam int LengthBits = `LENGTH_BITS;
+  localparam int HeaderBits = `HWSIM_HEADER_BITS;
+  localparam int LaneBits   = `HWSIM_LANE_BITS;
+  localparam int LengthBits = `HWSIM_LENGTH_BITS;
   localparam int CountBits  = $clog2(Buffer + 1);
   localparam int FlitBits   = HeaderBits + TagBits + Width;
 
   // The flits of the heads that cross now on some planes.
-  function automatic logic [LengthBits:0] flits_of(input logic [Speedup-1:0] planes, input logic [Speedup*HeaderBits-1:0] headers);
+  function automatic logic [LengthBits:0] flits_of(
+    input logic [Speedup-1:0] planes, input logic [Speedup*HeaderBits-1:0] headers
+  );
     flits_of = '0;
-    for (int p = 0; p < Speedup; p++) if (planes[p]) flits_of += {1'b0, headers[p*HeaderBits+LaneBits+:LengthBits]};
+    for (int p = 0; p < Speedup; p++) begin
+      if (planes[p]) flits_of += {1'b0, headers[p*HeaderBits+LaneBits+:LengthBits]};
+    end
   endfunction
 
   // ---- The backlog: cycles until a packet matched now would reach the output buffer's front ----
@@ -102,12 +107,15 @@ module output_port #(
 
     assign credits    = credits_q - CountBits'(flits_of(paying, header_i));
     assign spent[l]   = LoadBits'(Buffer - 32'(credits));
-    assign ready_o[l] = 32'(credits) >= MaxPacket && (Speedup == 1 || 32'(backlog) + MaxPacket <= OutputBuffer);
-    assign twice_o[l] = l < Lossless && 33'(credits) >= 33'(2 * MaxPacket) && 32'(backlog) + 2 * MaxPacket <= OutputBuffer;
+    assign ready_o[l] =
+      32'(credits) >= MaxPacket && (Speedup == 1 || 32'(backlog) + MaxPacket <= OutputBuffer);
+    assign twice_o[l] = l < Lossless && 33'(credits) >= 33'(2 * MaxPacket)
+                     && 32'(backlog) + 2 * MaxPacket <= OutputBuffer;
 
     // The flits in the output buffer and at the next hop.
     assign ahead = level_i > credits ? level_i - credits : '0;
-    assign waits_o[l*WaitBits+:WaitBits] = EarlyDrop != 0 && 32'(ahead) > 32'(backlog) ? WaitBits'(ahead) : WaitBits'(backlog);
+    assign waits_o[l*WaitBits+:WaitBits] =
+      EarlyDrop != 0 && 32'(ahead) > 32'(backlog) ? WaitBits'(ahead) : WaitBits'(backlog);
 
     // A mark depends on the state at its packet's match.
     assign root       = low_q || root_q && !high_q;
@@ -122,7 +130,7 @@ module output_port #(
         credits_q <= CountBits'(Buffer);
         root_q    <= 1'b0;
       end else if (enable_i) begin
-        credits_q <= credits + CountBits'(credit_i[l*`CREDIT_BITS+:`CREDIT_BITS]);
+        credits_q <= credits + CountBits'(credit_i[l*`HWSIM_CREDIT_BITS+:`HWSIM_CREDIT_BITS]);
         if (|paying) root_q <= root;
       end
     end
@@ -139,17 +147,21 @@ module output_port #(
 
     always @* begin
       header = header_i[p*HeaderBits+:HeaderBits];
-      if (MarkQueue > 0 && head_i[p] && marking[header[`LANE]]) header[`MARK] = 1'b1;
+      if (MarkQueue > 0 && head_i[p] && marking[header[`HWSIM_LANE]]) header[`HWSIM_MARK] = 1'b1;
       // The wait in the output buffer counts against a budget too.
-      if (Speedup > 1 && 32'(header[`LANE]) >= Lossless) header[`BUDGET] = header[`BUDGET] - BudgetBits'(backlog_q);
+      if (Speedup > 1 && 32'(header[`HWSIM_LANE]) >= Lossless) begin
+        header[`HWSIM_BUDGET] = header[`HWSIM_BUDGET] - BudgetBits'(backlog_q);
+      end
     end
 
-    assign crossing[p*FlitBits+:FlitBits] = {header, tag_i[p*TagBits+:TagBits], data_i[p*Width+:Width]};
+    assign crossing[p*FlitBits+:FlitBits] =
+      {header, tag_i[p*TagBits+:TagBits], data_i[p*Width+:Width]};
   end
 
   if (Speedup > 1) begin : g_buffered
     output_buffer #(.Depth(OutputBuffer + 2), .Width(FlitBits)) u_buffer (
-      .clk_i, .rst_i, .enable_i, .valid_i, .head_i, .more_i, .flit_i(crossing), .valid_o(valid), .head_o(head), .flit_o(flit)
+      .clk_i, .rst_i, .enable_i, .valid_i, .head_i, .more_i,
+      .flit_i(crossing), .valid_o(valid), .head_o(head), .flit_o(flit)
     );
   end else begin : g_direct
     assign {valid, head, flit} = {valid_i || more_i, head_i, crossing};
@@ -164,3 +176,5 @@ module output_port #(
     end
   end
 endmodule
+
+`default_nettype wire

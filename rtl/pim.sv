@@ -4,20 +4,21 @@
 // Go twin: hwmodel.PIM.
 // Revision: 1
 `include "checks.svh"
+`default_nettype none
 
 module pim #(
   parameter int Ports      = 4,  // 2 to 64
   parameter int Iterations = 1   // 1 to Ports
 ) (
-  input  logic                   clk_i,
-  input  logic                   rst_i,      // synchronous; restarts the generators from seed_i
-  input  logic                   enable_i,   // clock enable
-  input  logic [31:0]            seed_i,
-  input  logic [Ports*Ports-1:0] request_i,  // a row per input, a bit per output
+  input  wire                    clk_i,      // rising edge
+  input  wire                    rst_i,      // synchronous; restarts the generators from seed_i
+  input  wire                    enable_i,   // clock enable
+  input  wire  [31:0]            seed_i,     // read during reset
+  input  wire  [Ports*Ports-1:0] request_i,  // a row per input, a bit per output
   output logic [Ports*Ports-1:0] match_o     // same cycle and layout
 );
-  `CHECK_RANGE(Ports, 2, 64)
-  `CHECK_RANGE(Iterations, 1, Ports)
+  `HWSIM_CHECK_RANGE(Ports, 2, 64)
+  `HWSIM_CHECK_RANGE(Iterations, 1, Ports)
 
   `include "random.svh"
 
@@ -71,5 +72,7 @@ module pim #(
     end
   end
 
-  `CHECK((match_o & ~request_i) == '0, "only requested pairs are matched")
+  `HWSIM_CHECK((match_o & ~request_i) == '0, "only requested pairs are matched")
 endmodule
+
+`default_nettype wire

@@ -12,7 +12,9 @@ function automatic logic [31:0] xorshift(input logic [31:0] state);
 endfunction
 
 // Scales a 16-bit fraction by the number of candidates, and picks that one.
-function automatic logic [Ports-1:0] draw(input logic [Ports-1:0] candidates, input logic [15:0] fraction);
+function automatic logic [Ports-1:0] draw(
+  input logic [Ports-1:0] candidates, input logic [15:0] fraction
+);
   logic [6:0] count, skip;
   count = '0;
   for (int p = 0; p < Ports; p++) count += 7'(candidates[p]);

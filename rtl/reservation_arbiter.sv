@@ -5,23 +5,24 @@
 // is never mistaken for one in the past. Go twin: hwmodel.ReservationArbiter.
 // Revision: 1
 `include "checks.svh"
+`default_nettype none
 
 module reservation_arbiter #(
   parameter int FlitBits = 10,  // 1 to 17
   parameter int TimeBits = 16   // FlitBits + 3 to 32
 ) (
-  input  logic                clk_i,
-  input  logic                rst_i,      // synchronous; time returns to 0
-  input  logic                enable_i,   // clock enable
-  input  logic [15:0]         epsilon_i,  // headroom, in 65536ths
-  input  logic                request_i,
-  input  logic [FlitBits-1:0] flits_i,
+  input  wire                 clk_i,      // rising edge
+  input  wire                 rst_i,      // synchronous; time returns to 0
+  input  wire                 enable_i,   // clock enable
+  input  wire  [15:0]         epsilon_i,  // headroom, in 65536ths
+  input  wire                 request_i,  // asks for a reservation
+  input  wire  [FlitBits-1:0] flits_i,    // its size
   output logic                grant_o,    // same cycle; low: ask again
   output logic [TimeBits-1:0] start_o,    // with grant_o
   output logic [TimeBits-1:0] now_o       // cycles since reset; wraps
 );
-  `CHECK_RANGE(FlitBits, 1, 17)
-  `CHECK_RANGE(TimeBits, FlitBits + 3, 32)
+  `HWSIM_CHECK_RANGE(FlitBits, 1, 17)
+  `HWSIM_CHECK_RANGE(TimeBits, FlitBits + 3, 32)
 
   logic [TimeBits-1:0] booked_q, booked, headroom;
 
@@ -40,5 +41,7 @@ module reservation_arbiter #(
     end
   end
 
-  `CHECK(!booked[TimeBits-1], "less than half of the clock's range is booked")
+  `HWSIM_CHECK(!booked[TimeBits-1], "less than half of the clock's range is booked")
 endmodule
+
+`default_nettype wire

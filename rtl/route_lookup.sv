@@ -3,17 +3,18 @@
 // and the first of its ports from there on, wrapping, is preferred. An address that
 // no rule covers leaves by the port of its own number. Go twin: hwmodel.RouteTable.
 `include "link.svh"
+`default_nettype none
 
 module route_lookup #(
   parameter int Ports    = 4,
   parameter int AddrBits = 4,
   parameter int Rules    = 2
 ) (
-  input  logic [Rules*`RULE_BITS-1:0] rules_i,
-  input  logic                        valid_i,
-  input  logic [AddrBits-1:0]         address_i,
-  output logic [Ports-1:0]            port_o,    // one-hot; zero without valid_i or a route
-  output logic [Ports-1:0]            choices_o  // all that would do
+  input  wire  [Rules*`HWSIM_RULE_BITS-1:0] rules_i,
+  input  wire                               valid_i,
+  input  wire  [AddrBits-1:0]               address_i,
+  output logic [Ports-1:0]                  port_o,    // one-hot; zero without valid_i or a route
+  output logic [Ports-1:0]                  choices_o  // all that would do
 );
   always @* begin : search
     logic [AddrBits-1:0] first, last, digit;
@@ -27,13 +28,16 @@ module route_lookup #(
     choices_o = port_o;
     if (valid_i) begin
       for (int r = Rules - 1; r >= 0; r--) begin
-        {ports, choice, digit_bits, shift, last, first} = rules_i[r*`RULE_BITS+:`RULE_BITS];
+        {ports, choice, digit_bits, shift, last, first} =
+          rules_i[r*`HWSIM_RULE_BITS+:`HWSIM_RULE_BITS];
         if (|ports && first <= address_i && address_i <= last) begin
           digit     = (address_i >> shift) & ~({AddrBits{1'b1}} << digit_bits);
-          port_o    = `ROUND_ROBIN(ports, -`LOWEST(ports) << digit);
+          port_o    = `HWSIM_ROUND_ROBIN(ports, -`HWSIM_LOWEST(ports) << digit);
           choices_o = choice ? ports : port_o;
         end
       end
     end
   end
 endmodule
+
+`default_nettype wire

@@ -12,6 +12,7 @@
 // Go twin: hwmodel.Routings.
 `include "checks.svh"
 `include "link.svh"
+`default_nettype none
 
 module router #(
   parameter int          Ports    = 4,
@@ -22,24 +23,24 @@ module router #(
   parameter int          LoadBits = 1
 ) (
   /* verilator lint_off UNUSEDSIGNAL */  // each routing uses some
-  input  logic                        clk_i,
-  input  logic                        rst_i,
-  input  logic                        enable_i,
-  input  logic                        reseed_i,
-  input  logic [31:0]                 seed_i,
-  input  logic [5:0]                  number_i,  // of this input
-  input  logic [Rules*`RULE_BITS-1:0] rules_i,
-  input  logic [`DETOUR_BITS-1:0]     detours_i,
-  input  logic                        edge_i,    // a detour may begin here
-  input  logic [Ports*LoadBits-1:0]   loads_i,
-  input  logic [$clog2(Ports)-1:0]    circuit_i,
-  input  logic                        head_i,
-  input  logic                        data_i,    // it is no control packet
+  input  wire                               clk_i,
+  input  wire                               rst_i,
+  input  wire                               enable_i,
+  input  wire                               reseed_i,
+  input  wire  [31:0]                       seed_i,
+  input  wire  [5:0]                        number_i,  // of this input
+  input  wire  [Rules*`HWSIM_RULE_BITS-1:0] rules_i,
+  input  wire  [`HWSIM_DETOUR_BITS-1:0]     detours_i,
+  input  wire                               edge_i,    // a detour may begin here
+  input  wire  [Ports*LoadBits-1:0]         loads_i,
+  input  wire  [$clog2(Ports)-1:0]          circuit_i,
+  input  wire                               head_i,
+  input  wire                               data_i,    // it is no control packet
   /* verilator lint_on UNUSEDSIGNAL */
-  input  logic [AddrBits-1:0]         destination_i,
-  input  logic [ViaBits-1:0]          via_i,
-  output logic [ViaBits-1:0]          via_o,
-  output logic [$clog2(Ports)-1:0]    port_o
+  input  wire  [AddrBits-1:0]      destination_i,
+  input  wire  [ViaBits-1:0]       via_i,
+  output logic [ViaBits-1:0]       via_o,
+  output logic [$clog2(Ports)-1:0] port_o
 );
   `include "random.svh"
 
@@ -56,7 +57,7 @@ module router #(
   );
 
   assign port   = data_i ? chosen : preferred;
-  assign port_o = PortBits'(`INDEX(port));
+  assign port_o = PortBits'(`HWSIM_INDEX(port));
   assign random = xorshift(random_q);
 
   always_ff @(posedge clk_i) begin
@@ -80,12 +81,13 @@ module router #(
 
     /* verilator lint_off PINCONNECTEMPTY */
     route_lookup #(.Ports(Ports), .AddrBits(AddrBits), .Rules(Rules)) u_around (
-      .rules_i, .valid_i(head_i), .address_i(AddrBits'(32'(target) << shift)), .port_o(around), .choices_o()
+      .rules_i, .valid_i(head_i), .address_i(AddrBits'(32'(target) << shift)),
+      .port_o(around), .choices_o()
     );
     /* verilator lint_on PINCONNECTEMPTY */
 
-    assign direct_port = PortBits'(`INDEX(preferred));
-    assign around_port = PortBits'(`INDEX(around));
+    assign direct_port = PortBits'(`HWSIM_INDEX(preferred));
+    assign around_port = PortBits'(`HWSIM_INDEX(around));
     assign direct_load = 32'(loads_i[32'(direct_port)*LoadBits+:LoadBits]);
     assign around_load = 32'(loads_i[32'(around_port)*LoadBits+:LoadBits]);
     assign home        = 32'(destination_i) >> shift;
@@ -110,16 +112,20 @@ module router #(
         lightest = '0;
         if (head_i) begin
           for (int o = 0; o < Ports; o++) begin
-            if (choices[o] && loads_i[o*LoadBits+:LoadBits] < least) least = loads_i[o*LoadBits+:LoadBits];
+            if (choices[o] && loads_i[o*LoadBits+:LoadBits] < least) begin
+              least = loads_i[o*LoadBits+:LoadBits];
+            end
           end
-          for (int o = 0; o < Ports; o++) lightest[o] = choices[o] && loads_i[o*LoadBits+:LoadBits] == least;
+          for (int o = 0; o < Ports; o++) begin
+            lightest[o] = choices[o] && loads_i[o*LoadBits+:LoadBits] == least;
+          end
         end
       end
 
       if (Routing == 72'("lightest")) begin : g_drawn
         assign chosen = draw(lightest, random[31:16]);
       end else begin : g_in_turn
-        assign chosen = `ROUND_ROBIN(lightest, -preferred);
+        assign chosen = `HWSIM_ROUND_ROBIN(lightest, -preferred);
       end
     end else if (Routing == 72'("circuit")) begin : g_circuit
       assign chosen = |preferred ? Ports'(1) << circuit_i : '0;
@@ -129,5 +135,7 @@ module router #(
     end
   end
 
-  `CHECK(!head_i || |port, "every destination has a route")
+  `HWSIM_CHECK(!head_i || |port, "every destination has a route")
 endmodule
+
+`default_nettype wire

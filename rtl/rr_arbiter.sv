@@ -4,27 +4,30 @@
 // Revision: 1
 `include "checks.svh"
 `include "masks.svh"
+`default_nettype none
 
 module rr_arbiter #(
   parameter int Ports = 4  // 2 to 64
 ) (
-  input  logic             clk_i,
-  input  logic             rst_i,      // synchronous; requester 0 comes first again
-  input  logic             enable_i,   // clock enable
-  input  logic [Ports-1:0] request_i,
-  input  logic             advance_i,  // this cycle's grant was taken
+  input  wire              clk_i,      // rising edge
+  input  wire              rst_i,      // synchronous; requester 0 comes first again
+  input  wire              enable_i,   // clock enable
+  input  wire  [Ports-1:0] request_i,  // a bit per requester
+  input  wire              advance_i,  // this cycle's grant was taken
   output logic [Ports-1:0] grant_o     // same cycle as request_i; one-hot or zero
 );
-  `CHECK_RANGE(Ports, 2, 64)
+  `HWSIM_CHECK_RANGE(Ports, 2, 64)
 
   logic [Ports-1:0] ahead_q;
 
-  assign grant_o = `ROUND_ROBIN(request_i, ahead_q);
+  assign grant_o = `HWSIM_ROUND_ROBIN(request_i, ahead_q);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) ahead_q <= '0;
-    else if (enable_i && advance_i && |request_i) ahead_q <= `ABOVE(grant_o);
+    else if (enable_i && advance_i && |request_i) ahead_q <= `HWSIM_ABOVE(grant_o);
   end
 
-  `CHECK(|grant_o == |request_i, "there is a grant exactly when there is a request")
+  `HWSIM_CHECK(|grant_o == |request_i, "there is a grant exactly when there is a request")
 endmodule
+
+`default_nettype wire

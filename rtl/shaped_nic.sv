@@ -8,102 +8,75 @@
 `include "checks.svh"
 `include "link.svh"
 `include "tag.svh"
+`default_nettype none
 
 module shaped_nic #(
-  parameter int          RequestCycles  = 2,
-  parameter int          PairCycles     = 5,
-  parameter int          TurnFlits      = 16,  // 0 leaves the execution unit out
-  parameter int          TurnRequests   = 3,
-  parameter int          Bank           = 5,   // 0 leaves the token pacer out
-  parameter int          Grace          = 12,
-  parameter int          LagBits        = 20,  // 0 leaves the injection scheduler out
-  // Those of nic.sv.
-  parameter int          Width          = 8,
-  parameter int          MaxPacket      = 4,
-  parameter int          Buffer         = 16,
-  parameter int          Lanes          = 4,
-  parameter int          ClassStarts    = 'b1111,
-  parameter int          Speculative    = 1,
-  parameter int          AddrBits       = 2,
-  parameter int          ViaBits        = 1,
-  parameter int          BudgetBits     = 4,
-  parameter int          Budget         = 12,
-  parameter int          QueuePairs     = 2,
-  parameter int          Slots          = 4,
-  parameter int          FlitBits       = 8,
-  parameter int          LabelBits      = 4,
-  parameter int          Ordered        = 1,
-  parameter int          Counting       = 1,
-  parameter logic [31:0] Protocol       = "srp",
-  parameter int          MinFlits       = 0,
-  parameter int          ChunkPackets   = 4,
-  parameter int          Epsilon        = 3276,
-  parameter int          TimeBits       = 10,
-  parameter int          NackOvertaken  = 0,
-  parameter int          EcnStep        = 16,
-  parameter int          EcnCap         = 640,
-  parameter int          EcnPeriod      = 600,
-  parameter int          EcnIdle        = 16,
-  parameter int          EcnExponential = 0,
-  parameter int          Window         = 1
+  parameter int RequestCycles = 2,
+  parameter int PairCycles    = 5,
+  parameter int TurnFlits     = 16,  // 0 leaves the execution unit out
+  parameter int TurnRequests  = 3,
+  parameter int Bank          = 5,   // 0 leaves the token pacer out
+  parameter int Grace         = 12,
+  parameter int LagBits       = 20,  // 0 leaves the injection scheduler out
+  `include "nic_parameters.svh"
 ) (
-  input  logic                             clk_i,
-  input  logic                             rst_i,     // synchronous; one cycle is enough
-  input  logic                             enable_i,  // clock enable
-  input  logic [AddrBits-1:0]              address_i,
+  input  wire                 clk_i,      // rising edge
+  input  wire                 rst_i,      // synchronous; one cycle is enough
+  input  wire                 enable_i,   // clock enable
+  input  wire  [AddrBits-1:0] address_i,  // this node's
 
   // Set by software: see token_pacer.sv and injection_scheduler.sv.
   /* verilator lint_off UNUSEDSIGNAL */  // a part may be left out
-  input  logic [16:0]                      rate_i,
-  input  logic [23:0]                      token_flits_i,
-  input  logic [23:0]                      token_ops_i,
-  input  logic [QueuePairs-1:0]            joins_i,
-  input  logic [QueuePairs*8-1:0]          weight_i,
-  input  logic [QueuePairs*36-1:0]         gap_i,
-  input  logic [35:0]                      pace_i,
+  input  wire  [16:0]              rate_i,         // in 65536ths
+  input  wire  [23:0]              token_flits_i,  // flits in a token
+  input  wire  [23:0]              token_ops_i,    // requests in a token
+  input  wire  [QueuePairs-1:0]    joins_i,        // same application as the pair before
+  input  wire  [QueuePairs*8-1:0]  weight_i,       // 8 bits per queue pair
+  input  wire  [QueuePairs*36-1:0] gap_i,          // each queue pair's cycles per flit
+  input  wire  [35:0]              pace_i,         // cycles per flit of all together
   /* verilator lint_on UNUSEDSIGNAL */
 
   // The piece that post_taken_o names, or zero.
-  output logic [FlitBits-1:0]              piece_offset_o,
-  output logic [FlitBits-1:0]              piece_flits_o,
-  output logic                             piece_last_o,
+  output logic [FlitBits-1:0] piece_offset_o,  // in its request
+  output logic [FlitBits-1:0] piece_flits_o,   // its length
+  output logic                piece_last_o,    // it ends its request
 
-  input  logic [QueuePairs-1:0]            post_valid_i,
-  input  logic [QueuePairs*AddrBits-1:0]   post_destination_i,
-  input  logic [QueuePairs*FlitBits-1:0]   post_flits_i,
-  input  logic [QueuePairs*`LANE_BITS-1:0] post_lane_i,
-  input  logic [QueuePairs*LabelBits-1:0]  post_label_i,
-  output logic [QueuePairs-1:0]            post_taken_o,
-  output logic [Slots-1:0]                 post_slot_o,
-  output logic [Slots-1:0]                 sent_o,
+  input  wire  [QueuePairs-1:0]                  post_valid_i,        // a request waits
+  input  wire  [QueuePairs*AddrBits-1:0]         post_destination_i,  // its receiver
+  input  wire  [QueuePairs*FlitBits-1:0]         post_flits_i,        // its length
+  input  wire  [QueuePairs*`HWSIM_LANE_BITS-1:0] post_lane_i,         // its lane
+  input  wire  [QueuePairs*LabelBits-1:0]        post_label_i,        // for its receiver
+  output logic [QueuePairs-1:0]                  post_taken_o,        // same cycle; at most one
+  output logic [Slots-1:0]                       post_slot_o,         // the slot it takes
+  output logic [Slots-1:0]                       sent_o,              // these slots are done
 
-  output logic                             read_valid_o,
-  output logic [`SLOT_BITS-1:0]            read_slot_o,
-  output logic [FlitBits-1:0]              read_offset_o,
-  input  logic [Width-1:0]                 read_data_i,
+  output logic                        read_valid_o,   // reads a flit of payload
+  output logic [`HWSIM_SLOT_BITS-1:0] read_slot_o,    // of this slot's message
+  output logic [FlitBits-1:0]         read_offset_o,  // at this flit
+  input  wire  [Width-1:0]            read_data_i,    // the cycle after the read
 
-  output logic                             write_valid_o,
-  output logic [AddrBits-1:0]              write_source_o,
-  output logic [LabelBits-1:0]             write_label_o,
-  output logic [FlitBits-1:0]              write_offset_o,
-  output logic [Width-1:0]                 write_data_o,
-  output logic                             received_o,
+  output logic                 write_valid_o,   // writes a received flit
+  output logic [AddrBits-1:0]  write_source_o,  // its sender
+  output logic [LabelBits-1:0] write_label_o,   // its message's label
+  output logic [FlitBits-1:0]  write_offset_o,  // its place in the message
+  output logic [Width-1:0]     write_data_o,    // its payload
+  output logic                 received_o,      // it completes its message
 
-  input  logic                             in_valid_i,
-  input  logic                             in_head_i,
-  input  logic [`HEADER_BITS-1:0]          in_header_i,
-  input  logic [`TAG_BITS-1:0]             in_tag_i,
-  input  logic [Width-1:0]                 in_data_i,
-  output logic [Lanes*`CREDIT_BITS-1:0]    in_credit_o,
+  input  wire                                 in_valid_i,   // a flit arrives
+  input  wire                                 in_head_i,    // it begins a packet
+  input  wire  [`HWSIM_HEADER_BITS-1:0]       in_header_i,  // with a head; see link.svh
+  input  wire  [`HWSIM_TAG_BITS-1:0]          in_tag_i,     // with a head
+  input  wire  [Width-1:0]                    in_data_i,    // the flit's payload
+  output logic [Lanes*`HWSIM_CREDIT_BITS-1:0] in_credit_o,  // flits freed, per lane
 
-  output logic                             out_valid_o,
-  output logic                             out_head_o,
-  output logic [`HEADER_BITS-1:0]          out_header_o,
-  output logic [`TAG_BITS-1:0]             out_tag_o,
-  output logic [Width-1:0]                 out_data_o,
-  input  logic [Lanes*`CREDIT_BITS-1:0]    out_credit_i
+  output logic                                out_valid_o,   // a flit leaves
+  output logic                                out_head_o,    // it begins a packet
+  output logic [`HWSIM_HEADER_BITS-1:0]       out_header_o,  // with a head; see link.svh
+  output logic [`HWSIM_TAG_BITS-1:0]          out_tag_o,     // with a head
+  output logic [Width-1:0]                    out_data_o,    // the flit's payload
+  input  wire  [Lanes*`HWSIM_CREDIT_BITS-1:0] out_credit_i   // flits freed, per lane
 );
-  localparam int LengthBits = `LENGTH_BITS;
+  localparam int LengthBits = `HWSIM_LENGTH_BITS;
 
   logic [QueuePairs*FlitBits-1:0] limits, offsets, pieces;
   logic [QueuePairs-1:0]          lasts, paced, scheduled, executable, has_token, due;
@@ -120,7 +93,8 @@ module shaped_nic #(
   end
 
   splitter #(.QueuePairs(QueuePairs), .FlitBits(FlitBits)) u_splitter (
-    .clk_i, .rst_i, .enable_i, .valid_i(post_valid_i), .flits_i(post_flits_i), .limit_i(limits), .taken_i(post_taken_o),
+    .clk_i, .rst_i, .enable_i, .valid_i(post_valid_i),
+    .flits_i(post_flits_i), .limit_i(limits), .taken_i(post_taken_o),
     .offset_o(offsets), .piece_o(pieces), .last_o(lasts)
   );
 
@@ -129,16 +103,20 @@ module shaped_nic #(
   always @* begin
     {piece_offset_o, piece_flits_o} = '0;
     for (int q = 0; q < QueuePairs; q++) begin
-      if (post_taken_o[q]) {piece_offset_o, piece_flits_o} = {offsets[q*FlitBits+:FlitBits], pieces[q*FlitBits+:FlitBits]};
+      if (post_taken_o[q]) begin
+        {piece_offset_o, piece_flits_o} =
+          {offsets[q*FlitBits+:FlitBits], pieces[q*FlitBits+:FlitBits]};
+      end
     end
   end
 
   if (TurnFlits > 0) begin : g_execution
     execution_unit #(
-      .QueuePairs(QueuePairs), .FlitBits(FlitBits), .RequestCycles(RequestCycles), .PairCycles(PairCycles),
-      .TurnFlits(TurnFlits), .TurnRequests(TurnRequests)
+      .QueuePairs(QueuePairs), .FlitBits(FlitBits), .RequestCycles(RequestCycles),
+      .PairCycles(PairCycles), .TurnFlits(TurnFlits), .TurnRequests(TurnRequests)
     ) u_execution (
-      .clk_i, .rst_i, .enable_i, .taken_i(post_taken_o), .flits_i(piece_flits_o), .last_i(piece_last_o), .open_o(executable)
+      .clk_i, .rst_i, .enable_i, .taken_i(post_taken_o),
+      .flits_i(piece_flits_o), .last_i(piece_last_o), .open_o(executable)
     );
   end else begin : g_no_execution
     assign executable = '1;
@@ -148,7 +126,8 @@ module shaped_nic #(
     // It sees only what is due, or it and the scheduler might each wait for the other's choice.
     token_pacer #(.QueuePairs(QueuePairs), .TokenBits(24), .Bank(Bank), .Grace(Grace)) u_pacer (
       .clk_i, .rst_i, .enable_i, .rate_i, .token_flits_i, .token_ops_i, .joins_i, .weight_i,
-      .valid_i(post_valid_i & due), .taken_i(post_taken_o), .flits_i(24'(piece_flits_o)), .paced_o(paced), .open_o(has_token)
+      .valid_i(post_valid_i & due), .taken_i(post_taken_o),
+      .flits_i(24'(piece_flits_o)), .paced_o(paced), .open_o(has_token)
     );
   end else begin : g_no_pacer
     assign paced     = '0;
@@ -156,22 +135,21 @@ module shaped_nic #(
   end
 
   if (LagBits > 0) begin : g_scheduler
-    injection_scheduler #(.QueuePairs(QueuePairs), .LengthBits(LengthBits), .GapBits(36), .LagBits(LagBits)) u_scheduler (
+    injection_scheduler #(
+      .QueuePairs(QueuePairs), .LengthBits(LengthBits), .GapBits(36), .LagBits(LagBits)
+    ) u_scheduler (
       .clk_i, .rst_i, .enable_i, .gap_i, .pace_i,
-      .valid_i(post_valid_i), .taken_i(post_taken_o), .flits_i(LengthBits'(piece_flits_o)), .scheduled_o(scheduled), .open_o(due)
+      .valid_i(post_valid_i), .taken_i(post_taken_o),
+      .flits_i(LengthBits'(piece_flits_o)), .scheduled_o(scheduled), .open_o(due)
     );
   end else begin : g_no_scheduler
     assign scheduled = '0;
     assign due       = '1;
   end
 
-  nic #(
-    .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes), .ClassStarts(ClassStarts), .Speculative(Speculative),
-    .AddrBits(AddrBits), .ViaBits(ViaBits), .BudgetBits(BudgetBits), .Budget(Budget), .QueuePairs(QueuePairs), .Slots(Slots),
-    .FlitBits(FlitBits), .LabelBits(LabelBits), .Ordered(Ordered), .Counting(Counting), .Protocol(Protocol), .MinFlits(MinFlits),
-    .ChunkPackets(ChunkPackets), .Epsilon(Epsilon), .TimeBits(TimeBits), .NackOvertaken(NackOvertaken), .EcnStep(EcnStep),
-    .EcnCap(EcnCap), .EcnPeriod(EcnPeriod), .EcnIdle(EcnIdle), .EcnExponential(EcnExponential), .Window(Window)
-  ) u_nic (
+  nic #(`HWSIM_NIC_PARAMETERS) u_nic (
     .post_valid_i(post_valid_i & executable & has_token & due), .post_flits_i(pieces), .*
   );
 endmodule
+
+`default_nettype wire

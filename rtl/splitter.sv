@@ -5,24 +5,25 @@
 // Go twin: hwmodel.Splitter.
 // Revision: 1
 `include "checks.svh"
+`default_nettype none
 
 module splitter #(
   parameter int QueuePairs = 2,  // 1 to 64
   parameter int FlitBits   = 8   // 1 to 30
 ) (
-  input  logic                           clk_i,
-  input  logic                           rst_i,     // synchronous; every request begins anew
-  input  logic                           enable_i,  // clock enable
-  input  logic [QueuePairs-1:0]          valid_i,
-  input  logic [QueuePairs*FlitBits-1:0] flits_i,   // of the whole request
-  input  logic [QueuePairs*FlitBits-1:0] limit_i,   // of a piece; zero for none
-  input  logic [QueuePairs-1:0]          taken_i,   // these pieces are taken
+  input  wire                            clk_i,     // rising edge
+  input  wire                            rst_i,     // synchronous; every request begins anew
+  input  wire                            enable_i,  // clock enable
+  input  wire  [QueuePairs-1:0]          valid_i,   // these queue pairs have a request
+  input  wire  [QueuePairs*FlitBits-1:0] flits_i,   // of the whole request
+  input  wire  [QueuePairs*FlitBits-1:0] limit_i,   // of a piece; zero for none
+  input  wire  [QueuePairs-1:0]          taken_i,   // these pieces are taken
   output logic [QueuePairs*FlitBits-1:0] offset_o,  // of the piece in its request
   output logic [QueuePairs*FlitBits-1:0] piece_o,   // its flits
-  output logic [QueuePairs-1:0]          last_o
+  output logic [QueuePairs-1:0]          last_o     // it ends its request
 );
-  `CHECK_RANGE(QueuePairs, 1, 64)
-  `CHECK_RANGE(FlitBits, 1, 30)
+  `HWSIM_CHECK_RANGE(QueuePairs, 1, 64)
+  `HWSIM_CHECK_RANGE(FlitBits, 1, 30)
 
   for (genvar q = 0; q < QueuePairs; q++) begin : g_pair
     logic [FlitBits-1:0] offset_q, left, limit;
@@ -42,5 +43,7 @@ module splitter #(
     end
   end
 
-  `CHECK((taken_i & ~valid_i) == '0, "only a piece of a request is taken")
+  `HWSIM_CHECK((taken_i & ~valid_i) == '0, "only a piece of a request is taken")
 endmodule
+
+`default_nettype wire

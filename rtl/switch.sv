@@ -7,15 +7,19 @@
 // Revision: 1
 `include "checks.svh"
 `include "link.svh"
+`default_nettype none
 
 module switch #(
   parameter int          Ports        = 4,
   parameter int          Width        = 8,          // payload bits in a flit
   parameter int          MaxPacket    = 4,          // flits
-  parameter int          Buffer       = 16,         // flits per input and lane, here and at the next hop
+  parameter int          Buffer       = 16,         // flits per input and lane,
+                                                    // here and at the next hop
   parameter int          Lanes        = 3,
-  parameter int          ClassStarts  = 'b111,      // bit l: lane l begins a class; lane 0's is served first
-  parameter int          ControlLanes = 1,          // the first lanes: routed by preference, and never marked
+  parameter int          ClassStarts  = 'b111,      // bit l: lane l begins a class;
+                                                    // lane 0's is served first
+  parameter int          ControlLanes = 1,          // the first lanes: routed by preference,
+                                                    // and never marked
   parameter int          Speculative  = 1,          // 1: the last class is speculative
   parameter int          Voq          = 1,          // 0: one FIFO per input and lane
   parameter logic [71:0] Matcher      = "islip",    // or "pim", "wavefront"
@@ -23,8 +27,10 @@ module switch #(
   parameter int          Speedup      = 1,          // planes of the crossbar
   parameter int          OutputBuffer = 0,          // flits, with two planes
   parameter logic [71:0] Routing      = "minimal",  // see router.sv
-  parameter int          EarlyDrop    = 0,          // 1: the next hop's queue counts against a budget
-  parameter int          MarkQueue    = 0,          // above 0: mark packets while an output has this many flits waiting,
+  parameter int          EarlyDrop    = 0,          // 1: the next hop's queue counts
+                                                    // against a budget
+  parameter int          MarkQueue    = 0,          // above 0: mark packets while an output
+                                                    // has this many flits waiting,
   parameter int          MarkLow      = 0,          // from when the next hop holds fewer than these
   parameter int          MarkHigh     = 0,          // until it holds these
   parameter int          AddrBits     = 4,
@@ -36,31 +42,31 @@ module switch #(
   parameter int          Nacks        = 2,          // that can wait at an input
   parameter int          CounterBits  = 32          // 0 leaves the counters out
 ) (
-  input  logic                                 clk_i,
-  input  logic                                 rst_i,     // synchronous; one cycle is enough
-  input  logic                                 enable_i,  // clock enable
+  input  wire  clk_i,     // rising edge
+  input  wire  rst_i,     // synchronous; one cycle is enough
+  input  wire  enable_i,  // clock enable
 
-  input  logic [Ports-1:0]                     in_valid_i,
-  input  logic [Ports-1:0]                     in_head_i,
-  input  logic [Ports*`HEADER_BITS-1:0]        in_header_i,
-  input  logic [Ports*TagBits-1:0]             in_tag_i,
-  input  logic [Ports*Width-1:0]               in_data_i,
-  output logic [Ports*Lanes*`CREDIT_BITS-1:0]  in_credit_o,
+  input  wire  [Ports-1:0]                          in_valid_i,   // a flit arrives
+  input  wire  [Ports-1:0]                          in_head_i,    // it begins a packet
+  input  wire  [Ports*`HWSIM_HEADER_BITS-1:0]       in_header_i,  // with a head; see link.svh
+  input  wire  [Ports*TagBits-1:0]                  in_tag_i,     // with a head; passed on
+  input  wire  [Ports*Width-1:0]                    in_data_i,    // the flit's payload
+  output logic [Ports*Lanes*`HWSIM_CREDIT_BITS-1:0] in_credit_o,  // flits freed, per lane
 
-  output logic [Ports-1:0]                     out_valid_o,
-  output logic [Ports-1:0]                     out_head_o,
-  output logic [Ports*`HEADER_BITS-1:0]        out_header_o,
-  output logic [Ports*TagBits-1:0]             out_tag_o,
-  output logic [Ports*Width-1:0]               out_data_o,
-  input  logic [Ports*Lanes*`CREDIT_BITS-1:0]  out_credit_i,
+  output logic [Ports-1:0]                          out_valid_o,   // a flit leaves
+  output logic [Ports-1:0]                          out_head_o,    // it begins a packet
+  output logic [Ports*`HWSIM_HEADER_BITS-1:0]       out_header_o,  // with a head; see link.svh
+  output logic [Ports*TagBits-1:0]                  out_tag_o,     // with a head
+  output logic [Ports*Width-1:0]                    out_data_o,    // the flit's payload
+  input  wire  [Ports*Lanes*`HWSIM_CREDIT_BITS-1:0] out_credit_i,  // flits freed, per lane
 
-  input  logic                                 reg_write_i,
-  input  logic                                 reg_read_i,
-  input  logic [3:0]                           reg_bank_i,
-  input  logic [11:0]                          reg_index_i,
-  input  logic [(Ports > 32 ? Ports : 32)-1:0] reg_wdata_i,
-  output logic                                 reg_rvalid_o,
-  output logic [(Ports > 32 ? Ports : 32)-1:0] reg_rdata_o
+  input  wire                                  reg_write_i,   // writes a register
+  input  wire                                  reg_read_i,    // reads a counter
+  input  wire  [3:0]                           reg_bank_i,    // see switch_registers.sv
+  input  wire  [11:0]                          reg_index_i,   // within the bank
+  input  wire  [(Ports > 32 ? Ports : 32)-1:0] reg_wdata_i,   // with reg_write_i
+  output logic                                 reg_rvalid_o,  // the cycle after reg_read_i
+  output logic [(Ports > 32 ? Ports : 32)-1:0] reg_rdata_o    // with reg_rvalid_o
 );
   `include "lanes.svh"
 
@@ -68,54 +74,57 @@ module switch #(
   localparam int Lossless   = lanes_before(Classes - Speculative);
   localparam int Sources    = Lanes + 1;
   localparam int PortBits   = $clog2(Ports);
-  localparam int HeaderBits = `HEADER_BITS;
-  localparam int LengthBits = `LENGTH_BITS;
-  localparam int CreditBits = Lanes * `CREDIT_BITS;
+  localparam int HeaderBits = `HWSIM_HEADER_BITS;
+  localparam int LengthBits = `HWSIM_LENGTH_BITS;
+  localparam int CreditBits = Lanes * `HWSIM_CREDIT_BITS;
   localparam int LevelBits  = $clog2(Buffer + 1);
 
   // What no chosen feature needs shrinks to one bit, and synthesis removes it.
   localparam bit Weighs   = Routing == 72'("adaptive") || Routing == 72'("lightest") ||
                             Routing == 72'("ugal");
   localparam int LoadBits = MarkQueue > 0 || Weighs ? $clog2((Ports + 1) * Lanes * Buffer + 1) : 1;
-  localparam int WaitBits = Speculative != 0 && (EarlyDrop != 0 || Speedup > 1) ? $clog2(Buffer + OutputBuffer + 2) : 1;
+  localparam int WaitBits =
+    Speculative != 0 && (EarlyDrop != 0 || Speedup > 1) ? $clog2(Buffer + OutputBuffer + 2) : 1;
 
-  `CHECK_RANGE(Ports, 2, 64)
-  `CHECK_RANGE(Width, 8, 512)
-  `CHECK_RANGE(MaxPacket, 1, 256)
-  `CHECK_RANGE(Buffer, MaxPacket, 65536)
-  `CHECK_RANGE(Lanes, 1, 16)
-  `CHECK_RANGE(ControlLanes, 0, Lossless)
-  `CHECK_RANGE(Speculative, 0, 1)
-  `CHECK_RANGE(Classes, Speculative + 1, Lanes)
-  `CHECK_RANGE(Voq, 0, 1)
-  `CHECK_RANGE(Speedup, 1, 2)
-  `CHECK_RANGE(OutputBuffer, (Speedup - 1) * MaxPacket, 4096)
-  `CHECK_RANGE(AddrBits, PortBits, 20)
-  `CHECK_RANGE(ViaBits, 1, 16)
-  `CHECK_RANGE(TagBits, 1, 64)
-  `CHECK_RANGE(BudgetBits, 1, 24)
-  `CHECK_RANGE(Rules, 1, 4096)
-  `CHECK_RANGE(Nacks, 1, 256)
-  `CHECK_RANGE(CounterBits, 0, 32)
+  `HWSIM_CHECK_RANGE(Ports, 2, 64)
+  `HWSIM_CHECK_RANGE(Width, 8, 512)
+  `HWSIM_CHECK_RANGE(MaxPacket, 1, 256)
+  `HWSIM_CHECK_RANGE(Buffer, MaxPacket, 65536)
+  `HWSIM_CHECK_RANGE(Lanes, 1, 16)
+  `HWSIM_CHECK_RANGE(ControlLanes, 0, Lossless)
+  `HWSIM_CHECK_RANGE(Speculative, 0, 1)
+  `HWSIM_CHECK_RANGE(Classes, Speculative + 1, Lanes)
+  `HWSIM_CHECK_RANGE(Voq, 0, 1)
+  `HWSIM_CHECK_RANGE(Speedup, 1, 2)
+  `HWSIM_CHECK_RANGE(OutputBuffer, (Speedup - 1) * MaxPacket, 4096)
+  `HWSIM_CHECK_RANGE(AddrBits, PortBits, 20)
+  `HWSIM_CHECK_RANGE(ViaBits, 1, 16)
+  `HWSIM_CHECK_RANGE(TagBits, 1, 64)
+  `HWSIM_CHECK_RANGE(BudgetBits, 1, 24)
+  `HWSIM_CHECK_RANGE(Rules, 1, 4096)
+  `HWSIM_CHECK_RANGE(Nacks, 1, 256)
+  `HWSIM_CHECK_RANGE(CounterBits, 0, 32)
 
-  logic [Rules*`RULE_BITS-1:0] rules;
-  logic [Ports*Ports-1:0]      steps;
-  logic [Ports*LevelBits-1:0]  levels;
-  logic [`DETOUR_BITS-1:0]     detours;
-  logic [Ports-1:0]            edges, drops;
-  logic [31:0]                 seed;
-  logic                        reseed;
+  logic [Rules*`HWSIM_RULE_BITS-1:0] rules;
+  logic [Ports*Ports-1:0]            steps;
+  logic [Ports*LevelBits-1:0]        levels;
+  logic [`HWSIM_DETOUR_BITS-1:0]     detours;
+  logic [Ports-1:0]                  edges, drops;
+  logic [31:0]                       seed;
+  logic                              reseed;
 
   assign seed = rst_i ? '0 : reg_wdata_i[31:0];
 
-  registers #(
+  switch_registers #(
     .Ports(Ports), .AddrBits(AddrBits), .ViaBits(ViaBits), .Rules(Rules), .LevelBits(LevelBits),
     .CounterBits(CounterBits), .RegBits(Ports > 32 ? Ports : 32)
   ) u_registers (
     .clk_i, .rst_i, .enable_i,
-    .write_i(reg_write_i), .read_i(reg_read_i), .bank_i(reg_bank_i), .index_i(reg_index_i), .data_i(reg_wdata_i),
+    .write_i(reg_write_i), .read_i(reg_read_i), .bank_i(reg_bank_i),
+    .index_i(reg_index_i), .data_i(reg_wdata_i),
     .events_i({out_head_o, drops, in_head_i}), .valid_o(reg_rvalid_o), .data_o(reg_rdata_o),
-    .reseed_o(reseed), .rules_o(rules), .steps_o(steps), .levels_o(levels), .detours_o(detours), .edges_o(edges)
+    .reseed_o(reseed), .rules_o(rules), .steps_o(steps),
+    .levels_o(levels), .detours_o(detours), .edges_o(edges)
   );
 
   // ---- Inputs ----
@@ -137,10 +146,12 @@ module switch #(
 
   if (Routing == 72'("circuit")) begin : g_circuits
     circuit_router #(
-      .Ports(Ports), .MaxPacket(MaxPacket), .Lanes(Lanes), .ControlLanes(ControlLanes), .AddrBits(AddrBits), .ViaBits(ViaBits),
-      .BudgetBits(BudgetBits), .Rules(Rules), .Circuits(Circuits)
+      .Ports(Ports), .MaxPacket(MaxPacket), .Lanes(Lanes), .ControlLanes(ControlLanes),
+      .AddrBits(AddrBits), .ViaBits(ViaBits), .BudgetBits(BudgetBits), .Rules(Rules),
+      .Circuits(Circuits)
     ) u_router (
-      .clk_i, .rst_i, .enable_i, .write_i(reg_write_i), .bank_i(reg_bank_i), .index_i(reg_index_i), .data_i(reg_wdata_i[Ports-1:0]),
+      .clk_i, .rst_i, .enable_i, .write_i(reg_write_i), .bank_i(reg_bank_i),
+      .index_i(reg_index_i), .data_i(reg_wdata_i[Ports-1:0]),
       .rules_i(rules), .head_i(in_head_i), .header_i(in_header_i), .port_o(circuits)
     );
   end else begin : g_no_circuits
@@ -159,22 +170,29 @@ module switch #(
     end
 
     input_port #(
-      .Ports(Ports), .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes), .ClassStarts(ClassStarts),
-      .ControlLanes(ControlLanes), .Lossless(Lossless), .Voq(Voq), .Speedup(Speedup), .Routing(Routing),
-      .AddrBits(AddrBits), .ViaBits(ViaBits), .TagBits(TagBits), .BudgetBits(BudgetBits), .Rules(Rules), .Nacks(Nacks),
-      .LoadBits(LoadBits), .WaitBits(WaitBits)
+      .Ports(Ports), .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes),
+      .ClassStarts(ClassStarts), .ControlLanes(ControlLanes), .Lossless(Lossless), .Voq(Voq),
+      .Speedup(Speedup), .Routing(Routing), .AddrBits(AddrBits), .ViaBits(ViaBits),
+      .TagBits(TagBits), .BudgetBits(BudgetBits), .Rules(Rules), .Nacks(Nacks), .LoadBits(LoadBits),
+      .WaitBits(WaitBits)
     ) u_port (
       .clk_i, .rst_i, .enable_i,
-      .valid_i(in_valid_i[i]), .head_i(in_head_i[i]), .header_i(in_header_i[i*HeaderBits+:HeaderBits]),
+      .valid_i(in_valid_i[i]), .head_i(in_head_i[i]),
+      .header_i(in_header_i[i*HeaderBits+:HeaderBits]),
       .tag_i(in_tag_i[i*TagBits+:TagBits]), .data_i(in_data_i[i*Width+:Width]),
       .credit_o(in_credit_o[i*CreditBits+:CreditBits]),
-      .reseed_i(reseed), .seed_i(seed), .number_i(6'(i)), .rules_i(rules), .detours_i(detours), .edge_i(edges[i]),
+      .reseed_i(reseed), .seed_i(seed), .number_i(6'(i)),
+      .rules_i(rules), .detours_i(detours), .edge_i(edges[i]),
       .circuit_i(circuits[i*PortBits+:PortBits]),
-      .loads_i(LoadBits > 1 ? loads : '0), .steps_i(steps[i*Ports+:Ports]), .waits_i(WaitBits > 1 ? waits : '0),
-      .wants_o(wants[i]), .then_wants_o(then_wants[i]), .winner_i(winner), .target_i(target), .stepping_i(stepping),
-      .send_to_o(send_to[i]), .send_head_o(send_head[i]), .send_more_o(send_more[i]), .send_queued_o(send_queued[i]),
+      .loads_i(LoadBits > 1 ? loads : '0), .steps_i(steps[i*Ports+:Ports]),
+      .waits_i(WaitBits > 1 ? waits : '0),
+      .wants_o(wants[i]), .then_wants_o(then_wants[i]),
+      .winner_i(winner), .target_i(target), .stepping_i(stepping),
+      .send_to_o(send_to[i]), .send_head_o(send_head[i]),
+      .send_more_o(send_more[i]), .send_queued_o(send_queued[i]),
       .send_header_o(send_header[i]), .send_tag_o(send_tag[i]), .send_data_o(send_data[i]),
-      .arrive_port_o(arrive_port[i]), .arrive_flits_o(arrive_flits[i]), .drop_port_o(drop_port[i]), .drop_flits_o(drop_flits[i])
+      .arrive_port_o(arrive_port[i]), .arrive_flits_o(arrive_flits[i]),
+      .drop_port_o(drop_port[i]), .drop_flits_o(drop_flits[i])
     );
 
     assign drops[i] = drop_flits[i] != '0;
@@ -183,8 +201,12 @@ module switch #(
   always @* begin
     changes = '0;
     for (int i = 0; i < Ports; i++) begin
-      if (LoadBits > 1 && arrive_flits[i] != '0) changes[32'(arrive_port[i])*LoadBits+:LoadBits] += LoadBits'(arrive_flits[i]);
-      if (LoadBits > 1 && drops[i]) changes[32'(drop_port[i])*LoadBits+:LoadBits] -= LoadBits'(drop_flits[i]);
+      if (LoadBits > 1 && arrive_flits[i] != '0) begin
+        changes[32'(arrive_port[i])*LoadBits+:LoadBits] += LoadBits'(arrive_flits[i]);
+      end
+      if (LoadBits > 1 && drops[i]) begin
+        changes[32'(drop_port[i])*LoadBits+:LoadBits] -= LoadBits'(drop_flits[i]);
+      end
     end
   end
 
@@ -206,7 +228,9 @@ module switch #(
       for (int i = 0; i < Ports; i++) begin
         crossing |= send_to[i][p*Ports+:Ports];
         if (send_more[i][p]) busy |= send_to[i][p*Ports+:Ports];
-        for (int b = 0; b < PortBits; b++) if (i[b]) from[b*Ports+:Ports] |= send_to[i][p*Ports+:Ports];
+        for (int b = 0; b < PortBits; b++) begin
+          if (i[b]) from[b*Ports+:Ports] |= send_to[i][p*Ports+:Ports];
+        end
       end
     end
 
@@ -220,7 +244,9 @@ module switch #(
 
     always @* begin
       for (int l = 0; l < Lanes; l++) begin
-        for (int o = 0; o < Ports; o++) ready[l*Ports+o] = just_matched[o] ? lanes_twice[o][l] : lanes_ready[o][l];
+        for (int o = 0; o < Ports; o++) begin
+          ready[l*Ports+o] = just_matched[o] ? lanes_twice[o][l] : lanes_ready[o][l];
+        end
       end
     end
 
@@ -232,7 +258,8 @@ module switch #(
       logic                     stepping;
 
       // An input and an output are joined by one plane at a time, which keeps a flow in order.
-      assign joined = Speedup > 1 && send_more[i][Speedup-1-p] ? send_to[i][(Speedup-1-p)*Ports+:Ports] : '0;
+      assign joined =
+        Speedup > 1 && send_more[i][Speedup-1-p] ? send_to[i][(Speedup-1-p)*Ports+:Ports] : '0;
 
       if (p == 0) begin : g_first
         assign wanted = wants[i];
@@ -240,17 +267,24 @@ module switch #(
       end else begin : g_second
         for (genvar s = 0; s < Sources; s++) begin : g_source
           assign wanted[s*Ports+:Ports] =
-            s >= Voq * Lossless && g_plane[0].g_arbiter[i].winner[s] ? then_wants[i][s*Ports+:Ports] : wants[i][s*Ports+:Ports];
+            s >= Voq * Lossless && g_plane[0].g_arbiter[i].winner[s]
+              ? then_wants[i][s*Ports+:Ports] : wants[i][s*Ports+:Ports];
         end
         assign taken = g_plane[0].g_arbiter[i].target;
       end
 
-      always @* for (int c = 0; c < Classes; c++) match[c*Ports+:Ports] = class_match[c][i*Ports+:Ports];
+      always @* for (int c = 0; c < Classes; c++) begin
+        match[c*Ports+:Ports] = class_match[c][i*Ports+:Ports];
+      end
 
-      lane_arbiter #(.Ports(Ports), .Lanes(Lanes), .ClassStarts(ClassStarts), .Classes(Classes)) u_arbiter (
+      lane_arbiter #(
+        .Ports(Ports), .Lanes(Lanes), .ClassStarts(ClassStarts), .Classes(Classes)
+      ) u_arbiter (
         .clk_i, .rst_i, .enable_i,
-        .wants_i(wanted), .barred_i(send_more[i][p] ? '1 : joined | taken), .steps_i(steps[i*Ports+:Ports]), .ready_i(ready),
-        .request_o(request[i]), .match_i(match), .target_o(target), .winner_o(winner), .stepping_o(stepping)
+        .wants_i(wanted), .barred_i(send_more[i][p] ? '1 : joined | taken),
+        .steps_i(steps[i*Ports+:Ports]), .ready_i(ready),
+        .request_o(request[i]), .match_i(match), .target_o(target),
+        .winner_o(winner), .stepping_o(stepping)
       );
     end
 
@@ -305,19 +339,24 @@ module switch #(
     end
 
     output_port #(
-      .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes), .ControlLanes(ControlLanes), .Lossless(Lossless),
-      .Speedup(Speedup), .OutputBuffer(OutputBuffer), .EarlyDrop(EarlyDrop),
-      .MarkQueue(MarkQueue), .MarkLow(MarkLow), .MarkHigh(MarkHigh),
-      .AddrBits(AddrBits), .ViaBits(ViaBits), .TagBits(TagBits), .BudgetBits(BudgetBits), .LoadBits(LoadBits), .WaitBits(WaitBits)
+      .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes),
+      .ControlLanes(ControlLanes), .Lossless(Lossless), .Speedup(Speedup),
+      .OutputBuffer(OutputBuffer), .EarlyDrop(EarlyDrop), .MarkQueue(MarkQueue), .MarkLow(MarkLow),
+      .MarkHigh(MarkHigh), .AddrBits(AddrBits), .ViaBits(ViaBits), .TagBits(TagBits),
+      .BudgetBits(BudgetBits), .LoadBits(LoadBits), .WaitBits(WaitBits)
     ) u_port (
       .clk_i, .rst_i, .enable_i,
-      .valid_i(valid), .head_i(head), .more_i(more), .header_i(header), .tag_i(tag), .data_i(data), .queued_i(queued),
+      .valid_i(valid), .head_i(head), .more_i(more), .header_i(header),
+      .tag_i(tag), .data_i(data), .queued_i(queued),
       .ready_o(lanes_ready[o]), .twice_o(lanes_twice[o]),
       .level_i(levels[o*LevelBits+:LevelBits]), .change_i(changes[o*LoadBits+:LoadBits]),
       .load_o(loads[o*LoadBits+:LoadBits]), .waits_o(waits[o*Lanes*WaitBits+:Lanes*WaitBits]),
-      .valid_o(out_valid_o[o]), .head_o(out_head_o[o]), .header_o(out_header_o[o*HeaderBits+:HeaderBits]),
+      .valid_o(out_valid_o[o]), .head_o(out_head_o[o]),
+      .header_o(out_header_o[o*HeaderBits+:HeaderBits]),
       .tag_o(out_tag_o[o*TagBits+:TagBits]), .data_o(out_data_o[o*Width+:Width]),
       .credit_i(out_credit_i[o*CreditBits+:CreditBits])
     );
   end
 endmodule
+
+`default_nettype wire

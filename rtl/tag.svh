@@ -5,16 +5,16 @@
 `define HWSIM_TAG_SVH
 `include "masks.svh"
 
-`define SLOT_BITS  `BITS(Slots)
-`define INDEX_BITS `BITS(ChunkPackets)
-`define VALUE_BITS (FlitBits > TimeBits ? FlitBits : TimeBits)
-`define TAG_BITS   (2 + `SLOT_BITS + `INDEX_BITS + `VALUE_BITS + LabelBits)
+`define HWSIM_SLOT_BITS  `HWSIM_BITS(Slots)
+`define HWSIM_INDEX_BITS `HWSIM_BITS(ChunkPackets)
+`define HWSIM_VALUE_BITS (FlitBits > TimeBits ? FlitBits : TimeBits)
+`define HWSIM_TAG_BITS   (2 + `HWSIM_SLOT_BITS + `HWSIM_INDEX_BITS + `HWSIM_VALUE_BITS + LabelBits)
 
-`define TAG_COUNTED 0
-`define TAG_LAST    1
-`define TAG_SLOT    2 +: `SLOT_BITS
-`define TAG_INDEX   2 + `SLOT_BITS +: `INDEX_BITS
-`define TAG_VALUE   2 + `SLOT_BITS + `INDEX_BITS +: `VALUE_BITS
-`define TAG_LABEL   `TAG_BITS - LabelBits +: LabelBits
+`define HWSIM_TAG_COUNTED 0
+`define HWSIM_TAG_LAST    1
+`define HWSIM_TAG_SLOT    2 +: `HWSIM_SLOT_BITS
+`define HWSIM_TAG_INDEX   2 + `HWSIM_SLOT_BITS +: `HWSIM_INDEX_BITS
+`define HWSIM_TAG_VALUE   2 + `HWSIM_SLOT_BITS + `HWSIM_INDEX_BITS +: `HWSIM_VALUE_BITS
+`define HWSIM_TAG_LABEL   `HWSIM_TAG_BITS - LabelBits +: LabelBits
 
 `endif

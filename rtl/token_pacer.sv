@@ -12,6 +12,7 @@
 // Revision: 1
 `include "checks.svh"
 `include "masks.svh"
+`default_nettype none
 
 module token_pacer #(
   parameter int QueuePairs = 3,  // 1 to 64
@@ -19,38 +20,41 @@ module token_pacer #(
   parameter int Bank       = 5,  // 1 to 255
   parameter int Grace      = 99  // 0 to 2^25
 ) (
-  input  logic                    clk_i,
-  input  logic                    rst_i,          // synchronous; nobody has a token, and none is saved
-  input  logic                    enable_i,       // clock enable
+  input  wire                     clk_i,     // rising edge
+  input  wire                     rst_i,     // synchronous; nobody has a token, and none is saved
+  input  wire                     enable_i,  // clock enable
   // Set by software, at any time.
-  input  logic [16:0]             rate_i,         // in 65536ths
-  input  logic [TokenBits-1:0]    token_flits_i,
-  input  logic [TokenBits-1:0]    token_ops_i,
-  input  logic [QueuePairs-1:0]   joins_i,        // a queue pair belongs to the application of the one before it
-  input  logic [QueuePairs*8-1:0] weight_i,
+  input  wire  [16:0]             rate_i,         // in 65536ths
+  input  wire  [TokenBits-1:0]    token_flits_i,  // flits in a token
+  input  wire  [TokenBits-1:0]    token_ops_i,    // requests in a token
+  input  wire  [QueuePairs-1:0]   joins_i,        // a queue pair joins the last one's application
+  input  wire  [QueuePairs*8-1:0] weight_i,       // 8 bits per queue pair
   // The work.
-  input  logic [QueuePairs-1:0]   valid_i,
-  input  logic [QueuePairs-1:0]   taken_i,        // one of open_o, or zero
-  input  logic [TokenBits-1:0]    flits_i,        // of the piece that is taken
-  output logic [QueuePairs-1:0]   paced_o,
-  output logic [QueuePairs-1:0]   open_o          // same cycle: those with a request that may be taken
+  input  wire  [QueuePairs-1:0]   valid_i,  // these queue pairs have a request
+  input  wire  [QueuePairs-1:0]   taken_i,  // one of open_o, or zero
+  input  wire  [TokenBits-1:0]    flits_i,  // of the piece that is taken
+  output logic [QueuePairs-1:0]   paced_o,  // these queue pairs need tokens
+  output logic [QueuePairs-1:0]   open_o    // same cycle: those with a request that may be taken
 );
   localparam int ShareBits  = TokenBits + 8;
   localparam int CreditBits = ShareBits + 17;  // signed
   localparam int MissedBits = $clog2(Grace + 2 ** TokenBits);
 
-  `CHECK_RANGE(QueuePairs, 1, 64)
-  `CHECK_RANGE(TokenBits, 1, 24)
-  `CHECK_RANGE(Bank, 1, 255)
-  `CHECK_RANGE(Grace, 0, 2 ** 25)
+  `HWSIM_CHECK_RANGE(QueuePairs, 1, 64)
+  `HWSIM_CHECK_RANGE(TokenBits, 1, 24)
+  `HWSIM_CHECK_RANGE(Bank, 1, 255)
+  `HWSIM_CHECK_RANGE(Grace, 0, 2 ** 25)
 
   // An application's bit in a mask is that of its first queue pair.
-  logic [QueuePairs-1:0] firsts, weighted, holds, asking, waiting, spending, behind, winner, passed, ahead_q;
+  logic [QueuePairs-1:0] firsts, weighted, holds, asking, waiting, spending;
+  logic [QueuePairs-1:0] behind, winner, passed, ahead_q;
   // These have a bit for each queue pair.
   logic [QueuePairs-1:0] funded, yielding, turn_q, served, next_turn;
 
   // Tells for each application whether any of its queue pairs is in a mask.
-  function automatic logic [QueuePairs-1:0] any_of(input logic [QueuePairs-1:0] pairs, input logic [QueuePairs-1:0] begins);
+  function automatic logic [QueuePairs-1:0] any_of(
+    input logic [QueuePairs-1:0] pairs, input logic [QueuePairs-1:0] begins
+  );
     logic found;
     found = 1'b0;
     for (int q = QueuePairs - 1; q >= 0; q--) begin
@@ -61,7 +65,9 @@ module token_pacer #(
   endfunction
 
   // Gives the queue pairs of some applications.
-  function automatic logic [QueuePairs-1:0] all_of(input logic [QueuePairs-1:0] applications, input logic [QueuePairs-1:0] begins);
+  function automatic logic [QueuePairs-1:0] all_of(
+    input logic [QueuePairs-1:0] applications, input logic [QueuePairs-1:0] begins
+  );
     logic found;
     found = 1'b0;
     for (int q = 0; q < QueuePairs; q++) begin
@@ -71,8 +77,11 @@ module token_pacer #(
   endfunction
 
   // Gives the first in line of some applications.
-  function automatic logic [QueuePairs-1:0] next_of(input logic [QueuePairs-1:0] all, urgent, ahead);
-    next_of = |(all & urgent) ? `ROUND_ROBIN(all & urgent, ahead) : `ROUND_ROBIN(all, ahead);
+  function automatic logic [QueuePairs-1:0] next_of(
+    input logic [QueuePairs-1:0] all, urgent, ahead
+  );
+    next_of =
+      |(all & urgent) ? `HWSIM_ROUND_ROBIN(all & urgent, ahead) : `HWSIM_ROUND_ROBIN(all, ahead);
   endfunction
 
   always @* for (int q = 0; q < QueuePairs; q++) weighted[q] = weight_i[q*8+:8] != '0;
@@ -86,7 +95,8 @@ module token_pacer #(
   assign waiting   = asking & ~holds;
   assign spending  = any_of(taken_i & paced_o, firsts);
   assign served    = all_of(winner, firsts);
-  assign next_turn = `ROUND_ROBIN(valid_i & served, `ABOVE(`LOWEST(turn_q & served)));
+  assign next_turn =
+    `HWSIM_ROUND_ROBIN(valid_i & served, `HWSIM_ABOVE(`HWSIM_LOWEST(turn_q & served)));
 
   logic signed [CreditBits-1:0] credit_q, credit, token, most, need;
   logic [7:0]                   winner_weight;
@@ -101,7 +111,8 @@ module token_pacer #(
   logic in_turn;
 
   assign in_turn = |(winner & ~behind);
-  assign passed  = !in_turn ? '0 : |(winner & ahead_q) ? ahead_q & (winner - 1'b1) : ahead_q | (winner - 1'b1);
+  assign passed =
+    !in_turn ? '0 : |(winner & ahead_q) ? ahead_q & (winner - 1'b1) : ahead_q | (winner - 1'b1);
 
   always @* begin
     winner_weight = '0;
@@ -116,7 +127,7 @@ module token_pacer #(
     end else if (enable_i) begin
       credit_q <= credit < most ? credit : most;
       turn_q   <= turn_q & ~served | next_turn;
-      if (in_turn) ahead_q <= `ABOVE(winner);
+      if (in_turn) ahead_q <= `HWSIM_ABOVE(winner);
     end
   end
 
@@ -163,6 +174,8 @@ module token_pacer #(
     end
   end
 
-  `CHECK((taken_i & ~open_o) == '0, "only an open queue pair's piece is taken")
-  `CHECK(!(|spending) || |token_ops_i, "a token has at least one operation")
+  `HWSIM_CHECK((taken_i & ~open_o) == '0, "only an open queue pair's piece is taken")
+  `HWSIM_CHECK(!(|spending) || |token_ops_i, "a token has at least one operation")
 endmodule
+
+`default_nettype wire

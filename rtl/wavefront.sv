@@ -6,17 +6,18 @@
 // Revision: 1
 `include "checks.svh"
 `include "masks.svh"
+`default_nettype none
 
 module wavefront #(
   parameter int Ports = 4  // 2 to 64
 ) (
-  input  logic                   clk_i,
-  input  logic                   rst_i,      // synchronous; diagonal 0 comes first again
-  input  logic                   enable_i,   // clock enable
-  input  logic [Ports*Ports-1:0] request_i,  // a row per input, a bit per output
+  input  wire                    clk_i,      // rising edge
+  input  wire                    rst_i,      // synchronous; diagonal 0 comes first again
+  input  wire                    enable_i,   // clock enable
+  input  wire  [Ports*Ports-1:0] request_i,  // a row per input, a bit per output
   output logic [Ports*Ports-1:0] match_o     // same cycle and layout
 );
-  `CHECK_RANGE(Ports, 2, 64)
+  `HWSIM_CHECK_RANGE(Ports, 2, 64)
 
   logic [Ports-1:0] ahead_q, requested, leader;  // a bit per diagonal
 
@@ -48,12 +49,14 @@ module wavefront #(
     end
   end
 
-  assign leader = `ROUND_ROBIN(requested, ahead_q);
+  assign leader = `HWSIM_ROUND_ROBIN(requested, ahead_q);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) ahead_q <= '0;
-    else if (enable_i && |requested) ahead_q <= `ABOVE(leader);
+    else if (enable_i && |requested) ahead_q <= `HWSIM_ABOVE(leader);
   end
 
-  `CHECK((match_o & ~request_i) == '0, "only requested pairs are matched")
+  `HWSIM_CHECK((match_o & ~request_i) == '0, "only requested pairs are matched")
 endmodule
+
+`default_nettype wire

@@ -38,7 +38,7 @@ func (d *Design) topLevel(test *soak.Test) ([]byte, error) {
 	}
 	free := maps.Clone(in)
 	for _, constraint := range test.Constraints {
-		ports := []string{".noise_i", ".weather_i"}
+		ports := []string{".noise_i", ".knobs_i"}
 		for _, name := range constraint.Drives {
 			ports = append(ports, fmt.Sprintf(".%s_o(stimulus%s)", name, in[name]))
 			delete(free, name)
@@ -95,7 +95,7 @@ func noise(inputs pins.Bus, free map[string]span) []string {
 	for _, p := range inputs[2:] {
 		for word := 0; free[p.Name].bits > 64*word; word++ {
 			s := span{free[p.Name].at + 64*word, min(p.Width()-64*word, 64)}
-			lines = append(lines, fmt.Sprintf("stimulus%s = %d'(`DRAW(%d))", s, s.bits, p.Word+word))
+			lines = append(lines, fmt.Sprintf("stimulus%s = %d'(`HWSIM_DRAW(%d))", s, s.bits, p.Word+word))
 		}
 	}
 	if filling := free[""]; filling.bits > 0 {
@@ -125,7 +125,7 @@ func masks(outputs pins.Bus, spans map[string]span) (lines []string) {
 func fold(folds []soak.Fold) string {
 	text := "folded = '0"
 	for _, f := range folds {
-		text += fmt.Sprintf("\n    ^ `TURN(sampled%s, %d)", span{f.Packed, f.Bits}, 64-f.Turn)
+		text += fmt.Sprintf("\n    ^ `HWSIM_TURN(sampled%s, %d)", span{f.Packed, f.Bits}, 64-f.Turn)
 	}
 	return text
 }

@@ -1,28 +1,29 @@
 // Turns a link of one lane into an AXI4-Stream output. It has room for all of the
 // link's credits, and returns one with each beat that is taken.
 `include "masks.svh"
+`default_nettype none
 
 module axis_egress #(
   parameter int Width    = 9,
   parameter int Buffer   = 16,
   parameter int AddrBits = 2
 ) (
-  input  logic                clk_i,
-  input  logic                rst_i,
+  input  wire                 clk_i,
+  input  wire                 rst_i,
 
-  input  logic                valid_i,
-  input  logic                head_i,
-  input  logic [AddrBits-1:0] source_i,  // with head_i
-  input  logic [Width-1:0]    data_i,
+  input  wire                 valid_i,
+  input  wire                 head_i,
+  input  wire  [AddrBits-1:0] source_i,  // with head_i
+  input  wire  [Width-1:0]    data_i,
   output logic                credit_o,
 
   output logic                valid_o,
-  input  logic                ready_i,
+  input  wire                 ready_i,
   output logic [Width-1:0]    beat_o,
   output logic [AddrBits-1:0] source_o
 );
-  logic [`BITS(Buffer):0] beats;
-  logic [AddrBits-1:0]    source, source_q;
+  logic [`HWSIM_BITS(Buffer):0] beats;
+  logic [AddrBits-1:0]          source, source_q;
 
   assign source   = head_i ? source_i : source_q;
   assign valid_o  = beats != '0;
@@ -30,8 +31,10 @@ module axis_egress #(
 
   always_ff @(posedge clk_i) source_q <= source;
 
-  fifo #(.Depth(Buffer), .Width(AddrBits + Width)) u_beats (
+  hwsim_fifo #(.Depth(Buffer), .Width(AddrBits + Width)) u_beats (
     .clk_i, .rst_i, .enable_i(1'b1), .push_i(valid_i), .data_i({source, data_i}),
     .pop_i(credit_o), .front_o({source_o, beat_o}), .count_o(beats)
   );
 endmodule
+
+`default_nettype wire

@@ -2,29 +2,30 @@
 // at its head and no gaps after it, so beats are stored until a frame ends or
 // MaxPacket of them have come. A flit holds a whole beat, tlast included.
 `include "link.svh"
+`default_nettype none
 
 module axis_ingress #(
   parameter int Width     = 9,
   parameter int MaxPacket = 4,
   parameter int Buffer    = 16,  // the link's credits
   parameter int AddrBits  = 2,
-  localparam int LengthBits = `LENGTH_BITS
+  localparam int LengthBits = `HWSIM_LENGTH_BITS
 ) (
-  input  logic                  clk_i,
-  input  logic                  rst_i,
+  input  wire                   clk_i,
+  input  wire                   rst_i,
 
-  input  logic                  valid_i,
+  input  wire                   valid_i,
   output logic                  ready_o,
-  input  logic [Width-1:0]      beat_i,
-  input  logic                  last_i,
-  input  logic [AddrBits-1:0]   destination_i,
+  input  wire  [Width-1:0]      beat_i,
+  input  wire                   last_i,
+  input  wire  [AddrBits-1:0]   destination_i,
 
   output logic                  valid_o,
   output logic                  head_o,
   output logic [LengthBits-1:0] length_o,       // with head_o
   output logic [AddrBits-1:0]   destination_o,  // with head_o
   output logic [Width-1:0]      data_o,
-  input  logic [LengthBits:0]   credit_i
+  input  wire  [LengthBits:0]   credit_i
 );
   localparam int Depth      = 2 * MaxPacket;  // one packet can come while another leaves
   localparam int CreditBits = $clog2(Buffer + 1) + 1;
@@ -41,11 +42,12 @@ module axis_ingress #(
   assign head_o  = left_q == '0 && packets != '0 && 32'(credits_q) >= MaxPacket;
   assign valid_o = head_o || left_q != '0;
 
-  fifo #(.Depth(Depth), .Width(Width)) u_beats (
-    .clk_i, .rst_i, .enable_i(1'b1), .push_i(take), .data_i(beat_i), .pop_i(valid_o), .front_o(data_o), .count_o(beats)
+  hwsim_fifo #(.Depth(Depth), .Width(Width)) u_beats (
+    .clk_i, .rst_i, .enable_i(1'b1), .push_i(take), .data_i(beat_i),
+    .pop_i(valid_o), .front_o(data_o), .count_o(beats)
   );
 
-  fifo #(.Depth(Depth), .Width(AddrBits + LengthBits)) u_packets (
+  hwsim_fifo #(.Depth(Depth), .Width(AddrBits + LengthBits)) u_packets (
     .clk_i, .rst_i, .enable_i(1'b1), .push_i(ends), .data_i({destination_i, length}),
     .pop_i(head_o), .front_o({destination_o, length_o}), .count_o(packets)
   );
@@ -62,3 +64,5 @@ module axis_ingress #(
     end
   end
 endmodule
+
+`default_nettype wire

@@ -1,14 +1,16 @@
 // iSLIP starves nobody. Requests come at any time and, as a queue's do, stay until they
 // are matched. None then waits more than LongestWait cycles, which the cover shows to be tight.
+`default_nettype none
+
 module islip_bench #(
   parameter int Ports       = 3,
   parameter int Iterations  = 1,
   parameter int LongestWait = 8
 ) (
-  input logic                           clk_i,
-  input logic                           rst_i,
-  input logic [Ports*Ports-1:0]         arrive_i,
-  input logic [$clog2(Ports*Ports)-1:0] watch_i    // in reset: the pair that is followed
+  input wire                           clk_i,
+  input wire                           rst_i,
+  input wire [Ports*Ports-1:0]         arrive_i,
+  input wire [$clog2(Ports*Ports)-1:0] watch_i    // in reset: the pair that is followed
 );
   logic [Ports*Ports-1:0]         request, match, waiting_q;
   logic [$clog2(Ports*Ports)-1:0] watched_q;
@@ -16,7 +18,9 @@ module islip_bench #(
 
   assign request = waiting_q | arrive_i;
 
-  islip #(.Ports(Ports), .Iterations(Iterations)) u_matcher (.clk_i, .rst_i, .enable_i(1'b1), .request_i(request), .match_o(match));
+  islip #(.Ports(Ports), .Iterations(Iterations)) u_matcher (
+    .clk_i, .rst_i, .enable_i(1'b1), .request_i(request), .match_o(match)
+  );
 
   always_ff @(posedge clk_i) begin
     if (rst_i) watched_q <= watch_i;
@@ -35,3 +39,5 @@ module islip_bench #(
   wire promise_nobody_starves = 32'(waited_q) <= LongestWait;
   wire cover_the_longest_wait = 32'(waited_q) == LongestWait;
 endmodule
+
+`default_nettype wire

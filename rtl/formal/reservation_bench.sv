@@ -1,21 +1,25 @@
 // Reservations never overlap, and none begins in the past, however often the clock wraps.
+`default_nettype none
+
 module reservation_bench #(
   parameter int FlitBits = 2,
   parameter int TimeBits = 5
 ) (
-  input logic                clk_i,
-  input logic                rst_i,
-  input logic                enable_i,
-  input logic [15:0]         epsilon_i,
-  input logic                request_i,
-  input logic [FlitBits-1:0] flits_i
+  input wire                clk_i,
+  input wire                rst_i,
+  input wire                enable_i,
+  input wire [15:0]         epsilon_i,
+  input wire                request_i,
+  input wire [FlitBits-1:0] flits_i
 );
   logic [TimeBits-1:0] start, now, now_q, lead;
-  logic [TimeBits:0]   end_in, end_in_q;  // cycles until the flits of every reservation so far have passed
+  // cycles until the flits of every reservation so far have passed
+  logic [TimeBits:0]   end_in, end_in_q;
   logic                grant;
 
   reservation_arbiter #(.FlitBits(FlitBits), .TimeBits(TimeBits)) u_arbiter (
-    .clk_i, .rst_i, .enable_i, .epsilon_i, .request_i, .flits_i, .grant_o(grant), .start_o(start), .now_o(now)
+    .clk_i, .rst_i, .enable_i, .epsilon_i, .request_i,
+    .flits_i, .grant_o(grant), .start_o(start), .now_o(now)
   );
 
   assign lead   = start - now;
@@ -36,3 +40,5 @@ module reservation_bench #(
   wire cover_one_begins_after_the_clock_wraps = grant && start < now;
   wire cover_a_request_is_refused = request_i && !grant;
 endmodule
+
+`default_nettype wire

@@ -4,39 +4,46 @@
 // a NACK is for.
 `include "link.svh"
 `include "voq_lists.svh"
+`default_nettype none
 
 module switch_bench #(
   parameter int MaxPacket = 2,
   parameter int Buffer    = 3,
   parameter int Voq       = 0  // 1 needs a MaxPacket of 1
 ) (
-  input logic                      clk_i,
-  input logic                      rst_i,
-  // By port, wishes that are granted where lawful.
-  input logic [1:0]                send_i,
-  input logic [1:0]                lane_i,
-  input logic [2*`LENGTH_BITS-1:0] length_i,
-  input logic [1:0]                budget_i,
-  input logic [1:0]                destination_i,
-  input logic [3:0]                repay_i   // and by lane: one credit
+  input wire                      clk_i,
+  input wire                      rst_i,
+  // By port, wishes that are granted where legal.
+  input wire [1:0]                send_i,
+  input wire [1:0]                lane_i,
+  input wire [2*`HWSIM_LENGTH_BITS-1:0] length_i,
+  input wire [1:0]                budget_i,
+  input wire [1:0]                destination_i,
+  input wire [3:0]                repay_i   // and by lane: one credit
 );
   localparam int Ports = 2, Lanes = 2, AddrBits = 1, ViaBits = 1, BudgetBits = 1;
-  localparam int HeaderBits = `HEADER_BITS, LengthBits = `LENGTH_BITS, CreditBits = `CREDIT_BITS, CountBits = $clog2(Buffer + 1);
+  localparam int HeaderBits = `HWSIM_HEADER_BITS, LengthBits = `HWSIM_LENGTH_BITS;
+  localparam int CreditBits = `HWSIM_CREDIT_BITS, CountBits = $clog2(Buffer + 1);
 
-  logic [Ports-1:0]                  in_valid, in_head, out_valid, out_head, out_tag, senders, packets, nacks, speculative;
+  logic [Ports-1:0]                  in_valid, in_head, out_valid, out_head, out_tag;
+  logic [Ports-1:0]                  senders, packets, nacks, speculative;
   logic [Ports*HeaderBits-1:0]       in_header, out_header;
   logic [Ports*Lanes*CreditBits-1:0] in_credit, out_credit;
   logic [Ports*Lanes-1:0]            can_send, holding, owing, overpaid, overdrawn;
   logic [Ports-1:0]                  matched;
 
   switch #(
-    .Ports(Ports), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes), .ClassStarts('b11), .ControlLanes(0), .Speculative(1), .Voq(Voq),
-    .AddrBits(AddrBits), .ViaBits(ViaBits), .TagBits(1), .BudgetBits(BudgetBits), .Rules(1), .Nacks(1), .CounterBits(0)
+    .Ports(Ports), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes), .ClassStarts('b11),
+    .ControlLanes(0), .Speculative(1), .Voq(Voq), .AddrBits(AddrBits), .ViaBits(ViaBits),
+    .TagBits(1), .BudgetBits(BudgetBits), .Rules(1), .Nacks(1), .CounterBits(0)
   ) u_switch (
     .clk_i, .rst_i, .enable_i(1'b1),
-    .in_valid_i(in_valid), .in_head_i(in_head), .in_header_i(in_header), .in_tag_i(lane_i), .in_data_i('0), .in_credit_o(in_credit),
-    .out_valid_o(out_valid), .out_head_o(out_head), .out_header_o(out_header), .out_tag_o(out_tag), .out_data_o(), .out_credit_i(out_credit),
-    .reg_write_i(1'b0), .reg_read_i(1'b0), .reg_bank_i('0), .reg_index_i('0), .reg_wdata_i('0), .reg_rvalid_o(), .reg_rdata_o()
+    .in_valid_i(in_valid), .in_head_i(in_head), .in_header_i(in_header),
+    .in_tag_i(lane_i), .in_data_i('0), .in_credit_o(in_credit),
+    .out_valid_o(out_valid), .out_head_o(out_head), .out_header_o(out_header),
+    .out_tag_o(out_tag), .out_data_o(), .out_credit_i(out_credit),
+    .reg_write_i(1'b0), .reg_read_i(1'b0), .reg_bank_i('0),
+    .reg_index_i('0), .reg_wdata_i('0), .reg_rvalid_o(), .reg_rdata_o()
   );
 
   for (genvar p = 0; p < Ports; p++) begin : g_port
@@ -45,10 +52,12 @@ module switch_bench #(
     logic [CreditBits-1:0] freed;  // lossless flits from this input that begin to leave
 
     assign length      = length_i[p*LengthBits+:LengthBits];
-    assign in_head[p]  = send_i[p] && left_q == '0 && can_send[p*Lanes+32'(lane_i[p])] && length != '0 && 32'(length) <= MaxPacket;
+    assign in_head[p]  = send_i[p] && left_q == '0 && can_send[p*Lanes+32'(lane_i[p])]
+                      && length != '0 && 32'(length) <= MaxPacket;
     assign left        = in_head[p] ? length : left_q;
     assign in_valid[p] = left != '0;
-    assign in_header[p*HeaderBits+:HeaderBits] = HeaderBits'({1'(p), destination_i[p], budget_i[p], length, lane_i[p]});
+    assign in_header[p*HeaderBits+:HeaderBits] =
+      HeaderBits'({1'(p), destination_i[p], budget_i[p], length, lane_i[p]});
 
     always_ff @(posedge clk_i) begin
       if (rst_i) left_q <= '0;
@@ -56,14 +65,18 @@ module switch_bench #(
     end
 
     assign leaving        = out_header[p*HeaderBits+:HeaderBits];
-    assign senders[p]     = leaving[`SOURCE];
-    assign nacks[p]       = out_head[p] && leaving[`KIND] == `KIND_NACK;
-    assign speculative[p] = out_head[p] && leaving[`LANE];
+    assign senders[p]     = leaving[`HWSIM_SOURCE];
+    assign nacks[p]       = out_head[p] && leaving[`HWSIM_KIND] == `HWSIM_KIND_NACK;
+    assign speculative[p] = out_head[p] && leaving[`HWSIM_LANE];
     assign packets[p]     = out_head[p] && !nacks[p] && !speculative[p];
 
     always @* begin
       freed = '0;
-      for (int o = 0; o < Ports; o++) if (packets[o] && senders[o] == 1'(p)) freed += CreditBits'(out_header[o*HeaderBits+1+:LengthBits]);
+      for (int o = 0; o < Ports; o++) begin
+        if (packets[o] && senders[o] == 1'(p)) begin
+          freed += CreditBits'(out_header[o*HeaderBits+1+:LengthBits]);
+        end
+      end
     end
 
     assign matched[p] = in_credit[p*Lanes*CreditBits+:CreditBits] == freed;
@@ -71,12 +84,13 @@ module switch_bench #(
     for (genvar l = 0; l < Lanes; l++) begin : g_lane
       localparam int Link = p * Lanes + l;
 
-      logic [CountBits-1:0]  held_q, owed_q;  // credits that the switch owes this input, and is owed at this output
+      // credits that the switch owes this input, and is owed at this output
+      logic [CountBits-1:0]  held_q, owed_q;
       logic [CreditBits-1:0] returned;
       logic                  sent, repaid;
 
       assign returned        = in_credit[Link*CreditBits+:CreditBits];
-      assign sent            = out_head[p] && leaving[`LANE] == 1'(l);
+      assign sent            = out_head[p] && leaving[`HWSIM_LANE] == 1'(l);
       assign repaid          = repay_i[Link] && owing[Link];
       assign can_send[Link]  = 32'(held_q) + MaxPacket <= Buffer;
       assign holding[Link]   = held_q != '0;
@@ -89,8 +103,9 @@ module switch_bench #(
         if (rst_i) begin
           {held_q, owed_q} <= '0;
         end else begin
-          held_q <= held_q + (in_head[p] && lane_i[p] == 1'(l) ? CountBits'(length) : '0) - CountBits'(returned);
-          owed_q <= owed_q + (sent ? CountBits'(leaving[`LENGTH]) : '0) - CountBits'(repaid);
+          held_q <= held_q + (in_head[p] && lane_i[p] == 1'(l) ? CountBits'(length) : '0)
+                  - CountBits'(returned);
+          owed_q <= owed_q + (sent ? CountBits'(leaving[`HWSIM_LENGTH]) : '0) - CountBits'(repaid);
         end
       end
     end
@@ -98,15 +113,21 @@ module switch_bench #(
 
   // ---- Where every credit is. Escaped names are paths inside the switch. ----
 
-  localparam int LabelBits = 1 + HeaderBits, SlotBits = `BITS(Buffer), VoqBits = LabelBits + 8;
+  localparam int LabelBits = 1 + HeaderBits, SlotBits = `HWSIM_BITS(Buffer);
+  localparam int VoqBits = LabelBits + 8;
 
   logic [Ports*Lanes-1:0] inputs_balance, outputs_balance;
   logic [Ports-1:0]       nacks_are_due;
 
-  // The flits of a stored packet, or more than any buffer holds if that input and lane could not have sent it.
-  function automatic logic [7:0] flits_of(input logic [LabelBits-1:0] label, input logic port, input logic lane);
-    flits_of = {label[HeaderBits], label[`SOURCE], label[`LANE], label[`KIND]} == {lane, port, lane, `KIND_DATA}
-            && label[`LENGTH] != '0 && label[`LENGTH] <= MaxPacket ? 8'(label[`LENGTH]) : 8'(Buffer + 1);
+  // The flits of a stored packet, or more than any buffer holds if that input and lane could
+  // not have sent it.
+  function automatic logic [7:0] flits_of(
+    input logic [LabelBits-1:0] label, input logic port, input logic lane
+  );
+    flits_of = {label[HeaderBits], label[`HWSIM_SOURCE], label[`HWSIM_LANE], label[`HWSIM_KIND]}
+                 == {lane, port, lane, `HWSIM_KIND_DATA}
+            && label[`HWSIM_LENGTH] != '0 && label[`HWSIM_LENGTH] <= MaxPacket
+             ? 8'(label[`HWSIM_LENGTH]) : 8'(Buffer + 1);
   endfunction
 
   for (genvar p = 0; p < Ports; p++) begin : \u_switch.g_input
@@ -120,14 +141,18 @@ module switch_bench #(
 
     for (genvar l = Voq; l < Lanes; l++) begin : \u_port.g_fifo
       (* hierconn *) wire [SlotBits:0] packets, \u_buffer.u_labels.read_q ;
-      (* hierconn, mem2reg *) wire [l*(BudgetBits+2)+LabelBits:0] \u_buffer.u_labels.ram [2**SlotBits];
+      (* hierconn, mem2reg *) wire [l*(BudgetBits+2)+LabelBits:0]
+        \u_buffer.u_labels.ram [2**SlotBits];
 
       logic [7:0] flits;
 
       always @* begin
         flits = packets > Buffer ? 8'(Buffer + 1) : '0;
         for (int k = 0; k < Buffer; k++) begin
-          if (k < packets) flits += flits_of(\u_buffer.u_labels.ram [SlotBits'(\u_buffer.u_labels.read_q + k)], p, l);
+          if (k < packets) begin
+            flits +=
+              flits_of(\u_buffer.u_labels.ram [SlotBits'(\u_buffer.u_labels.read_q + k)], p, l);
+          end
         end
       end
 
@@ -135,14 +160,16 @@ module switch_bench #(
     end
 
     if (Voq != 0) begin : \u_port.g_voq
-      `VOQ_LISTS(u_buffer, Buffer, VoqBits)
+      `HWSIM_VOQ_LISTS(u_buffer, Buffer, VoqBits)
 
       logic [7:0] flits;
 
       always @* begin  // each entry is a whole packet
         flits = sound ? '0 : 8'(Buffer + 1);
         for (int k = 0; k < 2 * Buffer; k++) begin
-          if (k % Buffer < lengths[k/Buffer*CountBits+:CountBits]) flits += flits_of(entries[k*VoqBits+8+:LabelBits], p, 0);
+          if (k % Buffer < lengths[k/Buffer*CountBits+:CountBits]) begin
+            flits += flits_of(entries[k*VoqBits+8+:LabelBits], p, 0);
+          end
         end
       end
 
@@ -151,16 +178,19 @@ module switch_bench #(
 
     for (genvar l = 0; l < Lanes; l++) begin : g_lane
       assign inputs_balance[p*Lanes+l] = g_port[p].g_lane[l].held_q <= Buffer
-        && 8'(g_port[p].g_lane[l].held_q) == stored[l] + \u_port.credit [l*CreditBits+:CreditBits] + g_port[p].g_lane[l].returned;
+        && 8'(g_port[p].g_lane[l].held_q)
+           == stored[l] + \u_port.credit [l*CreditBits+:CreditBits] + g_port[p].g_lane[l].returned;
     end
   end
 
   for (genvar p = 0; p < Ports; p++) begin : \u_switch.g_output
     for (genvar l = 0; l < Lanes; l++) begin : \u_port.g_lane
-      (* hierconn *) wire [CountBits-1:0] credits_q, credits;  // before and after this cycle's packet pays
+      // before and after this cycle's packet pays
+      (* hierconn *) wire [CountBits-1:0] credits_q, credits;
 
       assign outputs_balance[p*Lanes+l] = credits <= credits_q
-        && 32'(credits_q) + g_port[p].g_lane[l].owed_q + (g_port[p].g_lane[l].sent ? g_port[p].leaving[`LENGTH] : '0) == Buffer;
+        && 32'(credits_q) + g_port[p].g_lane[l].owed_q
+           + (g_port[p].g_lane[l].sent ? g_port[p].leaving[`HWSIM_LENGTH] : '0) == Buffer;
     end
   end
 
@@ -180,7 +210,10 @@ module switch_bench #(
   wire promise_no_output_sends_without_credits = overdrawn == '0;
   wire promise_lossless_credits_return_only_as_their_packet_leaves = &matched;
   wire promise_an_idle_switch_holds_no_flit_and_no_credit = idle_q != 3'd4 || holding == '0;
-  wire cover_a_lossless_buffer_is_full_behind_a_blocked_output = !can_send[0] && !can_send[Lanes] && owing[0];
+  wire cover_a_lossless_buffer_is_full_behind_a_blocked_output =
+    !can_send[0] && !can_send[Lanes] && owing[0];
   wire cover_a_speculative_packet_leaves = |speculative;
   wire cover_a_nack_leaves = |nacks;
 endmodule
+
+`default_nettype wire

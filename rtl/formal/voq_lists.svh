@@ -1,8 +1,8 @@
 // Reads the insides of a voq_buffer with two queues and one reader, for lemmas. It
 // declares what voq_lists.sv puts out: sound, lengths and entries.
-`ifndef VOQ_LISTS
+`ifndef HWSIM_VOQ_LISTS
 `include "voq_lists.sv"
-`define VOQ_LISTS(buffer, depth, width) \
+`define HWSIM_VOQ_LISTS(buffer, depth, width) \
   logic                         sound; \
   logic [2*$clog2(depth+1)-1:0] lengths; \
   logic [2*depth*width-1:0]     entries; \
@@ -24,9 +24,12 @@
       end \
     end \
     voq_lists #(.Depth(depth), .Width(width)) u_lists ( \
-      .ram_i(words), .heads_i({head_q[1], head_q[0]}), .tails_i({tail_q[1], tail_q[0]}), .head_moved_i(head_moved_q), \
-      .tail_moved_i(tail_moved_q), .occupied_i(occupied_o), .popped_i(2'(pop_valid_o) << popped_queue_q), .link_i(popped_link), \
-      .unused_i(unused_q), .freed_i(freed_words), .first_freed_i(g_reader[0].u_freed.read_q), .freed_count_i(g_reader[0].u_freed.count_o), \
+      .ram_i(words), .heads_i({head_q[1], head_q[0]}), .tails_i({tail_q[1], tail_q[0]}), \
+      .head_moved_i(head_moved_q), .tail_moved_i(tail_moved_q), .occupied_i(occupied_o), \
+      .popped_i(2'(pop_valid_o) << popped_queue_q), .link_i(popped_link), \
+      .unused_i(unused_q), .freed_i(freed_words), \
+      .first_freed_i(g_reader[0].u_freed.read_q), \
+      .freed_count_i(g_reader[0].u_freed.count_o), \
       .sound_o(sound), .lengths_o(lengths), .entries_o(entries) \
     ); \
   end

@@ -29,11 +29,9 @@ var addedParams = []struct {
 func TestAnAddedParameterDefaultsAlikeInBothTwins(t *testing.T) {
 	for _, p := range addedParams {
 		declaration := regexp.MustCompile(fmt.Sprintf(`parameter int +%s += %d\b`, p.Name, p.Default))
-		for _, file := range []string{"nic.sv", "system.sv", "shaped_nic.sv"} {
-			source, err := rtl.Files.ReadFile(file)
-			if err != nil || !declaration.Match(source) {
-				t.Errorf("%s does not give %s the default %d (%v)", file, p.Name, p.Default, err)
-			}
+		source, err := rtl.Files.ReadFile("nic_parameters.svh")
+		if err != nil || !declaration.Match(source) {
+			t.Errorf("the RTL does not give %s the default %d (%v)", p.Name, p.Default, err)
 		}
 	}
 }

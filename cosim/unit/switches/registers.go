@@ -9,7 +9,7 @@ import (
 	"hwsim/hwmodel"
 )
 
-// The banks of rtl/registers.sv.
+// The banks of rtl/switch_registers.sv.
 const (
 	bankSeed = iota
 	bankRuleFirst

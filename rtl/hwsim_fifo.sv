@@ -3,22 +3,23 @@
 // than it holds.
 `include "checks.svh"
 `include "masks.svh"
+`default_nettype none
 
-module fifo #(
+module hwsim_fifo #(
   parameter int Depth = 4,
   parameter int Width = 8,
   parameter int Pops  = 1   // entries that are shown, and can leave in one cycle
 ) (
-  input  logic                      clk_i,
-  input  logic                      rst_i,
-  input  logic                      enable_i,
-  input  logic                      push_i,
-  input  logic [Width-1:0]          data_i,
-  input  logic [$clog2(Pops+1)-1:0] pop_i,    // how many
-  output logic [Pops*Width-1:0]     front_o,  // the oldest first; count_o of them mean something
-  output logic [`BITS(Depth):0]     count_o
+  input  wire                         clk_i,
+  input  wire                         rst_i,
+  input  wire                         enable_i,
+  input  wire                         push_i,
+  input  wire  [Width-1:0]            data_i,
+  input  wire  [$clog2(Pops+1)-1:0]   pop_i,    // how many
+  output logic [Pops*Width-1:0]       front_o,  // the oldest first; count_o of them mean something
+  output logic [`HWSIM_BITS(Depth):0] count_o
 );
-  localparam int SlotBits = `BITS(Depth);
+  localparam int SlotBits = `HWSIM_BITS(Depth);
 
   logic [Width-1:0]  ram[2**SlotBits];
   logic [SlotBits:0] write_q, read_q;
@@ -43,6 +44,8 @@ module fifo #(
     end
   end
 
-  `CHECK(!push_i || 32'(count_o) < Depth, "nothing is pushed into a full queue")
-  `CHECK(32'(pop_i) <= 32'(count_o), "nothing is popped from an empty queue")
+  `HWSIM_CHECK(!push_i || 32'(count_o) < Depth, "nothing is pushed into a full queue")
+  `HWSIM_CHECK(32'(pop_i) <= 32'(count_o), "nothing is popped from an empty queue")
 endmodule
+
+`default_nettype wire

@@ -3,8 +3,9 @@
 // write-only and counters are read-only: any other write is ignored, and any
 // other read gives zero. Reset clears them all. Go twin: hwmodel.Registers.
 `include "link.svh"
+`default_nettype none
 
-module registers #(
+module switch_registers #(
   parameter int Ports       = 4,
   parameter int AddrBits    = 4,
   parameter int ViaBits     = 1,
@@ -13,27 +14,28 @@ module registers #(
   parameter int CounterBits = 32,
   parameter int RegBits     = 32
 ) (
-  input  logic                        clk_i,
-  input  logic                        rst_i,
-  input  logic                        enable_i,
-  input  logic                        write_i,
-  input  logic                        read_i,
-  input  logic [3:0]                  bank_i,
-  input  logic [11:0]                 index_i,
+  input  wire         clk_i,
+  input  wire         rst_i,
+  input  wire         enable_i,
+  input  wire         write_i,
+  input  wire         read_i,
+  input  wire  [3:0]  bank_i,
+  input  wire  [11:0] index_i,
   /* verilator lint_off UNUSEDSIGNAL */
-  input  logic [RegBits-1:0]          data_i,     // a register takes the bits that it has
-  input  logic [3*Ports-1:0]          events_i,   // a row per counter bank, if there are counters
+  input  wire  [RegBits-1:0] data_i,    // a register takes the bits that it has
+  input  wire  [3*Ports-1:0] events_i,  // a row per counter bank, if there are counters
   /* verilator lint_on UNUSEDSIGNAL */
-  output logic                        valid_o,
-  output logic [RegBits-1:0]          data_o,
-  output logic                        reseed_o,   // same cycle: the seed is being written
-  output logic [Rules*`RULE_BITS-1:0] rules_o,
-  output logic [Ports*Ports-1:0]      steps_o,    // a row per input, a bit per output
-  output logic [Ports*LevelBits-1:0]  levels_o,
-  output logic [`DETOUR_BITS-1:0]     detours_o,
-  output logic [Ports-1:0]            edges_o
+  output logic                              valid_o,
+  output logic [RegBits-1:0]                data_o,
+  output logic                              reseed_o,  // same cycle: the seed is being written
+  output logic [Rules*`HWSIM_RULE_BITS-1:0] rules_o,
+  output logic [Ports*Ports-1:0]            steps_o,   // a row per input, a bit per output
+  output logic [Ports*LevelBits-1:0]        levels_o,
+  output logic [`HWSIM_DETOUR_BITS-1:0]     detours_o,
+  output logic [Ports-1:0]                  edges_o
 );
-  localparam logic [3:0] Seed = 0, RuleFirst = 1, RuleLast = 2, RuleDigit = 3, RulePorts = 4, Steps = 5, Levels = 6, Detours = 7;
+  localparam logic [3:0] Seed = 0, RuleFirst = 1, RuleLast = 2, RuleDigit = 3, RulePorts = 4,
+                         Steps = 5, Levels = 6, Detours = 7;
   localparam int FirstCounter = 8;  // received, dropped, sent
 
   logic [RegBits-1:0] counter;
@@ -50,15 +52,21 @@ module registers #(
     end else if (enable_i && write_i) begin
       for (int r = 0; r < Rules; r++) begin
         if (32'(index_i) == r) begin
-          if (bank_i == RuleFirst) rules_o[r*`RULE_BITS+:AddrBits] <= data_i[AddrBits-1:0];
-          if (bank_i == RuleLast) rules_o[r*`RULE_BITS+AddrBits+:AddrBits] <= data_i[AddrBits-1:0];
-          if (bank_i == RuleDigit) rules_o[r*`RULE_BITS+2*AddrBits+:9] <= data_i[8:0];
-          if (bank_i == RulePorts) rules_o[r*`RULE_BITS+2*AddrBits+9+:Ports] <= data_i[Ports-1:0];
+          if (bank_i == RuleFirst) rules_o[r*`HWSIM_RULE_BITS+:AddrBits] <= data_i[AddrBits-1:0];
+          if (bank_i == RuleLast) begin
+            rules_o[r*`HWSIM_RULE_BITS+AddrBits+:AddrBits] <= data_i[AddrBits-1:0];
+          end
+          if (bank_i == RuleDigit) rules_o[r*`HWSIM_RULE_BITS+2*AddrBits+:9] <= data_i[8:0];
+          if (bank_i == RulePorts) begin
+            rules_o[r*`HWSIM_RULE_BITS+2*AddrBits+9+:Ports] <= data_i[Ports-1:0];
+          end
         end
       end
       for (int i = 0; i < Ports; i++) begin
         if (bank_i == Steps && 32'(index_i) == i) steps_o[i*Ports+:Ports] <= data_i[Ports-1:0];
-        if (bank_i == Levels && 32'(index_i) == i) levels_o[i*LevelBits+:LevelBits] <= data_i[LevelBits-1:0];
+        if (bank_i == Levels && 32'(index_i) == i) begin
+          levels_o[i*LevelBits+:LevelBits] <= data_i[LevelBits-1:0];
+        end
       end
       if (bank_i == Detours) begin
         if (index_i == 0) detours_o[0+:ViaBits] <= data_i[ViaBits-1:0];
@@ -81,7 +89,9 @@ module registers #(
     always_ff @(posedge clk_i) begin
       for (int c = 0; c < 3 * Ports; c++) begin
         if (rst_i) counts_q[c*CounterBits+:CounterBits] <= '0;
-        else if (enable_i && events_i[c]) counts_q[c*CounterBits+:CounterBits] <= counts_q[c*CounterBits+:CounterBits] + 1'b1;
+        else if (enable_i && events_i[c]) begin
+          counts_q[c*CounterBits+:CounterBits] <= counts_q[c*CounterBits+:CounterBits] + 1'b1;
+        end
       end
     end
   end else begin : g_no_counters
@@ -95,3 +105,5 @@ module registers #(
     end
   end
 endmodule
+
+`default_nettype wire

@@ -14,7 +14,9 @@ func TestUnitsAsPeopleWriteThem(t *testing.T) {
 		want  float64
 		texts []string
 	}{
-		{Nanoseconds, 800, []string{"0.8 us", "800ns", " 800 NS ", ".8µs", "0.0008ms", "8e-7s", "800000ps", "0.8\u00a0usec"}},
+		{Nanoseconds, 800, []string{
+			"0.8 us", "800ns", " 800 NS ", ".8µs", "0.0008ms", "8e-7s", "800000ps", "0.8\u00a0usec",
+		}},
 		{Bytes, 4096, []string{"4KiB", "4 kib", "4096B", "4096 bytes", "4.096KB"}},
 		{Bytes, 8200, []string{"8.2KB", "8.2kb", "0.0082MB"}},
 		{Gbps, 400, []string{

@@ -51,7 +51,11 @@ var Matchers = map[string]func(ports, iterations int) Matcher{
 
 // HasTwin tells whether the RTL has a switch's matcher and routing.
 func (c *SwitchConfig) HasTwin() bool {
-	return slices.Contains(twinned, c.Matcher) && slices.Contains(twinned, c.Routing)
+	return slices.Contains(twinnedMatchers, c.Matcher) && slices.Contains(twinnedRoutings, c.Routing)
 }
 
-var twinned = slices.Concat(slices.Collect(maps.Keys(Matchers)), slices.Collect(maps.Keys(Routings)))
+// The names from before any program has added its own.
+var (
+	twinnedMatchers = slices.Collect(maps.Keys(Matchers))
+	twinnedRoutings = slices.Collect(maps.Keys(Routings))
+)

@@ -138,3 +138,20 @@ func TestMatchersAreFairToASubset(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlugInHasNoTwinWhateverItsName(t *testing.T) {
+	for _, c := range []struct {
+		matcher, routing string
+		twin             bool
+	}{
+		{"pim", "random", true},
+		{"serena", "minimal", false},
+		{"random", "minimal", false}, // a matcher that is named like a built-in routing
+		{"islip", "wavefront", false},
+	} {
+		config := SwitchConfig{Matcher: c.matcher, Routing: c.routing}
+		if config.HasTwin() != c.twin {
+			t.Errorf("matcher %s with routing %s: want HasTwin %t", c.matcher, c.routing, c.twin)
+		}
+	}
+}

@@ -2,7 +2,8 @@ package hwmodel
 
 // This file is the twin of rtl/budget_timer.sv at all inputs. Its time does not wrap.
 //
-// A speculative packet may wait as many cycles as its budget says. With a budget of 3 and a busy output:
+// A speculative packet may wait as many cycles as its budget says. Let t be the first cycle in which it could be
+// matched, which is the one after its head is on the pins. With a budget of 3 and a busy output:
 //
 //	t      Arrive gives it the deadline t + 3, and queues it in its lane's FIFO
 //	t + 3  the last cycle in which it may be matched; send would leave it a budget of 0

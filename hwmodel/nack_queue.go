@@ -9,7 +9,7 @@ func (s *Switch) hasRoomForNack(in int) bool { return int(s.nacksWaiting[in]) < 
 
 // drop removes a packet that expire has picked, and queues its NACK at the same input. It follows the cycle's
 // matching, which must see neither the NACK nor the packet behind. The packet is in Dropped, so its credits go back
-// as a sent one's do.
+// as a sent one's do. The NACK takes its place in the count of held packets.
 func (s *Switch) drop(now int64, d Departure) {
 	in, out := int(d.In), int(d.Packet.port)
 
@@ -19,7 +19,8 @@ func (s *Switch) drop(now int64, d Departure) {
 	s.countQueued(from, in, out, -int(p.Length))
 	s.addLoad(now+1, int(from.lane), out, -int(p.Length))
 
-	// A one-flit NACK with the same tag is routed back to the packet's source.
+	// A one-flit NACK with the same tag goes back to the packet's source, by the preferred port. See srp.go for what
+	// the source does with it.
 	nack := s.pool.Get()
 	nack.Answer(p, Nack)
 	back, _ := s.Lookup(nack.Destination)

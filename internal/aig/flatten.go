@@ -17,7 +17,7 @@ const (
 type flattening struct {
 	*builder
 	most     int                // nodes
-	ports    map[string]Literal // the top's input bits
+	switches map[string]Literal // the bits of that input of the top
 	unread   []func()           // each gives a flip-flop its next value
 	switched Literal            // some switch is high
 	err      error
@@ -31,24 +31,28 @@ type scope struct {
 	values   []Literal // by net
 }
 
-// Flatten returns the module as one circuit of at most so many nodes. An input that an instance leaves
-// open is joined to the module's input of that name. Each undefined bit becomes an input without a name.
+// Flatten returns the module as one circuit of at most so many nodes. Every instance shares the input
+// `switches`. Any other input that one leaves open, and each undefined bit, becomes an input without a name.
 //
 // A closed latch may hold any value, and any other while a bit of the input `switches` is
 // high. So a miter never takes a latch to hold the same in both of its copies.
 func (m *Module) Flatten(switches string, most int) (*Circuit, error) {
-	f := &flattening{builder: newBuilder(), most: most, ports: map[string]Literal{}}
+	f := &flattening{builder: newBuilder(), most: most, switches: map[string]Literal{}}
 	top := newScope(&Instance{Module: m}, nil)
 	inputs, outputs := map[string][]Literal{}, map[string][]Literal{}
 	for _, name := range m.inputs {
-		f.ports[name] = f.input()
+		bit := f.input()
+		top.values[m.nets[name]] = bit
 		port, _ := splitBit(name)
-		inputs[port] = append(inputs[port], f.ports[name])
+		inputs[port] = append(inputs[port], bit)
+		if port == switches {
+			f.switches[name] = bit
+			f.switched = f.or(f.switched, bit)
+		}
 	}
-	for _, bit := range inputs[switches] {
-		f.switched = f.or(f.switched, bit)
+	for _, child := range top.children {
+		f.enter(child)
 	}
-	f.enter(top)
 	for _, name := range m.outputs {
 		port, _ := splitBit(name)
 		outputs[port] = append(outputs[port], f.value(top, m.nets[name]))
@@ -81,7 +85,7 @@ func (f *flattening) enter(s *scope) {
 		if _, connected := s.connections[n]; connected {
 			continue
 		}
-		value, shared := f.ports[name]
+		value, shared := f.switches[name]
 		if !shared {
 			value = f.input()
 		}

@@ -159,6 +159,23 @@ func (d *Design) Elaborates(p Place) bool {
 	return f != nil && slices.ContainsFunc(f.elaborating, func(lines [2]int) bool { return lines[0] <= p.Line && p.Line <= lines[1] })
 }
 
+var toolCondition = regexp.MustCompile(
+	"`(?:ifdef|ifndef|elsif)\\s+(?:SYNTHESIS|VERILATOR|YOSYS|verilator)\\b|(?:synthesis|synopsys)\\s+translate_off")
+
+// ToolDependent returns a place where Verilator and yosys may read different code for a module.
+// It passes over files that only define macros.
+func (d *Design) ToolDependent(top string) (Place, bool) {
+	for _, name := range slices.Sorted(maps.Keys(d.FilesOf(top))) {
+		f := d.files[name]
+		hasCode := slices.ContainsFunc(f.tokens, func(t token) bool { return t.text == ";" })
+		found := toolCondition.FindStringIndex(f.text)
+		if hasCode && found != nil {
+			return Place{name, 1 + strings.Count(f.text[:found[0]], "\n")}, true
+		}
+	}
+	return Place{}, false
+}
+
 // WithMarks returns the files with an item added at the start of each of Blocks, on the same line.
 func (d *Design) WithMarks(item string) map[string][]byte {
 	marked := map[string][]byte{}

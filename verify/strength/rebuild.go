@@ -3,6 +3,7 @@ package strength
 import (
 	"context"
 	"os"
+	"regexp"
 	"strings"
 
 	"hwsim/cosim"
@@ -43,11 +44,14 @@ func (b rebuild) run(ctx context.Context, mutants []*Outcome, jobs int) error {
 // try builds a mutant and plays the vectors on it, unless that gives the sound program again.
 func (b rebuild) try(ctx context.Context, o *Outcome, sound string) {
 	program, err := b.compile(ctx, b.design.WithMutant(o.Mutant))
-	if err != nil {
+	switch {
+	case isRefusal(err):
 		o.KilledBy, o.Unbuilt = b.vectors[0].Name, true
 		return
-	}
-	if sameFile(program, sound) {
+	case err != nil:
+		o.Crashed = true
+		return
+	case sameFile(program, sound):
 		return
 	}
 	o.Reached = true
@@ -59,6 +63,14 @@ func (b rebuild) try(ctx context.Context, o *Outcome, sound string) {
 		}
 		o.Crashed = o.Crashed || err != nil
 	}
+}
+
+// blamesRTL matches Verilator's complaint about a line, and ours about a module's ports.
+var blamesRTL = regexp.MustCompile(`\.s?vh?(:\d+| in )`)
+
+// isRefusal tells whether a build failed by the design's fault, and not for a full disk or a tool that died.
+func isRefusal(err error) bool {
+	return err != nil && (fault.KindOf(err) == fault.BadInput || blamesRTL.MatchString(err.Error()))
 }
 
 // isKill tells whether a run failed by the design's fault: it is wrong, refuses its parameters, or never settles.

@@ -16,7 +16,7 @@ type Outcome struct {
 	Unbuilt    bool   `json:"unbuilt,omitempty"`    // it failed since the design does not build
 	ByLuck     bool   `json:"by_luck,omitempty"`    // it failed only from another first state
 	Reached    bool   `json:"reached"`              // some vector ran its code, or it changed some build
-	Crashed    bool   `json:"crashed,omitempty"`    // a run of it crashed or hung, which is no kill
+	Crashed    bool   `json:"crashed,omitempty"`    // a build or run of it crashed or hung, which is no kill
 	Equivalent string `json:"equivalent,omitempty"` // why no vector can fail, if that is claimed
 	Proof      *Proof `json:"proof,omitempty"`      // if one was tried
 }
@@ -78,7 +78,7 @@ func (s *Score) Kind() fault.Kind {
 func (s *Score) String() string {
 	var text strings.Builder
 	for _, o := range s.Results {
-		text.WriteString(o.report())
+		text.WriteString(o.report(s.Prover != ""))
 	}
 	equivalent, tools := fmt.Sprintf("%d listed as equivalent", s.Equivalent), s.Tool
 	if s.Prover != "" {
@@ -98,13 +98,17 @@ func (s *Score) String() string {
 }
 
 // report returns the lines about a mutant, or none if all is well with it.
-func (o *Outcome) report() string {
+func (o *Outcome) report(proving bool) string {
 	mutant, listed := fmt.Sprint(o.ID, " ", o.Mutant), o.Equivalent != ""
 	switch {
 	case o.KilledBy != "" && listed:
 		return fmt.Sprintf("REFUTED %s\n  it is listed as equivalent, but %s kills it\n", mutant, o.KilledBy)
-	case o.KilledBy != "", listed && (o.Proof == nil || o.isProved()):
+	case o.KilledBy != "", listed && (!proving || o.isProved()):
 		return ""
+	case listed && o.Crashed:
+		return fmt.Sprintf("ARGUED %s\n  a run of it crashed or hung, so no proof is tried\n", mutant)
+	case listed && o.Proof == nil:
+		return fmt.Sprintf("ARGUED %s\n  no vector ran its code, so no proof is tried\n", mutant)
 	case listed:
 		return fmt.Sprintf("ARGUED %s\n  %s\n", mutant, o.Proof)
 	case o.Proof != nil:

@@ -90,6 +90,11 @@ type Design struct {
 // Build turns a unit into gates. The source is the RTL, parsed.
 func (p *Prover) Build(ctx context.Context, rtl *verilator.Sources, source *verilog.Design, spec *pins.Spec,
 	mutants []*verilog.Mutant) (*Design, error) {
+	if place, found := source.ToolDependent(spec.Unit); found {
+		return nil, fault.Unchecked.Errorf(
+			"the RTL in %s: %s: yosys reads other code here than Verilator, so no proof would hold for both",
+			rtl.Origin, place)
+	}
 	planted := &verilator.Sources{Origin: rtl.Origin, Files: maps.Clone(rtl.Files)}
 	maps.Copy(planted.Files, source.WithMutantWire(switchWire, mutants))
 	planted.Files["selection.map"] = selectionRule

@@ -2,6 +2,7 @@ package equivalence_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -95,6 +96,64 @@ func TestOnlyEquivalentMutantsAreProved(t *testing.T) {
 		}
 		if got, err := design.Prove(t.Context(), source.Mutants[i]); got != c.want || err != nil {
 			t.Errorf("%s: %s, want %s (%v)", c.name, got, c.want, err)
+		}
+	}
+}
+
+// proveIn returns the verdict on the mutant of top.sv that has this text.
+func proveIn(t *testing.T, files cache.Files, faulty string) (equivalence.Verdict, error) {
+	source, err := verilog.Read(files, "top")
+	if err != nil {
+		t.Fatal(err)
+	}
+	i := slices.IndexFunc(source.Mutants, func(m *verilog.Mutant) bool { return m.To == faulty })
+	if i < 0 {
+		t.Fatalf("there is no mutant %s", faulty)
+	}
+	prover, err := equivalence.New(t.Context(), time.Hour)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rtl := &verilator.Sources{Files: files}
+	design, err := prover.Build(t.Context(), rtl, source, &pins.Spec{Unit: "top"}, source.Mutants[i:i+1])
+	if err != nil {
+		return equivalence.Undecided, err
+	}
+	return design.Prove(t.Context(), source.Mutants[i])
+}
+
+func TestAnOpenInputIsNotItsNamesakeInTheTop(t *testing.T) {
+	files := cache.Files{
+		"top.sv": []byte(`module top (input logic key_i, output logic both_o);
+  logic copy;
+  part u_part (.key_i(), .copy_o(copy));
+  assign both_o = key_i && copy;
+endmodule`),
+		"part.sv": []byte("module part (input logic key_i, output logic copy_o); assign copy_o = key_i; endmodule"),
+	}
+	got, err := proveIn(t, files, "key_i && 1'b1")
+	if got != equivalence.Differs || err != nil {
+		t.Errorf("the verdict is %s (%v)", got, err)
+	}
+}
+
+// Only Verilator sees the line that shows the mutant.
+func TestCodeThatYosysSkipsIsRefused(t *testing.T) {
+	const shown = "\nif (key_i) out_o = inverse;\n"
+	for _, hidden := range []string{
+		"`ifndef SYNTHESIS" + shown + "`endif",
+		"`ifdef VERILATOR" + shown + "`endif",
+		"// synthesis translate_off" + shown + "// synthesis translate_on",
+	} {
+		text := `module top (input logic key_i, other_i, output logic out_o);
+  logic inverse;
+  assign inverse = ~other_i;
+  always_comb begin
+    out_o = key_i;
+` + hidden + "\nend endmodule"
+		got, err := proveIn(t, cache.Files{"top.sv": []byte(text)}, "other_i")
+		if err == nil || !strings.Contains(err.Error(), "top.sv:6: yosys reads other code") {
+			t.Errorf("%q: the verdict is %s (%v)", hidden, got, err)
 		}
 	}
 }

@@ -32,7 +32,8 @@ func TestTheModelHasNotDrifted(t *testing.T) {
 		}
 		var fresh bytes.Buffer
 		var result cosim.Result
-		if typed, _ := filepath.Glob(strings.TrimSuffix(path, ".toml") + ".csv"); typed != nil {
+		typed, _ := filepath.Glob(strings.TrimSuffix(path, ".toml") + ".csv")
+		if typed != nil {
 			result, err = directed.Write(t.Context(), s, typed[0], &fresh)
 		} else {
 			result, err = cosim.Generate(t.Context(), s, &fresh, nil)
@@ -41,9 +42,11 @@ func TestTheModelHasNotDrifted(t *testing.T) {
 			t.Fatalf("%s: %v", path, err)
 		}
 		path = strings.TrimSuffix(path, ".toml") + ".hwv"
-		if frozen, _ := os.ReadFile(path); !bytes.Equal(frozen, fresh.Bytes()) {
+		frozen, _ := os.ReadFile(path)
+		if !bytes.Equal(frozen, fresh.Bytes()) {
 			// Without a new revision, every older vector would blame the new design.
-			if _, err := (cosim.Checker{}).Vector(t.Context(), path, bytes.NewReader(frozen)); fault.KindOf(err) == fault.Wrong {
+			_, err := cosim.Checker{}.Vector(t.Context(), path, bytes.NewReader(frozen))
+			if fault.KindOf(err) == fault.Wrong {
 				changed[s.Unit] = true
 			} else if !*update {
 				t.Errorf("%s is not what its scenario gives now. If that is meant, run `make vectors`.", path)
@@ -51,7 +54,8 @@ func TestTheModelHasNotDrifted(t *testing.T) {
 				t.Error(err)
 			}
 		}
-		size, covered[s.Unit] = size+fresh.Len(), true
+		size += fresh.Len()
+		covered[s.Unit] = true
 		for field, count := range reflect.ValueOf(*result.Events).Fields() {
 			reached[field.Name] += count.Int()
 		}
@@ -60,10 +64,13 @@ func TestTheModelHasNotDrifted(t *testing.T) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(changed)) {
-		t.Errorf("The model of %s has changed. If that is meant, raise its revision in cosim/unit and rtl/%[1]s.sv, and run `make vectors`.", name)
+		t.Errorf("The model of %s has changed. If that is meant, "+
+			"raise its revision in cosim/unit and rtl/%[1]s.sv, and run `make vectors`.", name)
 	}
-	if frozen, _ := filepath.Glob("*/*.hwv"); len(frozen) != len(scenarios) || len(covered) != len(unit.Names()) {
-		t.Errorf("%d vectors for %d scenarios cover %d of %d units", len(frozen), len(scenarios), len(covered), len(unit.Names()))
+	frozen, _ := filepath.Glob("*/*.hwv")
+	if len(frozen) != len(scenarios) || len(covered) != len(unit.Names()) {
+		t.Errorf("%d vectors for %d scenarios cover %d of %d units",
+			len(frozen), len(scenarios), len(covered), len(unit.Names()))
 	}
 	if size >= 5e6 || len(largeBuilds) > 12 {
 		t.Errorf("the set has %d bytes and %d large builds; keep it under 5 MB and a dozen", size, len(largeBuilds))
@@ -80,7 +87,8 @@ func TestTheSetReachesEveryCorner(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if coverage, err := strength.Cover(vectors); err != nil || len(coverage.Missed()) > 0 {
+	coverage, err := strength.Cover(vectors)
+	if err != nil || len(coverage.Missed()) > 0 {
 		t.Error(err, coverage)
 	}
 }

@@ -41,19 +41,14 @@ func Parse(text string) (*Circuit, error) {
 	var nodes, inputs, flops, outputs, gates int
 	lines := strings.Split(text, "\n")
 	_, err := fmt.Sscanf(lines[0], "aag %d %d %d %d %d", &nodes, &inputs, &flops, &outputs, &gates)
-	if counts := []int{inputs, flops, outputs, gates}; err != nil || slices.Min(counts) < 0 || slices.Max(counts) > len(lines) ||
-		nodes != inputs+flops+gates || len(lines) <= nodes+outputs {
+	counts := []int{inputs, flops, outputs, gates}
+	inRange := slices.Min(counts) >= 0 && slices.Max(counts) <= len(lines)
+	if err != nil || !inRange || nodes != inputs+flops+gates || len(lines) <= nodes+outputs {
 		return nil, errFormat
 	}
-	rows := make([][3]Literal, nodes+outputs)
-	for i := range rows {
-		for j, field := range strings.Fields(lines[1+i]) {
-			number, err := strconv.Atoi(field)
-			if err != nil || j > 2 || number < 0 || number > 2*nodes+1 {
-				return nil, errFormat
-			}
-			rows[i][j] = Literal(number)
-		}
+	rows, err := parseRows(lines[1:][:nodes+outputs], nodes)
+	if err != nil {
+		return nil, err
 	}
 	c := &Circuit{Inputs: map[string][]Literal{}, Outputs: map[string][]Literal{}, inputs: inputs}
 	for _, row := range rows[inputs:][:flops] {
@@ -61,20 +56,42 @@ func Parse(text string) (*Circuit, error) {
 	}
 	for _, row := range rows[inputs+flops+outputs:] {
 		// A simulation evaluates the gates once, in their order.
-		if own := Literal(2 * (1 + inputs + flops + len(c.gates))); row[0] != own || max(row[1], row[2]) >= own {
+		own := Literal(2 * c.size())
+		if row[0] != own || max(row[1], row[2]) >= own {
 			return nil, errFormat
 		}
 		c.gates = append(c.gates, [2]Literal{row[1], row[2]})
 	}
-	for _, line := range lines[1+len(rows):] {
-		var index uint
-		if _, err := fmt.Sscanf(line, "i%d", &index); err == nil && index < uint(inputs) {
-			name(c.Inputs, line, rows[index][0])
-		} else if _, err := fmt.Sscanf(line, "o%d", &index); err == nil && index < uint(outputs) {
-			name(c.Outputs, line, rows[inputs+flops:][index][0])
+	symbols := lines[1+len(rows):]
+	namePorts(c.Inputs, symbols, "i%d", rows[:inputs])
+	namePorts(c.Outputs, symbols, "o%d", rows[inputs+flops:][:outputs])
+	return c, nil
+}
+
+// parseRows reads lines of up to three literals, in a circuit of so many nodes.
+func parseRows(lines []string, nodes int) ([][3]Literal, error) {
+	rows := make([][3]Literal, len(lines))
+	for i, line := range lines {
+		for j, field := range strings.Fields(line) {
+			number, err := strconv.Atoi(field)
+			if err != nil || j > 2 || number < 0 || number > 2*nodes+1 {
+				return nil, errFormat
+			}
+			rows[i][j] = Literal(number)
 		}
 	}
-	return c, nil
+	return rows, nil
+}
+
+// namePorts enters the symbols that begin with the number of a row, in this format.
+func namePorts(ports map[string][]Literal, symbols []string, format string, rows [][3]Literal) {
+	for _, line := range symbols {
+		var index uint
+		_, err := fmt.Sscanf(line, format, &index)
+		if err == nil && index < uint(len(rows)) {
+			name(ports, line, rows[index][0])
+		}
+	}
 }
 
 // name enters a line such as "i7 request[2]".

@@ -36,23 +36,28 @@ func (f *Formula) cycle(number int) map[Literal]Literal {
 
 // At returns the value that a literal of the circuit has in a cycle.
 func (f *Formula) At(cycle int, l Literal) Literal {
-	c, node := f.circuit, l&^1
-	value, known := f.cycle(cycle)[node]
+	uninverted := l &^ 1
+	value, known := f.cycle(cycle)[uninverted]
 	if !known {
-		switch flop := int(node>>1) - 1 - c.inputs; {
-		case flop >= len(c.flops):
-			g := c.gates[flop-len(c.flops)]
-			if value = f.At(cycle, g[0]); value != Low {
-				value = f.and(value, f.At(cycle, g[1]))
-			}
-		case flop >= 0 && cycle > 0:
-			value = f.At(cycle-1, c.flops[flop].next)
-		default:
-			value = f.variable()
-		}
-		f.cycles[cycle][node] = value
+		value = f.encode(cycle, f.circuit.node(int(l>>1)))
+		f.cycles[cycle][uninverted] = value
 	}
 	return value ^ l&1
+}
+
+// encode takes a node into the formula, with all that it depends on.
+func (f *Formula) encode(cycle int, n node) Literal {
+	switch {
+	case n.kind == gateNode:
+		first := f.At(cycle, n.operands[0])
+		if first == Low {
+			return Low
+		}
+		return f.and(first, f.At(cycle, n.operands[1]))
+	case n.kind == flopNode && cycle > 0:
+		return f.At(cycle-1, n.operands[0])
+	}
+	return f.variable()
 }
 
 func (f *Formula) variable() Literal {
@@ -62,7 +67,8 @@ func (f *Formula) variable() Literal {
 
 // and returns a literal that is high exactly when both are.
 func (f *Formula) and(a, b Literal) Literal {
-	switch a, b = min(a, b), max(a, b); {
+	a, b = min(a, b), max(a, b)
+	switch {
 	case a == Low || a == b.Not():
 		return Low
 	case a == High || a == b:
@@ -82,7 +88,12 @@ func (f *Formula) and(a, b Literal) Literal {
 // Require adds that one of these literals is high.
 func (f *Formula) Require(any ...Literal) {
 	for _, l := range any {
-		f.text = append(strconv.AppendInt(f.text, int64(l>>1+1)*int64(1-l&1*2), 10), ' ')
+		number := int64(l>>1) + 1 // DIMACS counts from 1, and inverts by the sign
+		if l&1 != 0 {
+			number = -number
+		}
+		f.text = strconv.AppendInt(f.text, number, 10)
+		f.text = append(f.text, ' ')
 	}
 	f.text = append(f.text, "0\n"...)
 	f.clauses++
@@ -101,17 +112,20 @@ func ParseSolution(answer string) (Solution, error) {
 	words := strings.Fields(strings.TrimPrefix(answer, "s "))
 	if len(words) == 0 || words[0] != "SATISFIABLE" && words[0] != "UNSATISFIABLE" {
 		return nil, fmt.Errorf("the solver answers %.100q", answer)
-	} else if words[0] == "UNSATISFIABLE" {
+	}
+	if words[0] == "UNSATISFIABLE" {
 		return nil, nil
 	}
 	s := Solution{}
 	for _, word := range words {
-		if number, _ := strconv.Atoi(word); number > 0 {
+		number, _ := strconv.Atoi(word)
+		if number > 0 {
 			s[Literal(number-1)<<1] = true
 		}
 	}
 	return s, nil
 }
 
-// High tells whether a literal of the formula is high. One that was made after it was solved does not matter, and is low.
+// High tells whether a literal of the formula is high.
+// One that was made after the formula was solved does not matter, and is low.
 func (s Solution) High(l Literal) bool { return s[l&^1] != (l&1 != 0) }

@@ -45,7 +45,8 @@ func FuzzSolution(f *testing.F) {
 		if err == nil && solution == nil && !slices.Contains(words, "UNSATISFIABLE") {
 			t.Errorf("it is taken for a proof")
 		}
-		if solution.High(4) && !slices.ContainsFunc(words, func(word string) bool { return strings.TrimLeft(word, "+0") == "3" }) {
+		isThree := func(word string) bool { return strings.TrimLeft(word, "+0") == "3" }
+		if solution.High(4) && !slices.ContainsFunc(words, isThree) {
 			t.Errorf("variable 3 is taken to be high")
 		}
 	})

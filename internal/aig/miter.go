@@ -111,7 +111,8 @@ func (m *miter) gather(checks []Check, gates int) (count int) {
 			}
 			m.near[number] = true
 			count++
-			if operands := m.of.node(number).operands; m.reached[number] {
+			operands := m.of.node(number).operands
+			if m.reached[number] {
 				layer = append(layer, operands[:]...)
 			} else {
 				before = append(before, operands[:]...)

@@ -174,7 +174,8 @@ func (m *Module) Reads(port string) map[int]bool {
 	}
 	bits := map[int]bool{}
 	for _, name := range m.inputs {
-		if own, bit := splitBit(name); own == port && taken[m.nets[name]] {
+		own, bit := splitBit(name)
+		if own == port && taken[m.nets[name]] {
 			bits[bit] = true
 		}
 	}
@@ -202,7 +203,8 @@ func (m *Module) Raises(port string, instance *Instance) bool {
 		if n == source {
 			return true
 		}
-		if d := m.drivers[n]; !seen[n] && (d.cell == buffer || d.cell == orGate) {
+		d := m.drivers[n]
+		if !seen[n] && (d.cell == buffer || d.cell == orGate) {
 			seen[n] = true
 			queue = append(queue, d.operands[0], d.operands[1])
 		}

@@ -8,10 +8,10 @@ type Simulation struct {
 
 // Simulate starts a circuit. Flip-flops that have no first value get one from draw.
 func (c *Circuit) Simulate(draw func() bool) *Simulation {
-	s := &Simulation{Circuit: c, values: make([]uint8, 1+c.inputs+len(c.flops)+len(c.gates)), next: make([]uint8, len(c.flops))}
+	s := &Simulation{Circuit: c, values: make([]uint8, c.size()), next: make([]uint8, len(c.flops))}
 	for i, f := range c.flops {
 		if f.first == High || f.first != Low && draw() {
-			s.values[1+c.inputs+i] = 1
+			s.values[c.firstFlop()+i] = 1
 		}
 	}
 	return s
@@ -25,7 +25,7 @@ func (s *Simulation) Get(l Literal) uint8 { return s.values[l>>1] ^ uint8(l&1) }
 
 // Settle evaluates the gates.
 func (s *Simulation) Settle() {
-	outputs := s.values[1+s.inputs+len(s.flops):]
+	outputs := s.values[s.firstGate():]
 	for i, g := range s.gates {
 		outputs[i] = s.Get(g[0]) & s.Get(g[1])
 	}
@@ -36,5 +36,5 @@ func (s *Simulation) Tick() {
 	for i, f := range s.flops {
 		s.next[i] = s.Get(f.next)
 	}
-	copy(s.values[1+s.inputs:], s.next)
+	copy(s.values[s.firstFlop():], s.next)
 }

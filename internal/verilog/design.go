@@ -87,7 +87,8 @@ func load(sources map[string][]byte, tops []string) (*Design, error) {
 	for _, f := range d.files {
 		for _, name := range f.includes {
 			if !filepath.IsLocal(name) { // a change to it would go unnoticed by the cache
-				return nil, fmt.Errorf("%s includes %s, which lies outside the folder; copy or link that file into it", f.name, name)
+				return nil, fmt.Errorf(
+					"%s includes %s, which lies outside the folder; copy or link that file into it", f.name, name)
 			}
 		}
 	}
@@ -99,7 +100,8 @@ func (d *Design) add(sources map[string][]byte, name string) (exists bool) {
 		return sources[name] != nil
 	}
 	f := &file{name: name, text: string(sources[name])}
-	f.tokens, d.files[name] = lex(f.text), f
+	f.tokens = lex(f.text)
+	d.files[name] = f
 	for _, m := range include.FindAllStringSubmatch(f.text, -1) {
 		f.includes = append(f.includes, path.Clean(m[1]))
 		d.add(sources, path.Clean(m[1]))
@@ -117,8 +119,10 @@ func (d *Design) add(sources map[string][]byte, name string) (exists bool) {
 func (d *Design) FilesOf(top string) map[string]bool {
 	found := map[string]bool{}
 	for queue := []string{top + ".sv"}; len(queue) > 0; queue = queue[1:] {
-		if f := d.files[queue[0]]; f != nil && !found[f.name] {
-			found[f.name], queue = true, slices.Concat(queue, f.includes, f.modules)
+		f := d.files[queue[0]]
+		if f != nil && !found[f.name] {
+			found[f.name] = true
+			queue = slices.Concat(queue, f.includes, f.modules)
 		}
 	}
 	return found
@@ -135,7 +139,8 @@ func (d *Design) survey() names {
 	for _, f := range d.files {
 		declaring := ""
 		for i, t := range f.tokens[:len(f.tokens)-1] {
-			switch next := f.tokens[i+1].text; {
+			next := f.tokens[i+1].text
+			switch {
 			case slices.Contains([]string{"parameter", "localparam", "input", "output", "inout", ";"}, t.text):
 				declaring = t.text
 			case !isName(t.text):
@@ -156,7 +161,8 @@ func isName(text string) bool {
 // Elaborates tells whether a line only computes parameters, and so never runs.
 func (d *Design) Elaborates(p Place) bool {
 	f := d.files[p.File]
-	return f != nil && slices.ContainsFunc(f.elaborating, func(lines [2]int) bool { return lines[0] <= p.Line && p.Line <= lines[1] })
+	holdsLine := func(lines [2]int) bool { return lines[0] <= p.Line && p.Line <= lines[1] }
+	return f != nil && slices.ContainsFunc(f.elaborating, holdsLine)
 }
 
 var toolCondition = regexp.MustCompile(

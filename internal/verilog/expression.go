@@ -55,7 +55,8 @@ func (p *parser) binary(level int) *node {
 func (p *parser) unary() *node {
 	p.enter()
 	defer p.leave()
-	if first, operator := p.at, p.peek(); p.accept("!", "~", "-", "+", "&", "|", "^", "~&", "~|", "~^") {
+	first, operator := p.at, p.peek()
+	if p.accept("!", "~", "-", "+", "&", "|", "^", "~&", "~|", "~^") {
 		return p.join(first, operator, p.unary())
 	}
 	return p.primary()
@@ -88,7 +89,8 @@ func (p *parser) primary() *node {
 		p.skipBrackets()
 	case isName(word) || word != "" && strings.Contains("0123456789'\"`$", word[:1]):
 		p.next()
-		if fixed = !isName(word) || p.fixed[word] || word == "int"; p.accept("(") {
+		fixed = !isName(word) || p.fixed[word] || word == "int"
+		if p.accept("(") {
 			operands, fixed = p.list(")"), true
 		}
 		if word[0] == '`' && allFixed(operands) { // the macro may need constants

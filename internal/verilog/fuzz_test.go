@@ -12,7 +12,9 @@ import (
 func FuzzRead(f *testing.F) {
 	f.Add(counter)
 	f.Add(lanes)
-	f.Add("`include \"top.sv\"\nfor (genvar i = 0; i < 2; i++) begin : g\n assign a = {2{b[i+:1]}}, c = d ? 3'(e) : {f, \"g\"}; end\nalways_comb unique case (a) 1: x += $clog2(y); default: ; endcase")
+	f.Add("`include \"top.sv\"\nfor (genvar i = 0; i < 2; i++) begin : g\n" +
+		" assign a = {2{b[i+:1]}}, c = d ? 3'(e) : {f, \"g\"}; end\n" +
+		"always_comb unique case (a) 1: x += $clog2(y); default: ; endcase")
 	arbiter, _ := os.ReadFile("../../rtl/rr_arbiter.sv")
 	f.Add(string(arbiter))
 	f.Fuzz(func(t *testing.T, text string) {

@@ -13,8 +13,13 @@ type token struct {
 	line       int
 }
 
-var lexeme = regexp.MustCompile(`^(?:` +
-	`(\s+|//.*|/\*(?s:.*?)(?:\*/|$)|` + "`" + `(?:define|include|timescale)\b(?:\\\r?\n|.)*|` + "`" + `(?:ifdef|ifndef|elsif|undef)\s+\w+|` + "`" + `(?:else|endif)\b)` +
+// skipped matches space, comments and directives.
+const skipped = `\s+|//.*|/\*(?s:.*?)(?:\*/|$)` +
+	"|`" + `(?:define|include|timescale)\b(?:\\\r?\n|.)*` +
+	"|`" + `(?:ifdef|ifndef|elsif|undef)\s+\w+` +
+	"|`" + `(?:else|endif)\b`
+
+var lexeme = regexp.MustCompile(`^(?:(` + skipped + `)` +
 	`|"(?:\\.|[^"\\\n])*"?` +
 	`|\d*'[sS]?[bodhBODH][\w?]+|'[01xzXZ]` +
 	"|[`$]?\\w+" +
@@ -31,7 +36,8 @@ func lex(text string) (tokens []token) {
 		if m[2] < 0 {
 			tokens = append(tokens, token{found, at, at + len(found), line})
 		}
-		at, line = at+len(found), line+strings.Count(found, "\n")
+		at += len(found)
+		line += strings.Count(found, "\n")
 	}
 	return append(tokens, token{"", len(text), len(text), line})
 }

@@ -68,7 +68,8 @@ func (f *file) mutants(nodes []*node, structural bool) (all []*Mutant) {
 			}
 			seen[key]++
 			m.ID = fmt.Sprintf("%010x", xxhash.Sum64String(fmt.Sprint(key, seen[key]))>>24)
-			n.mutants, all = append(n.mutants, m), append(all, m)
+			n.mutants = append(n.mutants, m)
+			all = append(all, m)
 		}
 		for _, o := range n.operands {
 			visit(o, n, inner || n.fixed)

@@ -46,7 +46,8 @@ const maxDepth, maxExpression = 500, 2000
 
 // enter counts a level of nesting, which leave ends.
 func (p *parser) enter() {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.fail(fmt.Sprint("at most ", maxDepth, " levels of nesting"))
 	}
 }
@@ -85,11 +86,10 @@ func parse(f *file, all names) error {
 		case ".":
 			p.connection()
 		case "begin":
-			if p.accept(":") {
-				p.next()
-			}
-			if opening := p.tokens[p.at-1]; p.peek() != "initial" && p.peek() != "$error" { // those only refuse a parameter
-				p.blocks = append(p.blocks, opening)
+			p.skipLabel()
+			onlyRefuses := p.peek() == "initial" || p.peek() == "$error" // a parameter
+			if !onlyRefuses {
+				p.blocks = append(p.blocks, p.tokens[p.at-1])
 			}
 		}
 	}
@@ -109,7 +109,11 @@ func (p *parser) next() string {
 }
 
 func (p *parser) accept(texts ...string) bool {
-	return slices.Contains(texts, p.peek()) && p.next() != ""
+	if !slices.Contains(texts, p.peek()) {
+		return false
+	}
+	p.next()
+	return true
 }
 
 func (p *parser) expect(text string) {
@@ -121,7 +125,8 @@ func (p *parser) expect(text string) {
 // fail notes the first error, and moves to the end so that every loop stops.
 func (p *parser) fail(wanted string) {
 	if p.err == nil {
-		p.err = fmt.Errorf("%s:%d: found %.40q where hwsim's reader of Verilog wants %s", p.name, p.tokens[p.at].line, p.peek(), wanted)
+		p.err = fmt.Errorf("%s:%d: found %.40q where hwsim's reader of Verilog wants %s",
+			p.name, p.tokens[p.at].line, p.peek(), wanted)
 	}
 	p.at = len(p.tokens) - 1
 }
@@ -135,11 +140,21 @@ func (p *parser) until(text string, each func()) {
 
 func (p *parser) skipTo(text string) { p.until(text, func() { p.next() }) }
 
+// skipLabel skips the name of a block, if it has one.
+func (p *parser) skipLabel() {
+	if p.accept(":") {
+		p.next()
+	}
+}
+
+var closingBracket = map[string]string{"(": ")", "[": "]", "{": "}"}
+
 // skipBrackets skips a token, or all up to the bracket that closes it.
 func (p *parser) skipBrackets() {
 	p.enter()
 	defer p.leave()
-	if closing, opens := map[string]string{"(": ")", "[": "]", "{": "}"}[p.next()]; opens {
+	closing, opens := closingBracket[p.next()]
+	if opens {
 		p.until(closing, p.skipBrackets)
 	}
 }
@@ -156,14 +171,16 @@ func (p *parser) keep(role role) {
 	if n.end-n.first > maxExpression {
 		p.fail(fmt.Sprint("an expression of at most ", maxExpression, " tokens"))
 	}
-	n.role, p.logic = role, append(p.logic, n)
+	n.role = role
+	p.logic = append(p.logic, n)
 }
 
 // loopHeader takes the loop's variable for fixed, since synthesis unrolls it.
 func (p *parser) loopHeader() {
 	first := p.at
 	p.skipBrackets()
-	if i := slices.IndexFunc(p.tokens[first:p.at], func(t token) bool { return t.text == "=" }); i > 0 {
+	i := slices.IndexFunc(p.tokens[first:p.at], func(t token) bool { return t.text == "=" })
+	if i > 0 {
 		p.fixed[p.tokens[first+i-1].text] = true
 	}
 }
@@ -174,7 +191,8 @@ func (p *parser) function() {
 		name = p.peek()
 		p.skipBrackets()
 	}
-	if p.skipTo(";"); p.fixed[name] {
+	p.skipTo(";")
+	if p.fixed[name] {
 		p.functionBody()
 		p.skipTo("endfunction")
 		p.elaborating = append(p.elaborating, [2]int{first, p.tokens[max(p.at-1, 0)].line})
@@ -184,31 +202,38 @@ func (p *parser) function() {
 }
 
 func (p *parser) connection() {
-	if port := p.next(); !p.outputs[port] && !strings.HasPrefix(port, "clk") && p.accept("(") && !p.accept(")") {
+	port := p.next()
+	if p.outputs[port] || strings.HasPrefix(port, "clk") {
+		return
+	}
+	if p.accept("(") && !p.accept(")") {
 		p.keep(value)
 		p.expect(")")
 	}
 }
 
+// inertWords begin the statements that hold no logic to mutate.
+var inertWords = []string{
+	"logic", "reg", "bit", "int", "integer", "automatic", "localparam", "input", "output", "break", "continue",
+}
+
 func (p *parser) statement() {
 	p.enter()
 	defer p.leave()
-	switch word := p.peek(); {
+	switch {
 	case p.accept(";"):
 	case p.accept("begin"):
-		if p.accept(":") {
-			p.next()
-		}
-		if p.until("end", p.statement); p.accept(":") {
-			p.next()
-		}
+		p.skipLabel()
+		p.until("end", p.statement)
+		p.skipLabel()
 	case p.accept("unique", "priority"):
 		p.statement()
 	case p.accept("if"):
 		p.expect("(")
 		p.keep(condition)
 		p.expect(")")
-		if p.statement(); p.accept("else") {
+		p.statement()
+		if p.accept("else") {
 			p.statement()
 		}
 	case p.accept("case", "casez", "casex"):
@@ -223,13 +248,14 @@ func (p *parser) statement() {
 		p.loopHeader()
 		p.statement()
 	case p.accept("assert", "assume", "cover"):
-		if p.skipBrackets(); p.accept("else") {
+		p.skipBrackets()
+		if p.accept("else") {
 			p.without(p.statement)
 		}
 	case p.accept("return"):
 		p.keep(value)
 		p.expect(";")
-	case strings.HasPrefix(word, "$") || p.accept("logic", "reg", "bit", "int", "integer", "automatic", "localparam", "input", "output", "break", "continue"):
+	case strings.HasPrefix(p.peek(), "$") || p.accept(inertWords...):
 		p.skipTo(";")
 	default:
 		p.assignment()

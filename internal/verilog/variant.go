@@ -45,7 +45,8 @@ func (f *file) variants(n, parent *node) (all []variant) {
 
 func (f *file) faultyTexts(n, parent *node) []string {
 	swaps, spoiled := f.swaps(n), f.spoiled(n, parent)
-	switch negates := slices.Contains(negations, n.operator); {
+	negates := slices.Contains(negations, n.operator)
+	switch {
 	case spoiled == "", negates && !n.fixed:
 		return swaps
 	case negates: // its swap would be the same fault again

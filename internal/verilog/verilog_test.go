@@ -9,7 +9,8 @@ import (
 	"hwsim/internal/verilog"
 )
 
-const counter = `module top #(parameter int Bits = 4) (input logic clk_i, input logic up_i, output logic [Bits-1:0] n_o);
+const counter = `module top #(parameter int Bits = 4) ` +
+	`(input logic clk_i, input logic up_i, output logic [Bits-1:0] n_o);
   localparam int Most = most_of(Bits);
   function automatic int most_of(input int bits);
     most_of = (1 << bits) - 1;
@@ -20,7 +21,12 @@ const counter = `module top #(parameter int Bits = 4) (input logic clk_i, input 
 endmodule`
 
 func read(t *testing.T, top string) *verilog.Design {
-	d, err := verilog.Read(map[string][]byte{"top.sv": []byte(top), "part.sv": []byte("module part (input a_i, output b_o); endmodule"), "unused.sv": []byte("assign (")}, "top")
+	files := map[string][]byte{
+		"top.sv":    []byte(top),
+		"part.sv":   []byte("module part (input a_i, output b_o); endmodule"),
+		"unused.sv": []byte("assign ("),
+	}
+	d, err := verilog.Read(files, "top")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +39,8 @@ func TestOnlyLogicIsMutated(t *testing.T) {
 		got = append(got, fmt.Sprint(m.Line, " ", m.To))
 	}
 	want := []string{
-		"6 !(up_i && n_o[Bits-1:0] < Most)", "6 up_i || (n_o[Bits-1:0] < Most)", "6 up_i && 1'b1", "6 1'b1 && (n_o[Bits-1:0] < Most)",
+		"6 !(up_i && n_o[Bits-1:0] < Most)", "6 up_i || (n_o[Bits-1:0] < Most)",
+		"6 up_i && 1'b1", "6 1'b1 && (n_o[Bits-1:0] < Most)",
 		"7 n_o[Bits-1:0] <= Most", "7 Most ^ 1'sb1", "7 ;", "7 (n_o + 1'b1) ^ 1'sb1", "7 n_o - 1'b1", "7 1'b1 ^ 1'sb1",
 		"8 (~up_i) ^ 1'sb1", "8 up_i",
 	}
@@ -96,11 +103,13 @@ func TestLinesAndIDsLast(t *testing.T) {
 	d, moved := read(t, counter), read(t, strings.ReplaceAll("// More.\n"+counter, "\n", "\r\n"))
 	switches := map[*verilog.Mutant]string{}
 	for i, m := range d.Mutants {
-		if switches[m] = "on"; m.ID != moved.Mutants[i].ID {
+		switches[m] = "on"
+		if m.ID != moved.Mutants[i].ID {
 			t.Errorf("%s has another id a line further down", m)
 		}
 	}
-	if planted := string(d.WithMutants(switches)["top.sv"]); strings.Count(planted, "\n") != strings.Count(counter, "\n") {
+	planted := string(d.WithMutants(switches)["top.sv"])
+	if strings.Count(planted, "\n") != strings.Count(counter, "\n") {
 		t.Errorf("lines have moved:\n%s", planted)
 	}
 	if plain := string(d.WithMutants(nil)["top.sv"]); plain != counter {
@@ -109,8 +118,10 @@ func TestLinesAndIDsLast(t *testing.T) {
 }
 
 func TestHugeExpressionsAreRefused(t *testing.T) {
-	for _, text := range []string{strings.Repeat("(", 20000), strings.Repeat("!", 20000), strings.Repeat("a + ", 5000) + "a;"} {
-		if _, err := verilog.Read(map[string][]byte{"top.sv": []byte("assign b = " + text)}, "top"); err == nil || !strings.Contains(err.Error(), "at most") {
+	huge := []string{strings.Repeat("(", 20000), strings.Repeat("!", 20000), strings.Repeat("a + ", 5000) + "a;"}
+	for _, text := range huge {
+		_, err := verilog.Read(map[string][]byte{"top.sv": []byte("assign b = " + text)}, "top")
+		if err == nil || !strings.Contains(err.Error(), "at most") {
 			t.Errorf("%.20s: %v", text, err)
 		}
 	}

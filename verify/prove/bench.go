@@ -43,7 +43,8 @@ func (c claims) inverted() claims {
 }
 
 func (b bench) solve(ctx context.Context, f *aig.Formula) (aig.Solution, error) {
-	answer, err := b.z3.Do(ctx, tool.Job{Arguments: []string{"-dimacs", "-model", "-in"}, Input: bytes.NewReader(f.DIMACS())})
+	job := tool.Job{Arguments: []string{"-dimacs", "-model", "-in"}, Input: bytes.NewReader(f.DIMACS())}
+	answer, err := b.z3.Do(ctx, job)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}

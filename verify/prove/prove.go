@@ -59,7 +59,9 @@ type Result struct {
 	Promises   []string       `json:"promises"`
 	Covers     map[string]int `json:"covers,omitempty"` // by name, a cycle in which it is reached
 	Message    string         `json:"message,omitempty"`
-	Trace      [][]string     `json:"trace,omitempty"` // the inputs that break a promise: their names, then a row in hex for each cycle
+
+	// Trace has the inputs that break a promise: their names, then a row in hex for each cycle.
+	Trace [][]string `json:"trace,omitempty"`
 }
 
 // prover holds the tools, and the RTL with the benches beside it.
@@ -101,7 +103,8 @@ setundef -undriven -anyseq; abc -g AND -script +strash;dc2;ifraig;map`
 
 // prove runs one proof.
 func (p *prover) prove(ctx context.Context, proof Proof) (*Result, error) {
-	circuit, err := p.yosys.Circuit(ctx, p.rtl, proof.bench, pins.ParseSettings(proof.params), fmt.Sprintf(lowering, proof.bench))
+	commands := fmt.Sprintf(lowering, proof.bench)
+	circuit, err := p.yosys.Circuit(ctx, p.rtl, proof.bench, pins.ParseSettings(proof.params), commands)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", proof.Name, err)
 	}
@@ -115,10 +118,13 @@ func (p *prover) prove(ctx context.Context, proof Proof) (*Result, error) {
 			return nil, fault.BadInput.Errorf("%s.sv: %s has %d bits; a claim has one", proof.bench, name, bits)
 		}
 	}
-	r := &Result{Name: proof.Name, Status: Proved, Bench: proof.bench, Parameters: proof.params, Promises: slices.Sorted(maps.Keys(promises))}
-	if failed, err := b.induct(ctx, proof.depth); err != nil {
+	r := &Result{Name: proof.Name, Status: Proved, Bench: proof.bench, Parameters: proof.params}
+	r.Promises = slices.Sorted(maps.Keys(promises))
+	failed, err := b.induct(ctx, proof.depth)
+	if err != nil {
 		return nil, fmt.Errorf("%s.sv: %w", proof.bench, err)
-	} else if failed != "" {
+	}
+	if failed != "" {
 		return r, r.explain(ctx, b, promises, failed, proof.horizon)
 	}
 	r.Covers = map[string]int{}
@@ -126,8 +132,11 @@ func (p *prover) prove(ctx context.Context, proof Proof) (*Result, error) {
 		run, err := b.reach(ctx, claims{name: covers[name]}, proof.horizon)
 		if err != nil {
 			return nil, err
-		} else if run == nil {
-			r.Status, r.Message = Failed, fmt.Sprintf("the promises may be empty: %d cycles do not reach the cover \"%s\"", proof.horizon, name)
+		}
+		if run == nil {
+			r.Status = Failed
+			r.Message = fmt.Sprintf("the promises may be empty: %d cycles do not reach the cover \"%s\"",
+				proof.horizon, name)
 			break
 		}
 		r.Covers[name] = run.cycle
@@ -140,7 +149,8 @@ func (r *Result) explain(ctx context.Context, b bench, promises claims, failed s
 	run, err := b.reach(ctx, promises.inverted(), horizon)
 	if run == nil {
 		r.Status = Undecided
-		r.Message = fmt.Sprintf("the promises hold for %d cycles, but induction fails at \"%s\"; if the RTL is right, the bench's lemmas no longer fit it", horizon, failed)
+		r.Message = fmt.Sprintf("the promises hold for %d cycles, but induction fails at \"%s\"; "+
+			"if the RTL is right, the bench's lemmas no longer fit it", horizon, failed)
 	} else {
 		r.Status, r.Trace = Failed, run.inputs
 		r.Message = fmt.Sprintf("these inputs break \"%s\" in cycle %d", run.claim, run.cycle)

@@ -22,7 +22,14 @@ type Report struct {
 
 // Add counts a result.
 func (r *Report) Add(result *Result) {
-	*map[Status]*int{Proved: &r.Proved, Failed: &r.Failed, Undecided: &r.Undecided}[result.Status]++
+	switch result.Status {
+	case Proved:
+		r.Proved++
+	case Failed:
+		r.Failed++
+	case Undecided:
+		r.Undecided++
+	}
 	r.Results = append(r.Results, result)
 }
 
@@ -30,7 +37,8 @@ func (r *Report) Add(result *Result) {
 func (r *Report) Kind() fault.Kind {
 	if r.Failed > 0 {
 		return fault.Wrong
-	} else if r.Undecided > 0 {
+	}
+	if r.Undecided > 0 {
 		return fault.Unchecked
 	}
 	return fault.None
@@ -57,6 +65,7 @@ func (r *Report) String() string {
 			fmt.Fprintf(&text, "  reached: %s, in cycle %d\n", cover, result.Covers[cover])
 		}
 	}
-	fmt.Fprintf(&text, "%d proved, %d failed, %d undecided: RTL from %s, with %s", r.Proved, r.Failed, r.Undecided, r.RTL, r.Tools)
+	fmt.Fprintf(&text, "%d proved, %d failed, %d undecided: RTL from %s, with %s",
+		r.Proved, r.Failed, r.Undecided, r.RTL, r.Tools)
 	return text.String()
 }

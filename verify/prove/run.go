@@ -26,7 +26,8 @@ func Find(names []string) (proofs []Proof, err error) {
 		return known, nil
 	}
 	for _, name := range names {
-		if name, err = suggest.Find("proof", name, Names()); err != nil {
+		name, err = suggest.Find("proof", name, Names())
+		if err != nil {
 			return nil, fault.BadInput.Errorf("%w", err)
 		}
 		proofs = append(proofs, known[slices.Index(Names(), name)])
@@ -35,13 +36,15 @@ func Find(names []string) (proofs []Proof, err error) {
 }
 
 // Run runs proofs of the RTL, several at a time. The timeout bounds each.
-func Run(ctx context.Context, rtl *verilator.Sources, proofs []Proof, jobs int, timeout time.Duration) (*Report, error) {
+func Run(ctx context.Context, rtl *verilator.Sources, proofs []Proof, jobs int,
+	timeout time.Duration) (*Report, error) {
 	p, err := newProver(ctx, rtl)
 	if err != nil {
 		return nil, err
 	}
 	results, err := parallel.Map(ctx, jobs, proofs, func(ctx context.Context, proof Proof) (*Result, error) {
-		ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%s was not decided in %v (see --timeout)", proof.Name, timeout))
+		late := fmt.Errorf("%s was not decided in %v (see --timeout)", proof.Name, timeout)
+		ctx, cancel := context.WithTimeoutCause(ctx, timeout, late)
 		defer cancel()
 		return p.prove(ctx, proof)
 	})

@@ -34,7 +34,9 @@ func Cover(vectors []*cosim.Recording) (*Coverage, error) {
 
 func (c *Coverage) add(corners []unit.Corner) {
 	for _, corner := range corners {
-		if i := slices.IndexFunc(c.Corners, func(k unit.Corner) bool { return k.Unit == corner.Unit && k.Name == corner.Name }); i >= 0 {
+		isSame := func(k unit.Corner) bool { return k.Unit == corner.Unit && k.Name == corner.Name }
+		i := slices.IndexFunc(c.Corners, isSame)
+		if i >= 0 {
 			c.Corners[i].Hits += corner.Hits
 		} else {
 			c.Corners = append(c.Corners, corner)
@@ -79,5 +81,6 @@ func (c *Coverage) String() string {
 	}
 	share("lines", c.RTL.Lines-len(c.RTL.MissedLines), c.RTL.Lines)
 	share("toggles", c.RTL.Toggled, c.RTL.Bits)
-	return text.String() + fmt.Sprintf("%d vectors in the model, and %d on RTL from %s in %s", c.Vectors, c.Vectors-c.RTL.NotRun, c.RTL.Source, c.RTL.Tool)
+	return text.String() + fmt.Sprintf("%d vectors in the model, and %d on RTL from %s in %s",
+		c.Vectors, c.Vectors-c.RTL.NotRun, c.RTL.Source, c.RTL.Tool)
 }

@@ -87,7 +87,9 @@ func (c *Coverage) CoverRTL(ctx context.Context, target *verilator.Target, vecto
 			small = append(small, r)
 		}
 	}
-	if err := count(small, "--coverage-line", "--coverage-toggle"); err != nil || len(c.RTL.MissedLines) == 0 && slices.Equal(unitsOf(small), unitsOf(vectors)) {
+	err = count(small, "--coverage-line", "--coverage-toggle")
+	complete := len(c.RTL.MissedLines) == 0 && slices.Equal(unitsOf(small), unitsOf(vectors))
+	if err != nil || complete {
 		c.RTL.NotRun = len(large)
 		return err
 	}
@@ -105,7 +107,8 @@ func isLarge(r *cosim.Recording) bool {
 }
 
 // countsOf returns the text of the counters that a vector leaves.
-func countsOf(ctx context.Context, target *verilator.Target, r *cosim.Recording, marked map[string][]byte, kinds []string) (string, error) {
+func countsOf(ctx context.Context, target *verilator.Target, r *cosim.Recording, marked map[string][]byte,
+	kinds []string) (string, error) {
 	p := programOf(target, r, marked)
 	// A block that Verilator splits may count a branch with the wrong values. And the
 	// counters make for much code that runs briefly, which does not repay optimizing.
@@ -127,7 +130,8 @@ func countsOf(ctx context.Context, target *verilator.Target, r *cosim.Recording,
 	defer session.Close()
 	if err := r.Replay(ctx, session); err != nil {
 		return "", fails(r, err)
-	} else if err := session.Finish(); err != nil {
+	}
+	if err := session.Finish(); err != nil {
 		return "", err
 	}
 	counts, err := os.ReadFile(path)
@@ -169,17 +173,21 @@ func (c *RTLCoverage) sum(reached map[point]bool, blocks []verilog.Place, files 
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.column-b.column, cmp.Compare(a.name, b.name))
 	}) {
 		if !p.toggle {
-			if c.Lines++; !reached[p] {
+			c.Lines++
+			if !reached[p] {
 				c.MissedLines = append(c.MissedLines, Line{p.Place, p.name, lineOf(files[p.File], p.Line)})
 			}
 			continue
 		}
 		name, _, _ := strings.Cut(p.name, "[")
-		if last := len(signals) - 1; last < 0 || signals[last].Place != p.Place || signals[last].Signal != name {
+		last := len(signals) - 1
+		if last < 0 || signals[last].Place != p.Place || signals[last].Signal != name {
 			signals = append(signals, Signal{Place: p.Place, Signal: name})
 		}
 		s := &signals[len(signals)-1]
-		if s.Bits, c.Bits = s.Bits+1, c.Bits+1; reached[p] {
+		s.Bits++
+		c.Bits++
+		if reached[p] {
 			c.Toggled++
 		} else {
 			s.Still++
@@ -189,7 +197,8 @@ func (c *RTLCoverage) sum(reached map[point]bool, blocks []verilog.Place, files 
 }
 
 func lineOf(text []byte, number int) string {
-	if lines := strings.Split(string(text), "\n"); 0 < number && number <= len(lines) {
+	lines := strings.Split(string(text), "\n")
+	if 0 < number && number <= len(lines) {
 		return strings.TrimSpace(lines[number-1])
 	}
 	return fmt.Sprint("line ", number)

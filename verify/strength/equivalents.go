@@ -9,7 +9,7 @@ import (
 	"hwsim/vectors"
 )
 
-// Equivalents holds, by the id of a mutant, why no lawful vector can kill it.
+// Equivalents holds, by the id of a mutant, why no legal vector can kill it.
 type Equivalents map[string]string
 
 // LoadEquivalents reads a list of equivalent mutants; with no path, the shipped one.
@@ -35,7 +35,8 @@ func parseEquivalents(name, text string) (Equivalents, error) {
 	file, err := tomlfile.Parse(name, text)
 	if err != nil {
 		return nil, err
-	} else if err := file.Decode(&list); err != nil {
+	}
+	if err := file.Decode(&list); err != nil {
 		return nil, err
 	}
 	all := Equivalents{}

@@ -9,7 +9,8 @@ import (
 
 // Whatever Verilator's counters say, nothing is reached without a count above 0, and the sums agree.
 func FuzzCounts(f *testing.F) {
-	f.Add("C '\x01f\x02rtl/a.sv\x01l\x021\x01n\x023\x01page\x02v_line/a\x01o\x02block' 7\nC '\x01f\x02rtl/a.sv\x01l\x022\x01page\x02v_toggle/a\x01o\x02q[1]:0->1' 0\n")
+	f.Add("C '\x01f\x02rtl/a.sv\x01l\x021\x01n\x023\x01page\x02v_line/a\x01o\x02block' 7\n" +
+		"C '\x01f\x02rtl/a.sv\x01l\x022\x01page\x02v_toggle/a\x01o\x02q[1]:0->1' 0\n")
 	f.Add("C '\x01' 00000")
 	counted := regexp.MustCompile(`' 0*[1-9]`)
 	f.Fuzz(func(t *testing.T, text string) {

@@ -97,8 +97,9 @@ func (h hunt) play(ctx context.Context, r *cosim.Recording, seed int64, jobs int
 			shares[number%jobs] = append(shares[number%jobs], number)
 		}
 	}
+	shares = slices.DeleteFunc(shares, func(share []int) bool { return share == nil })
 	cycles := interleave(r)
-	_, err := parallel.Map(ctx, jobs, slices.DeleteFunc(shares, func(s []int) bool { return s == nil }), func(ctx context.Context, share []int) (any, error) {
+	_, err := parallel.Map(ctx, jobs, shares, func(ctx context.Context, share []int) (any, error) {
 		job := tool.Job{Input: bytes.NewReader(cycles)}
 		job.Arguments = []string{verilator.Seed(seed), fmt.Sprint(r.In.Len())}
 		for _, number := range share {
@@ -107,7 +108,8 @@ func (h hunt) play(ctx context.Context, r *cosim.Recording, seed int64, jobs int
 		verdicts, err := (&tool.Tool{Path: h.program}).Do(ctx, job)
 		if err != nil {
 			return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("%s: the simulator died: %w", r.Name, err))
-		} else if len(verdicts) != len(share) {
+		}
+		if len(verdicts) != len(share) {
 			return nil, fails(r, fault.Wrong.Errorf("it fails with no fault planted"))
 		}
 		for i, verdict := range verdicts {
@@ -130,13 +132,16 @@ func interleave(r *cosim.Recording) []byte {
 	for cycle := range r.In.Len() {
 		want, checked := r.Want.At(cycle), make(pins.Frame, len(ones))
 		for i := range r.Outputs {
-			for p, element := &r.Outputs[i], 0; element < p.Count; element++ {
+			p := &r.Outputs[i]
+			for element := range p.Count {
 				if r.Outputs.Meaningful(want, p, element) {
 					checked.Copy(p.At(element), ones, p.At(element), p.Bits)
 				}
 			}
 		}
-		all.Words = append(append(append(all.Words, r.In.At(cycle)...), want...), checked...)
+		all.Words = append(all.Words, r.In.At(cycle)...)
+		all.Words = append(all.Words, want...)
+		all.Words = append(all.Words, checked...)
 	}
 	return all.Bytes()
 }

@@ -46,12 +46,18 @@ func (m *Mutation) Run(ctx context.Context, vectors []*cosim.Recording) (*Score,
 	if err != nil {
 		return nil, err
 	}
-	score := &Score{Mutants: len(mutants), Vectors: len(vectors), Tool: m.Target.Tools.Verilator.Short(), RTL: m.Target.RTL.String()}
+	score := &Score{
+		Mutants: len(mutants),
+		Vectors: len(vectors),
+		Tool:    m.Target.Tools.Verilator.Short(),
+		RTL:     m.Target.RTL.String(),
+	}
 	for _, mutant := range mutants {
 		score.Results = append(score.Results, &Outcome{Mutant: mutant, Equivalent: m.Equivalent[mutant.ID]})
 	}
 	builds := byBuild(design, vectors)
-	if score.Builds, err = m.kill(ctx, design, builds, score.Results); err != nil {
+	score.Builds, err = m.kill(ctx, design, builds, score.Results)
+	if err != nil {
 		return nil, err
 	}
 	if m.Prover != nil {
@@ -122,19 +128,23 @@ func (m *Mutation) choose(all []*verilog.Mutant) ([]*verilog.Mutant, error) {
 	for _, name := range m.Only {
 		if !slices.ContainsFunc(all, func(mutant *verilog.Mutant) bool { return mutant.ID == name }) {
 			var err error
-			if name, err = suggest.Find("mutant or file", name, slices.Sorted(maps.Keys(files))); err != nil {
+			name, err = suggest.Find("mutant or file", name, slices.Sorted(maps.Keys(files)))
+			if err != nil {
 				return nil, fault.BadInput.Errorf("--only: %w", err)
 			}
 		}
 		only[name] = true
 	}
-	all = slices.DeleteFunc(slices.Clone(all), func(mutant *verilog.Mutant) bool { return len(only) > 0 && !only[mutant.ID] && !only[mutant.File] })
+	all = slices.DeleteFunc(slices.Clone(all), func(mutant *verilog.Mutant) bool {
+		return len(only) > 0 && !only[mutant.ID] && !only[mutant.File]
+	})
 	if m.Sample > 0 {
 		all = slices.DeleteFunc(all, func(mutant *verilog.Mutant) bool { return m.Equivalent[mutant.ID] != "" })
 	}
 	if len(all) == 0 {
 		return nil, fault.BadInput.Errorf("there is no fault to plant in the RTL in %s", m.Target.RTL.Origin)
-	} else if m.Sample <= 0 || m.Sample >= len(all) {
+	}
+	if m.Sample <= 0 || m.Sample >= len(all) {
 		return all, nil
 	}
 	draw := func(mutant *verilog.Mutant) uint64 { return xxhash.Sum64String(fmt.Sprint(m.Seed, " ", mutant.ID)) }

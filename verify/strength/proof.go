@@ -26,7 +26,7 @@ func (p *Proof) String() string {
 	case p.FailsIn == "":
 		return "it changes the design's structure, which the prover cannot compare"
 	case p.Verdict == equivalence.Differs:
-		failure = "some inputs, which may be unlawful, tell it apart"
+		failure = "some inputs, which may be illegal, tell it apart"
 	}
 	return fmt.Sprintf("%s in the design of %s; proved in %d smaller ones", failure, p.FailsIn, p.Designs)
 }
@@ -81,7 +81,8 @@ func (m *Mutation) proveIn(ctx context.Context, design *verilog.Design, r *cosim
 	}
 	verdicts, err := parallel.Map(ctx, m.Jobs, mutants, gates.Prove)
 	for i, verdict := range verdicts {
-		switch proof := open[i].Proof; verdict {
+		proof := open[i].Proof
+		switch verdict {
 		case equivalence.Proved:
 			proof.Designs++
 		case equivalence.Differs, equivalence.Undecided:

@@ -125,7 +125,8 @@ func (o *Outcome) isProved() bool { return o.Proof != nil && o.Proof.Verdict == 
 func (o *Outcome) survival() string {
 	if o.Crashed {
 		return "CRASHED"
-	} else if o.Reached {
+	}
+	if o.Reached {
 		return "SURVIVED"
 	}
 	return "UNREACHED"

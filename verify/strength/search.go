@@ -20,7 +20,8 @@ type Find struct {
 // Search tries that many seeds, counting up from the scenario's, and returns a few
 // that together reach every corner which any of them does and the vectors do not. It
 // takes the one that closes most holes first. It also returns the corners still missed.
-func Search(ctx context.Context, s *scenario.Scenario, seeds int, vectors []*cosim.Recording, jobs int) (finds []Find, missed []string, err error) {
+func Search(ctx context.Context, s *scenario.Scenario, seeds int, vectors []*cosim.Recording,
+	jobs int) (finds []Find, missed []string, err error) {
 	s, err = s.Build()
 	if err != nil {
 		return nil, nil, err
@@ -70,7 +71,8 @@ func Search(ctx context.Context, s *scenario.Scenario, seeds int, vectors []*cos
 		for i := range candidates {
 			candidates[i].Closes = slices.DeleteFunc(candidates[i].Closes, closed)
 		}
-		finds, missed = append(finds, best), slices.DeleteFunc(missed, closed)
+		finds = append(finds, best)
+		missed = slices.DeleteFunc(missed, closed)
 	}
 	return finds, missed, err
 }

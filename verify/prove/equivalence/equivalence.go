@@ -27,7 +27,7 @@ type Verdict string
 const (
 	Absent    Verdict = "absent"    // it changes no gate of this design
 	Proved    Verdict = "proved"    // for all inputs and all time
-	Differs   Verdict = "differs"   // for some inputs, lawful or not, or some value of an undefined bit
+	Differs   Verdict = "differs"   // for some inputs, legal or not, or some value of an undefined bit
 	Undecided Verdict = "undecided" // the design is too large, or the time too short
 )
 

@@ -2,7 +2,7 @@ package soak
 
 import "math/bits"
 
-// knobs is the random state that the firmware gives the constraints, as noise_i and weather_i.
+// knobs is the random state that the firmware gives the constraints, as noise_i and knobs_i.
 type knobs struct {
 	noise uint64 // fresh in each cycle
 	spell uint64 // holds for a spell

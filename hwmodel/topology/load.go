@@ -28,7 +28,9 @@ func (n *Network) Loads(toward func(node int) []Inflow, sprayed bool) []float64 
 		t.reached = t.reached[:0]
 		for _, in := range toward(node) {
 			rates[in.Switch] += in.Rate
-			t.follow(in.Switch, n.Nodes[node].Address)
+			if !t.hasReached(in.Switch) {
+				t.follow(in.Switch, n.Nodes[node].Address)
+			}
 		}
 		for _, at := range slices.Backward(t.reached) {
 			share := rates[at] / float64(bits.OnesCount64(t.outputs[at]))
@@ -56,14 +58,14 @@ type tracer struct {
 	reached []int    // each comes after all to which it sends
 }
 
+func (t *tracer) hasReached(at int) bool { return t.outputs[at] != 0 }
+
+// follow traces an address from a switch that has not been reached.
 func (t *tracer) follow(at int, address uint32) {
-	if t.outputs[at] != 0 {
-		return
-	}
 	t.outputs[at] = t.tables[at].outputs(address, t.sprayed)
 	for port := range portsOf(t.outputs[at]) {
-		if next := t.peers[at*t.Ports+port]; next != noSwitch {
-			t.follow(int(next), address)
+		if next := int(t.peers[at*t.Ports+port]); next != noSwitch && !t.hasReached(next) {
+			t.follow(next, address)
 		}
 	}
 	t.reached = append(t.reached, at)

@@ -17,7 +17,7 @@ import (
 	"hwsim/internal/tomlfile"
 )
 
-// slow tells whether a scenario is of a lawful fabric that takes long to build, or names a file.
+// slow tells whether a scenario is of a legal fabric that takes long to build, or names a file.
 func slow(text, override string) bool {
 	file, err := tomlfile.Parse("s.toml", text)
 	if err != nil {

@@ -17,7 +17,8 @@ func TestALateStartInTheLoop(t *testing.T) {
 			t.Parallel()
 			digests := map[string]bool{}
 			for _, start := range []string{"1", "1000", "1007"} {
-				s, err := scenario.Parse("late", smallFabric, strings.Fields(settings+" switch.ports=4 traffic.group2.halt=2000 nic.protocol_start="+start)...)
+				late := settings + " switch.ports=4 traffic.group2.halt=2000 nic.protocol_start=" + start
+				s, err := scenario.Parse("late", smallFabric, strings.Fields(late)...)
 				if err != nil {
 					t.Fatal(err)
 				}

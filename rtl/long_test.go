@@ -20,7 +20,9 @@ func TestEveryTopologyRoutingAndProtocolInTheLoop(t *testing.T) {
 	for _, topology := range []string{"fattree", "dragonfly", "flatfly", "file"} {
 		for _, routing := range []string{"minimal", "random", "adaptive", "valiant", "ugal"} {
 			detours := routing == "valiant" || routing == "ugal"
-			if detours && (topology == "fattree" || topology == "file") || topology == "dragonfly" && !detours && routing != "minimal" {
+			impossible := detours && (topology == "fattree" || topology == "file")
+			likeMinimal := topology == "dragonfly" && !detours && routing != "minimal"
+			if impossible || likeMinimal {
 				continue
 			}
 			row++
@@ -104,7 +106,8 @@ func shows(t *testing.T, s *scenario.Scenario, digest string, files fs.FS, place
 	if _, diverged := errors.AsType[*cosim.Mismatch](err); !diverged || fault.KindOf(err) != fault.Wrong {
 		t.Errorf("%s, checked: %v", place, err)
 	}
-	if r, err := runInLoop(t, s, files, true, place); fault.KindOf(err) != fault.Wrong && (err != nil || r.Digest == digest) {
+	r, err := runInLoop(t, s, files, true, place)
+	if fault.KindOf(err) != fault.Wrong && (err != nil || r.Digest == digest) {
 		t.Errorf("%s, free: the bug does not show (%v)", place, err)
 	}
 }
@@ -120,7 +123,8 @@ func load(t *testing.T, file, settings string) *scenario.Scenario {
 // The study's arrivals, sped up: large tokens are followed by small ones, and the safe rate falls to its floor.
 func TestTheJustitiaStudyInTheLoop(t *testing.T) {
 	t.Parallel()
-	s := load(t, "justitia/arrivals.toml", "cycles=14000 traffic.second.start=1000 traffic.latency.start=5000 nic.justitia.period_us=4 nic.justitia.token_bytes=25000")
+	s := load(t, "justitia/arrivals.toml", "cycles=14000 traffic.second.start=1000 traffic.latency.start=5000 "+
+		"nic.justitia.period_us=4 nic.justitia.token_bytes=25000")
 	digest := agrees(t, s, "nic:0", "switch:0")
 	shows(t, s, digest, bugged(t, "shaped_nic.sv", "executable & has_token & due", "executable & due"), "nic:0")
 }
@@ -128,7 +132,8 @@ func TestTheJustitiaStudyInTheLoop(t *testing.T) {
 // The study's tree at a smaller radix, with a leaf, and a switch in each kind of chain.
 func TestThePhasesStudyInTheLoop(t *testing.T) {
 	t.Parallel()
-	s := load(t, "phases/tree.toml", "network.k=3 network.circuit.entries=6 cycles=2500 traffic.main.flows=2 traffic.main.message=200")
+	s := load(t, "phases/tree.toml",
+		"network.k=3 network.circuit.entries=6 cycles=2500 traffic.main.flows=2 traffic.main.message=200")
 	digest := agrees(t, s, "nic:4", "switch:1", "switch:10", "switch:22")
 	shows(t, s, digest, bugged(t, "circuit_router.sv", "? sideways_q :", "? '0 :"), "switch:10")
 

@@ -29,7 +29,9 @@ func bugged(t *testing.T, file, old, replacement string) fs.FS {
 	return files
 }
 
-func runInLoop(t *testing.T, s *scenario.Scenario, files fs.FS, free bool, places ...string) (*experiment.Result, error) {
+func runInLoop(
+	t *testing.T, s *scenario.Scenario, files fs.FS, free bool, places ...string,
+) (*experiment.Result, error) {
 	options := experiment.Options{Free: free}
 	for _, name := range places {
 		place, err := s.Place(name)
@@ -51,7 +53,9 @@ func agrees(t *testing.T, s *scenario.Scenario, places ...string) (digest string
 		r, err := runInLoop(t, s, rtl.Files, free, places...)
 		if err != nil {
 			t.Fatalf("free %t: %v", free, err)
-		} else if r.Digest != pure.Digest || r.Flits != pure.Flits || r.Traffic[0].Hops != pure.Traffic[0].Hops || r.InLoop[0].Cycles < s.End() {
+		}
+		same := r.Digest == pure.Digest && r.Flits == pure.Flits && r.Traffic[0].Hops == pure.Traffic[0].Hops
+		if !same || r.InLoop[0].Cycles < s.End() {
 			t.Errorf("free %t: %+v, and the model alone gives %+v", free, r, pure)
 		}
 	}
@@ -65,7 +69,8 @@ func agrees(t *testing.T, s *scenario.Scenario, places ...string) (digest string
 		if _, err = cosim.Generate(t.Context(), tapped, &file, nil); err != nil {
 			t.Fatal(err)
 		}
-		result, err := cosim.Checker{Target: newTarget(t, rtl.Files)}.Vector(t.Context(), place, strings.NewReader(file.String()))
+		checker := cosim.Checker{Target: newTarget(t, rtl.Files)}
+		result, err := checker.Vector(t.Context(), place, strings.NewReader(file.String()))
 		if err != nil || result.Cycles != s.End() || result.Events.Packets+result.Events.Messages == 0 {
 			t.Errorf("%s: %v after %d cycles", place, err, result.Cycles)
 		}
@@ -90,17 +95,24 @@ func TestAFreeRunHoldsRTLToTheInvariants(t *testing.T) {
 	for want, bug := range map[string][4]string{
 		"payload is corrupted":    {"switch:0", "output_port.sv", "? flit[0+:Width] :", "? flit[0+:Width] | 1'b1 :"},
 		"corrupted or duplicated": {"switch:0", "nack_queue.sv", "[`HWSIM_SOURCE]      = from", "[`HWSIM_SOURCE]      = to"},
-		"and is owed":             {"switch:0", "input_port.sv", "CreditBits'(dropped_flits_q)", "CreditBits'(dropped_flits_q) + 1'b1"},
-		"and needs 4":             {"switch:0", "output_port.sv", "32'(credits) >= MaxPacket", "32'(credits) >= MaxPacket - 1"},
-		"has not had":             {"switch:0", "input_port.sv", "{dropping, credit};", "{dropping, credit & {Lanes * CreditBits{~number_i[0]}}};"},
-		"has done none":           {"nic:1", "nic_admission.sv", "valid_i[q] && !(&used_i)", "1'b0"},
-		"with a budget of":        {"switch:0", "input_port.sv", "label[`HWSIM_BUDGET] = left;", ""},
-		"exactly at its last":     {"nic:1", "nic_receiver.sv", "counted ? missing == '0 :", "counted ? 1'b1 :"},
+		"and is owed": {
+			"switch:0", "input_port.sv", "CreditBits'(dropped_flits_q)", "CreditBits'(dropped_flits_q) + 1'b1",
+		},
+		"and needs 4": {
+			"switch:0", "output_port.sv", "32'(credits) >= MaxPacket", "32'(credits) >= MaxPacket - 1",
+		},
+		"has not had": {
+			"switch:0", "input_port.sv", "{dropping, credit};", "{dropping, credit & {Lanes * CreditBits{~number_i[0]}}};",
+		},
+		"has done none":       {"nic:1", "nic_admission.sv", "valid_i[q] && !(&used_i)", "1'b0"},
+		"with a budget of":    {"switch:0", "input_port.sv", "label[`HWSIM_BUDGET] = left;", ""},
+		"exactly at its last": {"nic:1", "nic_receiver.sv", "counted ? missing == '0 :", "counted ? 1'b1 :"},
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
 			s, _ := scenario.Parse("small", smallFabric, "nic.protocol=srp", "switch.ports=4", "switch.buffer=7", "cycles=6000")
-			if _, err := runInLoop(t, s, bugged(t, bug[1], bug[2], bug[3]), true, bug[0]); fault.KindOf(err) != fault.Wrong || !strings.Contains(err.Error(), want) {
+			_, err := runInLoop(t, s, bugged(t, bug[1], bug[2], bug[3]), true, bug[0])
+			if fault.KindOf(err) != fault.Wrong || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v", err)
 			}
 		})

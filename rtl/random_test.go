@@ -32,7 +32,10 @@ func (d *dice) oneOf(choices ...any) any { return choices[d.Below(len(choices))]
 // randomScenario draws one for a unit. The first seeds have the sizes that most often hide faults.
 func randomScenario(unit string, seed int) string {
 	d := dice{random.New(uint64(seed), uint64(len(unit)), uint64(unit[1]))}
-	ports, packet, groups, protocol := max(1+d.upTo(63)>>d.Below(2), 2), max(d.upTo(256)>>d.Below(5), 1), d.upTo(4), d.oneOf("none", "ecn", "srp")
+	ports := max(1+d.upTo(63)>>d.Below(2), 2)
+	packet := max(d.upTo(256)>>d.Below(5), 1)
+	groups := d.upTo(4)
+	protocol := d.oneOf("none", "ecn", "srp")
 	network := fmt.Sprintf("routing = %q", d.oneOf("minimal", "random", "adaptive"))
 	if sizes := []int{2, 3, 5, 17, 64}; unit != "switch" {
 		ports, packet, protocol = 1+d.upTo(5), d.upTo(12), []string{"srp", "ecn", "srp", "none"}[seed%4]
@@ -42,23 +45,30 @@ func randomScenario(unit string, seed int) string {
 		ports, groups, protocol = 7, d.upTo(2), "none"
 		network = fmt.Sprintf("topology = 'flatfly', k = 3, p = 3, routing = %q", d.oneOf("valiant", "ugal"))
 	}
-	text := fmt.Sprintf("unit = %q\nseed = %d\nwarmup = 0\ncycles = %d\nnetwork = {%s}\n", unit, seed, *portCycles/ports, network)
-	text += fmt.Sprintf("[switch]\nports = %d\nbuffer = %d\nwidth = %d\nlanes = %d\nqueues = %q\narbiter = %q\niterations = %d\n",
-		ports, packet-1+d.upTo(4*packet+40), 7+d.upTo(505), d.Below(2)*max(d.upTo(16), 2*groups+3), d.oneOf("voq", "voq", "fifo"), d.oneOf("islip", "pim", "wavefront"), d.upTo(8))
-	text += fmt.Sprintf("speedup = %d\noutput_buffer = %d\nttw = %d\nnacks = %d\nrules = %d\ntag_bits = %d\ncounter_bits = %d\n",
+	text := fmt.Sprintf("unit = %q\nseed = %d\nwarmup = 0\ncycles = %d\nnetwork = {%s}\n",
+		unit, seed, *portCycles/ports, network)
+	text += fmt.Sprintf(
+		"[switch]\nports = %d\nbuffer = %d\nwidth = %d\nlanes = %d\nqueues = %q\narbiter = %q\niterations = %d\n",
+		ports, packet-1+d.upTo(4*packet+40), 7+d.upTo(505), d.Below(2)*max(d.upTo(16), 2*groups+3),
+		d.oneOf("voq", "voq", "fifo"), d.oneOf("islip", "pim", "wavefront"), d.upTo(8))
+	text += fmt.Sprintf(
+		"speedup = %d\noutput_buffer = %d\nttw = %d\nnacks = %d\nrules = %d\ntag_bits = %d\ncounter_bits = %d\n",
 		d.oneOf(1, 2), packet+d.Below(3*packet), d.upTo(8*packet+30)-1, d.upTo(9), d.upTo(12), d.upTo(64), d.Below(33))
-	text += fmt.Sprintf("[nic]\npacket = %d\nprotocol = %q\nslots = %d\nlabel_bits = %d\n", packet, protocol, 1+d.upTo(20), d.upTo(16))
+	text += fmt.Sprintf("[nic]\npacket = %d\nprotocol = %q\nslots = %d\nlabel_bits = %d\n",
+		packet, protocol, 1+d.upTo(20), d.upTo(16))
 	window, backoff := 1, "linear"
 	if seed%3 != 0 {
 		window, backoff = packet*(1+seed%40), "exponential"
 	}
 	text += fmt.Sprintf("srp = {n_min = %d, n_max = %d, epsilon = 0.%d, overtaking = %q, early_drop = %t, window = %d}\n",
 		d.Below(3*packet), packet*d.upTo(20), d.Below(99), d.oneOf("accept", "nack"), !d.OneIn(4), window)
-	text += fmt.Sprintf("ecn = {queue = %d, low = %d, high = %d, step = %d, cap = %d, period = %d, idle = %d, backoff = %q}\n",
+	text += fmt.Sprintf(
+		"ecn = {queue = %d, low = %d, high = %d, step = %d, cap = %d, period = %d, idle = %d, backoff = %q}\n",
 		d.upTo(9*packet), packet+d.Below(3), packet+2+d.Below(packet), d.upTo(5), d.upTo(20), d.upTo(60), d.Below(4), backoff)
 	for group := range groups {
 		text += fmt.Sprintf("[[traffic]]\npattern = %q\nload = %.2f\nmessage = %d\ndestinations = '0-%d'\n",
-			d.oneOf("uniform", "uniform", "bursty", "diagonal", "log-diagonal"), float64(20+d.Below(81))/100/float64(d.upTo(groups)),
+			d.oneOf("uniform", "uniform", "bursty", "diagonal", "log-diagonal"),
+			float64(20+d.Below(81))/100/float64(d.upTo(groups)),
 			d.upTo(2*packet)+packet*d.Below(2)*d.upTo(30), max(ports-1-d.Below(2)*d.Below(ports), 0))
 		if group == 1 || group > 1 && d.OneIn(4) {
 			text += "speculative = true\n"

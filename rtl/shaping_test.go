@@ -42,14 +42,17 @@ traffic.message = 15
 	}
 }
 
-// A lone switch gets random rules, sideways ports and tear-downs, with control and speculative lanes beside its circuits.
+// A lone switch gets random rules, sideways ports and tear-downs,
+// with control and speculative lanes beside its circuits.
 func TestALoneSwitchWithCircuits(t *testing.T) {
 	t.Parallel()
-	s, err := scenario.Parse("lone", smallFabric, "switch.ports=3", "network.routing=circuit", "network.circuit.entries=3", "nic.protocol=srp", "cycles=50000")
+	s, err := scenario.Parse("lone", smallFabric,
+		"switch.ports=3", "network.routing=circuit", "network.circuit.entries=3", "nic.protocol=srp", "cycles=50000")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if result, err := (cosim.Checker{Target: newTarget(t, rtl.Files)}).Scenario(t.Context(), s); err != nil || result.Events.Drops == 0 {
+	result, err := cosim.Checker{Target: newTarget(t, rtl.Files)}.Scenario(t.Context(), s)
+	if err != nil || result.Events.Drops == 0 {
 		t.Errorf("%v after %d cycles", err, result.Cycles)
 	}
 }

@@ -39,13 +39,41 @@ func (s *Scenario) LoadBound(group int) (bound Bound, ok bool) {
 	}
 	sprayed := s.Network.Routing == "random"
 	bound.Routed = !d.dear && (sprayed || s.Network.Routing == "minimal" || s.hasOnePath())
-	if bound.Routed {
-		for link, rate := range net.Loads(func(node int) []topology.Inflow { return d.toward[node] }, sprayed) {
-			from := topology.Peer{Index: link / net.Ports, Port: link % net.Ports}
-			limit(rate, from, net.Switches[from.Index].Peers[from.Port])
+	if !bound.Routed {
+		return bound, true
+	}
+	toward := func(node int) []topology.Inflow { return d.toward[node] }
+	if sprayed {
+		toward = d.towardSwitches(net)
+	}
+	for link, rate := range net.Loads(toward, sprayed) {
+		from := topology.Peer{Index: link / net.Ports, Port: link % net.Ports}
+		if to := net.Switches[from.Index].Peers[from.Port]; to.IsSwitch() {
+			limit(rate, from, to)
 		}
 	}
 	return bound, true
+}
+
+// towardSwitches lets one node of each switch stand for all of them. Sprayed traffic takes
+// the same paths to each, so those need to be followed only once.
+func (d *demand) towardSwitches(net *topology.Network) func(node int) []topology.Inflow {
+	done := make([]bool, len(net.Switches))
+	var inflows []topology.Inflow
+	return func(node int) []topology.Inflow {
+		at := net.Nodes[node].Peer.Index
+		if done[at] {
+			return nil
+		}
+		done[at] = true
+		inflows = inflows[:0]
+		for _, peer := range net.Switches[at].Peers {
+			if peer.IsNode {
+				inflows = append(inflows, d.toward[peer.Index]...)
+			}
+		}
+		return inflows
+	}
 }
 
 // hasOnePath tells whether a routing that chooses among the tables' ports finds nothing to choose.

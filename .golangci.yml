@@ -1,8 +1,9 @@
 version: "2"
 linters:
   default: standard
-  enable: [misspell, unconvert, unparam, nilerr, depguard, revive]
+  enable: [misspell, unconvert, unparam, nilerr, depguard, revive, lll]
   settings:
+    lll: {line-length: 120}
     revive:
       rules: [{name: package-comments}, {name: exported, arguments: [disable-stuttering-check]}]
     # Imports run one way: cmd -> verify, experiment -> cosim -> scenario -> hwmodel. internal lies below them all.

@@ -1,4 +1,4 @@
-// Package table reads CSV files as people save them. docs/tables.md gives the rules.
+// Package table reads CSV files as people save them. docs/limits.md gives the rules.
 package table
 
 import (

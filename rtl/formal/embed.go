@@ -1,4 +1,4 @@
-// Package formal holds the benches of `hwsim prove`. docs/proofs.md says how they are written.
+// Package formal holds the benches of `hwsim prove`. docs/strength.md says how they are written.
 package formal
 
 import "embed"

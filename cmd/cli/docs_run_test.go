@@ -72,6 +72,7 @@ func TestExamples(t *testing.T) {
 	var others []string
 	for _, path := range filesIn(t, "examples") {
 		switch content := readFile(t, path); {
+		case inTestedModule(path):
 		case filepath.Ext(path) == ".yml":
 			for _, step := range regexp.MustCompile(`run: (hwsim .*)`).FindAllStringSubmatch(content, -1) {
 				runShortened(t, folder, step[1])
@@ -84,13 +85,18 @@ func TestExamples(t *testing.T) {
 		}
 	}
 	for _, path := range others {
-		_, noModule := os.Stat(checkoutRoot + filepath.Dir(path) + "/go.mod")
-		tests, _ := filepath.Glob(checkoutRoot + filepath.Dir(path) + "/*_test.go")
-		tested := noModule == nil && len(tests) > 0 // by the Makefile
-		if !tested && filepath.Base(path) != "embed.go" && !strings.Contains(users, filepath.Base(path)) {
+		if filepath.Base(path) != "embed.go" && !strings.Contains(users, filepath.Base(path)) {
 			t.Errorf("nothing runs %s", path)
 		}
 	}
+}
+
+// inTestedModule tells whether a file is in an example that is a module, whose tests the Makefile runs.
+func inTestedModule(path string) bool {
+	folder := checkoutRoot + filepath.Dir(path)
+	_, err := os.Stat(folder + "/go.mod")
+	tests, _ := filepath.Glob(folder + "/*_test.go")
+	return err == nil && len(tests) > 0
 }
 
 // readersFolder is a checkout, with what else the docs take a reader to have.

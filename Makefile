@@ -40,7 +40,7 @@ strength: build
 	bin/hwsim cover
 	bin/hwsim mutate --prove
 	bin/hwsim prove
-	go test -timeout 0 -tags long ./verify/streamsuite -full
+	go test -timeout 0 ./verify/streamsuite -full
 
 # Set BOOKSIM and COCOTB for the ratios to those peers, and TABLES to pick some.
 bench: tools build

@@ -162,7 +162,10 @@ func (c Checker) tap(
 	if left <= int64(lead) {
 		const text = "resetting and loading %s takes %d cycles, so %d would hold none of the run; raise cycles"
 		err = fault.BadInput.Errorf(text, s.Name(place), lead, left)
-	} else if err = f.Run(ctx, nil); errors.Is(err, errRecorded) {
+	} else {
+		err = f.Run(ctx, nil)
+	}
+	if errors.Is(err, errRecorded) {
 		err = nil
 	}
 	result, verdict := feed.close()

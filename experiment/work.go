@@ -18,14 +18,11 @@ func ends(group *traffic.Group) bool { return finite(group) || group.Stop < hwmo
 func openLoop(group *traffic.Group) bool { return !finite(group) && group.Outstanding == 0 }
 
 // messagesOf returns those of a finite group.
-func messagesOf(group *traffic.Group) (count int64) {
+func messagesOf(group *traffic.Group) int64 {
 	if group.Trace == nil {
 		return int64(group.Phases) * int64(group.Flows) * int64(len(group.Sources))
 	}
-	for _, messages := range group.Trace {
-		count += int64(len(messages))
-	}
-	return count
+	return group.TraceMessages()
 }
 
 // unfinished counts the messages that have not ended. Those of a finite group count even if they are not due yet.

@@ -75,9 +75,12 @@ func widthFor(rate Rate) int {
 	return width
 }
 
-func (s *Scenario) cycles(nanoseconds float64) int64 {
-	return int64(math.Round(nanoseconds * s.ClockMHz / 1000))
+// roundToCycles keeps its result a float, so that a time of any length can be checked against a range.
+func (s *Scenario) roundToCycles(nanoseconds float64) float64 {
+	return math.Round(nanoseconds * s.ClockMHz / 1000)
 }
+
+func (s *Scenario) cycles(nanoseconds float64) int64 { return int64(s.roundToCycles(nanoseconds)) }
 
 // Flits returns those that hold that many bytes.
 func (s *Scenario) Flits(bytes int) int { return (8*bytes + s.Switch.Width - 1) / s.Switch.Width }
@@ -102,7 +105,7 @@ func (s *Scenario) measure(text, unit string) (float64, error) {
 	nanoseconds, err := quantity.Nanoseconds(text)
 	switch unit {
 	case "cycles":
-		return math.Round(nanoseconds * s.ClockMHz / 1000), err
+		return s.roundToCycles(nanoseconds), err
 	case "us":
 		return nanoseconds / 1000, err
 	}

@@ -50,11 +50,7 @@ func IsTrace(g traffic.Group) bool { return g.Trace != nil }
 // TracesEnded tells whether every message of a fabric's traces has been delivered or lost.
 func TracesEnded(groups []traffic.Group, ledger *fabric.Ledger) bool {
 	for i := range groups {
-		var messages int64
-		for _, ofSource := range groups[i].Trace {
-			messages += int64(len(ofSource))
-		}
-		if ledger.Groups[i].Ended < messages {
+		if ledger.Groups[i].Ended < groups[i].TraceMessages() {
 			return false
 		}
 	}

@@ -78,6 +78,14 @@ func CountDestinations(messages []Message) int {
 // Largest returns the flits of the group's longest message.
 func (g *Group) Largest() int { return slices.Max(g.Sizes) }
 
+// TraceMessages counts those of the group's trace, over all sources.
+func (g *Group) TraceMessages() (count int64) {
+	for _, messages := range g.Trace {
+		count += int64(len(messages))
+	}
+	return count
+}
+
 // Span returns the cycles from which, and until before which, the group makes
 // messages. It is empty if the group makes none.
 func (g *Group) Span() (from, until int64) {

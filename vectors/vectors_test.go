@@ -15,6 +15,7 @@ import (
 	"hwsim/cosim/directed"
 	"hwsim/cosim/unit"
 	"hwsim/fault"
+	"hwsim/internal/must"
 	"hwsim/scenario"
 	"hwsim/verify/strength"
 )
@@ -23,6 +24,7 @@ var update = flag.Bool("update", false, "write the vectors anew from their scena
 
 func TestTheModelHasNotDrifted(t *testing.T) {
 	scenarios, _ := filepath.Glob("*/*.toml")
+	scenarios = slices.DeleteFunc(scenarios, func(path string) bool { return filepath.Dir(path) == "live" })
 	size, reached, covered, largeBuilds := 0, map[string]int64{}, map[string]bool{}, map[string]bool{}
 	changed := map[string]bool{}
 	for _, path := range scenarios {
@@ -79,6 +81,29 @@ func TestTheModelHasNotDrifted(t *testing.T) {
 		if count < 20 {
 			t.Errorf("the set reaches %s only %d times", event, count)
 		}
+	}
+}
+
+// The last line of each one's vector, with its cycles and checksum, stands in a file beside it.
+func TestLiveScenariosHaveNotDrifted(t *testing.T) {
+	scenarios, _ := filepath.Glob("live/*.toml")
+	for _, path := range scenarios {
+		var fresh bytes.Buffer
+		must.Get(cosim.Generate(t.Context(), must.Get(scenario.Load(path)), &fresh, nil))
+		ending := fresh.Bytes()[bytes.LastIndex(fresh.Bytes(), []byte("\nend "))+1:]
+		sum := strings.TrimSuffix(path, ".toml") + ".sum"
+		pinned, _ := os.ReadFile(sum)
+		if bytes.Equal(pinned, ending) {
+			continue
+		}
+		if !*update {
+			t.Errorf("%s gives %q, and %s has %q. If that is meant, run `make vectors`.", path, ending, sum, pinned)
+		} else if err := os.WriteFile(sum, ending, 0o666); err != nil {
+			t.Error(err)
+		}
+	}
+	if sums, _ := filepath.Glob("live/*.sum"); len(sums) != len(scenarios) {
+		t.Errorf("live/ has %d checksums for %d scenarios", len(sums), len(scenarios))
 	}
 }
 

@@ -13,13 +13,14 @@ import (
 // Coverage is what a set of vectors reaches.
 type Coverage struct {
 	Vectors int           `json:"vectors"`
+	Live    int           `json:"live"`    // those of them that were made from scenarios
 	Corners []unit.Corner `json:"corners"` // of the units that the vectors are for
 	RTL     *RTLCoverage  `json:"rtl"`     // nil if no RTL ran
 }
 
 // Cover counts the corners that vectors reach in the model.
 func Cover(vectors []*cosim.Recording) (*Coverage, error) {
-	c := &Coverage{Vectors: len(vectors)}
+	c := &Coverage{Vectors: len(vectors), Live: countLive(vectors)}
 	for _, r := range vectors {
 		model := r.Instance.NewCoverage()
 		for cycle := range r.In.Len() {
@@ -77,10 +78,10 @@ func (c *Coverage) String() string {
 	}
 	share("corners", len(c.Corners)-len(missed), len(c.Corners))
 	if c.RTL == nil {
-		return text.String() + fmt.Sprintf("%d vectors in the model alone; no RTL ran", c.Vectors)
+		return text.String() + liveNote(c.Live) + fmt.Sprintf("%d vectors in the model alone; no RTL ran", c.Vectors)
 	}
 	share("lines", c.RTL.Lines-len(c.RTL.MissedLines), c.RTL.Lines)
 	share("toggles", c.RTL.Toggled, c.RTL.Bits)
-	return text.String() + fmt.Sprintf("%d vectors in the model, and %d on RTL from %s in %s",
+	return text.String() + liveNote(c.Live) + fmt.Sprintf("%d vectors in the model, and %d on RTL from %s in %s",
 		c.Vectors, c.Vectors-c.RTL.NotRun, c.RTL.Source, c.RTL.Tool)
 }

@@ -49,6 +49,7 @@ func (m *Mutation) Run(ctx context.Context, vectors []*cosim.Recording) (*Score,
 	score := &Score{
 		Mutants: len(mutants),
 		Vectors: len(vectors),
+		Live:    countLive(vectors),
 		Tool:    m.Target.Tools.Verilator.Short(),
 		RTL:     m.Target.RTL.String(),
 	}

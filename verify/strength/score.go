@@ -33,6 +33,7 @@ type Score struct {
 	Survived   int        `json:"survived"`   // survivors that are not listed
 	Refuted    int        `json:"refuted"`    // killed, though listed as equivalent
 	Vectors    int        `json:"vectors"`
+	Live       int        `json:"live"` // those of them that were made from scenarios
 	Builds     int        `json:"builds"`
 	Tool       string     `json:"tool"`
 	Prover     string     `json:"prover,omitempty"`
@@ -93,6 +94,7 @@ func (s *Score) String() string {
 	if s.ByLuck > 0 {
 		fmt.Fprintf(&text, "%d of the killed fail only from some first states\n", s.ByLuck)
 	}
+	text.WriteString(liveNote(s.Live))
 	fmt.Fprintf(&text, "%d vectors on %d builds: RTL from %s in %s", s.Vectors, s.Builds, s.RTL, tools)
 	return text.String()
 }

@@ -20,23 +20,48 @@ import (
 )
 
 // Load reads vector files and folders, as regress.Vectors names them, for a target or for none.
+// It also makes the vectors of scenarios: those that are named, and those in a folder's live/.
 func Load(ctx context.Context, target cosim.Target, paths ...string) (vectors []*cosim.Recording, err error) {
-	cases, err := regress.Vectors(paths...)
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range cases {
-		file, err := regress.OpenVector(c.Name)
+	checker := cosim.Checker{Target: target}
+	for _, given := range paths {
+		names, err := find(given)
 		if err != nil {
 			return nil, err
 		}
-		r, err := cosim.Checker{Target: target}.Load(ctx, c.Name, file)
-		if err := errors.Join(err, file.Close()); err != nil {
-			return nil, err
+		for _, name := range names {
+			r, err := load(ctx, checker, name)
+			if err != nil {
+				return nil, err
+			}
+			vectors = append(vectors, r)
 		}
-		vectors = append(vectors, r)
 	}
 	return vectors, nil
+}
+
+// find lists the frozen vectors that a path names, and then the live ones.
+func find(given string) (names []string, err error) {
+	live, onlyLive := findLive(given)
+	if onlyLive {
+		return live, nil
+	}
+	cases, err := regress.Vectors(given)
+	for _, c := range cases {
+		names = append(names, c.Name)
+	}
+	return append(names, live...), err
+}
+
+func load(ctx context.Context, checker cosim.Checker, name string) (*cosim.Recording, error) {
+	if isScenario(name) {
+		return loadLive(ctx, checker, name)
+	}
+	file, err := regress.OpenVector(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return checker.Load(ctx, name, file)
 }
 
 // LoadAny is Load for a folder that may hold no vectors, or not be there yet.
@@ -110,5 +135,9 @@ func unoptimized(p *verilator.Program) *verilator.Program {
 
 // fails blames a vector that the RTL as it stands does not pass.
 func fails(r *cosim.Recording, err error) error {
-	return fmt.Errorf("%s: %w\nThe RTL must pass its vectors first; see `hwsim verify --vectors %[1]s`", r.Name, err)
+	command := "hwsim verify --vectors " + r.Name
+	if isScenario(r.Name) {
+		command = "hwsim verify " + r.Name
+	}
+	return fmt.Errorf("%s: %w\nThe RTL must pass its vectors first; see `%s`", r.Name, err, command)
 }

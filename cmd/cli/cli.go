@@ -26,7 +26,7 @@ var groups = []struct {
 	title    string
 	commands []newCommand
 }{
-	{"Checking RTL:", []newCommand{verifyCommand, shrinkCommand, unitsCommand, boardCommand, doctorCommand}},
+	{"Checking RTL:", []newCommand{verifyCommand, shrinkCommand, unitsCommand, synthCommand, boardCommand, doctorCommand}},
 	{"Vectors:", []newCommand{genCommand, showCommand, exportCommand, serveCommand}},
 	{"Testing the tests:", []newCommand{coverCommand, mutateCommand, proveCommand}},
 	{"Simulating:", []newCommand{runCommand, sweepCommand, reproduceCommand}},

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"hwsim/cosim/verilator"
 	"hwsim/internal/atomicfile"
 	"hwsim/internal/cache"
 	"hwsim/internal/verilog"
@@ -39,19 +40,19 @@ func (d *Design) Make(ctx context.Context, folder string, announce func(tool str
 	if err := cmp.Or(b.checkConstraints(), d.mayFit()); err != nil {
 		return nil, err
 	}
-	steps, files := f.place(b)
+	steps, files := f.place(b, "--seed", "1")
 	_, missing := locate(steps)
 	if missing != nil && !f.optional {
 		return nil, missing
 	}
 	project := cache.Files{f.constraints: b.constraints(), "place.sh": script(steps)}
 	maps.Copy(project, files)
-	synthesized, err := d.synthesize(ctx, announce)
+	synthesized, err := b.synthesize(ctx, d.Sources, announce)
 	if err != nil {
 		return nil, err
 	}
 	maps.Copy(project, synthesized)
-	build.LUTs, build.RAMs = countCells(project["cells.txt"], f.luts), countCells(project["cells.txt"], f.rams)
+	build.LUTs, build.RAMs = f.count(project)
 	if err := d.fits(build); err != nil {
 		return nil, err
 	} else if missing != nil {
@@ -92,13 +93,13 @@ tee -q -o cells.txt stat
 `
 
 // synthesize returns the sources and what yosys makes of them.
-func (d *Design) synthesize(ctx context.Context, announce func(string)) (cache.Files, error) {
-	modules, err := verilog.Modules(d.Sources.Files, top)
+func (b *Board) synthesize(ctx context.Context, rtl *verilator.Sources, announce func(string)) (cache.Files, error) {
+	modules, err := verilog.Modules(rtl.Files, top)
 	if err != nil {
-		return nil, fmt.Errorf("the RTL in %s: %w", d.Sources.Origin, err)
+		return nil, fmt.Errorf("the RTL in %s: %w", rtl.Origin, err)
 	}
-	read := fmt.Sprintf("-D%s rtl/%s", strings.ToUpper(d.Board.Family), strings.Join(modules, " rtl/"))
-	return families[d.Board.Family].run(ctx, d.Sources.Files, read, announce)
+	read := fmt.Sprintf("-D%s rtl/%s", strings.ToUpper(b.Family), strings.Join(modules, " rtl/"))
+	return families[b.Family].run(ctx, rtl.Files, read, announce)
 }
 
 // run runs yosys on the RTL, with these arguments for read_verilog.
@@ -116,6 +117,11 @@ func (f *family) run(ctx context.Context, rtl cache.Files, read string, announce
 	}
 	files["synthesize.ys"] = fmt.Appendf(nil, synthesisScript, read, f.synthesis, f.write)
 	return runSteps(ctx, files, announce, yosys("synthesize.ys"))
+}
+
+// count returns the LUTs and block RAMs of what run has made.
+func (f *family) count(made cache.Files) (luts, rams int) {
+	return countCells(made["cells.txt"], f.luts), countCells(made["cells.txt"], f.rams)
 }
 
 // below gives files their paths in a folder.

@@ -3,6 +3,7 @@ package fpga
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"hwsim/internal/cache"
@@ -20,8 +21,8 @@ type family struct {
 	// prepare, if there is one, returns files that synthesis needs.
 	prepare func(context.Context) (cache.Files, error)
 
-	// place returns the commands that make the bitstream, and any files that they need.
-	place func(*Board) ([]step, cache.Files)
+	// place returns the commands that make the bitstream, and any files that they need. The options are nextpnr's.
+	place func(b *Board, options ...string) ([]step, cache.Files)
 }
 
 const (
@@ -35,11 +36,12 @@ func yosys(script string) step {
 
 const placeLog = "place.log"
 
-func nextpnr(b *Board, install string, arguments ...string) step {
-	return command(install, append([]string{
+func nextpnr(b *Board, install string, options []string, arguments ...string) step {
+	usual := []string{
 		"nextpnr-" + b.Family, "--" + b.Device, "--json", "netlist.json", "--freq", fmt.Sprint(b.clockMHz()),
-		"--seed", "1", "--quiet", "--log", placeLog,
-	}, arguments...)...)
+		"--quiet", "--log", placeLog,
+	}
+	return command(install, slices.Concat(usual, options, arguments)...)
 }
 
 var families = map[string]*family{
@@ -48,9 +50,9 @@ var families = map[string]*family{
 		synthesis: "synth_ice40 -top " + top, write: "write_json netlist.json",
 		luts: map[string]int{"SB_LUT4": 1}, rams: map[string]int{"SB_RAM40_4K": 1}, ramBits: 4 << 10,
 		constraints: "pins.pcf", bitstream: "bitstream.bin",
-		place: func(b *Board) ([]step, cache.Files) {
+		place: func(b *Board, options ...string) ([]step, cache.Files) {
 			return []step{
-				nextpnr(b, "sudo apt-get install nextpnr-ice40",
+				nextpnr(b, "sudo apt-get install nextpnr-ice40", options,
 					"--package", strings.ToLower(b.Package), "--pcf", "pins.pcf", "--asc", "placed.asc"),
 				command(icestorm, "icepack", "placed.asc", "bitstream.bin"),
 			}, nil
@@ -62,9 +64,10 @@ var families = map[string]*family{
 		luts: map[string]int{"LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6},
 		rams: map[string]int{"DP16KD": 1, "PDPW16KD": 1}, ramBits: 18 << 10,
 		constraints: "pins.lpf", bitstream: "bitstream.bit", optional: true,
-		place: func(b *Board) ([]step, cache.Files) {
+		place: func(b *Board, options ...string) ([]step, cache.Files) {
 			return []step{
-				nextpnr(b, cadSuite, "--package", strings.ToUpper(b.Package), "--lpf", "pins.lpf", "--textcfg", "placed.config"),
+				nextpnr(b, cadSuite, options,
+					"--package", strings.ToUpper(b.Package), "--lpf", "pins.lpf", "--textcfg", "placed.config"),
 				command(cadSuite, "ecppack", "--compress", "placed.config", "bitstream.bit"),
 			}, nil
 		},
@@ -74,7 +77,7 @@ var families = map[string]*family{
 		luts: map[string]int{"LUT1": 1, "LUT2": 1, "LUT3": 1, "LUT4": 1, "LUT5": 1, "LUT6": 1, "RAM32M": 4, "RAM64M": 4},
 		rams: map[string]int{"RAMB18E1": 1, "RAMB36E1": 2}, ramBits: 18 << 10,
 		constraints: "pins.xdc", bitstream: "bitstream.bit", optional: true,
-		place: func(b *Board) ([]step, cache.Files) {
+		place: func(b *Board, _ ...string) ([]step, cache.Files) {
 			clock := "get_ports clk"
 			if b.Divider > 1 {
 				clock = "get_pins u_clock/O"

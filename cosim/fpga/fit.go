@@ -1,8 +1,11 @@
 package fpga
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -103,29 +106,45 @@ var (
 	crowded   = regexp.MustCompile(`Unable to (place cell|find legal placement)|Failed to (expand region|route)`)
 )
 
-// readPlacement completes a build from the placer's log.
-func (d *Design) readPlacement(build *Build, log []byte) error {
+// placedCells returns the logic cells that a placer's log counts, or 0.
+func placedCells(log []byte) int {
 	if m := logicCells.FindSubmatch(log); m != nil {
-		build.LUTs = count(string(m[1]))
+		return count(string(m[1]))
 	}
+	return 0
+}
+
+// slowestClock returns the lowest rate in a placer's log, in MHz, or nil.
+func slowestClock(log []byte) *float64 {
 	rates := map[string]float64{} // the last for each clock is the one after routing
 	for _, m := range frequency.FindAllSubmatch(log, -1) {
 		rates[string(m[1])], _ = strconv.ParseFloat(string(m[2]), 64)
 	}
-	for _, rate := range rates {
-		if build.FmaxMHz == nil || rate < *build.FmaxMHz {
-			build.FmaxMHz = &rate
-		}
+	if len(rates) == 0 {
+		return nil
 	}
-	switch err := d.fits(build); {
-	case err != nil:
+	return new(slices.Min(slices.Collect(maps.Values(rates))))
+}
+
+// refusal returns what a placer's log holds against the board file, or nil.
+func (b *Board) refusal(log []byte) error {
+	if noPackage.Match(log) {
+		return fault.BadInput.Errorf("%s: package: nextpnr knows no %s in a %s", b.Name, b.Device, b.Package)
+	}
+	if m := misplaced.FindSubmatch(log); m != nil {
+		return fault.BadInput.Errorf("%s: its constraints, %s, are refused: %s", b.Name, b.Constraints, m[1])
+	}
+	return nil
+}
+
+// readPlacement completes a build from the placer's log.
+func (d *Design) readPlacement(build *Build, log []byte) error {
+	build.LUTs = cmp.Or(placedCells(log), build.LUTs)
+	build.FmaxMHz = slowestClock(log)
+	if err := cmp.Or(d.fits(build), d.Board.refusal(log)); err != nil {
 		return err
-	case noPackage.Match(log):
-		const text = "%s: package: nextpnr knows no %s in a %s"
-		return fault.BadInput.Errorf(text, d.Board.Name, d.Board.Device, d.Board.Package)
-	case misplaced.Match(log):
-		const text = "%s: its constraints, %s, are refused: %s"
-		return fault.BadInput.Errorf(text, d.Board.Name, d.Board.Constraints, misplaced.FindSubmatch(log)[1])
+	}
+	switch {
 	case crowded.Match(log):
 		const text = "%s does not fit: its %d LUTs leave too little room to place and route them on %s"
 		return d.misfit(ofLogic, text, d.Unit, build.LUTs, d.Board.Name)

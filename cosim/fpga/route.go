@@ -1,0 +1,153 @@
+package fpga
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"hwsim/cosim/pins"
+	"hwsim/cosim/verilator"
+	"hwsim/fault"
+	"hwsim/internal/cache"
+)
+
+// Routed is what a unit takes of a board without the firmware, and how fast it can be clocked there.
+type Routed struct {
+	Board         string    `json:"name"`
+	LUTs          int       `json:"luts"` // once placed on an iCE40, logic cells
+	RAMs          int       `json:"rams"`
+	FmaxMHz       *float64  `json:"fmax_mhz"` // the median of the placements; nil without a placer
+	PlacementsMHz []float64 `json:"placements_mhz"`
+	Path          []string  `json:"path"` // the slowest of the median placement, by the names nearest to its nets
+	Unplaced      string    `json:"unplaced,omitempty"`
+}
+
+// placement is the outcome of one seed.
+type placement struct {
+	mhz float64
+	log []byte
+}
+
+// Route places and routes a unit, once for each of the seeds from 1 up. Announce hears of each tool that it runs.
+func (b *Board) Route(ctx context.Context, spec *pins.Spec, rtl *verilator.Sources, seeds int,
+	announce func(tool string)) (*Routed, error) {
+	f := families[b.Family]
+	undivided := *b
+	undivided.Divider = 1
+	placer := func(seed int) ([]step, cache.Files) {
+		steps, files := f.place(&undivided, "--seed", fmt.Sprint(seed), "--timing-allow-fail")
+		return steps[:1], files // the others make the bitstream
+	}
+	steps, files := placer(1)
+	_, missing := locate(steps)
+	if missing != nil && !f.optional {
+		return nil, missing
+	}
+	sources := &verilator.Sources{Origin: rtl.Origin, Files: maps.Clone(rtl.Files)}
+	sources.Files[top+".sv"] = shiftedTop(spec)
+	project, err := b.synthesize(ctx, sources, announce)
+	if err != nil {
+		return nil, err
+	}
+	r := &Routed{Board: b.Name, PlacementsMHz: []float64{}, Path: []string{}}
+	r.LUTs, r.RAMs = f.count(project)
+	if r.LUTs > b.LUTs || r.RAMs > b.RAMs {
+		return nil, b.tooSmallFor(r)
+	}
+	if missing != nil {
+		r.Unplaced = missing.Error()
+		return r, nil
+	}
+	maps.Copy(project, files)
+	project[f.constraints] = b.constraints()
+	var placements []placement
+	for seed := 1; seed <= seeds; seed++ {
+		steps, _ := placer(seed)
+		placed, err := runSteps(ctx, project, announce, steps...)
+		p, err := b.readRouting(r, placed[placeLog], err)
+		if err != nil {
+			return nil, err
+		}
+		placements = append(placements, p)
+		r.PlacementsMHz = append(r.PlacementsMHz, p.mhz)
+	}
+	slices.SortFunc(placements, func(a, b placement) int { return cmp.Compare(a.mhz, b.mhz) })
+	median := placements[(seeds-1)/2]
+	r.FmaxMHz, r.Path = &median.mhz, slowestPath(median.log)
+	return r, nil
+}
+
+func (b *Board) tooSmallFor(r *Routed) error {
+	const text = "the design does not fit: with the registers that feed its pins it takes %d LUTs and %d block RAMs, " +
+		"and %s has %d and %d"
+	return fault.BadInput.Errorf(text, r.LUTs, r.RAMs, b.Name, b.LUTs, b.RAMs)
+}
+
+// readRouting reads the log of a placer, which may have failed.
+func (b *Board) readRouting(r *Routed, log []byte, failure error) (placement, error) {
+	r.LUTs = cmp.Or(placedCells(log), r.LUTs)
+	if r.LUTs > b.LUTs || crowded.Match(log) {
+		return placement{}, b.tooSmallFor(r)
+	}
+	if err := cmp.Or(b.refusal(log), failure); err != nil {
+		return placement{}, err
+	}
+	mhz := slowestClock(log)
+	if mhz == nil {
+		return placement{}, fault.Unchecked.Errorf("the placer found no path from one register to another")
+	}
+	return placement{*mhz, log}, nil
+}
+
+// shiftedModule needs three pins, and puts a register at each of the unit's. The shift register inverts, so that
+// synthesis cannot take its next stage for a register of the unit.
+const shiftedModule = `module %[1]s (input wire clk, input wire rx, output wire tx);
+  reg  [%[2]d:0] inputs_q;
+  wire [%[3]d:0] outputs;
+  reg  [%[3]d:0] outputs_q, folded_q;
+
+  always @(posedge clk) begin
+    inputs_q  <= ~{inputs_q, rx};
+    outputs_q <= outputs;
+    folded_q  <= (folded_q >> 1) ^ outputs_q;
+  end
+  assign tx = folded_q[0];
+
+  %[4]s #(%[5]s) unit (.clk_i(clk)%[6]s);
+endmodule
+`
+
+// shiftedTop returns a top level that feeds every input from a shift register, and folds the outputs into another.
+func shiftedTop(spec *pins.Spec) []byte {
+	var ports strings.Builder
+	connect := func(bus pins.Bus, suffix, wire string) (bits int) {
+		for _, p := range bus {
+			fmt.Fprintf(&ports, ",\n    .%s%s(%s[%d+:%d])", p.Name, suffix, wire, bits, p.Width())
+			bits += p.Width()
+		}
+		return bits
+	}
+	inputs := connect(spec.Inputs, "_i", "inputs_q")
+	outputs := connect(spec.Outputs, "_o", "outputs")
+	return fmt.Appendf(nil, shiftedModule, top, inputs-1, outputs-1, spec.Unit, overrides(spec.Params), &ports)
+}
+
+var (
+	criticalPath = regexp.MustCompile(`(?s)Critical path report for clock .*?\n\S* *[\d.]+ ns logic`)
+	pathNet      = regexp.MustCompile(`(?m)(?: Net| Setup) (?:unit\.)?([^\s$]\S*)`)
+	cellSuffix   = regexp.MustCompile(`(_SB_|_LUT4_|_TRELLIS_|_CCU2C_|\$).*`)
+)
+
+// slowestPath lists the nets of nextpnr's critical path. Synthesis names a net after a signal that is near it.
+func slowestPath(log []byte) []string {
+	names := []string{}
+	for _, m := range pathNet.FindAllSubmatch(criticalPath.Find(log), -1) {
+		names = append(names, string(bytes.TrimSpace(cellSuffix.ReplaceAll(m[1], nil))))
+	}
+	return slices.Compact(names)
+}

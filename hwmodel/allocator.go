@@ -93,9 +93,9 @@ func (s *Switch) allocate(now int64, own, other *plane) (again bool) {
 func (s *Switch) requestFromAll(c *class, other *plane, inputs, outputs Set) (requested Set) {
 	merged := &s.pool.merged
 	for _, from := range c.sources {
-		withCredits := from.straight.ready | from.stepped.ready
+		withCredits := from.straight.ready | from.stepped.ready | from.fallen.ready
 		for out := range (outputs & from.requested & withCredits).All() {
-			requesters := from.sendable(out, *s.steppers.at(out)) & inputs
+			requesters := s.sendable(from, out) & inputs
 			if other != nil && other.busyOutputs.Has(out) { // two ports are joined by one plane at a time
 				requesters &^= Only(int(other.inputOf[out]))
 			}

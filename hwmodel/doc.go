@@ -12,9 +12,10 @@
 //	Timing              crossbar.go
 //	Speedup             speedup.go, output_buffer.go
 //	Queues              input_port.go, voq_buffer.go
-//	Lanes and classes   lanes.go, allocator.go, lane_arbiter.go; matcher.go, islip.go, pim.go, wavefront.go
+//	Lanes and classes   lanes.go, allocator.go, lane_arbiter.go, lane_sharer.go;
+//	                    matcher.go, islip.go, pim.go, wavefront.go
 //	Routing             router.go, route_lookup.go, loads.go; circuit_router.go, circuit_table.go
-//	ECN marks           output_port.go
+//	ECN marks           marker.go
 //	Speculation         budget_timer.go, nack_queue.go
 //	Registers           registers.go
 //	Parameters          switch_config.go

@@ -13,7 +13,8 @@ type source struct {
 	watchers    []Watcher // the matchers that count its queues
 
 	straight *laneCredits // the lane that its packets leave on,
-	stepped  *laneCredits // and the lane that they leave on where the step table says so
+	stepped  *laneCredits // where the table of steps says so,
+	fallen   *laneCredits // and where the table of falls does
 
 	resting    Set      // speedup: the inputs that may not send a second packet in this cycle
 	occupied   Set      // FIFOs: the inputs that hold a packet
@@ -39,6 +40,10 @@ func newSources(config *SwitchConfig, credits []laneCredits) []source {
 		s.queues = make(VOQBuffer, config.Ports*max(s.stride, 1))
 		s.straight = &credits[lane]
 		s.stepped = &credits[lanes.Step(lane)]
+		s.fallen = s.straight
+		if config.CanFall {
+			s.fallen = &credits[lanes.Fall(lane)]
+		}
 	}
 	if lanes.Speculative { // NACKs wait in FIFOs, and leave on lane 0
 		sources[lanes.Count] = source{
@@ -46,6 +51,7 @@ func newSources(config *SwitchConfig, credits []laneCredits) []source {
 			lane:     NoLane,
 			straight: &credits[0],
 			stepped:  &credits[0],
+			fallen:   &credits[0],
 		}
 	}
 	return sources
@@ -56,6 +62,9 @@ func (s *Switch) sourceOf(d *Departure) *source { return &s.sources[min(int(d.La
 
 // leavesOn returns the lane that a source's packets take from an input to an output.
 func (s *Switch) leavesOn(from *source, in, out int) *laneCredits {
+	if s.fallers != nil && s.fallers.at(out).Has(in) {
+		return from.fallen
+	}
 	if from.stepped != from.straight && s.steppers.at(out).Has(in) {
 		return from.stepped
 	}
@@ -117,14 +126,20 @@ func (s *source) withdraw(in, out int) {
 }
 
 // sendable returns the requesters of an output that have credits there, on the lane that they would leave on.
-// Steppers are the inputs whose packets move up a lane at that output.
-func (s *source) sendable(out int, steppers Set) Set {
+func (s *Switch) sendable(from *source, out int) Set {
+	steppers := *s.steppers.at(out)
 	var withCredits Set
-	if s.straight.canStart(out) {
+	if from.straight.canStart(out) {
 		withCredits = ^steppers
 	}
-	if s.stepped.canStart(out) {
+	if from.stepped.canStart(out) {
 		withCredits |= steppers
 	}
-	return *s.requesters.at(out) &^ s.resting & withCredits
+	if s.fallers != nil {
+		withCredits &^= *s.fallers.at(out)
+		if from.fallen.canStart(out) {
+			withCredits |= *s.fallers.at(out)
+		}
+	}
+	return *from.requesters.at(out) &^ from.resting & withCredits
 }

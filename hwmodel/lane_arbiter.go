@@ -10,7 +10,7 @@ func (s *Switch) takeTurn(c *class, in, out int) *source {
 			i = 0
 		}
 		from := c.sources[i]
-		if from.requesters.at(out).Has(in) && from.sendable(out, *s.steppers.at(out)).Has(in) {
+		if from.requesters.at(out).Has(in) && s.sendable(from, out).Has(in) {
 			turn.Advance(i)
 			return from
 		}

@@ -48,3 +48,9 @@ func (l *Lanes) Step(lane int) int {
 	}
 	return lane
 }
+
+// Fall returns the first lane of the same class.
+func (l *Lanes) Fall(lane int) int {
+	first, _ := l.Span(l.ClassOf(lane))
+	return first
+}

@@ -5,10 +5,11 @@ package hwmodel
 //
 // A lane may start a packet only while it has credits for the largest packet. It pays the real length.
 type laneCredits struct {
-	ready  Set // the outputs with credits for the largest packet
-	closed Set // speedup: the outputs that cannot take a second packet in this cycle
-	lane   uint8
-	count  perPort[int32]
+	ready    Set // the outputs with credits for the largest packet
+	closed   Set // speedup: the outputs that cannot take a second packet in this cycle
+	yielding Set // weights: the outputs at which it has had its share, and another lane has not
+	lane     uint8
+	count    perPort[int32]
 }
 
 // newCredits returns each lane's credits after reset: a whole buffer at every output.
@@ -24,7 +25,7 @@ func newCredits(config *SwitchConfig) []laneCredits {
 }
 
 // canStart tells whether the lane can start a packet at an output.
-func (l *laneCredits) canStart(out int) bool { return l.ready&^l.closed&Only(out) != 0 }
+func (l *laneCredits) canStart(out int) bool { return l.ready&^l.closed&^l.yielding&Only(out) != 0 }
 
 func (l *laneCredits) add(out, flits, maxPacket int) {
 	count := l.count.at(out)
@@ -46,25 +47,4 @@ func (l *laneCredits) spend(out, flits, maxPacket int) {
 // queued at the next hop.
 func (s *Switch) shortfall(lane *laneCredits, out int) int {
 	return int(s.Levels[out] - lane.count[out])
-}
-
-// marker holds ECN's state.
-type marker struct {
-	queued perPort[int32] // by output, the data flits that wait for it
-	roots  [MaxLanes]Set  // by lane, the outputs that were the root of congestion at their last packet
-}
-
-// mark sets a data packet's ECN mark if its output has a long queue, and is the root of the congestion.
-func (s *Switch) mark(now int64, to *laneCredits, out int, p *Packet) {
-	buffered := int(s.buffers.startAt(now, out) - now)
-	atNextHop := s.shortfall(to, out) - buffered
-	roots := &s.marker.roots[to.lane]
-	if atNextHop < s.Marking.Low {
-		roots.Add(out)
-	} else if atNextHop >= s.Marking.High {
-		roots.Remove(out)
-	}
-	if roots.Has(out) && int(s.marker.queued[out]) >= s.Marking.Queue {
-		p.Mark = true
-	}
 }

@@ -20,7 +20,7 @@ type Header struct {
 	Destination uint32
 	Budget      uint32 // cycles that a speculative packet may still wait
 	Length      uint16 // flits
-	Via         uint16 // above 0: the packet is on a detour through region Via - 1
+	Via         uint16 // above 0: the packet is on a detour through region Via - 1. Under ecmp, its entropy
 	Lane        uint8
 	Kind        Kind
 	Mark        bool // it met congestion

@@ -7,6 +7,11 @@ type Registers struct {
 	// Steps gives, by input, the outputs at which its packets move up one lane in
 	// their class. Steps at the right turns keep a network free of deadlock.
 	Steps [MaxPorts]uint64
+	// Falls gives, by input, the outputs at which its packets go down to the first lane of their
+	// class, whatever Steps says. It is nil if there are none.
+	Falls []uint64
+	// ExtraWeights gives each lane's weight within its class, less one.
+	ExtraWeights [MaxLanes]uint8
 	// Levels gives, by output, the credits that a lane has when nothing waits at
 	// the next hop. Any shortfall is taken for a queue there.
 	Levels  [MaxPorts]int32
@@ -36,6 +41,9 @@ func (s *Switch) Configure(r *Registers) {
 			s.SetSteps(in, r.Steps[in])
 		}
 	}
+	for in, outputs := range r.Falls {
+		s.fallers.setColumn(in, Set(outputs), s.Ports)
+	}
 }
 
 // Reseed restarts the matchers and the inputs' random generators.
@@ -55,11 +63,30 @@ func (s *Switch) Reseed(seed uint32) {
 // SetSteps replaces one input's Steps.
 func (s *Switch) SetSteps(in int, outputs uint64) {
 	s.Steps[in] = outputs
-	for out := range s.Ports {
-		if Set(outputs).Has(out) {
-			s.steppers.at(out).Add(in)
-		} else {
-			s.steppers.at(out).Remove(in)
-		}
+	s.steppers.setColumn(in, Set(outputs), s.Ports)
+}
+
+// SetFalls replaces one input's Falls, which must not be nil.
+func (s *Switch) SetFalls(in int, outputs uint64) {
+	s.Falls[in] = outputs
+	s.fallers.setColumn(in, Set(outputs), s.Ports)
+}
+
+// FallsOf returns one input's Falls.
+func (r *Registers) FallsOf(in int) uint64 {
+	if r.Falls == nil {
+		return 0
 	}
+	return r.Falls[in]
+}
+
+// LeavesOn returns the lane that a packet takes from an input to an output.
+func (r *Registers) LeavesOn(lanes *Lanes, lane, in, out int) int {
+	switch {
+	case Set(r.FallsOf(in)).Has(out):
+		return lanes.Fall(lane)
+	case Set(r.Steps[in]).Has(out):
+		return lanes.Step(lane)
+	}
+	return lane
 }

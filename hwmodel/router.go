@@ -12,6 +12,7 @@ type Routing func(s *Switch, in int, p *Packet) (out int)
 var Routings = map[string]Routing{
 	"minimal":      nil, // the preferred port
 	"random":       routeRandom,
+	"ecmp":         routeECMP,
 	"adaptive":     routeAdaptive,
 	"lightest":     routeLightest,
 	"valiant":      routeValiant,
@@ -26,7 +27,7 @@ func (s *Switch) addRouter() {
 	case s.routing == nil:
 	case s.Routing == CircuitRouting:
 		s.Circuits = NewCircuitTable(s.Ports, s.CircuitsPerInput)
-	case s.Routing == "random" || s.Routing == "valiant":
+	case s.Routing == "random" || s.Routing == "ecmp" || s.Routing == "valiant":
 		s.draws = make([]xorshift, s.Ports)
 	default:
 		s.draws = make([]xorshift, s.Ports)
@@ -75,6 +76,22 @@ func (s *Switch) drawChoice(in, preferred int, choices Set) int {
 func routeRandom(s *Switch, in int, p *Packet) int {
 	preferred, choices := s.Lookup(p.Destination)
 	return s.drawChoice(in, preferred, Set(choices))
+}
+
+// routeECMP takes the choice that a hash gives, so packets that agree in source, destination and Via keep to one path.
+func routeECMP(s *Switch, in int, p *Packet) int {
+	preferred, choices := s.Lookup(p.Destination)
+	if preferred >= MaxPorts { // there is no route
+		return preferred
+	}
+	// The input's generator never steps, and salts the hash. Carries keep two switches' choices apart.
+	salt := s.draws[in]
+	hash := (salt ^ xorshift(p.Destination)).next()
+	hash = (hash ^ xorshift(p.Source)).next()
+	hash = (hash ^ xorshift(p.Via)).next()
+	hash = (hash + salt).next()
+	hash = (hash + (hash<<16 | hash>>16)).next()
+	return Set(choices).nth(hash.scaled(Set(choices).Len()))
 }
 
 // routeAdaptive takes the choice with the least load.

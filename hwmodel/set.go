@@ -90,6 +90,17 @@ type portSets [MaxPorts]uint64
 
 func (a *portSets) at(port int) *Set { return (*Set)(&a[port&63]) }
 
+// setColumn makes n a member of the sets of some ports, and of no other of the first count.
+func (a *portSets) setColumn(n int, ports Set, count int) {
+	for port := range count {
+		if ports.Has(port) {
+			a.at(port).Add(n)
+		} else {
+			a.at(port).Remove(n)
+		}
+	}
+}
+
 // perPort holds a value for each port, or for each queue pair.
 type perPort[T any] [MaxPorts]T
 

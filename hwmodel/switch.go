@@ -38,6 +38,8 @@ type Switch struct {
 	buffers *outputBuffers // nil without speedup
 	second  *plane         // nil without speedup
 	marker  *marker        // nil without ECN
+	sharer  *laneSharer    // nil without weights
+	fallers *portSets      // Falls by output, or nil without them
 	loads   *loads         // nil if the routing needs none
 	pool    *Pool
 	routing Routing // nil for the preferred port
@@ -69,7 +71,13 @@ func NewSwitch(config *SwitchConfig, pool *Pool) *Switch {
 		s.buffers = new(outputBuffers)
 	}
 	if config.Marking.Queue > 0 {
-		s.marker = new(marker)
+		s.marker = newMarker()
+	}
+	if config.CanFall {
+		s.fallers = new(portSets)
+	}
+	if config.Weighted {
+		s.sharer = new(laneSharer)
 	}
 	s.addRouter()
 	s.countsQueues = s.marker != nil || s.loads != nil || len(s.sources[0].watchers) > 0
@@ -131,6 +139,9 @@ func (s *Switch) Step(now int64) (wake int64) {
 	}
 
 	// 3. Match inputs to outputs, and send a packet for each pair.
+	if s.sharer != nil {
+		s.shareLanes()
+	}
 	again := s.allocate(now, &s.first, s.second)
 	if s.second != nil {
 		s.allocateSecond(now, s.Sent[sentBefore:])
@@ -147,8 +158,8 @@ func (s *Switch) Step(now int64) (wake int64) {
 	}
 
 	// Say when there is more to decide.
-	if s.Lanes.Speculative || s.second != nil {
-		// After any departure, another packet may be due for a drop, or have a plane.
+	if s.Lanes.Speculative || s.second != nil || s.sharer != nil {
+		// After any departure, another packet may be due for a drop, have a plane, or no longer yield.
 		again = again || len(s.Sent) > sentBefore || len(s.Dropped) > droppedBefore
 	} else {
 		s.waitsForPorts = s.held > 0
@@ -192,8 +203,14 @@ func (s *Switch) charge(now int64, sent []Departure) {
 		d := &sent[i]
 		s.credits[d.Packet.Lane].spend(int(d.Out), int(d.Packet.Length), s.MaxPacket)
 	}
+	if s.sharer != nil {
+		s.chargeQuotas(sent)
+	}
 	if !s.countsQueues && s.buffers == nil && !s.Lanes.Speculative {
 		return
+	}
+	if s.Marking.Span > 0 {
+		s.redrawThresholds(sent)
 	}
 	for i := range sent {
 		d := &sent[i]

@@ -27,10 +27,7 @@ type SwitchConfig struct {
 	Routing          string // a key of Routings
 	CircuitsPerInput int    // with CircuitRouting
 	EarlyDrop        bool   // count the next hop's queue against a speculative packet's budget
+	CanFall          bool   // it has the registers Falls
+	Weighted         bool   // the lanes of a class share each output by their weights
 	Marking          Marking
 }
-
-// Marking sets when ECN marks a packet: while its output has Queue flits waiting
-// or more, and is the root of the congestion. An output becomes the root when the
-// next hop holds under Low flits, and ceases to be from High. Queue 0 marks nothing.
-type Marking struct{ Queue, Low, High int }

@@ -52,20 +52,21 @@ module input_port #(
   input  wire                               edge_i,
   input  wire  [Ports*LoadBits-1:0]         loads_i,
   input  wire  [$clog2(Ports)-1:0]          circuit_i,
-  // For speculative lanes: the outputs that move a packet up a lane, and by output
-  // and lane the cycles that a packet would still have to wait.
+  // For speculative lanes: the outputs that move a packet up a lane or down to its
+  // class's first, and by output and lane the cycles that a packet would still have to wait.
   /* verilator lint_off UNUSEDSIGNAL */
   input  wire  [Ports-1:0]                steps_i,
+  input  wire  [Ports-1:0]                falls_i,
   input  wire  [Ports*Lanes*WaitBits-1:0] waits_i,
   /* verilator lint_on UNUSEDSIGNAL */
   // By source, the outputs that it has a packet for; and, if it is one queue, the
   // output that it wants once plane 0 has taken a packet.
   output logic [(Lanes+1)*Ports-1:0] wants_o,
   output logic [(Lanes+1)*Ports-1:0] then_wants_o,
-  // By plane, a match: its source (one-hot, or zero), output, and whether it steps.
-  input  wire  [Speedup*(Lanes+1)-1:0] winner_i,
-  input  wire  [Speedup*Ports-1:0]     target_i,
-  input  wire  [Speedup-1:0]           stepping_i,
+  // By plane, a match: its source (one-hot, or zero), output, and the lane that it leaves on.
+  input  wire  [Speedup*(Lanes+1)-1:0]        winner_i,
+  input  wire  [Speedup*Ports-1:0]            target_i,
+  input  wire  [Speedup*`HWSIM_LANE_BITS-1:0] leaves_on_i,
   // By plane, the flit that crosses in this cycle.
   output logic [Speedup*Ports-1:0]              send_to_o,      // one-hot, or zero for none
   output logic [Speedup-1:0]                    send_head_o,
@@ -111,7 +112,7 @@ module input_port #(
     .clk_i, .rst_i, .enable_i, .reseed_i, .seed_i, .number_i,
     .rules_i, .detours_i, .edge_i, .loads_i, .circuit_i,
     .head_i, .data_i(is_data), .destination_i(header_i[`HWSIM_DESTINATION]),
-    .via_i(header_i[`HWSIM_VIA]),
+    .source_i(header_i[`HWSIM_SOURCE]), .via_i(header_i[`HWSIM_VIA]),
     .via_o(via), .port_o(arrive_port_o)
   );
 
@@ -226,13 +227,16 @@ module input_port #(
       end
     end else begin : g_speculative
       localparam int Stepped = stepped(l);
+      localparam int Fallen  = lanes_before(class_of(l));
 
       logic [TimeBits-1:0]   deadline;
       logic [BudgetBits-1:0] left;
       logic [LabelBits-1:0]  label;
       logic [PortBits-1:0]   port;
+      logic [LaneBits-1:0]   exit_lane;
 
-      assign port = packets != '0 ? oldest[LabelBits+:PortBits] : '0;
+      assign port      = packets != '0 ? oldest[LabelBits+:PortBits] : '0;
+      assign exit_lane = LaneBits'(falls_i[port] ? Fallen : steps_i[port] ? Stepped : l);
 
       budget_timer #(
         .BudgetBits(BudgetBits), .CountBits(`HWSIM_BITS(Buffer) + 1), .WaitBits(WaitBits)
@@ -240,8 +244,7 @@ module input_port #(
         .clk_i, .rst_i, .enable_i,
         .arrive_i(push && head_i), .budget_i(header_i[`HWSIM_BUDGET]), .deadline_o(deadline),
         .packets_i(packets), .front_deadline_i(oldest[PortBits+LabelBits+:TimeBits]),
-        .wait_i(WaitBits > 1
-          ? waits_i[(32'(port)*Lanes+(steps_i[port] ? Stepped : l))*WaitBits+:WaitBits] : '0),
+        .wait_i(WaitBits > 1 ? waits_i[(32'(port)*Lanes+32'(exit_lane))*WaitBits+:WaitBits] : '0),
         .expired_o(expired[l]), .left_o(left)
       );
 
@@ -301,13 +304,17 @@ module input_port #(
   // ---- Sending ----
 
   for (genvar p = 0; p < Speedup; p++) begin : g_plane
-    logic [LabelBits-1:0]  chosen, label_q, label;
+    logic [LabelBits-1:0]  chosen, label_q;
+    /* verilator lint_off UNUSEDSIGNAL */
+    logic [LabelBits-1:0]  label;  // its lane is replaced
+    /* verilator lint_on UNUSEDSIGNAL */
     logic [HeaderBits-1:0] header;
     logic [Width-1:0]      data;
     logic [LengthBits-1:0] left, left_q;
     logic [Sources-1:0]    source_q;
     logic [Ports-1:0]      to_q;
-    logic                  head_q, step_q;
+    logic [LaneBits-1:0]   exit_lane_q;
+    logic                  head_q;
 
     always @* begin
       chosen = '0;
@@ -323,7 +330,7 @@ module input_port #(
 
     assign label =
       |(source_q & Sources'((1 << VoqLanes) - 1)) ? voq_label[p*LabelBits+:LabelBits] : label_q;
-    assign header = {label[HeaderBits-1:LaneBits], label[`HWSIM_LANE] + LaneBits'(step_q)};
+    assign header = {label[HeaderBits-1:LaneBits], exit_lane_q};
     assign left   = head_q ? label[`HWSIM_LENGTH] : left_q;
 
     assign sending_q[p*Sources+:Sources]           = source_q;
@@ -336,7 +343,8 @@ module input_port #(
     assign send_data_o[p*Width+:Width]             = data;
 
     always_ff @(posedge clk_i) begin
-      if (enable_i) {label_q, left_q, step_q} <= {chosen, left - 1'b1, stepping_i[p]};
+      if (enable_i) {label_q, left_q} <= {chosen, left - 1'b1};
+      if (enable_i) exit_lane_q <= leaves_on_i[p*LaneBits+:LaneBits];
       if (rst_i) begin
         {source_q, to_q, head_q} <= '0;
       end else if (enable_i) begin

@@ -18,6 +18,8 @@ module output_port #(
   parameter int MarkQueue    = 0,
   parameter int MarkLow      = 0,
   parameter int MarkHigh     = 0,
+  parameter int MarkSpan     = 0,
+  parameter int MarkFull     = 0,
   parameter int AddrBits     = 4,
   parameter int ViaBits      = 1,
   parameter int TagBits      = 4,
@@ -39,6 +41,8 @@ module output_port #(
   // By lane: there are credits and room for the largest packet, and for two.
   output logic [Lanes-1:0] ready_o,
   output logic [Lanes-1:0] twice_o,
+  // By lane: the flits of the heads that cross now.
+  output logic [Lanes*`HWSIM_CREDIT_BITS-1:0] paid_o,
   // Congestion.
   input  wire  [$clog2(Buffer+1)-1:0] level_i,   // a lane's credits when the next hop is empty
   input  wire  [LoadBits-1:0]         change_i,  // data flits routed here, less those dropped
@@ -81,7 +85,12 @@ module output_port #(
 
   logic [LoadBits-1:0] queued, queued_q, spent[Lanes];
   logic [Lanes-1:0]    marking;
+  logic [31:0]         threshold;
   logic                heavy_q;
+
+  mark_threshold #(.MarkQueue(MarkQueue), .MarkSpan(MarkSpan), .MarkFull(MarkFull)) u_threshold (
+    .clk_i, .rst_i, .enable_i, .sent_i(|head_i), .threshold_o(threshold)
+  );
 
   assign queued = queued_q - LoadBits'(flits_of(head_i & queued_i, header_i));
 
@@ -91,7 +100,7 @@ module output_port #(
   end
 
   always_ff @(posedge clk_i) begin
-    if (enable_i) heavy_q <= MarkQueue > 0 && 32'(queued) + 1 > MarkQueue;
+    if (enable_i) heavy_q <= MarkQueue > 0 && 32'(queued) + 1 > threshold;
     if (rst_i) {backlog_q, queued_q} <= '0;
     else if (enable_i) {backlog_q, queued_q} <= {backlog, queued + change_i};
   end
@@ -104,6 +113,8 @@ module output_port #(
     for (genvar p = 0; p < Speedup; p++) begin : g_plane
       assign paying[p] = head_i[p] && 32'(header_i[p*HeaderBits+:LaneBits]) == l;
     end
+
+    assign paid_o[l*`HWSIM_CREDIT_BITS+:`HWSIM_CREDIT_BITS] = flits_of(paying, header_i);
 
     assign credits    = credits_q - CountBits'(flits_of(paying, header_i));
     assign spent[l]   = LoadBits'(Buffer - 32'(credits));

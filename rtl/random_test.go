@@ -36,7 +36,7 @@ func randomScenario(unit string, seed int) string {
 	packet := max(d.upTo(256)>>d.Below(5), 1)
 	groups := d.upTo(4)
 	protocol := d.oneOf("none", "ecn", "srp")
-	network := fmt.Sprintf("routing = %q", d.oneOf("minimal", "random", "adaptive"))
+	network := fmt.Sprintf("routing = %q", d.oneOf("minimal", "random", "ecmp", "adaptive"))
 	if sizes := []int{2, 3, 5, 17, 64}; unit != "switch" {
 		ports, packet, protocol = 1+d.upTo(5), d.upTo(12), []string{"srp", "ecn", "srp", "none"}[seed%4]
 	} else if seed <= len(sizes) {

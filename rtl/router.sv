@@ -3,6 +3,7 @@
 //
 //   minimal   the preferred port
 //   random    any of the rule's choices
+//   ecmp      the choice that a hash of source, destination and via gives
 //   adaptive  the least loaded choice; ties go round from the preferred port
 //   lightest  any of the least loaded choices
 //   valiant   from the network's edge, by way of a random region
@@ -36,6 +37,7 @@ module router #(
   input  wire  [$clog2(Ports)-1:0]          circuit_i,
   input  wire                               head_i,
   input  wire                               data_i,    // it is no control packet
+  input  wire  [AddrBits-1:0]               source_i,
   /* verilator lint_on UNUSEDSIGNAL */
   input  wire  [AddrBits-1:0]      destination_i,
   input  wire  [ViaBits-1:0]       via_i,
@@ -62,7 +64,7 @@ module router #(
 
   always_ff @(posedge clk_i) begin
     if (rst_i || reseed_i) random_q <= first_state(seed_i, 128 + 32'(number_i));
-    else if (enable_i && head_i && data_i) random_q <= random;
+    else if (enable_i && head_i && data_i && Routing != 72'("ecmp")) random_q <= random;
   end
 
   if (Routing == 72'("valiant") || Routing == 72'("ugal")) begin : g_detours
@@ -103,6 +105,19 @@ module router #(
       assign chosen = preferred;
     end else if (Routing == 72'("random")) begin : g_random
       assign chosen = head_i ? draw(choices, random[31:16]) : '0;
+    end else if (Routing == 72'("ecmp")) begin : g_hashed
+      logic [31:0] hash;
+
+      // The generator never steps, and salts the hash. Carries keep two switches' choices apart.
+      always @* begin
+        hash = xorshift(random_q ^ 32'(destination_i));
+        hash = xorshift(hash ^ 32'(source_i));
+        hash = xorshift(hash ^ 32'(via_i));
+        hash = xorshift(hash + random_q);
+        hash = xorshift(hash + {hash[15:0], hash[31:16]});
+      end
+
+      assign chosen = head_i ? draw(choices, hash[31:16]) : '0;
     end else if (Routing == 72'("adaptive") || Routing == 72'("lightest")) begin : g_adaptive
       logic [Ports-1:0] lightest;
 
@@ -131,7 +146,7 @@ module router #(
       assign chosen = |preferred ? Ports'(1) << circuit_i : '0;
     end else begin : g_unknown
       initial $fatal(1, "%m: Routing must be %s",
-                     "minimal, random, adaptive, lightest, valiant, ugal or circuit");
+                     "minimal, random, ecmp, adaptive, lightest, valiant, ugal or circuit");
     end
   end
 

@@ -33,6 +33,11 @@ module switch #(
                                                     // has this many flits waiting,
   parameter int          MarkLow      = 0,          // from when the next hop holds fewer than these
   parameter int          MarkHigh     = 0,          // until it holds these
+  parameter int          MarkSpan     = 0,          // above 0: by a probability that rises
+                                                    // to 1 over this many more flits,
+  parameter int          MarkFull     = 0,          // and is 1 from these
+  parameter int          Falls        = 0,          // 1: packets can go down a lane too
+  parameter int          Weighted     = 0,          // 1: lanes share a class by weights
   parameter int          AddrBits     = 4,
   parameter int          ViaBits      = 1,
   parameter int          TagBits      = 4,
@@ -75,6 +80,7 @@ module switch #(
   localparam int Sources    = Lanes + 1;
   localparam int PortBits   = $clog2(Ports);
   localparam int HeaderBits = `HWSIM_HEADER_BITS;
+  localparam int LaneBits   = `HWSIM_LANE_BITS;
   localparam int LengthBits = `HWSIM_LENGTH_BITS;
   localparam int CreditBits = Lanes * `HWSIM_CREDIT_BITS;
   localparam int LevelBits  = $clog2(Buffer + 1);
@@ -97,6 +103,8 @@ module switch #(
   `HWSIM_CHECK_RANGE(Voq, 0, 1)
   `HWSIM_CHECK_RANGE(Speedup, 1, 2)
   `HWSIM_CHECK_RANGE(OutputBuffer, (Speedup - 1) * MaxPacket, 4096)
+  `HWSIM_CHECK_RANGE(Falls, 0, 1)
+  `HWSIM_CHECK_RANGE(Weighted, 0, 1)
   `HWSIM_CHECK_RANGE(AddrBits, PortBits, 20)
   `HWSIM_CHECK_RANGE(ViaBits, 1, 16)
   `HWSIM_CHECK_RANGE(TagBits, 1, 64)
@@ -106,25 +114,29 @@ module switch #(
   `HWSIM_CHECK_RANGE(CounterBits, 0, 32)
 
   logic [Rules*`HWSIM_RULE_BITS-1:0] rules;
-  logic [Ports*Ports-1:0]            steps;
+  logic [Ports*Ports-1:0]            steps, falls, written_falls;
+  /* verilator lint_off UNUSEDSIGNAL */
+  logic [Lanes*8-1:0]                extra_weights;
+  /* verilator lint_on UNUSEDSIGNAL */
   logic [Ports*LevelBits-1:0]        levels;
   logic [`HWSIM_DETOUR_BITS-1:0]     detours;
   logic [Ports-1:0]                  edges, drops;
   logic [31:0]                       seed;
   logic                              reseed;
 
-  assign seed = rst_i ? '0 : reg_wdata_i[31:0];
+  assign seed  = rst_i ? '0 : reg_wdata_i[31:0];
+  assign falls = Falls != 0 ? written_falls : '0;
 
   switch_registers #(
     .Ports(Ports), .AddrBits(AddrBits), .ViaBits(ViaBits), .Rules(Rules), .LevelBits(LevelBits),
-    .CounterBits(CounterBits), .RegBits(Ports > 32 ? Ports : 32)
+    .Lanes(Lanes), .CounterBits(CounterBits), .RegBits(Ports > 32 ? Ports : 32)
   ) u_registers (
     .clk_i, .rst_i, .enable_i,
     .write_i(reg_write_i), .read_i(reg_read_i), .bank_i(reg_bank_i),
     .index_i(reg_index_i), .data_i(reg_wdata_i),
     .events_i({out_head_o, drops, in_head_i}), .valid_o(reg_rvalid_o), .data_o(reg_rdata_o),
-    .reseed_o(reseed), .rules_o(rules), .steps_o(steps),
-    .levels_o(levels), .detours_o(detours), .edges_o(edges)
+    .reseed_o(reseed), .rules_o(rules), .steps_o(steps), .falls_o(written_falls),
+    .extra_weights_o(extra_weights), .levels_o(levels), .detours_o(detours), .edges_o(edges)
   );
 
   // ---- Inputs ----
@@ -159,14 +171,14 @@ module switch #(
   end
 
   for (genvar i = 0; i < Ports; i++) begin : g_input
-    logic [Speedup*Sources-1:0] winner;
-    logic [Speedup*Ports-1:0]   target;
-    logic [Speedup-1:0]         stepping;
+    logic [Speedup*Sources-1:0]  winner;
+    logic [Speedup*Ports-1:0]    target;
+    logic [Speedup*LaneBits-1:0] leaves_on;
 
     for (genvar p = 0; p < Speedup; p++) begin : g_match
-      assign winner[p*Sources+:Sources] = g_plane[p].g_arbiter[i].winner;
-      assign target[p*Ports+:Ports]     = g_plane[p].g_arbiter[i].target;
-      assign stepping[p]                = g_plane[p].g_arbiter[i].stepping;
+      assign winner[p*Sources+:Sources]      = g_plane[p].g_arbiter[i].winner;
+      assign target[p*Ports+:Ports]          = g_plane[p].g_arbiter[i].target;
+      assign leaves_on[p*LaneBits+:LaneBits] = g_plane[p].g_arbiter[i].leaves_on;
     end
 
     input_port #(
@@ -185,9 +197,9 @@ module switch #(
       .rules_i(rules), .detours_i(detours), .edge_i(edges[i]),
       .circuit_i(circuits[i*PortBits+:PortBits]),
       .loads_i(LoadBits > 1 ? loads : '0), .steps_i(steps[i*Ports+:Ports]),
-      .waits_i(WaitBits > 1 ? waits : '0),
+      .falls_i(falls[i*Ports+:Ports]), .waits_i(WaitBits > 1 ? waits : '0),
       .wants_o(wants[i]), .then_wants_o(then_wants[i]),
-      .winner_i(winner), .target_i(target), .stepping_i(stepping),
+      .winner_i(winner), .target_i(target), .leaves_on_i(leaves_on),
       .send_to_o(send_to[i]), .send_head_o(send_head[i]),
       .send_more_o(send_more[i]), .send_queued_o(send_queued[i]),
       .send_header_o(send_header[i]), .send_tag_o(send_tag[i]), .send_data_o(send_data[i]),
@@ -210,9 +222,46 @@ module switch #(
     end
   end
 
-  // ---- The crossbar's planes. The second is matched after the first. ----
+  // ---- Lanes that have had their share yield to the others ----
 
-  logic [Lanes-1:0] lanes_ready[Ports], lanes_twice[Ports];
+  logic [Lanes-1:0] lanes_ready[Ports], lanes_twice[Ports], lanes_yielding[Ports];
+  /* verilator lint_off UNUSEDSIGNAL */
+  logic [CreditBits-1:0] paid[Ports];
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  if (Weighted != 0) begin : g_weights
+    logic [Lanes*Ports-1:0] demand[Ports], free_demand;
+
+    always @* begin
+      free_demand = '0;
+      for (int i = 0; i < Ports; i++) if (!send_more[i][0]) free_demand |= demand[i];
+    end
+
+    for (genvar n = 0; n < Ports; n++) begin : g_port
+      logic [Lanes-1:0] demanded;
+
+      always @* for (int l = 0; l < Lanes; l++) demanded[l] = free_demand[l*Ports+n];
+
+      lane_demand #(.Ports(Ports), .Lanes(Lanes), .ClassStarts(ClassStarts)) u_demand (
+        .wants_i(wants[n]), .steps_i(steps[n*Ports+:Ports]), .falls_i(falls[n*Ports+:Ports]),
+        .demand_o(demand[n])
+      );
+
+      lane_sharer #(
+        .MaxPacket(MaxPacket), .Lanes(Lanes), .ClassStarts(ClassStarts),
+        .ControlLanes(ControlLanes), .Speedup(Speedup)
+      ) u_sharer (
+        .clk_i, .rst_i, .enable_i, .extra_weights_i(extra_weights), .paid_i(paid[n]),
+        .asking_i(demanded & lanes_ready[n]), .yielding_o(lanes_yielding[n])
+      );
+    end
+  end else begin : g_no_weights
+    for (genvar o = 0; o < Ports; o++) begin : g_port
+      assign lanes_yielding[o] = '0;
+    end
+  end
+
+  // ---- The crossbar's planes. The second is matched after the first. ----
 
   for (genvar p = 0; p < Speedup; p++) begin : g_plane
     logic [Classes*Ports-1:0]  request[Ports];
@@ -245,7 +294,8 @@ module switch #(
     always @* begin
       for (int l = 0; l < Lanes; l++) begin
         for (int o = 0; o < Ports; o++) begin
-          ready[l*Ports+o] = just_matched[o] ? lanes_twice[o][l] : lanes_ready[o][l];
+          ready[l*Ports+o] =
+            (just_matched[o] ? lanes_twice[o][l] : lanes_ready[o][l]) && !lanes_yielding[o][l];
         end
       end
     end
@@ -255,7 +305,7 @@ module switch #(
       logic [Classes*Ports-1:0] match;
       logic [Sources-1:0]       winner;
       logic [Ports-1:0]         target, joined, taken;
-      logic                     stepping;
+      logic [LaneBits-1:0]      leaves_on;
 
       // An input and an output are joined by one plane at a time, which keeps a flow in order.
       assign joined =
@@ -282,9 +332,9 @@ module switch #(
       ) u_arbiter (
         .clk_i, .rst_i, .enable_i,
         .wants_i(wanted), .barred_i(send_more[i][p] ? '1 : joined | taken),
-        .steps_i(steps[i*Ports+:Ports]), .ready_i(ready),
+        .steps_i(steps[i*Ports+:Ports]), .falls_i(falls[i*Ports+:Ports]), .ready_i(ready),
         .request_o(request[i]), .match_i(match), .target_o(target),
-        .winner_o(winner), .stepping_o(stepping)
+        .winner_o(winner), .leaves_on_o(leaves_on)
       );
     end
 
@@ -342,13 +392,14 @@ module switch #(
       .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes),
       .ControlLanes(ControlLanes), .Lossless(Lossless), .Speedup(Speedup),
       .OutputBuffer(OutputBuffer), .EarlyDrop(EarlyDrop), .MarkQueue(MarkQueue), .MarkLow(MarkLow),
-      .MarkHigh(MarkHigh), .AddrBits(AddrBits), .ViaBits(ViaBits), .TagBits(TagBits),
-      .BudgetBits(BudgetBits), .LoadBits(LoadBits), .WaitBits(WaitBits)
+      .MarkHigh(MarkHigh), .MarkSpan(MarkSpan), .MarkFull(MarkFull), .AddrBits(AddrBits),
+      .ViaBits(ViaBits), .TagBits(TagBits), .BudgetBits(BudgetBits), .LoadBits(LoadBits),
+      .WaitBits(WaitBits)
     ) u_port (
       .clk_i, .rst_i, .enable_i,
       .valid_i(valid), .head_i(head), .more_i(more), .header_i(header),
       .tag_i(tag), .data_i(data), .queued_i(queued),
-      .ready_o(lanes_ready[o]), .twice_o(lanes_twice[o]),
+      .ready_o(lanes_ready[o]), .twice_o(lanes_twice[o]), .paid_o(paid[o]),
       .level_i(levels[o*LevelBits+:LevelBits]), .change_i(changes[o*LoadBits+:LoadBits]),
       .load_o(loads[o*LoadBits+:LoadBits]), .waits_o(waits[o*Lanes*WaitBits+:Lanes*WaitBits]),
       .valid_o(out_valid_o[o]), .head_o(out_head_o[o]),

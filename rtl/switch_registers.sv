@@ -7,6 +7,7 @@
 
 module switch_registers #(
   parameter int Ports       = 4,
+  parameter int Lanes       = 3,
   parameter int AddrBits    = 4,
   parameter int ViaBits     = 1,
   parameter int Rules       = 2,
@@ -30,12 +31,14 @@ module switch_registers #(
   output logic                              reseed_o,  // same cycle: the seed is being written
   output logic [Rules*`HWSIM_RULE_BITS-1:0] rules_o,
   output logic [Ports*Ports-1:0]            steps_o,   // a row per input, a bit per output
+  output logic [Ports*Ports-1:0]            falls_o,   // likewise
+  output logic [Lanes*8-1:0]                extra_weights_o,  // each lane's weight, less one
   output logic [Ports*LevelBits-1:0]        levels_o,
   output logic [`HWSIM_DETOUR_BITS-1:0]     detours_o,
   output logic [Ports-1:0]                  edges_o
 );
   localparam logic [3:0] Seed = 0, RuleFirst = 1, RuleLast = 2, RuleDigit = 3, RulePorts = 4,
-                         Steps = 5, Levels = 6, Detours = 7;
+                         Steps = 5, Levels = 6, Detours = 7, Falls = 13, ExtraWeights = 14;
   localparam int FirstCounter = 8;  // received, dropped, sent
 
   logic [RegBits-1:0] counter;
@@ -49,6 +52,8 @@ module switch_registers #(
       levels_o  <= '0;
       detours_o <= '0;
       edges_o   <= '0;
+      falls_o   <= '0;
+      extra_weights_o <= '0;
     end else if (enable_i && write_i) begin
       for (int r = 0; r < Rules; r++) begin
         if (32'(index_i) == r) begin
@@ -64,9 +69,13 @@ module switch_registers #(
       end
       for (int i = 0; i < Ports; i++) begin
         if (bank_i == Steps && 32'(index_i) == i) steps_o[i*Ports+:Ports] <= data_i[Ports-1:0];
+        if (bank_i == Falls && 32'(index_i) == i) falls_o[i*Ports+:Ports] <= data_i[Ports-1:0];
         if (bank_i == Levels && 32'(index_i) == i) begin
           levels_o[i*LevelBits+:LevelBits] <= data_i[LevelBits-1:0];
         end
+      end
+      for (int l = 0; l < Lanes; l++) begin
+        if (bank_i == ExtraWeights && 32'(index_i) == l) extra_weights_o[l*8+:8] <= data_i[7:0];
       end
       if (bank_i == Detours) begin
         if (index_i == 0) detours_o[0+:ViaBits] <= data_i[ViaBits-1:0];

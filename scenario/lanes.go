@@ -27,7 +27,7 @@ func (s *Scenario) assignLanes() *keyError {
 	room := cmp.Or(s.Switch.Lanes, hwmodel.MaxLanes)
 
 	control := class{control: true, need: c.Network.ControlLanes}
-	data := class{need: c.Network.DataLanes}
+	data := class{need: max(c.Network.DataLanes, len(s.Switch.LaneWeights))}
 	controlClasses, dataClasses := c.NIC.ControlClasses(), len(priorities)
 	if speculative {
 		dataClasses++

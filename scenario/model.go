@@ -67,6 +67,9 @@ func (s *Scenario) buildHardware() *keyError {
 	if bad := s.assignLanes(); bad != nil {
 		return bad
 	}
+	if bad := s.weighLanes(); bad != nil {
+		return bad
+	}
 	return cmp.Or(s.checkSizes(), s.checkLateStart())
 }
 
@@ -93,7 +96,7 @@ func (s *Scenario) switchConfig(link hwmodel.Link, needs hwmodel.Needs) hwmodel.
 	config := hwmodel.SwitchConfig{
 		Link: link, Ports: sw.Ports, VOQ: sw.Queues == "voq", Nacks: sw.Nacks, Speedup: sw.Speedup,
 		Matcher: sw.Arbiter, Iterations: min(sw.Iterations, sw.Ports), Routing: s.Network.Routing,
-		Marking: needs.Marking, EarlyDrop: needs.EarlyDrop,
+		Marking: needs.Marking, EarlyDrop: needs.EarlyDrop, CanFall: s.config.Network.Switches[0].Registers.Falls != nil,
 	}
 	if config.Routing == hwmodel.CircuitRouting {
 		config.CircuitsPerInput = s.Network.Circuit.Entries

@@ -100,6 +100,8 @@ type Switch struct {
 	AddressBits  int    `toml:"address_bits" range:"0 20"`
 	TagBits      int    `toml:"tag_bits" range:"1 64"`
 	CounterBits  int    `toml:"counter_bits" range:"0 32"`
+
+	LaneWeights []int `toml:"lane_weights,omitempty" range:"1 256"`
 }
 
 // Network is the table [network].

@@ -26,7 +26,7 @@ func (n need) covers(key string) bool {
 // needs lists those of the keys outside the traffic's tables.
 func (s *Scenario) needs() []need {
 	topology := func(names ...string) bool { return slices.Contains(names, s.Network.Topology) }
-	amongPaths := []string{"minimal", "random", "adaptive", "lightest"}
+	amongPaths := []string{"minimal", "random", "ecmp", "adaptive", "lightest"}
 	withoutThreshold := append([]string{"valiant", "circuit"}, amongPaths...)
 	nic := &s.NIC
 	return append(s.addedNeeds(), []need{

@@ -17,11 +17,14 @@ type Config struct {
 	NIC     hwmodel.NICConfig
 	// Threshold is that of hwmodel.Detours.
 	Threshold int
-	Groups    []traffic.Group
-	Seed      uint64
-	Warmup    int64 // cycles before measuring
-	Cycles    int64 // cycles measured
-	Window    int64 // above 0: keep a time series in windows this long
+	// ExtraWeights are those of hwmodel.Registers.
+	ExtraWeights [hwmodel.MaxLanes]uint8
+
+	Groups []traffic.Group
+	Seed   uint64
+	Warmup int64 // cycles before measuring
+	Cycles int64 // cycles measured
+	Window int64 // above 0: keep a time series in windows this long
 	// ProtocolStart is the cycle until which software keeps the protocol idle.
 	ProtocolStart int64
 
@@ -107,6 +110,7 @@ func (c *Config) Registers(at int) *hwmodel.Registers {
 	r := c.Network.Switches[at].Registers
 	draws := random.New(c.Seed, switchStreams, uint64(at))
 	r.Seed = uint32(draws.Uint64())
+	r.ExtraWeights = c.ExtraWeights
 	r.Detours.Threshold = uint16(c.Threshold)
 	for port := range c.Network.Switches[at].Peers {
 		r.Levels[port] = c.level(at, port)

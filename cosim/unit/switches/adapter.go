@@ -103,11 +103,7 @@ func (a *adapter) Stalled(in, lane int) (waits [][2]int, full bool) {
 	}
 	for _, r := range waiting {
 		for out := range mask.Members(a.allowedOutputs(in, r.flow.lane, r.packet)) {
-			outLane := lane
-			if mask.Has(a.registers.Steps[in], out) {
-				outLane = a.Lanes.Step(lane)
-			}
-			waits = append(waits, [2]int{out, outLane})
+			waits = append(waits, [2]int{out, a.registers.LeavesOn(&a.Lanes, lane, in, out)})
 		}
 	}
 	return waits, int(a.Held[lane][in]) > a.Buffer-a.MaxPacket && lane < a.lossless

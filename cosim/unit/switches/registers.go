@@ -28,6 +28,12 @@ const (
 	bankTearDown
 )
 
+// The banks after those, of rtl/switch_registers.sv again.
+const (
+	bankFalls = bankTearDown + 1 + iota
+	bankExtraWeights
+)
+
 // The registers of bankDetours.
 const (
 	detourRegions = iota
@@ -72,6 +78,10 @@ func (p *switchPins) store(s *hwmodel.Switch, a access) {
 		s.Reseed(uint32(a.data))
 	case a.bank == bankSteps && a.index < p.Ports:
 		s.SetSteps(a.index, a.low(p.Ports))
+	case a.bank == bankFalls && a.index < len(s.Falls):
+		s.SetFalls(a.index, a.low(p.Ports))
+	case a.bank == bankExtraWeights && a.index < p.Lanes.Count:
+		s.ExtraWeights[a.index] = uint8(a.data)
 	case a.bank == bankLevels && a.index < p.Ports:
 		s.Levels[a.index] = int32(a.low(bits.Len(uint(p.Buffer))))
 	case a.bank == bankSideways && a.index < len(s.Sideways):
@@ -150,6 +160,12 @@ func (p *switchPins) writes(r *hwmodel.Registers) []access {
 	}
 	for in, outputs := range r.Sideways {
 		writes = append(writes, access{bankSideways, in, outputs})
+	}
+	for in, outputs := range r.Falls {
+		writes = append(writes, access{bankFalls, in, outputs})
+	}
+	for lane, extra := range r.ExtraWeights {
+		writes = append(writes, access{bankExtraWeights, lane, uint64(extra)})
 	}
 	if d := &r.Detours; d.Regions > 0 {
 		writes = append(writes,

@@ -80,6 +80,9 @@ func (b *scoreboard) checkDecisions(claims []hwmodel.Departure) error {
 			taken.outputs |= mask.If(b.emptyAt[port]-b.now > int64(b.OutputBuffer-b.MaxPacket), port)
 		}
 	}
+	if b.Weighted {
+		taken.outputs |= b.contested()
+	}
 	b.events.Packets += int64(len(claims))
 	next := 0
 	for index := range b.Speedup {
@@ -139,7 +142,7 @@ func (b *scoreboard) depart(d *hwmodel.Departure) error {
 	to := b.leavesOn(from, in, out)
 	e.in, e.lane = d.In, to.lane
 	if to.lane != from.lane {
-		e.header += uint64(to.lane - from.lane) // the lane is its lowest field
+		e.header ^= uint64(to.lane ^ from.lane) // the lane is its lowest field
 		b.events.LaneSteps++
 	}
 	if to.short&pair.outputs != 0 {
@@ -173,6 +176,9 @@ func (b *scoreboard) depart(d *hwmodel.Departure) error {
 
 // leavesOn returns the lane that a packet takes at an output.
 func (b *scoreboard) leavesOn(from *laneQueues, in, out int) *laneQueues {
+	if mask.Has(b.registers.FallsOf(in), out) {
+		return from.fallen
+	}
 	if from.stepped != from.straight && mask.Has(b.registers.Steps[in&63], out) {
 		return from.stepped
 	}
@@ -200,13 +206,34 @@ func (b *scoreboard) checkStalls(taken ports) error {
 			continue
 		}
 		for _, l := range c.lanes {
-			if in, outputs := l.stalled(taken, &b.registers.Steps); outputs != 0 {
+			if in, outputs := l.stalled(taken, b.registers); outputs != 0 {
 				const format = "input %d stalls without cause: its packet on lane %d could go to output %d"
 				return fmt.Errorf(format, in, l.lane, mask.Lowest(outputs))
 			}
 		}
 	}
 	return nil
+}
+
+// contested returns the outputs for which packets on several data lanes of a class wait. Weights may keep one idle,
+// for the sake of a lane whose input is then matched elsewhere.
+func (b *scoreboard) contested() (outputs uint64) {
+	for _, c := range b.classes {
+		var byLane [hwmodel.MaxLanes]uint64
+		for _, l := range c.lanes {
+			for in := range mask.Members(l.holding) {
+				for out := range mask.Members(l.wants[in]) {
+					byLane[b.leavesOn(l, in, out).lane] |= mask.Of(out)
+				}
+			}
+		}
+		var once uint64
+		for _, wanted := range byLane[b.Lanes.Control:] {
+			outputs |= once & wanted
+			once |= wanted
+		}
+	}
+	return outputs
 }
 
 // findExpired marks the front packets that could not be out within their budget,

@@ -24,6 +24,7 @@ type laneQueues struct {
 	lane               uint8
 	speculative, nacks bool
 	straight, stepped  *laneQueues // the lane that its packets leave on, without a step and with one
+	fallen             *laneQueues // and with a fall
 	class              *class
 
 	queues  []entryQueue
@@ -57,10 +58,11 @@ func newLaneQueues(config *hwmodel.SwitchConfig) (all [hwmodel.NoLane + 1]*laneQ
 	}
 	for lane, l := range all[:lanes.Count] {
 		l.straight, l.stepped = l, all[lanes.Step(lane)]
+		l.fallen = all[lanes.Fall(lane)]
 	}
 
 	first := all[0] // NACKs leave on it
-	nacks := &laneQueues{nacks: true, straight: first, stepped: first, class: first.class}
+	nacks := &laneQueues{nacks: true, straight: first, stepped: first, fallen: first, class: first.class}
 	nacks.queues = make([]entryQueue, config.Ports)
 	if lanes.Speculative {
 		first.class.lanes = append(first.class.lanes, nacks)
@@ -101,12 +103,14 @@ func (l *laneQueues) pop(in, out int) *entry {
 }
 
 // stalled returns an input, and the outputs to which it could send although neither is taken.
-func (l *laneQueues) stalled(taken ports, steps *[hwmodel.MaxPorts]uint64) (in int, outputs uint64) {
+func (l *laneQueues) stalled(taken ports, registers *hwmodel.Registers) (in int, outputs uint64) {
 	straight := ^(taken.outputs | l.straight.short)
 	stepped := ^(taken.outputs | l.stepped.short)
+	fallen := ^(taken.outputs | l.fallen.short)
 	for rest := l.holding &^ l.expired &^ taken.inputs; rest != 0 && outputs == 0; rest &= rest - 1 {
 		in = mask.Lowest(rest)
-		outputs = l.wants[in] & (straight&^steps[in] | stepped&steps[in])
+		steps, falls := registers.Steps[in], registers.FallsOf(in)
+		outputs = l.wants[in] & ((straight&^steps|stepped&steps)&^falls | fallen&falls)
 	}
 	return in, outputs
 }

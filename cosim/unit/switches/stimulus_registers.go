@@ -62,6 +62,16 @@ func (s *switchStimulus) drawRegisters() *hwmodel.Registers {
 			r.Sideways = append(r.Sideways, s.Uint64()&allPorts)
 		}
 	}
+	if s.CanFall {
+		for range s.Ports {
+			r.Falls = append(r.Falls, s.Sparse(1)&allPorts)
+		}
+	}
+	if s.Weighted {
+		for lane := range s.Lanes.Count {
+			r.ExtraWeights[lane] = uint8(s.Below(256) >> s.Below(16))
+		}
+	}
 	regions := 1 + s.Below(int(s.Format.Largest.Via))
 	if s.hasDetours() {
 		r.Detours = s.drawDetours(regions)

@@ -35,9 +35,17 @@ var Switch = unit.Definition{
 
 func init() { unit.Register(Switch) }
 
+// The parameters that the switch has gained since its first release.
+var (
+	markSpanParam = unit.AddedParam{Name: "MarkSpan"}
+	markFullParam = unit.AddedParam{Name: "MarkFull"}
+	fallsParam    = unit.AddedParam{Name: "Falls"}
+	weightedParam = unit.AddedParam{Name: "Weighted"}
+)
+
 // CrossbarParams lists those that a switch has besides its link's and its registers'.
 func CrossbarParams(c *hwmodel.SwitchConfig) []pins.Param {
-	return unit.Params(
+	params := unit.Params(
 		"Ports", c.Ports,
 		"ControlLanes", c.Lanes.Control,
 		"Voq", c.VOQ,
@@ -51,6 +59,7 @@ func CrossbarParams(c *hwmodel.SwitchConfig) []pins.Param {
 		"MarkHigh", c.Marking.High,
 		"Nacks", c.Nacks,
 	)
+	return slices.Concat(params, markSpanParam.Params(c.Marking.Span), markFullParam.Params(c.Marking.Full))
 }
 
 func switchParams(s *scenario.Scenario) []pins.Param {
@@ -69,6 +78,8 @@ func switchParams(s *scenario.Scenario) []pins.Param {
 		CrossbarParams(c),
 		link.Params(s, &c.Link, keys.TTW),
 		unit.Params("Routing", c.Routing, "TagBits", tagBits, "Rules", rules, "CounterBits", keys.CounterBits),
+		fallsParam.Params(int(unit.Bit(c.CanFall))),
+		weightedParam.Params(int(unit.Bit(c.Weighted))),
 	)
 	if c.Routing == hwmodel.CircuitRouting {
 		params = append(params, unit.Params("Circuits", c.CircuitsPerInput)...)
@@ -126,6 +137,10 @@ func (p *switchPins) readParams(d *unit.Declaration) {
 	p.Marking.Queue = d.Number("MarkQueue", 0, 1e8)
 	p.Marking.Low = d.Number("MarkLow", 0, 65536)
 	p.Marking.High = d.Number("MarkHigh", 0, 65536)
+	p.Marking.Span = markSpanParam.Read(d, 0, 1e9)
+	p.Marking.Full = markFullParam.Read(d, 0, 1e8)
+	p.CanFall = fallsParam.Read(d, 0, 1) == 1
+	p.Weighted = weightedParam.Read(d, 0, 1) == 1
 	if p.hasCircuits() {
 		p.CircuitsPerInput = d.Number("Circuits", 1, hwmodel.MaxCircuits)
 	}

@@ -50,6 +50,9 @@ func (t *switchTwin) Reset() {
 	if t.hasCircuits() {
 		t.core.Sideways = make([]uint64, t.Ports)
 	}
+	if t.CanFall {
+		t.core.Falls = make([]uint64, t.Ports)
+	}
 	t.scoreboard.init(t.switchPins, &t.core.Registers, t.Events)
 	t.payloads.grow(t.Format.FlitWords) // so that a NACK, with a Ref of 0, finds a flit of zeros
 }

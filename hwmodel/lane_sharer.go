@@ -17,7 +17,11 @@ func (s *Switch) shareLanes() {
 	for i := range s.sources {
 		from := &s.sources[i]
 		for out := range from.requested.All() {
-			for in := range (*from.requesters.at(out) &^ s.first.busyInputs).All() {
+			inputs := *from.requesters.at(out) &^ s.first.busyInputs
+			if s.second != nil && s.second.busyOutputs.Has(out) { // one plane at a time joins two ports
+				inputs.Remove(int(s.second.inputOf[out]))
+			}
+			for in := range inputs.All() {
 				to := s.leavesOn(from, in, out)
 				claims[s.Lanes.ClassOf(int(to.lane))] |= Only(out) & to.ready & s.sharer.inQuota[to.lane]
 			}

@@ -234,18 +234,21 @@ module switch #(
 
     always @* begin
       free_demand = '0;
-      for (int i = 0; i < Ports; i++) if (!send_more[i][0]) free_demand |= demand[i];
+      for (int i = 0; i < Ports; i++) free_demand |= demand[i];
     end
 
     for (genvar n = 0; n < Ports; n++) begin : g_port
-      logic [Lanes-1:0] demanded;
+      logic [Lanes-1:0]       demanded;
+      logic [Lanes*Ports-1:0] by_lane;
 
       always @* for (int l = 0; l < Lanes; l++) demanded[l] = free_demand[l*Ports+n];
 
       lane_demand #(.Ports(Ports), .Lanes(Lanes), .ClassStarts(ClassStarts)) u_demand (
         .wants_i(wants[n]), .steps_i(steps[n*Ports+:Ports]), .falls_i(falls[n*Ports+:Ports]),
-        .demand_o(demand[n])
+        .demand_o(by_lane)
       );
+
+      assign demand[n] = by_lane & ~{Lanes{g_plane[0].g_arbiter[n].barred}};
 
       lane_sharer #(
         .MaxPacket(MaxPacket), .Lanes(Lanes), .ClassStarts(ClassStarts),
@@ -304,7 +307,7 @@ module switch #(
       logic [Sources*Ports-1:0] wanted;
       logic [Classes*Ports-1:0] match;
       logic [Sources-1:0]       winner;
-      logic [Ports-1:0]         target, joined, taken;
+      logic [Ports-1:0]         target, joined, taken, barred;
       logic [LaneBits-1:0]      leaves_on;
 
       // An input and an output are joined by one plane at a time, which keeps a flow in order.
@@ -323,6 +326,8 @@ module switch #(
         assign taken = g_plane[0].g_arbiter[i].target;
       end
 
+      assign barred = send_more[i][p] ? '1 : joined | taken;
+
       always @* for (int c = 0; c < Classes; c++) begin
         match[c*Ports+:Ports] = class_match[c][i*Ports+:Ports];
       end
@@ -331,7 +336,7 @@ module switch #(
         .Ports(Ports), .Lanes(Lanes), .ClassStarts(ClassStarts), .Classes(Classes)
       ) u_arbiter (
         .clk_i, .rst_i, .enable_i,
-        .wants_i(wanted), .barred_i(send_more[i][p] ? '1 : joined | taken),
+        .wants_i(wanted), .barred_i(barred),
         .steps_i(steps[i*Ports+:Ports]), .falls_i(falls[i*Ports+:Ports]), .ready_i(ready),
         .request_o(request[i]), .match_i(match), .target_o(target),
         .winner_o(winner), .leaves_on_o(leaves_on)

@@ -22,6 +22,9 @@ func (s *Scenario) Encode() (string, error) {
 	if s.Network.Circuit == defaults().Network.Circuit && !usesCircuits {
 		written.Network.Circuit = Circuit{}
 	}
+	if s.Network.Topology != "clos" {
+		written.Network.Radix, written.Network.Oversubscription = 0, 0
+	}
 	var text strings.Builder
 	encoder := toml.NewEncoder(&text)
 	encoder.Indent = ""

@@ -11,8 +11,8 @@ import (
 
 func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
 	n := &s.Network
-	if n.Topology == "file" && n.Routing == "adaptive" {
-		n.Routing = "lightest" // see hwmodel.Routings; only the built-in topologies keep the weaker ties
+	if (n.Topology == "file" || n.Topology == "clos") && n.Routing == "adaptive" {
+		n.Routing = "lightest" // see hwmodel.Routings; the other topologies keep the weaker ties
 	}
 	options := topology.Options{Routing: n.Routing, LinkLatency: n.LinkLatency, GlobalLatency: n.GlobalLatency}
 	if n.Routing == hwmodel.CircuitRouting {
@@ -31,6 +31,8 @@ func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
 	switch n.Topology {
 	case "single":
 		network, err = topology.Single(s.Switch.Ports, options)
+	case "clos":
+		network, err = s.buildClos(options)
 	case "fattree":
 		network, err = topology.FatTree(n.K, n.Levels, options)
 	case "dragonfly":
@@ -50,9 +52,18 @@ func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
 	return network, nil
 }
 
+func (s *Scenario) buildClos(options topology.Options) (*topology.Network, error) {
+	n := &s.Network
+	if nodes, uplinks := topology.ClosLeaf(n.Radix, n.Oversubscription); nodes != n.Radix/2 {
+		const uneven = "network.oversubscription does not divide half the radix, so a leaf has %d nodes and %d links up"
+		s.notef(uneven, nodes, uplinks)
+	}
+	return topology.Clos(n.Radix, n.Levels, n.Oversubscription, options)
+}
+
 // checkShape refuses the size of a fabric without its topology, which would silently be one switch.
 func checkShape(given func(key string) bool) *keyError {
-	for _, name := range []string{"k", "levels", "p", "a", "h", "dims"} {
+	for _, name := range []string{"k", "levels", "p", "a", "h", "dims", "radix", "oversubscription"} {
 		if key := "network." + name; given(key) && !given("network.topology") {
 			return blame(key, `it needs network.topology, such as "fattree"`)
 		}

@@ -106,7 +106,7 @@ type Switch struct {
 
 // Network is the table [network].
 type Network struct {
-	Topology      string `toml:"topology" choices:"single fattree dragonfly flatfly file"`
+	Topology      string `toml:"topology" choices:"single clos fattree dragonfly flatfly file"`
 	K             int    `toml:"k" range:"2 64"`
 	Levels        int    `toml:"levels" range:"1 16"`
 	Dims          int    `toml:"dims" range:"1 16"`
@@ -120,6 +120,9 @@ type Network struct {
 	LinkRate      Rate   `toml:"link_rate,omitzero"`
 	LinkLatency   int    `toml:"link_latency" range:"1 10000" unit:"cycles"`
 	GlobalLatency int    `toml:"global_latency" range:"1 10000" unit:"cycles"`
+
+	Radix            int `toml:"radix,omitzero" range:"2 64"`
+	Oversubscription int `toml:"oversubscription,omitzero" range:"1 63"`
 
 	Circuit Circuit `toml:"circuit,omitempty"`
 }
@@ -221,7 +224,7 @@ func defaults() *Scenario {
 			TTW: 200, Nacks: 4, Rules: 4, TagBits: 8, CounterBits: 32,
 		},
 		Network: Network{
-			Topology: "single", K: 4, Levels: 2, Dims: 2, P: 2, A: 4, H: 2,
+			Topology: "single", K: 4, Levels: 2, Dims: 2, P: 2, A: 4, H: 2, Radix: 8, Oversubscription: 1,
 			Routing: "minimal", UGALThreshold: 64, LinkLatency: 1, GlobalLatency: 1,
 			Circuit: Circuit{Entries: 128, Horizontal: 2},
 		},

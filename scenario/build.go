@@ -133,6 +133,9 @@ func (s *Scenario) copyOfKeys() *Scenario {
 		if list := key.Value; list.Kind() == reflect.Slice && !list.IsNil() {
 			list.Set(reflect.AppendSlice(reflect.MakeSlice(list.Type(), 0, list.Len()), list))
 		}
+		if number, ok := key.Value.Interface().(*int); ok && number != nil {
+			key.Value.Set(reflect.ValueOf(new(*number)))
+		}
 	}
 	return &keys
 }

@@ -204,6 +204,7 @@ type Traffic struct {
 	Halt         int64     `toml:"halt,omitzero" range:"1 2e12" unit:"cycles"`
 	Speculative  bool      `toml:"speculative"`
 	Priority     int       `toml:"priority" range:"0 15"`
+	Lane         *int      `toml:"lane,omitempty" range:"0 15"`
 
 	Class      string `toml:"class,omitempty" choices:"latency throughput bandwidth"`
 	Weight     int    `toml:"weight,omitzero" range:"1 255"`

@@ -16,6 +16,7 @@ func (l *Ledger) restart(cycles int64) {
 		clear(g.Accepted)
 		g.Measures = Measures{Accepted: g.Accepted}
 	}
+	clear(l.Lanes)
 	l.held = nil
 	l.BatchCycles = (cycles + Batches - 1) / Batches
 	l.bookBatch()

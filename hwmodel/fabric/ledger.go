@@ -16,6 +16,7 @@ type Ledger struct {
 	Hops                         int64         // switches that packets of any kind have reached, from reset
 	Digest                       uint64        // of every delivery and its cycle, in any order
 	Groups                       []GroupLedger // with Justitia, a further one covers its reference flows
+	Lanes                        []LaneLedger  // nil if there is only one
 	host.PhaseLog
 
 	BatchCycles int64   // the length of each batch but the last
@@ -61,6 +62,12 @@ type Measures struct {
 	Series           []Window
 }
 
+// LaneLedger covers the data packets that reached their NICs on one lane, in the measured cycles.
+type LaneLedger struct {
+	Accepted       int64 // flits
+	NetworkLatency Histogram
+}
+
 // Window covers a span of cycles.
 type Window struct {
 	Accepted int64 // flits
@@ -81,6 +88,9 @@ func newLedger(config *Config, groups []*host.Group) *Ledger {
 		accepted := make([]int64, len(config.Network.Nodes))
 		l.Groups = append(l.Groups, GroupLedger{Measures: Measures{Accepted: accepted}, software: g})
 		l.lossy = append(l.lossy, g.Lossy(&config.Switch.Lanes))
+	}
+	if lanes := config.Switch.Lanes.Count; lanes > 1 {
+		l.Lanes = make([]LaneLedger, lanes)
 	}
 	l.restart(config.Cycles)
 	return l
@@ -138,6 +148,11 @@ func (l *Ledger) delivered(cycle int64, source, destination int32, p *hwmodel.Pa
 		g.Latency.Add(cycle - p.Created)
 	}
 	g.NetworkLatency.Add(inNetwork)
+	if int(p.Lane) < len(l.Lanes) {
+		lane := &l.Lanes[p.Lane]
+		lane.Accepted += flits
+		lane.NetworkLatency.Add(inNetwork)
+	}
 }
 
 func (g *GroupLedger) end(cycle int64) {

@@ -101,6 +101,9 @@ func (b binder) bind(to reflect.Value, tags reflect.StructTag, value any) *KeyEr
 		*target, err = b.text(tags, value)
 	case *int, *int64, *float64:
 		err = b.number(to, tags, value)
+	case **int: // a number for which 0 is not the same as leaving it out
+		*target = new(int)
+		err = b.number(to.Elem(), tags, value)
 	case *[]int, *[]float64, *[]string:
 		return b.list(to, tags, value)
 	case *any:

@@ -52,6 +52,8 @@ func decoded(value reflect.Value) any {
 		return string(text)
 	}
 	switch {
+	case value.Kind() == reflect.Pointer:
+		return decoded(value.Elem())
 	case value.CanInt():
 		return value.Int()
 	case value.Kind() == reflect.Slice:

@@ -70,7 +70,7 @@ func (s *Scenario) buildHardware() *keyError {
 	if bad := s.weighLanes(); bad != nil {
 		return bad
 	}
-	return cmp.Or(s.checkSizes(), s.checkLateStart())
+	return cmp.Or(s.checkChosenLanes(), s.checkSizes(), s.checkLateStart())
 }
 
 // resolveTap lets a tap decide the unit. A NIC with a shaper is tested only inside its fabric.

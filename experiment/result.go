@@ -26,6 +26,7 @@ type Result struct {
 	Unfinished   bool                 `json:"unfinished,omitzero"` // the run ended before its traces and phases
 	Flits        Flits                `json:"flits"`
 	Traffic      []GroupResult        `json:"traffic"`
+	ByLane       []LaneResult         `json:"by_lane,omitempty"`
 	Phases       []Phase              `json:"phases,omitempty"`
 	Justitia     []Sender             `json:"justitia,omitempty"`
 	Packets      Packets              `json:"packets"`
@@ -114,6 +115,7 @@ func newResult(s *scenario.Scenario, f *fabric.Fabric, links []fabric.LinkUse, b
 		Steady:       true,
 		Completion:   completion(config.Groups, ledger),
 		Flits:        Flits{ledger.Injected, ledger.Delivered, ledger.Dropped, ledger.InFlight},
+		ByLane:       newLanes(s, &config, ledger),
 		Phases:       newPhases(&config, ledger.Phases),
 		Justitia:     newSenders(s, f.Senders()),
 		Packets:      Packets{ledger.Packets, ledger.Control, ledger.Hops},

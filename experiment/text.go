@@ -28,6 +28,7 @@ func (r *Result) WriteText(to io.Writer) error {
 	if r.timed && !r.rated {
 		r.writeTimes(w)
 	}
+	writeLanes(w, r.ByLane)
 	r.writeSenders(w)
 	writePhases(w, r.Phases)
 	for _, g := range r.Traffic {

@@ -90,6 +90,7 @@ func (t *Traffic) isWorkload() bool { return host.Workloads[t.Pattern] != nil }
 
 // buildApplication says how each source of a group uses its NIC.
 func (s *Scenario) buildApplication(t *Traffic, g *traffic.Group) *keyError {
+	g.Lane = t.Lane
 	g.Application = traffic.Application{QueuePairs: t.QueuePairs, Batch: t.Batch}
 	if t.Class != "latency" {
 		g.Weight = uint8(max(t.Weight, 1))

@@ -40,7 +40,7 @@ func (g *Group) addPair(node, rank int) *QueuePair {
 	const doorbellStreams = 1 << 34
 	hosts, h := g.hosts, &g.hosts.All[node]
 	index := len(h.Pairs)
-	firstLane, lanes := hosts.NIC.Lanes.Span(g.Class)
+	firstLane, lanes := g.Lanes(&hosts.NIC.Lanes)
 	request := &h.AllRequests()[index]
 	*request = hwmodel.Work{Created: hwmodel.Never, Group: uint8(g.Place), Lane: uint8(firstLane)}
 	h.Pairs = append(h.Pairs, QueuePair{

@@ -31,6 +31,7 @@ type Group struct {
 	Workload string
 
 	Class int
+	Lane  *int // of its class, in which all its flows begin; nil spreads them
 
 	Application
 	Phasing
@@ -60,6 +61,15 @@ func (g Group) SharesPairs() bool {
 
 // Halted tells whether the hosts post nothing more of the group in that cycle.
 func (g *Group) Halted(now int64) bool { return g.Halt > 0 && now >= g.Halt }
+
+// Lanes returns those in which the group's flows may begin: the one that it has chosen, or else its class's.
+func (g *Group) Lanes(all *hwmodel.Lanes) (first, count int) {
+	first, count = all.Span(g.Class)
+	if g.Lane != nil {
+		return first + *g.Lane, 1
+	}
+	return first, count
+}
 
 // Lossy tells whether the group's dropped packets stay lost.
 func (g *Group) Lossy(lanes *hwmodel.Lanes) bool {

@@ -67,7 +67,7 @@ traffic = [{load = 0.9, sizes = [5, 70, 700], destinations = 0}]
 
 func TestLongLinksInTheLoop(t *testing.T) {
 	for settings, bug := range map[string][3]string{
-		"nic.protocol=srp":                  {"nic_admission.sv", "booked +=", "booked |="},
+		"nic.protocol=srp":                  {"nic_srp.sv", "booked +=", "booked |="},
 		"nic.protocol=ecn nic.ecn.queue=20": {"nic_throttle.sv", "noticed ? 0 :", "1'b0 ? 0 :"},
 	} {
 		t.Run(settings, func(t *testing.T) {

@@ -104,9 +104,9 @@ func TestAFreeRunHoldsRTLToTheInvariants(t *testing.T) {
 		"has not had": {
 			"switch:0", "input_port.sv", "{dropping, credit};", "{dropping, credit & {Lanes * CreditBits{~number_i[0]}}};",
 		},
-		"has done none":       {"nic:1", "nic_admission.sv", "valid_i[q] && !(&used_i)", "1'b0"},
+		"has done none":       {"nic:1", "nic_admission.sv", "valid_i & admissible_i", "'0"},
 		"with a budget of":    {"switch:0", "input_port.sv", "label[`HWSIM_BUDGET] = left;", ""},
-		"exactly at its last": {"nic:1", "nic_receiver.sv", "counted ? missing == '0 :", "counted ? 1'b1 :"},
+		"exactly at its last": {"nic:1", "nic_receiver.sv", "counted ? all_counted :", "counted ? 1'b1 :"},
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()

@@ -1,8 +1,8 @@
 // Network interface. It takes work requests from queue pairs, reads their payload
 // from host memory, cuts it into packets, and writes what it receives to host
-// memory, in any order. It controls congestion by reservations (SRP) or by
-// throttling (ECN). A work request that is taken in one cycle can have its head on
-// the link three cycles later. docs/nic.md describes the pins. Go twin: hwmodel.NIC.
+// memory, in any order. Its congestion control is the Protocol's controller. A work
+// request that is taken in one cycle can have its head on the link three cycles
+// later. docs/nic.md describes the pins. Go twin: hwmodel.NIC.
 // Revision: 1
 `include "checks.svh"
 `include "link.svh"
@@ -12,58 +12,19 @@
 module nic #(
   `include "nic_parameters.svh"
 ) (
-  input  wire                 clk_i,      // rising edge
-  input  wire                 rst_i,      // synchronous; one cycle is enough
-  input  wire                 enable_i,   // clock enable
-  input  wire  [AddrBits-1:0] address_i,  // this node's
-
-  input  wire  [QueuePairs-1:0]                  post_valid_i,        // a request waits
-  input  wire  [QueuePairs*AddrBits-1:0]         post_destination_i,  // its receiver
-  input  wire  [QueuePairs*FlitBits-1:0]         post_flits_i,        // its length
-  input  wire  [QueuePairs*`HWSIM_LANE_BITS-1:0] post_lane_i,         // its lane
-  input  wire  [QueuePairs*LabelBits-1:0]        post_label_i,        // for its receiver
-  output logic [QueuePairs-1:0]                  post_taken_o,        // same cycle; at most one
-  output logic [Slots-1:0]                       post_slot_o,         // the slot it takes
-  // A slot is reported before it is taken again.
-  output logic [Slots-1:0]                       sent_o,              // these slots are done
-
-  output logic                        read_valid_o,   // reads a flit of payload
-  output logic [`HWSIM_SLOT_BITS-1:0] read_slot_o,    // of this slot's message
-  output logic [FlitBits-1:0]         read_offset_o,  // at this flit
-  input  wire  [Width-1:0]            read_data_i,    // the cycle after the read
-
-  output logic                 write_valid_o,   // writes a received flit
-  output logic [AddrBits-1:0]  write_source_o,  // its sender
-  output logic [LabelBits-1:0] write_label_o,   // its message's label
-  output logic [FlitBits-1:0]  write_offset_o,  // its place in the message
-  output logic [Width-1:0]     write_data_o,    // its payload
-  output logic                 received_o,      // it completes its message
-
-  input  wire                                 in_valid_i,   // a flit arrives
-  input  wire                                 in_head_i,    // it begins a packet
-  input  wire  [`HWSIM_HEADER_BITS-1:0]       in_header_i,  // with a head; see link.svh
-  input  wire  [`HWSIM_TAG_BITS-1:0]          in_tag_i,     // with a head
-  input  wire  [Width-1:0]                    in_data_i,    // the flit's payload
-  output logic [Lanes*`HWSIM_CREDIT_BITS-1:0] in_credit_o,  // flits freed, per lane
-
-  output logic                                out_valid_o,   // a flit leaves
-  output logic                                out_head_o,    // it begins a packet
-  output logic [`HWSIM_HEADER_BITS-1:0]       out_header_o,  // with a head; see link.svh
-  output logic [`HWSIM_TAG_BITS-1:0]          out_tag_o,     // with a head
-  output logic [Width-1:0]                    out_data_o,    // the flit's payload
-  input  wire  [Lanes*`HWSIM_CREDIT_BITS-1:0] out_credit_i   // flits freed, per lane
+  `include "nic_ports.svh"
 );
   `include "lanes.svh"
 
-  localparam int Srp        = Protocol == 32'("srp") ? 1 : 0;
-  localparam int Ecn        = Protocol == 32'("ecn") ? 1 : 0;
   localparam int Lossless   = lanes_before(class_of(Lanes - 1) + 1 - Speculative);
+  localparam int HeaderBits = `HWSIM_HEADER_BITS;
+  localparam int TagBits    = `HWSIM_TAG_BITS;
   localparam int LaneBits   = `HWSIM_LANE_BITS;
   localparam int LengthBits = `HWSIM_LENGTH_BITS;
   localparam int SlotBits   = `HWSIM_SLOT_BITS;
   localparam int IndexBits  = `HWSIM_INDEX_BITS;
   localparam int ValueBits  = `HWSIM_VALUE_BITS;
-  localparam int TimerBits  = TimeBits > 2 ? TimeBits : 2;
+  localparam int WorkBits   = AddrBits + LaneBits + LabelBits;
 
   `HWSIM_CHECK_RANGE(QueuePairs, 1, 64)
   `HWSIM_CHECK_RANGE(Slots, 2, 4096)
@@ -72,194 +33,186 @@ module nic #(
   `HWSIM_CHECK_RANGE(ChunkPackets, 1, 64)
   `HWSIM_CHECK_RANGE(Window, 1, 100_000_000)
   `HWSIM_CHECK_RANGE(EcnExponential, 0, 1)
-  `HWSIM_CHECK_RANGE(Counting, Srp, 1)
-  `HWSIM_CHECK_RANGE(Speculative, Srp, 1)
+  `HWSIM_CHECK_RANGE(Counting, 0, 1)
+  `HWSIM_CHECK_RANGE(Speculative, 0, 1)
+
+  // ---- The protocol ----
+
+  logic [Slots-1:0]            active, ends, ready, winner, advance, retire, releases, replied;
+  logic [Slots*AddrBits-1:0]   destinations;
+  logic [Slots*LaneBits-1:0]   lanes, send_lanes;
+  logic [Slots*FlitBits-1:0]   offsets, lefts, strides;
+  logic [Slots*IndexBits-1:0]  indexes;
+  logic [QueuePairs*Slots-1:0] same_pair, same_destination;
+  logic [QueuePairs-1:0]       admissible, counts;
+  logic [HeaderBits-1:0]       data_header, send_header, heard_header;
+  logic [TagBits-1:0]          data_tag, send_tag, heard_tag, reply_tag;
+  logic [ViaBits-1:0]          reply_via;
+  logic [2:0]                  own_reply_kind, reply_kind;
+  logic                        refuses, arrival, reply_mark, reply;
+
+  nic_controller #(`HWSIM_NIC_PARAMETERS) u_controller (
+    .clk_i, .rst_i, .enable_i,
+    .active_i(active), .destinations_i(destinations), .lanes_i(lanes),
+    .offsets_i(offsets), .lefts_i(lefts), .ends_i(ends),
+    .post_flits_i, .post_lane_i, .same_pair_i(same_pair), .same_destination_i(same_destination),
+    .admissible_o(admissible), .counts_o(counts), .taken_i(post_taken_o), .load_i(post_slot_o),
+    .ready_o(ready), .send_lanes_o(send_lanes), .indexes_o(indexes), .send_i(winner),
+    .send_header_i(data_header), .send_tag_i(data_tag),
+    .send_header_o(send_header), .send_tag_o(send_tag),
+    .advance_o(advance), .strides_o(strides), .retire_o(retire), .release_o(releases),
+    .in_head_i, .in_header_i, .in_tag_i, .heard_header_i(heard_header), .heard_tag_i(heard_tag),
+    .refuses_o(refuses), .arrival_i(arrival), .completes_i(received_o),
+    .reply_kind_i(own_reply_kind), .reply_kind_o(reply_kind), .reply_mark_o(reply_mark),
+    .reply_via_o(reply_via), .reply_tag_o(reply_tag), .reply_i(reply), .replied_i(replied)
+  );
 
   // ---- Receiving ----
 
-  logic [AddrBits-1:0]  heard_from, reply_to;
-  /* verilator lint_off UNUSEDSIGNAL */
-  logic [`HWSIM_TAG_BITS-1:0] heard_tag;  // the receiver has dealt with some fields
-  logic                       notice;     // only ECN takes any
-  /* verilator lint_on UNUSEDSIGNAL */
-  logic [`HWSIM_TAG_BITS-1:0] reply_tag;
-  logic [2:0]                 heard_kind, reply_kind;
-  logic [FlitBits-1:0]        write_offset;
-  logic [Width-1:0]           write_data;
-  logic                       answer, reply, reply_mark, replying;
+  logic [HeaderBits-1:0] owed_header;
+  logic [TagBits-1:0]    owed_tag;
+  logic [FlitBits-1:0]   write_offset;
+  logic [Width-1:0]      write_data;
+  logic                  owed, replying;
 
-  nic_receiver #(
-    .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes), .Lossless(Lossless),
-    .AddrBits(AddrBits), .ViaBits(ViaBits), .BudgetBits(BudgetBits), .Slots(Slots),
-    .FlitBits(FlitBits), .LabelBits(LabelBits), .ChunkPackets(ChunkPackets), .TimeBits(TimeBits),
-    .Counting(Counting), .Srp(Srp), .Ecn(Ecn), .Epsilon(Epsilon), .NackOvertaken(NackOvertaken)
-  ) u_receiver (
+  nic_receiver #(.Lossless(Lossless), `HWSIM_NIC_PARAMETERS) u_receiver (
     .clk_i, .rst_i, .enable_i,
     .valid_i(in_valid_i), .head_i(in_head_i), .header_i(in_header_i),
     .tag_i(in_tag_i), .data_i(in_data_i), .credit_o(in_credit_o),
-    .source_o(heard_from), .kind_o(heard_kind), .tag_o(heard_tag),
-    .write_o(write_valid_o), .offset_o(write_offset),
-    .data_o(write_data), .complete_o(received_o), .answer_o(answer), .notice_o(notice),
-    .reply_o(reply), .reply_kind_o(reply_kind), .reply_mark_o(reply_mark),
-    .reply_to_o(reply_to), .reply_tag_o(reply_tag),
-    .replied_i(replying)
+    .header_o(heard_header), .tag_o(heard_tag), .write_o(write_valid_o),
+    .offset_o(write_offset), .data_o(write_data), .complete_o(received_o),
+    .refuses_i(refuses), .arrival_o(arrival), .reply_kind_o(own_reply_kind),
+    .reply_kind_i(reply_kind), .reply_mark_i(reply_mark), .reply_via_i(reply_via),
+    .reply_tag_i(reply_tag), .reply_o(reply), .replied_o(replied),
+    .owed_o(owed), .owed_header_o(owed_header), .owed_tag_o(owed_tag), .repaid_i(replying)
   );
 
-  assign {write_source_o, write_label_o, write_offset_o, write_data_o} =
-    write_valid_o ? {heard_from, heard_tag[`HWSIM_TAG_LABEL], write_offset, write_data} : '0;
+  assign {write_source_o, write_label_o, write_offset_o, write_data_o} = !write_valid_o ? '0
+    : {heard_header[`HWSIM_SOURCE], heard_tag[`HWSIM_TAG_LABEL], write_offset, write_data};
 
   // ---- Work requests ----
 
-  logic [Slots-1:0]          used, active, reserved, counted, wants, asking, held, winner;
-  logic [Slots*AddrBits-1:0] destinations;
-  logic [Slots*LaneBits-1:0] lanes;
-  logic [Slots*FlitBits-1:0] lengths;
-  logic [FlitBits-1:0]       new_flits;
-  logic [LaneBits-1:0]       new_lane;
-  logic [LabelBits-1:0]      new_label;
-  logic                      new_reserved, new_counted, read_ends;
+  logic [Slots-1:0]    used, stays;
+  logic [FlitBits-1:0] new_flits;
+  logic [WorkBits-1:0] new_work;
+  logic                new_counted;
 
-  nic_admission #(
-    .QueuePairs(QueuePairs), .Slots(Slots), .Lanes(Lanes), .Lossless(Lossless), .AddrBits(AddrBits),
-    .FlitBits(FlitBits), .Srp(Srp), .Ecn(Ecn), .MinFlits(MinFlits), .Window(Window)
-  ) u_admission (
+  nic_admission #(.QueuePairs(QueuePairs), .Slots(Slots), .AddrBits(AddrBits)) u_admission (
     .clk_i, .rst_i, .enable_i,
-    .valid_i(post_valid_i), .destination_i(post_destination_i),
-    .flits_i(post_flits_i), .lane_i(post_lane_i),
-    .taken_o(post_taken_o), .reserved_o(new_reserved),
-    .used_i(used), .active_i(active), .reserved_i(reserved), .lengths_i(lengths),
-    .load_o(post_slot_o), .destinations_o(destinations)
+    .valid_i(post_valid_i), .destination_i(post_destination_i), .taken_o(post_taken_o),
+    .used_i(used), .active_i(stays), .destinations_i(destinations), .load_o(post_slot_o),
+    .same_pair_o(same_pair), .same_destination_o(same_destination), .admissible_i(admissible)
   );
 
-  always @* begin
-    {new_flits, new_lane, new_label} = '0;
+  always @* begin : taken_request
+    logic [FlitBits-1:0] flits;
+    logic [LaneBits-1:0] lane;
+    logic                overtakes;  // the last packet to be sent may not be the last to arrive
+    {new_flits, new_work, new_counted} = '0;
     for (int q = 0; q < QueuePairs; q++) begin
+      flits     = post_flits_i[q*FlitBits+:FlitBits];
+      lane      = post_lane_i[q*LaneBits+:LaneBits];
+      overtakes = Ordered == 0 && 33'(flits) > 33'(MaxPacket) && 32'(lane) < Lossless;
       if (post_taken_o[q]) begin
-        {new_flits, new_lane, new_label} =
-          {post_flits_i[q*FlitBits+:FlitBits], post_lane_i[q*LaneBits+:LaneBits],
-           post_label_i[q*LabelBits+:LabelBits]};
+        new_flits   |= flits;
+        new_counted |= counts[q] || overtakes;
+        new_work    |=
+          {post_destination_i[q*AddrBits+:AddrBits], lane, post_label_i[q*LabelBits+:LabelBits]};
       end
     end
   end
 
-  assign new_counted =
-    new_reserved || Ordered == 0 && 33'(new_flits) > 33'(MaxPacket) && 32'(new_lane) < Lossless;
+  // What each slot's next packet would be made of.
+  localparam int OfferBits = AddrBits + LaneBits + LengthBits + LabelBits + FlitBits + IndexBits
+                           + SlotBits + 2;
 
-  logic [ChunkPackets-1:0] todos[Slots];
-  logic [FlitBits-1:0]     bases[Slots], lefts[Slots];
-  logic [LabelBits-1:0]    labels[Slots];
+  logic [OfferBits-1:0] offers[Slots];
+  logic [Slots-1:0]     streaming;
 
   for (genvar s = 0; s < Slots; s++) begin : g_slot
-    localparam int Number = s;  // Icarus 11 takes a genvar in a port's expression for a wire
-
-    logic [LabelBits-1:0] label_q;
-
-    always_ff @(posedge clk_i) if (enable_i && post_slot_o[s]) label_q <= new_label;
-    assign labels[s] = label_q;
-    assign lengths[s*FlitBits+:FlitBits] = bases[s] + lefts[s];
+    logic [AddrBits-1:0]   destination;
+    logic [LaneBits-1:0]   lane;
+    logic [LabelBits-1:0]  label;
+    logic [FlitBits-1:0]   offset;
+    logic [IndexBits-1:0]  index;
+    logic [LengthBits-1:0] length;
+    logic                  counted, last;
 
     nic_slot #(
-      .MaxPacket(MaxPacket), .Lanes(Lanes), .RequestLane(lanes_before(1)), .Lossless(Lossless),
-      .FlitBits(FlitBits), .ChunkPackets(ChunkPackets), .TimeBits(TimerBits)
+      .MaxPacket(MaxPacket), .FlitBits(FlitBits), .ChunkPackets(ChunkPackets), .WorkBits(WorkBits)
     ) u_slot (
       .clk_i, .rst_i, .enable_i,
-      .load_i(post_slot_o[s]), .flits_i(new_flits), .lane_i(new_lane),
-      .reserved_i(new_reserved), .counted_i(new_counted),
-      .wants_o(wants[s]), .asking_o(asking[s]),
-      .lane_o(lanes[s*LaneBits+:LaneBits]), .todo_o(todos[s]),
-      .base_o(bases[s]), .left_o(lefts[s]), .reserved_o(reserved[s]), .counted_o(counted[s]),
-      .sent_i(winner[s]), .read_i(read_ends && 32'(read_slot_o) == Number),
-      .reply_i(answer && 32'(heard_tag[`HWSIM_TAG_SLOT]) == Number), .kind_i(heard_kind),
-      .packet_i(ChunkPackets'(1) << heard_tag[`HWSIM_TAG_INDEX]),
-      .wait_i(TimerBits'(heard_tag[`HWSIM_TAG_VALUE])),
-      .active_o(active[s]), .used_o(used[s]), .done_o(sent_o[s])
+      .load_i(post_slot_o[s]), .flits_i(new_flits), .counted_i(new_counted), .work_i(new_work),
+      .active_o(active[s]), .counted_o(counted), .work_o({destination, lane, label}),
+      .offset_o(offset), .left_o(lefts[s*FlitBits+:FlitBits]),
+      .index_i(index), .length_o(length), .ends_o(ends[s]),
+      .send_i(winner[s]), .streaming_i(streaming[s]),
+      .advance_i(advance[s]), .stride_i(strides[s*FlitBits+:FlitBits]),
+      .retire_i(retire[s]), .release_i(releases[s]),
+      .stays_o(stays[s]), .used_o(used[s]), .done_o(sent_o[s])
     );
+
+    assign destinations[s*AddrBits+:AddrBits] = destination;
+    assign lanes[s*LaneBits+:LaneBits]        = lane;
+    assign offsets[s*FlitBits+:FlitBits]      = offset;
+
+    assign index     = indexes[s*IndexBits+:IndexBits];
+    assign last      = ends[s] || 32'(lane) >= Lossless;  // nobody could put a lossy one together
+    assign offers[s] = {destination, send_lanes[s*LaneBits+:LaneBits], length,
+                        label, offset, index, SlotBits'(s), last, counted};
   end
 
   // ---- Sending: replies first, then the scheduler's slot ----
 
-  logic [Lanes-1:0]              open;
-  logic [SlotBits-1:0]           slot;
-  logic [ChunkPackets-1:0]       packet;
-  logic [IndexBits-1:0]          index;
-  logic [FlitBits-1:0]           skipped, left, offset;
-  logic [`HWSIM_HEADER_BITS-1:0] header;
-  logic [`HWSIM_TAG_BITS-1:0]    tag;
-  logic                          ends, lossy;
+  logic [Lanes-1:0]      open;
+  logic [HeaderBits-1:0] header;
 
-  assign replying = reply && open[0];
+  assign replying = owed && open[0];
 
   nic_scheduler #(.Slots(Slots), .Lanes(Lanes), .ClassStarts(ClassStarts)) u_scheduler (
-    .clk_i, .enable_i, .wants_i(replying ? '0 : wants & ~held),
-    .lanes_i(lanes), .open_i(open), .loaded_i(post_slot_o), .winner_o(winner)
+    .clk_i, .enable_i, .wants_i(replying ? '0 : ready),
+    .lanes_i(send_lanes), .open_i(open), .loaded_i(post_slot_o), .winner_o(winner)
   );
 
-  always @* begin
-    slot = '0;
-    for (int s = 0; s < Slots; s++) if (winner[s]) slot |= SlotBits'(s);
+  always @* begin : data_packet
+    logic [OfferBits-1:0] offer;
+    logic [LabelBits-1:0] label;
+    logic [FlitBits-1:0]  offset;
+    logic [IndexBits-1:0] index;
+    logic [SlotBits-1:0]  slot;
+    logic [1:0]           flags;
+    offer = '0;
+    for (int s = 0; s < Slots; s++) if (winner[s]) offer |= offers[s];
+    data_header = '0;
+    {data_header[`HWSIM_DESTINATION], data_header[`HWSIM_LANE], data_header[`HWSIM_LENGTH],
+     label, offset, index, slot, flags} = offer;
+    if (32'(data_header[`HWSIM_LANE]) >= Lossless) data_header[`HWSIM_BUDGET] = BudgetBits'(Budget);
+    offset  += FlitBits'(32'(index) * MaxPacket);
+    data_tag = {label, ValueBits'(offset), index, slot, flags};
   end
 
-  assign packet  = `HWSIM_LOWEST(todos[slot]);
-  assign index   = IndexBits'(`HWSIM_INDEX(packet));
-  assign skipped = FlitBits'(32'(index) * MaxPacket);
-  assign offset  = bases[slot] + skipped;
-  assign left    = lefts[slot] - skipped;
-  assign ends    = 33'(left) <= 33'(MaxPacket);
-  assign lossy   = !reserved[slot] && 32'(lanes[slot*LaneBits+:LaneBits]) >= Lossless;
-
   always @* begin
-    header          = '0;
+    header                = replying ? owed_header : send_header;
     header[`HWSIM_SOURCE] = address_i;
-    header[`HWSIM_LENGTH] = 1;
-    if (replying) begin
-      {header[`HWSIM_DESTINATION], header[`HWSIM_KIND], header[`HWSIM_MARK], tag} =
-        {reply_to, reply_kind, reply_mark, reply_tag};
-    end else begin
-      header[`HWSIM_DESTINATION] = destinations[slot*AddrBits+:AddrBits];
-      header[`HWSIM_LANE]        = lanes[slot*LaneBits+:LaneBits];
-      tag = {labels[slot], ValueBits'(offset), index, slot, 1'b0, counted[slot]};
-      if (asking[slot]) begin
-        header[`HWSIM_KIND]   = `HWSIM_KIND_RESERVE;
-        tag[`HWSIM_TAG_VALUE] = 33'(left) < 33'(ChunkPackets * MaxPacket) ? ValueBits'(left)
-                              : ValueBits'(ChunkPackets * MaxPacket);
-      end else begin
-        header[`HWSIM_LENGTH] = ends ? LengthBits'(left) : LengthBits'(MaxPacket);
-        if (32'(header[`HWSIM_LANE]) >= Lossless) header[`HWSIM_BUDGET] = BudgetBits'(Budget);
-        tag[`HWSIM_TAG_LAST] = ends || lossy;  // nobody could put a lossy message together
-      end
-    end
   end
 
   nic_sender #(
     .Width(Width), .MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes), .AddrBits(AddrBits),
-    .ViaBits(ViaBits), .BudgetBits(BudgetBits), .TagBits(`HWSIM_TAG_BITS), .SlotBits(SlotBits),
+    .ViaBits(ViaBits), .BudgetBits(BudgetBits), .TagBits(TagBits), .Slots(Slots),
     .FlitBits(FlitBits)
   ) u_sender (
     .clk_i, .rst_i, .enable_i,
     .open_o(open), .start_i(replying || |winner), .header_i(header),
-    .tag_i(tag), .slot_i(slot), .offset_i(offset), .ends_i(ends),
-    .read_o(read_valid_o), .slot_o(read_slot_o),
-    .offset_o(read_offset_o), .ends_o(read_ends), .data_i(read_data_i),
+    .tag_i(replying ? owed_tag : send_tag), .slot_i(data_tag[`HWSIM_TAG_SLOT]),
+    .offset_i(FlitBits'(data_tag[`HWSIM_TAG_VALUE])),
+    .read_o(read_valid_o), .slot_o(read_slot_o), .offset_o(read_offset_o),
+    .streaming_o(streaming), .data_i(read_data_i),
     .valid_o(out_valid_o), .head_o(out_head_o),
     .header_o(out_header_o), .tag_o(out_tag_o), .data_o(out_data_o),
     .credit_i(out_credit_i)
   );
 
-  if (Ecn != 0) begin : g_ecn
-    nic_throttle #(
-      .Slots(Slots), .AddrBits(AddrBits), .LengthBits(LengthBits), .Step(EcnStep), .Cap(EcnCap),
-      .Period(EcnPeriod), .Idle(EcnIdle), .Exponential(EcnExponential)
-    ) u_throttle (
-      .clk_i, .rst_i, .enable_i, .destinations_i(destinations), .held_o(held),
-      .sent_i(|winner), .sent_to_i(header[`HWSIM_DESTINATION]),
-      .length_i(header[`HWSIM_LENGTH]), .notice_i(notice), .notice_from_i(heard_from)
-    );
-  end else begin : g_no_ecn
-    assign held = '0;
-  end
-
-  `HWSIM_CHECK(!answer || used[heard_tag[`HWSIM_TAG_SLOT]] || sent_o[heard_tag[`HWSIM_TAG_SLOT]],
-               "a reply is for a slot in use")
+  `HWSIM_CHECK((replied & ~used & ~sent_o) == '0, "a reply is for a slot in use")
 endmodule
 
 `default_nettype wire

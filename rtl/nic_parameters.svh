@@ -17,19 +17,19 @@
   parameter int          LabelBits      = 4,
   parameter int          Ordered        = 1,      // 1: the network keeps a lane's packets in order
   parameter int          Counting       = 1,      // 1: some messages are counted at their receiver
-  parameter logic [31:0] Protocol       = "srp",  // or "ecn", "none"
+  parameter logic [63:0] Protocol       = "srp",  // or "ecn", "none"
   parameter int          MinFlits       = 0,      // SRP: a shorter message needs no reservation
   parameter int          ChunkPackets   = 4,      // SRP: covered by one reservation
   parameter int          Epsilon        = 3276,   // SRP: headroom, in 65536ths
   parameter int          TimeBits       = 10,     // SRP: of the reservation arbiter
   parameter int          NackOvertaken  = 0,      // SRP: 1 refuses a packet that overtook
                                                   // its reservation
-  parameter int          EcnStep        = 16,     // see nic_throttle.sv
+  parameter int          EcnStep        = 16,     // see nic_ecn.sv
   parameter int          EcnCap         = 640,
   parameter int          EcnPeriod      = 600,
   parameter int          EcnIdle        = 16,
   parameter int          EcnExponential = 0,
-  parameter int          Window         = 1       // SRP: flits; see nic_admission.sv
+  parameter int          Window         = 1       // SRP: flits; see nic_srp.sv
 
 // Hands them all down, as in nic #(`HWSIM_NIC_PARAMETERS).
 `ifndef HWSIM_NIC_PARAMETERS

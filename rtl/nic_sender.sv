@@ -6,6 +6,7 @@
 //
 // Idle pins are driven to zero, as is the payload of a packet that is not data.
 `include "link.svh"
+`include "tag.svh"
 `default_nettype none
 
 module nic_sender #(
@@ -17,7 +18,7 @@ module nic_sender #(
   parameter int ViaBits    = 1,
   parameter int BudgetBits = 4,
   parameter int TagBits    = 20,
-  parameter int SlotBits   = 2,
+  parameter int Slots      = 4,
   parameter int FlitBits   = 8
 ) (
   input  wire                           clk_i,
@@ -27,15 +28,14 @@ module nic_sender #(
   input  wire                           start_i,
   input  wire  [`HWSIM_HEADER_BITS-1:0] header_i,
   input  wire  [TagBits-1:0]            tag_i,
-  input  wire  [SlotBits-1:0]           slot_i,
+  input  wire  [`HWSIM_SLOT_BITS-1:0]   slot_i,
   input  wire  [FlitBits-1:0]           offset_i,
-  input  wire                           ends_i,  // it is its message's last
   // Host memory.
-  output logic                read_o,
-  output logic [SlotBits-1:0] slot_o,
-  output logic [FlitBits-1:0] offset_o,
-  output logic                ends_o,  // this is a message's last flit
-  input  wire  [Width-1:0]    data_i,
+  output logic                        read_o,
+  output logic [`HWSIM_SLOT_BITS-1:0] slot_o,
+  output logic [FlitBits-1:0]         offset_o,
+  output logic [Slots-1:0]            streaming_o,  // its earlier packet is read beyond this cycle
+  input  wire  [Width-1:0]            data_i,
   // The link.
   output logic                                valid_o,
   output logic                                head_o,
@@ -48,17 +48,18 @@ module nic_sender #(
   localparam int CountBits  = $clog2(Buffer + 1);
 
   logic [LengthBits-1:0]         left_q, left;  // flits to read, this cycle's included
-  logic [SlotBits-1:0]           slot_q;
+  logic [`HWSIM_SLOT_BITS-1:0]   slot_q;
   logic [FlitBits-1:0]           offset_q;
   logic [`HWSIM_HEADER_BITS-1:0] header_q;
   logic [TagBits-1:0]            tag_q;
-  logic                          ends_q, valid_q, head_q, read_q;
+  logic                          valid_q, head_q, read_q;
 
   assign left     = start_i ? header_i[`HWSIM_LENGTH] : left_q;
   assign read_o   = start_i ? header_i[`HWSIM_KIND] == `HWSIM_KIND_DATA : |left_q;
   assign slot_o   = !read_o ? '0 : start_i ? slot_i : slot_q;
   assign offset_o = !read_o ? '0 : start_i ? offset_i : offset_q;
-  assign ends_o   = read_o && left == LengthBits'(1) && (start_i ? ends_i : ends_q);
+
+  assign streaming_o = 33'(left_q) > 1 ? Slots'(1) << slot_q : '0;
 
   for (genvar l = 0; l < Lanes; l++) begin : g_lane
     logic [CountBits-1:0] credits_q, paid;
@@ -78,7 +79,6 @@ module nic_sender #(
 
   always_ff @(posedge clk_i) begin
     if (enable_i) {slot_q, offset_q, header_q, tag_q} <= {slot_o, offset_o + 1'b1, header_i, tag_i};
-    if (enable_i && start_i) ends_q <= ends_i;
     if (rst_i) begin
       {left_q, valid_q, head_q, read_q} <= '0;
       {valid_o, head_o, header_o, tag_o, data_o} <= '0;

@@ -5,7 +5,7 @@
 //
 // With Exponential, only a period's first notice counts, and it adds half the level
 // besides Step. A period without any takes off an eighth of the level, and one.
-// Go twin: hwmodel.throttles.
+// Go twin: hwmodel.throttle.
 `include "masks.svh"
 `default_nettype none
 

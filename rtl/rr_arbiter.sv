@@ -7,7 +7,7 @@
 `default_nettype none
 
 module rr_arbiter #(
-  parameter int Ports = 4  // 2 to 64
+  parameter int Ports = 4  // 1 to 64
 ) (
   input  wire              clk_i,      // rising edge
   input  wire              rst_i,      // synchronous; requester 0 comes first again
@@ -16,7 +16,7 @@ module rr_arbiter #(
   input  wire              advance_i,  // this cycle's grant was taken
   output logic [Ports-1:0] grant_o     // same cycle as request_i; one-hot or zero
 );
-  `HWSIM_CHECK_RANGE(Ports, 2, 64)
+  `HWSIM_CHECK_RANGE(Ports, 1, 64)
 
   logic [Ports-1:0] ahead_q;
 

@@ -17,4 +17,7 @@
 `define HWSIM_TAG_VALUE   2 + `HWSIM_SLOT_BITS + `HWSIM_INDEX_BITS +: `HWSIM_VALUE_BITS
 `define HWSIM_TAG_LABEL   `HWSIM_TAG_BITS - LabelBits +: LabelBits
 
+// The kind of a reply that is not sent.
+`define HWSIM_NO_REPLY `HWSIM_KIND_DATA
+
 `endif

@@ -44,7 +44,7 @@ func (t *Target) Bare(ctx context.Context, s *scenario.Scenario) (*Bare, error) 
 		return nil, err
 	}
 	settings := (&pins.Spec{Params: w.params}).Settings()
-	return &Bare{Spec: spec, RTL: c.folder(w.file.Name, wrapperName, module+c.built), Settings: settings}, nil
+	return &Bare{Spec: spec, RTL: c.folder(w.file.Name, wrapperName, w.beside(module, c.built)), Settings: settings}, nil
 }
 
 // streamSizes returns what the parameters of a stream design may take from a scenario.

@@ -23,10 +23,10 @@ type code struct {
 	waivers cache.Files
 }
 
-// waived lists BLKANDNBLK, at which Verilator stops though the code is legal, and
-// warnings that would crowd an error out of a message.
-const waived = "BLKANDNBLK ASSIGNDLY COMBDLY INITIALDLY LATCH MODDUP MULTIDRIVEN STMTDLY SYMRSVDWORD " +
-	"TIMESCALEMOD UNOPTFLAT"
+// waived lists BLKANDNBLK, at which Verilator stops though the code is legal; ENUMVALUE, since a wrapper
+// drives every port with plain bits; and warnings that would crowd an error out of a message.
+const waived = "BLKANDNBLK ENUMVALUE ASSIGNDLY COMBDLY INITIALDLY LATCH MODDUP MULTIDRIVEN STMTDLY " +
+	"SYMRSVDWORD TIMESCALEMOD UNOPTFLAT"
 
 // read preprocesses the files, for Verilator and for the tool that builds them.
 func (d *Design) read(ctx context.Context, tools *verilator.Target) (c *code, err error) {
@@ -118,6 +118,7 @@ var (
 	moduleDeclaration = regexp.MustCompile(`\bmodule\s+(?:automatic\s+)?(\w+)`)
 	anyDeclaration    = regexp.MustCompile(`\b(?:module|interface|package)\s+(?:automatic\s+)?(\w+)`)
 	moduleUse         = regexp.MustCompile(`\b(\w+)(?:\s*#|\s+\w+\s*[(\[])`)
+	interfaceUse      = regexp.MustCompile(`\b(\w+)(?:\.\w+)?\s+\w+\s*[,)\[]`)
 	packageUse        = regexp.MustCompile(`\b(\w+)::`)
 )
 
@@ -153,7 +154,7 @@ func (l *sourceList) addFromLibraries(text string) (added bool) {
 		}
 		return files
 	}
-	l.files = slices.Concat(filesOf(packageUse), l.files, filesOf(moduleUse))
+	l.files = slices.Concat(filesOf(packageUse), l.files, filesOf(moduleUse), filesOf(interfaceUse))
 	return added
 }
 
@@ -194,30 +195,4 @@ func (c *code) folder(origin, top, text string) *verilator.Sources {
 	files := maps.Clone(c.waivers)
 	files[top+".sv"] = []byte(text)
 	return &verilator.Sources{Origin: origin, Digest: files.Digest(), Files: files, Preprocessed: true}
-}
-
-// module returns a module's text.
-func (c *code) module(name string) string {
-	return regexp.MustCompile(`(?s)\bmodule\s+(?:automatic\s+)?` + name + `\b.*?\bendmodule\b`).FindString(c.text)
-}
-
-var parameterDeclaration = regexp.MustCompile(`\bparameter\b[^=;,)]*?(\w+)\s*[=;,)]`)
-
-// parameters lists a module's, for a message.
-func (c *code) parameters(module string) string {
-	return cmp.Or(strings.Join(names(parameterDeclaration, c.module(module)), ", "), "none")
-}
-
-var word = regexp.MustCompile(`\w+`)
-
-// direction returns that of a module's port: the last one to be named before it.
-func (c *code) direction(module, port string) (direction string) {
-	for _, w := range word.FindAllString(placeMarker.ReplaceAllString(c.module(module), ""), -1) {
-		if slices.Contains([]string{"input", "output", "inout"}, w) {
-			direction = w
-		} else if w == port && direction != "" {
-			break
-		}
-	}
-	return direction
 }

@@ -5,35 +5,30 @@ package dut
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
-	"hwsim/cosim/pins"
 	"hwsim/fault"
-	"hwsim/internal/literal"
-	"hwsim/internal/suggest"
 	"hwsim/internal/tomlfile"
 )
 
 // Design is a design file.
 type Design struct {
-	Top        string         `toml:"top"`
-	Files      []string       `toml:"files" path:""`
-	Includes   []string       `toml:"includes" path:""`
-	Libraries  []string       `toml:"libraries" path:""`
-	Defines    any            `toml:"defines"`
-	Parameters map[string]any `toml:"parameters"`
-	Clock      []string       `toml:"clock"`
-	Reset      []string       `toml:"reset"`
-	Tie        map[string]any `toml:"tie"`
+	Top        string                    `toml:"top"`
+	Files      []string                  `toml:"files" path:""`
+	Includes   []string                  `toml:"includes" path:""`
+	Libraries  []string                  `toml:"libraries" path:""`
+	Defines    any                       `toml:"defines"`
+	Parameters map[string]any            `toml:"parameters"`
+	Interfaces map[string]map[string]any `toml:"interfaces"`
+	Clock      []string                  `toml:"clock"`
+	Reset      []string                  `toml:"reset"`
+	Tie        map[string]any            `toml:"tie"`
 
 	Latency int                 `toml:"latency" range:"0 32"`
 	Pins    map[string][]string `toml:"pins"`
@@ -101,71 +96,3 @@ func lowerKeys[T any](byPin map[string]T) error {
 }
 
 func (d *Design) folder() string { return filepath.Dir(d.file.Name) }
-
-// parameters returns the design's, as Verilog. They may take their values from a unit's.
-func (d *Design) parameters(of []pins.Param) (params []pins.Param, err error) {
-	for _, name := range slices.Sorted(maps.Keys(d.Parameters)) {
-		value := d.Parameters[name]
-		if text, ok := value.(string); ok && strings.HasPrefix(text, "$") {
-			value, err = lookUp(text[1:], of)
-		}
-		p := pins.Param{Name: name}
-		if err == nil {
-			p.Value, err = spell(value)
-		}
-		if err != nil {
-			return nil, d.file.Blame("parameters."+name, "%w", err)
-		} else if !identifier.MatchString(name) {
-			return nil, d.file.Blame("parameters."+name, "want a plain name")
-		}
-		params = append(params, p)
-	}
-	return params, nil
-}
-
-func lookUp(name string, params []pins.Param) (any, error) {
-	values := map[string]string{}
-	for _, p := range params {
-		values[p.Name] = p.Value
-	}
-	if len(values) == 0 {
-		return nil, errors.New("the unit has no parameters")
-	}
-	name, err := suggest.Find("parameter of the unit", name, slices.Sorted(maps.Keys(values)))
-	if number, notNumber := strconv.ParseInt(values[name], 10, 64); notNumber == nil {
-		return number, err
-	}
-	return values[name], err
-}
-
-var quotedNumber = regexp.MustCompile(`^(?i)([-+]?\d[\d_]*(\.\d+)?|0x[\da-f_]+|0b[01_]+)$`)
-
-// spell writes a TOML value in Verilog. Text stays text, unless it is a number such as 8'hff.
-func spell(value any) (string, error) {
-	switch v := value.(type) {
-	case bool:
-		return map[bool]string{false: "0", true: "1"}[v], nil
-	case int64:
-		if v < math.MinInt32 || v > math.MaxInt32 {
-			return fmt.Sprintf("64'sh%x", uint64(v)), nil
-		} else if v < 0 {
-			return fmt.Sprintf("32'sh%x", uint32(v)), nil
-		}
-		return fmt.Sprint(v), nil
-	case float64:
-		if !math.IsNaN(v - v) {
-			return fmt.Sprintf("%.17e", v), nil
-		}
-	case string:
-		if literal.IsVerilog(v) {
-			return v, nil
-		} else if quotedNumber.MatchString(v) {
-			const text = "%.80q is text, which Verilog reads as its characters' codes; write the number without quotes"
-			return "", fmt.Errorf(text, v)
-		} else if !strings.ContainsAny(v, `"\`) && !strings.ContainsFunc(v, unicode.IsControl) {
-			return `"` + v + `"`, nil
-		}
-	}
-	const text = "want a number, true, false, or text without quotes, backslashes and line ends, not %.80q"
-	return "", fmt.Errorf(text, fmt.Sprint(value))
-}

@@ -136,7 +136,7 @@ func wrap(t *testing.T, path string, instance *unit.Instance, ports []verilator.
 	}
 	checkSources(t, &d.sources)
 	w := &wrapper{Design: d, ports: ports, driven: map[string]string{}}
-	w.params, err = d.parameters(instance.Params)
+	w.params, err = d.settings("parameters", d.Parameters, instance.Params, new(header).spell)
 	if err == nil && d.file.Has("axis") {
 		_, err = w.inBench()
 	} else if err == nil {

@@ -2,15 +2,11 @@ package dut
 
 import (
 	"context"
-	"fmt"
-	"regexp"
-	"strings"
 	"sync/atomic"
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
 	"hwsim/cosim/verilator"
-	"hwsim/fault"
 )
 
 // Target is a design in place of a unit. It is safe for parallel use.
@@ -88,53 +84,9 @@ func (t *Target) start(
 	if err != nil {
 		return nil, err
 	}
-	// The design comes last, so that its directives cannot reach the rest.
-	target, err := t.Open(ctx, c.folder(w.file.Name, wrapperName, prologue+module+c.built))
+	target, err := t.Open(ctx, c.folder(w.file.Name, wrapperName, w.beside(prologue+module, c.built)))
 	if err != nil {
 		return nil, err
 	}
 	return target.Start(ctx, &pins.Spec{Unit: wrapperName, Inputs: spec.Inputs, Outputs: spec.Outputs}, seed)
-}
-
-var unknownParameters = regexp.MustCompile(`Parameters from the command line were not found in the design: (.*)`)
-
-// elaborate finds the design's ports at the size that a unit's parameters give it.
-// It returns the code in the dialect that Verilator accepted.
-func (t *Target) elaborate(ctx context.Context, of []pins.Param) (*wrapper, *code, error) {
-	d := t.design
-	params, err := d.parameters(of)
-	if err != nil {
-		return nil, nil, err
-	}
-	portsOf := func(c *code) ([]verilator.Port, error) {
-		program := &verilator.Program{RTL: c.folder(d.file.Name, d.Top, c.text), Top: d.Top}
-		for _, p := range params {
-			program.Flags = append(program.Flags, "-G"+p.Name+"="+p.Value)
-		}
-		return t.tools.Ports(ctx, program)
-	}
-	c := t.code.Load()
-	ports, err := portsOf(c)
-	if err != nil && strings.Contains(err.Error(), "syntax error") {
-		if older, failure := portsOf(c.asVerilog()); failure == nil || !strings.Contains(failure.Error(), "syntax error") {
-			c, ports, err = c.asVerilog(), older, failure
-			t.code.Store(c)
-		} else if failure.Error() != err.Error() {
-			err = fmt.Errorf("%w\nWith its .v files read as Verilog-2005, %w", err, failure)
-		}
-	}
-	if m := unknownParameters.FindStringSubmatch(fmt.Sprint(err)); m != nil {
-		const text = "module %s has no parameter %s; it has %s"
-		return nil, nil, d.file.Blame("parameters", text, d.Top, m[1], c.parameters(d.Top))
-	} else if fault.KindOf(err) == fault.BadInput {
-		return nil, nil, d.file.Blame("parameters", "%w", err)
-	} else if err != nil {
-		return nil, nil, err
-	}
-	for i := range ports {
-		if p := &ports[i]; p.Direction == "" {
-			p.Direction = c.direction(d.Top, p.Name)
-		}
-	}
-	return &wrapper{Design: d, params: params, ports: ports, driven: map[string]string{}}, c, nil
 }

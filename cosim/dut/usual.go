@@ -17,7 +17,7 @@ var (
 // A group that matches says that the port is active low.
 var (
 	likeClock = regexp.MustCompile(`(?:clk|clock)(?:_?in?)?$`)
-	likeReset = regexp.MustCompile(`(?:^|_)(n_?)?(?:[ahips]|sys)?(?:rst|reset)(_?[nbl])?(?:_?in?)?$`)
+	likeReset = regexp.MustCompile(`(?:^|[_.])(n_?)?(?:[ahips]|sys)?(?:rst|reset)(_?[nbl])?(?:_?in?)?$`)
 	camelHump = regexp.MustCompile(`([a-z\d])([A-Z])`)
 )
 
@@ -32,11 +32,17 @@ func (w *wrapper) firstOf(given, usual []string) []string {
 
 // basicPorts returns those of the clock or the reset. If none is given and none has a usual name,
 // they are all the inputs whose names are like one, and that the design file puts to no other use.
+// Those of interfaces are taken beside a usual one too.
 func (w *wrapper) basicPorts(given, usual []string, like *regexp.Regexp) (names []string) {
-	if found := w.firstOf(given, usual); len(found) > 0 {
-		return found
+	if len(given) > 0 {
+		return given
 	}
+	names = slices.Clone(w.firstOf(nil, usual))
+	hasUsual := len(names) > 0
 	for _, p := range w.ports {
+		if hasUsual && !strings.Contains(p.Name, ".") {
+			continue
+		}
 		m := like.FindStringSubmatch(strings.ToLower(camelHump.ReplaceAllString(p.Name, "${1}_$2")))
 		if m == nil || p.Direction != "input" || slices.Contains(w.namedPorts(), p.Name) {
 			continue

@@ -18,10 +18,11 @@ const wrapperName = "hwsim_dut"
 // has a flat wire, with an array's lowest element in the low bits.
 type wrapper struct {
 	*Design
-	params []pins.Param
-	ports  []verilator.Port
-	driven map[string]string // the design's inputs, each with the key that drives it
-	body   strings.Builder
+	params  settings
+	ports   []verilator.Port // with the signals of its interfaces, named as s_axis.tdata
+	bundles []*bundle
+	driven  map[string]string // the design's inputs, each with the key that drives it
+	body    strings.Builder
 }
 
 func (w *wrapper) line(format string, args ...any) { fmt.Fprintf(&w.body, "  "+format+"\n", args...) }
@@ -114,9 +115,11 @@ func (w *wrapper) connectBasics(clock string) error {
 }
 
 // module returns the whole text, for these pins.
-func (w *wrapper) module(spec *pins.Spec) (string, error) {
+func (w *wrapper) module(spec *pins.Spec) (string, error) { return w.moduleNamed(wrapperName, spec) }
+
+func (w *wrapper) moduleNamed(name string, spec *pins.Spec) (string, error) {
 	var text strings.Builder
-	fmt.Fprintf(&text, "module %s (\n  input wire clk_i", wrapperName)
+	fmt.Fprintf(&text, "module %s (\n  input wire clk_i", name)
 	for _, p := range spec.Inputs {
 		fmt.Fprintf(&text, ",\n  input wire [%d:0] %s_i", p.Width()-1, p.Name)
 	}
@@ -124,55 +127,77 @@ func (w *wrapper) module(spec *pins.Spec) (string, error) {
 		fmt.Fprintf(&text, ",\n  output wire [%d:0] %s_o", p.Width()-1, p.Name)
 	}
 	text.WriteString("\n);\n")
-	// The design's names are escaped, since they may be keywords of SystemVerilog.
-	var floating, connections, settings []string
+	var floating, connections []string
 	for i := range w.ports {
 		p := &w.ports[i]
 		if p.Direction == "input" && w.driven[p.Name] == "" {
 			floating = append(floating, p.Name)
 		}
 		fmt.Fprintf(&text, "  wire [%d:0] %s;\n", p.Width()-1, w.wire(p))
-		connections = append(connections, fmt.Sprintf(`.\%s (%s)`, p.Name, w.shaped(p)))
+		if !slices.ContainsFunc(w.bundles, func(b *bundle) bool { return b.holds(p) }) {
+			connections = append(connections, byName(p.Name, w.shaped(p)))
+		}
 	}
 	if floating != nil {
 		const text = "nothing drives the design's %s; map each input, or tie it to a value%s"
 		return "", w.file.Blame("tie", text, strings.Join(floating, ", "), w.listing())
 	}
-	for _, p := range w.params {
-		settings = append(settings, fmt.Sprintf(`.\%s (%s)`, p.Name, p.Value))
+	for _, b := range w.bundles {
+		w.connectBundle(b)
+		connections = append(connections, byName(b.name, b.instance))
 	}
-	overrides := ""
-	if settings != nil {
-		overrides = "#(" + strings.Join(settings, ", ") + ")"
-	}
-	w.line(`\%s %s dut (%s);`, w.Top, overrides, strings.Join(connections, ", "))
+	w.line("%s", instantiate(w.Top, w.params, "dut", connections))
 	return text.String() + w.body.String() + "endmodule\n", nil
 }
 
+// byName connects a port or sets a parameter. The design's names are escaped, since they may be keywords.
+func byName(name, value string) string { return fmt.Sprintf(`.\%s (%s)`, name, value) }
+
+func instantiate(module string, params settings, instance string, connections []string) string {
+	return fmt.Sprintf(`\%s %s %s (%s);`, module, params, instance, strings.Join(connections, ", "))
+}
+
+// beside joins hwsim's own modules to the design. They come first, where its directives cannot reach them,
+// unless they use a name that it declares.
+func (w *wrapper) beside(own, design string) string {
+	if w.params.useNames() || slices.ContainsFunc(w.bundles, func(b *bundle) bool { return b.params.useNames() }) {
+		return after(design, own)
+	}
+	return own + design
+}
+
+func after(design, own string) string { return design + "\n`line 1 \"hwsim\" 0\n" + own }
+
 // shaped returns what a port connects to: its wire, or an array that is joined to that.
 func (w *wrapper) shaped(p *verilator.Port) string {
-	flat := w.wire(p)
 	if p.Shape == nil {
-		return flat
+		return w.wire(p)
 	}
-	array, dimensions := flat+"_array", ""
-	for _, size := range p.Shape {
-		dimensions += fmt.Sprintf("[%d]", size)
+	array := w.wire(p) + "_array"
+	w.line("wire [%d:0] %s %s;", p.Bits-1, array, dimensions(p.Shape))
+	w.joinElements(p, func(indices []string) string { return array + strings.Join(indices, "") })
+	return array
+}
+
+func dimensions(shape []verilator.Range) (text string) {
+	for _, dimension := range shape {
+		text += fmt.Sprintf("[%d:%d]", dimension.Left, dimension.Right)
 	}
-	w.line("wire [%d:0] %s %s;", p.Bits-1, array, dimensions)
+	return text
+}
+
+// joinElements joins each part of a port's wire to the signal that has its indices.
+func (w *wrapper) joinElements(p *verilator.Port, signal func(indices []string) string) {
 	for element := range p.Width() / p.Bits {
-		// Arrays connect from the left, whichever way their indices run.
-		index, rest := "", element
-		for d, size := range slices.Backward(p.Shape) {
-			const either = `[$left(dut.\%[1]s , %[2]d) <= $right(dut.\%[1]s , %[2]d) ? %[3]d : %[4]d]`
-			index = fmt.Sprintf(either, p.Name, d+1, rest%size, size-1-rest%size) + index
-			rest /= size
+		indices, rest := make([]string, len(p.Shape)), element
+		for i, dimension := range slices.Backward(p.Shape) {
+			indices[i] = fmt.Sprintf("[%d]", dimension.Low()+rest%dimension.Size())
+			rest /= dimension.Size()
 		}
-		to, from := fmt.Sprintf("%s[%d+:%d]", flat, element*p.Bits, p.Bits), array+index
+		to, from := fmt.Sprintf("%s[%d+:%d]", w.wire(p), element*p.Bits, p.Bits), signal(indices)
 		if p.Direction == "input" {
 			to, from = from, to
 		}
 		w.line("assign %s = %s;", to, from)
 	}
-	return array
 }

@@ -25,7 +25,7 @@ var (
 )
 
 var verilatorFlags = []string{
-	"--cc", "--prefix", "Vdesign", "--Mdir", "code", "-y", "rtl", "+libext+.sv+.v",
+	"--prefix", "Vdesign", "--Mdir", "code", "-y", "rtl", "+libext+.sv+.v",
 	"--assert", "--x-assign", "unique", "--x-initial", "unique", "--no-timing",
 	"-Wno-fatal", "-Wno-lint", "-Wno-style", "-Werror-USERERROR", "-Werror-USERFATAL",
 }
@@ -105,15 +105,24 @@ func (t *Target) key(p *Program) string {
 	return cache.Digest(t.toolchain(), p.RTL.Files.Digest(), p.Harness.Digest(), settings)
 }
 
-// verilate returns the C++ files that Verilator makes of the RTL, and its list of them.
-func (t *Target) verilate(ctx context.Context, work string, p *Program) (cache.Files, error) {
+// run has Verilator read a program in a folder, and returns its messages. The mode says what it is to write.
+func (t *Target) run(ctx context.Context, work string, p *Program, mode ...string) (string, error) {
 	if err := p.RTL.Files.Write(filepath.Join(work, "rtl")); err != nil {
-		return nil, err
+		return "", err
 	}
 	var messages strings.Builder
-	_, err := t.Tools.Verilator.Do(ctx, tool.Job{Arguments: p.arguments(), Folder: work, Messages: &messages})
+	job := tool.Job{Arguments: slices.Concat(mode, p.arguments()), Folder: work, Messages: &messages}
+	if _, err := t.Tools.Verilator.Do(ctx, job); err != nil {
+		return "", t.explainBuild(p, err, messages.String())
+	}
+	return messages.String(), nil
+}
+
+// verilate returns the C++ files that Verilator makes of the RTL, and its list of them.
+func (t *Target) verilate(ctx context.Context, work string, p *Program) (cache.Files, error) {
+	messages, err := t.run(ctx, work, p, "--cc")
 	if err != nil {
-		return nil, t.explainBuild(p, err, messages.String())
+		return nil, err
 	}
 	if err := checkInputs(work); err != nil && !p.RTL.Preprocessed {
 		return nil, fault.Unchecked.Errorf("the RTL in %s: %w", p.RTL.Origin, err)
@@ -125,7 +134,7 @@ func (t *Target) verilate(ctx context.Context, work string, p *Program) (cache.F
 		return nil, err
 	}
 	watchInitialBlocks(code)
-	repeatWarnings(code, messages.String())
+	repeatWarnings(code, messages)
 	return code, nil
 }
 

@@ -17,15 +17,43 @@ var (
 		`(?im)^%Error.*(unsupported|internal (error|fault)|unknown verilator|unknown error code)`)
 )
 
+// newestTried is the latest release that hwsim is known to work with.
+const newestTried = "Verilator 5.052"
+
+// laterFeatures holds what Verilator 5.006 says of code that newestTried builds.
+var laterFeatures = []struct {
+	feature string
+	refusal *regexp.Regexp
+}{
+	{"reads a parameter of an interface", regexp.MustCompile(`must not use dotted references`)},
+	{"has `default disable iff`", regexp.MustCompile(`unexpected (default|disable).*\n.*default\s+disable`)},
+}
+
+// adviseRelease goes on from "it is too old", or returns "" if the messages are not of that kind.
+func (t *Target) adviseRelease(messages string) string {
+	older := t.Tools.Verilator.Short() < newestTried
+	for _, later := range laterFeatures {
+		if older && later.refusal.MatchString(messages) {
+			return fmt.Sprintf(", which %s; %s builds such code, and conda-forge has it", later.feature, newestTried)
+		}
+	}
+	switch {
+	case !pastVersion.MatchString(messages):
+		return ""
+	case older:
+		return fmt.Sprintf(", or lacks a feature that it uses; try %s, which conda-forge has", newestTried)
+	}
+	return ", or lacks a feature that it uses; try a newer one"
+}
+
 // explainBuild says why Verilator has failed on a program, given all its messages.
 func (t *Target) explainBuild(p *Program, err error, messages string) error {
 	if m := ownError.FindStringSubmatch(messages); m != nil {
 		return fault.BadInput.Errorf("the design refuses its parameters: %s", m[1])
 	}
-	if pastVersion.MatchString(messages) {
-		return fault.Unchecked.Errorf(
-			"%s is too old for the RTL in %s, or lacks a feature that it uses; try a newer one: %w",
-			t.Tools.Verilator.Short(), p.RTL.Origin, err)
+	if advice := t.adviseRelease(messages); advice != "" {
+		return fault.Unchecked.Errorf("%s is too old for the RTL in %s%s: %w",
+			t.Tools.Verilator.Short(), p.RTL.Origin, advice, err)
 	}
 	return fault.Unchecked.Errorf("the RTL in %s does not build: %w", p.RTL.Origin, err)
 }

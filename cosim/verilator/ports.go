@@ -1,7 +1,6 @@
 package verilator
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"regexp"
@@ -12,65 +11,66 @@ import (
 	"hwsim/cosim/pins"
 )
 
-// Port is one of a top module's.
+// Port is one of a module's.
 type Port struct {
 	Name      string
-	Direction string // input, output or inout; "" for an unpacked array, if Verilator does not tell
-	Bits      int    // of one element
-	Shape     []int  // the sizes of its unpacked dimensions
+	Direction string  // input, output or inout
+	Bits      int     // of one element; 0 if that is no vector, as a real number is not
+	Shape     []Range // its unpacked dimensions
+	Fields    []Field // if it is made of structs, those of one, from bit 0 up
+}
+
+// Range is a dimension as it was declared.
+type Range struct{ Left, Right int }
+
+// Low returns the lowest index.
+func (r Range) Low() int { return min(r.Left, r.Right) }
+
+// Size returns the number of indices.
+func (r Range) Size() int { return max(r.Left, r.Right) - r.Low() + 1 }
+
+// Field is a member of a struct or a union.
+type Field struct {
+	Name      string
+	Low, Bits int
+	Fields    []Field // if it is made of structs itself
 }
 
 // Width returns the bits of all elements.
 func (p Port) Width() int {
 	width := p.Bits
-	for _, size := range p.Shape {
-		width *= size
+	for _, dimension := range p.Shape {
+		width *= dimension.Size()
 	}
 	return width
 }
 
-// Ports returns those of a program's top module, in the order of their names. It compiles nothing.
-func (t *Target) Ports(ctx context.Context, p *Program) ([]Port, error) {
-	header, err := t.cache.Read(ctx, "ports-"+t.key(p), func(work string) ([]byte, error) {
-		code, err := t.verilate(ctx, work, p)
-		return code["Vdesign.h"], err
-	})
-	return parsePorts(header), err
+// Field finds one by a path such as "header.dest". The port holds Width()/stride structs, the lowest first.
+func (p Port) Field(path string) (low, bits, stride int, ok bool) {
+	for _, field := range p.Fields {
+		stride = max(stride, field.Low+field.Bits)
+	}
+	fields := p.Fields
+	for name := range strings.SplitSeq(path, ".") {
+		i := slices.IndexFunc(fields, func(f Field) bool { return f.Name == name })
+		if i < 0 {
+			return 0, 0, 0, false
+		}
+		low += fields[i].Low
+		bits, fields = fields[i].Bits, fields[i].Fields
+	}
+	return low, bits, stride, true
 }
 
-var (
-	portMacro = regexp.MustCompile(`VL_(IN|OUT|INOUT)(?:8|16|64|W)?\(\(?&(\w+)\)?([][\d]*),(-?\d{1,9}),(-?\d{1,9})`)
-	portArray = regexp.MustCompile(`VlUnpacked<.*/\*(-?\d{1,9}):(-?\d{1,9})\*/(.*) &(\w+);`)
-	digits    = regexp.MustCompile(`\d+`)
-	mangled   = regexp.MustCompile(`^__SYM__|__0[[:xdigit:]]{2}`)
-)
+var portMacro = regexp.MustCompile(`VL_(IN|OUT|INOUT)(?:8|16|64|W)?\(&(\w+),(-?\d{1,9}),(-?\d{1,9})`)
 
-// parsePorts reads the class of a Verilated design.
+// parsePorts reads the class of a Verilated design. It passes over arrays.
 func parsePorts(header []byte) (ports []Port) {
-	number := func(text string) int { n, _ := strconv.Atoi(text); return n }
-	add := func(name, direction, high, low string, sizes []string) {
-		p := Port{Direction: direction, Bits: max(number(high)-number(low), number(low)-number(high)) + 1}
-		p.Name = mangled.ReplaceAllStringFunc(name, func(code string) string {
-			if character, err := strconv.ParseUint(code[2:], 16, 8); err == nil {
-				return string(rune(character))
-			}
-			return ""
-		})
-		for _, size := range sizes {
-			p.Shape = append(p.Shape, number(size))
-		}
-		ports = append(ports, p)
-	}
-	directions := map[string]string{"IN": "input", "OUT": "output", "INOUT": "inout"}
 	for _, m := range portMacro.FindAllStringSubmatch(string(header), -1) {
-		add(m[2], directions[m[1]], m[4], m[5], digits.FindAllString(m[3], -1))
+		left, _ := strconv.Atoi(m[3]) // the pattern lets no other through
+		right, _ := strconv.Atoi(m[4])
+		ports = append(ports, Port{Name: m[2], Direction: directions[strings.ToLower(m[1])], Bits: Range{left, right}.Size()})
 	}
-	for _, m := range portArray.FindAllStringSubmatch(string(header), -1) {
-		sizes := digits.FindAllString(m[3], -1)
-		slices.Reverse(sizes)
-		add(m[4], "", m[1], m[2], sizes)
-	}
-	slices.SortFunc(ports, func(a, b Port) int { return strings.Compare(a.Name, b.Name) })
 	return ports
 }
 
@@ -82,9 +82,7 @@ func CheckPorts(spec *pins.Spec, ports []Port) error {
 	}
 	found := map[string]port{}
 	for _, p := range ports {
-		if p.Shape == nil {
-			found[p.Name] = port{p.Direction, p.Bits}
-		}
+		found[p.Name] = port{p.Direction, p.Bits}
 	}
 	wanted := map[string]port{"clk_i": {"input", 1}}
 	for _, p := range spec.Inputs {

@@ -37,12 +37,12 @@ func (t *Target) elaborate(ctx context.Context, of []pins.Param) (*wrapper, *cod
 // newWrapper returns one that knows the design's parameters and interfaces, but not yet its ports.
 func (d *Design) newWrapper(c *code, of []pins.Param) (w *wrapper, err error) {
 	h := c.header(d.Top)
-	if err := d.checkSettable("parameters", "module "+d.Top, h, d.Parameters); err != nil {
-		return nil, err
-	}
 	w = &wrapper{Design: d, bundles: c.findBundles(h), driven: map[string]string{}}
 	w.params, err = d.settings("parameters", d.Parameters, of, h.spell)
 	if err != nil {
+		return nil, err
+	}
+	if err := d.checkSettable("parameters", "module "+d.Top, h, d.Parameters); err != nil {
 		return nil, err
 	}
 	return w, d.configure(w.bundles, c, of)

@@ -19,7 +19,8 @@ var (
 	bracketOrText  = regexp.MustCompile(`[][(){},]|"(?:[^"\\\n]|\\.)*"`)
 	imports        = regexp.MustCompile(`^(?:\s*import\b[^;]*;)*\s*`)
 	bodyParameters = regexp.MustCompile(`\bparameter\b[^;]*`)
-	declared       = regexp.MustCompile(`(?s)^\s*(parameter\b|localparam\b)?(.*?)(\w+)\s*(?:\[[^=]*\]\s*)?(?:=|$)`)
+	innermost      = regexp.MustCompile(`\[[^][]*\]`)
+	declared       = regexp.MustCompile(`(?s)^\s*(parameter\b|localparam\b)?(.*?)(\w+)\s*(?:=|$)`)
 )
 
 // header returns that of a module or an interface. It is empty if there is none.
@@ -61,6 +62,9 @@ func parseHeader(text string) *header {
 func (h *header) declare(parameters []string) {
 	var local, isType bool
 	for _, parameter := range parameters {
+		for innermost.MatchString(parameter) {
+			parameter = innermost.ReplaceAllString(parameter, " ")
+		}
 		m := declared.FindStringSubmatch(parameter)
 		if m == nil {
 			continue

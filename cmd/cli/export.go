@@ -38,7 +38,7 @@ With no format named, it writes all that suit the unit but --dpi.`,
 	flags.BoolVar(&f.vcd, "vcd", false, "a waveform")
 	flags.BoolVar(&f.csv, "csv", false, "a table with a row for each cycle")
 	flags.BoolVar(&f.pcapng, "pcapng", false, "a capture of the packets on the unit's links")
-	flags.BoolVar(&f.dpi, "dpi", false, "the golden model, as a SystemVerilog package and C functions")
+	flags.BoolVar(&f.dpi, "dpi", false, "the golden model, as a SystemVerilog package, C functions and a Python module")
 	addOut(command, &f.out, "the `folder` for the files")
 	flags.StringVar(&f.name, "name", "",
 		"the `word` that begins the names of files, modules and functions (default: the source's)")

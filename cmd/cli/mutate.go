@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"time"
@@ -14,7 +16,7 @@ import (
 )
 
 func mutateCommand(flags *common) *cobra.Command {
-	rtl := newTargetFlags()
+	rtl := subjectFlags{targetFlags: newTargetFlags()}
 	var mutation strength.Mutation
 	var equivalents string
 	var prove bool
@@ -23,12 +25,14 @@ func mutateCommand(flags *common) *cobra.Command {
 		Use:   "mutate [PATH...]",
 		Short: "Plant faults in the RTL, and list those that the vectors miss",
 		Long: `Plant faults in the RTL, and list those that the vectors miss. With no vector files or
-folders named, it takes the shipped set. Exits 1 if a mutant survives that is not listed as equivalent.`,
+folders named, it takes the shipped set. With --dut it plants them in your own design, and runs its check
+with the scenarios or vectors that are named. Exits 1 if a mutant survives that is not listed as equivalent.`,
 		Example: `  hwsim mutate builtin:islip
   hwsim mutate --sample 100 --seed 7
   hwsim mutate builtin:islip --prove
-  hwsim mutate my_vectors --rtl my_rtl --only nic_slot.sv`,
-		ValidArgsFunction: files("hwv"),
+  hwsim mutate my_vectors --rtl my_rtl --only nic_slot.sv
+  hwsim mutate examples/designs/arbiter.toml --dut examples/designs/my_arbiter.toml`,
+		ValidArgsFunction: files("hwv", "toml"),
 		RunE: func(command *cobra.Command, paths []string) (err error) {
 			ctx := command.Context()
 			if command.Flags().Changed("sample") && mutation.Sample < 1 {
@@ -37,9 +41,15 @@ folders named, it takes the shipped set. Exits 1 if a mutant survives that is no
 			if timeout <= 0 {
 				return fault.BadInput.Errorf("--timeout must be above 0")
 			}
-			mutation.Equivalent, err = strength.LoadEquivalents(equivalents)
-			if err != nil {
+			if rtl.DUT == "" || equivalents != "" {
+				mutation.Equivalent, err = strength.LoadEquivalents(equivalents)
+			}
+			if err = cmp.Or(err, rtl.checkUse()); err != nil {
 				return err
+			}
+			mutation.Jobs = flags.jobs
+			if rtl.DUT != "" {
+				return mutateDesign(ctx, flags, &rtl, &mutation, paths)
 			}
 			mutation.Target, err = rtl.Verilator(ctx)
 			if err != nil {
@@ -55,7 +65,6 @@ folders named, it takes the shipped set. Exits 1 if a mutant survives that is no
 			if err != nil {
 				return err
 			}
-			mutation.Jobs = flags.jobs
 			mutation.OnBuild = func(first *cosim.Recording, mutants int) {
 				fmt.Fprintf(os.Stderr, "%d mutants in the design of %s\n", mutants, first.Name)
 			}
@@ -82,6 +91,26 @@ folders named, it takes the shipped set. Exits 1 if a mutant survives that is no
 	command.Flags().DurationVar(&timeout, "timeout", 3*time.Second,
 		"give up a question of --prove after this much CPU time")
 	complete(command, "equivalent", files("toml"))
-	rtl.addRTL(command)
+	rtl.add(command)
+	command.MarkFlagsMutuallyExclusive("dut", "structure")
+	command.MarkFlagsMutuallyExclusive("dut", "prove")
 	return command
+}
+
+func mutateDesign(ctx context.Context, flags *common, f *subjectFlags, m *strength.Mutation, paths []string) error {
+	subject, err := f.subject(ctx, paths)
+	if err != nil {
+		return err
+	}
+	m.OnPlant = func(mutants int) { fmt.Fprintf(os.Stderr, "%d mutants in the sources of %s\n", mutants, f.DUT) }
+	m.OnTried = func(number, of int) {
+		if number%100 == 0 {
+			fmt.Fprintf(os.Stderr, "%d of %d tried\n", number, of)
+		}
+	}
+	score, err := m.RunOn(ctx, subject)
+	if err != nil {
+		return err
+	}
+	return flags.conclude(score, score.Kind())
 }

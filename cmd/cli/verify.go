@@ -21,6 +21,7 @@ type verifyFlags struct {
 	targetFlags
 	slurmFlags
 	vectors, failFast bool
+	inner             bool
 	out, junit        string
 	overrides, axes   []string
 	seeds             int
@@ -29,7 +30,7 @@ type verifyFlags struct {
 func verifyCommand(shared *common) *cobra.Command {
 	f := verifyFlags{common: shared, targetFlags: newTargetFlags()}
 	command := &cobra.Command{
-		Use:   "verify (--vectors [PATH...] | SCENARIO)",
+		Use:   "verify (--vectors [PATH...] | SCENARIO | --dut DESIGN)",
 		Short: "Check RTL against the model, with vectors or fresh stimulus",
 		Example: `  hwsim verify --vectors
   hwsim verify --vectors builtin:islip --rtl my_rtl --junit report.xml
@@ -38,7 +39,7 @@ func verifyCommand(shared *common) *cobra.Command {
   hwsim verify examples/designs/arbiter.toml --dut examples/designs/my_arbiter.toml`,
 		ValidArgsFunction: files("hwv", "toml"),
 		Args: func(command *cobra.Command, args []string) error {
-			if f.vectors || len(args) == 1 {
+			if f.vectors || len(args) == 1 || len(args) == 0 && f.DUT != "" {
 				return nil
 			}
 			return fmt.Errorf("%s needs --vectors, or one scenario", command.Name())
@@ -49,6 +50,7 @@ func verifyCommand(shared *common) *cobra.Command {
 	flags.BoolVar(&f.vectors, "vectors", false, "check vector files or folders; with none named, the shipped set")
 	flags.IntVar(&f.seeds, "seeds", 1, "run this many seeds, counting up from the scenario's")
 	flags.BoolVar(&f.failFast, "fail-fast", false, "stop at the first check that does not pass")
+	flags.BoolVar(&f.inner, "inner", false, "give each failure a waveform of the design's inner signals too")
 	flags.StringVar(&f.junit, "junit", "", "write a JUnit report to this `file`")
 	f.addOn(command, "verilator, icarus, netlist, board, or model, which needs no tools", target.Names...)
 	f.addRTL(command)
@@ -76,6 +78,9 @@ func (f *verifyFlags) verify(ctx context.Context, args []string) error {
 	}
 	if slurm != nil && on == target.Board {
 		return fault.BadInput.Errorf("--slurm cannot share one board among nodes")
+	}
+	if f.inner && (on != target.Verilator || slurm != nil) {
+		return fault.BadInput.Errorf("--inner needs Verilator on this machine; add it to the command that repeats a failure")
 	}
 	junit := outfile.File{Flag: "--junit", Path: f.junit, Kind: outfile.JUnit}
 	if err := outfile.Check(args, junit); err != nil {
@@ -111,6 +116,9 @@ func (f *verifyFlags) cases(ctx context.Context, args []string) ([]regress.Case,
 	if f.vectors {
 		return regress.Vectors(orShipped(args)...)
 	}
+	if len(args) == 0 {
+		return regress.Bare(ctx, f.DUT, f.overrides, f.axes, f.seeds)
+	}
 	return regress.Fresh(ctx, args[0], f.overrides, f.axes, f.seeds)
 }
 
@@ -127,6 +135,9 @@ func (f *verifyFlags) check(
 	}
 	defer design.Close()
 	suite := &regress.Suite{Jobs: cmp.Or(design.Jobs, f.jobs), FailFast: f.failFast, Out: f.out, Flags: design.Flags}
+	if f.inner {
+		suite.Traced = f.Traced
+	}
 	var cycles int64
 	for _, c := range cases {
 		cycles += c.Cycles

@@ -12,8 +12,8 @@ import (
 	"hwsim/internal/cache"
 )
 
-// DPI returns the format that gives the golden model as C functions and a SystemVerilog
-// package. They start the program at this path, whose command `serve` must call Serve.
+// DPI returns the format that gives the golden model as C functions, a SystemVerilog package and
+// a Python module. They start the program at this path, whose command `serve` must call Serve.
 func DPI(program string) Format {
 	return func(s *Source) ([]File, error) {
 		arguments := []string{s.Unit, layout(&s.Spec)}
@@ -30,11 +30,12 @@ func DPI(program string) Format {
 			fill(s.Name+"_model.h", modelStart, "model.h.tmpl", data),
 			fill(s.Name+"_model.c", "// Starts `hwsim serve`", "model.c.tmpl", data),
 			fill(s.Name+"_model.sv", modelStart, "model.sv.tmpl", data),
+			fill(s.Name+"_model.py", "# hwsim's golden model of ", "model.py.tmpl", data),
 		}, nil
 	}
 }
 
-// escaped returns a text as it may stand between the quotes of a C string.
+// escaped returns a text as it may stand between the quotes of a string in C, or of bytes in Python.
 func escaped(text string) (inside string) {
 	for _, c := range []byte(text) {
 		if c < ' ' || c > '~' || strings.IndexByte(`"\?`, c) >= 0 {

@@ -133,6 +133,9 @@ func (t *Target) verilate(ctx context.Context, work string, p *Program) (cache.F
 	if err != nil {
 		return nil, err
 	}
+	if p.RTL.Preprocessed {
+		dropDeadCounters(code)
+	}
 	watchInitialBlocks(code)
 	repeatWarnings(code, messages)
 	return code, nil

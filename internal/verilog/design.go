@@ -36,6 +36,19 @@ type file struct {
 	structure   []*node  // what is worked out when the design is elaborated
 	blocks      []token  // the last of each generate block's opening
 	elaborating [][2]int // the first and last lines of the functions that compute parameters
+	functions   [][2]int // likewise, of the others
+	origins     []Place  // of a Flat's lines, from 1; nil for a file of hwsim's own RTL
+}
+
+// isForeign tells whether the file is a user's design, in which the parser passes over what it cannot read.
+func (f *file) isForeign() bool { return f.origins != nil }
+
+// place returns where a line of the file was written.
+func (f *file) place(line int) Place {
+	if f.isForeign() {
+		return f.origins[line]
+	}
+	return Place{f.name, line}
 }
 
 var include = regexp.MustCompile("(?m)^\\s*`include\\s+\"(.*?)\"")
@@ -49,7 +62,7 @@ func Read(sources map[string][]byte, tops ...string) (*Design, error) {
 	names := d.survey()
 	for _, name := range slices.Sorted(maps.Keys(d.files)) {
 		f := d.files[name]
-		if err := parse(f, names); err != nil {
+		if _, err := parse(f, names); err != nil {
 			return nil, err
 		}
 		d.Mutants = append(d.Mutants, f.mutants(f.logic, false)...)

@@ -46,6 +46,10 @@ func (p *parser) binary(level int) *node {
 		return p.unary()
 	}
 	n := p.binary(level + 1)
+	if p.accept("inside") {
+		p.skipBrackets()
+		n = p.join(n.first, "inside", n)
+	}
 	for operator := p.peek(); p.accept(precedence[level]...); operator = p.peek() {
 		n = p.join(n.first, operator, n, p.binary(level+1))
 	}
@@ -82,13 +86,16 @@ func (p *parser) primary() *node {
 			return p.join(first, "", p.list("}")...)
 		}
 		p.accept(",")
-		return p.join(first, "{", append([]*node{head}, p.list("}")...)...)
+		return p.join(first, "{", p.spareCopies(append([]*node{head}, p.list("}")...))...)
 	case p.accept("("):
 		operands = p.list(")")
 	case p.accept("$clog2", "$bits"):
 		p.skipBrackets()
 	case isName(word) || word != "" && strings.Contains("0123456789'\"`$", word[:1]):
 		p.next()
+		for p.accept("::") { // what went before was a package
+			word = p.next()
+		}
 		fixed = !isName(word) || p.fixed[word] || word == "int"
 		if p.accept("(") {
 			operands, fixed = p.list(")"), true

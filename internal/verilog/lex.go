@@ -15,12 +15,12 @@ type token struct {
 
 // skipped matches space, comments and directives.
 const skipped = `\s+|//.*|/\*(?s:.*?)(?:\*/|$)` +
-	"|`" + `(?:define|include|timescale)\b(?:\\\r?\n|.)*` +
+	"|`" + `(?:define|include|timescale|line)\b(?:\\\r?\n|.)*` +
 	"|`" + `(?:ifdef|ifndef|elsif|undef)\s+\w+` +
 	"|`" + `(?:else|endif)\b`
 
 var lexeme = regexp.MustCompile(`^(?:(` + skipped + `)` +
-	`|"(?:\\.|[^"\\\n])*"?` +
+	`|"(?:\\(?s:.)|[^"\\\n])*"?` +
 	`|\d*'[sS]?[bodhBODH][\w?]+|'[01xzXZ]` +
 	"|[`$]?\\w+" +
 	`|<<<|>>>|===|!==|<<=|>>=|<<|>>|\*\*|&&|\|\||\+\+|--|::|[-+]:|[-+*|&^<>=!]=|~[&|^]` +

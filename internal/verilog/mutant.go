@@ -55,11 +55,12 @@ func (f *file) mutants(nodes []*node, structural bool) (all []*Mutant) {
 		}
 		inner = inner || n.role == target || n.role == index && n.fixed
 		for _, v := range f.variants(n, parent) {
+			line := f.tokens[shown.first].line
 			m := &Mutant{
-				Place: Place{f.name, f.tokens[shown.first].line}, From: f.plain(shown), To: v.text,
+				Place: f.place(line), From: f.plain(shown), To: v.text,
 				Structural: structural, guard: v.guard, node: shown,
 			}
-			key := fmt.Sprint(f.name, strings.Fields(lines[m.Line-1]), m.From, m.To)
+			key := fmt.Sprint(m.File, strings.Fields(lines[line-1]), m.From, m.To)
 			if inner { // in a target or a fixed expression; these are numbered apart from their like on the line
 				key += "inner"
 			}
@@ -78,7 +79,7 @@ func (f *file) mutants(nodes []*node, structural bool) (all []*Mutant) {
 	for _, n := range nodes {
 		visit(n, &node{}, false)
 	}
-	slices.SortStableFunc(all, func(a, b *Mutant) int { return cmp.Compare(a.Line, b.Line) })
+	slices.SortStableFunc(all, func(a, b *Mutant) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	return all
 }
 

@@ -13,6 +13,7 @@ type node struct {
 	operator   string
 	operands   []*node
 	fixed      bool // it is known without running the design
+	spared     bool // it gets no mutants, though its operands may
 	role       role
 	loop       *loop // that it is the body of
 	mutants    []*Mutant
@@ -39,6 +40,9 @@ type parser struct {
 	at    int
 	depth int // of the brackets, statements and expressions that are open
 	err   error
+
+	assignments int   // that it has met in procedures
+	unread      []int // the lines at which it has passed over foreign code
 }
 
 // A mutant spells out the expression that it changes, so a long one takes memory by its square.
@@ -54,46 +58,53 @@ func (p *parser) enter() {
 
 func (p *parser) leave() { p.depth-- }
 
-// parse finds a file's logic. Between modules' items it skips what it does not know.
-func parse(f *file, all names) error {
+// parse finds a file's logic, and returns the lines of a foreign one that it could not read.
+func parse(f *file, all names) (unread []int, err error) {
 	p := &parser{file: f, names: names{maps.Clone(all.fixed), all.outputs}}
 	for p.peek() != "" {
-		switch word := p.next(); word {
-		case "assign":
-			for more := true; more; more = p.accept(",") {
-				p.primary() // its indices must be constants
-				p.assigned()
-			}
-		case "always", "always_ff", "always_comb", "always_latch":
-			if p.accept("@") && !p.accept("*") {
-				p.skipBrackets()
-			}
-			p.statement()
-		case "initial":
-			p.without(p.statement)
-		case "function":
-			p.function()
-		case "for":
-			p.generateLoop()
-		case "if":
-			p.generateCondition()
-		case "localparam":
-			p.localParameters()
-		case "genvar":
-			p.fixed[p.next()] = true
-		case "#":
+		p.tolerating(p.item, func() { p.next() })
+	}
+	return p.unread, p.err
+}
+
+// item parses one of a module's, or skips a token that begins none which it knows.
+func (p *parser) item() {
+	switch p.next() {
+	case "assign":
+		for more := true; more; more = p.accept(",") {
+			p.primary() // its indices must be constants
+			p.assigned()
+		}
+	case "wire":
+		p.nets()
+	case "always", "always_ff", "always_comb", "always_latch":
+		if p.accept("@") && !p.accept("*") {
 			p.skipBrackets()
-		case ".":
-			p.connection()
-		case "begin":
-			p.skipLabel()
-			onlyRefuses := p.peek() == "initial" || p.peek() == "$error" // a parameter
-			if !onlyRefuses {
-				p.blocks = append(p.blocks, p.tokens[p.at-1])
-			}
+		}
+		p.statement()
+	case "initial", "final":
+		p.without(p.statement)
+	case "function":
+		p.function()
+	case "for":
+		p.generateLoop()
+	case "if":
+		p.generateCondition()
+	case "localparam":
+		p.localParameters()
+	case "genvar":
+		p.fixed[p.next()] = true
+	case "#":
+		p.skipBrackets()
+	case ".":
+		p.connection()
+	case "begin":
+		p.skipLabel()
+		onlyRefuses := p.peek() == "initial" || p.peek() == "$error" // a parameter
+		if !onlyRefuses {
+			p.blocks = append(p.blocks, p.tokens[p.at-1])
 		}
 	}
-	return p.err
 }
 
 func (p *parser) peek() string { return p.tokens[p.at].text }
@@ -166,8 +177,18 @@ func (p *parser) without(parse func()) {
 	p.logic = p.logic[:before]
 }
 
+// keep parses an expression that is logic.
 func (p *parser) keep(role role) {
+	p.tolerating(func() { p.whole(role) }, func() { p.skipUpTo(expressionEnds...) })
+}
+
+var expressionEnds = []string{";", ",", ")"}
+
+func (p *parser) whole(role role) {
 	n := p.expression()
+	if !slices.Contains(expressionEnds, p.peek()) {
+		p.fail("the end of an expression")
+	}
 	if n.end-n.first > maxExpression {
 		p.fail(fmt.Sprint("an expression of at most ", maxExpression, " tokens"))
 	}
@@ -198,6 +219,7 @@ func (p *parser) function() {
 		p.elaborating = append(p.elaborating, [2]int{first, p.tokens[max(p.at-1, 0)].line})
 	} else {
 		p.until("endfunction", p.statement)
+		p.functions = append(p.functions, [2]int{first, p.tokens[max(p.at-1, 0)].line})
 	}
 }
 
@@ -206,7 +228,7 @@ func (p *parser) connection() {
 	if p.outputs[port] || strings.HasPrefix(port, "clk") {
 		return
 	}
-	if p.accept("(") && !p.accept(")") {
+	if p.accept("(") && !p.accept(")") && !p.isForeignWiring() {
 		p.keep(value)
 		p.expect(")")
 	}
@@ -229,17 +251,21 @@ func (p *parser) statement() {
 	case p.accept("unique", "priority"):
 		p.statement()
 	case p.accept("if"):
-		p.expect("(")
-		p.keep(condition)
-		p.expect(")")
+		p.conditional()
+	case p.peek() == "(": // an attribute
+		p.skipBrackets()
 		p.statement()
-		if p.accept("else") {
-			p.statement()
-		}
+	case isName(p.peek()) && p.tokens[p.at+1].text == ":": // a label
+		p.at += 2
+		p.statement()
 	case p.accept("case", "casez", "casex"):
 		p.skipBrackets()
 		p.until("endcase", func() {
-			p.until(":", p.skipBrackets)
+			if p.accept("default") {
+				p.accept(":")
+			} else {
+				p.until(":", p.skipBrackets)
+			}
 			p.statement()
 		})
 	case p.accept("for"):
@@ -248,17 +274,38 @@ func (p *parser) statement() {
 		p.loopHeader()
 		p.statement()
 	case p.accept("assert", "assume", "cover"):
+		p.accept("property", "final")
 		p.skipBrackets()
 		if p.accept("else") {
 			p.without(p.statement)
 		}
 	case p.accept("return"):
+		p.assignments++
 		p.keep(value)
 		p.expect(";")
 	case strings.HasPrefix(p.peek(), "$") || p.accept(inertWords...):
 		p.skipTo(";")
+	case p.isForeignDeclaration():
+		p.skipTo(";")
 	default:
-		p.assignment()
+		p.assignments++
+		p.tolerating(p.assignment, func() { p.skipTo(";") })
+	}
+}
+
+// conditional parses an if statement, after its first word.
+func (p *parser) conditional() {
+	logic, assignments := len(p.logic), p.assignments
+	p.expect("(")
+	p.keep(condition)
+	p.expect(")")
+	p.statement()
+	if p.accept("else") {
+		p.statement()
+	}
+	onlyReports := p.assignments == assignments
+	if onlyReports && p.isForeign() {
+		p.logic = p.logic[:logic]
 	}
 }
 

@@ -31,6 +31,9 @@ var (
 
 // variants returns the faults of a node, without those of its operands.
 func (f *file) variants(n, parent *node) (all []variant) {
+	if n.spared {
+		return nil
+	}
 	switch n.role {
 	case update:
 		return []variant{{text: ";", guard: "1'b0"}}

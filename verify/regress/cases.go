@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"hwsim/cosim"
+	"hwsim/cosim/dut"
 	"hwsim/cosim/unit"
 	"hwsim/fault"
 	"hwsim/internal/batch"
@@ -39,7 +40,7 @@ func Vectors(paths ...string) (cases []Case, err error) {
 		for _, name := range found {
 			cases = append(cases, Case{
 				Name: name, Arguments: []string{"--vectors", tool.Operand(name)},
-				digest: digestVector(name), check: checkVector(name),
+				digest: digestVector(name), Check: checkVector(name),
 			})
 		}
 	}
@@ -118,7 +119,58 @@ func checkVector(name string) func(context.Context, cosim.Checker) (cosim.Result
 // Fresh returns cases of fresh stimulus: for each combination of the axes (see
 // scenario.ParseAxes), that many seeds counting up from the scenario's. All are checked
 // for bad input before any runs.
-func Fresh(ctx context.Context, file string, overrides, axes []string, seeds int) (cases []Case, err error) {
+func Fresh(ctx context.Context, file string, overrides, axes []string, seeds int) ([]Case, error) {
+	text, err := textfile.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	return fresh(ctx, origin{file, text, []string{tool.Operand(file)}}, overrides, axes, seeds)
+}
+
+// Bare is Fresh for a design that needs no scenario. The cases are named after its file.
+func Bare(ctx context.Context, design string, overrides, axes []string, seeds int) ([]Case, error) {
+	file, err := dut.Load(design)
+	if err != nil {
+		return nil, err
+	}
+	if file.IsExact() {
+		return nil, fault.BadInput.Errorf("%s is compared with a unit on every cycle, "+
+			"so it needs a scenario or vectors that name the unit", design)
+	}
+	return fresh(ctx, origin{name: design}, overrides, axes, seeds)
+}
+
+// OfDesign returns the cases of a design file with any mix of scenarios and vectors, or with none.
+func OfDesign(ctx context.Context, design string, paths, overrides []string, seeds int) (cases []Case, err error) {
+	if len(paths) == 0 {
+		return Bare(ctx, design, overrides, nil, seeds)
+	}
+	for _, path := range paths {
+		var more []Case
+		switch {
+		case IsScenario(path):
+			more, err = Fresh(ctx, path, overrides, nil, seeds)
+		case overrides != nil || seeds != 1:
+			err = fault.BadInput.Errorf("--set and --seeds change a scenario, and %s is none", path)
+		default:
+			more, err = Vectors(path)
+		}
+		if err != nil {
+			return nil, err
+		}
+		cases = append(cases, more...)
+	}
+	return cases, nil
+}
+
+// origin is a scenario's text, and the arguments that give it to a command.
+type origin struct {
+	name, text string
+	arguments  []string
+}
+
+func fresh(ctx context.Context, from origin, overrides, axes []string, seeds int) (cases []Case, err error) {
+	file := from.name
 	varied, err := scenario.ParseAxes(axes)
 	if err != nil {
 		return nil, err
@@ -127,14 +179,10 @@ func Fresh(ctx context.Context, file string, overrides, axes []string, seeds int
 	if err := scenario.CheckSeeds(seeds, len(points)); err != nil {
 		return nil, err
 	}
-	text, err := textfile.Read(file)
-	if err != nil {
-		return nil, err
-	}
 	var bases []*scenario.Scenario
 	for _, point := range points {
 		settings := slices.Concat(overrides, point)
-		base, err := scenario.ParseContext(ctx, file, text, settings...)
+		base, err := scenario.ParseContext(ctx, file, from.text, settings...)
 		if err != nil {
 			return nil, err
 		}
@@ -148,11 +196,11 @@ func Fresh(ctx context.Context, file string, overrides, axes []string, seeds int
 			s.Seed += int64(i)
 			seed := fmt.Sprint("seed=", s.Seed)
 			name := strings.Join(slices.Concat([]string{file}, point, []string{seed}), " ")
-			c := Case{Name: name, Arguments: []string{tool.Operand(file)}, Cycles: s.End(), scenario: &s, digest: digest}
+			c := Case{Name: name, Arguments: slices.Clone(from.arguments), Cycles: s.End(), scenario: &s, digest: digest}
 			for _, setting := range lastOfEachKey(append(slices.Clip(settings), seed)) {
 				c.Arguments = append(c.Arguments, "--set", setting)
 			}
-			c.check = func(ctx context.Context, checker cosim.Checker) (cosim.Result, error) {
+			c.Check = func(ctx context.Context, checker cosim.Checker) (cosim.Result, error) {
 				return checker.Scenario(ctx, &s)
 			}
 			cases = append(cases, c)

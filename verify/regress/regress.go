@@ -11,6 +11,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"hwsim/cosim"
+	"hwsim/cosim/verilator"
 	"hwsim/fault"
 	"hwsim/internal/atomicfile"
 	"hwsim/internal/parallel"
@@ -25,7 +26,7 @@ type Case struct {
 	Cycles    int64                  // if known beforehand
 	scenario  *scenario.Scenario     // if its stimulus is fresh
 	digest    func() (string, error) // of what it reads
-	check     func(context.Context, cosim.Checker) (cosim.Result, error)
+	Check     func(context.Context, cosim.Checker) (cosim.Result, error)
 }
 
 // Suite says how to run cases.
@@ -36,6 +37,9 @@ type Suite struct {
 	Out      string        // the folder for waveforms
 	Flags    []string      // for the command that repeats a case
 	OnResult func(*Result) // if not nil, gets each result, in the order of the cases
+
+	// If not nil, Traced returns the target once more, and each failure gets a waveform of its inner signals.
+	Traced func(context.Context, verilator.Window) (cosim.Target, error)
 }
 
 // Run runs the cases, several at a time. It returns an error only if ctx ends.
@@ -89,7 +93,7 @@ func (s *Suite) take(report *Report, result *Result) bool {
 
 func (s *Suite) run(ctx context.Context, c Case) *Result {
 	start := time.Now()
-	checked, err := c.check(ctx, s.Checker)
+	checked, err := c.Check(ctx, s.Checker)
 	r := newResult(c.Name, checked, err, slices.Concat([]string{"hwsim", "verify"}, c.Arguments, s.Flags))
 	r.ofVector = c.scenario == nil
 	if absent, ok := errors.AsType[*cosim.AbsentError](err); ok {
@@ -99,6 +103,9 @@ func (s *Suite) run(ctx context.Context, c Case) *Result {
 	}
 	if r.Mismatch != nil && c.scenario != nil {
 		s.saveVector(ctx, c.scenario, r)
+	}
+	if s.Traced != nil {
+		s.saveInner(ctx, c, r)
 	}
 	r.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
 	return r

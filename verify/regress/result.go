@@ -48,6 +48,7 @@ type Result struct {
 	Violation   *cosim.Violation   `json:"violation,omitempty"` // in a check of packets
 	Performance *cosim.Performance `json:"performance,omitempty"`
 	Waveform    string             `json:"waveform,omitempty"`
+	Inner       string             `json:"inner,omitempty"`  // a waveform of every signal
 	Vector      string             `json:"vector,omitempty"` // of a failure with fresh stimulus
 	Shrink      string             `json:"shrink,omitempty"` // the command that cuts it down
 	Rerun       string             `json:"rerun,omitempty"`

@@ -61,6 +61,9 @@ func (r *Result) explanation() string {
 	if r.Waveform != "" {
 		text += fmt.Sprintf("waveform: %s\n", r.Waveform)
 	}
+	if r.Inner != "" {
+		text += fmt.Sprintf("inner:    %s\n", r.Inner)
+	}
 	if r.Vector != "" {
 		text += fmt.Sprintf("vector:   %s\n", r.Vector)
 	}

@@ -13,9 +13,10 @@ import (
 // Coverage is what a set of vectors reaches.
 type Coverage struct {
 	Vectors int           `json:"vectors"`
-	Live    int           `json:"live"`    // those of them that were made from scenarios
-	Corners []unit.Corner `json:"corners"` // of the units that the vectors are for
-	RTL     *RTLCoverage  `json:"rtl"`     // nil if no RTL ran
+	Live    int           `json:"live"`             // those of them that were made from scenarios
+	Corners []unit.Corner `json:"corners"`          // of the units that the vectors are for
+	Checks  []string      `json:"checks,omitempty"` // of a user's design, in place of all the above
+	RTL     *RTLCoverage  `json:"rtl"`              // nil if no RTL ran
 }
 
 // Cover counts the corners that vectors reach in the model.
@@ -76,12 +77,17 @@ func (c *Coverage) String() string {
 	share := func(what string, reached, all int) {
 		fmt.Fprintf(&text, "%-8s %d of %d (%s)\n", what, reached, all, percent(reached, all))
 	}
-	share("corners", len(c.Corners)-len(missed), len(c.Corners))
+	if c.Checks == nil {
+		share("corners", len(c.Corners)-len(missed), len(c.Corners))
+	}
 	if c.RTL == nil {
 		return text.String() + liveNote(c.Live) + fmt.Sprintf("%d vectors in the model alone; no RTL ran", c.Vectors)
 	}
 	share("lines", c.RTL.Lines-len(c.RTL.MissedLines), c.RTL.Lines)
 	share("toggles", c.RTL.Toggled, c.RTL.Bits)
+	if c.Checks != nil {
+		return text.String() + ranLine(c.Checks, c.RTL.Source, c.RTL.Tool)
+	}
 	return text.String() + liveNote(c.Live) + fmt.Sprintf("%d vectors in the model, and %d on RTL from %s in %s",
 		c.Vectors, c.Vectors-c.RTL.NotRun, c.RTL.Source, c.RTL.Tool)
 }

@@ -67,6 +67,7 @@ func (c *Coverage) CoverRTL(ctx context.Context, target *verilator.Target, vecto
 		return err
 	}
 	marked, reached := design.WithMarks(mark), map[point]bool{}
+	textOf := func(p verilog.Place) string { return lineOf(target.RTL.Files[p.File], p.Line) }
 	count := func(vectors []*cosim.Recording, kinds ...string) error {
 		runs, err := parallel.Map(ctx, jobs, vectors, func(ctx context.Context, r *cosim.Recording) (string, error) {
 			return countsOf(ctx, target, r, marked, kinds)
@@ -76,7 +77,7 @@ func (c *Coverage) CoverRTL(ctx context.Context, target *verilator.Target, vecto
 		}
 		maps.DeleteFunc(reached, func(p point, _ bool) bool { return design.Elaborates(p.Place) })
 		c.RTL = &RTLCoverage{Source: target.RTL.String(), Tool: target.Tools.Verilator.Short()}
-		c.RTL.sum(maps.Clone(reached), design.Blocks, target.RTL.Files)
+		c.RTL.sum(maps.Clone(reached), design.Blocks, textOf)
 		return err
 	}
 	var small, large []*cosim.Recording
@@ -106,13 +107,15 @@ func isLarge(r *cosim.Recording) bool {
 	})
 }
 
+// countingFlags keep blocks whole. One that Verilator splits may count a branch with the wrong values.
+var countingFlags = []string{"-fno-split", "-fno-reorder"}
+
 // countsOf returns the text of the counters that a vector leaves.
 func countsOf(ctx context.Context, target *verilator.Target, r *cosim.Recording, marked map[string][]byte,
 	kinds []string) (string, error) {
 	p := programOf(target, r, marked)
-	// A block that Verilator splits may count a branch with the wrong values. And the
-	// counters make for much code that runs briefly, which does not repay optimizing.
-	p.Flags = slices.Concat(p.Flags, kinds, []string{"-fno-split", "-fno-reorder"})
+	p.Flags = slices.Concat(p.Flags, kinds, countingFlags)
+	// The counters make for much code that runs briefly, which does not repay optimizing.
 	program, err := target.Compile(ctx, unoptimized(p))
 	if err != nil {
 		return "", err
@@ -158,7 +161,7 @@ func parseCounts(text string, reached map[point]bool) {
 	}
 }
 
-func (c *RTLCoverage) sum(reached map[point]bool, blocks []verilog.Place, files cache.Files) {
+func (c *RTLCoverage) sum(reached map[point]bool, blocks []verilog.Place, textOf func(verilog.Place) string) {
 	built := map[verilog.Place]bool{}
 	for p := range reached {
 		built[p.Place] = true
@@ -175,7 +178,7 @@ func (c *RTLCoverage) sum(reached map[point]bool, blocks []verilog.Place, files 
 		if !p.toggle {
 			c.Lines++
 			if !reached[p] {
-				c.MissedLines = append(c.MissedLines, Line{p.Place, p.name, lineOf(files[p.File], p.Line)})
+				c.MissedLines = append(c.MissedLines, Line{p.Place, p.name, textOf(p.Place)})
 			}
 			continue
 		}

@@ -19,11 +19,9 @@ import (
 // liveFolder holds the scenarios of a set that have no frozen file. Their vectors are made when they are needed.
 const liveFolder = "live"
 
-func isScenario(name string) bool { return strings.EqualFold(filepath.Ext(name), ".toml") }
-
 // findLive returns the scenarios that a path names, and whether it names nothing else.
 func findLive(given string) (names []string, only bool) {
-	if isScenario(given) {
+	if regress.IsScenario(given) {
 		return []string{given}, true
 	}
 	inside, builtIn := strings.CutPrefix(given, regress.BuiltIn)
@@ -39,7 +37,7 @@ func findLive(given string) (names []string, only bool) {
 		entries, _ = os.ReadDir(inside)
 	}
 	for _, entry := range entries {
-		if isScenario(entry.Name()) {
+		if regress.IsScenario(entry.Name()) {
 			names = append(names, prefix+filepath.Join(inside, entry.Name()))
 		}
 	}
@@ -70,7 +68,7 @@ func loadScenario(ctx context.Context, name string) (*scenario.Scenario, error) 
 
 func countLive(vectors []*cosim.Recording) (live int) {
 	for _, r := range vectors {
-		if isScenario(r.Name) {
+		if regress.IsScenario(r.Name) {
 			live++
 		}
 	}

@@ -29,6 +29,10 @@ type Mutation struct {
 
 	Prover  *equivalence.Prover                       // if not nil, it tries to prove the survivors equivalent
 	OnProve func(first *cosim.Recording, mutants int) // likewise, for the prover
+
+	// For RunOn. Either may be nil.
+	OnPlant func(mutants int)    // is told of each build
+	OnTried func(number, of int) // is told of each mutant that is done
 }
 
 // Run plants the faults in the units that the vectors are for. Each design is built once
@@ -42,7 +46,7 @@ func (m *Mutation) Run(ctx context.Context, vectors []*cosim.Recording) (*Score,
 	if m.Structure {
 		all = slices.Concat(all, design.Structural)
 	}
-	mutants, err := m.choose(all)
+	mutants, err := m.choose(all, m.Target.RTL.Origin)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +124,7 @@ func aliveIn(design *verilog.Design, unit string, outcomes []*Outcome) []*Outcom
 
 // choose applies Only and Sample. A mutant's draw does not depend on the others, so
 // an edit of the RTL leaves most of a sample as it was.
-func (m *Mutation) choose(all []*verilog.Mutant) ([]*verilog.Mutant, error) {
+func (m *Mutation) choose(all []*verilog.Mutant, origin string) ([]*verilog.Mutant, error) {
 	files := map[string]bool{}
 	for _, mutant := range all {
 		files[mutant.File] = true
@@ -143,7 +147,7 @@ func (m *Mutation) choose(all []*verilog.Mutant) ([]*verilog.Mutant, error) {
 		all = slices.DeleteFunc(all, func(mutant *verilog.Mutant) bool { return m.Equivalent[mutant.ID] != "" })
 	}
 	if len(all) == 0 {
-		return nil, fault.BadInput.Errorf("there is no fault to plant in the RTL in %s", m.Target.RTL.Origin)
+		return nil, fault.BadInput.Errorf("there is no fault to plant in the RTL in %s", origin)
 	}
 	if m.Sample <= 0 || m.Sample >= len(all) {
 		return all, nil

@@ -39,6 +39,10 @@ type Score struct {
 	Prover     string     `json:"prover,omitempty"`
 	RTL        string     `json:"rtl"`
 	Results    []*Outcome `json:"results"`
+
+	// Of a user's design:
+	Checks  []string        `json:"checks,omitempty"`   // in place of vectors
+	LeftOut []verilog.Place `json:"left_out,omitempty"` // lines with logic in which no fault could be planted
 }
 
 func (s *Score) count() {
@@ -93,6 +97,12 @@ func (s *Score) String() string {
 	}
 	if s.ByLuck > 0 {
 		fmt.Fprintf(&text, "%d of the killed fail only from some first states\n", s.ByLuck)
+	}
+	if s.LeftOut != nil {
+		fmt.Fprintf(&text, "no fault could be planted in parts of %s\n", strings.Trim(fmt.Sprint(s.LeftOut), "[]"))
+	}
+	if s.Checks != nil {
+		return text.String() + ranLine(s.Checks, s.RTL, s.Tool)
 	}
 	text.WriteString(liveNote(s.Live))
 	fmt.Fprintf(&text, "%d vectors on %d builds: RTL from %s in %s", s.Vectors, s.Builds, s.RTL, tools)

@@ -53,7 +53,7 @@ func find(given string) (names []string, err error) {
 }
 
 func load(ctx context.Context, checker cosim.Checker, name string) (*cosim.Recording, error) {
-	if isScenario(name) {
+	if regress.IsScenario(name) {
 		return loadLive(ctx, checker, name)
 	}
 	file, err := regress.OpenVector(name)
@@ -136,7 +136,7 @@ func unoptimized(p *verilator.Program) *verilator.Program {
 // fails blames a vector that the RTL as it stands does not pass.
 func fails(r *cosim.Recording, err error) error {
 	command := "hwsim verify --vectors " + r.Name
-	if isScenario(r.Name) {
+	if regress.IsScenario(r.Name) {
 		command = "hwsim verify " + r.Name
 	}
 	return fmt.Errorf("%s: %w\nThe RTL must pass its vectors first; see `%s`", r.Name, err, command)

@@ -39,7 +39,11 @@ func (o Options) openVerilator(ctx context.Context) (*Target, error) {
 		return nil, err
 	}
 	name := simulator.Tools.Verilator.Short()
-	return &Target{Target: simulator, Tool: name, RTL: simulator.RTL.String(), Flags: o.flags(Verilator)}, nil
+	opened := &Target{Target: simulator, Tool: name, RTL: simulator.RTL.String(), Flags: o.flags(Verilator)}
+	if o.window != nil {
+		opened.Target = verilator.Traced{Target: simulator, Window: *o.window}
+	}
+	return opened, nil
 }
 
 func (o Options) openIcarus(ctx context.Context) (*Target, error) {

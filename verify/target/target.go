@@ -50,6 +50,7 @@ type Options struct {
 	Log     io.Writer     // if not nil, gets news, such as that a build has begun
 
 	wrapped *verilator.Sources // the sources that the design file gives
+	window  *verilator.Window  // if not nil, Verilator writes a waveform of it
 }
 
 // Target is ready for use.
@@ -69,6 +70,16 @@ func (o Options) Open(ctx context.Context, on Name) (*Target, error) {
 		return o.openDesign(ctx, on)
 	}
 	return o.open(ctx, on)
+}
+
+// Traced returns the design in Verilator, which writes a waveform of all its signals.
+func (o Options) Traced(ctx context.Context, window verilator.Window) (cosim.Target, error) {
+	o.window = &window
+	opened, err := o.Open(ctx, Verilator)
+	if err != nil {
+		return nil, err
+	}
+	return opened.Target, nil
 }
 
 func (o Options) open(ctx context.Context, on Name) (*Target, error) {

@@ -10,11 +10,49 @@
 #include "pins.h"
 #include "verilated.h"
 
+#ifdef HWSIM_TRACE
+#include "verilated_vcd_c.h"
+
+// Dumps every signal in the cycles that the plusargs name.
+class Waveform {
+ public:
+  void Open(VerilatedContext& context, Vdesign& top) {
+    const auto plusarg = [&](const char* name) -> std::string {
+      return context.commandArgsPlusMatch(name) + 1 + std::strlen(name);
+    };
+    first_ = std::stoll(plusarg("hwsim_first="));
+    last_ = std::stoll(plusarg("hwsim_last="));
+    context.traceEverOn(true);
+    top.trace(&dump_, 99);
+    dump_.open(plusarg("hwsim_trace=").c_str());
+  }
+
+  // Follows each half of a cycle.
+  void Sample() {
+    if (half_ >= 2 * first_ && half_ / 2 <= last_) {
+      dump_.dump(uint64_t(5 * half_));
+      dump_.flush();  // a kill may follow
+    }
+    ++half_;
+  }
+
+ private:
+  VerilatedVcdC dump_;
+  int64_t first_, last_, half_ = -2;  // a cycle of reset comes before cycle 0
+};
+#else
+struct Waveform {
+  void Open(VerilatedContext&, Vdesign&) {}
+  void Sample() {}
+};
+#endif
+
 class Design {
  public:
   // Starts from random state, and applies one cycle of reset.
   explicit Design(int seed, int argc = 0, char** argv = nullptr) : top_(Randomized(context_, seed), "") {
     context_.commandArgs(argc, argv);
+    waveform_.Open(context_, top_);
     uint64_t in[kInputWords] = {1}, out[kOutputWords] = {};
     Step(in, out);
   }
@@ -29,9 +67,11 @@ class Design {
     INPUTS(LOAD)
     top_.clk_i = 0;
     top_.eval();
+    waveform_.Sample();
     OUTPUTS(STORE)
     top_.clk_i = 1;
     top_.eval();
+    waveform_.Sample();
   }
 
   // Runs the final blocks.
@@ -61,5 +101,6 @@ class Design {
 
   VerilatedContext context_;
   Vdesign top_;
+  Waveform waveform_;
   bool running_ = true;
 };

@@ -100,7 +100,7 @@ func (p *parser) primary() *node {
 		if p.accept("(") {
 			operands, fixed = p.list(")"), true
 		}
-		if word[0] == '`' && allFixed(operands) { // the macro may need constants
+		if strings.HasPrefix(word, "`") && allFixed(operands) { // the macro may need constants
 			operands = nil
 		}
 	default:

@@ -127,27 +127,36 @@ func (w *wrapper) moduleNamed(name string, spec *pins.Spec) (string, error) {
 		fmt.Fprintf(&text, ",\n  output wire [%d:0] %s_o", p.Width()-1, p.Name)
 	}
 	text.WriteString("\n);\n")
-	var floating, connections []string
+	var floating []string
 	for i := range w.ports {
 		p := &w.ports[i]
 		if p.Direction == "input" && w.driven[p.Name] == "" {
 			floating = append(floating, p.Name)
 		}
 		fmt.Fprintf(&text, "  wire [%d:0] %s;\n", p.Width()-1, w.wire(p))
-		if !slices.ContainsFunc(w.bundles, func(b *bundle) bool { return b.holds(p) }) {
-			connections = append(connections, byName(p.Name, w.shaped(p)))
-		}
 	}
 	if floating != nil {
 		const text = "nothing drives the design's %s; map each input, or tie it to a value%s"
 		return "", w.file.Blame("tie", text, strings.Join(floating, ", "), w.listing())
+	}
+	return text.String() + w.instance() + w.body.String() + "endmodule\n", nil
+}
+
+// instance returns the lines that join the design to its wires.
+func (w *wrapper) instance() string {
+	w = &wrapper{Design: w.Design, params: w.params, ports: w.ports, bundles: w.bundles} // with a body of its own
+	var connections []string
+	for i := range w.ports {
+		if p := &w.ports[i]; !slices.ContainsFunc(w.bundles, func(b *bundle) bool { return b.holds(p) }) {
+			connections = append(connections, byName(p.Name, w.shaped(p)))
+		}
 	}
 	for _, b := range w.bundles {
 		w.connectBundle(b)
 		connections = append(connections, byName(b.name, b.instance))
 	}
 	w.line("%s", instantiate(w.Top, w.params, "dut", connections))
-	return text.String() + w.body.String() + "endmodule\n", nil
+	return w.body.String()
 }
 
 // byName connects a port or sets a parameter. The design's names are escaped, since they may be keywords.

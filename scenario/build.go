@@ -49,7 +49,7 @@ func (s *Scenario) modelChanged() bool {
 	now.state = state{}
 	now.Unit, now.Tap, now.Stimulus = then.Unit, then.Tap, then.Stimulus
 	now.Seed, now.Warmup, now.Cycles, now.Window = then.Seed, then.Warmup, then.Cycles, then.Window
-	return !reflect.DeepEqual(&now, then)
+	return !reflect.DeepEqual(&now, then) || s.Seed != then.Seed && s.Network.seedDrawsFailures()
 }
 
 // withSameModel is Build for changes of the seed, the length or the stimulus.

@@ -71,7 +71,13 @@ func (s *Scenario) buildGraph(options topology.Options) (*topology.Network, erro
 	}
 	s.noteRates(widened)
 	s.noteShortDelays()
-	network, err := topology.Graph(edges, options)
+	var network *topology.Network
+	var err error
+	if s.Network.Failed.any() {
+		network, err = topology.Wire(edges)
+	} else {
+		network, err = topology.Graph(edges, options)
+	}
 	if lost, ok := errors.AsType[topology.SplitError](err); ok {
 		return nil, fmt.Errorf("%s: no path joins %s and %s", f.path, f.switches.names[0], f.switches.names[lost])
 	}
@@ -80,6 +86,17 @@ func (s *Scenario) buildGraph(options topology.Options) (*topology.Network, erro
 	}
 	network.SwitchNames = f.switches.names
 	return network, nil
+}
+
+// cables lists the rows between switches. Their rates must have been checked.
+func (f *linkFile) cables() (cables []cable) {
+	for i := range f.links {
+		if l := &f.links[i]; !l.from.isNode {
+			count, _ := f.parallelLinks(l)
+			cables = append(cables, cable{topology.Link{min(l.from.index, l.to.index), max(l.from.index, l.to.index)}, count})
+		}
+	}
+	return cables
 }
 
 func (s *Scenario) latencyOf(l *fileLink) (cycles int, err error) {

@@ -27,12 +27,12 @@ func (s *Scenario) assignLanes() *keyError {
 	room := cmp.Or(s.Switch.Lanes, hwmodel.MaxLanes)
 
 	control := class{control: true, need: c.Network.ControlLanes}
-	data := class{need: max(c.Network.DataLanes, len(s.Switch.LaneWeights))}
+	data := class{need: max(c.Network.DataLanes, len(s.Switch.LaneWeights), s.lanesChosen())}
 	controlClasses, dataClasses := c.NIC.ControlClasses(), len(priorities)
 	if speculative {
 		dataClasses++
-		// A switch's NACKs can share a lossless class, but get their own if there is room.
-		if len(priorities) == 0 || control.need+dataClasses*data.need <= room {
+		// A switch's NACKs can share a lossless class, but get their own if there is room, or their routes need it.
+		if len(priorities) == 0 || c.Network.NACKsApart || control.need+dataClasses*data.need <= room {
 			controlClasses = max(controlClasses, 1)
 		}
 	}

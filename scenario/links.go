@@ -49,6 +49,7 @@ type linkFile struct {
 	nodes, switches roster
 	slowest         float64 // of the links' rates, or 0 if they have none
 	relative        bool    // the rates have no unit
+	nodesAdded      bool    // it has switches alone, and each was given network.p
 
 	units []*unit // in the order of their first mention
 	byKey map[string]*unit

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/BurntSushi/toml"
 )
 
 // defaultsOf adds each key of a table, and of those in it, as the manual spells it and its default.
@@ -18,7 +20,7 @@ func defaultsOf(all map[string]string, prefix string, table reflect.Value) {
 	for f, value := range table.Fields() {
 		switch key, option, _ := strings.Cut(f.Tag.Get("toml"), ","); {
 		case !f.IsExported() || key == "-":
-		case value.Kind() == reflect.Struct:
+		case value.Kind() == reflect.Struct && !f.Type.Implements(reflect.TypeFor[toml.Marshaler]()):
 			defaultsOf(all, prefix+key+".", value)
 		case key == "traffic":
 			defaultsOf(all, "", value.Index(0))

@@ -21,8 +21,7 @@ func (s *Scenario) Nodes() int { return len(s.config.Network.Nodes) }
 // build works out the model's configuration, and finds what is impossible only in combination.
 func (s *Scenario) build() (bad *keyError) {
 	c := &s.config
-	c.Network, bad = s.buildNetwork()
-	if bad != nil {
+	if bad := s.buildNetwork(); bad != nil {
 		return bad
 	}
 	c.Groups, bad = s.buildGroups()

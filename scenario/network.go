@@ -3,17 +3,62 @@ package scenario
 import (
 	"errors"
 	"io/fs"
+	"slices"
 
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/topology"
 	"hwsim/internal/textfile"
 )
 
-func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
+// buildNetwork wires and routes the network of the scenario's configuration.
+func (s *Scenario) buildNetwork() *keyError {
 	n := &s.Network
-	if (n.Topology == "file" || n.Topology == "clos") && n.Routing == "adaptive" {
-		n.Routing = "lightest" // see hwmodel.Routings; the other topologies keep the weaker ties
+	if n.Topology == "file" && n.File == "" {
+		return blame("network.topology", `"file" needs the key network.file`)
 	}
+	if n.Topology == "single" && n.File != "" { // which is the default; another may be compared with the file's
+		return blame("network.file", `it needs topology = "file"`)
+	}
+	s.settleNetworkKeys()
+	options := s.topologyOptions()
+	whole := options
+	if n.Failed.any() {
+		whole.Routing, whole.Horizontal = "minimal", 0 // the routes that the search begins with
+	}
+	key, err := "network.topology", error(nil)
+	if n.Topology == "file" {
+		key = "network.file"
+	}
+	s.config.Network, err = s.buildTopology(whole)
+	if err == nil && n.Failed.any() {
+		key, err = "network.failed", s.fail(options)
+	}
+	if _, ok := errors.AsType[topology.RoutingError](err); ok {
+		key = "network.routing"
+	}
+	if err != nil {
+		return blameFile(key, err)
+	}
+	if n.Routing == "ecmp" {
+		s.config.Network.Ordered = true
+	}
+	return nil
+}
+
+// settleNetworkKeys gives keys the meaning that they have in the topology.
+func (s *Scenario) settleNetworkKeys() {
+	n := &s.Network
+	keepsWeakTies := slices.Contains([]string{"single", "fattree", "dragonfly", "flatfly"}, n.Topology)
+	if n.Routing == "adaptive" && !keepsWeakTies {
+		n.Routing = "lightest" // see hwmodel.Routings
+	}
+	if (n.Topology == "mesh" || n.Topology == "torus") && !s.Given("network.p") {
+		n.P = 1
+	}
+}
+
+func (s *Scenario) topologyOptions() topology.Options {
+	n := &s.Network
 	options := topology.Options{Routing: n.Routing, LinkLatency: n.LinkLatency, GlobalLatency: n.GlobalLatency}
 	if n.Routing == hwmodel.CircuitRouting {
 		options.Horizontal = n.Circuit.Horizontal
@@ -21,35 +66,27 @@ func (s *Scenario) buildNetwork() (network *topology.Network, bad *keyError) {
 			options.Horizontal = max(min(options.Horizontal, hwmodel.MaxPorts/2-n.K), 0)
 		}
 	}
-	key, err := "network.topology", error(nil)
-	if n.Topology == "file" && n.File == "" {
-		return nil, blame(key, `"file" needs the key network.file`)
-	}
-	if n.Topology == "single" && n.File != "" { // which is the default; another may be compared with the file's
-		return nil, blame("network.file", `it needs topology = "file"`)
-	}
-	switch n.Topology {
-	case "single":
-		network, err = topology.Single(s.Switch.Ports, options)
+	return options
+}
+
+func (s *Scenario) buildTopology(options topology.Options) (*topology.Network, error) {
+	switch n := &s.Network; n.Topology {
 	case "clos":
-		network, err = s.buildClos(options)
+		return s.buildClos(options)
 	case "fattree":
-		network, err = topology.FatTree(n.K, n.Levels, options)
+		return topology.FatTree(n.K, n.Levels, options)
 	case "dragonfly":
-		network, err = topology.Dragonfly(n.P, n.A, n.H, options)
+		return topology.Dragonfly(n.P, n.A, n.H, options)
 	case "flatfly":
-		network, err = topology.FlatFly(n.K, n.Dims, n.P, options)
+		return topology.FlatFly(n.K, n.Dims, n.P, options)
+	case "mesh":
+		return topology.Mesh(n.K, n.Dims, n.P, options)
+	case "torus":
+		return topology.Torus(n.K, n.Dims, n.P, options)
 	case "file":
-		key = "network.file"
-		network, err = s.buildGraph(options)
+		return s.buildGraph(options)
 	}
-	if _, ok := errors.AsType[topology.RoutingError](err); ok {
-		key = "network.routing"
-	}
-	if err != nil {
-		return nil, blameFile(key, err)
-	}
-	return network, nil
+	return topology.Single(s.Switch.Ports, options)
 }
 
 func (s *Scenario) buildClos(options topology.Options) (*topology.Network, error) {

@@ -106,7 +106,7 @@ type Switch struct {
 
 // Network is the table [network].
 type Network struct {
-	Topology      string `toml:"topology" choices:"single clos fattree dragonfly flatfly file"`
+	Topology      string `toml:"topology" choices:"single clos fattree dragonfly flatfly mesh torus file"`
 	K             int    `toml:"k" range:"2 64"`
 	Levels        int    `toml:"levels" range:"1 16"`
 	Dims          int    `toml:"dims" range:"1 16"`
@@ -123,6 +123,10 @@ type Network struct {
 
 	Radix            int `toml:"radix,omitzero" range:"2 64"`
 	Oversubscription int `toml:"oversubscription,omitzero" range:"1 63"`
+
+	Failed      Failures `toml:"failed,omitempty"`
+	FailureSeed int64    `toml:"failure_seed,omitzero" range:"1 9e18"`
+	IgnoreRates bool     `toml:"ignore_rates,omitempty"`
 
 	Circuit Circuit `toml:"circuit,omitempty"`
 }

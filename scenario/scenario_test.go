@@ -36,7 +36,6 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		{"[[traffic]]\nstart = 5\nstop = 5", "", "s.toml:3: traffic.main.stop: 5 is not after start"},
 		{"switch.buffer = 8\n[[traffic]]\nmessage = 9", "", "s.toml:1: switch.buffer: 8 flits cannot hold a packet of 9"},
 		{"switch.lanes = 1\n[[traffic]]\nspeculative = true", "", "switch.lanes: 1 is too few"},
-		{"[network]\ntopology = 'fattree'\nrouting = 'ugal'", "", `s.toml:3: network.routing: a fat tree lacks "ugal"`},
 		{"[network]\ntopology = 'fattree'\nk = 32\nlevels = 16", "", "s.toml:2: network.topology: the fabric is too large"},
 		{"[network]\ntopology = 'dragonfly'\na = 63", "", "need 66 ports"},
 		{"network.topology = 'fattree'\n[[traffic]]\ndestinations = 16", "", "there is no node 16"},

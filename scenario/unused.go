@@ -26,6 +26,7 @@ func (n need) covers(key string) bool {
 // needs lists those of the keys outside the traffic's tables.
 func (s *Scenario) needs() []need {
 	topology := func(names ...string) bool { return slices.Contains(names, s.Network.Topology) }
+	grid := topology("flatfly", "mesh", "torus")
 	amongPaths := []string{"minimal", "random", "ecmp", "adaptive", "lightest"}
 	withoutThreshold := append([]string{"valiant", "circuit"}, amongPaths...)
 	nic := &s.NIC
@@ -36,16 +37,19 @@ func (s *Scenario) needs() []need {
 		{"switch.output_buffer", s.Switch.Speedup > 1, "switch.speedup = 2"},
 		{"switch.iterations", s.Switch.Arbiter != "wavefront", `an arbiter other than "wavefront"`},
 		{"switch.ttw switch.nacks", s.config.Switch.Lanes.Speculative, "SRP or speculative traffic"},
-		{"network.k", topology("fattree", "flatfly"), `the topology "fattree" or "flatfly"`},
+		{"network.k", topology("fattree") || grid, `the topology "fattree", "flatfly", "mesh" or "torus"`},
 		{"network.levels", topology("clos", "fattree"), `the topology "clos" or "fattree"`},
 		{"network.radix network.oversubscription", topology("clos"), `the topology "clos"`},
-		{"network.circuit.horizontal", topology("fattree"), `the topology "fattree"`},
-		{"network.dims", topology("flatfly"), `the topology "flatfly"`},
-		{"network.p", topology("dragonfly", "flatfly"), `the topology "dragonfly" or "flatfly"`},
+		{"network.circuit.horizontal", topology("fattree") && !s.Network.Failed.any(), `a whole "fattree"`},
+		{"network.dims", grid, `the topology "flatfly", "mesh" or "torus"`},
+		{"network.p", topology("dragonfly") || grid || s.links != nil && s.links.nodesAdded,
+			`the topology "dragonfly", "flatfly", "mesh" or "torus", or a file of switches alone`},
 		{"network.a network.h network.global_latency", topology("dragonfly"), `the topology "dragonfly"`},
-		{"network.file", topology("file"), `the topology "file"`},
+		{"network.file network.ignore_rates", topology("file"), `the topology "file"`},
 		{"network.link_latency", !topology("file") || s.hasLinkOf(s.Network.LinkLatency), "a link with no delay of its own"},
 		{"network.routing", !topology("single") || !slices.Contains(amongPaths, s.Network.Routing), "several switches"},
+		{"network.failed", len(s.config.Network.Switches) > 1, "several switches"},
+		{"network.failure_seed", s.Network.Failed.Share > 0, "a share as network.failed"},
 		{"network.ugal_threshold", !slices.Contains(withoutThreshold, s.Network.Routing), `the routing "ugal"`},
 		{"network.circuit", s.Network.Routing == "circuit", `the routing "circuit"`},
 		{"nic.protocol_start", nic.Protocol != "none", "a nic.protocol"},

@@ -3,7 +3,6 @@ package topology
 import (
 	"iter"
 	"math"
-	"math/bits"
 	"slices"
 
 	"hwsim/hwmodel"
@@ -17,30 +16,25 @@ const (
 	maxSettling   = 32      // passes
 )
 
-// spareSteps is how many more lanes a route may use than the shortest path that needs fewest.
-const spareSteps = 1
-
 // balancer evens out the load that uniform traffic puts on the links. It begins with the ports
 // that the digits pick. Then, target by target, it moves all that a switch sends there to another
 // shortest path whenever that path's links are less busy.
 type balancer struct {
-	*graph
+	bendLimit
 	targets []target   // in order of address
 	ofLeaf  [][]target // by switch, its own
 	ports   []uint8    // of all targets
 	loads   []float64  // by link, as in peers: the pairs of nodes whose route takes it
 	tries   int        // of other ports in a visit
 	turn    int        // the port at which they begin
-
-	// By switch, for the target at hand:
-	flows         []float64 // the pairs whose route crosses it
-	taken, fewest []bends   // of its route, and of the shortest path that has fewest
+	flows   []float64  // by switch, the pairs whose route to the target at hand crosses it
 }
 
 // target is a node or, in a network too large for that, several of one leaf that share their routes.
 type target struct {
 	*leaf
 	addresses []uint32
+	weight    int     // the nodes whose traffic takes them
 	ports     []uint8 // by switch, the way there
 }
 
@@ -48,8 +42,8 @@ type target struct {
 func (g *graph) balance() {
 	switches := len(g.Switches)
 	b := &balancer{
-		graph: g, ofLeaf: make([][]target, switches), loads: make([]float64, len(g.peers)),
-		flows: make([]float64, switches), taken: make([]bends, switches), fewest: make([]bends, switches),
+		bendLimit: g.newBendLimit(), ofLeaf: make([][]target, switches),
+		loads: make([]float64, len(g.peers)), flows: make([]float64, switches),
 	}
 	b.addTargets()
 	visits := len(b.targets) * switches
@@ -62,8 +56,11 @@ func (g *graph) balance() {
 			t.add(target.addresses, hwmodel.Rule{Ports: 1 << target.ports[at]})
 		}
 	})
-	g.DataLanes = b.lanes()
+	g.DataLanes = g.lanesForData(b.paths)
 	g.ControlLanes = g.DataLanes
+	if g.NACKsApart || g.waypoints > 0 {
+		g.ControlLanes = g.lanesFromAll(b.paths)
+	}
 }
 
 // settle makes up to that many passes, until one changes little, and returns how many it made.
@@ -111,22 +108,27 @@ func (b *balancer) lowerPeak(passes int) {
 	copy(b.ports, best)
 }
 
-func (b *balancer) lanes() int {
-	w := b.newWaits()
+func (b *balancer) paths(yield func(*leaf, []uint64) bool) {
 	outputs := make([]uint64, len(b.Switches))
 	for _, t := range b.targets {
 		for at, port := range t.ports {
 			outputs[at] = 1 << port
 		}
 		outputs[t.at] = 0
-		w.add(t.leaf, outputs)
+		if !yield(t.leaf, outputs) {
+			return
+		}
 	}
-	return w.fewestLanes()
 }
 
-// addTargets divides the nodes as finely as a switch's rules and the time allow.
+// mostTargets returns how many a switch's rules and the time allow.
+func (g *graph) mostTargets() int {
+	return min(MaxRules-hwmodel.MaxPorts, maxPassVisits/len(g.Switches))
+}
+
+// addTargets divides the nodes as finely as can be.
 func (b *balancer) addTargets() {
-	most := min(MaxRules-hwmodel.MaxPorts, maxPassVisits/len(b.Switches))
+	most := b.mostTargets()
 	size := 1
 	for b.countTargets(size) > most {
 		size++
@@ -152,14 +154,12 @@ func (b *balancer) countTargets(size int) (count int) {
 func (b *balancer) newTarget(l *leaf, addresses []uint32) target {
 	first := len(b.ports)
 	b.ports = b.ports[:first+len(b.Switches)]
-	t := target{l, addresses, b.ports[first:]}
+	t := target{l, addresses, len(addresses), b.ports[first:]}
+	if addresses[0] == l.addresses[0] && int(b.Switches[l.at].Registers.Detours.Region) < b.waypoints {
+		t.weight += b.detoured
+	}
 	for _, at := range l.others {
-		port := bits.TrailingZeros64(l.nearer[at])
-		if l.nearer[at] != 1<<port {
-			rule := b.digitRule(int(at), l.nearer[at])
-			port, _ = hwmodel.RouteTable{rule}.Lookup(addresses[b.rank[at]%len(addresses)])
-		}
-		t.ports[at] = uint8(port)
+		t.ports[at] = uint8(b.firstPort(&t, int(at)))
 	}
 	b.findFlows(&t)
 	for _, at := range l.others {
@@ -168,13 +168,29 @@ func (b *balancer) newTarget(l *leaf, addresses []uint32) target {
 	return t
 }
 
+// firstPort returns the one with which the search begins: the switch's former one if it still leads nearer.
+func (b *balancer) firstPort(t *target, at int) int {
+	nearer := hwmodel.Set(t.nearer[at])
+	if nearer.Len() == 1 {
+		return nearer.First()
+	}
+	address := t.addresses[b.rank[at]%len(t.addresses)]
+	if b.former != nil && b.former[at] != nil {
+		if port, _ := b.former[at].Lookup(address); nearer.Has(port) {
+			return port
+		}
+	}
+	port, _ := hwmodel.RouteTable{b.digitRule(at, t.nearer[at])}.Lookup(address)
+	return port
+}
+
 // link returns the one by which a switch sends to a target.
 func (b *balancer) link(t *target, at int) int { return at*b.Ports + int(t.ports[at]) }
 
 func (b *balancer) findFlows(t *target) {
 	clear(b.flows)
 	for _, at := range slices.Backward(t.others) {
-		b.flows[at] += float64(len(b.nodes[at]) * len(t.addresses))
+		b.flows[at] += float64(len(b.nodes[at]) * t.weight)
 		b.flows[b.peers[b.link(t, int(at))]] += b.flows[at]
 	}
 }
@@ -193,7 +209,7 @@ func (b *balancer) pass() {
 }
 
 func (b *balancer) visit(t *target, at int) {
-	allowed := b.allowedPorts(t, at)
+	allowed := b.allowedPorts(t.leaf, at)
 	if !allowed.Has(int(t.ports[at])) {
 		b.move(t, at, allowed.First())
 	}
@@ -208,28 +224,6 @@ func (b *balancer) visit(t *target, at int) {
 	}
 	next := int(b.peers[b.link(t, at)])
 	b.taken[at] = b.extend(b.taken[next], next, at)
-}
-
-// allowedPorts returns those that lead nearer without too many steps. There is always one,
-// since the next switch on the path of fewest bends has kept within spareSteps too.
-func (b *balancer) allowedPorts(t *target, at int) (allowed hwmodel.Set) {
-	fewest, most := bends(math.MaxUint16), bends(0)
-	for port := range portsOf(t.nearer[at]) {
-		next := b.peer(at, port)
-		fewest = min(fewest, b.extend(b.fewest[next], next, at))
-		most = max(most, b.extend(b.taken[next], next, at))
-	}
-	b.fewest[at] = fewest
-	if most <= fewest+2*spareSteps {
-		return hwmodel.Set(t.nearer[at])
-	}
-	for port := range portsOf(t.nearer[at]) {
-		next := b.peer(at, port)
-		if b.extend(b.taken[next], next, at) <= fewest+2*spareSteps {
-			allowed.Add(port)
-		}
-	}
-	return allowed
 }
 
 // apart yields the links of a switch's route, each with the link as far along the path by

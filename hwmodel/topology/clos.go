@@ -51,7 +51,7 @@ func Clos(radix, levels, oversubscription int, o Options) (*Network, error) {
 		c.Switches[core].Registers.Routes = hwmodel.RouteTable{c.down(0, nodes, podDigit, 0, c.pods)}
 	}
 	c.Ordered = c.spines*max(c.cores, 1) == 1 || !o.chooses()
-	return c.Network, o.withoutDetours("a Clos")
+	return c.withDetours(o)
 }
 
 // clos is one while it is built.

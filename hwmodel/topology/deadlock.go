@@ -62,68 +62,75 @@ func FindCycle(starts []Buffer, waits func(Buffer) []Buffer) Cycle {
 	return nil
 }
 
-// Deadlock returns a cycle of waits that the routes allow in a class of that many
-// lanes, or nil. It follows packets from every switch, since a NACK may begin at
-// any, by the preferred ports or by all choices, sideways ones included. It does not follow detours.
-func (n *Network) Deadlock(lanes int, choosing bool) Cycle {
+// Deadlock returns a cycle of waits that the routes allow in a class of that many lanes, or nil. It follows packets
+// by the preferred ports or, as data goes, by all choices, sideways ones and detours included. They begin at every
+// switch, as a NACK may, unless they are data and the network has NACKsApart.
+func (n *Network) Deadlock(lanes int, data bool) Cycle {
 	buffers := len(n.Switches) * n.Ports * lanes
 	d := &dependencies{
-		Network:  n,
-		lanes:    lanes,
-		choosing: choosing,
-		wanted:   make([]uint64, buffers),
-		seenIn:   make([]int, buffers),
+		Network: n,
+		lanes:   hwmodel.Lanes{Count: lanes, ClassStarts: 1},
+		data:    data,
+		wanted:  make([]uint64, buffers),
+		seenIn:  make([]int, buffers),
 	}
-	for outputs := range n.routesToNodes(choosing) {
+	var waypoints []Buffer
+	if data {
+		waypoints = d.followDetours()
+	}
+	for outputs := range n.routesToNodes(data) {
+		d.pending = append(d.pending, waypoints...)
 		d.follow(outputs)
 	}
-	return FindCycle(d.reached, func(b Buffer) []Buffer {
-		steps := n.Switches[b.Switch].Registers.Steps[b.Input]
-		return d.appendNext(nil, b, d.wanted[d.index(b)], steps)
-	})
+	return FindCycle(d.reached, func(b Buffer) []Buffer { return d.appendNext(nil, b, d.wanted[d.index(b)]) })
 }
 
 // dependencies is the channel dependency graph of one class: which buffers may wait for which.
 type dependencies struct {
 	*Network
-	lanes    int
-	choosing bool
-	wanted   []uint64 // by buffer, the outputs that its packets may take
-	reached  []Buffer // those that any packet may enter
-	round    int      // counts the calls of follow
-	seenIn   []int    // by buffer, the last round that reached it, or 0
-	pending  []Buffer // reached in this round, and yet to be followed
+	lanes   hwmodel.Lanes
+	data    bool
+	wanted  []uint64 // by buffer, the outputs that its packets may take
+	reached []Buffer // those that any packet may enter
+	round   int      // counts the calls of follow
+	seenIn  []int    // by buffer, the last round that reached it, or 0
+	pending []Buffer // reached in this round, and yet to be followed
 }
 
-func (d *dependencies) index(b Buffer) int { return (b.Switch*d.Ports+b.Input)*d.lanes + b.Lane }
+func (d *dependencies) index(b Buffer) int { return (b.Switch*d.Ports+b.Input)*d.lanes.Count + b.Lane }
 
-// appendNext lists the buffers that follow one by these outputs. Steps are those at which packets move up a lane.
-func (d *dependencies) appendNext(list []Buffer, b Buffer, outputs, steps uint64) []Buffer {
+// appendNext lists the buffers that follow one by these outputs.
+func (d *dependencies) appendNext(list []Buffer, b Buffer, outputs uint64) []Buffer {
+	s := &d.Switches[b.Switch]
 	for out := range portsOf(outputs) {
-		peer := d.Switches[b.Switch].Peers[out]
-		if !peer.IsSwitch() {
-			continue
+		if peer := s.Peers[out]; peer.IsSwitch() {
+			list = append(list, Buffer{peer.Index, peer.Port, s.Registers.LeavesOn(&d.lanes, b.Lane, b.Input, out)})
 		}
-		lane := b.Lane
-		if hwmodel.Set(steps).Has(out) {
-			lane = min(lane+1, d.lanes-1)
-		}
-		list = append(list, Buffer{peer.Index, peer.Port, lane})
 	}
 	return list
 }
 
-// follow adds the routes to one node, given each switch's outputs towards it.
-func (d *dependencies) follow(outputs []uint64) {
-	d.round++
+// begin adds the buffers that packets enter first.
+func (d *dependencies) begin(outputs []uint64) {
+	nacks := !d.data || !d.NACKsApart
 	for at := range d.Switches {
-		s, start := &d.Switches[at], Buffer{Switch: at}
-		d.pending = d.appendNext(d.pending, start, outputs[at], 0) // a NACK, which takes no step here
-		if s.Peers[0].IsNode {                                     // a node's packet, which may
-			steps := s.Registers.Steps[0]
-			d.pending = d.appendNext(d.pending, start, outputs[at]&steps, steps)
+		peers := d.Switches[at].Peers
+		if peers[0].IsNode {
+			d.pending = d.appendNext(d.pending, Buffer{Switch: at}, outputs[at])
+		}
+		for out := range portsOf(outputs[at]) {
+			if nacks && peers[out].IsSwitch() { // a NACK takes no step where it is made
+				d.pending = append(d.pending, Buffer{Switch: peers[out].Index, Input: peers[out].Port})
+			}
 		}
 	}
+}
+
+// follow adds the routes to one address, given each switch's outputs towards it.
+// It returns the buffers in which they end, at switches that have none.
+func (d *dependencies) follow(outputs []uint64) (ends []Buffer) {
+	d.round++
+	d.begin(outputs)
 	for len(d.pending) > 0 {
 		last := len(d.pending) - 1
 		b := d.pending[last]
@@ -136,13 +143,33 @@ func (d *dependencies) follow(outputs []uint64) {
 			d.reached = append(d.reached, b)
 		}
 		d.seenIn[i] = d.round
-		registers, ports := &d.Switches[b.Switch].Registers, outputs[b.Switch]
-		if d.choosing && registers.Sideways != nil && hwmodel.Set(ports).Len() == 1 {
-			ports |= registers.Sideways[b.Input]
+		sideways, ports := d.Switches[b.Switch].Registers.Sideways, outputs[b.Switch]
+		if ports == 0 {
+			ends = append(ends, b)
+		}
+		if d.data && sideways != nil && hwmodel.Set(ports).Len() == 1 {
+			ports |= sideways[b.Input]
 		}
 		d.wanted[i] |= ports
-		d.pending = d.appendNext(d.pending, b, ports, registers.Steps[b.Input])
+		d.pending = d.appendNext(d.pending, b, ports)
 	}
+	return ends
+}
+
+// followDetours adds the routes to the regions, and returns the buffers in which they end.
+func (d *dependencies) followDetours() (ends []Buffer) {
+	detours, tables := d.Switches[0].Registers.Detours, d.routeCursors()
+	outputs := make([]uint64, len(d.Switches))
+	for region := range detours.Regions {
+		for at := range outputs {
+			outputs[at] = 0
+			if d.Switches[at].Registers.Detours.Region != region {
+				outputs[at] = tables[at].outputs(uint32(region)<<detours.Shift, false)
+			}
+		}
+		ends = append(ends, d.follow(outputs)...)
+	}
+	return ends
 }
 
 // routesToNodes yields, for one node after another, every switch's outputs towards it. It leaves out a node whose

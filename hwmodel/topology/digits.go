@@ -74,7 +74,7 @@ func (g *graph) routeByDigits(choosing bool) {
 // routeRegularTree routes a tree by digits, and tells whether that is as good as can be: no route
 // needs a second lane, and uniform traffic loads alike all links from one level to another.
 func (g *graph) routeRegularTree() bool {
-	if len(g.digits) == 0 || g.lanesForAllPaths() > 1 {
+	if len(g.digits) == 0 || g.lanesFromAll(g.allPaths) > 1 {
 		return false
 	}
 	g.routeByDigits(false)

@@ -68,7 +68,7 @@ func FatTree(k, levels int, o Options) (*Network, error) {
 		stride *= k
 	}
 	n.Ordered = levels == 1 || !o.chooses()
-	return n, o.withoutDetours("a fat tree")
+	return n.withDetours(o)
 }
 
 // chain joins a switch to the next of the k that have the same switches below them,

@@ -8,8 +8,11 @@ import (
 	"hwsim/hwmodel"
 )
 
-// maxGraphSwitches bounds a network whose routes come from a search.
-const maxGraphSwitches = 1 << 11
+// Limits on a network whose routes come from a search.
+const (
+	maxGraphSwitches = 1 << 13
+	maxGraphPairs    = 1 << 24 // of a switch and a leaf
+)
 
 // Edge is a link of an arbitrary network: from a node or a switch, to a switch.
 type Edge struct {
@@ -30,7 +33,12 @@ type graph struct {
 	layout
 	digits digits
 	peers  []int32 // as peerSwitches returns them
-	leaves []leaf  // by rank, which is the order of their addresses
+	leaves []leaf  // in the order of their addresses
+
+	rerouted  bool
+	former    []hwmodel.RouteTable // by switch, those that it had before that
+	waypoints int                  // the first so many leaves are those of detours
+	detoured  int                  // for how many nodes a waypoint takes traffic
 }
 
 // Graph returns the network of these links, in which each node from 0 up has one.
@@ -41,34 +49,50 @@ type graph struct {
 // than others, a search balances the routes (balance.go), on a grid in dimension order (grid.go).
 // Lanes keep them free of deadlock (turns.go).
 func Graph(edges []Edge, o Options) (*Network, error) {
-	if err := o.withoutDetours("a network from a file"); err != nil {
-		return nil, err
-	}
 	g, err := newGraph(edges)
 	if err != nil {
 		return nil, err
 	}
+	if o.detours() {
+		return g.Reroute(nil, o)
+	}
+	if err := g.findPaths(); err != nil {
+		return nil, err
+	}
 	g.stepAtPeaks()
 	if o.chooses() {
-		g.routeByChoices()
+		g.routeByChoices(hwmodel.MaxLanes)
 	} else if !g.routeRegularTree() {
 		g.keepDimensionOrder()
-		g.balance()
+		g.routeEvenly()
+	}
+	return g.Network, g.checkRules()
+}
+
+// Wire returns the network that Graph does, but without routes, for Reroute to give it some.
+func Wire(edges []Edge) (*Network, error) {
+	g, err := newGraph(edges)
+	if err != nil {
+		return nil, err
 	}
 	return g.Network, nil
 }
 
-// routeByChoices lets data take any shortest path.
-func (g *graph) routeByChoices() {
+// routeByChoices lets data take any shortest path or, if that needs over so many lanes, those with few peaks.
+func (g *graph) routeByChoices(lanes int) {
+	g.limitLanes(lanes)
 	g.routeByDigits(true)
-	g.DataLanes = g.lanesForAllPaths()
 	g.ControlLanes = g.DataLanes
-	if g.DataLanes > 1 && len(g.Nodes)*len(g.Switches) <= maxPassVisits {
-		g.ControlLanes = g.lanesForPreferredPorts()
+	small := len(g.Nodes)*len(g.Switches) <= maxPassVisits
+	switch {
+	case small && (g.DataLanes > 1 || g.NACKsApart):
+		g.ControlLanes = g.lanesFromAll(g.preferredPaths)
+	case g.NACKsApart:
+		g.ControlLanes = g.lanesFromAll(g.allPaths)
 	}
 }
 
-// newGraph wires the network, gives the nodes their addresses, and finds all shortest paths.
+// newGraph wires the network, and gives the nodes their addresses.
 func newGraph(edges []Edge) (*graph, error) {
 	l, err := newLayout(edges)
 	if err != nil {
@@ -87,8 +111,6 @@ func newGraph(edges []Edge) (*graph, error) {
 	}
 	g.attachNodes()
 	g.joinSwitches(edges)
-	g.peers = g.peerSwitches()
-	g.findPaths()
 	return g, nil
 }
 
@@ -136,16 +158,21 @@ func (g *graph) joinSwitches(edges []Edge) {
 	}
 }
 
-// leaf is a switch that has nodes, with all shortest paths to it.
+// leaf is a switch that has nodes or is a waypoint, with all shortest paths to it.
 type leaf struct {
 	at        int
-	addresses []uint32 // of its nodes, by port
-	others    []uint16 // the other switches, the nearest first
+	addresses []uint32 // of its nodes, by port; a waypoint without any has one of its own
+	others    []uint16 // the other switches that reach it, the nearest first
 	nearer    []uint64 // by switch, the ports that lead a hop nearer
 }
 
 // findPaths searches breadth first from each leaf.
-func (g *graph) findPaths() {
+func (g *graph) findPaths() error {
+	if len(g.leaves)*len(g.Switches) > maxGraphPairs {
+		const tooMany = "a search would route %d switches to %d, which is past the limit of %d pairs"
+		return tooLarge(tooMany, len(g.Switches), len(g.leaves), maxGraphPairs)
+	}
+	g.peers = g.peerSwitches()
 	type link struct{ to, back uint16 } // a neighbour, and its port
 	links := make([][]link, len(g.Switches))
 	for at := range links {
@@ -162,7 +189,7 @@ func (g *graph) findPaths() {
 		hops := slices.Repeat([]uint16{unseen}, len(links))
 		hops[l.at] = 0
 		queue := append(make([]uint16, 0, len(links)), uint16(l.at))
-		for head := range links {
+		for head := 0; head < len(queue); head++ {
 			further := hops[queue[head]] + 1
 			if len(queue) == len(links) && further > hops[queue[len(queue)-1]] {
 				break // the rest are the farthest
@@ -180,6 +207,7 @@ func (g *graph) findPaths() {
 		l.others = queue[1:]
 		l.nearer = nearer
 	}
+	return nil
 }
 
 // peer returns the switch to which a port leads.

@@ -22,14 +22,13 @@ func newLayout(edges []Edge) (layout, error) {
 		}
 	}
 	if switches > maxGraphSwitches {
-		return layout{}, tooLarge("its %d switches are past the limit of %d for a file", switches, maxGraphSwitches)
+		return layout{}, tooLarge("its %d switches are past the limit of %d for routes that come from a search", switches, maxGraphSwitches)
 	}
 	l := layout{nodes: make([][]Edge, switches), neighbours: make([][]int, switches)}
 	var leaves []int // by their first node
 	for _, e := range slices.SortedFunc(slices.Values(edges), func(a, b Edge) int { return a.From - b.From }) {
 		if !e.FromNode {
-			l.neighbours[e.From] = append(l.neighbours[e.From], e.To)
-			l.neighbours[e.To] = append(l.neighbours[e.To], e.From)
+			l.addLink(e.From, e.To)
 			continue
 		}
 		if l.nodes[e.To] == nil {
@@ -53,6 +52,47 @@ func newLayout(edges []Edge) (layout, error) {
 	l.ranked, _ = l.search(rim)
 	l.rank = placesIn(l.ranked)
 	return l, nil
+}
+
+func (l *layout) addLink(a, b int) {
+	l.neighbours[a] = append(l.neighbours[a], b)
+	l.neighbours[b] = append(l.neighbours[b], a)
+}
+
+// isTree tells whether there are several levels, and every link leads from one to another.
+func (l *layout) isTree() bool {
+	for at, neighbours := range l.neighbours {
+		if slices.ContainsFunc(neighbours, func(other int) bool { return l.level[other] == l.level[at] }) {
+			return false
+		}
+	}
+	return len(l.neighbours) > 1
+}
+
+// largestPart tells for each switch whether it is in the connected part that has most of some nodes.
+func (l *layout) largestPart(nodes [][]Edge) (inside []bool) {
+	seen := make([]bool, len(nodes))
+	var largest []int
+	most := 0
+	for start := range nodes {
+		if seen[start] || nodes[start] == nil {
+			continue
+		}
+		part, _ := l.search(start)
+		count := 0
+		for _, at := range part {
+			seen[at] = true
+			count += len(nodes[at])
+		}
+		if count > most {
+			most, largest = count, part
+		}
+	}
+	inside = make([]bool, len(nodes))
+	for _, at := range largest {
+		inside[at] = true
+	}
+	return inside
 }
 
 func (l *layout) sortNeighbours(key func(at int) int) {

@@ -28,6 +28,7 @@ type Network struct {
 	// The lanes that a class needs to be free of deadlock: one that keeps to the
 	// preferred ports, and one that follows the routing.
 	ControlLanes, DataLanes int
+	NACKsApart              bool     // DataLanes leaves out the routes that only a switch's NACKs take
 	Ordered                 bool     // each pair of nodes has one path
 	SwitchNames             []string // for messages; nil unless a file gives them
 }
@@ -75,11 +76,12 @@ func (o Options) detours() bool { return o.Routing == "valiant" || o.Routing == 
 // chooses tells whether packets may leave the preferred ports.
 func (o Options) chooses() bool { return o.Routing != "minimal" }
 
-func (o Options) withoutDetours(topology string) error {
+// withDetours finishes a network that has no detours of its own.
+func (n *Network) withDetours(o Options) (*Network, error) {
 	if o.detours() {
-		return RoutingError{fmt.Errorf("%s lacks %q, which needs a dragonfly or a flatfly", topology, o.Routing)}
+		return n.Reroute(nil, o)
 	}
-	return nil
+	return n, nil
 }
 
 // RoutingError blames the routing, rather than the topology's size.
@@ -154,11 +156,20 @@ func (n *Network) tabulate(nodeBits int, base func(at int) int, rule func(from, 
 			}
 			n.Ordered = n.Ordered && !r.Choice
 		}
-		if len(rules) > MaxRules {
-			const tooMany = "the fabric is too large for it: switch %d needs %d rules, past the limit of %d"
-			return RoutingError{fmt.Errorf(tooMany, from, len(rules), MaxRules)}
-		}
 		n.Switches[from].Registers.Routes = rules
+		if len(rules) > MaxRules {
+			break // it is refused
+		}
+	}
+	return n.checkRules()
+}
+
+func (n *Network) checkRules() error {
+	for at := range n.Switches {
+		if rules := len(n.Switches[at].Registers.Routes); rules > MaxRules {
+			const tooMany = "the fabric is too large for it: switch %d needs %d rules, past the limit of %d"
+			return RoutingError{fmt.Errorf(tooMany, at, rules, MaxRules)}
+		}
 	}
 	return nil
 }
@@ -199,5 +210,5 @@ func Single(ports int, o Options) (*Network, error) {
 	for node := range ports {
 		n.attach(node, node, 0, node, o.LinkLatency)
 	}
-	return n, o.withoutDetours("one switch")
+	return n.withDetours(o)
 }

@@ -1,7 +1,7 @@
 package topology
 
 import (
-	"slices"
+	"math"
 
 	"hwsim/hwmodel"
 )
@@ -29,98 +29,60 @@ func (g *graph) extend(b bends, end, further int) bends {
 	return b + b&1
 }
 
-// waits records which outputs the packets on each link may want next, by the steps that they have taken.
-type waits struct {
+// bendLimit keeps the routes to one leaf within spareSteps of the shortest paths that have fewest bends.
+type bendLimit struct {
 	*graph
-	wanted [hwmodel.MaxLanes][]uint64 // by steps, of which the last stands for any more, and then by link
-	most   []bends                    // by switch, of the routes at hand that reach it
+	taken, fewest []bends // by switch: the most on its routes, and the fewest on any shortest path
 }
 
-func (g *graph) newWaits() *waits {
-	w := &waits{graph: g, most: make([]bends, len(g.Switches))}
-	for steps := range w.wanted {
-		w.wanted[steps] = make([]uint64, len(g.peers))
-	}
-	return w
+// spareSteps is how many more lanes a route may use than the shortest path that needs fewest.
+const spareSteps = 1
+
+func (g *graph) newBendLimit() bendLimit {
+	return bendLimit{g, make([]bends, len(g.Switches)), make([]bends, len(g.Switches))}
 }
 
-// add follows the routes to a leaf by each switch's outputs. They begin at every switch, as a NACK may.
-func (w *waits) add(l *leaf, outputs []uint64) {
-	clear(w.most)
-	for _, from := range slices.Backward(l.others) {
-		for port := range portsOf(outputs[from]) {
-			link := int(from)*w.Ports + port
-			to := int(w.peers[link])
-			taken := w.extend(w.most[from], int(from), to)
-			w.most[to] = max(w.most[to], taken)
-			w.wanted[min(taken.steps(), hwmodel.MaxLanes-1)][link] |= outputs[to]
+// allowedPorts returns those that lead nearer without too many steps. It takes the switches from the nearest on.
+// There is always one, since the next switch on the path of fewest bends has kept within spareSteps too.
+func (b *bendLimit) allowedPorts(l *leaf, at int) (allowed hwmodel.Set) {
+	fewest, most := bends(math.MaxUint16), bends(0)
+	for port := range portsOf(l.nearer[at]) {
+		next := b.peer(at, port)
+		fewest = min(fewest, b.extend(b.fewest[next], next, at))
+		most = max(most, b.extend(b.taken[next], next, at))
+	}
+	b.fewest[at] = fewest
+	if most <= fewest+2*spareSteps {
+		return hwmodel.Set(l.nearer[at])
+	}
+	for port := range portsOf(l.nearer[at]) {
+		next := b.peer(at, port)
+		if b.extend(b.taken[next], next, at) <= fewest+2*spareSteps {
+			allowed.Add(port)
 		}
 	}
+	return allowed
 }
 
-// fewestLanes returns those that leave no cycle in the top one, or more than a link has if no number will do.
-func (w *waits) fewestLanes() int {
-	top := make([]uint64, len(w.peers))
-	for lane, wanted := range slices.Backward(w.wanted[:]) {
-		for link := range top {
-			top[link] |= wanted[link]
-		}
-		if w.cyclic(top) {
-			return lane + 2
-		}
+// limitLanes counts those that data needs on all shortest paths. If they are too many, it leaves out
+// the paths with many bends, such as a grid's zigzags.
+func (g *graph) limitLanes(lanes int) {
+	g.DataLanes = g.lanesForData(g.allPaths)
+	if g.DataLanes <= lanes {
+		return
 	}
-	return 1
-}
-
-// cyclic tells whether links that each want some outputs of the next switch wait for each other.
-// It takes away those that none waits for, until there are no more.
-func (w *waits) cyclic(wanted []uint64) bool {
-	waiting := make([]int32, len(wanted))
-	for link, outputs := range wanted {
-		for port := range portsOf(outputs) {
-			waiting[int(w.peers[link])*w.Ports+port]++
-		}
-	}
-	var free []int
-	for link, outputs := range wanted {
-		if outputs != 0 && waiting[link] == 0 {
-			free = append(free, link)
-		}
-	}
-	for i := 0; i < len(free); i++ {
-		for port := range portsOf(wanted[free[i]]) {
-			next := int(w.peers[free[i]])*w.Ports + port
-			waiting[next]--
-			if waiting[next] == 0 {
-				free = append(free, next)
-			}
-		}
-	}
-	return slices.Max(waiting) > 0
-}
-
-// lanesForAllPaths returns those that a class needs if it may take any shortest path.
-func (g *graph) lanesForAllPaths() int {
-	w := g.newWaits()
-	for i := range g.leaves {
-		w.add(&g.leaves[i], g.leaves[i].nearer)
-	}
-	return w.fewestLanes()
-}
-
-// lanesForPreferredPorts returns those that a class needs if it keeps to the tables' preferred ports.
-func (g *graph) lanesForPreferredPorts() int {
-	w, tables := g.newWaits(), g.routeCursors()
-	outputs := make([]uint64, len(g.Switches))
+	b := g.newBendLimit()
 	for i := range g.leaves {
 		l := &g.leaves[i]
-		outputs[l.at] = 0
-		for _, address := range l.addresses {
-			for _, at := range l.others {
-				outputs[at] = tables[at].outputs(address, false)
+		clear(b.taken)
+		clear(b.fewest)
+		for _, at := range l.others {
+			l.nearer[at] = uint64(b.allowedPorts(l, int(at)))
+			for port := range portsOf(l.nearer[at]) {
+				next := g.peer(int(at), port)
+				b.taken[at] = max(b.taken[at], g.extend(b.taken[next], next, int(at)))
 			}
-			w.add(l, outputs)
 		}
 	}
-	return w.fewestLanes()
+	g.DataLanes = g.lanesForData(g.allPaths)
 }

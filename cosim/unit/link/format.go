@@ -34,7 +34,6 @@ func Params(s *scenario.Scenario, link *hwmodel.Link, budget int) []pins.Param {
 	if link.Lanes.Speculative {
 		budgetBits = unit.BitsFor(budget + 1)
 	}
-	regions := s.Fabric().Network.Switches[0].Registers.Detours.Regions
 	return unit.Params(
 		"Width", s.Switch.Width,
 		"MaxPacket", link.MaxPacket,
@@ -43,7 +42,7 @@ func Params(s *scenario.Scenario, link *hwmodel.Link, budget int) []pins.Param {
 		"ClassStarts", link.Lanes.ClassStarts,
 		"Speculative", link.Lanes.Speculative,
 		"AddrBits", link.AddressBits,
-		"ViaBits", max(bits.Len16(regions), 1),
+		"ViaBits", max(bits.Len16(s.Fabric().Network.LargestRegion()), 1),
 		"BudgetBits", budgetBits,
 	)
 }

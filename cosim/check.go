@@ -31,6 +31,7 @@ type Result struct {
 	Events *unit.Events // of a passed check; nil if the vector is for an older model
 
 	Performance *Performance // of a passed check of packets
+	Arbitration *Arbitration // of a passed check of properties
 
 	// What a passed check is worth. Names are short, and hold no comma.
 	Reached    map[string]int64 // how often each goal was met

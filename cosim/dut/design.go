@@ -30,6 +30,9 @@ type Design struct {
 	Reset      []string                  `toml:"reset"`
 	Tie        map[string]any            `toml:"tie"`
 
+	Check      string       `toml:"check" choices:"exact properties"`
+	Properties propertyKeys `toml:"properties"`
+
 	Latency int                 `toml:"latency" range:"0 32"`
 	Pins    map[string][]string `toml:"pins"`
 	Reverse []string            `toml:"reverse"`
@@ -70,6 +73,9 @@ func Load(path string) (*Design, error) {
 		for i := range names {
 			names[i] = pinName(names[i])
 		}
+	}
+	if err := d.checkProperties(); err != nil {
+		return nil, err
 	}
 	return d, d.listSources()
 }

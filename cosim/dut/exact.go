@@ -15,16 +15,25 @@ import (
 
 // standIn connects the design to a unit's pins.
 func (w *wrapper) standIn(spec *pins.Spec) (*cosim.Fit, error) {
+	if w.portsFor("enable", "input") != nil {
+		return w.connectPins(spec, "clk_i")
+	}
+	if !w.synthesized {
+		return w.connectPins(spec, "clk_i && (enable_i || rst_i)") // which lets it follow the pauses in a vector
+	}
+	fit, err := w.connectPins(spec, "clk_i")
+	if err == nil {
+		fit.Held = slices.Insert(fit.Held, 0, unit.Held{Pin: spec.Inputs.Find("enable"), Value: []uint64{1}})
+	}
+	return fit, err
+}
+
+// connectPins is standIn with the expression that clocks the design.
+func (w *wrapper) connectPins(spec *pins.Spec, clock string) (*cosim.Fit, error) {
 	if err := w.checkPinNames(spec); err != nil {
 		return nil, err
 	}
 	fit := &cosim.Fit{Latency: w.Latency, Ignored: w.Ignore, NoEnable: w.portsFor("enable", "input") == nil}
-	clock := "clk_i"
-	if fit.NoEnable && w.synthesized {
-		fit.Held = []unit.Held{{Pin: spec.Inputs.Find("enable"), Value: []uint64{1}}}
-	} else if fit.NoEnable {
-		clock = "clk_i && (enable_i || rst_i)" // which lets it follow the pauses in a vector
-	}
 	if err := w.connectBasics(clock); err != nil {
 		return nil, err
 	}

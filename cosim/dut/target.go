@@ -2,6 +2,7 @@ package dut
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 
 	"hwsim/cosim"
@@ -17,6 +18,8 @@ type Target struct {
 	design *Design
 	tools  *verilator.Target
 	code   atomic.Pointer[code] // in the dialect that Verilator has accepted
+
+	remarks sync.Map // by unit and size, a func() string
 }
 
 // New reads the design's sources. Whatever runs them, Verilator finds their ports.
@@ -34,10 +37,13 @@ func New(ctx context.Context, design *Design) (*Target, error) {
 	return t, err
 }
 
-// Checked returns the target for a cosim.Checker: t, or one for packets if the design file asks for that.
+// Checked returns the target for a cosim.Checker: t, or one for packets or properties.
 func (t *Target) Checked() cosim.Target {
 	if t.design.file.Has("axis") {
 		return streamTarget{t}
+	}
+	if t.design.HasProperties() {
+		return propertyTarget{t}
 	}
 	return t
 }
@@ -84,7 +90,12 @@ func (t *Target) start(
 	if err != nil {
 		return nil, err
 	}
-	target, err := t.Open(ctx, c.folder(w.file.Name, wrapperName, w.beside(prologue+module, c.built)))
+	return t.run(ctx, c.folder(w.file.Name, wrapperName, w.beside(prologue+module, c.built)), spec, seed)
+}
+
+// run starts RTL whose top module has these pins.
+func (t *Target) run(ctx context.Context, rtl *verilator.Sources, spec *pins.Spec, seed int64) (cosim.Session, error) {
+	target, err := t.Open(ctx, rtl)
 	if err != nil {
 		return nil, err
 	}

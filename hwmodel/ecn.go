@@ -27,7 +27,7 @@ func (ecn ECN) Needs(int) Needs {
 func (ecn ECN) NewController() Controller { return &ecnController{ECN: ecn} }
 
 type ecnController struct {
-	Plain
+	oneMessagePerFlow
 	throttles []throttle
 	ECN
 }
@@ -48,19 +48,6 @@ func (c *ecnController) throttleOf(destination uint32) *throttle {
 		}
 	}
 	return nil
-}
-
-// Admissible lets a queue pair's next message pass those for other destinations, which may be throttled.
-func (c *ecnController) Admissible(n *NIC, pairs Set, queues []Work) Set {
-	for s := range n.Active() {
-		if queues[s.Pair].Destination == s.Destination {
-			pairs.Remove(int(s.Pair))
-		}
-		if pairs == 0 {
-			break
-		}
-	}
-	return pairs
 }
 
 // OnArrival is step 2: the destination reports a mark.

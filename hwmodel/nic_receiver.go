@@ -8,7 +8,7 @@ import "fmt"
 // counted message's slot until it hears Done, so the receiver never runs out.
 type Assembly struct {
 	missing  uint32 // flits, once the last packet has told the total; before that, below zero
-	Reserved uint32 // the protocol's count of the flits that were asked for; the message's end clears it
+	Reserved uint32 // the protocol's own count of flits; the message's end clears it
 }
 
 // Receipt says what a NIC did with a packet.
@@ -96,6 +96,9 @@ func (n *NIC) answer(now int64, p *Packet, a *Assembly) (Receipt, error) {
 		reply = n.controller.OnArrival(n, now, p, a, reply)
 		receipt.Wake = n.timer != timer
 	}
+	if counted && receipt.Complete {
+		a.Reserved = 0
+	}
 	switch {
 	case reply.Kind == NoReply && p.Kind == Data:
 		return receipt, nil
@@ -135,9 +138,5 @@ func (a *Assembly) count(p *Packet, tags *TagFormat) (complete bool) {
 		a.missing += total
 	}
 	a.missing = tags.Wrap(a.missing - flits)
-	if a.missing != 0 {
-		return false
-	}
-	a.Reserved = 0
-	return true
+	return a.missing == 0
 }

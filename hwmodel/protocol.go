@@ -57,6 +57,7 @@ type Needs struct {
 	EveryArrival bool // OnArrival sees all data
 	ChunkPackets int  // that a tag's Index must tell apart
 	ValueBits    int  // that a tag's Value must have
+	EntropyBits  int  // that it puts in a header's Via, so that a flow takes many paths under ecmp
 
 	// Hosts.
 	LongestRequest int // a longer lossless message is posted in pieces of this many flits; 0 is no limit

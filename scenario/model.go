@@ -21,6 +21,7 @@ func (s *Scenario) Nodes() int { return len(s.config.Network.Nodes) }
 // build works out the model's configuration, and finds what is impossible only in combination.
 func (s *Scenario) build() (bad *keyError) {
 	c := &s.config
+	s.sprayByDefault()
 	if bad := s.buildNetwork(); bad != nil {
 		return bad
 	}
@@ -57,6 +58,9 @@ func (s *Scenario) buildHardware() *keyError {
 	protocol, bad := s.buildProtocol(scale)
 	if bad != nil {
 		return bad
+	}
+	if protocol != nil && protocol.Needs(scale.Packet).EntropyBits > 0 {
+		c.Network.Ordered = false
 	}
 	addressBits := max(c.Network.AddressBits, s.Switch.AddressBits)
 	link := hwmodel.Link{MaxPacket: scale.Packet, Buffer: s.Switch.Buffer, AddressBits: addressBits}

@@ -18,9 +18,11 @@ type Protocol struct {
 
 // Protocols holds what nic.protocol may be. A program may add its own before it reads a scenario.
 var Protocols = map[string]Protocol{
-	"none": {New: func(*Scenario, Scale) (hwmodel.Protocol, error) { return nil, nil }},
-	"ecn":  {Size: sizeECN, New: newECN},
-	"srp":  {Size: sizeSRP, New: newSRP},
+	"none":  {New: func(*Scenario, Scale) (hwmodel.Protocol, error) { return nil, nil }},
+	"ecn":   {Size: sizeECN, New: newECN},
+	"srp":   {Size: sizeSRP, New: newSRP},
+	"dcqcn": {Size: sizeDCQCN, New: newDCQCN},
+	"nscc":  {Size: sizeNSCC, New: newNSCC},
 }
 
 // BadKey returns an error for Protocol.New that is reported where the user gave a key, such as "nic.srp.n_max".

@@ -27,7 +27,7 @@ func init() {
 		Path: "nic.dcqcn",
 		Defaults: DCQCN{
 			Queue: 1, Full: 1, Probability: 0.2, Period: 1,
-			GainShift: 8, FastSteps: 5, Increase: 0.001, HyperIncrease: 0.01, LeastRate: 0.001,
+			GainShift: 8, FastSteps: 5, Increase: 0.004, HyperIncrease: 0.02, LeastRate: 0.001,
 		},
 		InUse: func(s *Scenario) bool { return s.NIC.Protocol == "dcqcn" },
 		Needs: `nic.protocol = "dcqcn"`,
@@ -44,7 +44,7 @@ func sizeDCQCN(s *Scenario, scale Scale) {
 	z.set("nic.dcqcn.notice_period", &keys.NoticePeriod, keys.Period*10/11)
 	z.set("nic.dcqcn.quota", &keys.Quota, min(16*keys.Period, 1e9))
 	SetKeys(s, keys)
-	z.sizeBuffer(2 * keys.Full)
+	z.sizeBuffer(keys.Full)
 }
 
 func newDCQCN(s *Scenario, _ Scale) (hwmodel.Protocol, error) {

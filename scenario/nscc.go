@@ -16,7 +16,7 @@ type NSCC struct {
 	Target      int     `toml:"target" range:"1 1e6" unit:"cycles"`
 	Gain        float64 `toml:"gain" range:"0.01 10"`
 	Acknowledge int     `toml:"acknowledge" range:"1 65536" unit:"flits"`
-	EntropyBits int     `toml:"entropy_bits" range:"0 8"`
+	EntropyBits int     `toml:"entropy_bits" range:"0 16"`
 }
 
 func init() {
@@ -35,16 +35,17 @@ func (s *Scenario) sprayByDefault() {
 	}
 }
 
-// sizeNSCC gives the published settings, which are in proportion to the round trip.
+// sizeNSCC gives the published settings, which are in proportion to the round trip. Only the target is lower:
+// see docs/transports.md.
 func sizeNSCC(s *Scenario, scale Scale) {
 	z, keys := sizer{s, scale}, Keys[NSCC](s)
 	z.set("nic.nscc.round_trip", &keys.RoundTrip, min(scale.controlTrip(), 1e6))
-	z.set("nic.nscc.target", &keys.Target, keys.RoundTrip)
+	z.set("nic.nscc.target", &keys.Target, max(keys.RoundTrip*3/8, 1))
 	z.set("nic.nscc.queue", &keys.Queue, max(keys.RoundTrip/5, 1))
 	z.set("nic.nscc.full", &keys.Full, 4*keys.Queue)
 	z.set("nic.nscc.acknowledge", &keys.Acknowledge, min(max(4*scale.Packet, keys.RoundTrip/16), 65536))
 	SetKeys(s, keys)
-	z.sizeBuffer(2 * keys.Target)
+	z.sizeBuffer(max(keys.Full, 2*keys.Target))
 	z.sizeSlots(keys.Target, 1, math.MaxInt32)
 }
 

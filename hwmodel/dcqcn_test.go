@@ -67,8 +67,11 @@ func rateError(seed uint64, twin, published hwmodel.RateRules) (time, rate float
 	var wanted float64
 	for range packets {
 		noticed := now >= nextNotice
-		if noticed {
-			nextNotice = now + int64((1+draws.Below(40)>>draws.Below(3))*published.Period)
+		if noticed { // they come thick and fast until the rate is down to its share
+			nextNotice = now + int64(published.Period/2)
+			if want.rate < 0.3 {
+				nextNotice += int64(draws.Below(16) * published.Period)
+			}
 		}
 		want.send(now, flits, noticed)
 		now += int64(twin.Send(&got, now, flits, noticed))

@@ -22,7 +22,7 @@ type NSCC struct {
 func init() {
 	AddTable(Table{
 		Path:     "nic.nscc",
-		Defaults: NSCC{Queue: 1, Full: 1, RoundTrip: 1, Target: 1, Gain: 1, Acknowledge: 1, EntropyBits: 6},
+		Defaults: NSCC{Queue: 1, Full: 1, RoundTrip: 1, Target: 1, Gain: 1, Acknowledge: 1, EntropyBits: 8},
 		InUse:    func(s *Scenario) bool { return s.NIC.Protocol == "nscc" },
 		Needs:    `nic.protocol = "nscc"`,
 	})

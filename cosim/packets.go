@@ -39,7 +39,7 @@ func (v *Violation) Error() string {
 type Performance struct {
 	Offered float64 `json:"offered"` // flits per input and measured cycle
 	Design  Figures `json:"design"`
-	Golden  Figures `json:"golden"`
+	Golden  Figures `json:"golden,omitzero"` // zero if the design copies, resizes or does not join all ports
 
 	Shares []Shares `json:"shares,omitempty"` // of each output that several inputs send to
 }
@@ -73,6 +73,9 @@ type Figures struct {
 func (p *Performance) String() string {
 	rows := [][]string{{"", "offered", "accepted", "latency: min", "mean", "p99", "max"}}
 	for i, f := range []*Figures{&p.Design, &p.Golden} {
+		if f == &p.Golden && *f == (Figures{}) {
+			continue
+		}
 		l := &f.Latency
 		name := []string{"design", "golden"}[i]
 		row := fmt.Sprintf("%s %.3f %.3f %d %.1f %d %d", name, p.Offered, f.Accepted, l.Min, l.Mean, l.P99, l.Max)

@@ -39,7 +39,10 @@ type bench struct {
 	ctx        context.Context
 	session    cosim.Session
 	draws      random.Stream
+	garbage    random.Stream // for the pins that mean nothing in a cycle
 	limits     timingLimits
+	clocks     clocks
+	behind     func(*packet) sender // sends more the same way
 	inputOnes  pins.Frame
 	traceUntil int64 // if above 0, the cycle before which to stop
 	err        error // that is no verdict
@@ -50,6 +53,8 @@ type bench struct {
 	halted   bool  // the sources begin no packet
 	unseen   int   // cycles that will have been sent and not observed, at the end of this batch
 	feeds    []feed
+	shakes   handshakes // they change at the edges of the outputs' clock
+	edges    int64      // of that clock, under traffic
 }
 
 // feed is the packet that is being pushed into a source.
@@ -62,7 +67,8 @@ func newBench(ctx context.Context, board *scoreboard, spec *pins.Spec, session c
 	cycles := min(longestBatch, cosim.BatchCycles(spec))
 	return &bench{
 		scoreboard: board, ctx: ctx, session: session,
-		draws: random.New(seed, 1<<34), limits: board.timingLimits(), inputOnes: spec.Inputs.Ones(),
+		draws: random.New(seed, 1<<34), garbage: random.New(seed, 1<<36),
+		limits: board.timingLimits(), inputOnes: spec.Inputs.Ones(),
 		in: spec.Inputs.Frames(cycles), out: spec.Outputs.Frames(cycles), feeds: make([]feed, board.In.Ports),
 	}
 }
@@ -84,7 +90,10 @@ func (b *bench) send(cycles int, control func(in pins.Frame)) {
 		for i := range batch.Len() {
 			in := batch.At(i)
 			clear(in[:waryWord+1])
-			b.draws.Fill(in[waryWord+1:])
+			b.garbage.Fill(in[waryWord+1:])
+			if b.TwoClocks {
+				in[skipWord] = b.clocks.skipped(b.now)
+			}
 			control(in)
 			for word, ones := range b.inputOnes {
 				in[word] &= ones
@@ -101,7 +110,11 @@ func (b *bench) send(cycles int, control func(in pins.Frame)) {
 // advance runs that many cycles of traffic.
 func (b *bench) advance(cycles int, next sender, t timing) {
 	b.send(cycles, func(in pins.Frame) {
-		h := b.limits.apply(t(), b.now)
+		if !b.TwoClocks || in[skipWord]&outputClock == 0 {
+			b.shakes = b.limits.apply(t(), b.edges)
+			b.edges++
+		}
+		h := b.shakes
 		in[watchWord], in[pauseWord], in[readyWord], in[waryWord] = 1, h.pause, h.ready, h.wary
 		if b.halted {
 			in[haltWord] = 1
@@ -179,8 +192,7 @@ func (b *bench) receive(left int) {
 
 // stoppedBy describes a fault that the simulator has found.
 func (b *bench) stoppedBy(err error) *finding {
-	f := b.violation("", nil, "%v", err)
-	f.Kind = cosim.Assertion
+	f := b.unwaivable(cosim.Assertion, "%v", err)
 	if _, unknown := errors.AsType[*cosim.Unknown](err); unknown {
 		f.Kind = "unknown value"
 	}
@@ -192,6 +204,7 @@ func (b *bench) sync() { b.receive(0) }
 
 // reset forgets every packet that is under way. The design's outputs must be quiet after the
 // grace cycles. The sources are quiet throughout, and in the cycle after, as AXI demands.
+// All these are cycles of the slower clock.
 func (b *bench) reset(cycles, grace int) {
 	b.sync()
 	if !b.going() {
@@ -201,9 +214,11 @@ func (b *bench) reset(cycles, grace int) {
 	clear(b.feeds)
 	watched := !b.waives(validInReset)
 	start := b.now
-	b.send(cycles+1, func(in pins.Frame) {
+	period := b.clocks.period()
+	cycles, grace = cycles*period, grace*period
+	b.send(cycles+period, func(in pins.Frame) {
 		if b.now-start < int64(cycles) {
-			in[resetWord], in[readyWord] = 1, b.draws.Uint64()
+			in[resetWord], in[readyWord] = 1, b.garbage.Uint64()
 		}
 		if b.limits.noStalls {
 			in[readyWord] = all
@@ -212,13 +227,14 @@ func (b *bench) reset(cycles, grace int) {
 			in[watchWord] = 1
 		}
 	})
+	b.awaitWrites()
 }
 
 // wait runs until every packet that has begun is through, or nothing moves. It tells which.
 func (b *bench) wait(t timing) (through bool) {
 	for since := b.now; !b.stopped() && b.quiet(since) < b.Timeout; {
 		b.step(since, nobody, t)
-		if b.cycle > since && b.empty() && b.mismatch == nil {
+		if b.cycle > since && b.drained() && b.mismatch == nil {
 			return true
 		}
 	}
@@ -239,6 +255,10 @@ func (b *bench) drainInto(warySinks bool) {
 	}
 	beatsOut := b.beatsOut
 	through := b.wait(calm)
+	if !through && b.Drop.WhenHolding > 0 && b.mismatch == nil {
+		b.dropLeftovers()
+		through = b.drained()
+	}
 	switch {
 	case b.stopped():
 	case b.mismatch != nil:
@@ -253,6 +273,11 @@ func (b *bench) drainInto(warySinks bool) {
 	if b.stopped() {
 		return
 	}
+	b.discardPushed()
+}
+
+// discardPushed forgets the packets that halted sources have not begun, as they have.
+func (b *bench) discardPushed() {
 	clear(b.feeds)
 	for i := range b.inputs {
 		in := &b.inputs[i]
@@ -264,14 +289,27 @@ func (b *bench) drainInto(warySinks bool) {
 func (b *bench) carryOn(f *finding) {
 	b.starved = nil // it was stuck instead
 	switch {
+	case f.rule == loss && !b.waives(loss) && b.waives(stall) && b.hangsOn(f.packet):
+		b.fullReset()
 	case !b.waives(f.rule):
 		b.found(f)
 	case f.rule == stall:
 		b.fullReset()
 	default:
 		b.sync()
-		b.forget()
+		b.forgetPackets()
 	}
+}
+
+// hangsOn tells whether a packet that has not left is stuck, rather than lost: its input takes only so many more.
+func (b *bench) hangsOn(p *packet) bool {
+	b.halted = false
+	b.discardPushed()
+	next := b.behind(p)
+	for since := b.now; b.going() && b.quiet(since) < b.Timeout && b.now-since < fillBudget; {
+		b.step(since, next, calm)
+	}
+	return b.going() && b.refused != 0
 }
 
 // usualReset is the length of a reset, in cycles, that any design should be content with.

@@ -12,7 +12,8 @@ module hwsim_axis_source #(
   output wire            valid_o,
   input  wire            ready_i,
   output wire [Bits-1:0] beat_o,   // garbage while valid_o is low
-  input  wire            last_i    // beat_o ends a packet
+  input  wire            last_i,   // beat_o ends a packet
+  output reg             first_o   // beat_o begins one
 );
   reg [Bits-1:0] beats[0:255];
   reg [8:0]      write_q, read_q;
@@ -34,6 +35,7 @@ module hwsim_axis_source #(
     read_q      <= rst_i ? 9'd0 : read_d;
     offered_q   <= valid_o && !ready_i;
     in_packet_q <= !rst_i && in_packet_d;
+    first_o     <= rst_i || (taken ? last_i : first_o);
   end
 endmodule
 
@@ -69,3 +71,104 @@ module hwsim_axis_probe #(
   endgenerate
 endmodule
 
+
+// Chooses one of the lanes that ask, in turn.
+module hwsim_axis_turns #(
+  parameter Lanes = 1
+) (
+  input  wire             clk_i,
+  input  wire             rst_i,
+  input  wire             step_i,     // the next lane has its turn after this cycle
+  input  wire [Lanes-1:0] request_i,
+  output wire [Lanes-1:0] grant_o,
+  output reg  [5:0]       lane_o
+);
+  reg  [Lanes-1:0] later_q;  // the lanes after the last that was chosen
+  wire [Lanes-1:0] pool = |(request_i & later_q) ? request_i & later_q : request_i;
+
+  assign grant_o = pool & -pool;
+
+  integer lane;
+  always @* begin
+    lane_o = 6'd0;
+    for (lane = 0; lane < Lanes; lane = lane + 1) if (grant_o[lane]) lane_o = lane[5:0];
+  end
+
+  always @(posedge clk_i)
+    if (rst_i) later_q <= {Lanes{1'b0}};
+    else if (step_i && |request_i) later_q <= -grant_o ^ grant_o;
+endmodule
+
+// Counts the beats whose credits have not come back, at either end of a link.
+module hwsim_axis_credits #(
+  parameter Credits = 1
+) (
+  input  wire clk_i,
+  input  wire rst_i,
+  input  wire beat_i,
+  input  wire credit_i,
+  output wire left_o,  // the sender has a credit
+  output wire owed_o   // the receiver has one to return
+);
+  reg [16:0] spent_q;
+
+  assign left_o = spent_q != Credits[16:0];
+  assign owed_o = !rst_i && spent_q != 17'd0;
+
+  always @(posedge clk_i) spent_q <= rst_i ? 17'd0 : spent_q + {16'd0, beat_i} - {16'd0, credit_i};
+endmodule
+
+// Finds the ends of packets from a count in each first beat.
+module hwsim_axis_framer (
+  input  wire        clk_i,
+  input  wire        rst_i,
+  input  wire        taken_i,
+  input  wire [31:0] more_i,  // beats after this one, if it is a first
+  output wire        last_o
+);
+  reg  [31:0] left_q;
+  wire [31:0] more = left_q == 32'd0 ? more_i : left_q - 32'd1;
+
+  assign last_o = more == 32'd0;
+
+  always @(posedge clk_i) left_q <= rst_i ? 32'd0 : taken_i ? more : left_q;
+endmodule
+
+// Writes registers over AXI4-Lite after each reset, one at a time. It stops at an error.
+module hwsim_axis_writer #(
+  parameter Writes = 1
+) (
+  input  wire        clk_i,
+  input  wire        rst_i,
+  input  wire        edge_i,     // the design's clock has one in this cycle
+  output wire        awvalid_o,
+  input  wire        awready_i,
+  output wire        wvalid_o,
+  input  wire        wready_i,
+  input  wire        bvalid_i,
+  output wire        bready_o,
+  input  wire [1:0]  bresp_i,
+  output reg  [15:0] written_o,  // selects the address and the data
+  output reg  [1:0]  error_o
+);
+  reg address_q, data_q, busy_q;
+
+  assign awvalid_o = !rst_i && address_q;
+  assign wvalid_o  = !rst_i && data_q;
+  assign bready_o  = !rst_i && busy_q;
+
+  always @(posedge clk_i)
+    if (rst_i) begin
+      {address_q, data_q, busy_q, written_o, error_o} <= 21'd0;
+    end else if (edge_i && busy_q) begin
+      if (awready_i) address_q <= 1'b0;
+      if (wready_i) data_q <= 1'b0;
+      if (bvalid_i) begin
+        busy_q    <= 1'b0;
+        error_o   <= bresp_i;
+        written_o <= written_o + {15'd0, bresp_i == 2'd0};
+      end
+    end else if (edge_i && written_o != Writes[15:0] && error_o == 2'd0) begin
+      {address_q, data_q, busy_q} <= 3'b111;
+    end
+endmodule

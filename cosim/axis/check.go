@@ -34,16 +34,24 @@ var parts = []part{
 	{run: (*run).varyBits},
 	{(*run).pauseInputs, gaps},
 	{(*run).stallOutputs, backpressure},
+	{run: (*run).countCredits},
 	{run: (*run).varyLengths},
 	{run: (*run).sendUnroutable},
+	{run: (*run).sendMarked},
+	{run: (*run).sendOversize},
+	{run: (*run).sendMulticast},
 	{(*run).fillBuffers, longStalls},
+	{(*run).blockLanes, longStalls},
+	{run: (*run).varyClocks},
 	{(*run).holdInsidePackets, longStalls},
 	{run: (*run).overloadOutputs},
 	{run: (*run).holdContests},
 	{run: (*run).soak},
+	{run: (*run).countCredits},
 	{(*run).resetUnderTraffic, resets},
 	{(*run).resetBriefly, resets},
 	{run: (*run).rest},
+	{run: (*run).countCredits},
 }
 
 // run is a check in progress.
@@ -110,6 +118,9 @@ func (s *Switch) under(options scenario.Stimulus) *Switch {
 	waiveIf(adapted.waives(backpressure), longStalls)
 	waiveIf(adapted.waives(sparseKeep), nullBeats)
 	waiveIf(adapted.waives(nullBeats), emptyPackets)
+	if s.TwoClocks {
+		adapted.Timeout *= slowestPeriod
+	}
 	slices.Sort(adapted.Waived)
 	adapted.Waived = slices.Compact(adapted.Waived)
 	return &adapted
@@ -150,15 +161,16 @@ func (s *Switch) newRun(ctx context.Context, w *workload, spec *pins.Spec, sessi
 	r := &run{workload: w, stimulus: newStimulus(s, f, seed), goals: goals{}, progress: func(int64) {}}
 	r.longest, r.unfillable = w.longest, s.Out.Ports+1
 	if !w.Stimulus.Lengths {
-		r.longest, r.stimulus.fullBeats = 1, true
+		r.longest, r.stimulus.fullBeats = s.Grain(), true
 	}
 	r.bench = newBench(ctx, newScoreboard(s, f, spec, r.delivered), spec, session, seed)
-	r.coverage = newCoverage(s, f, r.goals, r.longest, r.variedBits())
+	r.behind = func(p *packet) sender { return only(1<<p.from, r.towards(p.to, r.exactly(1))) }
+	r.coverage = newCoverage(r.stimulus, r.goals, r.longest, r.variedBits())
 	return r
 }
 
-// variedBits returns those of a beat that must take both values, wherever it is in a packet.
-func (r *run) variedBits() pins.Frame {
+// variedBits returns those that must take both values: in a packet's first beat, and in any other.
+func (r *run) variedBits() [2]pins.Frame {
 	varied := make(pins.Frame, r.words)
 	r.data.setLow(varied, r.data.bits)
 	r.id.setLow(varied, r.In.Bits["tid"])
@@ -172,7 +184,14 @@ func (r *run) variedBits() pins.Frame {
 	if !r.waives(sparseStrobe) {
 		r.strobe.setLow(varied, r.strobe.bits)
 	}
-	return varied
+	putBits(r.user.of(varied), r.Drop.Mark, 0)
+	first := slices.Clone(varied)
+	putBits(first, r.Route, 0)
+	putBits(first, r.Length, 0)
+	for i, kept := range r.stimulus.headerLanes {
+		first[i] &^= kept
+	}
+	return [2]pins.Frame{first, varied}
 }
 
 // delivered counts a packet that the design is done with.
@@ -196,6 +215,7 @@ func (r *run) runParts() error {
 		r.newcomer = part.stimulus
 		part.run(r)
 		r.drain()
+		r.clocks = clocks{}
 		if r.stopped() {
 			break
 		}
@@ -214,9 +234,7 @@ func (r *run) runParts() error {
 // checkAlive fails a design that has delivered nothing, as a waiver of loss or stall would let it.
 func (r *run) checkAlive() {
 	if r.packets == 0 {
-		f := r.violation("", nil, "no packet at all leaves the design, and no waiver allows that")
-		f.Kind = loss
-		r.found(f)
+		r.found(r.unwaivable(loss, "no packet at all leaves the design, and no waiver allows that"))
 	}
 }
 

@@ -33,13 +33,13 @@ var (
 // newSwitch describes one with these signals on both sides, and a tdest that has a bit to spare.
 func newSwitch(inputs, outputs int, signals widths, waived ...string) *Switch {
 	s := &Switch{
-		In: Side{inputs, maps.Clone(signals)}, Out: Side{outputs, maps.Clone(signals)},
+		In: Side{Ports: inputs, Bits: maps.Clone(signals)}, Out: Side{Ports: outputs, Bits: maps.Clone(signals)},
 		Unroutable: Dropped, Waived: waived, ShortestReset: 1, Timeout: 500,
 	}
 	s.In.Bits["tdest"] = bits.Len(uint(outputs))
 	s.In.Bits["tready"], s.Out.Bits["tready"] = 1, 1
 	for output := range outputs {
-		s.Routes = append(s.Routes, uint64(output))
+		s.Routes = append(s.Routes, []uint64{uint64(output)})
 	}
 	return s
 }

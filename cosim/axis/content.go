@@ -61,7 +61,7 @@ func (r *run) sendNullBeats() {
 }
 
 func (r *run) sendEmptyPackets() {
-	if r.has("tkeep") && r.has("tlast") {
+	if r.has("tkeep") && r.has("tlast") && r.headerBits() == 0 {
 		r.introduce(withoutBytes)
 	}
 }
@@ -69,12 +69,6 @@ func (r *run) sendEmptyPackets() {
 func (r *run) varyStrobe() {
 	if r.has("tstrb") {
 		r.introduce(withSparseStrobe)
-	}
-}
-
-func (r *run) sendUnroutable() {
-	if r.Unroutable != Unknown && r.HasUnroutable() {
-		r.introduce(unroutable)
 	}
 }
 
@@ -108,7 +102,7 @@ func (r *run) varyLengths() {
 		s.add(p.input, func() *packet { return r.stimulus.newPacket(p.input, p.output, length) })
 	}
 	var wraps []int
-	for length := 1; length <= r.longest; length++ {
+	for length := r.Grain(); length <= r.longest; length += r.Grain() {
 		if nearPowerOfTwo(length) || length >= r.longest-1 {
 			wraps = append(wraps, length)
 		} else if length > defaultLongest {
@@ -143,6 +137,7 @@ func (r *run) soak() {
 	}
 	reported := int64(0)
 	for start := r.now; r.now-start < cycles && r.going(); {
+		r.anyClocks()
 		r.driveFor(100+r.draws.Below(1500), r.anyTraffic(), r.anyTiming())
 		r.drainInto(r.draws.OneIn(4))
 		done := min(r.now-start, cycles) * 1024 / cycles * r.workload.End() / 2048

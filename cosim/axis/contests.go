@@ -12,6 +12,9 @@ func (r *run) overloadOutputs() {
 		if !r.going() {
 			return
 		}
+		if senders == 0 {
+			continue
+		}
 		next := r.towards(output, r.exactly(beats))
 		if !r.waives(longStalls) {
 			r.newcomer = longStalls // this output has not been held for so long yet
@@ -217,12 +220,6 @@ func (r *run) sendAmid(p pair, traffic sender) {
 	lone := r.stimulus.newPacket(p.input, p.output, min(1+r.draws.Below(2), r.longest))
 	s := make(script, r.In.Ports)
 	s.add(p.input, func() *packet { return lone })
-	next := func(input int, now int64) *packet {
-		if first := s.next(input, now); first != nil {
-			return first
-		}
-		return traffic(input, now)
-	}
 	earlier := int64(-1) // packets, of which those that are still inside may be in its way
 	through := r.driveUntil(func() bool {
 		if r.waits(lone) && earlier < 0 {
@@ -231,7 +228,7 @@ func (r *run) sendAmid(p pair, traffic sender) {
 			r.checkPassed(lone, r.packets-earlier, "leave other outputs")
 		}
 		return lone.gone
-	}, goalBudget+16*r.Patience, next, calm)
+	}, goalBudget+16*r.Patience, s.amid(traffic), calm)
 	r.goals.attempt(goalContests, through)
 	r.drain()
 }

@@ -1,6 +1,7 @@
 package axis
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"math/bits"
@@ -32,7 +33,9 @@ func (b *scoreboard) findNearest(port int, got []transfer, cycle int64) (nearest
 		} else {
 			l.count, l.offset = b.follow(p, got)
 		}
-		if l.count < len(got) {
+		if l.count < len(got) && b.Resizes() {
+			l.wrongBits = payloadDistance(p.payload[l.offset:], got[l.count].payload)
+		} else if l.count < len(got) {
 			l.wrongBits = b.distance(p.beats.At(p.beatAt(l.offset)), got[l.count].beat)
 		}
 		if nearest.packet == nil || cmp.Or(l.count-nearest.count, nearest.wrongBits-l.wrongBits) > 0 {
@@ -76,6 +79,28 @@ func (f *format) distance(sent, got pins.Frame) (count int) {
 	return count
 }
 
+// payloadDistance counts the bits in which a payload differs from the start of one that was sent.
+func payloadDistance(sent, got []byte) (count int) {
+	for i := range min(len(sent), len(got)) {
+		count += bits.OnesCount8(sent[i] ^ got[i])
+	}
+	return count
+}
+
+// describeResized is describe for sides that differ in width, up to the side-bands. It returns "" if all that is right.
+func describeResized(p *packet, offset int, t *transfer) string {
+	rest := p.payload[offset:]
+	switch want := rest[:min(len(rest), len(t.payload))]; {
+	case !bytes.Equal(want, t.payload):
+		return fmt.Sprintf("from byte %d on, it has [% x], want [% x]", offset, t.payload, want)
+	case t.last && len(want) < len(rest):
+		return fmt.Sprintf("it has tlast after %d of %d bytes", offset+len(want), len(p.payload))
+	case !t.last && len(want) == len(rest):
+		return "it has no tlast after its last byte"
+	}
+	return ""
+}
+
 // describe says why a transfer does not follow that many bytes of a packet.
 func (f *format) describe(p *packet, offset int, t *transfer) string {
 	index := p.beatAt(offset)
@@ -83,11 +108,17 @@ func (f *format) describe(p *packet, offset int, t *transfer) string {
 	if offset == len(p.payload) {
 		return fmt.Sprintf("it goes on after beat %d, without tlast", index)
 	}
-	if offset != p.startOf(index) {
+	fields := []*field{&f.keep, &f.strobe, &f.data, &f.last, &f.id, &f.dest, &f.user}
+	if f.given != f {
+		if text := describeResized(p, offset, t); text != "" {
+			return text
+		}
+		fields = []*field{&f.id, &f.dest, &f.user}
+	} else if offset != p.startOf(index) {
 		const text = "what follows the first kept bytes of beat %d is wrong: tdata is %s"
 		return fmt.Sprintf(text, index, f.data.hex(t.beat))
 	}
-	for _, g := range []*field{&f.keep, &f.strobe, &f.data, &f.last, &f.id, &f.dest, &f.user} {
+	for _, g := range fields {
 		if g.equal(want, t.beat) {
 			continue
 		}

@@ -2,7 +2,6 @@ package axis
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 )
@@ -40,7 +39,7 @@ func (b *scoreboard) newMismatch(port int) *mismatch {
 	b.settleAll()
 	m := &mismatch{finding: b.violation(corruption, nil, ""), port: port, limit: out.current.count + 1024}
 	for _, p := range slices.Concat(out.due...) {
-		m.limit += 2 * p.length()
+		m.limit += 2 * p.length() * b.In.Bits["tdata"] / min(b.In.Bits["tdata"], b.Out.Bits["tdata"])
 	}
 	return m
 }
@@ -62,8 +61,8 @@ func (b *scoreboard) record(port int, t *transfer) {
 // explain gives the mismatch its kind and message.
 func (m *mismatch) explain(rule string, p *packet, format string, args ...any) *finding {
 	m.rule, m.packet = rule, p
-	m.Kind, m.Message = rule, fmt.Sprintf(format, args...)
-	return m.finding
+	m.Kind = rule
+	return m.saying(format, args...)
 }
 
 // diagnose names the fault behind the mismatch.
@@ -98,6 +97,9 @@ func (b *scoreboard) diagnose() *finding {
 	if p != nil && (p.distinct() || surplus > 0 || b.isNext(p) && !nearest.isClose()) {
 		if p.gone && p.to != Dropped {
 			return m.explain(duplication, p, "%v leaves output %d too", p, m.port)
+		}
+		if p.to == Dropped && !p.traits.has(unroutable) {
+			return m.explain(misrouting, p, "%v leaves output %d", p, m.port)
 		}
 		return m.explain(misrouting, p, "%v, with tdest %d, leaves output %d", p, p.tdest, m.port)
 	}
@@ -167,7 +169,7 @@ func (b *scoreboard) findLater(due flows, got []transfer) (head, later *packet) 
 func (b *scoreboard) findDelivered(got []transfer, port int) (latest *packet) {
 	for i := range b.inputs {
 		for _, p := range slices.Backward(b.inputs[i].recent) {
-			if p.to == port && b.matches(p, got) {
+			if b.serves(p.to, port) && b.matches(p, got) {
 				if latest == nil || p.offered > latest.offered {
 					latest = p
 				}
@@ -186,7 +188,7 @@ func (b *scoreboard) findStray(got []transfer, port int) *packet {
 		in := &b.inputs[i]
 		offering := in.pushed[:b.offering>>i&1]
 		for _, p := range slices.Concat(in.inside, offering, in.recent) {
-			if p.to == port || !b.couldBe(p, got) {
+			if b.serves(p.to, port) || !b.couldBe(p, got) {
 				continue
 			}
 			if p.gone && !b.isNext(p) {

@@ -3,7 +3,10 @@ package axis
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
@@ -19,11 +22,22 @@ type finding struct {
 // violation returns one of a rule, in the cycle that was last observed.
 func (b *scoreboard) violation(rule string, p *packet, format string, args ...any) *finding {
 	v := &cosim.Violation{Kind: rule, Cycle: b.cycle - 1, Message: fmt.Sprintf(format, args...), Bus: b.bus}
-	if rule == validWaits || rule == validInReset {
-		v.Kind = handshake
-	}
+	v.Kind = cmp.Or(kindOf[rule], rule)
 	v.First, v.Frames = b.trace()
 	return &finding{v, rule, p}
+}
+
+// unwaivable returns a violation of a kind, which no waiver allows.
+func (b *scoreboard) unwaivable(kind, format string, args ...any) *finding {
+	f := b.violation("", nil, format, args...)
+	f.Kind = kind
+	return f
+}
+
+// saying gives a finding its message.
+func (f *finding) saying(format string, args ...any) *finding {
+	f.Message = fmt.Sprintf(format, args...)
+	return f
 }
 
 // trace returns the last cycles that were observed.
@@ -46,7 +60,7 @@ func (b *scoreboard) found(f *finding) {
 // addAdvice says how the design file would allow what was found.
 func (r *run) addAdvice(f *finding) {
 	stimulus, p := r.newcomer, f.packet
-	ownName := slices.Contains([]string{interleaving, starvation, handshake, validWaits, validInReset}, f.rule)
+	ownName := slices.Contains([]string{interleaving, starvation, handshake}, f.rule) || kindOf[f.rule] != ""
 	if ownName {
 		stimulus = ""
 	}
@@ -61,6 +75,10 @@ func (r *run) addAdvice(f *finding) {
 	case r.packets == 0 && (f.rule == stall || f.rule == loss):
 		f.Advice = "if the design is just slow to start, raise `timeout`; " + f.Advice
 	}
+	f.Advice = r.Phrase(strings.TrimSuffix(f.Advice, "; "))
+	if f.Kind != cosim.Assertion {
+		f.Message = r.nameLanes(r.Phrase(f.Message))
+	}
 }
 
 // advise says how a design file would allow a violation of a rule. The violation came with
@@ -74,4 +92,29 @@ func advise(rule, stimulus string) (name, advice string) {
 		return rule, fmt.Sprintf("if that is meant, add %q to `waive` in [axis]", rule)
 	}
 	return "", ""
+}
+
+var (
+	signalName = regexp.MustCompile(`\bt(valid|ready|data|keep|strb|last|first|id|dest|user)\b`)
+	streamName = regexp.MustCompile(`\b(input|output) \d+`)
+)
+
+// Phrase puts a text in the words of the design file's table: [stream] has data where [axis] has tdata.
+func (s *Switch) Phrase(text string) string {
+	if s.Table == "" {
+		return text
+	}
+	return signalName.ReplaceAllString(strings.ReplaceAll(text, "[axis]", "["+s.Table+"]"), "$1")
+}
+
+// nameLanes has a text name each stream by its link and lane.
+func (s *Switch) nameLanes(text string) string {
+	if s.channels() == 1 {
+		return text
+	}
+	return streamName.ReplaceAllStringFunc(text, func(name string) string {
+		side, digits, _ := strings.Cut(name, " ")
+		stream, _ := strconv.Atoi(digits)
+		return fmt.Sprintf("%s %d lane %d", side, s.link(stream), stream%s.Channels)
+	})
 }

@@ -45,29 +45,49 @@ type wire struct {
 }
 
 // format lays out beats as they must leave the design: a field for the compared bits of
-// each signal, tdata first.
+// each signal, tdata first. If the sides differ in width, each has a format, with its fields in the same words.
 type format struct {
 	data, keep, strobe, last, id, dest, user field
 
 	words           int        // of a beat
 	ones            pins.Frame // the beat with every bit high
 	lanes, laneBits int
+	given           *format // that of the outputs, which may be this one
 
 	inputWires, outputWires [][]wire // by port
 	inputDest               *pins.Pin
 }
 
+// newFormat returns that of the inputs.
 func newFormat(s *Switch, spec *pins.Spec) *format {
+	f := layOut(s, spec, s.sent)
+	f.lanes, f.laneBits = s.Lanes()
+	f.given = f
+	if s.Resizes() {
+		f.given = layOut(s, spec, s.Compared)
+		f.given.lanes, f.given.laneBits = s.OutputLanes()
+	}
+	return f
+}
+
+// sent returns how many bits of a signal a packet holds.
+func (s *Switch) sent(signal string) int {
+	if s.Resizes() && (signal == "tdata" || signal == "tkeep" || signal == "tstrb") {
+		return s.In.Bits[signal]
+	}
+	return s.Compared(signal)
+}
+
+func layOut(s *Switch, spec *pins.Spec, bitsOf func(signal string) int) *format {
 	f := &format{
 		inputWires:  make([][]wire, s.In.Ports),
 		outputWires: make([][]wire, s.Out.Ports),
 		inputDest:   spec.Inputs.Find("tdest"),
 	}
-	f.lanes, f.laneBits = s.Lanes()
 	for i, place := range f.fields() {
 		name := Signals[i]
-		bits := s.Compared(name)
-		*place = field{name: name, bits: bits, fromWord: f.words, toWord: f.words + (bits+63)/64}
+		room := max(s.sent(name), s.Compared(name))
+		*place = field{name: name, bits: bitsOf(name), fromWord: f.words, toWord: f.words + (room+63)/64}
 		f.words = place.toWord
 		if name != "tdest" {
 			connect(f.inputWires, place, spec.Inputs.Find(name))
@@ -117,7 +137,7 @@ func (f *format) drive(in pins.Frame, p *packet, index int) {
 
 // sample reads the beat that is on an output.
 func (f *format) sample(beat, out pins.Frame, port int) {
-	for _, w := range f.outputWires[port] {
+	for _, w := range f.given.outputWires[port] {
 		beat[w.word] = w.window.Get(out)
 	}
 }

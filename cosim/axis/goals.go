@@ -25,13 +25,17 @@ const (
 	goalResetsDeep   = "resets_in_longest"
 	goalResetsFull   = "resets_when_full"
 	goalShortResets  = "shortest_resets"
+	goalCredits      = "credits_spent"
+	goalBlockedLanes = "blocked_lanes"
+	goalClocks       = "clock_ratios"
 )
 
 // traitGoals names the goal that a packet with a trait counts towards.
 var traitGoals = [traitCount]string{
 	zeros: "zeros", ones: "ones", repeats: "repeats", patterns: "single_bits",
 	withSparseKeep: sparseKeep, withNullBeats: nullBeats, withSparseStrobe: sparseStrobe, withUserByBeat: userByBeat,
-	withoutBytes: emptyPackets, unroutable: goalUnroutable,
+	withoutBytes: emptyPackets, unroutable: goalUnroutable, multicast: "multicasts",
+	marked: "dropped_marked", oversize: "dropped_too_long", overflowed: "dropped_when_full",
 }
 
 // goal counts how often something was seen at the design's ports.
@@ -93,13 +97,14 @@ type unseenBits struct {
 	places [3][2]pins.Frame
 }
 
-// newCoverage wants packets of up to so many beats, with both values of some bits of a beat.
-func newCoverage(s *Switch, f *format, gs goals, longest int, varied pins.Frame) *coverage {
+// newCoverage wants packets of up to so many beats, with both values of some bits of a first beat,
+// and of any other.
+func newCoverage(st *stimulus, gs goals, longest int, varied [2]pins.Frame) *coverage {
 	c := &coverage{
-		format: f, pairs: gs.get(goalPairs), lengths: gs.get(goalLengths),
+		format: st.format, pairs: gs.get(goalPairs), lengths: gs.get(goalLengths),
 		longest: &goal{}, bitValues: gs.get(goalBitValues),
-		joined: make([]uint64, s.Out.Ports), lengthsSeen: make([]bool, longest+1),
-		unseen: make([]unseenBits, s.In.Ports),
+		joined: make([]uint64, st.Out.Ports), lengthsSeen: make([]bool, longest+1),
+		unseen: make([]unseenBits, st.In.Ports),
 	}
 	if longest > 1 {
 		c.longest = gs.want(goalLongest, 1)
@@ -109,9 +114,13 @@ func newCoverage(s *Switch, f *format, gs goals, longest int, varied pins.Frame)
 	}
 	for input := range c.unseen {
 		u := &c.unseen[input]
+		if st.outputsOf[input] == 0 {
+			continue
+		}
 		for place := range min(longest, len(u.places)) {
-			u.places[place] = [2]pins.Frame{slices.Clone(varied), slices.Clone(varied)}
-			for _, word := range varied {
+			wanted := varied[min(place, 1)]
+			u.places[place] = [2]pins.Frame{slices.Clone(wanted), slices.Clone(wanted)}
+			for _, word := range wanted {
 				u.count += 2 * bits.OnesCount64(word)
 			}
 		}

@@ -43,3 +43,14 @@ func (b *scoreboard) changed(before, now pins.Frame, port int) *pins.Pin {
 	}
 	return nil
 }
+
+// checkFirst makes sure that a beat has tfirst if it begins a packet, and only then.
+func (b *scoreboard) checkFirst(port int, first, last bool) {
+	out := &b.outputs[port]
+	if first && out.begun {
+		b.found(b.unwaivable(corruption, "output %d has tfirst high inside a packet", port))
+	} else if !first && !out.begun {
+		b.found(b.unwaivable(corruption, "output %d has tfirst low on a packet's first beat", port))
+	}
+	out.begun = !last
+}

@@ -11,6 +11,9 @@ import (
 // the design hung, and has no waveform yet.
 func (b *scoreboard) stuck() *finding {
 	b.settleAll()
+	if f := b.creditsKept(); f != nil {
+		return f
+	}
 	inside := b.oldestOfEach()
 	var refused []*packet
 	for port := range members(b.refused) {
@@ -36,8 +39,8 @@ func (b *scoreboard) stuck() *finding {
 
 func (b *scoreboard) lost(p *packet) *finding {
 	f := b.violation(loss, p, "%v never leaves", p)
-	if b.outputs[p.to].ended == 0 {
-		f.Message += fmt.Sprintf("; nor does any other for that output, so check that its tdest is %d", b.Routes[p.to])
+	if b.outputs[p.to].ended == 0 && b.RouteBits() > 0 {
+		f.Message += fmt.Sprintf("; nor does any other for that output, so check that tdest %d leads there", p.tdest)
 	}
 	return f
 }

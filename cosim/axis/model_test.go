@@ -158,7 +158,7 @@ func (m *model) store(s *testSource, beat testBeat) {
 }
 
 func (m *model) outputOf(p testPacket) int {
-	return slices.Index(m.Routes, p[0][tdest]>>m.Shift<<m.Shift)
+	return slices.IndexFunc(m.Routes, func(routes []uint64) bool { return routes[0] == p[0][tdest]>>m.Shift<<m.Shift })
 }
 
 func (m *model) give(in, out pins.Frame, port int, valid, ready *uint64) {

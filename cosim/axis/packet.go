@@ -10,7 +10,8 @@ import (
 
 // packet is one that the bench sends.
 type packet struct {
-	from, to int // to is Dropped for one that must not leave
+	from, to int    // to is Dropped for one that must not leave
+	also     uint64 // further outputs that it must leave
 	tdest    uint64
 	beats    pins.Frames
 	payload  []byte
@@ -24,15 +25,26 @@ type packet struct {
 	moved     int64 // the last cycle in which its input offered a new beat of it, or had one taken
 	waitsFrom int64 // its output's count of packets, after which those that leave are passing it
 	gone      bool
-	alike     bool // another with its payload was under way at the same time
+	alike     bool      // another with its payload was under way at the same time
+	mayDrop   bool      // it entered while the design may have been full
+	copies    []*packet // one for each of the further outputs
 }
 
 func (p *packet) length() int { return len(p.ends) }
 
 func (p *packet) String() string {
 	way := fmt.Sprint("for output ", p.to)
-	if p.traits.has(unroutable) {
+	switch {
+	case p.traits.has(unroutable):
 		way = fmt.Sprint("with the unroutable tdest ", p.tdest)
+	case p.traits.has(marked):
+		way = "marked to be dropped"
+	case p.traits.has(oversize):
+		way = "too long to be kept"
+	case p.traits.has(overflowed):
+		way = "passed by later ones, and so taken as dropped"
+	case p.traits.has(multicast):
+		way += " and others"
 	}
 	const text = "packet %d of input %d (%s, %s, offered at cycle %d)"
 	return fmt.Sprintf(text, p.serial, p.from, way, countBeats(p.length()), p.offered)
@@ -49,7 +61,7 @@ func count(n int, noun string) string {
 
 // distinct tells whether chance alone is unlikely to give a packet's payload a second time.
 func (p *packet) distinct() bool {
-	return len(p.payload) >= 3 && !p.traits.has(zeros, ones, repeats, patterns, withSparseStrobe)
+	return len(p.payload) >= 3 && p.traits&common == 0
 }
 
 // beatAt returns the beat that holds a byte of the payload, or the last.
@@ -80,7 +92,7 @@ func (f *format) continues(p *packet, offset int, t *transfer) bool {
 		return false
 	}
 	complete := offset+len(t.payload) == len(p.payload)
-	mayEndLater := f.keep.bits > 0 // in a null beat
+	mayEndLater := f.given.keep.bits > 0 // in a null beat
 	if t.last && !complete || !t.last && complete && !mayEndLater {
 		return false
 	}

@@ -83,12 +83,14 @@ func (r *run) performance() (*cosim.Performance, error) {
 			accepted += flits
 		}
 	}
-	slots := float64(r.In.Ports) * float64(config.Cycles)
+	slots := float64(r.Links(r.In)) * float64(config.Cycles)
 	p := &cosim.Performance{
 		Offered: float64(offered) / slots,
 		Design:  figures(float64(r.measured.accepted)/slots, &r.measured.latency),
-		Golden:  figures(float64(accepted)/slots, &latency),
 		Shares:  r.measured.shares,
+	}
+	if !r.Multicast && !r.Resizes() && r.Reach == nil { // else the golden switch has another job
+		p.Golden = figures(float64(accepted)/slots, &latency)
 	}
 	if v := cmp.Or(r.checkAccepted(p), r.checkLatency(), r.checkFairness()); v != nil {
 		return nil, fault.Wrong.Errorf("%w", v)

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"hwsim/cosim/pins"
+	"hwsim/hwmodel"
 )
 
 // The parts in this file hold the design up.
@@ -86,6 +87,9 @@ func (r *run) fill(inputs, outputs uint64, next sender, hold int64) (full bool) 
 	if !r.canFill(outputs) || inputs == 0 {
 		return false
 	}
+	if r.AnyLane {
+		outputs = r.wholeLinks(outputs)
+	}
 	before := make([]int64, r.In.Ports)
 	for input := range before {
 		before[input] = r.inputs[input].taken
@@ -93,13 +97,13 @@ func (r *run) fill(inputs, outputs uint64, next sender, hold int64) (full bool) 
 	senders := bits.OnesCount64(inputs)
 	depth := max(queueDepth, min(queueDepth*r.countOutputs(outputs), mostHeld/senders)) + sharedDepth/senders
 	var most int64
-	stalls := r.Out.Bits["tready"] > 0
-	for since := r.now; stalls && r.going() && !full && most < int64(depth) && r.now-since < fillBudget; {
+	for since := r.now; r.Out.stalls() && r.going() && !full && most < int64(depth) && r.now-since < fillBudget; {
 		r.step(since, only(inputs, next), stalling(outputs))
 		for input := range members(inputs) {
 			most = max(most, r.inputs[input].taken-before[input])
 		}
-		full = r.refused == inputs && r.quiet(since) >= hold
+		overflows := r.Drop.WhenHolding > 0 && most > int64(4*r.Drop.WhenHolding+2*r.longest) && r.now-since >= hold
+		full = overflows || r.refused == inputs && r.quiet(since) >= hold
 	}
 	r.goals.attempt(goalFills, full)
 	if !full {
@@ -109,6 +113,14 @@ func (r *run) fill(inputs, outputs uint64, next sender, hold int64) (full bool) 
 	deepest := r.goals.get(goalDeepest)
 	deepest.count = max(deepest.count, most)
 	return full
+}
+
+// wholeLinks adds to some streams the other lanes of their links.
+func (r *run) wholeLinks(streams uint64) uint64 {
+	for stream := range members(streams) {
+		streams |= hwmodel.Mask(r.Channels) << (r.link(stream) * r.Channels)
+	}
+	return streams
 }
 
 // lap follows a fill. It keeps the buffers full until more than they hold has passed through them,
@@ -124,6 +136,14 @@ func (r *run) activeInputs() (inputs uint64) {
 		inputs |= senders
 	}
 	return inputs
+}
+
+// activeOutputs returns those that any input sends to.
+func (r *run) activeOutputs() (outputs uint64) {
+	for _, p := range r.pairs() {
+		outputs |= 1 << p.output
+	}
+	return outputs
 }
 
 // fillAll fills the design with packets for every output.
@@ -160,17 +180,18 @@ func (r *run) fillBuffers() {
 // holdInsidePackets stalls each output for long on a middle beat, and on a last one, where a
 // watchdog would count. The overloads do so on a first beat.
 func (r *run) holdInsidePackets() {
-	if r.Out.Bits["tready"] == 0 {
+	if !r.Out.stalls() {
 		return
 	}
-	for _, onLast := range []bool{true, false}[:min(r.longest-1, 2)] {
-		var left uint64
-		for _, p := range r.pairs() {
-			left |= 1 << p.output
-		}
+	stop := r.stopAt
+	if r.Out.Credits > 0 {
+		stop = r.stopWithoutCredit
+	}
+	for _, onLast := range []bool{true, false}[:min((r.longest-1)/r.widening(), 2)] {
+		left := r.activeOutputs()
 		g := r.goals.want(longStalls, bits.OnesCount64(left))
 		for left != 0 && r.going() {
-			held := r.stopAt(onLast, left)
+			held := stop(onLast, left)
 			if held == 0 {
 				break
 			}
@@ -185,7 +206,7 @@ func (r *run) holdInsidePackets() {
 // stopAt lets packets through some outputs beat by beat, until as many as can be wait on a last
 // beat, or else on a middle one. It returns those.
 func (r *run) stopAt(onLast bool, outputs uint64) (held uint64) {
-	next, fed := r.oneEach(outputs, r.exactly(shortBeats))
+	next, fed := r.oneEach(outputs, r.exactly(shortBeats*r.widening()))
 	var ready uint64
 	for since := r.now; r.going() && held != fed; {
 		if waited := r.now - since; waited > r.Timeout || held != 0 && waited > longestSpell/4 {

@@ -81,10 +81,12 @@ func (r *run) resetInEveryState(rounds int, reset func()) {
 		reset()
 	}
 	for round := 0; (round < rounds || !inside.met() && round < 8*rounds) && r.going(); round++ {
+		r.anyClocks()
 		r.prepareReset(round)
 		resetNow()
 		r.followReset(round)
 	}
+	r.clocks = clocks{}
 	for _, length := range []lengths{r.exactly(1), r.upTo(4 * shortBeats)} {
 		if r.canFill(all) {
 			r.goals.attempt(goalResetsFull, r.fillAll(r.anywhere(length)))

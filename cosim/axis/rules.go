@@ -19,7 +19,18 @@ const (
 	handshake    = "handshake"
 	validWaits   = "valid_waits_for_ready"
 	validInReset = "valid_in_reset"
+	creditsBack  = "credits_back"
+	laneBlocking = "lane_blocking"
 )
+
+// Kinds of violation that are no rule's name.
+const (
+	credits   = "credits"
+	registers = "registers"
+)
+
+// kindOf gives the kind of violation for the rules whose name is none.
+var kindOf = map[string]string{validWaits: handshake, validInReset: handshake, creditsBack: credits, laneBlocking: stall}
 
 // The stimulus that a design must take.
 const (
@@ -39,7 +50,7 @@ const (
 var Waivers = []string{
 	loss, duplication, corruption, order, misrouting, interleaving, starvation, stall, handshake, validWaits,
 	validInReset, backpressure, longStalls, gaps, resets, sparseKeep, nullBeats, emptyPackets, sparseStrobe, userByBeat,
-	allPairs,
+	allPairs, creditsBack, laneBlocking,
 }
 
 // deliveryRules together say that an output gives a merge of what the inputs sent to it.
@@ -63,11 +74,18 @@ func (s *Switch) waives(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(s.Waived, name) })
 }
 
+// losesPackets tells whether the design may drop some that the bench cannot name in advance.
+func (s *Switch) losesPackets() bool { return s.waives(loss) || s.Drop.WhenHolding > 0 }
+
 // CheckWaivers refuses those that leave no way to tell which packet a beat belongs to.
 func (s *Switch) CheckWaivers() error {
 	if s.waives(interleaving) && s.waives(deliveryRules...) {
 		others := strings.Join(deliveryRules, ", ")
 		return fmt.Errorf("%s cannot be waived together with any of %s", interleaving, others)
+	}
+	if s.looksUp() && s.waives(interleaving) || s.AnyLane && s.waives(corruption) {
+		const text = "where the design chooses lanes or drops when full, packets are known by their content; %s"
+		return fmt.Errorf(text, "so they must leave whole and unchanged")
 	}
 	return nil
 }

@@ -22,7 +22,9 @@ type scoreboard struct {
 	*format
 	bus                            pins.Bus
 	sValid, sReady, mValid, mReady int        // words of a frame
+	sCredit, mCredit, mFirst       int        // or 0 without such a pin
 	outputPins                     []pins.Pin // that go with a beat
+	holdsBeats                     bool       // an output must keep a beat until it is taken
 	onDelivery                     func(departure)
 
 	packetState
@@ -45,8 +47,10 @@ type scoreboard struct {
 type packetState struct {
 	inputs   []inputState
 	outputs  []outputState
-	index    lookup // nil unless a delivery rule is waived
+	index    lookup // nil where each output is a merge of its flows
 	inside   int    // packets that were offered, must leave, and have not
+	holding  int    // with Drop.WhenHolding: beats that were taken, of packets that are not gone
+	owed     int    // credits that the inputs have yet to return
 	offering uint64 // inputs that have offered part of a packet, and not had all of it taken
 	refused  uint64 // inputs whose beat was not taken in the last cycle
 	held     uint64 // outputs whose beat was not taken in the last cycle
@@ -62,6 +66,8 @@ type inputState struct {
 
 	offered, delivered int64 // packets
 	taken              int64 // beats of packets that must leave
+	lastMove           int64 // the last cycle in which one of its packets left
+	spent              int   // credits
 }
 
 type outputState struct {
@@ -71,8 +77,10 @@ type outputState struct {
 	current recording // the packet so far, or the last beat if packets may interleave
 
 	offered, ended int64 // packets
+	begun          bool  // with tfirst: a packet has begun, if only with null beats
 	inPacket       bool  // its last beat had no tlast
 	nullRun        int
+	spent          int   // credits
 	idleFrom       int64 // the first cycle since its last beat in which it was ready, or -1
 }
 
@@ -82,8 +90,10 @@ func newScoreboard(s *Switch, f *format, spec *pins.Spec, onDelivery func(depart
 		Switch: s, format: f, bus: bus, onDelivery: onDelivery,
 		sValid: bus.Find("s_tvalid").Word, sReady: bus.Find("s_tready").Word,
 		mValid: bus.Find("m_tvalid").Word, mReady: bus.Find("m_tready").Word,
-		history: bus.Frames(tracedCycles),
-		seen:    transfer{beat: make(pins.Frame, f.words)},
+		sCredit: wordOf(bus, "s_credit"), mCredit: wordOf(bus, "m_credit"), mFirst: wordOf(bus, "m_tfirst"),
+		holdsBeats: s.channels() == 1 && !s.waives(handshake),
+		history:    bus.Frames(tracedCycles),
+		seen:       transfer{beat: make(pins.Frame, f.words)},
 	}
 	for _, p := range bus {
 		if p.When == "m_tvalid" {
@@ -97,7 +107,7 @@ func newScoreboard(s *Switch, f *format, spec *pins.Spec, onDelivery func(depart
 // forget drops every packet that is under way.
 func (b *scoreboard) forget() {
 	b.packetState = packetState{inputs: make([]inputState, b.In.Ports), outputs: make([]outputState, b.Out.Ports)}
-	if b.waives(deliveryRules...) {
+	if b.looksUp() {
 		b.index = lookup{}
 	}
 	for i := range b.outputs {
@@ -108,6 +118,19 @@ func (b *scoreboard) forget() {
 		} else {
 			out.newest = make([]*packet, b.In.Ports)
 		}
+	}
+}
+
+// forgetPackets is forget for a design that goes on without a reset, and so with its credits as they are.
+func (b *scoreboard) forgetPackets() {
+	before := b.packetState
+	b.forget()
+	b.owed = before.owed
+	for i := range b.inputs {
+		b.inputs[i].spent = before.inputs[i].spent
+	}
+	for i := range b.outputs {
+		b.outputs[i].spent = before.outputs[i].spent
 	}
 }
 
@@ -138,11 +161,14 @@ func (b *scoreboard) observe(now pins.Frame) {
 	before := b.latest()
 	b.remember(now)
 	valid, ready := now[b.mValid], now[b.mReady]
+	if b.sCredit|b.mCredit != 0 && now[resetWord] == 0 {
+		b.observeCredits(now)
+	}
 	if now[resetWord]|before[resetWord] != 0 {
 		b.checkQuiet(valid, now[resetWord] != 0)
 		return
 	}
-	if b.held != 0 && !b.waives(handshake) {
+	if b.held != 0 && b.holdsBeats {
 		b.checkHeld(before, now)
 	}
 	b.held = valid &^ ready
@@ -173,8 +199,15 @@ func (b *scoreboard) observeInput(port int, taken bool) {
 	}
 	b.lastMove, p.moved = b.cycle, b.cycle-1
 	b.restartWait(p)
+	for _, c := range p.copies {
+		c.moved = p.moved
+		b.restartWait(c)
+	}
 	if !taken {
 		return
+	}
+	if b.Drop.WhenHolding > 0 {
+		b.hold(p)
 	}
 	in.queued--
 	in.beat++
@@ -198,7 +231,26 @@ func (b *scoreboard) expect(p *packet) {
 	if p.to == Dropped {
 		return
 	}
-	out := &b.outputs[p.to]
+	b.enter(p)
+	for output := range members(p.also) {
+		c := b.copyFor(p, output)
+		p.copies = append(p.copies, c)
+		b.enter(c)
+	}
+	// A design that takes more than any fill gives it is losing packets.
+	most := mostHeld + sharedDepth + 2*queueDepth*b.In.Ports
+	if b.Multicast {
+		most *= b.Out.Ports
+	}
+	if b.inside > most && b.starved == nil && !b.losesPackets() {
+		first := oldest(b.oldestOfEach())
+		b.starved = b.violation(starvation, first, "%v is one of over %d inside the design", first, most)
+	}
+}
+
+// enter makes a packet due at its output.
+func (b *scoreboard) enter(p *packet) {
+	in, out := &b.inputs[p.from], &b.outputs[p.to]
 	p.waitsFrom = out.offered
 	out.offered++
 	out.due[p.from] = append(out.due[p.from], p)
@@ -206,12 +258,6 @@ func (b *scoreboard) expect(p *packet) {
 	b.inside++
 	if b.index != nil {
 		b.index.add(p)
-	}
-	// A design that takes more than any fill gives it is losing packets.
-	most := mostHeld + sharedDepth + 2*queueDepth*b.In.Ports
-	if b.inside > most && b.starved == nil && !b.waives(loss) {
-		first := oldest(b.oldestOfEach())
-		b.starved = b.violation(starvation, first, "%v is one of over %d inside the design", first, most)
 	}
 }
 
@@ -223,7 +269,10 @@ func (b *scoreboard) observeOutput(port int, now pins.Frame) {
 	b.lastOut = b.cycle
 	b.sample(t.beat, now, port)
 	t.last = b.isLast(t.beat)
-	if b.isNull(t.beat) && (!t.last || b.last.bits == 0) {
+	if b.mFirst != 0 {
+		b.checkFirst(port, now[b.mFirst]>>port&1 != 0, t.last)
+	}
+	if b.given.isNull(t.beat) && (!t.last || b.last.bits == 0) {
 		out.nullRun++
 		if out.nullRun <= mostNullRun {
 			b.lastMove = b.cycle
@@ -231,7 +280,7 @@ func (b *scoreboard) observeOutput(port int, now pins.Frame) {
 		return
 	}
 	out.nullRun, out.inPacket = 0, !t.last
-	t.payload = b.appendPayload(t.payload[:0], t.beat)
+	t.payload = b.given.appendPayload(t.payload[:0], t.beat)
 	if b.mismatch != nil {
 		b.record(port, t)
 		return
@@ -253,7 +302,7 @@ func (b *scoreboard) judge(port int, t *transfer) bool {
 	if out.merge == nil {
 		if !t.last {
 			b.lastMove = b.cycle
-			return out.current.count <= LongestAllowed
+			return out.current.count <= LongestAllowed*b.lanes
 		}
 		return b.lookUp(port)
 	}
@@ -285,13 +334,18 @@ func (b *scoreboard) settleAll() {
 }
 
 func (b *scoreboard) deliver(d departure) {
-	p := d.packet
+	in := &b.inputs[d.packet.from]
+	b.lastMove, in.lastMove = b.cycle, d.cycle
+	in.delivered++
+	b.retire(d)
+	b.strikeOff(d.packet)
+}
+
+// strikeOff takes a packet that is gone off the lists of those that are due.
+func (b *scoreboard) strikeOff(p *packet) {
 	in, out := &b.inputs[p.from], &b.outputs[p.to]
 	wasOldest := in.inside[0] == p
-	b.retire(d)
 	b.inside--
-	b.lastMove = b.cycle
-	in.delivered++
 	in.inside = withoutGone(in.inside)
 	out.due[p.from] = withoutGone(out.due[p.from])
 	if wasOldest && len(in.inside) > 0 {
@@ -303,6 +357,7 @@ func (b *scoreboard) deliver(d departure) {
 func (b *scoreboard) retire(d departure) {
 	in := &b.inputs[d.packet.from]
 	d.packet.gone = true
+	b.holding -= d.packet.length()
 	in.recent = append(in.recent[max(len(in.recent)+1-remembered, 0):], d.packet)
 	b.onDelivery(d)
 }

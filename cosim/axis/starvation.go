@@ -18,7 +18,9 @@ func (b *scoreboard) patience(p *packet) int64 {
 }
 
 // judgesStarvation tells whether a packet that waits can be told from one that is allowed to vanish.
-func (s *Switch) judgesStarvation() bool { return !s.waives(starvation, loss, corruption, misrouting) }
+func (s *Switch) judgesStarvation() bool {
+	return !s.waives(starvation, corruption, misrouting) && !s.losesPackets()
+}
 
 // checkStarvation looks at the oldest packet of all, since any other may just be queued behind it.
 // It holds only while no packet can be stuck behind a later one for a stalled output.
@@ -56,6 +58,6 @@ func (b *scoreboard) checkPassed(p *packet, passed int64, how string) {
 func (b *scoreboard) waits(p *packet) bool {
 	in, merge := &b.inputs[p.from], b.outputs[p.to].merge
 	isOldest := len(in.inside) > 0 && in.inside[0] == p
-	paused := len(in.pushed) > 0 && in.pushed[0] == p && b.refused>>p.from&1 == 0
+	paused := (b.offering&^b.refused)>>p.from&1 != 0 && p.serial == in.offered-1
 	return isOldest && !paused && (merge == nil || merge.certain())
 }

@@ -23,6 +23,10 @@ const (
 	withSparseStrobe
 	withUserByBeat
 	unroutable
+	multicast
+	marked     // to be dropped
+	oversize   // and so to be dropped
+	overflowed // the design was full, and has dropped it
 	traitCount
 
 	randomWords = traitCount // in place of one of the first four
@@ -33,9 +37,10 @@ type traits uint16
 
 func (s *traits) add(t trait) { *s |= 1 << t }
 
-func (s traits) has(anyOf ...trait) bool {
-	return slices.ContainsFunc(anyOf, func(t trait) bool { return s>>t&1 != 0 })
-}
+func (s traits) has(t trait) bool { return s>>t&1 != 0 }
+
+// common holds those that make it likely for two packets to have the same payload.
+const common traits = 1<<zeros | 1<<ones | 1<<repeats | 1<<patterns | 1<<withSparseStrobe
 
 // Inputs that send the same words at once make the scoreboard follow every way to tell them
 // apart. So special words are rarer among more inputs, and long runs stay within one packet.
@@ -52,6 +57,12 @@ type stimulus struct {
 	enabled   traits // those from withSparseKeep on
 	fullBeats bool   // even a packet's last beat keeps every lane
 	sources   []wordSource
+	outputsOf []uint64 // for each input, those that a copy may go to
+
+	// What follows from the Switch.
+	grain              int
+	broadcast, crowded bool
+	headerLanes        pins.Frame // the bits of tkeep and tstrb that a first beat must have; nil without a header
 }
 
 // wordSource is the state of one input's words.
@@ -65,27 +76,52 @@ func newStimulus(s *Switch, f *format, seed uint64) *stimulus {
 	st := &stimulus{Switch: s, format: f, draws: random.New(seed, 1<<35), sources: make([]wordSource, s.In.Ports)}
 	for i := range st.sources {
 		st.sources[i].previous = f.ones
+		var outputs uint64
+		for output := range s.Out.Ports {
+			if s.reaches(i, output) {
+				outputs |= 1 << output
+			}
+		}
+		st.outputsOf = append(st.outputsOf, outputs)
+	}
+	st.grain, st.broadcast = s.Grain(), s.broadcasts()
+	// Where random words would often look like those of other inputs, most of them hold their
+	// input's number, though the scoreboard does not rely on that.
+	st.crowded = f.data.bits-s.Route.Count-s.Length.Count < 12 && s.In.Ports > 8
+	if s.headerBits() > 0 {
+		st.headerLanes = make(pins.Frame, f.words)
+		lanes := (s.headerBits()-1)/f.laneBits + 1
+		f.keep.setLow(st.headerLanes, min(lanes, f.keep.bits))
+		f.strobe.setLow(st.headerLanes, min(lanes, f.strobe.bits))
 	}
 	return st
 }
 
-// newPacket returns one with that many beats. If the output is Dropped, its tdest is unroutable.
+// newPacket returns one with that many beats, or as many more as the outputs need.
 func (s *stimulus) newPacket(input, output, length int) *packet {
-	source := &s.sources[input]
+	return s.withAnyWords(s.address(input, output), length)
+}
+
+func (s *stimulus) withAnyWords(p *packet, length int) *packet {
+	source := &s.sources[p.from]
 	source.left = min(source.left, shortRun)
-	return s.compose(input, output, length, s.fullBeats)
+	return s.compose(p, length, s.fullBeats)
 }
 
 // packetOf returns one whose words are all whole, and of a kind.
 func (s *stimulus) packetOf(kind trait, input, output, length int) *packet {
 	source := &s.sources[input]
 	source.kind, source.left = kind, length
-	return s.compose(input, output, length, true)
+	return s.compose(s.address(input, output), length, true)
 }
 
-func (s *stimulus) compose(input, output, length int, endsFull bool) *packet {
-	p := &packet{from: input, to: output, created: -1, ends: make([]int32, length)}
+// compose draws the beats of a packet that is addressed.
+func (s *stimulus) compose(p *packet, length int, endsFull bool) *packet {
+	if s.grain > 1 {
+		length = (length + s.grain - 1) / s.grain * s.grain
+	}
 	p.beats = pins.Frames{Words: make([]uint64, length*s.words), Stride: s.words}
+	p.ends = make([]int32, length)
 	for index := range length {
 		s.drawWords(p, p.beats.At(index))
 	}
@@ -93,15 +129,34 @@ func (s *stimulus) compose(input, output, length int, endsFull bool) *packet {
 	s.label(p)
 	s.drawKeep(p, endsFull)
 	s.drawStrobe(p)
+	if s.Drop.Mark.Count > 0 {
+		s.mark(p)
+	}
+	if p.traits.has(marked) || p.traits.has(oversize) {
+		p.to, p.also = Dropped, 0
+	}
+	s.seal(p)
+	return p
+}
+
+// seal makes a packet whole from its from, to, also, tdest and beats: it sets tlast, the header and the payload.
+func (s *stimulus) seal(p *packet) {
+	length := p.beats.Len()
+	p.ends = slices.Grow(p.ends[:0], length)[:length]
+	if s.headerLanes != nil {
+		s.writeHeader(p)
+	}
 	p.payload = make([]byte, 0, length*((s.data.bits+7)/8+s.strobe.bits))
 	for index := range length {
-		p.payload = s.appendPayload(p.payload, p.beats.At(index))
+		beat := p.beats.At(index)
+		clear(s.last.of(beat))
+		p.payload = s.appendPayload(p.payload, beat)
 		p.ends[index] = int32(len(p.payload))
 	}
+	s.last.setLow(p.beats.At(length-1), 1)
 	if len(p.payload) == 0 && s.last.bits == 0 { // nothing marks it, so it may vanish
-		p.to = Dropped
+		p.to, p.also = Dropped, 0
 	}
-	return p
 }
 
 // drawWords fills every field of a beat from its input's run of words.
@@ -121,9 +176,8 @@ func (s *stimulus) drawWords(p *packet, beat pins.Frame) {
 		s.draws.Fill(beat)
 		if source.kind == patterns {
 			s.drawPattern(beat, &s.data)
-		} else if s.crowded() && !s.draws.OneIn(s.In.Ports/4) {
-			numberBits := bits.Len(uint(s.In.Ports - 1))
-			beat[0] = beat[0]<<numberBits | uint64(p.from)
+		} else if s.crowded && !s.draws.OneIn(s.In.Ports/4) {
+			s.sign(beat, p.from)
 		}
 		s.trim(beat)
 	}
@@ -133,9 +187,14 @@ func (s *stimulus) drawWords(p *packet, beat pins.Frame) {
 	source.previous = beat
 }
 
-// crowded tells whether random words would often look like those of other inputs. Then most of them
-// hold their input's number, though the scoreboard does not rely on that.
-func (s *stimulus) crowded() bool { return s.data.bits < 12 && s.In.Ports > 8 }
+// sign puts an input's number into a beat, above any header if there is room.
+func (s *stimulus) sign(beat pins.Frame, input int) {
+	place := Bits{s.headerBits(), bits.Len(uint(s.In.Ports - 1))}
+	if place.Low+place.Count > s.data.bits {
+		place.Low = 0
+	}
+	putBits(beat, place, uint64(input))
+}
 
 func (s *stimulus) beginRun(source *wordSource) {
 	source.kind, source.left = randomWords, 1+s.draws.Below(shortRun)
@@ -162,46 +221,19 @@ func (s *stimulus) trim(beat pins.Frame) {
 	}
 }
 
-// route gives a packet its tdest.
-func (s *stimulus) route(p *packet) {
-	if p.to == Dropped {
-		p.traits.add(unroutable)
-		p.to, p.tdest = s.Unroutable, s.drawUnroutable()
-	} else {
-		p.tdest = s.Routes[p.to]
-	}
-	if s.OutputDest == Same {
-		p.tdest |= s.dest.of(p.beats.At(0))[0] & hwmodel.Mask(s.Shift)
-	}
-}
-
-// drawUnroutable often returns a tdest one bit away from a route, which a decoder may take for it.
-func (s *stimulus) drawUnroutable() uint64 {
-	width := min(s.In.Bits["tdest"], 64)
-	for {
-		tdest := s.draws.Uint64() & hwmodel.Mask(width)
-		if s.draws.OneIn(2) {
-			tdest = s.Routes[s.draws.Below(len(s.Routes))] ^ 1<<s.draws.Below(width)
-		}
-		if !s.routable(tdest) {
-			return tdest &^ hwmodel.Mask(s.Shift)
-		}
-	}
-}
-
-// label sets what stays the same through a packet, and tlast.
+// label sets what stays the same through a packet.
 func (s *stimulus) label(p *packet) {
 	first := p.beats.At(0)
 	if s.OutputID == InputNumber {
-		putNumber(s.id.of(first), s.In.Bits["tid"], uint64(p.from))
+		putNumber(s.id.of(first), s.In.Bits["tid"], uint64(s.link(p.from)))
 	}
 	switch s.OutputDest {
 	case Same:
 		putNumber(s.dest.of(first), 0, p.tdest)
 	case InputNumber:
-		putNumber(s.dest.of(first), 0, uint64(p.from))
+		putNumber(s.dest.of(first), 0, uint64(s.link(p.from)))
 	case OutputNumber:
-		putNumber(s.dest.of(first), 0, uint64(p.to))
+		putNumber(s.dest.of(first), 0, uint64(s.link(p.to)))
 	}
 	s.trim(first)
 	if p.length() > 1 && s.wants(withUserByBeat, 2) {
@@ -214,9 +246,7 @@ func (s *stimulus) label(p *packet) {
 		if !p.traits.has(withUserByBeat) {
 			copy(s.user.of(beat), s.user.of(first))
 		}
-		clear(s.last.of(beat))
 	}
-	s.last.setLow(p.beats.At(p.length()-1), 1)
 }
 
 // putNumber replaces all bits from one on.

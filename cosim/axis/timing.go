@@ -102,7 +102,8 @@ type timingLimits struct {
 }
 
 func (s *Switch) timingLimits() timingLimits {
-	return timingLimits{s.waives(gaps), s.waives(backpressure), s.waives(longStalls), s.waives(validWaits)}
+	noWaiting := s.waives(validWaits) || s.channels() > 1 // a link offers the lanes that are ready
+	return timingLimits{s.waives(gaps), s.waives(backpressure), s.waives(longStalls), noWaiting}
 }
 
 func (l timingLimits) apply(h handshakes, cycle int64) handshakes {

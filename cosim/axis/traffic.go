@@ -3,8 +3,6 @@ package axis
 import (
 	"math/bits"
 	"slices"
-
-	"hwsim/hwmodel"
 )
 
 // chooseReach settles which inputs send to which outputs from now on: all to all, or as the scenario did.
@@ -12,12 +10,22 @@ func (r *run) chooseReach(played []uint64) {
 	r.senders, r.reach = played, make([][]int, r.In.Ports)
 	for output := range r.senders {
 		if !r.waives(allPairs) {
-			r.senders[output] = hwmodel.Mask(r.In.Ports)
+			r.senders[output] = r.mayReach(output)
 		}
 		for input := range members(r.senders[output]) {
 			r.reach[input] = append(r.reach[input], output)
 		}
 	}
+}
+
+// mayReach returns the inputs from which the design takes packets for an output.
+func (r *run) mayReach(output int) (inputs uint64) {
+	for input := range r.In.Ports {
+		if r.reaches(input, output) {
+			inputs |= 1 << input
+		}
+	}
+	return inputs
 }
 
 // pair is an input and an output.
@@ -67,11 +75,7 @@ func (r *run) anywhere(length lengths) sender {
 		if len(reach) == 0 {
 			return nil
 		}
-		output := reach[r.draws.Below(len(reach))]
-		if r.stimulus.wants(unroutable, 8) {
-			output = Dropped
-		}
-		return r.stimulus.newPacket(input, output, length())
+		return r.stimulus.anyPacket(input, reach, length())
 	}
 }
 
@@ -87,7 +91,7 @@ func (r *run) towards(output int, length lengths) sender {
 
 // apart has each input send without rest to an output of its own, as far as there are enough.
 func (r *run) apart(length lengths) sender {
-	offset := r.draws.Below(r.Out.Ports)
+	offset := r.draws.Below(r.Links(r.Out)) * r.channels()
 	return func(input int, now int64) *packet {
 		return r.towards((input+offset)%r.Out.Ports, length)(input, now)
 	}
@@ -159,6 +163,16 @@ func (s script) next(input int, _ int64) *packet {
 	p := s[input][0]()
 	s[input] = s[input][1:]
 	return p
+}
+
+// amid has each input send its part of the script, and otherwise follow a sender.
+func (s script) amid(traffic sender) sender {
+	return func(input int, now int64) *packet {
+		if first := s.next(input, now); first != nil {
+			return first
+		}
+		return traffic(input, now)
+	}
 }
 
 // perform sends all of a script, and waits for it to arrive.

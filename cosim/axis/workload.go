@@ -1,9 +1,13 @@
 package axis
 
 import (
+	"cmp"
+	"fmt"
+	"math/bits"
 	"slices"
 
 	"hwsim/fault"
+	"hwsim/hwmodel"
 	"hwsim/hwmodel/traffic"
 	"hwsim/scenario"
 )
@@ -24,23 +28,36 @@ func (s *Switch) newWorkload(sc *scenario.Scenario) (*workload, error) {
 		const text = `a check of packets needs a scenario with unit = "switch" and network.topology = "single"`
 		return nil, fault.BadInput.Errorf(text)
 	}
-	if ports := max(s.In.Ports, s.Out.Ports); sc.Switch.Ports < ports {
+	inputs, outputs := s.Links(s.In), s.Links(s.Out)
+	ports := max(inputs, outputs)
+	if sc.Switch.Ports < ports && !sc.Given("switch.ports") {
+		larger, err := sc.Build(fmt.Sprint("switch.ports=", ports))
+		if err != nil {
+			return nil, err
+		}
+		sc = larger
+	}
+	if sc.Switch.Ports < ports {
 		const text = "the design has %d inputs and %d outputs, and the scenario %d ports; add --set switch.ports=%d"
-		return nil, fault.BadInput.Errorf(text, s.In.Ports, s.Out.Ports, sc.Switch.Ports, ports)
+		return nil, fault.BadInput.Errorf(text, inputs, outputs, sc.Switch.Ports, ports)
 	}
 	own := *sc
 	w := &workload{Scenario: &own, groups: sc.LoneGroups(sc.Switch.Ports), longest: s.Longest}
 	for i := range w.groups {
 		if !s.confine(&w.groups[i]) {
 			const text = "traffic %s does not fit the design's %d inputs and %d outputs"
-			return nil, fault.BadInput.Errorf(text, sc.Traffic[i].Name, s.In.Ports, s.Out.Ports)
+			return nil, fault.BadInput.Errorf(text, sc.Traffic[i].Name, inputs, outputs)
 		}
 	}
-	if !s.has("tlast") {
+	switch {
+	case !s.has("tlast") || s.Unframed:
 		w.longest = 1
-	} else if w.longest == 0 {
-		w.longest = min(max(defaultLongest, w.largestMessage()), LongestAllowed)
+	case s.Drop.LongerThan > 0:
+		w.longest = s.Drop.LongerThan
+	case w.longest == 0:
+		w.longest = max(defaultLongest, w.largestMessage())
 	}
+	w.longest = max(min(w.longest, s.LongestCounted())/s.Grain(), 1) * s.Grain()
 	return w, w.fitTraces()
 }
 
@@ -50,12 +67,13 @@ func (s *Switch) confine(g *traffic.Group) bool {
 		return slices.DeleteFunc(slices.Clone(nodes), func(node int) bool { return node >= end })
 	}
 	senders := len(g.Sources)
-	g.Sources, g.Destinations = below(g.Sources, s.In.Ports), below(g.Destinations, s.Out.Ports)
+	g.Sources, g.Destinations = below(g.Sources, s.Links(s.In)), below(g.Destinations, s.Links(s.Out))
+	g.Sources = slices.DeleteFunc(g.Sources, func(link int) bool { return s.Reach != nil && s.Reach[link] == 0 })
 	g.RandomLengths = false
 	if g.Trace == nil {
 		return len(g.Sources) > 0 && len(g.Destinations) > 0 && g.Check() == nil
 	}
-	strays := func(m traffic.Message) bool { return m.Destination >= s.Out.Ports }
+	strays := func(m traffic.Message) bool { return m.Destination >= s.Links(s.Out) }
 	return senders > 0 && len(g.Sources) == senders && !slices.ContainsFunc(slices.Concat(g.Trace...), strays)
 }
 
@@ -105,9 +123,11 @@ type queue struct {
 type player struct {
 	*workload
 	stimulus *stimulus
-	queues   [][]queue // by input
+	queues   [][]queue // by input link
 	start    int64     // the bench's cycle at the workload's cycle 0
 	joined   []uint64  // for each output, the inputs that have sent to it
+
+	flits, beats int64 // of the messages so far, and of their packets, which may have had to be longer
 }
 
 func (w *workload) newPlayer(st *stimulus, start int64) *player {
@@ -124,22 +144,33 @@ func (w *workload) newPlayer(st *stimulus, start int64) *player {
 
 func (p *player) next(input int, now int64) *packet {
 	var q *queue
-	for i := range p.queues[input] {
-		if other := &p.queues[input][i]; q == nil || other.Front.Created < q.Front.Created {
+	queues := p.queues[p.stimulus.link(input)]
+	for i := range queues {
+		if other := &queues[i]; q == nil || other.Front.Created < q.Front.Created {
 			q = other
 		}
 	}
 	if q == nil || q.Front.Created > min(now-p.start, p.End()-1) {
 		return nil
 	}
-	made := p.stimulus.newPacket(input, q.Front.Destination, min(q.Front.Flits-q.sent, p.longest))
-	p.joined[made.to] |= 1 << input
-	q.sent += made.length()
+	output, flits := p.stimulus.outputFor(input, q.Front.Destination), min(q.Front.Flits-q.sent, p.longest)
+	made := p.stimulus.newPacket(input, output, flits)
+	p.joined[output] |= 1 << input
+	p.flits += int64(flits)
+	p.beats += int64(made.length())
+	q.sent += flits
 	if q.sent == q.Front.Flits {
 		made.created, q.sent = p.start+q.Front.Created, 0
 		q.Pop()
 	}
 	return made
+}
+
+// outputFor returns the stream by which an input's message for a link leaves. If the design does not
+// join the two, it is the next that the input does reach.
+func (s *stimulus) outputFor(input, link int) int {
+	outputs := s.outputsOf[input]
+	return bits.TrailingZeros64(cmp.Or(outputs&^hwmodel.Mask(link*s.channels()), outputs))
 }
 
 // play sends the scenario's traffic undisturbed, and measures it.
@@ -149,6 +180,9 @@ func (r *run) play() {
 	m.from, m.to = p.start+p.Warmup, p.start+p.End()
 	beatsBefore := r.playUntil(p, m.from)
 	m.accepted = r.playUntil(p, m.to) - beatsBefore
+	if p.beats > p.flits {
+		m.accepted = int64(float64(m.accepted) * float64(p.flits) / float64(p.beats))
+	}
 	if p.whole {
 		r.driveUntil(r.allTaken, unlimited, p.next, calm)
 	}
@@ -173,5 +207,5 @@ func (r *run) playUntil(p *player, end int64) int64 {
 	for i := range r.inputs {
 		taken += r.inputs[i].taken
 	}
-	return min(taken, r.beatsOut)
+	return min(taken, r.beatsOut*int64(r.widening()))
 }

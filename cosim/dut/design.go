@@ -1,5 +1,5 @@
 // Package dut checks a user's own RTL, which a design file describes: cycle by cycle
-// in place of a unit, or packet by packet as an AXI4-Stream switch.
+// in place of a unit, or packet by packet as a stream switch.
 // docs/designs.md describes every key.
 package dut
 
@@ -40,9 +40,12 @@ type Design struct {
 	Hold    map[string]any      `toml:"hold"`
 	Ignore  []string            `toml:"ignore"`
 
-	AXIS axisKeys `toml:"axis"`
+	AXIS   axisKeys   `toml:"axis"`
+	Stream streamKeys `toml:"stream"`
 
 	file        *tomlfile.File
+	table       string     // "axis" or "stream", if the file has one
+	packets     packetKeys // of that table
 	sources     sourceList
 	synthesized bool
 }
@@ -55,16 +58,14 @@ func Load(path string) (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Design{file: file, AXIS: defaultAXIS}
+	d := &Design{file: file}
 	if err := file.Decode(d); err != nil {
 		return nil, err
 	} else if !identifier.MatchString(d.Top) {
 		return nil, d.file.Blame("top", "want the name of the design's top module")
 	}
-	for _, key := range []string{"latency", "pins", "reverse", "glue", "hold"} {
-		if d.file.Has("axis") && d.file.Has(key) {
-			return nil, d.file.Blame(key, "it is for a cycle-exact check, and [axis] asks for one of packets")
-		}
+	if err := d.chooseTable(); err != nil {
+		return nil, err
 	}
 	if err := cmp.Or(lowerKeys(d.Pins), lowerKeys(d.Hold)); err != nil {
 		return nil, fault.BadInput.Errorf("%s: %w", path, err)

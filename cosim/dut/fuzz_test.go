@@ -137,7 +137,7 @@ func wrap(t *testing.T, path string, instance *unit.Instance, ports []verilator.
 	checkSources(t, &d.sources)
 	w := &wrapper{Design: d, ports: ports, driven: map[string]string{}}
 	w.params, err = d.settings("parameters", d.Parameters, instance.Params, new(header).spell)
-	if err == nil && d.file.Has("axis") {
+	if err == nil && d.IsStream() {
 		_, err = w.inBench()
 	} else if err == nil {
 		_, err = w.standIn(&instance.Spec)

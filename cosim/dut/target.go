@@ -39,7 +39,7 @@ func New(ctx context.Context, design *Design) (*Target, error) {
 
 // Checked returns the target for a cosim.Checker: t, or one for packets or properties.
 func (t *Target) Checked() cosim.Target {
-	if t.design.file.Has("axis") {
+	if t.design.IsStream() {
 		return streamTarget{t}
 	}
 	if t.design.HasProperties() {
@@ -59,9 +59,9 @@ func (t *Target) Revision(string) int { return 0 }
 
 // Fit tells how the design differs from a unit.
 func (t *Target) Fit(ctx context.Context, spec *pins.Spec) (*cosim.Fit, error) {
-	if t.design.file.Has("axis") {
+	if t.design.IsStream() {
 		const text = "a switch whose timing is its own cannot follow a vector; check it with a scenario"
-		return nil, t.design.file.Blame("axis", text)
+		return nil, t.design.blame("", text)
 	}
 	w, _, err := t.elaborate(ctx, spec.Params)
 	if err != nil {

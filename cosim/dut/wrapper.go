@@ -86,7 +86,7 @@ func (w *wrapper) connectBasics(clock string) error {
 		key, from string
 		names     []string
 	}{
-		{"clock", clock, w.basicPorts(w.Clock, usualClocks, likeClock)},
+		{"clock", clock, w.inputClocks()},
 		{"reset", "rst_i", w.basicPorts(w.Reset, usualResets, likeReset)},
 	} {
 		if len(basic.names) == 0 {
@@ -101,6 +101,9 @@ func (w *wrapper) connectBasics(clock string) error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.Tie)) {
+		if w.tiesPart(name) {
+			continue
+		}
 		p, inversion, err := w.use("tie."+name, name, "input")
 		if err != nil {
 			return err

@@ -30,7 +30,7 @@ func fieldsOf(table reflect.Value) (fields []field) {
 	layout := layoutOf(table.Type())
 	fields = make([]field, 0, len(layout))
 	for _, s := range layout {
-		value := table.Field(s.index)
+		value := table.FieldByIndex(s.index)
 		if s.added {
 			fields = append(fields, addedFields(value.Interface().(map[string]any))...)
 		} else {
@@ -42,7 +42,7 @@ func fieldsOf(table reflect.Value) (fields []field) {
 
 // slot is a struct's field that holds a key, or added tables.
 type slot struct {
-	index int
+	index []int
 	key   string
 	tag   reflect.StructTag
 	added bool
@@ -58,7 +58,12 @@ func layoutOf(table reflect.Type) (layout []slot) {
 		key, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
 		_, added := f.Tag.Lookup("added")
 		if added || key != "" && key != "-" {
-			layout = append(layout, slot{f.Index[0], key, f.Tag, added})
+			layout = append(layout, slot{f.Index, key, f.Tag, added})
+		} else if f.Anonymous && f.Type.Kind() == reflect.Struct { // its keys are the table's
+			for _, inner := range layoutOf(f.Type) {
+				inner.index = slices.Concat(f.Index, inner.index)
+				layout = append(layout, inner)
+			}
 		}
 	}
 	layouts.Store(table, layout)

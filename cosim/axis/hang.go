@@ -40,7 +40,7 @@ func (b *scoreboard) stuck() *finding {
 func (b *scoreboard) lost(p *packet) *finding {
 	f := b.violation(loss, p, "%v never leaves", p)
 	if b.outputs[p.to].ended == 0 && b.RouteBits() > 0 {
-		f.Message += fmt.Sprintf("; nor does any other for that output, so check that tdest %d leads there", p.tdest)
+		f.Message += fmt.Sprintf("; nor does any other for that output, so check that its tdest is %d", p.tdest)
 	}
 	return f
 }

@@ -110,8 +110,10 @@ func (r *run) fill(inputs, outputs uint64, next sender, hold int64) (full bool) 
 		r.unfillable = r.countOutputs(outputs)
 	}
 	r.filled = most * int64(senders)
-	deepest := r.goals.get(goalDeepest)
-	deepest.count = max(deepest.count, most)
+	if r.Drop.WhenHolding == 0 { // else it need not hold what it took
+		deepest := r.goals.get(goalDeepest)
+		deepest.count = max(deepest.count, most)
+	}
 	return full
 }
 

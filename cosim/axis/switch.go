@@ -78,7 +78,7 @@ type Switch struct {
 
 	Routes     [][]uint64 // for each output link, the values of tdest that lead there
 	Shift      int        // low bits of tdest that take no part in routing
-	Multicast  bool       // tdest is a mask of output links; without one, each packet goes to all
+	Multicast  bool       // tdest is a mask of output links; with no bit above Shift, each packet goes to all
 	Reach      []uint64   // for each input link, a mask of the output links that it sends to; nil for all
 	Unroutable int        // an output link, Dropped or Unknown
 	Drop       Drop
@@ -129,7 +129,7 @@ func (s *Switch) serves(meant, port int) bool {
 func (s *Switch) RouteBits() int { return max(s.Route.Count, s.In.Bits["tdest"]) }
 
 // broadcasts tells whether each packet goes to every output.
-func (s *Switch) broadcasts() bool { return s.Multicast && s.RouteBits() == 0 }
+func (s *Switch) broadcasts() bool { return s.Multicast && min(s.RouteBits(), 64) <= s.Shift }
 
 // headerBits returns how many low bits of a packet's first beat the design needs, to handle it.
 func (s *Switch) headerBits() int { return max(s.Route.Low+s.Route.Count, s.Length.Low+s.Length.Count) }

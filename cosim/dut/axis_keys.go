@@ -40,7 +40,7 @@ type packetKeys struct {
 	LengthCounts string `toml:"length_counts" choices:"rest all"`
 	Shift        int    `toml:"shift" range:"0 57"`
 	Routes       any    `toml:"routes"`
-	Multicast    bool   `toml:"multicast"`
+	Multicast    any    `toml:"multicast"`
 	Reach        any    `toml:"reach"`
 	Closed       []int  `toml:"closed" range:"0 63"`
 	Unroutable   any    `toml:"unroutable"`
@@ -141,7 +141,7 @@ func (w *wrapper) describe(in, out *side) (*axis.Switch, error) {
 	s := &axis.Switch{
 		In: in.Side, Out: out.Side, Ignored: w.Ignore,
 		Channels: in.lanes, AnyLane: w.Stream.OutputLane == "any" && in.lanes > 1, TwoClocks: len(keys.OutputClock) > 0,
-		Shift: keys.Shift, Multicast: keys.Multicast,
+		Shift:      keys.Shift,
 		OutputDest: cmp.Or(w.AXIS.OutputTDest, w.Stream.OutputDest), OutputID: cmp.Or(w.AXIS.OutputTID, w.Stream.OutputID),
 		Longest: keys.Longest, ShortestReset: cmp.Or(keys.ShortestReset, 1),
 		Patience: int64(keys.Patience), Timeout: int64(cmp.Or(keys.Timeout, 5000)),
@@ -151,7 +151,7 @@ func (w *wrapper) describe(in, out *side) (*axis.Switch, error) {
 		s.Table = w.table
 	}
 	for _, step := range []func(*axis.Switch) error{
-		w.setHeader, w.checkCarried, w.checkWidths, w.setReach, w.setRoutes, w.setUnroutable, w.setDrop,
+		w.setHeader, w.checkCarried, w.checkWidths, w.setReach, w.setMulticast, w.setRoutes, w.setUnroutable, w.setDrop,
 		w.checkLabels, w.setWaivers,
 	} {
 		if err := step(s); err != nil {

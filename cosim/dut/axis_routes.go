@@ -11,8 +11,8 @@ import (
 
 // The keys in this file say where a packet goes.
 
-// bitsOf reads a key such as "data[5:4]", which names bits of one of the inputs' signals.
-func (w *wrapper) bitsOf(s *axis.Switch, key, text, signal string) (place axis.Bits, inverted bool, err error) {
+// placeOf reads a key such as "data[5:4]", which names bits of one of the inputs' signals.
+func (w *wrapper) placeOf(s *axis.Switch, key, text, signal string) (place axis.Bits, inverted bool, err error) {
 	name, place, inverted := parseName(text)
 	width := s.In.Bits[signal]
 	if place.Count == 0 {
@@ -35,7 +35,7 @@ func (w *wrapper) setHeader(s *axis.Switch) error {
 		if !w.file.Has(w.table, field.key) {
 			continue
 		}
-		place, inverted, err := w.bitsOf(s, field.key, field.text, "tdata")
+		place, inverted, err := w.placeOf(s, field.key, field.text, "tdata")
 		if err != nil {
 			return err
 		}
@@ -95,19 +95,34 @@ func (w *wrapper) setReach(s *axis.Switch) error {
 	return nil
 }
 
+// setMulticast reads whether tdest is a mask of outputs, or has no say as each packet goes to all.
+func (w *wrapper) setMulticast(s *axis.Switch) error {
+	switch w.packets.Multicast {
+	case nil, false:
+	case true:
+		s.Multicast = true
+	case "all":
+		s.Multicast, s.Shift = true, min(s.RouteBits(), 64)
+	default:
+		return w.blame("multicast", `want true, false or "all"`)
+	}
+	return nil
+}
+
 // setRoutes finds the values of tdest that lead to each output.
 func (w *wrapper) setRoutes(s *axis.Switch) error {
 	outputs, width := s.Links(s.Out), s.RouteBits()
 	given, ok := numberLists(w.packets.Routes)
 	empty := func(routes []uint64) bool { return len(routes) == 0 }
 	several := func(outputs uint64) bool { return bits.OnesCount64(outputs) > 1 }
+	fixed := s.Reach != nil && !slices.ContainsFunc(s.Reach, several)
 	switch {
 	case w.packets.Routes != nil && s.Multicast:
 		return w.blame("routes", "with `multicast`, bit n of tdest leads to output n")
 	case w.packets.Routes != nil && (!ok || len(given) != outputs || slices.ContainsFunc(given, empty)):
 		return w.blame("routes", "want a tdest, or a list of them, for each of the %d outputs", outputs)
-	case given == nil && width == 0 && (s.Multicast || s.Reach != nil && !slices.ContainsFunc(s.Reach, several)):
-		s.Routes, s.Shift = slices.Repeat([][]uint64{{0}}, outputs), 0 // there is nothing to choose
+	case given == nil && min(width, 64) <= s.Shift && (s.Multicast || fixed):
+		s.Routes, s.Shift = slices.Repeat([][]uint64{{0}}, outputs), min(width, 64) // there is nothing to choose
 		return nil
 	}
 	seen := map[uint64]bool{}
@@ -169,7 +184,7 @@ func (w *wrapper) setDrop(s *axis.Switch) error {
 	case !w.file.Has(w.table, "drop", "marked"):
 		return nil
 	}
-	place, inverted, err := w.bitsOf(s, "drop", keys.Marked, "tuser")
+	place, inverted, err := w.placeOf(s, "drop", keys.Marked, "tuser")
 	if err != nil {
 		return err
 	}

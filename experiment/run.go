@@ -23,6 +23,7 @@ type Options struct {
 	Free     bool               // the fabric consumes the targets' own outputs
 	Threads  int                // above 1: a large fabric runs on up to that many, with the same results
 	Samples  int                // above 0: record Usage in up to that many spans
+	Watch    []string           // with Samples: the NICs whose flows are noted, and the switches whose queues are shown
 	// OnFlow is told of every flow when its phase ends.
 	OnFlow func(phase int, flow *host.Flow)
 }
@@ -40,6 +41,10 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, e
 		f.Sample(options.Samples)
 	}
 	p.steer(f)
+	watched, err := startWatch(&options, s, f)
+	if err != nil {
+		return nil, err
+	}
 	f.Ledger.OnFlow = options.OnFlow
 	flush := logMessages(options.Messages, s, f.Ledger)
 	flushPackets, err := logPackets(&options, s, f)
@@ -55,6 +60,7 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, e
 	ran.Warmup, ran.Cycles = f.Measured()
 	links := f.Links()
 	r := newResult(&ran, f, links, p.bounds)
+	watched.addTo(r.Usage, s, f)
 	r.InLoop, r.BudgetSpent = checked, p.spent
 	r.givenLength = !p.findWarmup || !p.findCycles
 	return r, writeLinks(options.Links, &ran, links)

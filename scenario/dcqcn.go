@@ -43,6 +43,9 @@ func sizeDCQCN(s *Scenario, scale Scale) {
 	z.set("nic.dcqcn.period", &keys.Period, 4*trip)
 	z.set("nic.dcqcn.notice_period", &keys.NoticePeriod, keys.Period*10/11)
 	z.set("nic.dcqcn.quota", &keys.Quota, min(16*keys.Period, 1e9))
+	if !s.Given("nic.dcqcn.least_rate") { // a packet in each period, unless all nodes together would pass a link's rate
+		keys.LeastRate = max(min(float64(scale.Packet)/float64(keys.Period), 1/float64(s.Nodes())), 0.0001)
+	}
 	SetKeys(s, keys)
 	z.sizeBuffer(keys.Full)
 }

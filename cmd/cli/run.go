@@ -27,7 +27,7 @@ type runFlags struct {
 	free, reported       bool
 	out, messages, links string
 	packets              string
-	follow               []string
+	follow, watch        []string
 }
 
 func runCommand(shared *common) *cobra.Command {
@@ -55,6 +55,8 @@ func runCommand(shared *common) *cobra.Command {
 	flags.StringVar(&f.packets, "packets", "", "write a `file` for Perfetto with packets' waits, hop by hop")
 	flags.StringArrayVar(&f.follow, "follow", nil,
 		"with --packets: choose them by `KEY=VALUE`: traffic, source, destination, from, every or count (repeatable)")
+	flags.StringArrayVar(&f.watch, "watch", nil,
+		"with --out: plot the flows of a `unit` such as nic:4, or the queues of one such as switch:0 (repeatable)")
 	complete(command, "hil", placesInLoop)
 	f.addRTL(command)
 	f.addPort(command)
@@ -128,7 +130,9 @@ func (f *runFlags) simulate(
 	hugepages.Prepare(config.Bytes()) // it forces a collection, which is for a program to do, and not for a library
 	bar := newProgress(knownCycles(s))
 	defer bar.clear()
-	options := experiment.Options{InLoop: inLoop, Free: f.free, Threads: f.jobs, Follow: f.follow, Progress: bar.add}
+	options := experiment.Options{
+		InLoop: inLoop, Free: f.free, Threads: f.jobs, Follow: f.follow, Watch: f.watch, Progress: bar.add,
+	}
 	messages, links, packets := f.logs()
 	err = messages.Write(func(toMessages io.Writer) error {
 		return links.Write(func(toLinks io.Writer) error {

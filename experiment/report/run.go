@@ -51,7 +51,7 @@ func WriteRun(folder, title string, origin Origin, s *scenario.Scenario, r *expe
 	page := figure.Page{Title: title, Sections: []figure.Section{
 		{Title: "Results", Code: text.String()},
 		{Title: "Throughput and latency", Panels: panels},
-		{Title: "Over time", Panels: d.Panels(r, "", "")},
+		{Title: "Over time", Panels: slices.Concat(d.Panels(r, "", ""), watchPanels(r.Usage))},
 		made,
 	}}
 	return Write(folder, page, Files{
@@ -59,6 +59,8 @@ func WriteRun(folder, title string, origin Origin, s *scenario.Scenario, r *expe
 		"series.csv":       Table(series),
 		"distribution.csv": distributionTable(r),
 		"usage.csv":        usageTable(r.Usage),
+		"queue-series.csv": queueTable(r.Usage),
+		"flow-series.csv":  flowTable(r.Usage),
 	})
 }
 

@@ -13,6 +13,7 @@ type LinkUse struct {
 	// With Sample, for each span: the share of its cycles with a flit, and the share of
 	// To's buffer that the fullest lane holds at its end. Only the model's switches have the latter.
 	Busy, Buffer []float32
+	Queue        []float32 // likewise, the flits that wait for it in From
 }
 
 // Links lists every link: those from switches, and then those from nodes.
@@ -20,7 +21,7 @@ func (f *Fabric) Links() (links []LinkUse) {
 	for i := range f.links {
 		if l := &f.links[i]; l.Latency != 0 {
 			use := f.Link(i)
-			use.Busy, use.Buffer = f.usageOf(l)
+			f.addUsage(&use, i)
 			links = append(links, use)
 		}
 	}

@@ -16,6 +16,10 @@ type usage struct {
 	switches, ports int
 	flits           []int64   // by input, then span
 	buffer          []float32 // likewise
+	queue           []float32 // by output of a switch, then span
+
+	watched []int // nodes
+	limits  []LimitSample
 }
 
 // Sample asks, before the run begins, that Links also tell their use in up to that
@@ -37,6 +41,7 @@ func (f *Fabric) sample(spans, shown int) {
 	}
 	u.flits = make([]int64, len(f.links)*spans)
 	u.buffer = make([]float32, len(f.switches)*f.ports*spans)
+	u.queue = make([]float32, len(u.buffer))
 	f.usage = u
 	f.bookSample(0)
 	f.engine.OnSend(u.carry)
@@ -79,6 +84,7 @@ func (u *usage) makeRoom(cycle, reach int64) {
 	for min(u.endOf(cycle)+reach, u.end) > u.span*int64(u.spans) {
 		mergePairs(u.flits, u.spans, func(first, second int64) int64 { return first + second })
 		mergePairs(u.buffer, u.spans, func(_, second float32) float32 { return second })
+		mergePairs(u.queue, u.spans, func(_, second float32) float32 { return second })
 		u.span *= 2
 	}
 }
@@ -109,33 +115,39 @@ func (f *Fabric) bookSample(cycle int64) {
 func (f *Fabric) sampleBuffers() {
 	u := f.usage
 	for at, s := range f.switches {
-		fullest := s.Fullest()
-		for in, flits := range fullest[:f.ports] {
-			u.buffer[(at*f.ports+in)*u.spans+int(f.now/u.span)] = float32(flits) / float32(s.Buffer)
+		fullest, waiting := s.Fullest(), s.Waiting()
+		for port := range f.ports {
+			cell := (at*f.ports+port)*u.spans + int(f.now/u.span)
+			u.buffer[cell] = float32(fullest[port]) / float32(s.Buffer)
+			u.queue[cell] = float32(waiting[port])
 		}
 	}
+	f.sampleLimits()
 	u.makeRoom(f.now+1, f.reach())
 	f.bookSample(f.now + 1)
 }
 
-func (f *Fabric) usageOf(l *engine.Link) (busy, buffer []float32) {
-	u := f.usage
+// addUsage gives the use of a link its values for each span.
+func (f *Fabric) addUsage(use *LinkUse, number int) {
+	u, l := f.usage, &f.links[number]
 	if u == nil {
-		return nil, nil
+		return
 	}
+	fromModel := !use.From.IsNode && f.socketOf(int32(use.From.Index)) == nil
 	first, bounds := u.inputOf(l)*u.spans, f.SampleBounds()
 	for i, until := range bounds[1:] {
-		busy = append(busy, u.busy(u.flits[first:], bounds[i], until))
-		if !l.ToModel() {
-			continue
-		}
+		use.Busy = append(use.Busy, u.busy(u.flits[first:], bounds[i], until))
 		latest := max(until/u.span-1, 0) // of the samples
 		if until == u.end {
 			latest = (until - 1) / u.span
 		}
-		buffer = append(buffer, u.buffer[first+int(latest)])
+		if l.ToModel() {
+			use.Buffer = append(use.Buffer, u.buffer[first+int(latest)])
+		}
+		if fromModel {
+			use.Queue = append(use.Queue, u.queue[number*u.spans+int(latest)])
+		}
 	}
-	return busy, buffer
 }
 
 // busy returns the share of some cycles in which a link had a flit. It takes a span's flits to be evenly spread.

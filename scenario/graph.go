@@ -21,6 +21,9 @@ func (s *Scenario) settleRates(f *linkFile) error {
 	if f.slowest == 0 {
 		return nil
 	}
+	if s.Network.IgnoreRates {
+		f.levelRates()
+	}
 	for i := range f.links {
 		l := &f.links[i]
 		if l.rate > 0 {
@@ -39,6 +42,24 @@ func (s *Scenario) settleRates(f *linkFile) error {
 		s.adoptRate(Rate(f.slowest))
 	}
 	return nil
+}
+
+// levelRates gives all links the rate that most of the nodes' links have.
+func (f *linkFile) levelRates() {
+	counts, most := map[float64]int{}, 0
+	for _, l := range f.links {
+		if l.from.isNode && l.rate > 0 {
+			counts[l.rate]++
+		}
+	}
+	for _, rate := range slices.Sorted(maps.Keys(counts)) {
+		if counts[rate] > most {
+			f.slowest, most = rate, counts[rate]
+		}
+	}
+	for i := range f.links {
+		f.links[i].rate = f.slowest
+	}
 }
 
 // buildGraph returns the network of the topology file.
@@ -139,8 +160,9 @@ func (f *linkFile) parallelLinks(l *fileLink) (int, error) {
 	default:
 		return int(count), nil
 	}
-	return 0, f.blame(l, "the link from %s to %s, at %s, is %.4g times as fast as the slowest, at %s; %s",
-		l.from.name, l.to.name, f.spell(l.rate), ratio, f.spell(f.slowest), cause)
+	const unlike = "the link from %s to %s, at %s, is %.4g times as fast as the slowest, at %s; %s. " +
+		"network.ignore_rates runs all links alike"
+	return 0, f.blame(l, unlike, l.from.name, l.to.name, f.spell(l.rate), ratio, f.spell(f.slowest), cause)
 }
 
 func (f *linkFile) spell(rate float64) string {

@@ -19,11 +19,8 @@ type roster struct {
 	byKey   map[string]int // see keyOf
 }
 
-// unitName matches what a file may call a unit.
+// unitName matches what a file may call a unit. A bound on its length here would slow every start of the program.
 var unitName = regexp.MustCompile(`^\pL[\pL\pN _.:/-]*$`)
-
-// maxName bounds its characters. In the pattern, that would slow every start of the program.
-const maxName = 40
 
 // keyOf is the same for all spellings of a unit's name, such as "n3" and "Host 03".
 func keyOf(name string) string {

@@ -34,7 +34,6 @@ type balancer struct {
 type target struct {
 	*leaf
 	addresses []uint32
-	weight    int     // the nodes whose traffic takes them
 	ports     []uint8 // by switch, the way there
 }
 
@@ -42,7 +41,7 @@ type target struct {
 func (g *graph) balance() {
 	switches := len(g.Switches)
 	b := &balancer{
-		bendLimit: g.newBendLimit(), ofLeaf: make([][]target, switches),
+		bendLimit: g.newBendLimit(spareSteps), ofLeaf: make([][]target, switches),
 		loads: make([]float64, len(g.peers)), flows: make([]float64, switches),
 	}
 	b.addTargets()
@@ -154,10 +153,7 @@ func (b *balancer) countTargets(size int) (count int) {
 func (b *balancer) newTarget(l *leaf, addresses []uint32) target {
 	first := len(b.ports)
 	b.ports = b.ports[:first+len(b.Switches)]
-	t := target{l, addresses, len(addresses), b.ports[first:]}
-	if addresses[0] == l.addresses[0] && int(b.Switches[l.at].Registers.Detours.Region) < b.waypoints {
-		t.weight += b.detoured
-	}
+	t := target{l, addresses, b.ports[first:]}
 	for _, at := range l.others {
 		t.ports[at] = uint8(b.firstPort(&t, int(at)))
 	}
@@ -189,10 +185,30 @@ func (b *balancer) link(t *target, at int) int { return at*b.Ports + int(t.ports
 
 func (b *balancer) findFlows(t *target) {
 	clear(b.flows)
+	direct := len(t.addresses) // the pairs that each node adds
+	if b.detoured > 0 {
+		direct += b.addDetours(t)
+	}
 	for _, at := range slices.Backward(t.others) {
-		b.flows[at] += float64(len(b.nodes[at]) * t.weight)
+		b.flows[at] += float64(len(b.nodes[at]) * direct)
 		b.flows[b.peers[b.link(t, int(at))]] += b.flows[at]
 	}
+}
+
+// addDetours gives the waypoints what they pass on to a target under Valiant's routing. If the target leads to a
+// waypoint, it returns what each node sends there. Both count far more than the replies that go directly.
+func (b *balancer) addDetours(t *target) (fromEachNode int) {
+	const packetsPerReply = 8
+	weight := packetsPerReply * b.detoured
+	if b.nodes[t.at] != nil {
+		for _, waypoint := range b.leaves[:b.waypoints] {
+			b.flows[waypoint.at] = float64(weight * len(t.addresses))
+		}
+	}
+	if t.addresses[0] == t.leaf.addresses[0] && b.isWaypoint(t.at) {
+		return weight
+	}
+	return 0
 }
 
 // pass visits every switch for every target. It goes outward from the target,

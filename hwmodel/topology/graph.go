@@ -38,7 +38,7 @@ type graph struct {
 	rerouted  bool
 	former    []hwmodel.RouteTable // by switch, those that it had before that
 	waypoints int                  // the first so many leaves are those of detours
-	detoured  int                  // for how many nodes a waypoint takes traffic
+	detoured  int                  // under Valiant's routing, for how many nodes a waypoint takes traffic
 }
 
 // Graph returns the network of these links, in which each node from 0 up has one.

@@ -108,7 +108,7 @@ func (w *waits) addDetours(routes paths) {
 	after := slices.Clone(w.starts)
 	onward := make([]uint64, len(w.Switches))
 	for l, outputs := range routes {
-		if int(w.Switches[l.at].Registers.Detours.Region) >= w.waypoints {
+		if !w.isWaypoint(l.at) {
 			break
 		}
 		copy(onward, outputs)

@@ -41,8 +41,9 @@ func (e CutOffError) Error() string {
 	return fmt.Sprintf("the network falls apart: node %d is cut off, of %d in all", e[0], len(e))
 }
 
-// sparingLanes is how many a class may take for the sake of more paths. Four such classes fill a link.
-const sparingLanes = hwmodel.MaxLanes / 4
+// sparingLanes is how many a class may take for the sake of more paths. SRP has two such classes,
+// and its two of control packets, which keep to one path, need fewer.
+const sparingLanes = 5
 
 // Reroute takes links out of a network, and routes what is left by a search, as Graph does. It changes the network
 // and returns it. Switches, ports and nodes keep their numbers. Of parallel links, each mention takes out one.

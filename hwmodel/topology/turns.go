@@ -29,21 +29,22 @@ func (g *graph) extend(b bends, end, further int) bends {
 	return b + b&1
 }
 
-// bendLimit keeps the routes to one leaf within spareSteps of the shortest paths that have fewest bends.
+// bendLimit keeps the routes to one leaf within some steps of the shortest paths that have fewest bends.
 type bendLimit struct {
 	*graph
 	taken, fewest []bends // by switch: the most on its routes, and the fewest on any shortest path
+	spare         bends
 }
 
-// spareSteps is how many more lanes a route may use than the shortest path that needs fewest.
+// spareSteps is how many more lanes a route may always use than the shortest path that needs fewest.
 const spareSteps = 1
 
-func (g *graph) newBendLimit() bendLimit {
-	return bendLimit{g, make([]bends, len(g.Switches)), make([]bends, len(g.Switches))}
+func (g *graph) newBendLimit(steps int) bendLimit {
+	return bendLimit{g, make([]bends, len(g.Switches)), make([]bends, len(g.Switches)), bends(2 * steps)}
 }
 
 // allowedPorts returns those that lead nearer without too many steps. It takes the switches from the nearest on.
-// There is always one, since the next switch on the path of fewest bends has kept within spareSteps too.
+// There is always one, since the next switch on the path of fewest bends has kept within the limit too.
 func (b *bendLimit) allowedPorts(l *leaf, at int) (allowed hwmodel.Set) {
 	fewest, most := bends(math.MaxUint16), bends(0)
 	for port := range portsOf(l.nearer[at]) {
@@ -52,12 +53,12 @@ func (b *bendLimit) allowedPorts(l *leaf, at int) (allowed hwmodel.Set) {
 		most = max(most, b.extend(b.taken[next], next, at))
 	}
 	b.fewest[at] = fewest
-	if most <= fewest+2*spareSteps {
+	if most <= fewest+b.spare {
 		return hwmodel.Set(l.nearer[at])
 	}
 	for port := range portsOf(l.nearer[at]) {
 		next := b.peer(at, port)
-		if b.extend(b.taken[next], next, at) <= fewest+2*spareSteps {
+		if b.extend(b.taken[next], next, at) <= fewest+b.spare {
 			allowed.Add(port)
 		}
 	}
@@ -68,10 +69,15 @@ func (b *bendLimit) allowedPorts(l *leaf, at int) (allowed hwmodel.Set) {
 // the paths with many bends, such as a grid's zigzags.
 func (g *graph) limitLanes(lanes int) {
 	g.DataLanes = g.lanesForData(g.allPaths)
-	if g.DataLanes <= lanes {
-		return
+	const mostSpare = 3 // each try takes a pass
+	for steps := mostSpare; steps >= spareSteps && g.DataLanes > lanes; steps-- {
+		g.narrowPaths(steps)
+		g.DataLanes = g.lanesForData(g.allPaths)
 	}
-	b := g.newBendLimit()
+}
+
+func (g *graph) narrowPaths(steps int) {
+	b := g.newBendLimit(steps)
 	for i := range g.leaves {
 		l := &g.leaves[i]
 		clear(b.taken)
@@ -84,5 +90,4 @@ func (g *graph) limitLanes(lanes int) {
 			}
 		}
 	}
-	g.DataLanes = g.lanesForData(g.allPaths)
 }

@@ -13,14 +13,14 @@ func (g *graph) addWaypoints(o Options) {
 	nodeBits := 0
 	for _, l := range g.leaves {
 		nodeBits = max(nodeBits, bitsFor(len(l.addresses)))
-		if g.isWaypoint(l.at) {
+		if g.suitsDetours(l.at) {
 			waypoints = append(waypoints, l)
 		} else {
 			others = append(others, l)
 		}
 	}
 	for _, at := range g.ranked {
-		if g.nodes[at] == nil && g.isWaypoint(at) {
+		if g.nodes[at] == nil && g.suitsDetours(at) {
 			waypoints = append(waypoints, leaf{at: at, addresses: make([]uint32, 1)})
 		}
 	}
@@ -30,7 +30,7 @@ func (g *graph) addWaypoints(o Options) {
 	g.leaves = slices.Concat(waypoints, others)
 	g.waypoints = len(waypoints)
 	if o.Routing == "valiant" {
-		g.detoured = len(g.Nodes) / len(waypoints)
+		g.detoured = max(len(g.Nodes)/len(waypoints), 1)
 	}
 	g.Ordered = len(g.leaves) == 1
 	g.AddressBits = max(bitsFor(len(g.leaves))+nodeBits, bitsFor(g.Ports))
@@ -51,6 +51,11 @@ func (g *graph) addWaypoints(o Options) {
 	}
 }
 
+// isWaypoint tells whether a switch was made a waypoint.
+func (g *graph) isWaypoint(at int) bool {
+	return int(g.Switches[at].Registers.Detours.Region) < g.waypoints
+}
+
 // LargestRegion returns the largest number that the registers of detours must hold.
 func (n *Network) LargestRegion() (largest uint16) {
 	for at := range n.Switches {
@@ -60,9 +65,9 @@ func (n *Network) LargestRegion() (largest uint16) {
 	return largest
 }
 
-// isWaypoint tells whether detours may lead through a switch. In a tree those are the top switches, and where
+// suitsDetours tells whether detours may lead through a switch. In a tree those are the top switches, and where
 // all switches have nodes, all of them. One that only passes traffic up would send it there and back for nothing.
-func (g *graph) isWaypoint(at int) bool {
+func (g *graph) suitsDetours(at int) bool {
 	if !slices.ContainsFunc(g.Switches[at].Peers, func(p Peer) bool { return p.Latency > 0 }) {
 		return false
 	}

@@ -40,6 +40,7 @@ var tables = []table{
 	{name: "growth", print: (*bench).growthTable},
 	{name: "features", print: (*bench).featuresTable},
 	{name: "verify", print: (*bench).verifyTable},
+	{name: "streams", print: (*bench).streamsTable},
 	{name: "cocotb", print: (*bench).cocotbTable},
 	{name: "vectors", print: (*bench).vectorsTable},
 	{name: "hil", print: (*bench).hilTable},

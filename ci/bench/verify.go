@@ -81,11 +81,16 @@ func (b *bench) record(d design, divisor int) recording {
 	program := must.Get(simulator().Build(context.Background(), &reader.Spec, bareSource))
 	building.Wait()
 	syscall.Sync() // so that the disk is at rest
-	r.bare = func() timing {
+	r.bare = bareLoop(program, stimulus)
+	return r
+}
+
+// bareLoop returns a side that runs bare.cpp, and times only its loop.
+func bareLoop(program, stimulus string) side {
+	return func() timing {
 		output := timed(0, exec.Command(program, stimulus)).output
 		return timing{seconds: must.Get(strconv.ParseFloat(strings.TrimSpace(output), 64))}
 	}
-	return r
 }
 
 // with returns a command's arguments, followed by the scenario.

@@ -21,8 +21,8 @@ func synthCommand(flags *common) *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: inOrder(files("toml")),
 		RunE: func(command *cobra.Command, args []string) error {
-			if command.Flags().Changed("placements") && plan.Board == "" {
-				return fault.BadInput.Errorf("--placements needs --board")
+			if plan.Board == "" && (command.Flags().Changed("placements") || plan.ClockEnable) {
+				return fault.BadInput.Errorf("--placements and --clock-enable need --board")
 			}
 			if plan.Placements < 1 || plan.Placements > 100 {
 				return fault.BadInput.Errorf("--placements is %d, want 1 to 100", plan.Placements)
@@ -44,6 +44,9 @@ func synthCommand(flags *common) *cobra.Command {
 	rtl.addDUT(command)
 	command.Flags().StringVar(&plan.Board, "board", "", "also place and route it on this `board`, a name or a file")
 	command.Flags().IntVar(&plan.Placements, "placements", 1, "place it this many times, and give the median clock rate")
+	command.Flags().BoolVar(&plan.ClockEnable, "clock-enable", false,
+		"on the board, feed a unit's clock enable as any other input (default: tie it high)")
+	command.MarkFlagsMutuallyExclusive("clock-enable", "dut")
 	complete(command, "board", boardNames)
 	return command
 }

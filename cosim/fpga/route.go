@@ -19,6 +19,7 @@ import (
 // Routed is what a unit takes of a board without the firmware, and how fast it can be clocked there.
 type Routed struct {
 	Board         string    `json:"name"`
+	EnableTied    bool      `json:"enable_tied"`
 	LUTs          int       `json:"luts"` // once placed on an iCE40, logic cells
 	RAMs          int       `json:"rams"`
 	FmaxMHz       *float64  `json:"fmax_mhz"` // the median of the placements; nil without a placer
@@ -33,9 +34,16 @@ type placement struct {
 	log []byte
 }
 
-// Route places and routes a unit, once for each of the seeds from 1 up. Announce hears of each tool that it runs.
-func (b *Board) Route(ctx context.Context, spec *pins.Spec, rtl *verilator.Sources, seeds int,
+// Routing says how to route a unit.
+type Routing struct {
+	Placements  int  // each from another seed; 0 acts as 1
+	ClockEnable bool // feed it as any other input. Else it is tied high, as in a design that never pauses
+}
+
+// Route places and routes a unit. Announce hears of each tool that it runs.
+func (b *Board) Route(ctx context.Context, spec *pins.Spec, rtl *verilator.Sources, how Routing,
 	announce func(tool string)) (*Routed, error) {
+	seeds, tied := max(how.Placements, 1), !how.ClockEnable && spec.Inputs.Find("enable") != nil
 	f := families[b.Family]
 	undivided := *b
 	undivided.Divider = 1
@@ -49,12 +57,12 @@ func (b *Board) Route(ctx context.Context, spec *pins.Spec, rtl *verilator.Sourc
 		return nil, missing
 	}
 	sources := &verilator.Sources{Origin: rtl.Origin, Files: maps.Clone(rtl.Files)}
-	sources.Files[top+".sv"] = shiftedTop(spec)
+	sources.Files[top+".sv"] = shiftedTop(spec, tied)
 	project, err := b.synthesize(ctx, sources, announce)
 	if err != nil {
 		return nil, err
 	}
-	r := &Routed{Board: b.Name, PlacementsMHz: []float64{}, Path: []string{}}
+	r := &Routed{Board: b.Name, EnableTied: tied, PlacementsMHz: []float64{}, Path: []string{}}
 	r.LUTs, r.RAMs = f.count(project)
 	if r.LUTs > b.LUTs || r.RAMs > b.RAMs {
 		return nil, b.tooSmallFor(r)
@@ -123,7 +131,7 @@ endmodule
 `
 
 // shiftedTop returns a top level that feeds every input from a shift register, and folds the outputs into another.
-func shiftedTop(spec *pins.Spec) []byte {
+func shiftedTop(spec *pins.Spec, enableTied bool) []byte {
 	var ports strings.Builder
 	connect := func(bus pins.Bus, suffix, wire string) (bits int) {
 		for _, p := range bus {
@@ -132,7 +140,12 @@ func shiftedTop(spec *pins.Spec) []byte {
 		}
 		return bits
 	}
-	inputs := connect(spec.Inputs, "_i", "inputs_q")
+	fed := spec.Inputs
+	if enableTied {
+		fed = slices.DeleteFunc(slices.Clone(fed), func(p pins.Pin) bool { return p.Name == "enable" })
+		ports.WriteString(", .enable_i(1'b1)")
+	}
+	inputs := connect(fed, "_i", "inputs_q")
 	outputs := connect(spec.Outputs, "_o", "outputs")
 	return fmt.Appendf(nil, shiftedModule, top, inputs-1, outputs-1, spec.Unit, overrides(spec.Params), &ports)
 }

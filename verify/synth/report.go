@@ -69,8 +69,11 @@ func (r *Report) writePaths(text *strings.Builder) {
 
 func (r *Report) writeBoard(text *strings.Builder) {
 	b := r.Board
-	fmt.Fprintf(text, "\n\nOn %s, with the registers that feed its pins:\n", b.Board)
-	fmt.Fprintf(text, "LUTs        %d\nblock RAMs  %d\n", b.LUTs, b.RAMs)
+	fmt.Fprintf(text, "\n\nOn %s, with the registers that feed its pins", b.Board)
+	if b.EnableTied {
+		text.WriteString(", and its clock enable tied high")
+	}
+	fmt.Fprintf(text, ":\nLUTs        %d\nblock RAMs  %d\n", b.LUTs, b.RAMs)
 	if b.FmaxMHz == nil {
 		fmt.Fprintf(text, "clock       unknown: %s", b.Unplaced)
 		return

@@ -21,7 +21,7 @@ import (
 type Plan struct {
 	target.Options        // the RTL, or a design file
 	Board          string // a known board's name, or a board file; "" for none
-	Placements     int    // on the board, each from another seed; 0 is 1
+	fpga.Routing
 }
 
 // mapping turns a design into six-input LUTs, flip-flops and RAMs. A memory becomes flip-flops if no RAM has
@@ -68,7 +68,7 @@ func (p Plan) Run(ctx context.Context, s *scenario.Scenario) (*Report, error) {
 		return report, err
 	}
 	announce := func(tool string) { p.Logf("Running %s for %s.\n", tool, board.Name) }
-	report.Board, err = board.Route(ctx, d.spec, d.rtl, max(p.Placements, 1), announce)
+	report.Board, err = board.Route(ctx, d.spec, d.rtl, p.Routing, announce)
 	if err != nil {
 		return nil, err
 	}

@@ -49,6 +49,7 @@ bench: tools build
 # Writes the shipped vectors anew from their scenarios, and the RTL's file lists.
 vectors:
 	go test ./rtl -run Lists -update
+	go test ./cosim/regmap -run Manual -update
 	go test ./vectors -update
 
 # Renews the profile that guides the compiler.

@@ -26,7 +26,8 @@ var groups = []struct {
 	title    string
 	commands []newCommand
 }{
-	{"Checking RTL:", []newCommand{verifyCommand, shrinkCommand, unitsCommand, synthCommand, boardCommand, doctorCommand}},
+	{"Checking RTL:", []newCommand{verifyCommand, shrinkCommand, unitsCommand, boardCommand, doctorCommand}},
+	{"Building hardware:", []newCommand{synthCommand, registersCommand}},
 	{"Vectors:", []newCommand{genCommand, showCommand, exportCommand, serveCommand}},
 	{"Testing the tests:", []newCommand{coverCommand, mutateCommand, proveCommand}},
 	{"Simulating:", []newCommand{runCommand, sweepCommand, reproduceCommand}},

@@ -54,14 +54,18 @@ func WriteRun(folder, title string, origin Origin, s *scenario.Scenario, r *expe
 		{Title: "Over time", Panels: slices.Concat(d.Panels(r, "", ""), watchPanels(r.Usage))},
 		made,
 	}}
-	return Write(folder, page, Files{
+	files := Files{
 		"results.csv":      Table(rows),
 		"series.csv":       Table(series),
 		"distribution.csv": distributionTable(r),
 		"usage.csv":        usageTable(r.Usage),
 		"queue-series.csv": queueTable(r.Usage),
 		"flow-series.csv":  flowTable(r.Usage),
-	})
+	}
+	if r.ByLane != nil {
+		files["lanes.csv"] = Table(LaneRows(nil, r))
+	}
+	return Write(folder, page, files)
 }
 
 func distributionTable(r *experiment.Result) [][]string {

@@ -112,6 +112,14 @@ func SeriesRows(first Row, group string, series []experiment.Point) (rows []Row)
 	return rows
 }
 
+// LaneRows returns a row for each lane of a run, after the same first cells.
+func LaneRows(first Row, r *experiment.Result) (rows []Row) {
+	for _, lane := range r.ByLane {
+		rows = append(rows, slices.Concat(first, Cells(lane)))
+	}
+	return rows
+}
+
 var negative = regexp.MustCompile(`^-\d+(\.\d+)?$`)
 
 // writeCSV writes a table so that no spreadsheet takes its text for formulas.

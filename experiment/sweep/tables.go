@@ -18,11 +18,12 @@ func (r *Results) tables() report.Files {
 	settings := func(g grid, task, offset int) report.Row {
 		return append(g.cells(task/s.Seeds, false), report.Cell{Column: "seed", Value: r.plan.seed(offset + task)})
 	}
-	var runs, series, summaries, searches []report.Row
+	var runs, series, lanes, summaries, searches []report.Row
 	for task, run := range r.records {
 		if run.Result == nil {
 			continue
 		}
+		lanes = append(lanes, report.LaneRows(settings(s.runs, task, 0), run.Result)...)
 		for i, g := range run.Result.Traffic {
 			runs = append(runs, append(settings(s.runs, task, 0), report.RowOf(run.Result, i)...))
 			series = append(series, report.SeriesRows(settings(s.runs, task, 0), g.Name, g.Series)...)
@@ -43,6 +44,9 @@ func (r *Results) tables() report.Files {
 	}
 	if series != nil {
 		files["series.csv"] = report.Table(series)
+	}
+	if lanes != nil {
+		files["lanes.csv"] = report.Table(lanes)
 	}
 	if searches != nil {
 		files["saturation.csv"] = report.Table(searches)

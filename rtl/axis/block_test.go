@@ -15,6 +15,7 @@ var checks = map[string]func(*block){
 	"readsBack": readsBack, "routesAndCounts": routesAndCounts, "reroutesBetweenFrames": reroutesBetweenFrames,
 	"keepsFramesWhole": keepsFramesWhole, "servesHigherFirst": servesHigherFirst, "passesABacklog": passesABacklog,
 	"takesTurns": takesTurns, "sparesOtherOutputs": sparesOtherOutputs, "meetAtAGate": meetAtAGate,
+	"fillsALink": fillsALink,
 }
 
 // planted is a fault: an expression of a module, what stands in its place, and the check that must notice.
@@ -43,6 +44,7 @@ var faults = []planted{
 	{"axis_ingress", "front_q && routed_q && first_q && !last_q ? gate : '0",
 		"(Lanes*Ports)'(front_q && routed_q && first_q && !last_q) << (32'(lane_q) * Ports + 32'(port_q))",
 		"sparesOtherOutputs"},
+	{"axis_gate", "|(short_waits_i & ~short_pass_o | long_waits_i & ~long_pass_o)", "1'b1", "fillsALink"},
 	{"axis_egress", "in_frame_q ? 32'(serving_q) == l : filled[l]", "filled[l]", "keepsFramesWhole"},
 	{"axis_egress", "!(ready_i && beat_o[Width-1])", "ready_i ? !beat_o[Width-1] : in_frame_q", "keepsFramesWhole"},
 	{"switch_axis_core", "LaneBits'(Lanes - 1) - level", "level", "servesHigherFirst"},

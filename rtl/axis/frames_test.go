@@ -104,6 +104,16 @@ func passesABacklog(b *block) {
 	}
 }
 
+// fillsALink sends a single flow, of frames around every length at which they are cut.
+func fillsALink(b *block) {
+	for _, beats := range []int{b.maxPacket, b.maxPacket + 1, 2*b.maxPacket - 1, 10 * b.maxPacket} {
+		b.reset()
+		b.flood(1, 0, beats, 2000)
+		got := b.sharesAfter(100, 30*beats)[1]
+		b.require(got == 30, "%d frames of %d beats leave in the time of 30", got, beats)
+	}
+}
+
 // takesTurns sets two inputs with long frames against one with short ones.
 func takesTurns(b *block) {
 	b.flood(0, 0, 3*b.maxPacket, 4000)

@@ -22,7 +22,8 @@ func checkModel(t *testing.T, text, settings string) (cosim.Result, error) {
 }
 
 func TestEveryUnitHasManyResetsAndOneLongSpan(t *testing.T) {
-	for _, name := range slices.DeleteFunc(unit.Names(), func(name string) bool { return name == "shaped_nic" }) {
+	onlyInFabrics := func(name string) bool { return strings.HasPrefix(name, "shaped_nic") }
+	for _, name := range slices.DeleteFunc(unit.Names(), onlyInFabrics) {
 		result, err := checkModel(t, "", "switch.ports=3 warmup=0 cycles=30000 unit="+name)
 		if err != nil || result.Reached["reset after work"] < 40 || result.Reached["cycles without a reset"] < 19990 {
 			t.Errorf("%s: %v, %v", name, result.Reached, err)

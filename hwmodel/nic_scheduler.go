@@ -6,8 +6,7 @@ package hwmodel
 // A reply repays one credit of a lane, on the pins in the next cycle.
 func (n *NIC) Issue(now int64) (p *Packet, repaid int) {
 	if now >= n.timer {
-		n.timer = Never
-		n.controller.OnTimer(n, now)
+		n.expire(now)
 	}
 	if n.Sends(now) {
 		return nil, NoLane
@@ -38,6 +37,22 @@ func (n *NIC) Issue(now int64) (p *Packet, repaid int) {
 	}
 	n.start(now, p)
 	return p, NoLane
+}
+
+// IssueReply is Issue for a cycle in which no slot may send, as when rtl/nic_dma.sv waits for host memory.
+func (n *NIC) IssueReply(now int64) (p *Packet, repaid int) {
+	if n.canReply() {
+		return n.Issue(now)
+	}
+	if now >= n.timer {
+		n.expire(now)
+	}
+	return nil, NoLane
+}
+
+func (n *NIC) expire(now int64) {
+	n.timer = Never
+	n.controller.OnTimer(n, now)
 }
 
 func (n *NIC) canReply() bool { return !n.replies.Empty() && n.open.Has(replyLane) }

@@ -126,7 +126,7 @@ func TestTheJustitiaStudyInTheLoop(t *testing.T) {
 	s := load(t, "justitia/arrivals.toml", "cycles=14000 traffic.second.start=1000 traffic.latency.start=5000 "+
 		"nic.justitia.period_us=4 nic.justitia.token_bytes=25000")
 	digest := agrees(t, s, "nic:0", "switch:0")
-	shows(t, s, digest, bugged(t, "shaped_nic.sv", "executable & has_token & due", "executable & due"), "nic:0")
+	shows(t, s, digest, bugged(t, "nic_shaper.sv", "executable & has_token & due", "executable & due"), "nic:0")
 }
 
 // The study's tree at a smaller radix, with a leaf, and a switch in each kind of chain.

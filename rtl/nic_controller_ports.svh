@@ -17,6 +17,7 @@
 
   // Admissible: which work requests may join the active messages. The masks hold, for
   // each queue pair, the slots that are still active after this edge.
+  input  wire  [QueuePairs*AddrBits-1:0]         post_destination_i,
   input  wire  [QueuePairs*FlitBits-1:0]         post_flits_i,
   input  wire  [QueuePairs*`HWSIM_LANE_BITS-1:0] post_lane_i,
   input  wire  [QueuePairs*Slots-1:0]            same_pair_i,

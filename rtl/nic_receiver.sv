@@ -56,22 +56,25 @@ module nic_receiver #(
   localparam int ValueBits  = `HWSIM_VALUE_BITS;
 
   logic [LengthBits-1:0] flit_q;
-  logic                  valid_q;
+  logic [LengthBits-1:0] left_q, left;  // flits of the packet that are still to come
+  logic                  valid_q, tail_q;
+
+  assign left = head_i ? header_i[`HWSIM_LENGTH] : left_q;
 
   always_ff @(posedge clk_i) begin
     if (enable_i && head_i) {header_o, tag_o} <= {header_i, tag_i};
     if (enable_i) {data_o, flit_q} <= {data_i, head_i ? {LengthBits{1'b0}} : flit_q + 1'b1};
-    if (rst_i) valid_q <= 1'b0;
-    else if (enable_i) valid_q <= valid_i;
+    if (enable_i) left_q <= left - 1'b1;
+    if (rst_i) {valid_q, tail_q} <= '0;
+    else if (enable_i) {valid_q, tail_q} <= {valid_i, valid_i && left == LengthBits'(1)};
   end
 
   logic [ValueBits-1:0] value;
   logic [2:0]           kind;
-  logic                 tail, data, request, counted, speculative, refused, all_counted;
+  logic                 data, request, counted, speculative, refused, all_counted;
 
   assign kind        = header_o[`HWSIM_KIND];
   assign value       = tag_o[`HWSIM_TAG_VALUE];
-  assign tail        = valid_q && flit_q + 1'b1 == header_o[`HWSIM_LENGTH];
   assign data        = kind == `HWSIM_KIND_DATA;
   assign request     = data || kind == `HWSIM_KIND_RESERVE;
   assign counted     = Counting != 0 && tag_o[`HWSIM_TAG_COUNTED];
@@ -79,9 +82,9 @@ module nic_receiver #(
   assign refused     = counted && speculative && refuses_i;
   assign write_o     = valid_q && data && !refused;
   assign offset_o    = FlitBits'(value) + FlitBits'(flit_q);
-  assign complete_o  = tail && write_o && (counted ? all_counted : tag_o[`HWSIM_TAG_LAST]);
-  assign arrival_o   = tail && request;
-  assign reply_o     = tail && !request;
+  assign complete_o  = tail_q && write_o && (counted ? all_counted : tag_o[`HWSIM_TAG_LAST]);
+  assign arrival_o   = tail_q && request;
+  assign reply_o     = tail_q && !request;
 
   // Only a counted message is sure to keep its slot until the reply comes.
   assign replied_o =
@@ -97,7 +100,7 @@ module nic_receiver #(
     zeroed_ram #(.AddressBits(AddrBits + `HWSIM_SLOT_BITS), .Width(ValueBits)) u_missing (
       .clk_i, .rst_i, .enable_i,
       .read_i(head_i), .address_i({header_i[`HWSIM_SOURCE], tag_i[`HWSIM_TAG_SLOT]}),
-      .data_o(was_missing), .write_i(tail && write_o && counted), .data_i(missing)
+      .data_o(was_missing), .write_i(tail_q && write_o && counted), .data_i(missing)
     );
 
     assign missing     = tag_o[`HWSIM_TAG_LAST] ? was_missing + value
@@ -139,7 +142,11 @@ module nic_receiver #(
       .front_o({owed_lane, destination, owed_kind, mark, via, owed_tag_o})
     );
 
-    assign owed_o = count != '0;
+    // From a register, since the choice of the next packet begins with it.
+    always_ff @(posedge clk_i) begin
+      if (rst_i) owed_o <= 1'b0;
+      else if (enable_i) owed_o <= owes || 32'(count) > 32'(repaid_i);
+    end
 
     always @* begin
       owed_header_o                     = '0;
@@ -158,7 +165,7 @@ module nic_receiver #(
       if (rst_i) credit_o[l*CreditBits+:CreditBits] <= '0;
       else if (enable_i) begin
         credit_o[l*CreditBits+:CreditBits] <= CreditBits'(repaid_i && 32'(owed_lane) == l)
-          + (tail && 32'(header_o[`HWSIM_LANE]) == l
+          + (tail_q && 32'(header_o[`HWSIM_LANE]) == l
              ? CreditBits'(header_o[`HWSIM_LENGTH]) - CreditBits'(owes) : '0);
       end
     end

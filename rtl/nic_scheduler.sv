@@ -11,6 +11,7 @@ module nic_scheduler #(
 ) (
   input  wire                               clk_i,
   input  wire                               enable_i,
+  input  wire                               free_i,   // a slot may send
   input  wire  [Slots-1:0]                  wants_i,
   input  wire  [Slots*`HWSIM_LANE_BITS-1:0] lanes_i,
   input  wire  [Lanes-1:0]                  open_i,   // the lanes that can start a packet
@@ -22,39 +23,47 @@ module nic_scheduler #(
   localparam int LaneBits = `HWSIM_LANE_BITS;
   localparam int Classes  = class_of(Lanes - 1) + 1;
 
-  logic [Slots-1:0] in_class[Classes];
   logic [Slots-1:0] candidates;
+  logic [Slots-1:0] up_to[Classes];  // the slots of this class or a lower one
+
+  always @* begin
+    candidates = '0;
+    for (int s = 0; s < Slots; s++) begin
+      for (int l = 0; l < Lanes; l++) begin
+        candidates[s] |= wants_i[s] && open_i[l] && 32'(lanes_i[s*LaneBits+:LaneBits]) == l;
+      end
+    end
+  end
 
   for (genvar c = 0; c < Classes; c++) begin : g_class
-    localparam int First = lanes_before(c);
-    localparam int Last  = lanes_before(c + 1) - 1;
+    localparam int End = lanes_before(c + 1);
 
     logic [Slots-1:0] members;
 
     always @* begin
       members = '0;
-      for (int s = 0; s < Slots; s++) begin
-        for (int l = First; l <= Last; l++) begin
-          if (wants_i[s] && open_i[l] && 32'(lanes_i[s*LaneBits+:LaneBits]) == l) members[s] = 1'b1;
-        end
-      end
+      for (int s = 0; s < Slots; s++) members[s] = 32'(lanes_i[s*LaneBits+:LaneBits]) < End;
     end
 
-    assign in_class[c] = members;
+    assign up_to[c] = members;
   end
 
-  always @* begin
-    candidates = '0;
-    for (int c = Classes - 1; c >= 0; c--) if (|in_class[c]) candidates = in_class[c];
-  end
-
+  // Who would beat whom does not depend on who can send, so both are worked out side by side.
   // Loading a slot orders it against all others, so the line needs no reset.
   for (genvar s = 0; s < Slots; s++) begin : g_slot
     localparam logic [Slots-1:0] Others = ~(Slots'(1) << s);
 
     logic [Slots-1:0] behind_q;  // the slots that this one is behind
+    logic [Slots-1:0] betters;   // those of a lower class, and those of its own that it is behind
 
-    assign winner_o[s] = candidates[s] && (candidates & behind_q) == '0;
+    always @* begin
+      betters = behind_q;
+      for (int c = 0; c < Classes - 1; c++) begin
+        betters = up_to[c][s] ? betters & up_to[c] : betters | up_to[c];
+      end
+    end
+
+    assign winner_o[s] = free_i && candidates[s] && (candidates & betters & Others) == '0;
 
     always_ff @(posedge clk_i) begin
       if (enable_i && loaded_i[s]) behind_q <= Others;

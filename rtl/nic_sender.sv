@@ -1,4 +1,5 @@
-// Puts packets on a NIC's link, without gaps, and counts its credits.
+// Puts packets on a NIC's link, without gaps, and counts its credits. It pays one
+// with each flit, so a packet is paid for before the next can start.
 //
 //   t      a packet starts, and its first flit is asked of host memory
 //   t + 1  the memory answers
@@ -45,14 +46,14 @@ module nic_sender #(
   input  wire  [Lanes*`HWSIM_CREDIT_BITS-1:0] credit_i
 );
   localparam int LengthBits = `HWSIM_LENGTH_BITS;
-  localparam int CountBits  = $clog2(Buffer + 1);
+  localparam int SpareBits  = $clog2(Buffer + 1) + 1;
 
   logic [LengthBits-1:0]         left_q, left;  // flits to read, this cycle's included
   logic [`HWSIM_SLOT_BITS-1:0]   slot_q;
   logic [FlitBits-1:0]           offset_q;
   logic [`HWSIM_HEADER_BITS-1:0] header_q;
   logic [TagBits-1:0]            tag_q;
-  logic                          valid_q, head_q, read_q;
+  logic                          idle_q, valid_q, head_q, read_q;
 
   assign left     = start_i ? header_i[`HWSIM_LENGTH] : left_q;
   assign read_o   = start_i ? header_i[`HWSIM_KIND] == `HWSIM_KIND_DATA : |left_q;
@@ -62,27 +63,28 @@ module nic_sender #(
   assign streaming_o = 33'(left_q) > 1 ? Slots'(1) << slot_q : '0;
 
   for (genvar l = 0; l < Lanes; l++) begin : g_lane
-    logic [CountBits-1:0] credits_q, paid;
+    logic [SpareBits-1:0] spare_q, spare;  // credits beyond the largest packet's; signed
+    logic                 paying_q, paying;
 
-    assign open_o[l] = left_q == '0 && 32'(credits_q) >= MaxPacket;
-    assign paid =
-      start_i && 32'(header_i[`HWSIM_LANE]) == l ? CountBits'(header_i[`HWSIM_LENGTH]) : '0;
+    assign open_o[l] = idle_q && !spare_q[SpareBits-1];
+    assign spare     = spare_q + SpareBits'(credit_i[l*`HWSIM_CREDIT_BITS+:`HWSIM_CREDIT_BITS]);
+    assign paying    = idle_q ? start_i && 32'(header_i[`HWSIM_LANE]) == l : paying_q;
 
     always_ff @(posedge clk_i) begin
-      if (rst_i) credits_q <= CountBits'(Buffer);
-      else if (enable_i) begin
-        credits_q <=
-          credits_q - paid + CountBits'(credit_i[l*`HWSIM_CREDIT_BITS+:`HWSIM_CREDIT_BITS]);
-      end
+      if (rst_i) spare_q <= SpareBits'(Buffer - MaxPacket);
+      else if (enable_i) spare_q <= paying ? spare - 1'b1 : spare;
+      if (enable_i) paying_q <= paying;
     end
   end
 
   always_ff @(posedge clk_i) begin
     if (enable_i) {slot_q, offset_q, header_q, tag_q} <= {slot_o, offset_o + 1'b1, header_i, tag_i};
     if (rst_i) begin
+      idle_q <= 1'b1;
       {left_q, valid_q, head_q, read_q} <= '0;
       {valid_o, head_o, header_o, tag_o, data_o} <= '0;
     end else if (enable_i) begin
+      idle_q <= 33'(left) < 2;
       left_q <= left - LengthBits'(|left);
       {valid_q, head_q, read_q} <= {|left, start_i, read_o};
       {valid_o, head_o} <= {valid_q, head_q};

@@ -28,9 +28,8 @@ module nic_slot #(
   // Its next packet, which lies index_i whole ones past the offset.
   input  wire  [`HWSIM_INDEX_BITS-1:0]  index_i,
   output logic [`HWSIM_LENGTH_BITS-1:0] length_o,
-  output logic                          ends_o,       // it is the message's last
-  input  wire                           send_i,
-  input  wire                           streaming_i,  // an earlier one is read beyond this cycle
+  output logic                          ends_o,     // it is the message's last
+  input  wire                           drained_i,  // by this edge, the last flit has been read
   // The controller's; see nic_controller_ports.svh.
   input  wire                 advance_i,
   input  wire  [FlitBits-1:0] stride_i,
@@ -44,21 +43,20 @@ module nic_slot #(
   localparam int LengthBits = `HWSIM_LENGTH_BITS;
 
   logic [31:0] skipped;
-  logic        used_q, drained;
+  logic        used_q;
 
   assign skipped  = 32'(index_i) * MaxPacket;
   assign ends_o   = 32'(left_o) <= skipped + MaxPacket;
   assign length_o = ends_o ? LengthBits'(left_o) - LengthBits'(skipped) : LengthBits'(MaxPacket);
 
-  assign drained = send_i ? left_o == FlitBits'(1) : !active_o && !streaming_i;
-  assign done_o  = used_q && (counted_o ? release_i : drained);
+  assign done_o  = used_q && (counted_o ? release_i : drained_i);
   assign used_o  = used_q && !done_o;
   assign stays_o = active_o && !retire_i;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) {used_q, active_o} <= '0;
     else if (enable_i) {used_q, active_o} <= load_i ? 2'b11 : {used_o, stays_o};
-    if (enable_i && load_i) begin
+    if (enable_i && !used_o) begin  // a free slot need not wait for load_i, which is late
       {counted_o, work_o, left_o} <= {counted_i, work_i, flits_i};
       offset_o <= '0;
     end else if (enable_i && advance_i) begin

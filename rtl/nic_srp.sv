@@ -26,16 +26,17 @@ module nic_srp #(
   localparam int IndexBits  = `HWSIM_INDEX_BITS;
   localparam int ValueBits  = `HWSIM_VALUE_BITS;
 
+  `HWSIM_CHECK_RANGE(ChunkPackets, 1, 64)
   `HWSIM_CHECK_RANGE(Counting, 1, 1)
   `HWSIM_CHECK_RANGE(Speculative, 1, 1)
 
-  logic [Slots-1:0] plain_ready, plain_advance, plain_retire;
+  logic [Slots-1:0] plain_ready, plain_advance, plain_retire, plain_release;
 
   /* verilator lint_off PINCONNECTEMPTY */
   nic_plain #(`HWSIM_NIC_PARAMETERS) u_plain (
     .ready_o(plain_ready), .advance_o(plain_advance), .retire_o(plain_retire),
-    .admissible_o(), .counts_o(), .send_lanes_o(), .indexes_o(), .send_header_o(), .send_tag_o(),
-    .strides_o(), .release_o(), .refuses_o(), .reply_kind_o(), .reply_tag_o(), .*
+    .release_o(plain_release), .admissible_o(), .counts_o(), .send_lanes_o(), .indexes_o(),
+    .send_header_o(), .send_tag_o(), .strides_o(), .refuses_o(), .reply_kind_o(), .reply_tag_o(), .*
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
@@ -113,7 +114,7 @@ module nic_srp #(
     assign ready_o[s]   = plain_ready[s] && (ready || !reserved_q[s]);
     assign advance_o[s] = reserved_q[s] ? advance : plain_advance[s];
     assign retire_o[s]  = reserved_q[s] ? retire : plain_retire[s];
-    assign release_o[s] = reserved_q[s] ? settled : replied_i[s];
+    assign release_o[s] = reserved_q[s] ? settled : plain_release[s];
 
     assign send_lanes_o[s*LaneBits+:LaneBits] =
       reserved_q[s] ? lane : lanes_i[s*LaneBits+:LaneBits];
@@ -125,7 +126,7 @@ module nic_srp #(
   always @* begin : reserve_packet
     logic [ChunkBits-1:0] flits;
     flits = '0;
-    for (int s = 0; s < Slots; s++) if (send_i[s]) flits |= chunk_flits[s];
+    for (int s = 0; s < Slots; s++) flits |= chunk_flits[s] & {ChunkBits{send_i[s]}};
     send_header_o = send_header_i;
     send_tag_o    = send_tag_i;
     if (|(send_i & asking)) begin

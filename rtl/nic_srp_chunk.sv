@@ -52,8 +52,9 @@ module nic_srp_chunk #(
   logic [ChunkPackets-1:0] flying_q, flying;  // they await an ACK or NACK
   logic [ChunkPackets-1:0] packets, next;
   logic [TimeBits-1:0]     timer_q, timer;
+  logic                    pending_q;  // some packet is unsent
   logic                    speculating_q, granted_q, done_q;
-  logic                    ack, nack, grant, done, last, due, through;
+  logic                    ack, nack, grant, done, last, due, single, through;
 
   assign last    = 33'(left_i) <= 33'(ChunkFlits);
   assign flits_o = last ? ChunkBits'(left_i) : ChunkBits'(ChunkFlits);
@@ -66,9 +67,10 @@ module nic_srp_chunk #(
   assign due   = timer_q[TimeBits-1];
 
   // Steps 1 and 4: the Reserve goes first, and then the lowest packet that is unsent.
-  assign ready_o = asking_o || |unsent_q && (speculating_q || granted_q && due);
+  assign ready_o = asking_o || pending_q && (speculating_q || granted_q && due);
   assign lane_o  = asking_o ? LaneBits'(RequestLane) : speculating_q ? LaneBits'(Lossless) : lane_i;
   assign next    = `HWSIM_LOWEST(unsent_q);
+  assign single  = pending_q && unsent_q == next;
   assign index_o = IndexBits'(`HWSIM_INDEX(next));
 
   assign ack   = reply_i && kind_i == `HWSIM_KIND_ACK;
@@ -85,8 +87,18 @@ module nic_srp_chunk #(
     if (done) flying = '0;  // it stands for the ACKs that are still to come
   end
 
+  // Whether nothing is left to send, or to await. The choice of a slot comes late in the
+  // cycle, so this is worked out for both cases.
+  logic [ChunkPackets-1:0] answered;
+  logic                    through_if_sent, through_if_not;
+
+  assign answered        = done ? '1 : ack ? packet_i : '0;
+  assign through_if_not  = !pending_q && (flying_q & ~answered) == '0;
+  assign through_if_sent = single && (flying_q & ~answered) == '0
+                        && (!speculating_q || (unsent_q & ~answered) == '0);
+
   // Step 5: the next chunk waits for this one's grant. The next message does not.
-  assign through   = !asking_o && unsent == '0 && flying == '0;
+  assign through   = !asking_o && !nack && (send_i ? through_if_sent : through_if_not);
   assign advance_o = through && !last && (granted_q || grant);
   assign retire_o  = through && last;
   assign release_o = (done_q || done) && (granted_q || grant);
@@ -94,12 +106,13 @@ module nic_srp_chunk #(
   always_ff @(posedge clk_i) begin
     if (enable_i && (load_i || advance_o)) begin
       asking_o <= 1'b1;
-      {speculating_q, granted_q, done_q, unsent_q, flying_q} <= '0;
+      {speculating_q, granted_q, done_q, pending_q, unsent_q, flying_q} <= '0;
     end else if (enable_i) begin
       asking_o      <= asking_o && !send_i;
       speculating_q <= (speculating_q || asking_o && send_i) && !nack && !grant;  // step 3
       granted_q     <= granted_q || grant;
       done_q        <= done_q || done;
+      pending_q     <= nack || (send_i ? !single : pending_q);
       {unsent_q, flying_q} <= {unsent, flying};
     end
     if (enable_i) timer_q <= (asking_o ? -TimeBits'(2) : timer) + (grant ? wait_i : '0);

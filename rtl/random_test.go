@@ -95,6 +95,8 @@ func TestRandomSwitches(t *testing.T) { checkRandom(t, "switch", *configurations
 
 func TestRandomNICs(t *testing.T) { checkRandom(t, "nic", *configurations*2/3) }
 
+func TestRandomNICsWithSlowMemory(t *testing.T) { checkRandom(t, "nic_dma", *configurations/3) }
+
 func TestRandomSystems(t *testing.T) { checkRandom(t, "system", *configurations/3) }
 
 func checkRandom(t *testing.T, unit string, count int) {

@@ -8,7 +8,7 @@ func (s *Scenario) weighLanes() *keyError {
 	if len(weights) == 0 {
 		return nil
 	}
-	if s.Unit == "system" {
+	if s.baseUnit() == "system" {
 		return blame("switch.lane_weights", "the unit system writes no registers, so it cannot have them")
 	}
 	lanes := &c.Switch.Lanes

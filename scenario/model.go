@@ -78,7 +78,7 @@ func (s *Scenario) buildHardware() *keyError {
 
 // resolveTap lets a tap decide the unit. A NIC with a shaper is tested only inside its fabric.
 func (s *Scenario) resolveTap() *keyError {
-	if s.Unit == "shaped_nic" && s.Tap == "" {
+	if s.baseUnit() == "shaped_nic" && s.Tap == "" {
 		if !s.config.Shaped() {
 			return blame("unit", "a NIC has a shaper only with nic.profile, nic.isolation or nic.rates")
 		}
@@ -89,7 +89,11 @@ func (s *Scenario) resolveTap() *keyError {
 		if err != nil {
 			return blame("tap", "%w", err)
 		}
+		dma := s.HasDMA() && place.IsNode
 		s.Unit = s.UnitAt(place)
+		if dma {
+			s.Unit += DMASuffix
+		}
 	}
 	return nil
 }
@@ -114,7 +118,7 @@ func (s *Scenario) switchConfig(link hwmodel.Link, needs hwmodel.Needs) hwmodel.
 }
 
 func (s *Scenario) nicConfig(link hwmodel.Link, protocol hwmodel.Protocol, scale Scale) hwmodel.NICConfig {
-	testedAlone := s.Unit == "nic" && s.Tap == "" // it then gets peers that reorder
+	testedAlone := s.baseUnit() == "nic" && s.Tap == "" // it then gets peers that reorder
 	config := hwmodel.NICConfig{
 		Link: link, Slots: s.NIC.Slots, Budget: s.Switch.TTW, Protocol: protocol,
 		Ordered: s.config.Network.Ordered && !testedAlone,

@@ -22,6 +22,9 @@ import (
 
 var update = flag.Bool("update", false, "write the vectors anew from their scenarios")
 
+// isLarge tells whether a unit has a switch in it.
+func isLarge(name string) bool { return name == "switch" || strings.HasPrefix(name, "system") }
+
 func TestTheModelHasNotDrifted(t *testing.T) {
 	scenarios, _ := filepath.Glob("*/*.toml")
 	scenarios = slices.DeleteFunc(scenarios, func(path string) bool { return filepath.Dir(path) == "live" })
@@ -61,13 +64,19 @@ func TestTheModelHasNotDrifted(t *testing.T) {
 		for field, count := range reflect.ValueOf(*result.Events).Fields() {
 			reached[field.Name] += count.Int()
 		}
-		if s.Unit == "switch" || s.Unit == "system" {
+		if isLarge(s.Unit) {
 			largeBuilds[result.Spec.Settings()] = true
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(changed)) {
 		t.Errorf("The model of %s has changed. If that is meant, "+
 			"raise its revision in cosim/unit and rtl/%[1]s.sv, and run `make vectors`.", name)
+	}
+	live, _ := filepath.Glob("live/*.toml")
+	for _, path := range live { // a unit whose every build is large may have no frozen vector
+		if name := must.Get(scenario.Load(path)).Unit; isLarge(name) {
+			covered[name] = true
+		}
 	}
 	frozen, _ := filepath.Glob("*/*.hwv")
 	if len(frozen) != len(scenarios) || len(covered) != len(unit.Names()) {

@@ -23,6 +23,7 @@ type adapter struct {
 	offset            uint32            // of writing, in its packet
 	stored            bool              // the NIC wrote that packet's first flit
 	refused           []*hwmodel.Packet // whose NACKs have yet to leave
+	late              *lateWrites       // nil without a write buffer
 }
 
 type flit struct {
@@ -30,12 +31,16 @@ type flit struct {
 	isTail bool
 }
 
-func newAdapter(p *nicPins, socket *fabric.Socket) *adapter {
-	return &adapter{
+func newAdapter(p *nicPins, socket *fabric.Socket, seed uint64) *adapter {
+	a := &adapter{
 		Neighbours: link.NewNeighbours(p.Link, &p.Pins, &p.Tags, socket),
 		nic:        p,
-		host:       newHost(p, 0, socket.Address()),
+		host:       newHost(p, 0, socket.Address(), seed),
 	}
+	if p.hasWriteBuffer {
+		a.late = new(lateWrites)
+	}
+	return a
 }
 
 func (a *adapter) Drive(cycle int64, in pins.Frame) {
@@ -57,6 +62,9 @@ func (a *adapter) Observe(out pins.Frame) error {
 		return errors.Join(linkErr, writeErr)
 	}
 	pair, err := a.host.observe(out)
+	if err == nil && a.late != nil {
+		err = a.observeLateWrite(out[a.nic.received.Word] != 0)
+	}
 	if err != nil {
 		return err
 	}
@@ -64,7 +72,8 @@ func (a *adapter) Observe(out pins.Frame) error {
 		a.moved = a.Cycle
 		return a.admit(pair, out)
 	}
-	if a.host.reading || a.mayWait() {
+	drains := a.nic.readFlits > 0 && out[a.nic.Out.Valid.Word] != 0
+	if a.host.reading || drains || a.mayWait() {
 		a.moved = a.Cycle
 	} else if a.Cycle-a.moved > link.Patience {
 		return fmt.Errorf("the NIC has had work for %d cycles, and has done none", link.Patience)
@@ -77,8 +86,9 @@ func (a *adapter) mayWait() bool {
 	if a.host.used == 0 { // a shaper may hold work back for any time
 		return a.host.posted == 0 || a.shaper != nil
 	}
-	// A message in a slot may wait for congestion control, for a reply or for credits.
-	return a.nic.Protocol != nil || a.nic.Counting || a.AnyBlocked()
+	// A message in a slot may wait for congestion control, for a reply, for memory or for credits.
+	awaitsMemory := a.host.memory != nil && len(a.host.memory.reads) > 0
+	return a.nic.Protocol != nil || a.nic.Counting || awaitsMemory || a.AnyBlocked()
 }
 
 // admit tells the fabric's host of the work request that was taken, or of its piece.
@@ -95,8 +105,11 @@ func (a *adapter) admit(pair int, out pins.Frame) (err error) {
 	return nil
 }
 
-// observeWrite holds the write pins to the flit that came in the last cycle.
+// observeWrite holds the write pins to the flit that came in the last cycle, unless the NIC has a write buffer.
 func (a *adapter) observeWrite(out pins.Frame) error {
+	if a.late != nil {
+		return nil
+	}
 	p := a.writing.packet
 	writes, completes := out[a.nic.write.Word] != 0, out[a.nic.received.Word] != 0
 	isData := p != nil && p.Kind == hwmodel.Data
@@ -112,8 +125,8 @@ func (a *adapter) observeWrite(out pins.Frame) error {
 	}
 	want := link.PayloadOf(&a.nic.Tags, &p.Header, p.Tag)
 	want.Offset += a.offset
-	mayRefuse := !isData || a.nic.srp.NackOvertaken && int(p.Lane) >= a.nic.Lanes.Lossless()
-	if writes != a.stored || !writes && !mayRefuse || writes && a.host.written(out) != want {
+	mustWrite := isData && !a.mayRefuse(p)
+	if writes != a.stored || !writes && mustWrite || writes && a.host.written(out) != want {
 		return fmt.Errorf("the NIC loses or misplaces a flit: %+v", want)
 	}
 	if !a.writing.isTail {
@@ -122,12 +135,21 @@ func (a *adapter) observeWrite(out pins.Frame) error {
 	}
 	a.offset = 0
 	if isData && !a.stored {
-		nack := a.Socket.Pool.Get()
-		nack.Answer(p, hwmodel.Nack)
-		a.refused = append(a.refused, nack)
+		a.noteRefusal(p)
 	}
 	a.Socket.Received(p, a.stored, completes)
 	return nil
+}
+
+// mayRefuse tells whether the NIC may discard a data packet.
+func (a *adapter) mayRefuse(p *hwmodel.Packet) bool {
+	return a.nic.srp.NackOvertaken && int(p.Lane) >= a.nic.Lanes.Lossless() && a.nic.Tags.Unpack(p.Tag).Counted
+}
+
+func (a *adapter) noteRefusal(p *hwmodel.Packet) {
+	nack := a.Socket.Pool.Get()
+	nack.Answer(p, hwmodel.Nack)
+	a.refused = append(a.refused, nack)
 }
 
 func (a *adapter) Identify(port int, h *hwmodel.Header, tag uint64) (*hwmodel.Packet, error) {
@@ -135,6 +157,9 @@ func (a *adapter) Identify(port int, h *hwmodel.Header, tag uint64) (*hwmodel.Pa
 	if h.Source != a.host.address || !a.Socket.Exists(h.Destination) || slot >= a.nic.Slots {
 		const format = "sends a packet from address %d to %d for slot %d"
 		return nil, a.Outputs.Violation(port, format, h.Source, h.Destination, slot)
+	}
+	if a.late != nil {
+		a.observeReply(h, tag)
 	}
 	if h.Kind == hwmodel.Nack {
 		return a.identifyNack(port, h, tag)
@@ -145,6 +170,9 @@ func (a *adapter) Identify(port int, h *hwmodel.Header, tag uint64) (*hwmodel.Pa
 		return p, nil
 	}
 	message := &a.host.prior
+	if a.nic.readFlits > 0 { // it keeps its slot until now
+		message = &a.host.slots[slot]
+	}
 	offset, maxPacket := int(a.nic.Tags.Unpack(tag).Value), a.nic.MaxPacket
 	length := min(int(message.Flits)-offset, maxPacket)
 	if h.Destination != message.Destination || offset%maxPacket != 0 || int(h.Length) != length {

@@ -1,6 +1,8 @@
 package nic
 
 import (
+	"slices"
+
 	"hwsim/cosim/unit"
 	"hwsim/cosim/unit/internal/mask"
 	"hwsim/hwmodel"
@@ -23,6 +25,7 @@ func (t *nicTwin) Corners(c *unit.Coverage) {
 	c.Counted("mark heard", &t.Events.Marks)
 	c.When("notice sent", func() bool { return t.issues(hwmodel.Notice) })
 	t.reservationCorners(c)
+	t.memoryCorners(c)
 	c.WhenHeld("reset in mid-packet", func() bool { return c.InReset && now.Out(&t.Out.Valid)&^now.Out(&t.Out.Head) != 0 })
 
 	_, isECN := t.Protocol.(hwmodel.ECN)
@@ -65,4 +68,32 @@ func (t *nicTwin) reservationCorners(c *unit.Coverage) {
 	c.OnlyIf(t.srp.NackOvertaken, "packet overtakes its reservation")
 	c.OnlyIf(isSRP, "reservation past the clock's room", "second chunk", "NACK before grant", "grant before NACK",
 		"done before grant")
+}
+
+// memoryCorners adds those of a NIC with DMA.
+func (t *nicTwin) memoryCorners(c *unit.Coverage) {
+	if !t.hasDMA {
+		return
+	}
+	onReads := func(name string, test func(*readBuffer) bool) {
+		c.When(name, func() bool { return t.reads != nil && test(t.reads) })
+		c.OnlyIf(t.readFlits > 0, name)
+	}
+	onReads("read buffer full", func(b *readBuffer) bool { return b.full() && t.core.Busy() && !t.asking.valid })
+	onReads("link waits for memory", func(b *readBuffer) bool {
+		return !b.onLink.valid && len(b.packets) > 0 && b.awaits()
+	})
+	onReads("control packet passes data", func(b *readBuffer) bool {
+		return b.onLink.valid && !b.onLink.isData() && len(b.packets) > 0
+	})
+	c.OnlyIf(t.ControlClasses() > 0, "control packet passes data")
+
+	onWrites := func(name string, test func(*writeBuffer) bool) {
+		c.When(name, func() bool { return t.writes != nil && test(t.writes) })
+		c.OnlyIf(t.hasWriteBuffer, name)
+	}
+	onWrites("completing write waits", func(*writeBuffer) bool {
+		return c.Now.Out(&t.received)&^c.Now.In(&t.writeReady) != 0
+	})
+	onWrites("writes stop a lane", func(b *writeBuffer) bool { return slices.Max(b.waiting[:]) > t.Buffer-t.MaxPacket })
 }

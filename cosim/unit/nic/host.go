@@ -17,6 +17,7 @@ type hostPins struct {
 	read, readSlot, readOffset, readData                     pins.Pin
 	write, source, writeLabel, writeOffset, writeData        pins.Pin
 	received                                                 pins.Pin
+	readAnswer, writeReady                                   pins.Pin // only with DMA
 }
 
 func (p *nicPins) declareHosts(d *unit.Declaration, nodes int) {
@@ -50,6 +51,10 @@ func (p *nicPins) declareHosts(d *unit.Declaration, nodes int) {
 		writeData:   perNode("write_data", p.Format.Width, "write_valid"),
 		received:    d.Output(pins.Pin{Name: "received", Bits: nodes}),
 	}
+	if p.hasDMA {
+		p.readAnswer = d.Input(pins.Pin{Name: "read_answer", Bits: nodes})
+		p.writeReady = d.Input(pins.Pin{Name: "write_ready", Bits: nodes})
+	}
 }
 
 // host plays one node's host at a NIC's pins. It offers work, answers reads,
@@ -70,10 +75,14 @@ type host struct {
 	reading        bool
 	answer         link.Payload
 	message, prior hwmodel.Work // that this cycle's read is of, and the last cycle's
+
+	offers, wrote bool    // a write is on the pins, and memory takes it
+	memory        *memory // nil without DMA
 }
 
-func newHost(p *nicPins, node int, address uint32) host {
-	return host{
+// newHost returns one whose memory, with DMA, is slow at random from this seed.
+func newHost(p *nicPins, node int, address uint32, seed uint64) host {
+	h := host{
 		hostPins:   &p.hostPins,
 		node:       node,
 		pairs:      p.pairs,
@@ -84,9 +93,13 @@ func newHost(p *nicPins, node int, address uint32) host {
 		writeWords: p.writeData.Windows(node),
 		slots:      make([]hwmodel.Work, p.Slots),
 	}
+	if p.hasDMA {
+		h.memory = newMemory(p, seed, int(address))
+	}
+	return h
 }
 
-// drive offers the work requests that are due, and answers the last cycle's read.
+// drive offers the work requests that are due, and answers a read: without DMA, the last cycle's.
 func (h *host) drive(cycle int64, queues []hwmodel.Work, in pins.Frame) {
 	h.offered = queues
 	h.posted = 0
@@ -103,8 +116,14 @@ func (h *host) drive(cycle int64, queues []hwmodel.Work, in pins.Frame) {
 		in.Put(h.label.At(first+pair), h.label.Bits, uint64(w.Label))
 	}
 	in.Put(h.post.At(0)+first, h.pairs, h.posted)
-	if h.reading {
-		h.answer.Put(in, h.readWords)
+	answer, answers := h.answer, h.reading
+	if h.memory != nil {
+		answer, answers = h.memory.beginCycle()
+		in.Put(h.readAnswer.At(0)+h.node, 1, unit.Bit(answers))
+		in.Put(h.writeReady.At(0)+h.node, 1, unit.Bit(h.memory.ready))
+	}
+	if answers {
+		answer.Put(in, h.readWords)
 	}
 }
 
@@ -120,13 +139,30 @@ func (h *host) observe(out pins.Frame) (pair int, err error) {
 		h.message = h.slots[slot]
 		h.answer = link.Payload{Source: h.address, Label: h.message.Label, Offset: offset}
 	}
-	if mask.Has(out[h.write.Word], h.node) && !h.written(out).IsIn(out, h.writeWords) {
+	h.offers = mask.Has(out[h.write.Word], h.node)
+	h.wrote = h.offers
+	if h.offers && !h.written(out).IsIn(out, h.writeWords) {
 		return hwmodel.NoPair, fmt.Errorf("the NIC writes a flit that is corrupted or misplaced: %+v", h.written(out))
+	}
+	if h.memory != nil {
+		if err := h.observeMemory(out); err != nil {
+			return hwmodel.NoPair, err
+		}
 	}
 	if err := h.observeSent(out); err != nil {
 		return hwmodel.NoPair, err
 	}
 	return h.observeTaken(out)
+}
+
+// observeMemory hands this cycle's read and write to the slow memory.
+func (h *host) observeMemory(out pins.Frame) (err error) {
+	flit := flitInMemory{h.written(out), mask.Has(out[h.received.Word], h.node)}
+	h.wrote, err = h.memory.takeWrite(h.offers, flit)
+	if err != nil || !h.reading {
+		return err
+	}
+	return h.memory.takeRead(int(h.readSlot.Get(out, h.node)), h.answer)
 }
 
 // observeSent frees the slots whose messages are done.
@@ -136,6 +172,9 @@ func (h *host) observeSent(out pins.Frame) error {
 			slot := 64*word + place
 			if h.slots[slot].Flits == 0 {
 				return fmt.Errorf("the NIC completes slot %d, which holds no message", slot)
+			}
+			if h.memory != nil && h.memory.isReading(slot) {
+				return fmt.Errorf("the NIC completes slot %d before memory has answered its reads", slot)
 			}
 			h.slots[slot].Flits = 0
 			h.used--

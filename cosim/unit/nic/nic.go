@@ -1,5 +1,6 @@
 // Package nic declares the units nic; shaped_nic, which has the units of package shaping before it;
-// and system, which has NICs around a switch. Importing it registers them.
+// and system, which has NICs around a switch. Each has a variant for host memory that answers late and
+// pushes back, whose name ends in _dma. Importing it registers them.
 package nic
 
 import (
@@ -24,13 +25,13 @@ var nicUnit = unit.Definition{
 		p := declareNIC(d)
 		d.NewTwin = func() unit.Twin { return &nicTwin{nicPins: p} }
 		d.NewStimulus = func(s *scenario.Scenario, _ *random.Stream) unit.Stimulus { return newNICStimulus(p, s) }
-		d.NewAdapter = func(socket *fabric.Socket, _ *fabric.Config, _ int) (unit.Adapter, []func(pins.Frame)) {
-			return newAdapter(p, socket), nil
+		d.NewAdapter = func(socket *fabric.Socket, c *fabric.Config, _ int) (unit.Adapter, []func(pins.Frame)) {
+			return newAdapter(p, socket, c.Seed), nil
 		}
 	},
 }
 
-func init() { unit.Register(nicUnit) }
+func init() { registerWithDMA(nicUnit) }
 
 var (
 	windowParam      = unit.AddedParam{Name: "Window", Default: 1}
@@ -99,6 +100,7 @@ type nicPins struct {
 	hwmodel.NICConfig
 	srp   hwmodel.SRP // its parameters, whatever the protocol
 	pairs int
+	dmaConfig
 
 	link.Pins
 	hostPins
@@ -114,7 +116,7 @@ func declareNIC(d *unit.Declaration) *nicPins {
 	if p.Counting { // one for each slot of each source
 		entries += 1 << (p.AddressBits + p.Tags.SlotBits)
 	}
-	d.StateBits = 128 * entries
+	d.StateBits = 128*entries + p.dmaStateBits()
 	return p
 }
 
@@ -130,6 +132,7 @@ func readParams(d *unit.Declaration) *nicPins {
 	p.pairs = d.Number("QueuePairs", 1, hwmodel.MaxPairs)
 	p.Slots = d.Number("Slots", 2, hwmodel.MaxSlots)
 	p.Budget = d.Number("Budget", 0, int(p.Format.Largest.Budget))
+	p.dmaConfig = readDMA(d, p.MaxPacket)
 	p.Ordered = d.Bool("Ordered")
 	p.Counting = d.Number("Counting", oneIf(isSRP), 1) == 1
 	p.srp = readSRP(d, isSRP, p.MaxPacket)

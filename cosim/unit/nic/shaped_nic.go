@@ -14,7 +14,7 @@ import (
 )
 
 func init() {
-	unit.Register(unit.Definition{
+	registerWithDMA(unit.Definition{
 		Name:     "shaped_nic",
 		Summary:  "a NIC behind a splitter, execution unit, token pacer and injection scheduler",
 		Revision: 1,
@@ -54,8 +54,8 @@ func declareShaped(d *unit.Declaration) {
 	d.NewTwin = func() unit.Twin {
 		return &shapedTwin{shaperPins: p, nic: nicTwin{nicPins: nic}, shaped: make(pins.Frame, d.Spec().Inputs.Words())}
 	}
-	d.NewAdapter = func(socket *fabric.Socket, _ *fabric.Config, _ int) (unit.Adapter, []func(pins.Frame)) {
-		a := newAdapter(nic, socket)
+	d.NewAdapter = func(socket *fabric.Socket, c *fabric.Config, _ int) (unit.Adapter, []func(pins.Frame)) {
+		a := newAdapter(nic, socket, c.Seed)
 		a.shaper = &shaperHost{shaperPins: p}
 		return a, nil
 	}
@@ -125,6 +125,7 @@ func (t *shapedTwin) Excuse(in pins.Frame) bool { return t.nic.Excuse(in) }
 func (t *shapedTwin) Corners(c *unit.Coverage) {
 	c.When("request cut into pieces", func() bool { return c.Now.Out(&t.offset) != 0 })
 	c.When("request held back", func() bool { return c.Now.In(&t.nic.post)&^t.shaped[t.nic.post.Word] != 0 })
+	t.nic.memoryCorners(c)
 }
 
 // shaperHost is the part of an adapter that plays the host at a shaper's pins.

@@ -61,7 +61,7 @@ func (s *nicStimulus) beginRun() {
 	})
 	s.node = s.drawNode()
 	s.fabric.Plug(topology.Peer{Index: s.node, IsNode: true}, func(socket *fabric.Socket) fabric.Device {
-		s.device = &device{adapter: newAdapter(s.nic, socket)}
+		s.device = &device{adapter: newAdapter(s.nic, socket, s.config.Seed)}
 		return s.device
 	})
 	_, s.err = s.fabric.Advance(hwmodel.ArrivalDelay)

@@ -15,7 +15,7 @@ import (
 )
 
 func init() {
-	unit.Register(unit.Definition{
+	registerWithDMA(unit.Definition{
 		Name:     "system",
 		Summary:  "NICs around one switch",
 		Revision: 1,
@@ -48,7 +48,11 @@ func declareSystem(d *unit.Declaration) {
 	fixed := unit.Params("Routing", "minimal", "TagBits", p.Format.TagBits, "Rules", 1, "CounterBits", 0)
 	params := slices.Concat(d.Spec().Params, fixed)
 	var err error
-	p.nic, err = nicUnit.New(params)
+	nic := nicUnit
+	if p.hasDMA {
+		nic = withDMA(nicUnit)
+	}
+	p.nic, err = nic.New(params)
 	d.Require(err == nil, "%w", err)
 	p.crossbar, err = switches.Switch.New(params)
 	d.Require(err == nil, "%w", err)
@@ -177,6 +181,10 @@ func (t *systemTwin) Corners(c *unit.Coverage) {
 	c.Counted("drop in the switch", &t.Events.Drops)
 	c.Counted("switch's buffer full", &t.Events.FullBuffers)
 	c.When("two messages complete at once", func() bool { return mask.Several(c.Now.Out(&t.pins.received)) })
+	if t.pins.hasDMA {
+		c.When("write waits", func() bool { return c.Now.Out(&t.pins.write)&^c.Now.In(&t.pins.writeReady) != 0 })
+		c.OnlyIf(t.pins.hasWriteBuffer, "write waits")
+	}
 	c.OnlyIf(t.pins.Needs().Requests, "reservation granted")
 	c.OnlyIf(t.pins.Lanes.Speculative, "drop in the switch")
 }

@@ -18,6 +18,7 @@ import (
 type systemStimulus struct {
 	*systemPins
 	draws      *random.Stream
+	seed       uint64
 	hosts      []systemHost
 	now        int64
 	scoreboard map[messageName]*outstanding
@@ -50,6 +51,7 @@ func newSystemStimulus(p *systemPins, s *scenario.Scenario, draws *random.Stream
 	stimulus := &systemStimulus{
 		systemPins: p,
 		draws:      draws,
+		seed:       uint64(s.Seed),
 		hosts:      make([]systemHost, p.nodes),
 		posted:     make([]bool, len(groups)),
 	}
@@ -87,7 +89,7 @@ func (s *systemStimulus) offer(h *systemHost, pair int) {
 func (s *systemStimulus) Reset() {
 	s.scoreboard = map[messageName]*outstanding{}
 	for node := range s.hosts {
-		s.hosts[node].host = newHost(s.nicPins, node, uint32(node))
+		s.hosts[node].host = newHost(s.nicPins, node, uint32(node), s.seed+uint64(s.now))
 	}
 }
 
@@ -103,7 +105,7 @@ func (s *systemStimulus) Observe(out pins.Frame) error {
 	for node := range s.hosts {
 		h := &s.hosts[node]
 		pair, err := h.observe(out)
-		if err == nil && mask.Has(out[s.write.Word], node) {
+		if err == nil && h.wrote {
 			err = s.checkWrite(h, h.written(out), mask.Has(out[s.received.Word], node))
 		}
 		if err != nil {

@@ -40,6 +40,9 @@ type nicTwin struct {
 	creditsDue   []link.Credit // for the next cycle's pins
 	creditsShown []link.Credit // on the pins in this cycle
 	creditsGone  []link.Credit // on the pins in the last
+
+	reads  *readBuffer  // nil if it has none
+	writes *writeBuffer // likewise
 }
 
 // outgoing is a flit on its way to the link.
@@ -51,6 +54,13 @@ type outgoing struct {
 }
 
 func (f *outgoing) isHead() bool { return f.valid && f.flit == 0 }
+func (f *outgoing) isData() bool { return f.valid && f.header.Kind == hwmodel.Data }
+
+// advance goes on to the packet's next flit, if it has one.
+func (f *outgoing) advance() {
+	f.flit++
+	f.valid = f.valid && f.flit < f.header.Length
+}
 
 func (t *nicTwin) Reset() {
 	*t = nicTwin{
@@ -63,6 +73,12 @@ func (t *nicTwin) Reset() {
 		held:       make([]uint64, t.sent.Words()),
 	}
 	t.core = hwmodel.NewNIC(&t.NICConfig, 0, &t.pool)
+	if t.readFlits > 0 {
+		t.reads = newReadBuffer(t.nicPins)
+	}
+	if t.hasWriteBuffer {
+		t.writes = new(writeBuffer)
+	}
 }
 
 // readRequests takes the work requests off the pins.
@@ -84,40 +100,58 @@ func (t *nicTwin) readRequests(in pins.Frame) {
 func (t *nicTwin) Eval(in, out pins.Frame) {
 	t.readRequests(in)
 	t.pair, t.place, t.takes = t.core.Choose(t.now+1, t.queues)
+	if t.reads != nil {
+		t.place = t.freeSlot()
+		t.takes = t.takes && t.place < t.Slots
+	}
 	if t.takes {
 		out[t.taken.Word] = mask.Of(t.pair)
 		out[t.slot.Word+t.place/64] = mask.Of(t.place % 64)
 	}
 	for word, held := range t.held {
-		out[t.sent.Word+word] = held &^ t.core.Used(word)
+		out[t.sent.Word+word] = held &^ t.used(word)
 	}
-	if f := &t.asking; f.valid && f.header.Kind == hwmodel.Data {
+	if f := &t.asking; f.isData() {
 		tag := t.Tags.Unpack(f.tag)
 		out[t.read.Word] = 1
 		out[t.readSlot.Word] = uint64(tag.Slot)
 		out[t.readOffset.Word] = uint64(tag.Value) + uint64(f.flit)
 	}
-	if t.writing {
-		tag := t.Tags.Unpack(t.incoming.Tag)
-		out[t.write.Word] = 1
-		out[t.received.Word] = unit.Bit(t.complete)
-		out[t.source.Word] = uint64(t.incoming.Source)
-		out[t.writeLabel.Word] = uint64(tag.Label)
-		out[t.writeOffset.Word] = uint64(tag.Value+t.flit) & hwmodel.Mask(t.Tags.FlitBits)
-		copy(t.writeData.Of(out), t.stored)
+	switch {
+	case t.writes == nil && t.writing:
+		t.showWrite(t.coreWrite(), out)
+	case t.writes != nil && len(t.writes.writes) > 0:
+		t.showWrite(t.writes.writes[0], out)
 	}
-	if t.onLink.valid {
+	f, data := t.leaving()
+	if f.valid {
 		out[t.Out.Valid.Word] = 1
-		copy(t.Out.Data.Of(out), t.linkData)
+		copy(t.Out.Data.Of(out), data)
 	}
-	if t.onLink.isHead() {
+	if f.isHead() {
 		out[t.Out.Head.Word] = 1
-		out[t.Out.Header.Word] = t.Format.Pack(&t.onLink.header)
-		out[t.Out.Tag.Word] = t.onLink.tag
+		out[t.Out.Header.Word] = t.Format.Pack(&f.header)
+		out[t.Out.Tag.Word] = f.tag
 	}
 	for _, c := range t.creditsShown {
 		t.In.AddCredit(out, c)
 	}
+}
+
+// coreWrite returns the flit that is being written.
+func (t *nicTwin) coreWrite() hostWrite {
+	place := link.PayloadOf(&t.Tags, &t.incoming.Header, t.incoming.Tag)
+	place.Offset += t.flit
+	return hostWrite{Payload: place, data: t.stored, lane: t.incoming.Lane, complete: t.complete}
+}
+
+func (t *nicTwin) showWrite(w hostWrite, out pins.Frame) {
+	out[t.write.Word] = 1
+	out[t.received.Word] = unit.Bit(w.complete)
+	out[t.source.Word] = uint64(w.Source)
+	out[t.writeLabel.Word] = uint64(w.Label)
+	out[t.writeOffset.Word] = uint64(w.Offset) & hwmodel.Mask(t.Tags.FlitBits)
+	copy(t.writeData.Of(out), w.data)
 }
 
 func (t *nicTwin) Tick(in, _ pins.Frame) error {
@@ -130,6 +164,11 @@ func (t *nicTwin) Tick(in, _ pins.Frame) error {
 	if err := t.takeCredits(in); err != nil {
 		return unit.Illegal("%w", err)
 	}
+	if t.hasDMA {
+		if err := t.serveMemory(in); err != nil {
+			return unit.Illegal("%w", err)
+		}
+	}
 	t.send(in)
 	if err := t.receive(in); err != nil {
 		return unit.Illegal("%w", err)
@@ -140,7 +179,7 @@ func (t *nicTwin) Tick(in, _ pins.Frame) error {
 // admit puts the work request that was taken in its slot.
 func (t *nicTwin) admit() error {
 	for word := range t.held {
-		t.held[word] = t.core.Used(word)
+		t.held[word] = t.used(word)
 	}
 	if !t.takes {
 		return nil
@@ -150,6 +189,9 @@ func (t *nicTwin) admit() error {
 		return fmt.Errorf("queue pair %d posts %d flits on lane %d, which this NIC cannot send", t.pair, w.Flits, w.Lane)
 	}
 	t.core.Admit(t.now+1, t.pair, t.place, w)
+	if t.reads != nil {
+		t.reads.lengths[t.place] = w.Flits
+	}
 	t.held[t.place/64] |= mask.Of(t.place % 64)
 	if t.place == t.Slots-1 {
 		t.Events.FullBuffers++
@@ -173,8 +215,8 @@ func (t *nicTwin) takeCredits(in pins.Frame) error {
 		}
 		t.core.Credit(int(c.Lane), int(c.Flits))
 	}
-	if t.onLink.isHead() {
-		t.outputs.Charge(0, t.onLink.header.Lane, t.onLink.header.Length)
+	if f, _ := t.leaving(); f.isHead() {
+		t.outputs.Charge(0, f.header.Lane, f.header.Length)
 	}
 	return nil
 }
@@ -188,16 +230,18 @@ func (t *nicTwin) send(in pins.Frame) {
 	t.asking.header.Source = uint32(in[t.address.Word])
 	t.onLink = t.answering
 	t.answering = t.asking
-	t.asking.flit++
-	t.asking.valid = t.asking.valid && t.asking.flit < t.asking.header.Length
+	t.asking.advance()
 	t.creditsGone, t.creditsShown, t.creditsDue = t.creditsShown, t.creditsDue, t.creditsGone[:0]
 	t.now++
 
-	p, repaid := t.core.Issue(t.now)
+	p, repaid := t.issue()
 	if p == nil {
 		return
 	}
 	t.asking = outgoing{header: p.Header, tag: p.Tag, valid: true}
+	if t.reads != nil {
+		t.reads.started(&t.asking)
+	}
 	t.Events.Packets++
 	if repaid != hwmodel.NoLane {
 		t.creditsDue = append(t.creditsDue, link.Credit{Lane: uint8(repaid), Flits: 1})
@@ -274,6 +318,9 @@ func (t *nicTwin) receiveTail() error {
 
 func (t *nicTwin) Mend(in, _ pins.Frame) {
 	t.MendLinks(in, &t.inputs, &t.outputs, func(h *hwmodel.Header) bool { return h.Kind == hwmodel.Data || h.Length == 1 })
+	if t.reads != nil && !t.reads.awaits() {
+		in[t.readAnswer.Word] = 0
+	}
 }
 
 // Excuse turns a reply that no slot awaited into a notice, which leaves the NIC just as the refusal did.

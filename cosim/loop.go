@@ -32,6 +32,7 @@ type InLoopResult struct {
 	Bits   int64  `json:"bits"` // of outputs that were compared with the model's
 
 	Warnings []string `json:"warnings,omitempty"` // the design's own
+	Adapted  *Adapted `json:"adapted,omitempty"`  // of a stream design
 }
 
 func (r InLoopResult) String() string {
@@ -39,6 +40,10 @@ func (r InLoopResult) String() string {
 }
 
 func (r InLoopResult) verdict() string {
+	if r.Adapted != nil {
+		const text = "%s ran as %s: %d packets kept the scoreboard's rules.\n%s"
+		return fmt.Sprintf(text, r.Unit, r.On, r.Adapted.Packets, r.Adapted)
+	}
 	if r.Free {
 		return fmt.Sprintf("%s ran free as %s: %d cycles kept the invariants.", r.Unit, r.On, r.Cycles)
 	}
@@ -70,40 +75,64 @@ type runner interface {
 func Run(
 	ctx context.Context, s *scenario.Scenario, f *fabric.Fabric, units []InLoop, free bool, progress func(int64),
 ) (results []InLoopResult, err error) {
-	config := s.Fabric()
 	for _, u := range units {
-		checker := Checker{Target: u.Target}
-		instance, problem := unit.ForPlace(s, u.Place)
+		name := s.Name(u.Place)
+		p, problem := plug(ctx, s, f, u, free)
 		if problem != nil {
 			return nil, problem
 		}
-		if problem := checker.accepts(instance); problem != nil {
-			return nil, problem
-		}
-		var r runner
-		if free {
-			r, problem = startFree(ctx, u.Target, &instance.Spec, s.Seed)
-		} else {
-			r = checker.newFeed(ctx, instance, s.Seed)
-		}
-		if problem != nil {
-			return nil, problem
-		}
-		lead := instance.Plug(f, &config, u.Place, r.step)
 		// A divergence comes before whatever the fabric made of it.
 		defer func() {
-			result, verdict := r.close()
-			ran := InLoopResult{s.Name(u.Place), u.On, free, result.Cycles, result.Bits, result.Warnings}
+			ran := InLoopResult{Unit: name, On: u.On, Free: free}
+			result, verdict := p.finish(&ran)
+			ran.Cycles, ran.Bits, ran.Warnings = result.Cycles, result.Bits, result.Warnings
 			results = slices.Insert(results, 0, ran)
 			if verdict == nil && err == nil {
 				verdict = result.CheckWork()
 			}
 			if verdict != nil {
-				err = &InLoopError{s.Name(u.Place), &instance.Spec, lead, verdict}
+				err = &InLoopError{name, p.spec, p.lead, verdict}
 			}
 		}()
 	}
 	return nil, f.Run(ctx, progress)
+}
+
+// plugged is a target in a unit's place.
+type plugged struct {
+	spec   *pins.Spec
+	lead   int
+	finish func(*InLoopResult) (Result, error) // it may add to the result
+}
+
+func plug(ctx context.Context, s *scenario.Scenario, f *fabric.Fabric, u InLoop, free bool) (*plugged, error) {
+	if target, ok := u.Target.(CarrierTarget); ok {
+		p, err := plugCarrier(ctx, s, f, u, target)
+		if err != nil {
+			err = fmt.Errorf("--hil %s: %w", s.Name(u.Place), err)
+		}
+		return p, err
+	}
+	checker := Checker{Target: u.Target}
+	instance, err := unit.ForPlace(s, u.Place)
+	if err != nil {
+		return nil, err
+	}
+	if err := checker.accepts(instance); err != nil {
+		return nil, err
+	}
+	var r runner
+	if free {
+		r, err = startFree(ctx, u.Target, &instance.Spec, s.Seed)
+	} else {
+		r = checker.newFeed(ctx, instance, s.Seed)
+	}
+	if err != nil {
+		return nil, err
+	}
+	config := s.Fabric()
+	lead := instance.Plug(f, &config, u.Place, r.step)
+	return &plugged{&instance.Spec, lead, func(*InLoopResult) (Result, error) { return r.close() }}, nil
 }
 
 // freeRunner steps a target in lock-step with the fabric.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hwsim/cosim/replay"
 	"hwsim/fault"
 	"hwsim/verify/generate"
 	"hwsim/verify/regress"
@@ -18,18 +19,22 @@ func shrinkCommand(flags *common) *cobra.Command {
 	var out string
 	var limit time.Duration
 	command := &cobra.Command{
-		Use:   "shrink FILE.hwv",
+		Use:   "shrink (FILE.hwv | FILE.hwr)",
 		Short: "Cut a failing vector to a short one that fails the same way",
 		Example: `  hwsim shrink hwsim-out/failed.hwv --rtl my_rtl
   hwsim shrink builtin:switch/small.hwv --rtl my_rtl -o short.hwv`,
 		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: inOrder(files("hwv")),
+		ValidArgsFunction: inOrder(files("hwv", "hwr")),
 		RunE: func(command *cobra.Command, args []string) error {
 			on, err := f.chosen()
 			if err != nil {
 				return err
 			}
-			out = cmp.Or(out, filepath.Join(defaultOut, regress.Stem(args[0])+"-short.hwv"))
+			extension := ".hwv"
+			if replay.IsFile(args[0]) {
+				extension = replay.Extension
+			}
+			out = cmp.Or(out, filepath.Join(defaultOut, regress.Stem(args[0])+"-short"+extension))
 			shrunk, err := generate.Shrink(command.Context(), f.Options, on, args[0], out, limit)
 			if err != nil {
 				return err

@@ -44,8 +44,9 @@ type bench struct {
 	clocks     clocks
 	behind     func(*packet) sender // sends more the same way
 	inputOnes  pins.Frame
-	traceUntil int64 // if above 0, the cycle before which to stop
-	err        error // that is no verdict
+	traceUntil int64     // if above 0, the cycle before which to stop
+	err        error     // that is no verdict
+	recorder   *recorder // nil unless the stimulus is being saved
 
 	in, out  pins.Frames
 	underWay []int // the cycles of each batch that was sent and not received
@@ -122,6 +123,9 @@ func (b *bench) advance(cycles int, next sender, t timing) {
 		for input := range b.feeds {
 			b.push(in, input, next)
 		}
+		if b.recorder != nil {
+			b.record(step{verb: runVerb, cycles: 1, shakes: h})
+		}
 	})
 }
 
@@ -141,6 +145,9 @@ func (b *bench) push(in pins.Frame, input int, next sender) {
 			return
 		}
 		source.pushed = append(source.pushed, f.packet)
+		if b.recorder != nil {
+			b.record(step{verb: sendVerb, packet: f.packet})
+		}
 	}
 	b.drive(in, f.packet, f.beat)
 	in[pushWord] |= 1 << input
@@ -210,6 +217,7 @@ func (b *bench) reset(cycles, grace int) {
 	if !b.going() {
 		return
 	}
+	b.record(step{verb: resetVerb, cycles: cycles, grace: grace})
 	b.forget()
 	clear(b.feeds)
 	watched := !b.waives(validInReset)
@@ -246,6 +254,7 @@ func (b *bench) drain() { b.drainInto(false) }
 
 // drainInto is drain, with a choice of sinks that wait for tvalid before each beat.
 func (b *bench) drainInto(warySinks bool) {
+	defer b.recordDrain(warySinks)()
 	b.halted = true
 	defer func() { b.halted = false }()
 	var waited *finding

@@ -1,15 +1,12 @@
 package axis
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
-	"hwsim/fault"
 	"hwsim/hwmodel"
 	"hwsim/scenario"
 )
@@ -88,17 +85,10 @@ func (s *Switch) Check(ctx context.Context, sc *scenario.Scenario, start func() 
 	}
 	s = s.under(sc.Stimulus)
 	result, err := s.attempt(ctx, w, start, progress, 0)
-
-	// A hang is found long after it began. The same run once more gives a waveform of that moment.
-	if v, ok := errors.AsType[*cosim.Violation](err); ok && v.Frames.Words == nil {
-		until := min(v.Cycle+tracedCycles/4, result.Cycles)
-		_, again := s.attempt(ctx, w, start, nil, until)
-		if t, ok := errors.AsType[*traced](again); ok {
-			v.First, v.Frames = t.first, t.frames
-		} else {
-			v.First, v.Frames = v.Cycle, v.Bus.Frames(0)
-		}
-	}
+	traceHang(result, err, func(until int64) error {
+		_, err := s.attempt(ctx, w, start, nil, until)
+		return err
+	})
 	return result, err
 }
 
@@ -224,11 +214,10 @@ func (r *run) runParts() error {
 	if r.mismatch != nil {
 		r.found(nil)
 	}
-	if r.verdict == nil || r.traceUntil > 0 {
-		return cmp.Or(r.err, r.gaveUp)
+	if r.verdict != nil {
+		r.addAdvice(r.verdict)
 	}
-	r.addAdvice(r.verdict)
-	return fault.Wrong.Errorf("%w", r.verdict.Violation)
+	return r.outcome()
 }
 
 // checkAlive fails a design that has delivered nothing, as a waiver of loss or stall would let it.

@@ -75,9 +75,14 @@ func (r *run) addAdvice(f *finding) {
 	case r.packets == 0 && (f.rule == stall || f.rule == loss):
 		f.Advice = "if the design is just slow to start, raise `timeout`; " + f.Advice
 	}
-	f.Advice = r.Phrase(strings.TrimSuffix(f.Advice, "; "))
+	r.phrase(f)
+}
+
+// phrase puts a finding in the words of the design file.
+func (s *Switch) phrase(f *finding) {
+	f.Advice = s.Phrase(strings.TrimSuffix(f.Advice, "; "))
 	if f.Kind != cosim.Assertion {
-		f.Message = r.nameLanes(r.Phrase(f.Message))
+		f.Message = s.nameLanes(s.Phrase(f.Message))
 	}
 }
 

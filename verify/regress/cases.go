@@ -13,6 +13,7 @@ import (
 
 	"hwsim/cosim"
 	"hwsim/cosim/dut"
+	"hwsim/cosim/replay"
 	"hwsim/cosim/unit"
 	"hwsim/fault"
 	"hwsim/internal/batch"
@@ -84,7 +85,7 @@ func findVectors(given string, links int) (names []string, err error) {
 			names = append(names, linked...)
 			return err
 		}
-		if IsVector(found) {
+		if IsVector(found) || replay.IsFile(found) {
 			names = append(names, name(found))
 		}
 		return nil
@@ -107,6 +108,9 @@ func digestVector(name string) func() (string, error) {
 
 func checkVector(name string) func(context.Context, cosim.Checker) (cosim.Result, error) {
 	return func(ctx context.Context, checker cosim.Checker) (cosim.Result, error) {
+		if replay.IsFile(name) {
+			return checkReplay(ctx, checker, name)
+		}
 		file, err := OpenVector(name)
 		if err != nil {
 			return cosim.Result{}, err

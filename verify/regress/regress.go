@@ -11,6 +11,8 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"hwsim/cosim"
+	"hwsim/cosim/pins"
+	"hwsim/cosim/replay"
 	"hwsim/cosim/verilator"
 	"hwsim/fault"
 	"hwsim/internal/atomicfile"
@@ -104,11 +106,22 @@ func (s *Suite) run(ctx context.Context, c Case) *Result {
 	if r.Mismatch != nil && c.scenario != nil {
 		s.saveVector(ctx, c.scenario, r)
 	}
+	if design, ok := s.Checker.Target.(replay.Target); ok && r.Violation != nil && c.scenario != nil {
+		s.saveReplay(ctx, design, c.scenario, r)
+	}
+	if design, ok := s.Checker.Target.(remarker); ok && r.Mismatch != nil {
+		r.Remark = design.Remark(ctx, checked.Spec)
+	}
 	if s.Traced != nil {
 		s.saveInner(ctx, c, r)
 	}
 	r.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
 	return r
+}
+
+// remarker is a target that can say more of a design which differs from the model.
+type remarker interface {
+	Remark(ctx context.Context, unit *pins.Spec) string
 }
 
 // saveVector keeps the stimulus that led to a mismatch, and offers to shrink it.
@@ -118,6 +131,11 @@ func (s *Suite) saveVector(ctx context.Context, from *scenario.Scenario, r *Resu
 	if err == nil {
 		err = atomicfile.Write(r.Vector, recording.Write)
 	}
+	s.offerShrink(r, err)
+}
+
+// offerShrink follows the saving of a failure's stimulus.
+func (s *Suite) offerShrink(r *Result, err error) {
 	if err != nil {
 		r.Vector = "not written: " + err.Error()
 	} else {

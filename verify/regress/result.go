@@ -47,6 +47,8 @@ type Result struct {
 	Mismatch    *cosim.Mismatch    `json:"mismatch,omitempty"`
 	Violation   *cosim.Violation   `json:"violation,omitempty"` // in a check of packets
 	Performance *cosim.Performance `json:"performance,omitempty"`
+	Arbitration *cosim.Arbitration `json:"arbitration,omitempty"`
+	Remark      string             `json:"remark,omitempty"` // on a mismatch
 	Waveform    string             `json:"waveform,omitempty"`
 	Inner       string             `json:"inner,omitempty"`  // a waveform of every signal
 	Vector      string             `json:"vector,omitempty"` // of a failure with fresh stimulus
@@ -73,7 +75,7 @@ func newResult(name string, checked cosim.Result, err error, rerun []string) *Re
 		Cycles: checked.Cycles, Bits: checked.Bits, Events: checked.Events, Performance: checked.Performance,
 	}
 	r.setGoals(checked)
-	r.Warnings = checked.Warnings
+	r.Warnings, r.Arbitration = checked.Warnings, checked.Arbitration
 	if checked.Spec != nil {
 		r.Unit, r.Parameters = checked.Spec.Unit, checked.Spec.Settings()
 	}

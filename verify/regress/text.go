@@ -34,6 +34,9 @@ func (r *Result) pass() string {
 	if r.Performance != nil {
 		text += "\n" + r.Performance.String()
 	}
+	if r.Arbitration != nil {
+		text += "\n" + r.Arbitration.String()
+	}
 	return text
 }
 
@@ -50,6 +53,9 @@ func (r *Result) explanation() string {
 		text += r.Message + "\n"
 	} else {
 		text += m.Report()
+		if r.Remark != "" {
+			text += r.Remark + "\n"
+		}
 		if m.Side == cosim.ModelSide && m.Line > 0 {
 			text += "The model has changed since this vector was made. " +
 				"If that is meant, raise the unit's revision, and make the vector anew.\n"

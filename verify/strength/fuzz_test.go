@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"testing"
 
-	"hwsim/internal/cache"
+	"hwsim/internal/verilog"
 )
 
 // Whatever Verilator's counters say, nothing is reached without a count above 0, and the sums agree.
@@ -16,7 +16,7 @@ func FuzzCounts(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		reached, c := map[point]bool{}, &RTLCoverage{}
 		parseCounts(text, reached)
-		c.sum(reached, nil, cache.Files{"a.sv": []byte("one\ntwo")})
+		c.sum(reached, nil, func(p verilog.Place) string { return lineOf([]byte("one\ntwo"), p.Line) })
 		if hits := c.Lines - len(c.MissedLines) + c.Toggled; hits > len(counted.FindAllString(text, -1)) {
 			t.Errorf("%d points are taken to be reached", hits)
 		}

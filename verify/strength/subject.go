@@ -3,7 +3,7 @@ package strength
 import (
 	"context"
 	"fmt"
-"maps"
+	"maps"
 	"slices"
 	"strings"
 	"time"

@@ -15,6 +15,7 @@ import (
 	"hwsim/fault"
 	"hwsim/hwmodel/topology"
 	"hwsim/scenario"
+	"hwsim/verify/regress"
 )
 
 // InLoop lists the targets that can stand in for a unit of a fabric.
@@ -26,8 +27,8 @@ type Loop struct {
 	opened map[Name]*Target
 }
 
-// OpenLoop opens the targets of choices such as "switch:3=verilator". It finds bad input before it
-// looks for tools. The source is the arguments that give the scenario to another command.
+// OpenLoop opens the targets of choices such as "switch:3=verilator" or "switch:3=design.toml". It finds
+// bad input before it looks for tools. The source is the arguments that give the scenario to another command.
 func (o Options) OpenLoop(ctx context.Context, s *scenario.Scenario, choices, source []string) (*Loop, error) {
 	s, err := s.Build()
 	if err != nil {
@@ -51,9 +52,12 @@ func (o Options) OpenLoop(ctx context.Context, s *scenario.Scenario, choices, so
 	if err := o.checkPort(names...); err != nil {
 		return nil, err
 	}
+	if o.RTL != "" && !slices.ContainsFunc(names, func(on Name) bool { return !on.isDesign() }) {
+		return nil, fault.BadInput.Errorf("--hil names only design files, so --rtl would go unchecked")
+	}
 	for i, on := range names {
 		if l.opened[on] == nil {
-			t, err := o.open(ctx, on)
+			t, err := o.openInLoop(ctx, on)
 			if err == nil {
 				l.opened[on] = t
 				err = t.checkHeld(s, l.Units[i].Place, source)
@@ -68,6 +72,24 @@ func (o Options) OpenLoop(ctx context.Context, s *scenario.Scenario, choices, so
 	return l, nil
 }
 
+// isDesign tells whether a name in the loop is that of a design file.
+func (n Name) isDesign() bool { return regress.IsScenario(string(n)) }
+
+func (o Options) openInLoop(ctx context.Context, on Name) (*Target, error) {
+	if !on.isDesign() {
+		return o.open(ctx, on)
+	}
+	o.DUT, o.RTL = string(on), ""
+	opened, err := o.openDesign(ctx, Verilator)
+	if err != nil {
+		return nil, err
+	}
+	if _, carries := opened.Target.(cosim.CarrierTarget); !carries {
+		return nil, fault.BadInput.Errorf("--hil: %s is no stream design: it has neither [axis] nor [stream]", on)
+	}
+	return opened, nil
+}
+
 // Close releases the targets.
 func (l *Loop) Close() {
 	for _, t := range l.opened {
@@ -78,6 +100,13 @@ func (l *Loop) Close() {
 func parseChoice(s *scenario.Scenario, choice string) (place topology.Peer, on Name, err error) {
 	name, typed, _ := strings.Cut(choice, "=")
 	place, err = s.Place(name)
+	on = Name(typed)
+	if err == nil && on.isDesign() {
+		if place.IsNode {
+			err = errors.New("a design can stand in for a switch, and not for a NIC")
+		}
+		return place, on, err
+	}
 	if err == nil {
 		on, err = Find(typed, InLoop...)
 	}

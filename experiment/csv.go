@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"hwsim/hwmodel/fabric"
+	"hwsim/hwmodel/traffic"
 	"hwsim/scenario"
 )
 
@@ -68,16 +69,28 @@ func logMessages(to io.Writer, s *scenario.Scenario, ledger *fabric.Ledger) (flu
 		return func() error { return nil }
 	}
 	w := csv.NewWriter(to)
-	_ = w.Write([]string{"traffic", "cycle", "source", "destination", "flits", "delivered", "latency"})
+	row := []string{"traffic", "cycle", "source", "destination", "flits", "delivered", "latency"}
+	groups := s.Fabric().Groups
+	labelled := slices.ContainsFunc(groups, func(g traffic.Group) bool { return g.Labels != nil })
+	if labelled {
+		row = append(row, "id")
+	}
+	_ = w.Write(row)
 	var names []string
 	for _, g := range s.Traffic {
 		names = append(names, CSVText(g.Name))
 	}
 	ledger.OnMessage = func(d fabric.Delivery) {
-		_ = w.Write([]string{
+		row = append(row[:0],
 			names[d.Group], number(d.Created), s.NodeLabel(d.Source), s.NodeLabel(d.Destination), number(d.Flits),
-			number(d.Delivered), number(d.Delivered - d.Created),
-		})
+			number(d.Delivered), number(d.Delivered-d.Created),
+		)
+		if labels := groups[d.Group].Labels; labels != nil {
+			row = append(row, CSVText(labels.Label(d.ID)))
+		} else if labelled {
+			row = append(row, "")
+		}
+		_ = w.Write(row)
 	}
 	return func() error { w.Flush(); return w.Error() }
 }

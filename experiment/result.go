@@ -81,6 +81,14 @@ type GroupResult struct {
 	LimitedBy  *Limit    `json:"limited_by"`        // nil if it got what it offered
 	Starved    []string  `json:"starved,omitempty"` // sources that got next to nothing through
 
+	Completion   *int64      `json:"completion,omitempty" csv:"own_completion,omitempty"` // of finite work that has ended
+	CompletionUs *float64    `json:"completion_us,omitempty" csv:"own_completion_us,omitempty"`
+	AlgbwGbps    float64     `json:"algbw_gbps,omitzero"` // of a collective that has ended
+	BusbwGbps    float64     `json:"busbw_gbps,omitzero"`
+	Collective   *Collective `json:"collective,omitempty"`
+	HeldUpBy     *Holdup     `json:"held_up_by,omitempty"`
+	Slowdown     []Slowdown  `json:"slowdown,omitempty"` // by size, of a trace or of sizes that vary
+
 	Series       []Point      `json:"series,omitempty"`
 	Recovery     *Recovery    `json:"recovery,omitempty"` // with a window
 	Distribution []fabric.Bin `json:"-"`                  // of what Latency sums up
@@ -106,7 +114,9 @@ type Point struct {
 }
 
 // newResult takes the scenario with the lengths that its fabric ran.
-func newResult(s *scenario.Scenario, f *fabric.Fabric, links []fabric.LinkUse, bounds []*Bound) *Result {
+func newResult(
+	s *scenario.Scenario, f *fabric.Fabric, links []fabric.LinkUse, bounds []*Bound, slowdowns *slowdowns,
+) *Result {
 	config, ledger := s.Fabric(), f.Ledger
 	r := &Result{
 		Nodes: s.Nodes(), Switches: len(config.Network.Switches), Lanes: config.Switch.Lanes.Count,
@@ -138,6 +148,14 @@ func newResult(s *scenario.Scenario, f *fabric.Fabric, links []fabric.LinkUse, b
 		g.LimitedBy = findLimit(s, f, &config, i, &g)
 		g.Starved = starvedSources(s, group, &ledger.Groups[i])
 		g.addTimes(s, len(group.Sources), &ledger.Groups[i])
+		if !g.Saturated {
+			g.Slowdown = slowdowns.table(s, i)
+		}
+		if finite(group) && g.Unfinished == 0 {
+			g.Completion = new(lastEnded(&ledger.Groups[i]))
+			g.CompletionUs = new(float64(*g.Completion) / s.ClockMHz)
+			g.addCollective(&diagnosis{scenario: s, fabric: f, config: &config, place: i})
+		}
 		if group.Phases > 0 {
 			r.finite = "phases"
 		}

@@ -47,19 +47,23 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (*Result, e
 	}
 	f.Ledger.OnFlow = options.OnFlow
 	flush := logMessages(options.Messages, s, f.Ledger)
+	slowdowns := watchSlowdowns(f, p.config.Groups)
 	flushPackets, err := logPackets(&options, s, f)
 	if err != nil {
 		return nil, err
 	}
 	checked, err := runToEnd(ctx, s, f, &options)
 	err = errors.Join(err, p.err, flush(), flushPackets())
+	if err == nil {
+		err = checkJobs(s, f.Ledger)
+	}
 	if err != nil {
 		return nil, err
 	}
 	ran := *s
 	ran.Warmup, ran.Cycles = f.Measured()
 	links := f.Links()
-	r := newResult(&ran, f, links, p.bounds)
+	r := newResult(&ran, f, links, p.bounds, slowdowns)
 	watched.addTo(r.Usage, s, f)
 	r.InLoop, r.BudgetSpent = checked, p.spent
 	r.givenLength = !p.findWarmup || !p.findCycles

@@ -10,23 +10,11 @@ import (
 // times the mean.
 func clump(group *traffic.Group) float64 {
 	size := float64(group.Largest())
-	if len(group.Sizes) > 1 && group.Trace == nil {
-		mean, square := moments(group)
+	if group.Varied() && group.Trace == nil {
+		mean, square := group.Moments()
 		size = square / mean
 	}
 	return size * max(2*group.Burst, 1)
-}
-
-// moments returns the mean of a group's sizes, and of their squares.
-func moments(group *traffic.Group) (mean, square float64) {
-	var total float64
-	for i, weight := range group.Weights {
-		size := float64(group.Sizes[i])
-		total += weight
-		mean += float64(weight * size)
-		square += float64(weight * size * size)
-	}
-	return mean / total, square / total
 }
 
 // variance returns that of the flits that a source of an open loop without bursts makes in a cycle.

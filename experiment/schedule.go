@@ -1,6 +1,9 @@
 package experiment
 
 import (
+	"cmp"
+	"slices"
+
 	"hwsim/hwmodel/traffic"
 	"hwsim/scenario"
 )
@@ -18,7 +21,7 @@ func (p *pilot) onlyEnding() bool {
 // warmupOfSchedule lets endless traffic warm up, but not past the first event.
 func (p *pilot) warmupOfSchedule() int64 {
 	if p.onlyEnding() {
-		return 0
+		return slices.MinFunc(p.config.Groups, func(a, b traffic.Group) int { return cmp.Compare(a.Lead, b.Lead) }).Lead
 	}
 	warmup := int64(firstWarmup)
 	if p.config.ProtocolStart > 0 {
@@ -78,7 +81,7 @@ func (p *pilot) endOfGroups() (end int64, over bool) {
 		if unfinished(group, ledger) > 0 {
 			return 0, false
 		}
-		end = max(end, ledger.LastEnded+1)
+		end = max(end, lastEnded(ledger)+1)
 		if finite(group) {
 			continue
 		}
@@ -99,7 +102,7 @@ func (p *pilot) stalled() bool {
 		group, ledger := &p.config.Groups[i], &p.fabric.Ledger.Groups[i]
 		if finite(group) {
 			_, until := group.Span()
-			early = early || p.fabric.Now() < max(until, group.Start)
+			early = early || p.fabric.Now() < max(until, group.Start) || ledger.Software().Sleeps()
 			progress += ledger.Ended + ledger.Hops
 		}
 	}

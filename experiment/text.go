@@ -30,8 +30,10 @@ func (r *Result) WriteText(to io.Writer) error {
 	}
 	writeLanes(w, r.ByLane)
 	r.writeSenders(w)
+	r.writeCollectives(w)
 	writePhases(w, r.Phases)
 	for _, g := range r.Traffic {
+		g.writeSlowdown(w)
 		g.writeSeries(w)
 	}
 	return w.Flush()
@@ -126,7 +128,11 @@ func (r *Result) writeRemarks(w io.Writer) {
 		fmt.Fprintf(w, "The busiest link, from %s to %s, was %.1f%% busy.\n", l.From, l.To, 100*l.Busy)
 	}
 	if r.Completion != nil {
-		fmt.Fprintf(w, "The last message of the %s was delivered in cycle %d", r.finite, *r.Completion)
+		what := "last message of the " + r.finite + " was delivered"
+		if r.finite == "workload" { // which may end with something else
+			what = "workload ended"
+		}
+		fmt.Fprintf(w, "The %s in cycle %d", what, *r.Completion)
 		if r.rated {
 			fmt.Fprintf(w, ", after %.3f µs", *r.CompletionUs)
 		}

@@ -1,12 +1,14 @@
 package experiment
 
 import (
+	"hwsim/fault"
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/traffic"
+	"hwsim/scenario"
 )
 
-// finite tells whether a group's messages run out: it is a trace, has phases, or is a plugged-in workload.
+// finite tells whether a group's messages run out: it is a trace, has phases, or is a workload.
 func finite(group *traffic.Group) bool {
 	return group.Trace != nil || group.Phases > 0 || group.Workload != ""
 }
@@ -28,7 +30,7 @@ func messagesOf(group *traffic.Group) int64 {
 // unfinished counts the messages that have not ended. Those of a finite group count even if they are not due yet.
 func unfinished(group *traffic.Group, ledger *fabric.GroupLedger) int64 {
 	if group.Workload != "" {
-		return ledger.Pending()
+		return ledger.Software().Unfinished()
 	}
 	if finite(group) {
 		return messagesOf(group) - ledger.Ended
@@ -44,7 +46,12 @@ func acceptedFlits(ledger *fabric.GroupLedger) (flits float64) {
 	return flits
 }
 
-// completion returns the cycle in which the last message of all traces and phases ended, if it has.
+// lastEnded returns the cycle in which a group's latest message, or other work, did.
+func lastEnded(ledger *fabric.GroupLedger) int64 {
+	return max(ledger.LastEnded, ledger.Software().BusyUntil)
+}
+
+// completion returns the cycle in which all finite work ended, if it has.
 func completion(groups []traffic.Group, ledger *fabric.Ledger) (cycle *int64) {
 	for i := range groups {
 		g := &ledger.Groups[i]
@@ -52,9 +59,19 @@ func completion(groups []traffic.Group, ledger *fabric.Ledger) (cycle *int64) {
 		case !finite(&groups[i]):
 		case unfinished(&groups[i], g) > 0:
 			return nil
-		case cycle == nil || g.LastEnded > *cycle:
-			cycle = &g.LastEnded
+		case cycle == nil || lastEnded(g) > *cycle:
+			cycle = new(lastEnded(g))
 		}
 	}
 	return cycle
+}
+
+// checkJobs blames the input for a schedule, or another job, that can never finish.
+func checkJobs(s *scenario.Scenario, ledger *fabric.Ledger) error {
+	for i, t := range s.Traffic {
+		if err := ledger.Groups[i].Software().Stuck(); err != nil {
+			return fault.BadInput.Errorf("traffic.%s: %w", t.Name, err)
+		}
+	}
+	return nil
 }

@@ -53,21 +53,9 @@ func farthest(net *topology.Network, from int) (node, cycles int) {
 			net.Nodes[to].Peer.Index == net.Nodes[to-1].Peer.Index {
 			continue // it is no farther than its neighbour
 		}
-		if delay := routeDelay(net, from, to); delay > cycles {
+		if delay := net.Delay(from, to, hopCycles); delay > cycles {
 			node, cycles = to, delay
 		}
 	}
 	return node, cycles
-}
-
-func routeDelay(net *topology.Network, from, to int) int {
-	next := net.Nodes[from].Peer
-	cycles := next.Latency + hopCycles
-	for next.IsSwitch() {
-		at := &net.Switches[next.Index]
-		port, _ := at.Registers.Routes.Lookup(net.Nodes[to].Address)
-		next = at.Peers[port]
-		cycles += hopCycles + next.Latency
-	}
-	return cycles
 }

@@ -156,36 +156,53 @@ func (s *Scenario) blameChange(from origin, err error) error {
 // override applies KEY=VALUE.
 func (r *reading) override(assignment string) error {
 	from := origin{words: fmt.Sprintf("--set %.200s", assignment)}
-	path, err := r.assign(assignment)
+	paths, err := r.assign(assignment)
 	if err != nil {
 		return r.blameChange(from, err)
 	}
-	r.origins[r.originKey(path)] = from
+	for _, path := range paths {
+		r.origins[r.originKey(path)] = from
+	}
 	return nil
 }
 
-// assign returns the path of the key that it has set.
-func (r *reading) assign(assignment string) (path []string, err error) {
+// assign returns the paths of the keys that it has set.
+func (r *reading) assign(assignment string) (paths [][]string, err error) {
 	key, text, ok := strings.Cut(assignment, "=")
 	if !ok {
 		return nil, errors.New("want KEY=VALUE")
 	}
 	parts := strings.Split(strings.TrimSpace(key), ".")
-	if !suggest.Same(parts[0], "traffic") {
-		return r.schema.Set(r.Scenario, parts, text)
-	}
-	if len(parts) == 1 {
-		path, err = r.schema.Set(r.Scenario, parts, text)
-		r.renumberGroups()
-		return path, err
+	ofGroups := suggest.Same(parts[0], "traffic")
+	if !ofGroups || len(parts) == 1 {
+		path, err := r.schema.Set(r.Scenario, parts, text)
+		if ofGroups {
+			r.renumberGroups()
+		}
+		return [][]string{path}, err
 	}
 	end := max(len(parts)-1, 2) // a group's name may hold dots
-	place, err := r.Group(strings.Join(parts[1:end], "."))
+	places, err := r.groupsCalled(strings.Join(parts[1:end], "."))
 	if err != nil {
-		return nil, fmt.Errorf("%w (write traffic.NAME.KEY)", err)
+		return nil, fmt.Errorf("%w (write traffic.NAME.KEY, or traffic.*.KEY for all groups)", err)
 	}
-	path, err = r.schema.Set(&r.Traffic[place], parts[end:], text)
-	return slices.Concat([]string{"traffic", strconv.Itoa(place)}, path), err
+	for _, place := range places {
+		path, err := r.schema.Set(&r.Traffic[place], parts[end:], text)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, slices.Concat([]string{"traffic", strconv.Itoa(place)}, path))
+	}
+	return paths, nil
+}
+
+// groupsCalled returns the place of the group with a name, or for * those of all.
+func (s *Scenario) groupsCalled(name string) ([]int, error) {
+	if name == "*" && !slices.Contains(s.groupNames(), name) {
+		return Nodes{}.Or(len(s.Traffic)), nil
+	}
+	place, err := s.Group(name)
+	return []int{place}, err
 }
 
 // renumberGroups follows an override of the whole list.

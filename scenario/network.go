@@ -116,14 +116,14 @@ func blameFile(key string, err error) *keyError {
 	return blame(key, "%w", err)
 }
 
-// Files lists the traces and the topology that the scenario reads.
+// Files lists the traces, the sizes and the topology that the scenario reads.
 func (s *Scenario) Files() (paths []string) {
 	var names []string
 	if s.Network.Topology == "file" {
 		names = append(names, s.Network.File)
 	}
 	for _, t := range s.Traffic {
-		names = append(names, t.File)
+		names = append(names, t.File, t.SizesFile)
 	}
 	for _, name := range names {
 		if name != "" {

@@ -13,8 +13,8 @@ import (
 // checkPhases checks the keys of a group that has phases of a pattern, and that no other has them.
 func (t *Traffic) checkPhases() *keyError {
 	switch own := t.Pattern == traffic.AllToAll || t.Pattern == traffic.Stencil; {
-	case t.Grid != nil && t.Pattern != traffic.Stencil:
-		return blame("grid", `only the pattern "stencil" has a grid`)
+	case t.Grid != nil && !t.takesGrid():
+		return blame("grid", `only the patterns "stencil", "neighbor" and "tornado" have a grid`)
 	case t.Flows > 0 && !t.runsThrough() && (own || t.Phases == 0):
 		return blame("flows", "it needs phases, of a pattern that does not fix their flows")
 	case t.Phases > 0 && t.Pattern == "trace":
@@ -54,17 +54,6 @@ func (t *Traffic) buildPhases(g *traffic.Group) *keyError {
 			g.Flows = places // a source that is no destination has no place to leave out
 		}
 	case traffic.Stencil:
-		g.Grid = slices.Clone(t.Grid)
-		if g.Grid == nil {
-			g.Grid = squarest(places)
-		}
-		product := 1
-		for _, side := range g.Grid {
-			product = min(product*side, math.MaxInt32)
-		}
-		if product != places {
-			return blame("grid", "%v has %d places, and there are %d destinations", g.Grid, product, places)
-		}
 		g.Grid = slices.DeleteFunc(g.Grid, func(side int) bool { return side == 1 })
 		g.Phases, g.Flows = max(t.Phases, 1), 2*len(g.Grid)
 	}
@@ -105,7 +94,7 @@ func wantedPairs(g *traffic.Group, groups int) int {
 	}
 	most := 1
 	if g.Workload != "" {
-		most = min(len(g.Destinations), rollingPairs)
+		most = cmp.Or(g.Peers, min(len(g.Destinations), rollingPairs))
 	}
 	for _, messages := range g.Trace {
 		most = max(most, traffic.CountDestinations(messages))

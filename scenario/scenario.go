@@ -14,6 +14,7 @@ import (
 	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/host"
 	"hwsim/hwmodel/traffic"
+	"hwsim/hwmodel/workload"
 )
 
 // Scenario is a scenario file with its defaults filled in. A field's tags give
@@ -75,6 +76,7 @@ func choices(tag string) (names []string) {
 		case "@patterns":
 			names = slices.AppendSeq(names, maps.Keys(traffic.Patterns))
 			names = slices.AppendSeq(names, maps.Keys(host.Workloads))
+			names = slices.AppendSeq(names, maps.Keys(workload.Algorithms))
 		default:
 			names = append(names, name)
 		}
@@ -199,7 +201,8 @@ type Traffic struct {
 	Destinations NodeList  `toml:"destinations,omitempty"`
 	Load         float64   `toml:"load" range:"0 1"`
 	Message      int       `toml:"message" range:"1 1e9" unit:"flits"`
-	Sizes        []int     `toml:"sizes,omitempty" range:"1 1e9" unit:"flits"`
+	Sizes        []int     `toml:"sizes,omitempty" range:"1 1e9" unit:"flits" text:"sizes_file"`
+	SizesFile    string    `toml:"sizes_file,omitempty" path:""`
 	Weights      []float64 `toml:"weights,omitempty" range:"0 1e15"`
 	Outstanding  int       `toml:"outstanding" range:"0 1e6"`
 	Burst        float64   `toml:"burst" range:"0 1e6"`
@@ -218,6 +221,15 @@ type Traffic struct {
 	Phases int   `toml:"phases,omitzero" range:"1 1e6"`
 	Flows  int   `toml:"flows,omitzero" range:"1 65536"`
 	Grid   []int `toml:"grid,omitempty" range:"1 65536"`
+
+	Algorithm string `toml:"algorithm,omitempty" choices:"ring halving-doubling tree"`
+	Chunk     int    `toml:"chunk,omitzero" range:"1 1e9" unit:"flits"`
+	Repeat    int    `toml:"repeat,omitzero" range:"1 1e6"`
+	Pause     int64  `toml:"pause,omitzero" range:"0 1e12" unit:"cycles"`
+	Compute   int64  `toml:"compute,omitzero" range:"0 1e12" unit:"cycles"`
+
+	TimeUnit string `toml:"time_unit,omitempty" choices:"us ps"`
+	Eager    *int   `toml:"eager,omitempty" range:"0 1e12" unit:"bytes"`
 }
 
 // defaults returns what an empty file means.

@@ -99,7 +99,7 @@ func requestsPerFlit(g *traffic.Group, shortest, longest int) float64 {
 		}
 	}
 	for i, weight := range g.Weights {
-		add(g.Sizes[i], weight)
+		add(int(g.MeanOf(i)), weight)
 	}
 	for _, messages := range g.Trace {
 		for _, m := range messages {

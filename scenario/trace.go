@@ -27,7 +27,7 @@ var (
 		{Names: []string{"destination", "dst", "dest"}},
 		{Names: []string{"flits", "size_flits", "bytes", "size"}, IsUnit: sizes().isUnit},
 	}
-	phaseColumn = []table.Column{{Names: []string{"phase"}, Guarded: true}}
+	optionalColumns = []table.Column{{Names: []string{"phase"}, Guarded: true}, {Names: []string{"flow_id", "id", "flow"}}}
 	// impliedUnits gives those of the columns whose name is one.
 	impliedUnits = map[string]string{"cycle": "cycles", "flits": "flits", "size_flits": "flits", "bytes": "B"}
 )
@@ -35,15 +35,55 @@ var (
 // Limits on a message of a trace.
 const maxCycle, maxFlits = 2 * MaxCycles, 1e9
 
-// readTrace fills in a group from a file of messages. Rows may come in any order;
-// a source's messages of one cycle keep the file's.
-func (s *Scenario) readTrace(path string, start int64, g *traffic.Group) error {
-	bySource, largest, numbered := make([][]row, s.Nodes()), 0, false
-	times, sizes, nodes := times(), sizes(), s.roster(true)
-	err := s.readTable(path, traceColumns, phaseColumn, func(cells []table.Cell) error {
-		if largest == 0 {
-			numbered = cells[4].Text != ""
-		} else if !numbered && cells[4].Text != "" {
+func (s *Scenario) mostBytes() int64 { return maxFlits * int64(s.Switch.Width) / 8 }
+
+// trace gathers messages, which may come in any order. A source's messages of one cycle keep theirs.
+type trace struct {
+	bySource [][]row
+	messages int
+	largest  int
+	numbered bool              // its rows have phases
+	labels   traffic.LabelList // nil until a message has one
+}
+
+func (s *Scenario) newTrace() *trace { return &trace{bySource: make([][]row, s.Nodes())} }
+
+func (t *trace) add(source int, r row, label string) {
+	if label != "" {
+		t.labels = append(t.labels, make([]string, t.messages-len(t.labels))...)
+		t.labels = append(t.labels, strings.Clone(label))
+	}
+	r.ID = t.messages
+	t.messages++
+	t.bySource[source] = append(t.bySource[source], r)
+	t.largest = max(t.largest, r.Flits)
+}
+
+// fill moves the messages to a group.
+func (t *trace) fill(path string, g *traffic.Group) error {
+	if t.messages == 0 {
+		return fmt.Errorf("%s has no messages", path)
+	}
+	if t.labels != nil {
+		g.Labels = append(t.labels, make([]string, t.messages-len(t.labels))...)
+	}
+	g.Sources, g.Sizes, g.Weights = nil, []int{t.largest}, []float64{1}
+	for source, rows := range t.bySource {
+		if rows != nil {
+			addSource(g, rows, t.numbered)
+			g.Sources, t.bySource[source] = append(g.Sources, source), nil
+		}
+	}
+	return nil
+}
+
+// readTrace reads a table of messages.
+func (s *Scenario) readTrace(path string, _ *Traffic, g *traffic.Group) error {
+	trace, times, sizes, nodes := s.newTrace(), times(), sizes(), s.roster(true)
+	err := s.readTable(path, traceColumns, optionalColumns, func(cells []table.Cell) error {
+		if trace.messages == 0 {
+			trace.numbered = cells[4].Text != ""
+		} else if !trace.numbered && cells[4].Text != "" {
 			return errors.New("it has a phase, and the first row has none")
 		}
 		cycle, errCycle := s.cycleOf(cells[0], times)
@@ -51,29 +91,19 @@ func (s *Scenario) readTrace(path string, start int64, g *traffic.Group) error {
 		destination, errDestination := nodes.nodeOf(cells[2])
 		flits, errFlits := s.flitsOf(cells[3], sizes)
 		phase, err := int64(0), cmp.Or(errCycle, errSource, errDestination, errFlits)
-		if numbered && err == nil {
+		if trace.numbered && err == nil {
 			phase, err = cells[4].Whole(0, 1e9)
 		}
 		if err == nil {
-			m := traffic.Message{Created: start + cycle, Destination: destination, Flits: flits}
-			bySource[source], largest = append(bySource[source], row{m, int32(phase)}), max(largest, flits)
+			m := traffic.Message{Created: g.Start + cycle, Destination: destination, Flits: flits}
+			trace.add(source, row{m, int32(phase)}, cells[5].Text)
 		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if largest == 0 {
-		return fmt.Errorf("%s has no messages", path)
-	}
-	g.Start, g.Sizes, g.Weights = start, []int{largest}, []float64{1}
-	for source, rows := range bySource {
-		if rows != nil {
-			addSource(g, rows, numbered)
-			g.Sources, bySource[source] = append(g.Sources, source), nil
-		}
-	}
-	return nil
+	return trace.fill(path, g)
 }
 
 // splitUnit is Cell.Split for a column in which a number must have a unit.
@@ -109,7 +139,7 @@ func (s *Scenario) cycleOf(c table.Cell, times *measures) (int64, error) {
 // flitsOf reads flits, or a size at the scenario's width.
 func (s *Scenario) flitsOf(c table.Cell, sizes *measures) (int, error) {
 	number, unit, err := splitUnit(c, "bytes")
-	mostBytes := maxFlits * int64(s.Switch.Width) / 8
+	mostBytes := s.mostBytes()
 	switch {
 	case err != nil:
 		return 0, err
@@ -156,6 +186,9 @@ func addSource(g *traffic.Group, rows []row, numbered bool) {
 	first := 0 // of the phase
 	for i, r := range rows {
 		messages[i] = r.Message
+		if g.Labels == nil { // so that the order of a file's rows leaves no trace
+			messages[i].ID = 0
+		}
 		if numbered {
 			numbers = append(numbers, r.phase)
 		}

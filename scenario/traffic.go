@@ -65,20 +65,24 @@ func (s *Scenario) checkGroup(i int) *keyError {
 		return blame("priority", "speculative traffic always comes last")
 	case t.Weights != nil && (len(t.Weights) != len(t.Sizes) || slices.Max(t.Weights) == 0):
 		return blame("weights", "want one for each of the %d sizes, and not all zero", len(t.Sizes))
-	case t.Sizes != nil && t.Message != 1:
+	case t.Sizes != nil && t.SizesFile != "":
+		return blame("sizes", "give either a list or a file")
+	case t.hasSizes() && t.Message != 1:
 		return blame("sizes", "give either sizes or message")
 	case trace && t.File == "":
 		return blame("pattern", "a trace needs the key file")
 	case !trace && t.File != "":
 		return blame("file", `it needs pattern = "trace"`)
-	case trace && (t.Sources != nil || t.Destinations != nil || t.Sizes != nil || t.shapesLoop()):
-		const keys = "sources, destinations, sizes, outstanding, burst, stop or halt"
+	case trace && (t.Destinations != nil || t.hasSizes() || t.shapesLoop()):
+		const keys = "destinations, sizes, outstanding, burst, stop or halt"
 		return blame("pattern", "a trace says what is sent, so it takes no %s", keys)
 	case t.isWorkload() && (t.Phases > 0 || t.shapesLoop()):
 		return blame("pattern", "a workload says what is sent, so it takes no phases, outstanding, burst, stop or halt")
 	}
-	return t.checkPhases()
+	return cmp.Or(t.checkCollective(), t.checkPhases())
 }
+
+func (t *Traffic) hasSizes() bool { return t.Sizes != nil || t.SizesFile != "" }
 
 // shapesLoop tells whether a group has a key that only an open or a closed loop takes.
 func (t *Traffic) shapesLoop() bool {
@@ -106,7 +110,9 @@ func (s *Scenario) buildApplication(t *Traffic, g *traffic.Group) *keyError {
 		return blame("batch", tooFew, t.Batch, t.Outstanding)
 	case t.Speculative && g.Phases > 0:
 		return blame("speculative", "a phase ends only when all of it is delivered, so it cannot be speculative")
-	case g.Trace != nil && g.Phases == 0 && t.Flows > 0:
+	case t.Speculative && g.Plan != nil:
+		return blame("speculative", "its messages wait for each other, so none of them may be lost")
+	case t.Pattern == "trace" && g.Phases == 0 && t.Flows > 0:
 		return blame("flows", "it needs phases, which a trace gives in a column named phase")
 	}
 	return nil
@@ -114,10 +120,7 @@ func (s *Scenario) buildApplication(t *Traffic, g *traffic.Group) *keyError {
 
 func (s *Scenario) buildGroup(t *Traffic, g *traffic.Group) *keyError {
 	if t.Pattern == "trace" {
-		if err := s.readTrace(textfile.Resolve(s.folder, t.File), t.Start, g); err != nil {
-			return blameFile("file", err)
-		}
-		return nil
+		return s.buildTrace(t, g)
 	}
 	sources, err := s.nodesOf(t.Sources)
 	if err != nil {
@@ -138,6 +141,14 @@ func (s *Scenario) buildGroup(t *Traffic, g *traffic.Group) *keyError {
 	if g.Weights == nil {
 		g.Weights = slices.Repeat([]float64{1}, len(g.Sizes))
 	}
+	if t.SizesFile != "" {
+		if err := s.readSizes(textfile.Resolve(s.folder, t.SizesFile), g); err != nil {
+			return blameFile("sizes", err)
+		}
+	}
+	if t.isCollective() {
+		return s.buildCollective(t, g)
+	}
 	if t.isWorkload() {
 		g.Workload, g.Load = t.Pattern, 0
 		return nil
@@ -148,6 +159,9 @@ func (s *Scenario) buildGroup(t *Traffic, g *traffic.Group) *keyError {
 	}
 	if err := g.Check(); err != nil {
 		return blame("pattern", "%w", err)
+	}
+	if bad := s.shapePattern(t, g); bad != nil {
+		return bad
 	}
 	return t.buildPhases(g)
 }
@@ -160,9 +174,10 @@ func (s *Scenario) LoneGroups(nodes int) []traffic.Group {
 	for i := range groups {
 		g := &groups[i]
 		if g.Phases > 0 && g.Trace == nil || g.Workload != "" {
-			g.Pattern, g.Load, g.Workload = "uniform", 1, ""
+			g.Pattern, g.Load, g.Workload, g.Plan = "uniform", 1, "", nil
+			g.Stop = hwmodel.Never / 2
 		}
-		g.Application, g.Phasing = traffic.Application{}, traffic.Phasing{}
+		g.Application, g.Phasing = traffic.Application{}, traffic.Phasing{Grid: g.Grid}
 		if s.Nodes() != nodes {
 			if g.Trace != nil {
 				g.Trace, g.Load, g.Stop = nil, 1, hwmodel.Never/2

@@ -95,7 +95,7 @@ func TestKeysWithNoEffectAreNoted(t *testing.T) {
 	const text = "nic.srp = {n_max = 512, epsilon = 0.1}\ntraffic = [{name = 'a.b', shift = 2}]"
 	want := []string{
 		`nic.srp.epsilon, nic.srp.n_max: no effect without nic.protocol = "srp"`,
-		`traffic.a.b.shift: no effect without the pattern "shift"`,
+		`traffic.a.b.shift: no effect without the pattern "shift" or "adversarial"`,
 	}
 	if notes := mustParse(t, text).Notes(); !slices.Equal(notes, want) {
 		t.Errorf("%q", notes)

@@ -67,7 +67,11 @@ func (s *Scenario) groupNeeds(index int) []need {
 	trace := t.Pattern == "trace"
 	openLoop := !trace && built.Phases == 0 && built.Workload == "" && t.Outstanding == 0
 	return []need{
-		{"shift", t.Pattern == "shift", `the pattern "shift"`},
+		{"shift", t.Pattern == "shift" || t.Pattern == "adversarial", `the pattern "shift" or "adversarial"`},
+		{"algorithm chunk repeat pause compute", t.isCollective(), "a collective"},
+		{"chunk", t.Algorithm == "tree" || t.Pattern == "broadcast", "a tree or a broadcast"},
+		{"pause", t.Repeat > 1, "a repeat"},
+		{"time_unit eager", trace, "a trace"},
 		{"load", openLoop, "an open loop, which has no outstanding, phases or trace"},
 		{"message", !trace, "a pattern other than a trace"},
 		{"priority", len(s.Traffic) > 1, "another group"},

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"slices"
 
 	"hwsim/experiment"
 	"hwsim/hwmodel/host"
@@ -17,10 +18,13 @@ func init() { host.Workloads["my-ring"] = newRing }
 
 // ring passes chunks from each rank to the next. A rank sends one when it has received the one before,
 // so there is no barrier. The group's message is a chunk, and a message's ID is its step.
-type ring struct{ *host.Group }
+type ring struct {
+	*host.Group
+	received []int // chunks, by rank
+}
 
 func newRing(g *host.Group) host.Workload {
-	r := ring{g}
+	r := ring{g, make([]int, len(g.Sources))}
 	for rank := range r.Sources {
 		r.send(rank, 0)
 	}
@@ -29,8 +33,10 @@ func newRing(g *host.Group) host.Workload {
 
 func (r ring) next(rank int) int { return (rank + 1) % len(r.Sources) }
 
+func (r ring) steps() int { return 2 * (len(r.Sources) - 1) }
+
 func (r ring) send(rank, step int) {
-	if steps := 2 * (len(r.Sources) - 1); step < steps {
+	if step < r.steps() {
 		r.Post(r.Sources[rank], traffic.Message{ID: step, Destination: r.Sources[r.next(rank)], Flits: r.Largest()})
 	}
 }
@@ -38,7 +44,21 @@ func (r ring) send(rank, step int) {
 func (r ring) Sent(*host.QueuePair, traffic.Message) {}
 
 func (r ring) Ended(from *host.QueuePair, m traffic.Message, _ host.Outcome) {
+	r.received[r.next(from.Rank)]++
 	r.send(r.next(from.Rank), m.ID+1)
+}
+
+// Unfinished and Waiting make the ring a host.Job. So a mistake that stops it early cannot pass for its end.
+func (r ring) Unfinished() (chunks int64) {
+	for _, count := range r.received {
+		chunks += int64(r.steps() - count)
+	}
+	return chunks
+}
+
+func (r ring) Waiting() string {
+	fewest := slices.Min(r.received)
+	return fmt.Sprintf("rank %d waits for the chunk of step %d", slices.Index(r.received, fewest), fewest)
 }
 
 const tree = `

@@ -23,9 +23,9 @@ type Files map[string][][]string
 var (
 	// reserved matches the names of all tables, and of the figures of runs and sweeps.
 	reserved = regexp.MustCompile(`^(report\.html|` +
-		`(results|summary|saturation|(queue-|flow-)?series|distribution|usage|lanes|claims)\.csv|` +
+		`(results|summary|saturation|(queue-|flow-)?series|distribution|slowdown|usage|lanes|claims)\.csv|` +
 		`(point-\d+-)?((throughput|latency)(-series|-p99|-distribution)?|` +
-		`(queue|flow)-series|(buffer|link)-use|dropped|completion|depth|recovery|saturation)(-\d)?\.svg)$`)
+		`(queue|flow)-series|(buffer|link)-use|dropped|completion|depth|recovery|saturation|slowdown)(-\d)?\.svg)$`)
 	listed = regexp.MustCompile(`<code class="file">([\w-]+\.(?:svg|csv))</code>`)
 )
 

@@ -47,6 +47,7 @@ func WriteRun(folder, title string, origin Origin, s *scenario.Scenario, r *expe
 	panels := slices.Concat(
 		Split("throughput", "What each group offered and got through.", throughput),
 		Distribution("The latency of messages. A saturated group has no line, since its latency does not settle.", tails),
+		slowdownPanels(r),
 	)
 	page := figure.Page{Title: title, Sections: []figure.Section{
 		{Title: "Results", Code: text.String()},
@@ -64,6 +65,9 @@ func WriteRun(folder, title string, origin Origin, s *scenario.Scenario, r *expe
 	}
 	if r.ByLane != nil {
 		files["lanes.csv"] = Table(LaneRows(nil, r))
+	}
+	if table := slowdownTable(r); table != nil {
+		files["slowdown.csv"] = table
 	}
 	return Write(folder, page, files)
 }

@@ -62,7 +62,8 @@ func (c *Config) hasPhases() bool {
 func (c *Config) Hosts() host.Config {
 	return host.Config{
 		Network: c.Network, NIC: &c.NIC, Groups: c.Groups, Seed: c.Seed, Limits: c.limits(),
-		Shaped: c.Shaped(), Delays: c.Delays, Justitia: c.Justitia,
+		HopCycles: hwmodel.DepartureDelay + c.Switch.Speedup,
+		Shaped:    c.Shaped(), Delays: c.Delays, Justitia: c.Justitia,
 		FixedPaths: c.FixedPaths(), Rates: c.Rates, CommonFinish: c.CommonFinish,
 	}
 }

@@ -47,9 +47,6 @@ type GroupLedger struct {
 	software *host.Group
 }
 
-// Pending returns what a plugged-in workload still waits for. See host.Group.Pending.
-func (g *GroupLedger) Pending() int64 { return g.software.Pending() }
-
 // Measures covers a group in the measured cycles.
 type Measures struct {
 	Offered, Dropped int64   // flits

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"hwsim/hwmodel"
+	"hwsim/hwmodel/host"
 	"hwsim/hwmodel/random"
 	"hwsim/hwmodel/traffic"
 )
@@ -129,6 +130,9 @@ func (f *Fabric) look(place int, interval int64) {
 	}
 	all := s.observations[place]
 	before, first := len(all), s.draws.Below(len(g.Sources))
+	if workload, ok := f.hosts.Groups[place].Running().(host.Straggling); ok {
+		first = workload.Straggler()
+	}
 	for try := 0; try < min(len(g.Sources), triesPerLook) && len(all) < before+sourcesPerLook; try++ {
 		if o, ok := f.observe(place, (first+try)%len(g.Sources)); ok {
 			s.paths = append(s.paths, o.Path...)

@@ -2,6 +2,7 @@
 //
 // Each traffic group has a Workload, which posts messages. The built-in ones are open and closed loops
 // and traces (sources.go), phases and their rates (phases.go, rates.go), and Justitia's daemon (justitia.go).
+// Package workload adds those whose messages wait for each other.
 // A message waits in a QueuePair, at whose head the NIC sees one work request at a time. Software reaches
 // the NICs and switches through Hardware alone.
 package host
@@ -22,8 +23,9 @@ type Config struct {
 	Groups  []traffic.Group
 	Seed    uint64
 	Limits
-	Shaped bool // the NICs have a shaper
-	Delays Delays
+	HopCycles int  // that a packet's head spends in an idle switch
+	Shaped    bool // the NICs have a shaper
+	Delays    Delays
 
 	Justitia *Justitia // nil without it
 
@@ -83,8 +85,9 @@ type Hosts struct {
 	addresses []uint32 // by node
 	alarmed   []*Group // all, in the order in which their alarms ring
 	records   records
-	justitia  *justitia // nil unless asked for
-	phases    *phases   // likewise
+	between   map[[2]int32]int // the cycles from switch to switch that IdleLatency has found
+	justitia  *justitia        // nil unless asked for
+	phases    *phases          // likewise
 }
 
 // Host is the software of one node.
@@ -108,7 +111,7 @@ func AllGroups(groups []traffic.Group, justitia *Justitia) []traffic.Group {
 
 // New returns hosts that have their queue pairs, and have yet to Start.
 func New(config Config, hardware Hardware) *Hosts {
-	h := &Hosts{Config: config, hardware: hardware, Now: -1, Alarm: hwmodel.Never}
+	h := &Hosts{Config: config, hardware: hardware, Now: -1, Alarm: hwmodel.Never, between: map[[2]int32]int{}}
 	h.All = make([]Host, len(config.Network.Nodes))
 	for _, node := range config.Network.Nodes {
 		h.addresses = append(h.addresses, node.Address)
@@ -160,6 +163,8 @@ func (h *Hosts) Start(log *PhaseLog) {
 		case g.Place == len(h.Config.Groups):
 			h.justitia = newJustitia(g)
 			g.workload = h.justitia
+		case g.Plan != nil:
+			g.workload = g.Plan.(Plan).Start(g)
 		case g.Workload != "":
 			g.workload = Workloads[g.Workload](g)
 		case g.Phases > 0:

@@ -40,7 +40,7 @@ type Flow struct {
 }
 
 // phases is the Workload of all groups that have them. A barrier that takes no time parts one from the next.
-// A message's ID is its flow's number in the phase.
+// A message's ID is its flow's number in the phase, unless it has a label to be found by.
 type phases struct {
 	hosts  *Hosts
 	alarm  *Group // the first lends it
@@ -48,8 +48,9 @@ type phases struct {
 	log    *PhaseLog
 
 	current            Phase
-	flows              []Flow // of the current phase, if rates or OnFlow need them
-	settingUp, running int    // flows
+	flows              []Flow         // of the current phase, if rates or OnFlow need them
+	numbers            map[[2]int]int // of the flows with labels, by their groups' places and their IDs
+	settingUp, running int            // flows
 	loads              linkLoads
 	worstLink          int // has current.Worst.Flits
 
@@ -66,7 +67,7 @@ type phasedGroup struct {
 
 func newPhases(first *Group, log *PhaseLog) *phases {
 	net := first.hosts.Network
-	p := &phases{hosts: first.hosts, alarm: first, log: log}
+	p := &phases{hosts: first.hosts, alarm: first, log: log, numbers: map[[2]int]int{}}
 	p.loads.all = make([]Load, len(net.Switches)*net.Ports+len(net.Nodes))
 	return p
 }
@@ -91,6 +92,7 @@ func (p *phases) begin() {
 	now := p.hosts.Now
 	p.current = Phase{Start: now}
 	p.flows = p.flows[:0]
+	clear(p.numbers)
 	p.settingUp = 0
 	p.loads.clear()
 	for i := range p.groups {
@@ -113,7 +115,7 @@ func (p *phasedGroup) deal() {
 	for _, flow := range p.dealt {
 		q := p.group.QueuePairs(flow.Rank)[flow.Pair]
 		if p.hosts.Rates {
-			p.setUp(q, &p.flows[flow.ID])
+			p.setUp(q, &p.flows[p.number(q, flow.Message)])
 		} else {
 			q.Post(flow.Message)
 		}
@@ -122,7 +124,11 @@ func (p *phasedGroup) deal() {
 
 // count gives a flow its number, and adds it to the phase.
 func (p *phasedGroup) count(flow *traffic.Flow) {
-	flow.ID = p.current.Flows
+	if p.group.Labels == nil {
+		flow.ID = p.current.Flows
+	} else {
+		p.numbers[[2]int{p.group.Place, flow.ID}] = p.current.Flows
+	}
 	p.current.Flows++
 	p.current.Flits += int64(flow.Flits)
 	p.running++
@@ -130,6 +136,14 @@ func (p *phasedGroup) count(flow *traffic.Flow) {
 	if p.hosts.Rates || p.log.OnFlow != nil {
 		p.flows = append(p.flows, Flow{Flow: *flow, Group: p.group.Place})
 	}
+}
+
+// number returns that of a message's flow in the phase.
+func (p *phases) number(q *QueuePair, m traffic.Message) int {
+	if q.Group.Labels == nil {
+		return m.ID
+	}
+	return p.numbers[[2]int{q.Group.Place, m.ID}]
 }
 
 // share leaves the queue pairs of a trace's flows, which come source by source, to their hosts.
@@ -154,8 +168,8 @@ func (p *phasedGroup) Sent(q *QueuePair, _ traffic.Message) {
 func (p *phases) Ended(q *QueuePair, m traffic.Message, outcome Outcome) {
 	p.Arrived(q, m)
 	p.current.End = outcome.Cycle
-	if m.ID < len(p.flows) {
-		p.flows[m.ID].Delivered = outcome.Cycle
+	if len(p.flows) > 0 {
+		p.flows[p.number(q, m)].Delivered = outcome.Cycle
 	}
 	if !p.hosts.Rates {
 		p.weigh(q.Node, m)

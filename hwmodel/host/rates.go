@@ -81,11 +81,11 @@ func (p *phases) setUp(q *QueuePair, flow *Flow) {
 }
 
 // Arrived notes that a flow has found its path. When all have, their rates can be worked out.
-func (p *phases) Arrived(_ *QueuePair, m traffic.Message) {
-	if !p.hosts.Rates || p.flows[m.ID].setUp {
+func (p *phases) Arrived(q *QueuePair, m traffic.Message) {
+	if !p.hosts.Rates || p.flows[p.number(q, m)].setUp {
 		return
 	}
-	p.flows[m.ID].setUp = true
+	p.flows[p.number(q, m)].setUp = true
 	p.settingUp--
 	if p.settingUp == 0 {
 		p.alarm.SetAlarm(p.hosts.Now, p.probe)

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -45,7 +46,7 @@ func newSharer(g *Group, rank int) *sharer {
 	for _, q := range g.QueuePairs(rank)[:min(g.Pairs(), g.hosts.NIC.Slots)] {
 		s.pairs = append(s.pairs, sharedPair{QueuePair: q})
 	}
-	destinations := len(g.Destinations)
+	destinations := cmp.Or(g.Peers, len(g.Destinations))
 	if g.Trace != nil {
 		destinations = traffic.CountDestinations(g.Trace[rank])
 	}
@@ -66,6 +67,16 @@ func (s *sharer) expect(messages []traffic.Message) {
 		}
 		s.coming = slices.Insert(s.coming, place, m)
 	}
+}
+
+// post is expect and PostDue for one message. It spares the list one that is due at once, and has none to wait for.
+func (s *sharer) post(m traffic.Message) {
+	if now := s.group.hosts.Now; m.Created <= now && s.host.Due > now {
+		s.bind(m).offerNext()
+		return
+	}
+	s.expect([]traffic.Message{m})
+	s.host.PostDue()
 }
 
 // PostDue hands the messages that are due to their queue pairs, at the end of a cycle.

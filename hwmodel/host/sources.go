@@ -17,8 +17,9 @@ func newSources(g *Group) *sources {
 	all := traffic.NewSources(g.Group, g.Place, g.Seed())
 	for i, q := range g.pairs {
 		q.source = &all[i]
-		// A shaper may cut a packet, and a packet does not say which of a closed loop's queue pairs it is from.
-		if !g.hosts.Shaped && (g.Outstanding == 0 || g.Pairs() == 1) {
+		// A shaper may cut a packet, and a packet does not say which of a closed loop's queue pairs it is from,
+		// nor what its message's ID is.
+		if !g.hosts.Shaped && g.Labels == nil && (g.Outstanding == 0 || g.Pairs() == 1) {
 			q.unrecorded = uint16(g.hosts.NIC.MaxPacket)
 		}
 		q.show()

@@ -2,7 +2,6 @@ package host
 
 import (
 	"fmt"
-	"slices"
 
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/traffic"
@@ -37,6 +36,8 @@ var Workloads = map[string]func(g *Group) Workload{}
 type Group struct {
 	traffic.Group
 	Place int // in the scenario
+	// BusyUntil is for a workload to set, if it does more than send. It ends no sooner than in this cycle.
+	BusyUntil int64
 
 	hosts     *Hosts
 	workload  Workload
@@ -44,6 +45,7 @@ type Group struct {
 	longest   int          // flits of a work request,
 	whileIdle int          // and of one that is made before the protocol starts
 	pending   int64
+	lastMade  int64 // the latest cycle that Post was given
 	alarm     int64
 	ring      func()
 }
@@ -62,7 +64,14 @@ func (g *Group) QueuePairs(rank int) []*QueuePair { return g.pairs[rank*g.Pairs(
 // spreads the others over its queue pairs.
 func (g *Group) Post(source int, m traffic.Message) {
 	m.Created = max(m.Created, g.Now(), g.Start)
-	g.PostAll(source, []traffic.Message{m})
+	g.lastMade = max(g.lastMade, m.Created)
+	s := g.sharerAt(source)
+	if s == nil || !g.admits(m) {
+		return
+	}
+	g.pending++
+	s.post(m)
+	g.hosts.hardware.Notify(source)
 }
 
 // PostAll is Post for many messages, which are in order of Created and none in the past. The caller must
@@ -70,7 +79,6 @@ func (g *Group) Post(source int, m traffic.Message) {
 func (g *Group) PostAll(source int, messages []traffic.Message) {
 	s := g.sharerAt(source)
 	if s == nil {
-		g.fail("posts at node %d, which is none of its sources", source)
 		return
 	}
 	earliest := g.Now()
@@ -90,21 +98,23 @@ func (g *Group) PostAll(source int, messages []traffic.Message) {
 	g.hosts.hardware.Notify(source)
 }
 
+// sharerAt ends the run if the node is none of the group's sources.
 func (g *Group) sharerAt(node int) *sharer {
-	if node < 0 || node >= len(g.hosts.All) {
-		return nil
+	if 0 <= node && node < len(g.hosts.All) {
+		for _, s := range g.hosts.All[node].sharers {
+			if s.group == g {
+				return s
+			}
+		}
 	}
-	sharers := g.hosts.All[node].sharers
-	if i := slices.IndexFunc(sharers, func(s *sharer) bool { return s.group == g }); i >= 0 {
-		return sharers[i]
-	}
+	g.fail("posts at node %d, which is none of its sources", node)
 	return nil
 }
 
 // admits ends the run if a plugged-in workload posts what the hardware was not sized for.
 func (g *Group) admits(m traffic.Message) bool {
 	switch {
-	case g.Workload == "":
+	case g.Workload == "" || g.Plan != nil:
 		return true
 	case m.Destination < 0 || m.Destination >= len(g.hosts.All):
 		g.fail("posts a message for node %d, which does not exist", m.Destination)

@@ -38,8 +38,19 @@ var Patterns = map[string]func(g *Group, draws *random.Stream) Pattern{
 		return draws.Below(2) * (1 + draws.Below(places-1))
 	}),
 
-	"shift":   fixed(func(g *Group, place, places int) int { return (place + g.Shift) % places }),
-	"tornado": fixed(func(_ *Group, place, places int) int { return (place + (places+1)/2 - 1) % places }),
+	// A dragonfly's worst case: all of a group send to any node of one other.
+	"adversarial": func(g *Group, _ *random.Stream) Pattern {
+		places, nodes := g.places(), g.Destinations
+		return func(rank int, draws *random.Stream) int {
+			return nodes[((places[rank]/g.Block+g.Shift)*g.Block+draws.Below(g.Block))%len(nodes)]
+		}
+	},
+
+	"shift":    fixed(func(g *Group, place, places int) int { return (place + g.Shift) % places }),
+	"neighbor": alongGrid(func(int) int { return 1 }),
+	"tornado":  alongGrid(func(side int) int { return (side+1)/2 - 1 }),
+	// The bits of the place turn left by one.
+	"shuffle": fixed(func(_ *Group, place, places int) int { return 2*place%places + 2*place/places }),
 	// The places form a square, and rows become columns.
 	"transpose": fixed(func(_ *Group, place, places int) int {
 		side := int(math.Sqrt(float64(places)))
@@ -59,8 +70,8 @@ func (g *Group) Check() error {
 		return fmt.Errorf("a permutation of %d sources needs as many destinations, not %d", len(g.Sources), places)
 	case g.Pattern == "transpose" && side*side != places:
 		return fmt.Errorf("transpose needs a square number of destinations, not %d", places)
-	case g.Pattern == "bit-reversal" && places&(places-1) != 0:
-		return fmt.Errorf("bit-reversal needs a number of destinations that is a power of two, not %d", places)
+	case (g.Pattern == "bit-reversal" || g.Pattern == "shuffle") && places&(places-1) != 0:
+		return fmt.Errorf("%s needs a number of destinations that is a power of two, not %d", g.Pattern, places)
 	}
 	return nil
 }
@@ -92,6 +103,22 @@ func fixed(target func(g *Group, place, places int) int) func(*Group, *random.St
 		}
 		return func(rank int, _ *random.Stream) int { return nodes[rank] }
 	}
+}
+
+// alongGrid moves a source's place in each dimension of the Grid, wrapping round. Without one, the places form a ring.
+func alongGrid(distance func(side int) int) func(*Group, *random.Stream) Pattern {
+	return fixed(func(g *Group, place, places int) int {
+		sides, stride := g.Grid, max(g.Block, 1)
+		if sides == nil {
+			sides = []int{places}
+		}
+		for _, side := range sides {
+			here := place / stride % side
+			place += ((here+distance(side))%side - here) * stride
+			stride *= side
+		}
+		return place
+	})
 }
 
 // nearDiagonal adds an offset to a source's place, wrapping round.

@@ -17,7 +17,7 @@ type Phasing struct {
 	Flows  int // of each source in a phase
 	// Barrier, if above 0, ends a phase after that many flows of each source; the rest follow in further ones.
 	Barrier int
-	Grid    []int // of a stencil: the destinations' dimensions, fastest first
+	Grid    []int // the destinations' dimensions, fastest first: of a stencil, a neighbor or a tornado
 	// Numbers gives the phase of each message of a Trace, which is in their order.
 	// Without it a phase is the messages that are due when it begins.
 	Numbers [][]int32

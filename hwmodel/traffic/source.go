@@ -2,8 +2,6 @@
 package traffic
 
 import (
-	"slices"
-
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/random"
 )
@@ -13,7 +11,8 @@ type Group struct {
 	Pattern      string // a key of Patterns; unused with a Trace
 	Sources      []int
 	Destinations []int
-	Shift        int // of the pattern "shift"
+	Shift        int // of the patterns "shift" and "adversarial"
+	Block        int // destinations in a row that share a switch of a Grid, or a group of a dragonfly; 0 acts as 1
 
 	Load        float64 // flits per source per cycle, from 0 to 1
 	Burst       float64 // the mean number of messages in a burst; 0 for Bernoulli arrivals
@@ -22,6 +21,7 @@ type Group struct {
 	Halt        int64   // above 0: from this cycle the hosts post nothing more, not even what waits
 
 	Sizes         []int     // of messages, in flits
+	Least         []int     // if not nil, each size stands for all from this one up to it, which are drawn alike
 	Weights       []float64 // how often each size is drawn
 	RandomLengths bool      // draw each message's length from 1 to its size
 
@@ -29,6 +29,14 @@ type Group struct {
 
 	// Workload, if not empty, is a key of host.Workloads, which then decides what is sent. Sizes bounds its messages.
 	Workload string
+	// Plan, if not nil, is a host.Plan that does so. Workload is then only its name.
+	Plan any
+	// Peers, if above 0, is the most destinations to which a source of a Plan sends at once.
+	Peers int
+	// Labels, if not nil, has the names that a file gives the messages.
+	Labels Labels
+	// Lead is the cycles at the start of a run which are of no interest, as the group's file leaves them idle by custom.
+	Lead int64
 
 	Class int
 	Lane  *int // of its class, in which all its flows begin; nil spreads them
@@ -36,6 +44,15 @@ type Group struct {
 	Application
 	Phasing
 }
+
+// Labels names messages by their IDs.
+type Labels interface{ Label(id int) string }
+
+// LabelList is the Labels of messages whose IDs count from 0.
+type LabelList []string
+
+// Label returns one of the list.
+func (l LabelList) Label(id int) string { return l[id] }
 
 // Application says how each source of a group uses its NIC.
 type Application struct {
@@ -85,9 +102,6 @@ func CountDestinations(messages []Message) int {
 	return len(seen)
 }
 
-// Largest returns the flits of the group's longest message.
-func (g *Group) Largest() int { return slices.Max(g.Sizes) }
-
 // TraceMessages counts those of the group's trace, over all sources.
 func (g *Group) TraceMessages() (count int64) {
 	for _, messages := range g.Trace {
@@ -108,20 +122,6 @@ func (g *Group) Span() (from, until int64) {
 		until = max(until, messages[len(messages)-1].Created+1)
 	}
 	return from, until
-}
-
-// meanMessage returns the mean length of the group's messages.
-func (g *Group) meanMessage() float64 {
-	var flits, total float64
-	for i, weight := range g.Weights {
-		// The conversion keeps the product from fusing with the sum on some processors.
-		flits += float64(weight * float64(g.Sizes[i]))
-		total += weight
-	}
-	if g.RandomLengths {
-		return (flits/total + 1) / 2
-	}
-	return flits / total
 }
 
 // Message is a number of flits for one destination.
@@ -150,6 +150,7 @@ type process struct {
 	Group
 	pattern    Pattern
 	gap, burst *random.Geometric
+	varied     bool
 	bounds     []uint64 // a draw below bounds[i] picks size i or a smaller one
 }
 
@@ -185,24 +186,7 @@ func (p *process) prepare() {
 	} else if p.Outstanding == 0 {
 		p.gap = random.NewGeometric(p.Load / p.meanMessage())
 	}
-	p.bounds = p.sizeBounds()
-}
-
-func (g *Group) sizeBounds() (bounds []uint64) {
-	var total, below float64
-	for _, weight := range g.Weights {
-		total += weight
-	}
-	for _, weight := range g.Weights[:len(g.Weights)-1] {
-		below += weight
-		bounds = append(bounds, uint64(below/total*(1<<63)))
-	}
-	return bounds
-}
-
-func (p *process) drawSize(draws *random.Stream) int {
-	choice, _ := slices.BinarySearch(p.bounds, draws.Uint64()>>1+1)
-	return p.Sizes[choice]
+	p.varied, p.bounds = p.Varied(), p.sizeBounds()
 }
 
 // Pop replaces Front by the next message.
@@ -234,7 +218,7 @@ func (s *Source) Pop() {
 		m.Destination = s.pattern(s.rank, &s.draws)
 	}
 	m.Flits = s.Sizes[0]
-	if len(s.bounds) > 0 {
+	if s.varied {
 		m.Flits = s.drawSize(&s.draws)
 	}
 	if s.RandomLengths {

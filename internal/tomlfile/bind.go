@@ -13,6 +13,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"hwsim/internal/must"
 	"hwsim/internal/suggest"
 )
 
@@ -32,7 +33,8 @@ func (e *KeyError) Under(keys ...string) *KeyError {
 
 // Schema says what a struct's tags cannot. A field has the tag `toml` for its key, and may have
 // `range` for its least and greatest number, `unit` for what that counts, `choices` for its texts,
-// `most` for its tables, and `path` if it names files. A map[string]any with the tag `added`
+// `most` for its tables, and `path` if it names files. With `text`, it passes a text on to the field with
+// that key, and giving one of the two clears the other. A map[string]any with the tag `added`
 // holds further tables by their keys, each as a pointer to a struct.
 type Schema struct {
 	Choices func(tag string) []string // if nil, the tag's words
@@ -54,6 +56,7 @@ func (s *Schema) Bind(into any, f *File) *KeyError {
 func (s *Schema) Set(into any, key []string, text string) (path []string, err error) {
 	to := reflect.ValueOf(into).Elem()
 	b, f := binder{s, to}, field{}
+	var table reflect.Value
 	for _, part := range key {
 		if to.Kind() != reflect.Struct {
 			return nil, fmt.Errorf("%s is not a table", strings.Join(path, "."))
@@ -62,9 +65,9 @@ func (s *Schema) Set(into any, key []string, text string) (path []string, err er
 		if err != nil {
 			return nil, err
 		}
-		to, path = f.value, append(path, f.key)
+		table, to, path = to, f.value, append(path, f.key)
 	}
-	if bad := b.bind(to, f.tag, typed(strings.TrimSpace(text), to.Kind())); bad != nil {
+	if bad := b.bindField(table, f, typed(strings.TrimSpace(text), to.Kind())); bad != nil {
 		return nil, bad.Err
 	}
 	return path, nil
@@ -87,6 +90,18 @@ func typed(text string, kind reflect.Kind) any {
 type binder struct {
 	*Schema
 	root reflect.Value
+}
+
+// bindField is bind for a field of a table, which may have another for its texts.
+func (b binder) bindField(table reflect.Value, f field, value any) *KeyError {
+	if key, shares := f.tag.Lookup("text"); shares {
+		other := must.Get(b.field(table, key))
+		if _, isText := value.(string); isText {
+			f, other = other, f
+		}
+		other.value.SetZero()
+	}
+	return b.bind(f.value, f.tag, value)
 }
 
 // bind stores a decoded value in a field, and checks it against the field's tags.
@@ -259,7 +274,7 @@ func (b binder) table(to reflect.Value, table map[string]any) *KeyError {
 			return &KeyError{[]string{key}, err}
 		}
 		given[f.key] = key
-		if bad := b.bind(f.value, f.tag, table[key]); bad != nil {
+		if bad := b.bindField(to, f, table[key]); bad != nil {
 			return bad.Under(key)
 		}
 	}

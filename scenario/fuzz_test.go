@@ -109,6 +109,9 @@ func FuzzTrace(f *testing.F) {
 	f.Add("cycle\tsource\tdestination\tflits\r5\t0\t15\t1\r")
 	fuzzTable(f, traceScenario, func(t *testing.T, s *Scenario) string {
 		g, rows := s.Fabric().Groups[0], "cycle,source,destination,flits,phase\n"
+		if g.Labels != nil {
+			t.Skip("the rows below would lack the ids")
+		}
 		for place, messages := range g.Trace {
 			if slices.ContainsFunc(messages, func(m traffic.Message) bool {
 				noSuchNode := uint(max(m.Destination, g.Sources[place])) >= uint(s.Nodes())

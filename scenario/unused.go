@@ -106,13 +106,17 @@ func (s *Scenario) lacking(key tomlfile.Key, needs []need) string {
 
 // Lacks returns what a key would need in order to have an effect on a run, or "" if it can have one.
 // The key is spelt as in an override.
-func (s *Scenario) Lacks(name string) string {
+func (s *Scenario) Lacks(name string) (lack string) {
 	for _, key := range tomlfile.Keys(s) {
-		if suggest.Same(s.spell(key.Path), name) {
-			return s.lacking(key, s.needs())
+		_, ofGroup := s.groupOf(key.Path)
+		if suggest.Same(s.spell(key.Path), name) || ofGroup && suggest.Same("traffic.*."+key.Path[2], name) {
+			lack = s.lacking(key, s.needs())
+			if lack == "" {
+				break
+			}
 		}
 	}
-	return ""
+	return lack
 }
 
 // unused returns a line for each set of keys that were given, and can have no effect on a run.

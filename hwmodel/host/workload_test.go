@@ -82,3 +82,22 @@ func TestAWorkloadThatPostsNothingEnds(t *testing.T) {
 		t.Errorf("%v: %+v", err, result)
 	}
 }
+
+// quitter is a Job that never posts its one message.
+type quitter struct{ listener }
+
+func (*quitter) Unfinished() int64 { return 1 }
+func (*quitter) Waiting() string   { return "rank 2 waits for a sign" }
+
+func TestAJobThatStopsEarlyIsNotComplete(t *testing.T) {
+	host.Workloads["quitter"] = func(*host.Group) host.Workload { return &quitter{} }
+	for _, lengths := range []string{"", "cycles = 100\n"} {
+		s, err := scenario.Parse("test", lengths+`traffic = [{pattern = "quitter"}, {load = 0.01}]`)
+		if err == nil {
+			_, err = experiment.Run(t.Context(), s, experiment.Options{})
+		}
+		if err == nil || !strings.Contains(err.Error(), "never finish, with 1 of its operations left: rank 2 waits") {
+			t.Errorf("got %v", err)
+		}
+	}
+}

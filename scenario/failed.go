@@ -15,7 +15,7 @@ import (
 
 // Failures is the value of network.failed: the links that are down, or else the share of those between switches.
 type Failures struct {
-	Links [][2]string // the names of both ends
+	Links string // the names of their ends, as in "switch:0,switch:16;switch:1,switch:17"
 	Share float64
 }
 
@@ -39,14 +39,24 @@ func (f *Failures) UnmarshalTOML(value any) error {
 	if _, isOnePair := namePair(value); isOnePair {
 		pairs = []any{value}
 	}
+	var links []string
 	for _, pair := range pairs {
 		ends, ok := namePair(pair)
 		if !ok {
 			return fmt.Errorf(want, fmt.Sprint(pair))
 		}
-		f.Links = append(f.Links, ends)
+		links = append(links, ends[0]+","+ends[1])
 	}
+	f.Links = strings.Join(links, ";")
 	return nil
+}
+
+func (f Failures) pairs() (pairs [][2]string) {
+	for link := range strings.SplitSeq(f.Links, ";") {
+		from, to, _ := strings.Cut(link, ",")
+		pairs = append(pairs, [2]string{strings.TrimSpace(from), strings.TrimSpace(to)})
+	}
+	return pairs
 }
 
 func namePair(value any) (ends [2]string, ok bool) {
@@ -56,26 +66,26 @@ func namePair(value any) (ends [2]string, ok bool) {
 	}
 	for i := range ends {
 		ends[i], ok = list[i].(string)
-		if !ok {
-			break
+		if !ok || strings.ContainsAny(ends[i], ",;") {
+			return ends, false
 		}
 	}
-	return ends, ok
+	return ends, true
 }
 
 // MarshalTOML writes what UnmarshalTOML reads.
 func (f Failures) MarshalTOML() ([]byte, error) {
-	if f.Links == nil {
+	if f.Links == "" {
 		return strconv.AppendFloat(nil, f.Share, 'f', -1, 64), nil
 	}
 	var pairs []string
-	for _, ends := range f.Links {
-		pairs = append(pairs, fmt.Sprintf("[%q, %q]", strings.TrimSpace(ends[0]), strings.TrimSpace(ends[1])))
+	for _, ends := range f.pairs() {
+		pairs = append(pairs, fmt.Sprintf("[%q, %q]", ends[0], ends[1]))
 	}
 	return []byte("[" + strings.Join(pairs, ", ") + "]"), nil
 }
 
-func (f Failures) any() bool { return len(f.Links) > 0 || f.Share != 0 }
+func (f Failures) any() bool { return f != Failures{} }
 
 // seedDrawsFailures tells whether another seed gives another network.
 func (n *Network) seedDrawsFailures() bool { return n.Failed.Share != 0 && n.FailureSeed == 0 }
@@ -126,11 +136,11 @@ func compareEnds(c cable, ends topology.Link) int { return slices.Compare(c.ends
 
 func (s *Scenario) pickFailures(cables []cable) (failed []cable, err error) {
 	n := &s.Network
-	if n.Failed.Links == nil {
+	if n.Failed.Links == "" {
 		return drawFailures(cables, n.Failed.Share, cmp.Or(n.FailureSeed, s.Seed)), nil
 	}
 	named := map[topology.Link]int{}
-	for _, names := range n.Failed.Links {
+	for _, names := range n.Failed.pairs() {
 		ends, err := s.linkNamed(names)
 		if err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,23 +16,32 @@ import (
 type exportFlags struct {
 	*common
 	bench, vcd, csv, pcapng, dpi bool
-	out, name                    string
+	out, name, dut               string
 	overrides                    []string
 }
 
 func exportCommand(shared *common) *cobra.Command {
 	f := exportFlags{common: shared}
 	command := &cobra.Command{
-		Use:   "export (FILE.hwv | SCENARIO)",
+		Use:   "export (FILE.hwv | SCENARIO | --dut DESIGN [SCENARIO | FILE.hwr])",
 		Short: "Write a vector, or the golden model, for other tools",
 		Long: `Write a vector, or the golden model, for other tools.
-With no format named, it writes all that suit the unit but --dpi.`,
+With no format named, it writes all that suit the unit but --dpi.
+With --dut, it writes a bench for a stream design, which checks its packets without hwsim.`,
 		Example: `  hwsim export builtin:switch/small.hwv -o small
   hwsim export examples/speculative.toml --pcapng --set cycles=2000
-  hwsim export examples/designs/arbiter.toml --dpi`,
-		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: inOrder(files("hwv", "toml")),
-		RunE:              func(command *cobra.Command, args []string) error { return f.export(command.Context(), args[0]) },
+  hwsim export examples/designs/arbiter.toml --dpi
+  hwsim export --dut examples/designs/my_switch.toml`,
+		Args: func(command *cobra.Command, args []string) error {
+			if f.dut != "" {
+				return cobra.MaximumNArgs(1)(command, args)
+			}
+			return cobra.ExactArgs(1)(command, args)
+		},
+		ValidArgsFunction: inOrder(files("hwv", "hwr", "toml")),
+		RunE: func(command *cobra.Command, args []string) error {
+			return f.export(command.Context(), strings.Join(args, ""))
+		},
 	}
 	flags := command.Flags()
 	flags.BoolVar(&f.bench, "bench", false, "files for $readmemh, and a Verilog test bench that checks against them")
@@ -39,6 +49,11 @@ With no format named, it writes all that suit the unit but --dpi.`,
 	flags.BoolVar(&f.csv, "csv", false, "a table with a row for each cycle")
 	flags.BoolVar(&f.pcapng, "pcapng", false, "a capture of the packets on the unit's links")
 	flags.BoolVar(&f.dpi, "dpi", false, "the golden model, as a SystemVerilog package, C functions and a Python module")
+	flags.StringVar(&f.dut, "dut", "", "write a bench for the stream design that this design `file` describes")
+	complete(command, "dut", files("toml"))
+	for _, format := range []string{"vcd", "csv", "pcapng", "dpi"} {
+		command.MarkFlagsMutuallyExclusive("dut", format)
+	}
 	addOut(command, &f.out, "the `folder` for the files")
 	flags.StringVar(&f.name, "name", "",
 		"the `word` that begins the names of files, modules and functions (default: the source's)")
@@ -47,12 +62,16 @@ With no format named, it writes all that suit the unit but --dpi.`,
 }
 
 func (f *exportFlags) export(ctx context.Context, path string) error {
+	if f.dut != "" {
+		source, bench, err := export.OpenDesign(ctx, f.dut, path, f.overrides)
+		if err != nil {
+			return err
+		}
+		return f.write(ctx, source, bench)
+	}
 	source, err := export.Open(ctx, path, f.overrides, regress.OpenVector)
 	if err != nil {
 		return err
-	}
-	if f.name != "" {
-		source.Name = f.name
 	}
 	if !f.bench && !f.vcd && !f.csv && !f.pcapng && !f.dpi {
 		f.bench, f.vcd, f.csv, f.pcapng = true, true, true, source.HasLinks()
@@ -69,6 +88,13 @@ func (f *exportFlags) export(ctx context.Context, path string) error {
 	add(f.csv, export.CSV)
 	add(f.pcapng, export.Capture)
 	add(f.dpi, export.DPI(program))
+	return f.write(ctx, source, formats...)
+}
+
+func (f *exportFlags) write(ctx context.Context, source *export.Source, formats ...export.Format) error {
+	if f.name != "" {
+		source.Name = f.name
+	}
 	files, err := source.Write(ctx, f.out, formats...)
 	if err != nil {
 		return err

@@ -54,6 +54,9 @@ func (s *Switch) NewTape(sc *scenario.Scenario, start func() (cosim.Session, err
 	return &Tape{design: s, adapted: adapted, scenario: sc, start: start, stimulus: st}
 }
 
+// Scenario returns the one that sizes its design.
+func (t *Tape) Scenario() *scenario.Scenario { return t.scenario }
+
 // Play runs the tape under the scoreboard, and drains the design at its end.
 func (t *Tape) Play(ctx context.Context) (cosim.Result, error) {
 	result, err := t.playUntil(ctx, 0)

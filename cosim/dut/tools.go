@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"hwsim/cosim"
+	"hwsim/cosim/axis"
 	"hwsim/cosim/pins"
 	"hwsim/cosim/replay"
 	"hwsim/scenario"
@@ -49,4 +50,18 @@ func (t streamTarget) Carrier(ctx context.Context, s *scenario.Scenario, needs c
 		return nil, err
 	}
 	return design.Carrier(ctx, needs, s.Seed, start)
+}
+
+// StreamBench returns the modules that stand around a stream design, as Verilog. The top one is hwsim_dut.
+func (t *Target) StreamBench(ctx context.Context, s *scenario.Scenario) (string, error) {
+	w, _, err := t.elaborate(ctx, streamSizes(s))
+	if err != nil {
+		return "", err
+	}
+	design, err := w.inBench()
+	if err != nil {
+		return "", err
+	}
+	module, err := w.module(design.Spec())
+	return axis.Bench + module, err
 }

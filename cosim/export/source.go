@@ -34,13 +34,8 @@ type Source struct {
 func Open(
 	ctx context.Context, path string, overrides []string, openVector func(path string) (fs.File, error),
 ) (*Source, error) {
-	name := filepath.Base(textfile.PlainName(path))
-	stem := strings.TrimSuffix(name, filepath.Ext(name))
-	s := &Source{Name: strings.Trim(notInWord.ReplaceAllString(stem, "_"), "_"), path: path}
-	if !word.MatchString(s.Name) {
-		s.Name = "test_" + s.Name
-	}
-	if !strings.EqualFold(filepath.Ext(name), ".hwv") {
+	s := newSource(path)
+	if !strings.EqualFold(filepath.Ext(textfile.PlainName(path)), ".hwv") {
 		return s, s.generate(ctx, overrides)
 	} else if len(overrides) > 0 {
 		return nil, fault.BadInput.Errorf("--set changes a scenario, and %s is a vector", path)
@@ -50,6 +45,17 @@ func Open(
 		s.Header = reader.Header
 		return nil
 	})
+}
+
+// newSource returns one that is named after a file.
+func newSource(path string) *Source {
+	name := filepath.Base(textfile.PlainName(path))
+	stem := strings.TrimSuffix(name, filepath.Ext(name))
+	s := &Source{Name: strings.Trim(notInWord.ReplaceAllString(stem, "_"), "_"), path: path}
+	if !word.MatchString(s.Name) {
+		s.Name = "test_" + s.Name
+	}
+	return s
 }
 
 var (

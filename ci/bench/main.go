@@ -4,7 +4,8 @@
 //	bench HWSIM [TABLE...]
 //
 // $BOOKSIM names BookSim 2's binary. $COCOTB lists folders, as $PATH does, that hold a
-// python3 with cocotb 2 and a Verilator that it accepts. A peer that is absent is left out.
+// python3 with cocotb 2 and a Verilator that it accepts. $VERILOG_AXIS names a checkout of
+// verilog-axis. A peer that is absent is left out.
 // Vectors and exports are written under $TMPDIR; on a disk, their rates are mostly the disk's.
 package main
 
@@ -51,6 +52,7 @@ var tables = []table{
 	{name: "board", print: (*bench).boardTable},
 	{name: "suites", print: (*bench).suitesTable, slow: true},
 	{name: "area", print: (*bench).areaTable, slow: true},
+	{name: "flits", print: (*bench).flitsTable, slow: true},
 }
 
 func main() {

@@ -43,8 +43,9 @@ func (t *Target) Bare(ctx context.Context, s *scenario.Scenario) (*Bare, error) 
 	if err != nil {
 		return nil, err
 	}
+	built := withoutPrinting(c.built)
 	settings := (&pins.Spec{Params: w.params}).Settings()
-	return &Bare{Spec: spec, RTL: c.folder(w.file.Name, wrapperName, w.beside(module, c.built)), Settings: settings}, nil
+	return &Bare{Spec: spec, RTL: c.folder(w.file.Name, wrapperName, w.beside(module, built)), Settings: settings}, nil
 }
 
 // streamSizes returns what the parameters of a stream design may take from a scenario.

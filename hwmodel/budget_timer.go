@@ -44,7 +44,7 @@ func (s *Switch) expire(now int64) (next int64) {
 // other front packets request their outputs, even those that an early drop had given up before credits came back.
 func (s *Switch) checkBudgets(now int64, from *source) (expired Set) {
 	from.expiry = Never - 1 // so that there is a cycle after it
-	for in := range from.occupied.All() {
+	for in := range (from.occupied &^ from.resting).All() {
 		p := from.queues[in].Front()
 		out := int(p.port)
 

@@ -11,6 +11,8 @@
 //	The link (credits)  output_port.go, departure.go
 //	Timing              crossbar.go
 //	Speedup             speedup.go, output_buffer.go
+//	The pipeline        pipelined_switch.go, pipelined_allocator.go, pipelined_islip.go, train_queues.go,
+//	                    outcomes.go, starvation_guard.go
 //	Queues              input_port.go, voq_buffer.go
 //	Lanes and classes   lanes.go, allocator.go, lane_arbiter.go, lane_sharer.go;
 //	                    matcher.go, islip.go, pim.go, wavefront.go

@@ -12,11 +12,13 @@ type source struct {
 	speculative bool
 	watchers    []Watcher // the matchers that count its queues
 
+	trains *trainQueues // nil unless the switch is pipelined
+
 	straight *laneCredits // the lane that its packets leave on,
 	stepped  *laneCredits // where the table of steps says so,
 	fallen   *laneCredits // and where the table of falls does
 
-	resting    Set      // speedup: the inputs that may not send a second packet in this cycle
+	resting    Set      // the inputs that may not send again yet, under speedup or in a pipeline
 	occupied   Set      // FIFOs: the inputs that hold a packet
 	expiry     int64    // speculation: no front packet expires until after this cycle
 	requested  Set      // the outputs that have requesters

@@ -7,17 +7,20 @@ import "math/bits"
 // its class that has quota left and can send. If none can, it sends all the same, and that begins a new round.
 type laneSharer struct {
 	quota   [MaxLanes]perPort[int32]
-	inQuota [MaxLanes]Set // by lane, the outputs at which its quota is above zero
+	inQuota [MaxLanes]Set // by lane, the outputs at which its quota is seen to be above zero
 }
 
 // shareLanes decides which lanes yield in this cycle.
-func (s *Switch) shareLanes() {
+func (s *Switch) shareLanes(freeInputs Set) {
 	// A lane claims an output if a free input has a packet to leave on it, and it has credits and quota there.
 	var claims [MaxLanes]Set // by class
 	for i := range s.sources {
 		from := &s.sources[i]
 		for out := range from.requested.All() {
-			inputs := *from.requesters.at(out) &^ s.first.busyInputs
+			inputs := *from.requesters.at(out) & freeInputs
+			if s.pipeline != nil {
+				inputs &^= s.silent(from, out)
+			}
 			if s.second != nil && s.second.busyOutputs.Has(out) { // one plane at a time joins two ports
 				inputs.Remove(int(s.second.inputOf[out]))
 			}
@@ -49,13 +52,44 @@ func (s *Switch) chargeQuotas(sent []Departure) {
 	}
 }
 
+// chargeTrain is chargeQuotas for a pipelined switch. It returns the lanes that are left in quota, to show later.
+func (s *Switch) chargeTrain(lane, out, flits int) (inQuota uint16) {
+	quota := &s.sharer.quota
+	if quota[lane][out] <= 0 {
+		s.beginRound(out, s.Lanes.ClassOf(lane))
+	}
+	quota[lane][out] -= int32(flits)
+	for lane := range s.Lanes.Count {
+		if quota[lane][out] > 0 {
+			inQuota |= 1 << lane
+		}
+	}
+	return inQuota
+}
+
+// show lets the decisions see which of that many lanes are in quota at an output.
+func (l *laneSharer) show(lanes, out int, inQuota Set) {
+	for lane := range lanes {
+		l.inQuota[lane].Remove(out)
+		if inQuota.Has(lane) {
+			l.inQuota[lane].Add(out)
+		}
+	}
+}
+
 // beginRound gives each lane of a class its quota. A debt is carried over, and what was left is not.
 func (s *Switch) beginRound(out, class int) {
-	unit := s.Speedup << bits.Len(uint(s.MaxPacket-1)) // covers all that a lane can send in a cycle
+	longest := s.MaxPacket
+	if s.Pipelined {
+		longest += s.TrainFlits() - 1
+	}
+	unit := s.Speedup << bits.Len(uint(longest-1)) // covers all that a lane can start in a cycle
 	first, count := s.Lanes.Span(class)
 	for lane := first; lane < first+count; lane++ {
 		quota := s.sharer.quota[lane].at(out)
 		*quota = min(*quota, 0) + int32(unit*(1+int(s.ExtraWeights[lane])))
-		s.sharer.inQuota[lane].Add(out)
+		if !s.Pipelined {
+			s.sharer.inQuota[lane].Add(out)
+		}
 	}
 }

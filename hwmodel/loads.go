@@ -1,5 +1,7 @@
 package hwmodel
 
+import "slices"
+
 // loads counts each output's Load. The hardware routes a packet a cycle before it can be matched, so a routing does
 // not see the changes of the cycle for which it routes. They are kept pending until that cycle is over.
 type loads struct {
@@ -7,6 +9,15 @@ type loads struct {
 	pending perPort[int32]
 	changed Set   // the outputs with pending changes
 	when    int64 // the cycle of those changes
+
+	// A pipelined switch routes further ahead, and sees a change only after a delay.
+	delay   int64
+	delayed []loadChange // in order of time
+}
+
+type loadChange struct {
+	cycle      int64
+	out, flits int32
 }
 
 // Load returns the data flits that were routed to an output before this cycle,
@@ -21,12 +32,30 @@ func (s *Switch) addLoad(now int64, lane, out, flits int) {
 }
 
 func (l *loads) add(now int64, out, flits int) {
+	if l.delay > 0 {
+		l.delayed = append(l.delayed, loadChange{now, int32(out), int32(flits)})
+		return
+	}
 	if l.when < now {
 		l.settle()
 	}
 	*l.pending.at(out) += int32(flits)
 	l.changed.Add(out)
 	l.when = now
+}
+
+// catchUp applies the changes that a routing sees in cycle now.
+func (l *loads) catchUp(now int64) {
+	if l.when < now {
+		l.settle()
+	}
+	seen := 0
+	for ; seen < len(l.delayed) && l.delayed[seen].cycle+l.delay <= now; seen++ {
+		l.settled[l.delayed[seen].out] += l.delayed[seen].flits
+	}
+	if seen > 0 {
+		l.delayed = slices.Delete(l.delayed, 0, seen)
+	}
 }
 
 // settle applies the pending changes.

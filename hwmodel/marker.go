@@ -27,6 +27,9 @@ func newMarker() *marker {
 
 // mark sets a data packet's ECN mark if its output has a long queue, and is the root of the congestion.
 func (s *Switch) mark(now int64, to *laneCredits, out int, p *Packet) {
+	if !s.Lanes.carriesData(int(to.lane)) {
+		return
+	}
 	buffered := int(s.buffers.startAt(now, out) - now)
 	atNextHop := s.shortfall(to, out) - buffered
 	roots := &s.marker.roots[to.lane]
@@ -56,6 +59,8 @@ func (s *Switch) redrawThresholds(sent []Departure) {
 		outputs.Add(int(sent[i].Out))
 	}
 	for out := range outputs.All() {
-		s.marker.draws[out] = s.marker.draws[out].next()
+		s.marker.redraw(out)
 	}
 }
+
+func (m *marker) redraw(out int) { m.draws[out] = m.draws[out].next() }

@@ -11,6 +11,12 @@ func (s *Switch) hasRoomForNack(in int) bool { return int(s.nacksWaiting[in]) < 
 // matching, which must see neither the NACK nor the packet behind. The packet is in Dropped, so its credits go back
 // as a sent one's do. The NACK takes its place in the count of held packets.
 func (s *Switch) drop(now int64, d Departure) {
+	back, _ := s.Lookup(d.Packet.Source)
+	s.queueNack(int(d.In), s.replaceByNack(now, d, back))
+}
+
+// replaceByNack takes a dropped packet off its queue, and returns a NACK for an output.
+func (s *Switch) replaceByNack(now int64, d Departure, back int) *Packet {
 	in, out := int(d.In), int(d.Packet.port)
 
 	// The packet leaves its queue, whole.
@@ -23,9 +29,12 @@ func (s *Switch) drop(now int64, d Departure) {
 	// the source does with it.
 	nack := s.pool.Get()
 	nack.Answer(p, Nack)
-	back, _ := s.Lookup(nack.Destination)
 	nack.port = uint8(back)
-	s.nackQueues().push(in, back, nack)
-	s.countQueued(s.nackQueues(), in, back, 1)
 	s.nacksWaiting[in]++
+	return nack
+}
+
+func (s *Switch) queueNack(in int, nack *Packet) {
+	s.nackQueues().push(in, int(nack.port), nack)
+	s.countQueued(s.nackQueues(), in, int(nack.port), 1)
 }

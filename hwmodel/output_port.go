@@ -5,7 +5,7 @@ package hwmodel
 //
 // A lane may start a packet only while it has credits for the largest packet. It pays the real length.
 type laneCredits struct {
-	ready    Set // the outputs with credits for the largest packet
+	ready    Set // the outputs that have SwitchConfig.CreditsToStart
 	closed   Set // speedup: the outputs that cannot take a second packet in this cycle
 	yielding Set // weights: the outputs at which it has had its share, and another lane has not
 	lane     uint8
@@ -18,7 +18,7 @@ func newCredits(config *SwitchConfig) []laneCredits {
 	for lane := range credits {
 		credits[lane].lane = uint8(lane)
 		for out := range config.Ports {
-			credits[lane].add(out, config.Buffer, config.MaxPacket)
+			credits[lane].add(out, config.Buffer, config.CreditsToStart())
 		}
 	}
 	return credits
@@ -27,18 +27,18 @@ func newCredits(config *SwitchConfig) []laneCredits {
 // canStart tells whether the lane can start a packet at an output.
 func (l *laneCredits) canStart(out int) bool { return l.ready&^l.closed&^l.yielding&Only(out) != 0 }
 
-func (l *laneCredits) add(out, flits, maxPacket int) {
+func (l *laneCredits) add(out, flits, toStart int) {
 	count := l.count.at(out)
 	*count += int32(flits)
-	if int(*count) >= maxPacket {
+	if int(*count) >= toStart {
 		l.ready.Add(out)
 	}
 }
 
-func (l *laneCredits) spend(out, flits, maxPacket int) {
+func (l *laneCredits) spend(out, flits, toStart int) {
 	count := l.count.at(out)
 	*count -= int32(flits)
-	if int(*count) < maxPacket {
+	if int(*count) < toStart {
 		l.ready.Remove(out)
 	}
 }

@@ -37,7 +37,7 @@ type Packet struct {
 	Ref      uint32 // finds its message or payload
 	Group    uint8
 	Hops     uint8
-	lost     uint8 // of a NACK: the dropped packet's length, less one
+	back     uint8 // of a NACK: the dropped packet's length, less one. In a pipeline, the output for a packet's NACK
 
 	port     uint8 // its output at this switch; in a NIC, the lane that a reply owes a credit
 	deadline int64 // the last cycle in which it may be matched, if speculative
@@ -50,7 +50,7 @@ func (p *Packet) DataFlits() int {
 	case Data:
 		return int(p.Length)
 	case Nack:
-		return int(p.lost) + 1
+		return int(p.back) + 1
 	}
 	return 0
 }
@@ -61,7 +61,7 @@ func (p *Packet) Answer(to *Packet, kind Kind) {
 		Tag:      to.Tag,
 		Header:   Header{Source: to.Destination, Destination: to.Source, Length: 1, Kind: kind},
 		Injected: to.Injected, Created: to.Created, Ref: to.Ref, Group: to.Group,
-		lost: uint8(to.Length - 1),
+		back: uint8(to.Length - 1),
 	}
 }
 

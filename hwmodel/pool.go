@@ -9,9 +9,10 @@ type Pool struct {
 	free   *Packet
 	blocks [][]Packet
 
-	switches uint16   // how many have been made
-	requests Requests // of the class that is being matched
-	merged   portSets // its requesters, if it has several sources
+	switches uint16           // how many have been made
+	requests Requests         // of the class that is being matched
+	refusals perPort[refusal] // of a pipelined switch's matching
+	merged   portSets         // its requesters, if it has several sources
 }
 
 // Get returns a packet whose fields the caller must set.

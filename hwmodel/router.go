@@ -45,8 +45,8 @@ func (s *Switch) Route(now int64, in int, p *Packet) int {
 		preferred, _ := s.Lookup(p.Destination)
 		return preferred
 	}
-	if s.loads != nil && s.loads.when < now {
-		s.loads.settle()
+	if s.loads != nil {
+		s.loads.catchUp(now)
 	}
 	return s.routing(s, in, p)
 }

@@ -44,11 +44,13 @@ func (s *Switch) StallOf(in int, p *Packet) Stall {
 	sends := func(d Departure) bool { return d.Switch == s.place && int(d.In) == in }
 	takes := func(d Departure) bool { return d.Switch == s.place && int(d.Out) == exit.Out }
 	switch {
+	case s.follows(p):
+		return OutputBusy
 	case s.Front(in, exit.Out, int(p.Lane)).port != p.port:
 		return HeadOfLine
 	case busyOutputs.Has(exit.Out) || slices.ContainsFunc(s.Sent, takes):
 		return OutputBusy
-	case exit.Credits < s.MaxPacket:
+	case exit.Credits < s.creditsToStart:
 		return OutputDry
 	case busyInputs.Has(in) || slices.ContainsFunc(s.Sent, sends):
 		return InputBusy
@@ -56,6 +58,11 @@ func (s *Switch) StallOf(in int, p *Packet) Stall {
 		return OutputBusy
 	}
 	return Unmatched
+}
+
+// follows tells whether a packet has been matched, and waits for the earlier ones of its train.
+func (s *Switch) follows(p *Packet) bool {
+	return s.pipeline != nil && s.pipeline.followers.byOutput[p.port].has(p)
 }
 
 // Front returns the first packet of the queue that holds an input's packets for an output, or nil.
@@ -101,7 +108,7 @@ func (s *Switch) Stalled(in, lane int) (waits [][2]int, full bool) {
 		exit := s.ExitOf(in, q.Front())
 		waits = append(waits, [2]int{exit.Out, exit.Lane})
 	}
-	return waits, flits > s.Buffer-s.MaxPacket && !from.speculative
+	return waits, flits > s.Buffer-s.creditsToStart && !from.speculative
 }
 
 // Oldest returns the front packet in an input's lane that left its source first, or nil

@@ -7,8 +7,8 @@ const (
 	// ArrivalDelay runs from a head flit or a credit on the pins to the first
 	// decision that can use it.
 	ArrivalDelay = 1
-	// DepartureDelay runs from the decision to send or drop a packet to its credits
-	// on the pins, and to its head flit unless an output buffer delays that.
+	// DepartureDelay runs from the decision to send or drop a packet to its credits on the pins, and to its head
+	// flit unless an output buffer delays that. A pipelined switch takes longer: see SwitchConfig.Departure.
 	DepartureDelay = 2
 )
 
@@ -27,11 +27,13 @@ type Switch struct {
 	*Departures // shared with the other switches of its pool
 	*SwitchConfig
 
-	held          int32  // packets in its queues
-	place         uint16 // in its pool
-	countsQueues  bool   // the marker, the routing or a matcher needs to know the lengths of queues
-	waitsForPorts bool   // it has asked for a Step at nextRelease, and until then only free ports can send
-	nextRelease   int64  // the next cycle in which a port becomes free, or an output buffer has room again
+	held           int32  // packets in its queues
+	place          uint16 // in its pool
+	countsQueues   bool   // the marker, the routing or a matcher needs to know the lengths of queues
+	waitsForPorts  bool   // it has asked for a Step at nextRelease, and until then only free ports can send
+	creditsToStart int
+	pipeline       *pipeline // nil in a single-cycle switch
+	nextRelease    int64     // the next cycle in which a port becomes free, or an output buffer has room again
 
 	sources []source       // the inputs' queues: by lane, and then the NACKs if there is speculation
 	credits []laneCredits  // the outputs' credits, by lane
@@ -56,11 +58,12 @@ type Switch struct {
 // NewSwitch returns a switch as after reset, which takes its NACKs from pool and lists its departures there.
 func NewSwitch(config *SwitchConfig, pool *Pool) *Switch {
 	s := &Switch{
-		SwitchConfig: config,
-		Departures:   &pool.Departures,
-		pool:         pool,
-		place:        pool.switches,
-		nextRelease:  Never,
+		SwitchConfig:   config,
+		Departures:     &pool.Departures,
+		pool:           pool,
+		place:          pool.switches,
+		nextRelease:    Never,
+		creditsToStart: config.CreditsToStart(),
 	}
 	pool.switches++
 	s.credits = newCredits(config)
@@ -80,6 +83,9 @@ func NewSwitch(config *SwitchConfig, pool *Pool) *Switch {
 		s.sharer = new(laneSharer)
 	}
 	s.addRouter()
+	if config.Pipelined {
+		s.addPipeline()
+	}
 	s.countsQueues = s.marker != nil || s.loads != nil || len(s.sources[0].watchers) > 0
 	s.Reseed(0)
 	return s
@@ -93,6 +99,10 @@ func (s *Switch) Arrive(now int64, in, out int, p *Packet) (due bool) {
 	from := &s.sources[p.Lane]
 	from.push(in, out, p)
 	s.held++
+	if from.speculative && s.pipeline != nil { // which routes its NACK now, in case it needs one
+		back, _ := s.Lookup(p.Source)
+		p.back = uint8(back)
+	}
 	if s.countsQueues {
 		s.countQueued(from, in, out, int(p.Length))
 		s.addLoad(now, int(from.lane), out, int(p.Length))
@@ -108,7 +118,7 @@ func (s *Switch) Arrive(now int64, in, out int, p *Packet) (due bool) {
 func (s *Switch) Credit(now int64, out, lane, flits int) (due bool) {
 	credits := &s.credits[lane]
 	wasReady := credits.ready
-	credits.add(out, flits, s.MaxPacket)
+	credits.add(out, flits, s.creditsToStart)
 	s.addLoad(now, lane, out, -flits)
 	return credits.ready != wasReady && s.held > 0
 }
@@ -122,6 +132,9 @@ func (s *Switch) CountsCredits() bool { return s.loads != nil || s.marker != nil
 // As in the hardware, the decisions of steps 2 and 3 see the credits, buffers and NACKs with which the cycle
 // began. Steps 4 and 5 are the clock edge.
 func (s *Switch) Step(now int64) (wake int64) {
+	if s.pipeline != nil {
+		return s.stepPipelined(now)
+	}
 	sentBefore, droppedBefore := len(s.Sent), len(s.Dropped)
 
 	// 1. Release the ports whose packets have passed.
@@ -140,7 +153,7 @@ func (s *Switch) Step(now int64) (wake int64) {
 
 	// 3. Match inputs to outputs, and send a packet for each pair.
 	if s.sharer != nil {
-		s.shareLanes()
+		s.shareLanes(^s.first.busyInputs)
 	}
 	again := s.allocate(now, &s.first, s.second)
 	if s.second != nil {
@@ -190,7 +203,7 @@ func (s *Switch) send(now int64, from *source, plane uint8, in, out int) *Packet
 	if from.speculative { // the next hop gets what is left of the budget
 		p.Budget = uint32(p.deadline - s.buffers.startAt(now, out))
 	}
-	if s.marker != nil && s.Lanes.carriesData(int(to.lane)) {
+	if s.marker != nil {
 		s.mark(now, to, out, p)
 	}
 	return p

@@ -18,6 +18,7 @@ type Link struct {
 type SwitchConfig struct {
 	Link
 	Ports            int
+	Pipelined        bool   // it needs the Matcher islip, one iteration and a Speedup of 1
 	VOQ              bool   // false: one FIFO per input and lane, as speculative lanes always have
 	Matcher          string // a key of Matchers
 	Iterations       int    // of the matcher

@@ -51,6 +51,15 @@ func (q *Queue) Pop() *Packet {
 	return p
 }
 
+func (q *Queue) has(p *Packet) bool {
+	for other := q.Front(); other != nil; other = other.next {
+		if other == p || other == q.tail {
+			return other == p
+		}
+	}
+	return false
+}
+
 func (q *Queue) flits() int { return q.flitsUpTo(math.MaxInt) }
 
 // flitsUpTo counts the flits in the queue, but stops once it has reached a limit.

@@ -9,6 +9,7 @@
 //
 // Packets wait in sources: source l is lane l, and source Lanes is the queue of
 // NACKs. Ports with a part for each plane of the crossbar have plane 0's lowest.
+`include "checks.svh"
 `include "link.svh"
 `default_nettype none
 
@@ -271,6 +272,7 @@ module input_port #(
     logic [LabelBits-1:0] dropped;  // its NACK takes some fields
     /* verilator lint_on UNUSEDSIGNAL */
     logic [LabelBits-1:0] label;
+    logic [Ports-1:0]     back;
 
     always @* begin
       dropped     = '0;
@@ -280,11 +282,19 @@ module input_port #(
       end
     end
 
+    /* verilator lint_off PINCONNECTEMPTY */
+    route_lookup #(.Ports(Ports), .AddrBits(AddrBits), .Rules(Rules)) u_route (
+      .rules_i, .valid_i(|dropping), .address_i(dropped[`HWSIM_SOURCE]), .port_o(back), .choices_o()
+    );
+    /* verilator lint_on PINCONNECTEMPTY */
+
+    `HWSIM_CHECK(dropping == '0 || |back, "every speculative packet's source has a route")
+
     nack_queue #(
       .Ports(Ports), .MaxPacket(MaxPacket), .Lanes(Lanes), .AddrBits(AddrBits), .ViaBits(ViaBits),
-      .TagBits(TagBits), .BudgetBits(BudgetBits), .Rules(Rules), .Depth(Nacks)
+      .TagBits(TagBits), .BudgetBits(BudgetBits), .Depth(Nacks)
     ) u_nacks (
-      .clk_i, .rst_i, .enable_i, .rules_i,
+      .clk_i, .rst_i, .enable_i, .port_i(PortBits'(`HWSIM_INDEX(back))),
       .room_o(nack_room), .drop_i(|dropping), .tag_i(dropped[HeaderBits+:TagBits]),
       .source_i(dropped[`HWSIM_SOURCE]), .destination_i(dropped[`HWSIM_DESTINATION]),
       .wants_o(wants_o[Lanes*Ports+:Ports]), .label_o(label),

@@ -12,21 +12,22 @@ module lane_sharer #(
   parameter int Lanes        = 3,
   parameter int ClassStarts  = 3,
   parameter int ControlLanes = 1,
-  parameter int Speedup      = 1
+  parameter int Speedup      = 1,
+  parameter int Pipelined    = 0,  // 1: a payment shows only in the next cycle
+  parameter int PaidBits     = `HWSIM_CREDIT_BITS
 ) (
   input  wire                                 clk_i,
   input  wire                                 rst_i,
   input  wire                                 enable_i,
   /* verilator lint_off UNUSEDSIGNAL */  // control lanes are not shared
   input  wire  [Lanes*8-1:0]                  extra_weights_i,  // each lane's weight, less one
-  input  wire  [Lanes*`HWSIM_CREDIT_BITS-1:0] paid_i,    // the flits of the heads that cross now
+  input  wire  [Lanes*PaidBits-1:0]           paid_i,    // the flits of the heads that cross now
   input  wire  [Lanes-1:0]                    asking_i,  // with credits, for a free input's packet
   /* verilator lint_on UNUSEDSIGNAL */
   output logic [Lanes-1:0]                    yielding_o
 );
   `include "lanes.svh"
 
-  localparam int PaidBits  = `HWSIM_CREDIT_BITS;
   localparam int UnitBits  = $clog2(MaxPacket) + Speedup - 1;  // covers a cycle's packets
   localparam int QuotaBits = UnitBits + 9 + 1;
 
@@ -55,7 +56,7 @@ module lane_sharer #(
       assign debt           = was_spent ? quota_q : '1;
       assign renewed        = debt + ((QuotaBits'(extra_q) + 1'b1) << UnitBits);
       assign quota          = (|overdrawing[First+:Count] ? renewed : quota_q) - QuotaBits'(paid);
-      assign in_quota[l]    = !quota[QuotaBits-1];
+      assign in_quota[l]    = Pipelined != 0 ? !was_spent : !quota[QuotaBits-1];
       assign yielding_o[l]  = !in_quota[l] && |(asking_i[First+:Count] & in_quota[First+:Count]);
 
       always_ff @(posedge clk_i) begin

@@ -1,6 +1,5 @@
-// Turns each dropped packet into a one-flit NACK with the same tag, routed back
+// Turns each dropped packet into a one-flit NACK with the same tag, addressed
 // to the packet's source, and holds it until the crossbar takes it.
-`include "checks.svh"
 `include "link.svh"
 `default_nettype none
 
@@ -12,15 +11,14 @@ module nack_queue #(
   parameter int ViaBits    = 1,
   parameter int TagBits    = 4,
   parameter int BudgetBits = 4,
-  parameter int Rules      = 2,
   parameter int Depth      = 2
 ) (
   input  wire                                   clk_i,
   input  wire                                   rst_i,
   input  wire                                   enable_i,
-  input  wire  [Rules*`HWSIM_RULE_BITS-1:0]     rules_i,
   output logic                                  room_o,
   input  wire                                   drop_i,   // only with room_o
+  input  wire  [$clog2(Ports)-1:0]              port_i,   // towards that source
   input  wire  [TagBits-1:0]                    tag_i,
   input  wire  [AddrBits-1:0]                   source_i,
   input  wire  [AddrBits-1:0]                   destination_i,
@@ -30,25 +28,17 @@ module nack_queue #(
 );
   localparam int PortBits = $clog2(Ports);
 
-  logic [Ports-1:0]            route;
-  logic [PortBits-1:0]         routed, port;
+  logic [PortBits-1:0]         port;
   logic [TagBits-1:0]          tag;
   logic [AddrBits-1:0]         from, to;
   logic [`HWSIM_BITS(Depth):0] count;
 
-  /* verilator lint_off PINCONNECTEMPTY */
-  route_lookup #(.Ports(Ports), .AddrBits(AddrBits), .Rules(Rules)) u_route (
-    .rules_i, .valid_i(drop_i), .address_i(source_i), .port_o(route), .choices_o()
-  );
-  /* verilator lint_on PINCONNECTEMPTY */
-
   hwsim_fifo #(.Depth(Depth), .Width(PortBits + TagBits + 2 * AddrBits)) u_queue (
     .clk_i, .rst_i, .enable_i,
-    .push_i(drop_i), .data_i({routed, tag_i, destination_i, source_i}),
+    .push_i(drop_i), .data_i({port_i, tag_i, destination_i, source_i}),
     .pop_i, .front_o({port, tag, from, to}), .count_o(count)
   );
 
-  assign routed  = PortBits'(`HWSIM_INDEX(route));
   assign room_o  = 32'(count) != Depth;
   assign wants_o = count != '0 ? Ports'(1) << port : '0;
 
@@ -60,8 +50,6 @@ module nack_queue #(
     label_o[`HWSIM_DESTINATION] = to;
     label_o[`HWSIM_LENGTH]      = 1;
   end
-
-  `HWSIM_CHECK(!drop_i || |route, "every speculative packet's source has a route")
 endmodule
 
 `default_nettype wire

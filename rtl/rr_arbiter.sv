@@ -3,7 +3,6 @@
 // keeps its turn. Go twin: hwmodel.RRArbiter.
 // Revision: 1
 `include "checks.svh"
-`include "masks.svh"
 `default_nettype none
 
 module rr_arbiter #(
@@ -16,15 +15,17 @@ module rr_arbiter #(
   input  wire              advance_i,  // this cycle's grant was taken
   output logic [Ports-1:0] grant_o     // same cycle as request_i; one-hot or zero
 );
+  `include "round_robin.svh"
+
   `HWSIM_CHECK_RANGE(Ports, 1, 64)
 
   logic [Ports-1:0] ahead_q;
 
-  assign grant_o = `HWSIM_ROUND_ROBIN(request_i, ahead_q);
+  assign grant_o = round_robin(request_i, ahead_q);
 
   always_ff @(posedge clk_i) begin
     if (rst_i) ahead_q <= '0;
-    else if (enable_i && advance_i && |request_i) ahead_q <= `HWSIM_ABOVE(grant_o);
+    else if (enable_i && advance_i && |request_i) ahead_q <= above(grant_o);
   end
 
   `HWSIM_CHECK(|grant_o == |request_i, "there is a grant exactly when there is a request")

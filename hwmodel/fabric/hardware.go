@@ -23,7 +23,7 @@ func (f hardware) AppendPath(path []host.Hop, source, destination int) []host.Ho
 	first := f.engine.Uplink(source)
 	for link := first; ; {
 		l := &f.links[link]
-		cycles := int(l.Latency) + hwmodel.DepartureDelay + f.config.Switch.Speedup
+		cycles := int(l.Latency) + f.config.Switch.LinkCycles(link == first)
 		path = append(path, host.Hop{Link: link, Cycles: int64(cycles), AtNode: link == first || f.toNode(l)})
 		if f.toNode(l) {
 			return path

@@ -200,13 +200,13 @@ func (w *follower) noteDeparture(n *node) {
 		Group: int(p.Group), Source: int(n.number), Destination: int(w.nodeOf[p.Destination]), Flits: int(p.Length),
 		Created: p.Created, Steps: steps,
 	}}
-	w.leave(t, w.now, 0, w.uplink(n))
+	w.leave(t, w.now, hwmodel.DepartureDelay, 0, w.uplink(n))
 	w.underWay = append(w.underWay, t)
 }
 
 // leave puts a traveller on a link, for which it was chosen in cycle now.
-func (w *follower) leave(t *traveller, now, buffered int64, link int) {
-	pins := now + hwmodel.DepartureDelay
+func (w *follower) leave(t *traveller, now, departure, buffered int64, link int) {
+	pins := now + departure
 	t.Steps.mark(now, Pipeline, link)
 	if buffered > 0 { // the buffer adds a cycle even when it is empty
 		t.Steps.mark(pins+1, BusyLink, link)
@@ -246,7 +246,7 @@ func (w *follower) advance(t *traveller, decided *engine.Decisions) (ended bool)
 		t.Steps.mark(now, stallReasons[s.StallOf(in, t.packet)], link)
 		return false
 	}
-	w.leave(t, now, int64(decided.Sent[sent].Delay), link)
+	w.leave(t, now, s.Departure(), int64(decided.Sent[sent].Delay), link)
 	if !w.toNode(t.by) {
 		return false
 	}

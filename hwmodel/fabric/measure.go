@@ -32,7 +32,7 @@ func (f *Fabric) Measured() (warmup, cycles int64) { return f.config.Warmup, f.c
 // Notice returns how far ahead a pilot must decide. A packet is counted on its link when it enters
 // an output buffer, so only cycles further ahead than that have nothing counted yet.
 func (f *Fabric) Notice() int64 {
-	return int64(f.config.Switch.OutputBuffer) + hwmodel.DepartureDelay + 1
+	return int64(f.config.Switch.OutputBuffer) + f.config.Switch.Departure() + 1
 }
 
 // reach returns how far ahead a flit may already be on a link.

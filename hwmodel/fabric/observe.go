@@ -168,7 +168,7 @@ func (f *Fabric) followBackPressure(o *Observation, exit hwmodel.Exit) {
 	for range longestChain {
 		o.Path = append(o.Path, o.Root.Link)
 		l := &f.links[o.Root.Link]
-		if f.toNode(l) || exit.Credits > max(c.Buffer/2, c.MaxPacket-1) {
+		if f.toNode(l) || exit.Credits > max(c.Buffer/2, c.CreditsToStart()-1) {
 			break
 		}
 		s := f.switches[l.Unit]
@@ -180,7 +180,7 @@ func (f *Fabric) followBackPressure(o *Observation, exit hwmodel.Exit) {
 		f.moveRoot(o, l, exit, p)
 	}
 	o.Reason = BusyLink
-	if exit.Credits < c.MaxPacket {
+	if exit.Credits < c.CreditsToStart() {
 		o.Reason = Credits
 	}
 }

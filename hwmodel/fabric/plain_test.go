@@ -128,7 +128,7 @@ func (f *plain) land(now int64) {
 }
 
 func (f *plain) stepSwitch(now int64, at int) {
-	peers, pins := f.Network.Switches[at].Peers, now+hwmodel.DepartureDelay
+	peers, pins := f.Network.Switches[at].Peers, now+f.Switch.Departure()
 	f.switches[at].Step(now)
 	for _, d := range f.pool.Sent {
 		f.send(pins+int64(d.Delay), onWire{to: peers[d.Out], packet: d.Packet})
@@ -233,7 +233,7 @@ func (f *plain) AppendPath(path []host.Hop, source, destination int) []host.Hop 
 	net := f.Network
 	link, to := len(net.Switches)*net.Ports+source, net.Nodes[source].Peer
 	for first := true; ; first = false {
-		cycles := to.Latency + hwmodel.DepartureDelay + f.Switch.Speedup
+		cycles := to.Latency + f.Switch.LinkCycles(first)
 		path = append(path, host.Hop{Link: link, Cycles: int64(cycles), AtNode: first || to.IsNode})
 		if to.IsNode {
 			return path

@@ -92,9 +92,14 @@ func (c *Constraints) Refund(credit Credit) {
 	c.owed[credit.Lane&15][credit.Port&63] -= int32(credit.Flits)
 }
 
+// Credits returns those that a sender has.
+func (c *Constraints) Credits(port int, lane uint8) int {
+	return c.link.Buffer - int(c.owed[lane&15][port&63])
+}
+
 // Full tells whether a sender may not start another packet.
 func (c *Constraints) Full(port int, lane uint8) bool {
-	return c.link.Buffer-int(c.owed[lane&15][port&63]) < c.link.MaxPacket
+	return c.Credits(port, lane) < c.link.MaxPacket
 }
 
 // CountFlit counts one of the packet that has been started.

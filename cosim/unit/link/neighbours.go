@@ -18,6 +18,8 @@ type Neighbours struct {
 	Inputs, Outputs Constraints
 	// Held counts, by lane and port, the flits inside the unit, whose credits it may keep.
 	Held [hwmodel.MaxLanes][hwmodel.MaxPorts]int32
+	// Reserve is the credits that the unit may want, beyond those for the largest packet, before it starts one.
+	Reserve int
 
 	pins *Pins
 	tags *hwmodel.TagFormat
@@ -168,7 +170,7 @@ func (n *Neighbours) checkLeaks() error {
 // Blocked returns the outputs at which a lane lacks credits.
 func (n *Neighbours) Blocked(lane int) (outputs uint64) {
 	for port := range n.pins.Out.Data.Count {
-		outputs |= mask.If(n.Outputs.Full(port, uint8(lane)), port)
+		outputs |= mask.If(n.Outputs.Credits(port, uint8(lane)) < n.Outputs.link.MaxPacket+n.Reserve, port)
 	}
 	return outputs
 }

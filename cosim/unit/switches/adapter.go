@@ -34,6 +34,7 @@ func (p *switchPins) newAdapter(
 		registers:  config.Registers(index),
 		ordered:    p.Routing == "minimal" || p.hasCircuits() && config.Network.Ordered,
 	}
+	a.Reserve = p.CreditsToStart() - p.MaxPacket
 	for _, outputs := range a.registers.Sideways {
 		a.sideways |= outputs
 	}
@@ -106,7 +107,7 @@ func (a *adapter) Stalled(in, lane int) (waits [][2]int, full bool) {
 			waits = append(waits, [2]int{out, a.registers.LeavesOn(&a.Lanes, lane, in, out)})
 		}
 	}
-	return waits, int(a.Held[lane][in]) > a.Buffer-a.MaxPacket && lane < a.lossless
+	return waits, int(a.Held[lane][in]) > a.Buffer-a.CreditsToStart() && lane < a.lossless
 }
 
 func (a *adapter) allowedOutputs(in int, lane uint8, p *hwmodel.Packet) uint64 {
@@ -145,7 +146,7 @@ func (a *adapter) Identify(port int, h *hwmodel.Header, tag uint64) (*hwmodel.Pa
 		return a.identifyNack(port, h, tag)
 	}
 	// Arrive precedes its packet's cycle, hence the 1.
-	waited := a.Cycle - r.arrived - 1 - hwmodel.ArrivalDelay - hwmodel.DepartureDelay - int64(a.Speedup-1)
+	waited := a.Cycle - r.arrived - 1 - int64(a.HopCycles())
 	if int(h.Lane) >= a.lossless && int64(h.Budget) > int64(p.Budget)-waited {
 		const format = "sends a packet with a budget of %d, which came with %d and waited %d"
 		return nil, a.Outputs.Violation(port, format, h.Budget, p.Budget, waited)

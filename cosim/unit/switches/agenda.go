@@ -16,11 +16,11 @@ type starts[P any] struct {
 	packets [hwmodel.MaxPorts]*P
 }
 
-// creditCycles is a power of two above DepartureDelay.
-const creditCycles = 4
+// creditCycles is a power of two above any switch's Departure.
+const creditCycles = 16
 
 func newAgenda[P any](c *hwmodel.SwitchConfig) agenda[P] {
-	return make(agenda[P], 1<<bits.Len(uint(c.OutputBuffer+hwmodel.DepartureDelay+1)))
+	return make(agenda[P], 1<<bits.Len(uint(c.OutputBuffer+int(c.Departure())+1)))
 }
 
 func (a agenda[P]) at(cycle int64) *starts[P] { return &a[cycle&int64(len(a)-1)] }

@@ -31,6 +31,8 @@ type scoreboard struct {
 	planes  [2]plane
 	emptyAt [hwmodel.MaxPorts]int64 // by output, when its buffer will have drained
 
+	progress progress // of a pipelined switch
+
 	inputs, outputs link.Constraints
 	spare           *entry                   // a list of unused ones
 	entering        [hwmodel.MaxPorts]*entry // by input
@@ -71,7 +73,11 @@ func (b *scoreboard) init(p *switchPins, registers *hwmodel.Registers, events *u
 }
 
 // checkDecisions begins a cycle. The claims come plane by plane.
-func (b *scoreboard) checkDecisions(claims []hwmodel.Departure) error {
+func (b *scoreboard) checkDecisions(decided *hwmodel.Departures) error {
+	if b.Pipelined {
+		return b.checkPipelined(decided)
+	}
+	claims := decided.Sent
 	drops := b.findExpired()
 	taken := b.planes[0].busy
 	if b.Speedup > 1 { // ports that the second plane or a full buffer may keep idle are excused
@@ -119,7 +125,7 @@ func (p *plane) endCycle(now int64) {
 
 // expectCredit notes those for a packet that leaves an input.
 func (b *scoreboard) expectCredit(c link.Credit) {
-	soon := &b.creditsDue[(b.now+hwmodel.DepartureDelay)&(creditCycles-1)]
+	soon := &b.creditsDue[(b.now+b.departure)&(creditCycles-1)]
 	*soon = append(*soon, c)
 }
 
@@ -140,6 +146,9 @@ func (b *scoreboard) depart(d *hwmodel.Departure) error {
 	from.class.used = from.class.used.with(pair)
 
 	to := b.leavesOn(from, in, out)
+	if b.Pipelined {
+		to = b.laneOfTrain(d, to)
+	}
 	e.in, e.lane = d.In, to.lane
 	if to.lane != from.lane {
 		e.header ^= uint64(to.lane ^ from.lane) // the lane is its lowest field
@@ -165,7 +174,7 @@ func (b *scoreboard) depart(d *hwmodel.Departure) error {
 		}
 		e.header = b.Format.WithBudget(e.header, uint64(e.deadline-start))
 	}
-	b.agenda.at(start+hwmodel.DepartureDelay+int64(b.Speedup-1)).add(out, e)
+	b.agenda.at(start+b.departure+int64(b.Speedup-1)).add(out, e)
 	if from.nacks {
 		b.nacks[in]--
 	} else {
@@ -267,19 +276,23 @@ func (b *scoreboard) drop(inputs uint64) {
 	for lane := b.lossless; lane < b.Lanes.Count; lane++ {
 		l := b.lanes[lane]
 		for in := range mask.Members(l.expired & inputs) {
-			e := l.pop(in, int(l.front(in).out))
-			b.expectCredit(link.Credit{Port: uint8(in), Lane: uint8(lane), Flits: e.length})
-			b.events.Drops++
-			if b.entering[in] == e && mask.Has(b.inputs.MidPacket, in) {
-				b.events.DropsInArrival++
-			}
-			if e.deadline >= b.now {
-				b.events.EarlyDrops++
-			}
-			b.queueNack(in, e)
+			b.dropFront(l, in)
 		}
 		inputs &^= l.expired
 	}
+}
+
+func (b *scoreboard) dropFront(l *laneQueues, in int) {
+	e := l.pop(in, int(l.front(in).out))
+	b.expectCredit(link.Credit{Port: uint8(in), Lane: l.lane, Flits: e.length})
+	b.events.Drops++
+	if b.entering[in] == e && mask.Has(b.inputs.MidPacket, in) {
+		b.events.DropsInArrival++
+	}
+	if e.deadline >= b.now {
+		b.events.EarlyDrops++
+	}
+	b.queueNack(in, e)
 }
 
 // queueNack reuses the entry of a dropped packet, whose tag the NACK keeps.
@@ -287,7 +300,10 @@ func (b *scoreboard) queueNack(in int, e *entry) {
 	var dropped hwmodel.Header
 	b.Format.Unpack(e.header, &dropped)
 	nack := hwmodel.Header{Source: dropped.Destination, Destination: dropped.Source, Length: 1, Kind: hwmodel.Nack}
-	back, _ := b.registers.Routes.Lookup(nack.Destination)
+	back := int(e.back)
+	if !b.Pipelined {
+		back, _ = b.registers.Routes.Lookup(nack.Destination)
+	}
 	*e = entry{header: b.Format.Pack(&nack), tag: e.tag, length: 1, out: uint8(back)}
 	b.lanes[hwmodel.NoLane].push(in, e)
 	b.nacks[in]++

@@ -42,6 +42,10 @@ func (b *scoreboard) arrive(in, out int, header uint64, p *hwmodel.Packet) error
 	e.sum = 0
 	e.deadline = b.now + hwmodel.ArrivalDelay + int64(p.Budget)
 	e.out = uint8(out)
+	if l.speculative && b.Pipelined {
+		back, _ := b.registers.Routes.Lookup(p.Source)
+		e.back = uint8(back)
+	}
 	l.push(in, e)
 	b.entering[in&63] = e
 	return nil

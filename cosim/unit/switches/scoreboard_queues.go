@@ -12,6 +12,7 @@ type entry struct {
 	deadline    int64
 	length      uint16
 	in, out     uint8
+	back        uint8 // in a pipeline, the output for its NACK
 	lane        uint8 // that it leaves on, once it is sent
 	next        *entry
 }
@@ -31,6 +32,7 @@ type laneQueues struct {
 	stride  int    // between the queues of one input; 0 if it has one
 	holding uint64 // the inputs that have any packet
 	expired uint64 // those whose front packet has outwaited its budget
+	doomed  uint64 // in a pipeline, those stand here instead, since they may still be sent
 	short   uint64 // the outputs that lack the credits to start a packet
 
 	wants   [hwmodel.MaxPorts]uint64 // by input, the outputs of its front packets

@@ -41,6 +41,9 @@ var (
 	markFullParam = unit.AddedParam{Name: "MarkFull"}
 	fallsParam    = unit.AddedParam{Name: "Falls"}
 	weightedParam = unit.AddedParam{Name: "Weighted"}
+
+	// PipelinedParam is also that of the units which hold a switch.
+	PipelinedParam = unit.AddedParam{Name: "Pipelined"}
 )
 
 // CrossbarParams lists those that a switch has besides its link's and its registers'.
@@ -59,7 +62,12 @@ func CrossbarParams(c *hwmodel.SwitchConfig) []pins.Param {
 		"MarkHigh", c.Marking.High,
 		"Nacks", c.Nacks,
 	)
-	return slices.Concat(params, markSpanParam.Params(c.Marking.Span), markFullParam.Params(c.Marking.Full))
+	return slices.Concat(
+		params,
+		markSpanParam.Params(c.Marking.Span),
+		markFullParam.Params(c.Marking.Full),
+		PipelinedParam.Params(int(unit.Bit(c.Pipelined))),
+	)
 }
 
 func switchParams(s *scenario.Scenario) []pins.Param {
@@ -91,7 +99,8 @@ func switchParams(s *scenario.Scenario) []pins.Param {
 type switchPins struct {
 	hwmodel.SwitchConfig
 	rules, counterBits int
-	lossless           int // the lanes below this one
+	departure          int64 // cycles from a decision to the pins
+	lossless           int   // the lanes below this one
 
 	link.Pins
 	write, read, bank, index, writeData pins.Pin
@@ -141,6 +150,10 @@ func (p *switchPins) readParams(d *unit.Declaration) {
 	p.Marking.Full = markFullParam.Read(d, 0, 1e8)
 	p.CanFall = fallsParam.Read(d, 0, 1) == 1
 	p.Weighted = weightedParam.Read(d, 0, 1) == 1
+	p.Pipelined = PipelinedParam.Read(d, 0, 1) == 1
+	stages := p.Matcher == "islip" && p.Iterations == 1 && p.Speedup == 1
+	d.Require(stages || !p.Pipelined, "Pipelined needs Matcher islip, Iterations 1 and Speedup 1")
+	p.departure = p.Departure()
 	if p.hasCircuits() {
 		p.CircuitsPerInput = d.Number("Circuits", 1, hwmodel.MaxCircuits)
 	}

@@ -25,7 +25,8 @@ type switchTwin struct {
 	sending uint64                   // the outputs that are in the middle of a packet
 	coming  [creditCycles]pins.Frame // the outputs: whole for this cycle, and for the next ones credits and answers
 
-	counters [counterBanks][hwmodel.MaxPorts]uint32
+	uncounted [creditCycles]uint64 // in each of the coming cycles, the inputs at which a pipeline counts a drop
+	counters  [counterBanks][hwmodel.MaxPorts]uint32
 }
 
 // filling is the payload of a packet on its way in: its Ref, or 0 once it is dropped, and the next flit's place.
@@ -68,7 +69,7 @@ func (t *switchTwin) Tick(in, out pins.Frame) error {
 	t.core.Clear()
 	t.core.Step(t.now)
 	t.prefetch()
-	if err := t.scoreboard.checkDecisions(t.core.Sent); err != nil {
+	if err := t.scoreboard.checkDecisions(t.core.Departures); err != nil {
 		return err
 	}
 	t.schedule()
@@ -77,6 +78,9 @@ func (t *switchTwin) Tick(in, out pins.Frame) error {
 	}
 	if err := t.scoreboard.checkPins(out); err != nil {
 		return err
+	}
+	if t.Pipelined {
+		t.countLateDrops()
 	}
 	clear(t.outputsAt(t.now))
 	t.now++
@@ -105,10 +109,10 @@ func (t *switchTwin) prefetch() {
 
 // schedule puts this cycle's decisions on the agenda, and their credits on the coming outputs.
 func (t *switchTwin) schedule() {
-	sent, soon := t.core.Sent, t.outputsAt(t.now+hwmodel.DepartureDelay)
+	sent, soon := t.core.Sent, t.outputsAt(t.now+t.departure)
 	for i := range sent {
 		d := &sent[i]
-		t.agenda.at(t.now+hwmodel.DepartureDelay+int64(d.Delay)).add(int(d.Out), d.Packet)
+		t.agenda.at(t.now+t.departure+int64(d.Delay)).add(int(d.Out), d.Packet)
 		if d.Lane == hwmodel.NoLane { // a NACK has no payload, and took no credits
 			d.Packet.Ref = 0
 		} else {
@@ -117,12 +121,29 @@ func (t *switchTwin) schedule() {
 	}
 	for _, d := range t.core.Dropped {
 		t.In.AddCredit(soon, link.Credit{Port: d.In, Lane: d.Lane, Flits: d.Packet.Length})
-		t.counters[countDropped][d.In]++
+		t.countDrop(int(d.In))
 		if t.filling[d.In].ref == d.Packet.Ref { // what is still to arrive is not stored
 			t.filling[d.In].ref = 0
 		}
 		t.payloads.release(d.Packet, int(d.Packet.Length)*t.Format.FlitWords)
 	}
+}
+
+// countDrop counts one at once or, in a pipeline, when its credits are on the pins.
+func (t *switchTwin) countDrop(in int) {
+	if t.Pipelined {
+		t.uncounted[(t.now+t.departure)&(creditCycles-1)] |= mask.Of(in)
+	} else {
+		t.counters[countDropped][in]++
+	}
+}
+
+func (t *switchTwin) countLateDrops() {
+	due := &t.uncounted[t.now&(creditCycles-1)]
+	for in := range mask.Members(*due) {
+		t.counters[countDropped][in]++
+	}
+	*due = 0
 }
 
 // receive takes the flits and credits on the input pins, once the scoreboard has found them legal.

@@ -16,9 +16,9 @@ const neverHeld = -1
 // emptyRoom returns the room of an empty input. It leaves out what the sender may need to have,
 // and what it can spend before credits that leave now get back.
 func (e *Engine) emptyRoom(latency int) int32 {
-	const pipeline = 2*(hwmodel.DepartureDelay+hwmodel.ArrivalDelay) + hwmodel.ReceiveDelay
 	s := e.config.Switch
-	return int32(s.Buffer - 4*s.MaxPacket - s.OutputBuffer - 2*latency - pipeline)
+	pipeline := 2*(int(s.Departure())+hwmodel.ArrivalDelay) + hwmodel.ReceiveDelay
+	return int32(s.Buffer - 2*s.CreditsToStart() - 2*s.MaxPacket - s.OutputBuffer - 2*latency - pipeline)
 }
 
 // CreditLoop returns the round trip of the longest link if a busy sender may run out of credits on it, and else 0.

@@ -71,7 +71,7 @@ func (e *Engine) newOutbox() *outbox {
 	// Neither a booking nor a landing may come round to a cycle of the window that makes it.
 	furthest := int(max(e.nodes.reach, e.tiles[0].calendar.reach)) + window
 	for tile := range firstSwitchTile + len(e.tiles) {
-		reach := e.longestLink + s.OutputBuffer + hwmodel.DepartureDelay + hwmodel.ArrivalDelay + 1 + window
+		reach := e.longestLink + s.OutputBuffer + int(s.Departure()) + hwmodel.ArrivalDelay + 1 + window
 		if tile == nodeTile {
 			reach += s.MaxPacket
 		}

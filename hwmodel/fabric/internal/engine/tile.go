@@ -22,20 +22,21 @@ const (
 
 // tile is a run of switches.
 type tile struct {
-	switches []*hwmodel.Switch
-	links    []Link // of their ports
-	debts    []debt // by port, then lane
-	first    int32  // the unit of switches[0]
-	number   uint8
-	large    bool // the fabric is
-	ports    int
-	lanes    int
-	calendar calendar
-	pool     hwmodel.Pool // of NACKs, each of which replaces a dropped packet
-	setUps   []Arrival    // that need a circuit in this cycle
-	hops     int64        // packets that have arrived
-	watch    func(Decisions)
-	fetch    hwmodel.Prefetcher
+	switches  []*hwmodel.Switch
+	links     []Link // of their ports
+	debts     []debt // by port, then lane
+	first     int32  // the unit of switches[0]
+	number    uint8
+	large     bool // the fabric is
+	ports     int
+	lanes     int
+	departure int64 // cycles from a decision to the pins
+	calendar  calendar
+	pool      hwmodel.Pool // of NACKs, each of which replaces a dropped packet
+	setUps    []Arrival    // that need a circuit in this cycle
+	hops      int64        // packets that have arrived
+	watch     func(Decisions)
+	fetch     hwmodel.Prefetcher
 	Failure
 }
 
@@ -64,14 +65,15 @@ func (e *Engine) addTiles() {
 func (e *Engine) addTile(first, switches int) {
 	c, ports := e.config.Switch, e.config.Network.Ports
 	t := &tile{
-		links:    e.Links[first*ports:],
-		debts:    e.debts[first*ports*c.Lanes.Count:],
-		first:    int32(first),
-		number:   uint8(firstSwitchTile + len(e.tiles)),
-		large:    e.config.Large,
-		ports:    ports,
-		lanes:    c.Lanes.Count,
-		calendar: newCalendar(c.MaxPacket+c.OutputBuffer, switches),
+		links:     e.Links[first*ports:],
+		debts:     e.debts[first*ports*c.Lanes.Count:],
+		first:     int32(first),
+		number:    uint8(firstSwitchTile + len(e.tiles)),
+		large:     e.config.Large,
+		ports:     ports,
+		lanes:     c.Lanes.Count,
+		departure: c.Departure(),
+		calendar:  newCalendar(c.MaxPacket+c.OutputBuffer, switches),
 	}
 	for at := first; at < first+switches; at++ {
 		s := hwmodel.NewSwitch(c, &t.pool)
@@ -178,7 +180,7 @@ func (t *tile) land(o *outbox, now int64, packets []Arrival, booked Units) {
 		debt := &t.debts[input*t.lanes+int(p.Lane)]
 		debt.fill(p.Length)
 		if debt.due() {
-			o.settle(debt, &t.links[input], now+hwmodel.DepartureDelay, p.Lane)
+			o.settle(debt, &t.links[input], now+t.departure, p.Lane)
 		}
 		due := t.switches[at].Arrive(now, int(a.Port), int(a.out), p)
 		booked.addIf(at, due)
@@ -196,7 +198,7 @@ func (t *tile) step(o *outbox, now int64, at int32) {
 
 // depart puts what the switches have decided in this cycle on their links.
 func (t *tile) depart(o *outbox, now int64) {
-	sent, pins := t.pool.Sent, now+hwmodel.DepartureDelay
+	sent, pins := t.pool.Sent, now+t.departure
 	if t.large {
 		t.prefetchLinks(sent)
 	}

@@ -32,7 +32,7 @@ module system_dma #(
     .Matcher(Matcher), .Iterations(Iterations), .Speedup(Speedup), .OutputBuffer(OutputBuffer),
     .EarlyDrop(EarlyDrop), .MarkQueue(MarkQueue), .MarkLow(MarkLow), .MarkHigh(MarkHigh),
     .AddrBits(AddrBits), .ViaBits(ViaBits), .BudgetBits(BudgetBits), .Nacks(Nacks),
-    .TagBits(TagBits), .Rules(1), .CounterBits(0)
+    .TagBits(TagBits), .Rules(1), .CounterBits(0), .Pipelined(Pipelined)
   ) u_switch (
     .clk_i, .rst_i, .enable_i,
     .in_valid_i(up_valid), .in_head_i(up_head),

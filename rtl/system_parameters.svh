@@ -11,6 +11,7 @@
   parameter int          MarkQueue      = 0,
   parameter int          MarkLow        = 0,
   parameter int          MarkHigh       = 0,
+  parameter int          Pipelined      = 0,
   parameter int          Nacks          = 2,
 
 // Hands them all down.
@@ -19,5 +20,5 @@
   .Ports(Ports), .ControlLanes(ControlLanes), .Voq(Voq), .Matcher(Matcher), \
   .Iterations(Iterations), .Speedup(Speedup), .OutputBuffer(OutputBuffer), \
   .EarlyDrop(EarlyDrop), .MarkQueue(MarkQueue), .MarkLow(MarkLow), .MarkHigh(MarkHigh), \
-  .Nacks(Nacks)
+  .Pipelined(Pipelined), .Nacks(Nacks)
 `endif

@@ -103,6 +103,7 @@ type Switch struct {
 	TagBits      int    `toml:"tag_bits" range:"1 64"`
 	CounterBits  int    `toml:"counter_bits" range:"0 32"`
 
+	Pipelined   bool  `toml:"pipelined,omitempty"`
 	LaneWeights []int `toml:"lane_weights,omitempty" range:"1 256"`
 }
 

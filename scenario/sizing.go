@@ -42,9 +42,10 @@ func (s *Scenario) scale() Scale {
 		}
 	}
 	scale.Packet = min(scale.Longest, s.NIC.Packet)
-	scale.CreditLoop = 2 * (longestLink(c.Network) + hopCycles)
+	hop := s.switchTiming().HopCycles()
+	scale.CreditLoop = 2 * (longestLink(c.Network) + hop)
 
-	trip := roundTrip(c.Network)
+	trip := roundTrip(c.Network, hop)
 	scale.LongLinks = trip > shortTrip
 	if s.Network.Routing == "valiant" || s.Network.Routing == "ugal" {
 		trip += trip / 2 // data may go twice as far, and replies do not

@@ -24,7 +24,7 @@ func TestRoundTrips(t *testing.T) {
 		"network.link_latency=100 network.levels=3":             2 * (600 + 18),
 		"network.topology=dragonfly network.global_latency=500": 2 * (504 + 15),
 	} {
-		if got := roundTrip(parseTree(t, settings).config.Network); got != want {
+		if got := roundTrip(parseTree(t, settings).config.Network, nicCycles); got != want {
 			t.Errorf("%s: %d cycles, want %d", settings, got, want)
 		}
 	}

@@ -62,7 +62,7 @@ func (c *Config) hasPhases() bool {
 func (c *Config) Hosts() host.Config {
 	return host.Config{
 		Network: c.Network, NIC: &c.NIC, Groups: c.Groups, Seed: c.Seed, Limits: c.limits(),
-		HopCycles: hwmodel.DepartureDelay + c.Switch.Speedup,
+		HopCycles: c.Switch.HopCycles(),
 		Shaped:    c.Shaped(), Delays: c.Delays, Justitia: c.Justitia,
 		FixedPaths: c.FixedPaths(), Rates: c.Rates, CommonFinish: c.CommonFinish,
 	}
@@ -128,6 +128,13 @@ func (c *Config) level(at, port int) int32 {
 	away := 2 * peer.Latency // the credits that a busy link keeps on the wires
 	if peer.IsNode {
 		away += c.Switch.MaxPacket // a NIC returns them at the tail
+	}
+	if c.Switch.Pipelined { // and those that are in the longer pipelines, once they are seen to be spent
+		stages := int(c.Switch.Departure()) - hwmodel.DepartureDelay
+		away += stages - (hwmodel.PayDelay - 1)
+		if !peer.IsNode {
+			away += stages
+		}
 	}
 	return int32(max(c.Switch.Buffer-away, 0))
 }

@@ -158,7 +158,7 @@ module switch_axis_core #(
     .ClassStarts(2 ** Lanes - 1), .ControlLanes(0), .Speculative(0), .Matcher(Matcher),
     .Iterations(Iterations > 0 ? Iterations : Pipelined != 0 ? 1 : 2),
     .AddrBits(AddrBits), .ViaBits(ViaBits), .TagBits(1), .BudgetBits(BudgetBits), .Rules(1),
-    .Nacks(1), .CounterBits(0)
+    .Nacks(1), .CounterBits(0), .Pipelined(Pipelined)
   ) u_switch (
     .clk_i, .rst_i, .enable_i(1'b1),
     .in_valid_i(in_valid), .in_head_i(in_head), .in_header_i(in_header),

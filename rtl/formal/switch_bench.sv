@@ -130,7 +130,7 @@ module switch_bench #(
              ? 8'(label[`HWSIM_LENGTH]) : 8'(Buffer + 1);
   endfunction
 
-  for (genvar p = 0; p < Ports; p++) begin : \u_switch.g_input
+  for (genvar p = 0; p < Ports; p++) begin : \u_switch.g_single_cycle.u_core.g_input
     (* hierconn *) wire [Lanes*CreditBits-1:0] \u_port.credit ;
     (* hierconn *) wire [1:0]                  \u_port.g_nacks.u_nacks.count ;
     (* hierconn *) wire                        \u_port.g_nacks.u_nacks.tag ;
@@ -183,7 +183,7 @@ module switch_bench #(
     end
   end
 
-  for (genvar p = 0; p < Ports; p++) begin : \u_switch.g_output
+  for (genvar p = 0; p < Ports; p++) begin : \u_switch.g_single_cycle.u_core.g_output
     for (genvar l = 0; l < Lanes; l++) begin : \u_port.g_lane
       // before and after this cycle's packet pays
       (* hierconn *) wire [CountBits-1:0] credits_q, credits;

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"hwsim/cosim/ghdl"
 	"hwsim/cosim/verilator"
 	"hwsim/fault"
 	"hwsim/internal/cache"
@@ -29,7 +30,8 @@ const waived = "BLKANDNBLK ENUMVALUE ASSIGNDLY COMBDLY INITIALDLY LATCH MODDUP M
 	"SYMRSVDWORD TIMESCALEMOD UNOPTFLAT"
 
 // read preprocesses the files, for Verilator and for the tool that builds them.
-func (d *Design) read(ctx context.Context, tools *verilator.Target) (c *code, err error) {
+// If the top is VHDL, the code is only that text, until it is translated.
+func (d *Design) read(ctx context.Context, tools *verilator.Target, vhdl *ghdl.Design) (c *code, err error) {
 	own := "`verilator_config" + strings.ReplaceAll(" "+waived, " ", "\nlint_off -rule ") + "\n"
 	c = &code{waivers: cache.Files{"hwsim.vlt": []byte(own)}}
 	for i, path := range d.sources.waivers {
@@ -38,9 +40,19 @@ func (d *Design) read(ctx context.Context, tools *verilator.Target) (c *code, er
 			return nil, d.file.Blame("files", "%w", err)
 		}
 	}
+	if entity := vhdl.Entity(d.Top); entity != nil {
+		d.Top, c.text, c.built = entity.Name, vhdl.Text, vhdl.Text
+		return c, nil
+	}
 	c.text, err = d.preprocess(ctx, tools, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(d.checkTop(c, vhdl), d.checkUnmixed(c, vhdl)); err != nil {
+		return nil, err
+	}
 	c.built = c.text
-	if err == nil && d.sources.reader != nil {
+	if d.sources.reader != nil {
 		c.built, err = d.preprocess(ctx, tools, d.sources.reader)
 	}
 	return c, err
@@ -56,14 +68,11 @@ func (d *Design) preprocess(ctx context.Context, tools *verilator.Target, reader
 	beside = slices.Compact(beside)
 	var text string
 	var err error
-	for more := true; more; more = l.addFromLibraries(uncommented(text)) {
+	for more := len(l.files) > 0; more; more = l.addFromLibraries(text) {
 		text, err = tools.Preprocess(ctx, l.files, beside, l.defines, reader)
 		if err != nil {
 			return "", fault.Unchecked.Errorf("the design in %s does not build: %w", d.file.Name, err)
 		}
-	}
-	if err := d.checkTop(uncommented(text)); err != nil {
-		return "", err
 	}
 	text = placeMarker.ReplaceAllStringFunc(text, plain)
 	text, err = anchorMemories(text, slices.Concat([]string{d.folder()}, beside, []string{"."}))
@@ -73,11 +82,14 @@ func (d *Design) preprocess(ctx context.Context, tools *verilator.Target, reader
 	return text, nil
 }
 
-func (d *Design) checkTop(text string) error {
-	modules := names(moduleDeclaration, text)
+func (d *Design) checkTop(c *code, vhdl *ghdl.Design) error {
+	modules := defined(uncommented(c.text), "module")
+	for _, entity := range vhdl.Entities {
+		modules = append(modules, entity.Name)
+	}
 	if len(modules) == 0 {
 		return d.file.Blame("files",
-			"they hold no Verilog module; want Verilog, SystemVerilog, or file lists that end in %s",
+			"they hold no Verilog module; want Verilog, SystemVerilog, VHDL, cores, or file lists that end in %s",
 			strings.Join(listExtensions, ", "))
 	}
 	if !slices.Contains(modules, d.Top) {
@@ -86,17 +98,14 @@ func (d *Design) checkTop(text string) error {
 	return nil
 }
 
-// commentOrString matches either, since each can hide the other's start.
-var commentOrString = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"`)
-
-// uncommented returns a text without its comments and strings, to look for names in.
-func uncommented(text string) string { return commentOrString.ReplaceAllString(text, " ") }
-
-var memoryFile = regexp.MustCompile(`(\$readmem[bh]\s*\(\s*)"([^"]+)"|` + commentOrString.String())
+var memoryFile = regexp.MustCompile(`(\$readmem[bh]\s*\(\s*)"([^"]+)"|` + commentOrString)
 
 // anchorMemories gives the files of $readmemh and $readmemb their whole paths, since a
 // simulator goes on without one that it cannot find. Their digests renew a netlist.
 func anchorMemories(text string, folders []string) (_ string, err error) {
+	if !strings.Contains(text, "$readmem") {
+		return text, nil
+	}
 	text = memoryFile.ReplaceAllStringFunc(text, func(call string) string {
 		m := memoryFile.FindStringSubmatch(call)
 		if m[1] == "" {
@@ -114,51 +123,45 @@ func anchorMemories(text string, folders []string) (_ string, err error) {
 	return text, err
 }
 
-var (
-	moduleDeclaration = regexp.MustCompile(`\bmodule\s+(?:automatic\s+)?(\w+)`)
-	anyDeclaration    = regexp.MustCompile(`\b(?:module|interface|package)\s+(?:automatic\s+)?(\w+)`)
-	moduleUse         = regexp.MustCompile(`\b(\w+)(?:\s*#|\s+\w+\s*[(\[])`)
-	interfaceUse      = regexp.MustCompile(`\b(\w+)(?:\.\w+)?\s+\w+\s*[,)\[]`)
-	packageUse        = regexp.MustCompile(`\b(\w+)::`)
-)
-
-// names returns what the first group of a pattern finds in a text.
-func names(pattern *regexp.Regexp, text string) (found []string) {
-	for _, m := range pattern.FindAllStringSubmatch(text, -1) {
-		found = append(found, m[1])
-	}
-	return found
-}
-
 // addFromLibraries adds the files of the modules and packages that a text uses and
 // lacks, packages first. It tells whether there were any.
 func (l *sourceList) addFromLibraries(text string) (added bool) {
-	if len(l.folders) == 0 {
+	offered := l.libraryFiles()
+	if len(offered) == 0 {
 		return false
 	}
-	seen := names(anyDeclaration, text)
+	text = uncommented(text)
 	filesOf := func(use *regexp.Regexp) (files []string) {
-		for _, name := range names(use, text) {
-			if slices.Contains(seen, name) {
-				continue
-			}
-			seen = append(seen, name)
-			found, err := find(name+".sv", l.folders)
-			if err != nil {
-				found, err = find(name+".v", l.folders)
-			}
-			if err == nil && !slices.Contains(l.files, found[0]) {
-				files = append(files, found[0])
+		for _, name := range undefined(text, use, func(name string) bool { return offered[name] != "" }) {
+			if !slices.Contains(l.files, offered[name]) {
+				files = append(files, offered[name])
 				added = true
 			}
 		}
 		return files
 	}
-	l.files = slices.Concat(filesOf(packageUse), l.files, filesOf(moduleUse), filesOf(interfaceUse))
+	l.files = slices.Concat(filesOf(packageUse), l.files)
+	l.files = append(l.files, filesOf(moduleUse)...)
 	return added
 }
 
-var placeMarker = regexp.MustCompile("(?m)^`line \\d+ \"(.*)\" \\d$")
+// libraryFiles returns the Verilog in the folders, by the name that each file is taken to define.
+func (l *sourceList) libraryFiles() map[string]string {
+	files := map[string]string{}
+	for _, extension := range []string{".sv", ".v"} {
+		for _, folder := range l.folders {
+			entries, _ := os.ReadDir(folder) // what cannot be listed offers nothing
+			for _, entry := range entries {
+				if name, ok := strings.CutSuffix(entry.Name(), extension); ok && files[name] == "" {
+					files[name] = filepath.Join(folder, entry.Name())
+				}
+			}
+		}
+	}
+	return files
+}
+
+var placeMarker = regexp.MustCompile("`line \\d+ \"(.*)\" \\d(?m:$)")
 
 // plain rewrites a marker so that it names a place, and no chain of includes. Its path
 // loses its spaces, which Verilator 5.006 cannot read back.

@@ -1,6 +1,7 @@
 package dut
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -15,6 +16,9 @@ import (
 // elaborate finds the design's ports at the size that a unit's parameters give it.
 // It returns the code in the dialect that Verilator accepted.
 func (t *Target) elaborate(ctx context.Context, of []pins.Param) (*wrapper, *code, error) {
+	if t.vhdl != nil {
+		return t.elaborateVHDL(ctx, of)
+	}
 	d, c := t.design, t.code.Load()
 	w, err := d.newWrapper(c, of)
 	if err != nil {
@@ -32,6 +36,15 @@ func (t *Target) elaborate(ctx context.Context, of []pins.Param) (*wrapper, *cod
 		}
 	}
 	return w, c, err
+}
+
+func (t *Target) elaborateVHDL(ctx context.Context, of []pins.Param) (*wrapper, *code, error) {
+	c, err := t.translate(ctx, of)
+	if err != nil {
+		return nil, nil, err
+	}
+	w := &wrapper{Design: t.design, driven: map[string]string{}}
+	return w, c, cmp.Or(w.configure(nil, c, of), t.findPorts(ctx, w, c))
 }
 
 // newWrapper returns one that knows the design's parameters and interfaces, but not yet its ports.

@@ -18,25 +18,26 @@ var (
 	attribute      = regexp.MustCompile(`(?s)\(\*\s*\w.*?\*\)`)
 	bracketOrText  = regexp.MustCompile(`[][(){},]|"(?:[^"\\\n]|\\.)*"`)
 	imports        = regexp.MustCompile(`^(?:\s*import\b[^;]*;)*\s*`)
-	bodyParameters = regexp.MustCompile(`\bparameter\b[^;]*`)
+	bodyParameters = regexp.MustCompile(`parameter\b[^;]*`)
 	innermost      = regexp.MustCompile(`\[[^][]*\]`)
 	declared       = regexp.MustCompile(`(?s)^\s*(parameter\b|localparam\b)?(.*?)(\w+)\s*(?:=|$)`)
 )
 
 // header returns that of a module or an interface. It is empty if there is none.
 func (c *code) header(name string) *header {
-	text := commentOrString.ReplaceAllStringFunc(placeMarker.ReplaceAllString(c.text, ""), func(found string) string {
-		if found[0] == '"' {
-			return found
+	text := replaceAsides(c.text, func(aside string) string {
+		if aside[0] == '"' {
+			return aside
 		}
 		return " "
 	})
-	const definition = `(?s)\b(?:module|interface)\s+(?:automatic\s+)?NAME\b(.*?)\bend(?:module|interface)\b`
-	m := regexp.MustCompile(strings.Replace(definition, "NAME", name, 1)).FindStringSubmatch(text)
-	if m == nil {
-		return &header{}
+	for _, d := range definitions(text, "module", "interface") {
+		if d.name == name {
+			own, _, _ := strings.Cut(d.text, "end"+d.kind)
+			return parseHeader(attribute.ReplaceAllString(own, " "))
+		}
 	}
-	return parseHeader(attribute.ReplaceAllString(m[1], " "))
+	return &header{}
 }
 
 // parseHeader reads what follows the name of a module.

@@ -25,15 +25,12 @@ type bundle struct {
 	shared []string // the interface's own inputs, such as a clock, which all elements share
 }
 
-var (
-	interfaceDeclaration = regexp.MustCompile(`\binterface\s+(?:automatic\s+)?(\w+)\s*(?:[#(;]|import\b)`)
-	// A port without a type has that of the one before it.
-	bundlePort = regexp.MustCompile(`(?s)^(?:(\w+)(?:\s*\.\s*(\w+))?\s+)?(\w+)\s*(\[.*\])?$`)
-)
+// bundlePort matches a port that may be one. If it names no type, it has that of the port before it.
+var bundlePort = regexp.MustCompile(`(?s)^(?:(\w+)(?:\s*\.\s*(\w+))?\s+)?(\w+)\s*(\[.*\])?$`)
 
 // findBundles returns those among a module's ports.
 func (c *code) findBundles(h *header) (bundles []*bundle) {
-	kinds := append(names(interfaceDeclaration, uncommented(c.text)), "interface")
+	kinds := append(defined(uncommented(c.text), "interface"), "interface")
 	var kind, modport string
 	for _, port := range h.ports {
 		m := bundlePort.FindStringSubmatch(port)

@@ -10,10 +10,10 @@ import (
 // listExtensions are those of file lists.
 var listExtensions = []string{".f", ".flist", ".lst", ".vc"}
 
+const readKinds = "Verilog, SystemVerilog, VHDL, file lists and FuseSoC cores"
+
 // otherKinds are files that stand among a project's sources, but that hwsim does not read.
 var otherKinds = []struct{ extensions, kind, instead string }{
-	{".core", "a FuseSoC core", "name its Verilog files"},
-	{".vhd .vhdl", "VHDL", "turn it into Verilog, as `ghdl --synth --out=verilog` does"},
 	{".scala .bsv .fir .py", "the source of a generator", "name the Verilog that it makes"},
 	{".xci .xcix .bd .qip .qsys .ip", "a vendor's IP core", "name the Verilog that it makes"},
 	{".edf .edif .dcp .ngc .blif", "a netlist", "write it as Verilog"},
@@ -26,8 +26,8 @@ var otherKinds = []struct{ extensions, kind, instead string }{
 func checkKind(path string) error {
 	for _, other := range otherKinds {
 		if slices.Contains(strings.Fields(other.extensions), extensionOf(path)) {
-			return fmt.Errorf("%s is %s, and hwsim reads only Verilog, SystemVerilog and file lists; %s",
-				path, other.kind, other.instead)
+			return fmt.Errorf("%s is %s, and hwsim reads only %s; %s",
+				path, other.kind, readKinds, other.instead)
 		}
 	}
 	return nil

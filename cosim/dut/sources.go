@@ -9,19 +9,23 @@ import (
 	"slices"
 	"strings"
 
+	"hwsim/cosim/ghdl"
 	"hwsim/cosim/verilator"
+	"hwsim/internal/fusesoc"
 	"hwsim/internal/textfile"
 )
 
 // sourceList holds what the design file and its file lists name, by absolute paths.
 type sourceList struct {
 	files   []string
+	vhdl    []ghdl.File
 	waivers []string          // Verilator's .vlt files
 	folders []string          // with includes, and modules in files of their own names
 	defines []string          // NAME or NAME=VALUE
 	reader  *verilator.Reader // the tool that builds the design, unless that is Verilator
 
-	lists map[string]bool // the file lists that were opened, and whether each has ended
+	lists map[string]bool                      // the file lists and cores that were opened, and whether each has ended
+	cores map[string]map[fusesoc.Name][]string // by the folders that were searched for them
 }
 
 // maxPaths bounds the files, folders and file lists of a design.
@@ -37,7 +41,7 @@ func (l *sourceList) addPath(list *[]string, path string) error {
 }
 
 func (l *sourceList) checkSize() error {
-	if len(l.files)+len(l.waivers)+len(l.folders)+len(l.lists) > maxPaths {
+	if len(l.files)+len(l.vhdl)+len(l.waivers)+len(l.folders)+len(l.lists) > maxPaths {
 		return fmt.Errorf("the design is past the limit of %d files and folders", maxPaths)
 	}
 	return nil
@@ -57,7 +61,7 @@ func (d *Design) define(macro string) { d.sources.defines = append(d.sources.def
 
 func (d *Design) listSources() error {
 	l := &d.sources
-	l.lists = map[string]bool{}
+	l.lists, l.cores = map[string]bool{}, map[string]map[fusesoc.Name][]string{}
 	for _, key := range []struct {
 		name  string
 		paths []string
@@ -69,8 +73,8 @@ func (d *Design) listSources() error {
 			}
 		}
 	}
-	if len(l.files) == 0 {
-		return d.file.Blame("files", "want the design's Verilog files or file lists")
+	if len(l.files)+len(l.vhdl) == 0 {
+		return d.file.Blame("files", "want the design's Verilog or VHDL files, file lists or FuseSoC cores")
 	}
 	return d.listDefines()
 }
@@ -166,6 +170,10 @@ func (l *sourceList) addByKind(file string, from []string) error {
 	switch extension := extensionOf(file); {
 	case slices.Contains(listExtensions, extension):
 		return l.addList(file, from)
+	case extension == coreExtension:
+		return l.addCore(file)
+	case slices.Contains(vhdlExtensions, extension):
+		return l.addVHDL(ghdl.File{Path: file})
 	case extension == ".vlt":
 		return l.addPath(&l.waivers, file)
 	}

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"hwsim/cosim"
+	"hwsim/cosim/ghdl"
 	"hwsim/cosim/pins"
 	"hwsim/cosim/verilator"
 )
@@ -17,6 +18,7 @@ type Target struct {
 
 	design *Design
 	tools  *verilator.Target
+	vhdl   *ghdl.Design         // nil unless the top is VHDL
 	code   atomic.Pointer[code] // in the dialect that Verilator has accepted
 
 	remarks sync.Map // by unit and size, a func() string
@@ -32,7 +34,14 @@ func New(ctx context.Context, design *Design) (*Target, error) {
 	t.Open = func(ctx context.Context, rtl *verilator.Sources) (cosim.Target, error) {
 		return verilator.New(ctx, rtl)
 	}
-	c, err := design.read(ctx, tools)
+	vhdl, err := design.sources.readVHDL()
+	if err != nil {
+		return nil, design.file.Blame("files", "%w", err)
+	}
+	if vhdl.Entity(design.Top) != nil {
+		t.vhdl = vhdl
+	}
+	c, err := design.read(ctx, tools, vhdl)
 	t.code.Store(c)
 	return t, err
 }

@@ -1,5 +1,6 @@
 // Package prove proves the promises of the benches in rtl/formal for all time, by
 // k-induction. yosys turns a bench into gates, and z3 answers questions about them.
+// It also proves the properties of a user's arbiter or matcher, with the model checker of yosys.
 package prove
 
 import (

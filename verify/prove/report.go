@@ -17,6 +17,7 @@ type Report struct {
 	Undecided int       `json:"undecided"`
 	Tools     string    `json:"tools"`
 	RTL       string    `json:"rtl"`
+	Waived    []string  `json:"waived,omitempty"` // by a design file
 	Results   []*Result `json:"results"`
 }
 
@@ -64,6 +65,9 @@ func (r *Report) String() string {
 		for _, cover := range slices.Sorted(maps.Keys(result.Covers)) {
 			fmt.Fprintf(&text, "  reached: %s, in cycle %d\n", cover, result.Covers[cover])
 		}
+	}
+	if r.Waived != nil {
+		fmt.Fprintf(&text, "waived: %s\n", strings.Join(r.Waived, ", "))
 	}
 	fmt.Fprintf(&text, "%d proved, %d failed, %d undecided: RTL from %s, with %s",
 		r.Proved, r.Failed, r.Undecided, r.RTL, r.Tools)

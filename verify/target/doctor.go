@@ -17,6 +17,7 @@ var optionalTools = []struct{ name, debianPackage, use string }{
 	{"gtkwave", "gtkwave", "looking at failures"},
 	{"iverilog", "iverilog", "--on icarus"},
 	{"yosys", "yosys", "--on netlist, prove, mutate, board build"},
+	{"ghdl", "ghdl", "designs in VHDL"},
 	{"z3", "z3", "prove"},
 	{"nextpnr-ice40", "nextpnr-ice40", "board build"},
 	{"icepack", "fpga-icestorm", "board build"},

@@ -98,7 +98,7 @@ func (d *Design) checkTop(c *code, vhdl *ghdl.Design) error {
 	return nil
 }
 
-var memoryFile = regexp.MustCompile(`(\$readmem[bh]\s*\(\s*)"([^"]+)"|` + commentOrString)
+var memoryFile = regexp.MustCompile(`(\$readmem[bh]\s*\(\s*)"([^"]+)"|` + commentOrString.String())
 
 // anchorMemories gives the files of $readmemh and $readmemb their whole paths, since a
 // simulator goes on without one that it cannot find. Their digests renew a netlist.

@@ -58,6 +58,10 @@ func Load(path string) (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
+	return decode(file)
+}
+
+func decode(file *tomlfile.File) (*Design, error) {
 	d := &Design{file: file}
 	if err := file.Decode(d); err != nil {
 		return nil, err
@@ -68,7 +72,7 @@ func Load(path string) (*Design, error) {
 		return nil, err
 	}
 	if err := cmp.Or(lowerKeys(d.Pins), lowerKeys(d.Hold)); err != nil {
-		return nil, fault.BadInput.Errorf("%s: %w", path, err)
+		return nil, fault.BadInput.Errorf("%s: %w", file.Name, err)
 	}
 	for _, names := range [][]string{d.Reverse, d.Ignore} {
 		for i := range names {

@@ -85,13 +85,14 @@ func (t *Target) findPorts(ctx context.Context, w *wrapper, c *code) error {
 	if err != nil {
 		return err
 	}
+	w.values = instances["dut"].Parameters
 	ports := instances["dut"].Ports
 	for _, b := range w.bundles {
 		signals, err := b.ports(instances[b.instance])
 		if err != nil {
 			return w.file.Blame("interfaces."+b.name, "%w", err)
 		}
-		ports = append(ports, signals...)
+		ports, b.values = append(ports, signals...), instances[b.instance].Parameters
 	}
 	for _, p := range ports {
 		if p.Bits > 0 {
@@ -132,7 +133,7 @@ func (t *Target) probe(
 	const top = "hwsim_probe"
 	module := fmt.Sprintf("module %s;\n  %s\nendmodule\n", top, strings.Join(statements, "\n  "))
 	rtl := c.folder(t.design.file.Name, top, after(c.text, prologue+module))
-	instances, err := t.tools.Elaborate(ctx, &verilator.Program{RTL: rtl, Top: top})
+	instances, err := t.tools.Elaborate(ctx, &verilator.Program{RTL: rtl, Top: top, Flags: t.probing})
 	if fault.KindOf(err) == fault.BadInput {
 		return nil, t.design.file.Blame("parameters", "%w", err)
 	}

@@ -8,10 +8,11 @@ import (
 
 // header is the start of a module or an interface, as text. It tells what must be known before Verilator can be asked.
 type header struct {
-	settable string   // from its name up to its ports: its imports and its parameters
-	names    []string // of the parameters that can be set, there or in its body
-	types    []string // those of them that are types
-	ports    []string // each as it is declared
+	settable string            // from its name up to its ports: its imports and its parameters
+	names    []string          // of the parameters that can be set, there or in its body
+	defaults map[string]string // as they are written; "" for none
+	types    []string          // those of them that are types
+	ports    []string          // each as it is declared
 }
 
 var (
@@ -42,7 +43,7 @@ func (c *code) header(name string) *header {
 
 // parseHeader reads what follows the name of a module.
 func parseHeader(text string) *header {
-	h := &header{}
+	h := &header{defaults: map[string]string{}}
 	rest := imports.ReplaceAllString(text, "")
 	list, hasList := strings.CutPrefix(rest, "#")
 	if hasList {
@@ -79,6 +80,7 @@ func (h *header) declare(parameters []string) {
 		}
 		if !local {
 			h.names = append(h.names, name)
+			h.defaults[name] = strings.TrimSpace(parameter[len(m[0]):])
 		}
 		if !local && isType {
 			h.types = append(h.types, name)

@@ -20,7 +20,8 @@ type bundle struct {
 	instance            string // its name in the wrapper
 
 	params settings
-	reads  []string // the signals that the design takes, if the design file lists them in place of a modport
+	values map[string]int // of all its parameters that are small numbers
+	reads  []string       // the signals that the design takes, if the design file lists them in place of a modport
 	shape  []verilator.Range
 	shared []string // the interface's own inputs, such as a clock, which all elements share
 }

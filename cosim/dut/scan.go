@@ -10,9 +10,10 @@ import (
 // A design's text is read on every run. It is scanned by hand, and patterns are tried only at single
 // places, since a search with one costs as much as a short check does.
 
-const commentOrString = `//.*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"`
-
-var asideAhead = regexp.MustCompile("^(?:`line .*|" + commentOrString + ")")
+var (
+	commentOrString = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"`)
+	asideAhead      = regexp.MustCompile("^(?:`line .*|" + commentOrString.String() + ")")
+)
 
 // replaceAsides puts something else for each comment, string and marker of a place. Each can hide the start of another.
 func replaceAsides(text string, replace func(aside string) string) string {

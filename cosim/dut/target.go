@@ -21,6 +21,7 @@ type Target struct {
 	vhdl   *ghdl.Design         // nil unless the top is VHDL
 	code   atomic.Pointer[code] // in the dialect that Verilator has accepted
 
+	probing []string // more flags for Verilator, when it finds the ports
 	remarks sync.Map // by unit and size, a func() string
 }
 

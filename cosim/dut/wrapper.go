@@ -19,6 +19,7 @@ const wrapperName = "hwsim_dut"
 type wrapper struct {
 	*Design
 	params  settings
+	values  map[string]int   // of all its parameters that are small numbers
 	ports   []verilator.Port // with the signals of its interfaces, named as s_axis.tdata
 	bundles []*bundle
 	driven  map[string]string // the design's inputs, each with the key that drives it

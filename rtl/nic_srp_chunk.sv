@@ -84,7 +84,6 @@ module nic_srp_chunk #(
     if (send_i && speculating_q) flying |= next;
     if (ack || nack) flying &= ~packet_i;
     if (nack) unsent |= packet_i;
-    if (done) flying = '0;  // it stands for the ACKs that are still to come
   end
 
   // Whether nothing is left to send, or to await. The choice of a slot comes late in the
@@ -92,13 +91,13 @@ module nic_srp_chunk #(
   logic [ChunkPackets-1:0] answered;
   logic                    through_if_sent, through_if_not;
 
-  assign answered        = done ? '1 : ack ? packet_i : '0;
+  assign answered        = done ? '1 : ack ? packet_i : '0;  // done stands for ACKs to come
   assign through_if_not  = !pending_q && (flying_q & ~answered) == '0;
   assign through_if_sent = single && (flying_q & ~answered) == '0
                         && (!speculating_q || (unsent_q & ~answered) == '0);
 
   // Step 5: the next chunk waits for this one's grant. The next message does not.
-  assign through   = !asking_o && !nack && (send_i ? through_if_sent : through_if_not);
+  assign through   = !asking_o && (send_i ? through_if_sent : through_if_not);
   assign advance_o = through && !last && (granted_q || grant);
   assign retire_o  = through && last;
   assign release_o = (done_q || done) && (granted_q || grant);

@@ -41,7 +41,7 @@ type target struct {
 func (g *graph) balance() {
 	switches := len(g.Switches)
 	b := &balancer{
-		bendLimit: g.newBendLimit(spareSteps), ofLeaf: make([][]target, switches),
+		bendLimit: g.newBendLimit(g.spareSteps()), ofLeaf: make([][]target, switches),
 		loads: make([]float64, len(g.peers)), flows: make([]float64, switches),
 	}
 	b.addTargets()

@@ -35,8 +35,8 @@ type graph struct {
 	peers  []int32 // as peerSwitches returns them
 	leaves []leaf  // in the order of their addresses
 
-	rerouted  bool
-	former    []hwmodel.RouteTable // by switch, those that it had before that
+	frugal    bool                 // with lanes, see Options
+	former    []hwmodel.RouteTable // by switch, those that it had before it was rerouted
 	waypoints int                  // the first so many leaves are those of detours
 	detoured  int                  // under Valiant's routing, for how many nodes a waypoint takes traffic
 }
@@ -61,10 +61,9 @@ func Graph(edges []Edge, o Options) (*Network, error) {
 	}
 	g.stepAtPeaks()
 	if o.chooses() {
-		g.routeByChoices(hwmodel.MaxLanes)
+		g.routeByChoices()
 	} else if !g.routeRegularTree() {
-		g.keepDimensionOrder()
-		g.routeEvenly()
+		g.routeEvenly(true)
 	}
 	return g.Network, g.checkRules()
 }
@@ -78,19 +77,8 @@ func Wire(edges []Edge) (*Network, error) {
 	return g.Network, nil
 }
 
-// routeByChoices lets data take any shortest path or, if that needs over so many lanes, those with few peaks.
-func (g *graph) routeByChoices(lanes int) {
-	g.limitLanes(lanes)
-	g.routeByDigits(true)
-	g.ControlLanes = g.DataLanes
-	small := len(g.Nodes)*len(g.Switches) <= maxPassVisits
-	switch {
-	case small && (g.DataLanes > 1 || g.NACKsApart):
-		g.ControlLanes = g.lanesFromAll(g.preferredPaths)
-	case g.NACKsApart:
-		g.ControlLanes = g.lanesFromAll(g.allPaths)
-	}
-}
+// routeByChoices lets data take any shortest path.
+func (g *graph) routeByChoices() { g.routeWithinLanes(func() { g.routeByDigits(true) }) }
 
 // newGraph wires the network, and gives the nodes their addresses.
 func newGraph(edges []Edge) (*graph, error) {

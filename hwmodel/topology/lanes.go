@@ -37,6 +37,44 @@ func (g *graph) preferredPaths(yield func(*leaf, []uint64) bool) {
 	}
 }
 
+// isLarge tells whether following the routes of each node would take long.
+func (g *graph) isLarge() bool { return len(g.Nodes)*len(g.Switches) > maxPassVisits }
+
+// routeWithinLanes counts the lanes for all shortest paths, which it narrows if they need too many.
+// Then it has the tables written.
+func (g *graph) routeWithinLanes(writeTables func()) {
+	if g.Rerouted && g.isLarge() && g.isTree() {
+		g.ControlLanes, g.DataLanes = g.lanesByValleys()
+		writeTables()
+		return
+	}
+	g.DataLanes = g.lanesForData(g.allPaths)
+	const mostSpare = 3 // each try takes a pass
+	for steps := mostSpare; steps >= g.spareSteps() && g.DataLanes > g.laneLimit(); steps-- {
+		g.narrowPaths(steps)
+		g.DataLanes = g.lanesForData(g.allPaths)
+	}
+	writeTables()
+	g.ControlLanes = g.DataLanes
+	switch {
+	case !g.isLarge() && (g.DataLanes > 1 || g.NACKsApart):
+		g.ControlLanes = g.lanesFromAll(g.preferredPaths)
+	case g.NACKsApart || g.waypoints > 0:
+		g.ControlLanes = g.lanesFromAll(g.allPaths)
+	}
+}
+
+// laneLimit returns how many lanes a class may take for the sake of more paths.
+func (g *graph) laneLimit() int {
+	switch {
+	case g.frugal:
+		return 1
+	case g.Rerouted:
+		return 5 // SRP has two such classes, and its two of control packets, which keep to one path, need fewer
+	}
+	return hwmodel.MaxLanes
+}
+
 // lanesFromAll returns those that a class needs if its packets begin at every switch, as NACKs may.
 func (g *graph) lanesFromAll(routes paths) int { return g.newWaits(true).lanesWith(routes) }
 

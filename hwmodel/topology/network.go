@@ -28,6 +28,7 @@ type Network struct {
 	// The lanes that a class needs to be free of deadlock: one that keeps to the
 	// preferred ports, and one that follows the routing.
 	ControlLanes, DataLanes int
+	Rerouted                bool     // by a search, which Options.FewestLanes steers
 	NACKsApart              bool     // DataLanes leaves out the routes that only a switch's NACKs take
 	Ordered                 bool     // each pair of nodes has one path
 	SwitchNames             []string // for messages; nil unless a file gives them
@@ -68,7 +69,8 @@ type Options struct {
 	Routing       string
 	LinkLatency   int
 	GlobalLatency int
-	Horizontal    int // links between neighbours in a fat tree's chains
+	Horizontal    int  // links between neighbours in a fat tree's chains
+	FewestLanes   bool // Reroute keeps to the shortest paths that need fewest, however unevenly they load the links
 }
 
 func (o Options) detours() bool { return o.Routing == "valiant" || o.Routing == "ugal" }

@@ -41,26 +41,45 @@ func (e CutOffError) Error() string {
 	return fmt.Sprintf("the network falls apart: node %d is cut off, of %d in all", e[0], len(e))
 }
 
-// sparingLanes is how many a class may take for the sake of more paths. SRP has two such classes,
-// and its two of control packets, which keep to one path, need fewer.
-const sparingLanes = 5
-
 // Reroute takes links out of a network, and routes what is left by a search, as Graph does. It changes the network
 // and returns it. Switches, ports and nodes keep their numbers. Of parallel links, each mention takes out one.
 // Where packets keep to the preferred ports, the search begins with the routes that the network had.
 func (n *Network) Reroute(down []Link, o Options) (*Network, error) {
+	g, err := n.without(down, o)
+	if err != nil {
+		return nil, err
+	}
+	g.stepAtPeaks()
+	if o.chooses() && !o.detours() {
+		g.routeByChoices()
+	} else {
+		g.routeEvenly(len(down) == 0)
+	}
+	for at := range n.Switches {
+		if s := &n.Switches[at]; !s.isLinked() { // it routes nothing, but its table should be a lawful one
+			s.Registers.Routes = hwmodel.RouteTable{{Last: 1<<n.AddressBits - 1, Ports: 1}}
+		}
+	}
+	return n, n.checkRules()
+}
+
+func (s *Switch) isLinked() bool {
+	return slices.ContainsFunc(s.Peers, func(p Peer) bool { return p.Latency > 0 })
+}
+
+// without takes links out, and finds all shortest paths through the rest. Levels and ranks are the whole network's.
+func (n *Network) without(down []Link, o Options) (*graph, error) {
 	l, err := newLayout(n.edges())
 	if err != nil {
 		return nil, err
 	}
-	g := &graph{Network: n, layout: l, digits: newDigits(l), rerouted: true}
+	g := &graph{Network: n, layout: l, digits: newDigits(l), frugal: o.FewestLanes}
 	for _, link := range down {
 		if err := n.takeOut(link); err != nil {
 			return nil, err
 		}
 	}
-	stranded, err := g.keepLargestPart()
-	if err != nil {
+	if err := g.keepLargestPart(); err != nil {
 		return nil, err
 	}
 	g.forgetRoutes()
@@ -68,25 +87,9 @@ func (n *Network) Reroute(down []Link, o Options) (*Network, error) {
 		g.former = nil // the addresses change
 		g.addWaypoints(o)
 	}
-	if err := g.findPaths(); err != nil {
-		return nil, err
-	}
 	g.NACKsApart = slices.ContainsFunc(g.nodes, func(nodes []Edge) bool { return nodes == nil })
 	g.rankTreeByLevel()
-	g.stepAtPeaks()
-	switch {
-	case o.chooses() && !o.detours():
-		g.routeByChoices(sparingLanes)
-	case len(down) == 0:
-		g.keepDimensionOrder()
-		fallthrough
-	default:
-		g.routeEvenly()
-	}
-	for _, at := range stranded {
-		n.Switches[at].Registers.Routes = hwmodel.RouteTable{{Last: 1<<n.AddressBits - 1, Ports: 1}}
-	}
-	return n, n.checkRules()
+	return g, g.findPaths()
 }
 
 // takeOut removes the last of the links between two switches.
@@ -101,9 +104,8 @@ func (n *Network) takeOut(link Link) error {
 	return fmt.Errorf("no link joins switch %d and switch %d", link[0], link[1])
 }
 
-// keepLargestPart refuses a network whose nodes are not all joined.
-// It returns the switches that no node can reach, and takes their links out.
-func (g *graph) keepLargestPart() (stranded []int, err error) {
+// keepLargestPart refuses a network whose nodes are not all joined. It unlinks the switches that no node can reach.
+func (g *graph) keepLargestPart() error {
 	left := layout{neighbours: make([][]int, len(g.Switches))}
 	for _, link := range g.Links() {
 		left.addLink(link[0], link[1])
@@ -116,20 +118,19 @@ func (g *graph) keepLargestPart() (stranded []int, err error) {
 		}
 	}
 	if cutOff != nil {
-		return nil, cutOff
+		return cutOff
 	}
 	for at := range g.Switches {
 		if !inside[at] {
 			clear(g.Switches[at].Peers)
-			stranded = append(stranded, at)
 		}
 	}
-	return stranded, nil
+	return nil
 }
 
 // forgetRoutes leaves a network with its links and addresses.
 func (g *graph) forgetRoutes() {
-	g.Ordered = true
+	g.Ordered, g.Rerouted = true, true
 	for at := range g.Switches {
 		s := &g.Switches[at]
 		g.former = append(g.former, s.Registers.Routes)

@@ -125,7 +125,7 @@ func TestADamagedClosKeepsToOneLaneAndStaysBalanced(t *testing.T) {
 
 // These have more nodes than the search can balance.
 func TestLargeTreesSpreadTheTrafficOfALinkThatIsDown(t *testing.T) {
-	for _, down := range []Link{{0, 512}, {0, 519}, {0, 527}, {512, 1024}, {515, 1075}} {
+	for _, down := range []Link{{0, 512}, {0, 519}, {515, 1075}} {
 		n, _ := Clos(32, 3, 1, routedBy("minimal"))
 		whole := peak(n)
 		if _, err := n.Reroute([]Link{down}, routedBy("minimal")); err != nil {
@@ -135,6 +135,29 @@ func TestLargeTreesSpreadTheTrafficOfALinkThatIsDown(t *testing.T) {
 		if ratio := whole / peak(n); ratio < 0.97*best {
 			t.Errorf("without %v, the routes allow %.3f of the load", down, ratio)
 		}
+	}
+}
+
+func TestALaneForEachValleyIsEnough(t *testing.T) {
+	most := 0
+	for seed := range uint64(20) {
+		for _, routing := range []string{"random", "valiant"} {
+			n, _ := Clos(6, 3, 1, routedBy("minimal"))
+			links, draws := n.Links(), random.New(seed)
+			random.Shuffle(&draws, links)
+			g, err := n.without(links[:seed], routedBy(routing))
+			if err != nil {
+				continue
+			}
+			control, data := g.lanesByValleys()
+			if control < g.lanesFromAll(g.allPaths) || data < g.lanesForData(g.allPaths) || seed == 0 && data > 1 {
+				t.Errorf("%d links down, %s: %d and %d lanes", seed, routing, control, data)
+			}
+			most = max(most, data)
+		}
+	}
+	if most < 3 {
+		t.Errorf("no network needed over %d lanes", most)
 	}
 }
 

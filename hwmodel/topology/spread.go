@@ -8,19 +8,17 @@ import (
 
 // routeEvenly gives each destination one path. A network that is too large to balance keeps to its digits.
 // So does a damaged tree whose nodes would have to share their routes, and with them its links up.
-func (g *graph) routeEvenly() {
+func (g *graph) routeEvenly(whole bool) {
+	if whole {
+		g.keepDimensionOrder()
+	}
 	most := g.mostTargets()
-	if len(g.leaves) <= most && (!g.rerouted || !g.isTree() || len(g.Nodes)+g.waypoints <= most) {
+	if len(g.leaves) <= most && (!g.Rerouted || !g.isTree() || len(g.Nodes)+g.waypoints <= most) {
 		g.balance()
 		return
 	}
-	g.limitLanes(sparingLanes)
 	s := spreader{graph: g, exceptions: MaxRules/len(g.leaves) - 1}
-	g.writeTables(s.route)
-	g.ControlLanes = g.DataLanes
-	if g.NACKsApart || g.waypoints > 0 {
-		g.ControlLanes = g.lanesFromAll(g.allPaths)
-	}
+	g.routeWithinLanes(func() { g.writeTables(s.route) })
 }
 
 // spreader routes by digits. A rule sends the destinations whose digit picks a missing port to the next one,

@@ -36,8 +36,13 @@ type bendLimit struct {
 	spare         bends
 }
 
-// spareSteps is how many more lanes a route may always use than the shortest path that needs fewest.
-const spareSteps = 1
+// spareSteps returns how many more lanes a route may always use than the shortest path that needs fewest.
+func (g *graph) spareSteps() int {
+	if g.frugal {
+		return 0
+	}
+	return 1
+}
 
 func (g *graph) newBendLimit(steps int) bendLimit {
 	return bendLimit{g, make([]bends, len(g.Switches)), make([]bends, len(g.Switches)), bends(2 * steps)}
@@ -65,17 +70,7 @@ func (b *bendLimit) allowedPorts(l *leaf, at int) (allowed hwmodel.Set) {
 	return allowed
 }
 
-// limitLanes counts those that data needs on all shortest paths. If they are too many, it leaves out
-// the paths with many bends, such as a grid's zigzags.
-func (g *graph) limitLanes(lanes int) {
-	g.DataLanes = g.lanesForData(g.allPaths)
-	const mostSpare = 3 // each try takes a pass
-	for steps := mostSpare; steps >= spareSteps && g.DataLanes > lanes; steps-- {
-		g.narrowPaths(steps)
-		g.DataLanes = g.lanesForData(g.allPaths)
-	}
-}
-
+// narrowPaths leaves out those with many bends, such as a grid's zigzags.
 func (g *graph) narrowPaths(steps int) {
 	b := g.newBendLimit(steps)
 	for i := range g.leaves {

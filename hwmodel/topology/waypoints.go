@@ -68,7 +68,7 @@ func (n *Network) LargestRegion() (largest uint16) {
 // suitsDetours tells whether detours may lead through a switch. In a tree those are the top switches, and where
 // all switches have nodes, all of them. One that only passes traffic up would send it there and back for nothing.
 func (g *graph) suitsDetours(at int) bool {
-	if !slices.ContainsFunc(g.Switches[at].Peers, func(p Peer) bool { return p.Latency > 0 }) {
+	if !g.Switches[at].isLinked() {
 		return false
 	}
 	leadsUp := func(other int) bool { return g.level[other] > g.level[at] }

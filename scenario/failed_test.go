@@ -92,3 +92,15 @@ func TestImpossibleFailuresAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestRoutesGiveUpEvenLoadsRatherThanBeRefusedForLanes(t *testing.T) {
+	const torus = "network = {topology = 'torus', k = 12, routing = 'random'}\ntraffic.message = 256"
+	roomy, tight := must.Get(Parse("s.toml", torus)), must.Get(Parse("s.toml", torus, "switch.lanes=6"))
+	network := tight.Fabric().Network
+	if len(roomy.Notes()) != 0 || len(tight.Notes()) != 1 || network.DataLanes >= roomy.Fabric().Network.DataLanes {
+		t.Errorf("%d lanes, and the notes %q", network.DataLanes, tight.Notes())
+	}
+	if cycle := network.Deadlock(network.DataLanes, true); cycle != nil || network.Ordered {
+		t.Error(cycle)
+	}
+}

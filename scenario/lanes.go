@@ -26,17 +26,13 @@ func (s *Scenario) assignLanes() *keyError {
 	speculative := needs.Speculation || slices.ContainsFunc(s.Traffic, func(t Traffic) bool { return t.Speculative })
 	room := cmp.Or(s.Switch.Lanes, hwmodel.MaxLanes)
 
-	control := class{control: true, need: c.Network.ControlLanes}
-	data := class{need: max(c.Network.DataLanes, len(s.Switch.LaneWeights), s.lanesChosen())}
-	controlClasses, dataClasses := c.NIC.ControlClasses(), len(priorities)
-	if speculative {
-		dataClasses++
-		// A switch's NACKs can share a lossless class, but get their own if there is room, or their routes need it.
-		if len(priorities) == 0 || c.Network.NACKsApart || control.need+dataClasses*data.need <= room {
-			controlClasses = max(controlClasses, 1)
+	classes, controlClasses := s.classes(speculative, room)
+	if lanesNeeded(classes) > room && c.Network.Rerouted && !s.Network.AllowDeadlock {
+		if bad := s.rerouteInFewestLanes(); bad != nil {
+			return bad
 		}
+		classes, controlClasses = s.classes(speculative, room)
 	}
-	classes := slices.Concat(slices.Repeat([]class{control}, controlClasses), slices.Repeat([]class{data}, dataClasses))
 	if len(classes) > room {
 		return blame("switch.lanes", "%d is too few: the traffic and protocol need %d classes", room, len(classes))
 	}
@@ -57,6 +53,31 @@ func (s *Scenario) assignLanes() *keyError {
 		c.Justitia.ReferenceClass = c.Groups[s.referenceGroup()].Class
 	}
 	return nil
+}
+
+// classes returns them with the lanes that they need, and how many of them are for control packets.
+func (s *Scenario) classes(speculative bool, room int) (classes []class, controlClasses int) {
+	c, priorities := &s.config, s.priorities()
+	control := class{control: true, need: c.Network.ControlLanes}
+	data := class{need: max(c.Network.DataLanes, len(s.Switch.LaneWeights), s.lanesChosen())}
+	controlClasses = c.NIC.ControlClasses()
+	dataClasses := len(priorities)
+	if speculative {
+		dataClasses++
+		// A switch's NACKs can share a lossless class, but get their own if there is room, or their routes need it.
+		if len(priorities) == 0 || c.Network.NACKsApart || control.need+dataClasses*data.need <= room {
+			controlClasses = max(controlClasses, 1)
+		}
+	}
+	classes = slices.Concat(slices.Repeat([]class{control}, controlClasses), slices.Repeat([]class{data}, dataClasses))
+	return classes, controlClasses
+}
+
+func lanesNeeded(classes []class) (lanes int) {
+	for _, class := range classes {
+		lanes += class.need
+	}
+	return lanes
 }
 
 // priorities returns those of the lossless traffic, highest first.
@@ -86,10 +107,9 @@ func lanesOf(classes []class, speculative bool) hwmodel.Lanes {
 // countLanes gives each class what it needs. Lanes that switch.lanes adds are dealt
 // in turn from the last class, and those that it lacks come off the largest.
 func (s *Scenario) countLanes(classes []class, room int) *keyError {
-	needed := 0
+	needed := lanesNeeded(classes)
 	for i := range classes {
 		classes[i].count = classes[i].need
-		needed += classes[i].need
 	}
 	for spare := range s.Switch.Lanes - needed {
 		classes[len(classes)-1-spare%len(classes)].count++

@@ -67,8 +67,9 @@ func (f *linkFile) unitNamed(end netfile.End, line int) *unit {
 func (s *Scenario) identifyUnits(f *linkFile) error {
 	hasNodes := func() bool { return slices.ContainsFunc(f.units, func(u *unit) bool { return u.isNode }) }
 	isGraph := len(f.units) > 0 && (f.foreign || netfile.IsNumber(f.units[0].name))
+	f.mayBeSwitches = isGraph && !hasNodes()
 	var inferred []string
-	if hasNodes() || !isGraph || !s.Given("network.p") {
+	if !f.mayBeSwitches || !s.Given("network.p") {
 		inferred = f.inferNodes()
 	}
 	if err := f.nameNumbers(); err != nil {

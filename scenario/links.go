@@ -24,6 +24,7 @@ type linkFile struct {
 	slowest         float64 // of the links' rates, or 0 if they have none
 	relative        bool    // the rates have no unit
 	nodesAdded      bool    // it has switches alone, and each was given network.p
+	mayBeSwitches   bool    // it declares no node, so that giving network.p makes all its names switches
 	foreign         bool    // it is in another tool's form
 
 	times, rates *measures

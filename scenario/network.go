@@ -20,7 +20,24 @@ func (s *Scenario) buildNetwork() *keyError {
 		return blame("network.file", `it needs topology = "file"`)
 	}
 	s.settleNetworkKeys()
+	return s.routeNetwork(s.topologyOptions())
+}
+
+// rerouteInFewestLanes gives up even loads for lanes. The addresses stay the same, and so do the paths' lengths.
+func (s *Scenario) rerouteInFewestLanes() *keyError {
+	ordered, notes := s.config.Network.Ordered, s.notes
 	options := s.topologyOptions()
+	options.FewestLanes = true
+	if bad := s.routeNetwork(options); bad != nil {
+		return bad
+	}
+	s.config.Network.Ordered, s.notes = ordered, notes
+	s.notef("for lack of lanes, routes keep to the shortest paths that need fewest, which loads the links less evenly")
+	return nil
+}
+
+func (s *Scenario) routeNetwork(options topology.Options) *keyError {
+	n := &s.Network
 	whole := options
 	if n.Failed.any() {
 		whole.Routing, whole.Horizontal = "minimal", 0 // the routes that the search begins with
@@ -52,7 +69,8 @@ func (s *Scenario) settleNetworkKeys() {
 	if n.Routing == "adaptive" && !keepsWeakTies {
 		n.Routing = "lightest" // see hwmodel.Routings
 	}
-	if (n.Topology == "mesh" || n.Topology == "torus") && !s.Given("network.p") {
+	oneNodeEach := n.Topology == "mesh" || n.Topology == "torus" || s.links != nil && s.links.nodesAdded
+	if oneNodeEach && !s.Given("network.p") {
 		n.P = 1
 	}
 }

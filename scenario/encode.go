@@ -25,6 +25,9 @@ func (s *Scenario) Encode() (string, error) {
 	if s.Network.Topology != "clos" {
 		written.Network.Radix, written.Network.Oversubscription = 0, 0
 	}
+	if s.links != nil && s.links.mayBeSwitches && !s.links.nodesAdded {
+		written.Network.P = 0 // which would make switches of its nodes
+	}
 	var text strings.Builder
 	encoder := toml.NewEncoder(&text)
 	encoder.Indent = ""

@@ -113,7 +113,7 @@ type Network struct {
 	K             int    `toml:"k" range:"2 64"`
 	Levels        int    `toml:"levels" range:"1 16"`
 	Dims          int    `toml:"dims" range:"1 16"`
-	P             int    `toml:"p" range:"1 63"`
+	P             int    `toml:"p,omitzero" range:"1 63"`
 	A             int    `toml:"a" range:"1 63"`
 	H             int    `toml:"h" range:"1 63"`
 	File          string `toml:"file,omitempty" path:""`

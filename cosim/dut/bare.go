@@ -53,6 +53,7 @@ func streamSizes(s *scenario.Scenario) []pins.Param {
 	return []pins.Param{
 		{Name: "Ports", Value: fmt.Sprint(s.Switch.Ports)}, {Name: "Width", Value: fmt.Sprint(s.Switch.Width)},
 		{Name: "Buffer", Value: fmt.Sprint(s.Switch.Buffer)}, {Name: "MaxPacket", Value: fmt.Sprint(s.NIC.Packet)},
+		{Name: "Pipelined", Value: fmt.Sprint(unit.Bit(s.Switch.Pipelined))},
 	}
 }
 

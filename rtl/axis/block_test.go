@@ -82,3 +82,9 @@ func TestTheBlockPassesAndItsFaultsDoNot(t *testing.T) {
 		t.Logf("%s: %v", f.wrong, err)
 	}
 }
+
+func TestThePipelinedBlockPasses(t *testing.T) {
+	pipelined := small
+	pipelined.pipelined, pipelined.Buffer = 1, 48
+	pipelined.passes(t, pipelined.open(t, nil), slices.Sorted(maps.Keys(checks))...)
+}

@@ -26,7 +26,9 @@ var groups = []struct {
 	title    string
 	commands []newCommand
 }{
-	{"Checking RTL:", []newCommand{verifyCommand, shrinkCommand, unitsCommand, boardCommand, doctorCommand}},
+	{"Checking RTL:", []newCommand{
+		initCommand, verifyCommand, shrinkCommand, unitsCommand, boardCommand, doctorCommand,
+	}},
 	{"Building hardware:", []newCommand{synthCommand, registersCommand}},
 	{"Vectors:", []newCommand{genCommand, showCommand, exportCommand, serveCommand}},
 	{"Testing the tests:", []newCommand{coverCommand, mutateCommand, proveCommand}},

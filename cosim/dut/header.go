@@ -12,16 +12,16 @@ type header struct {
 	names    []string          // of the parameters that can be set, there or in its body
 	defaults map[string]string // as they are written; "" for none
 	types    []string          // those of them that are types
-	ports    []string          // each as it is declared
+	body     string
+	ports    []string // each as it is declared
 }
 
 var (
-	attribute      = regexp.MustCompile(`(?s)\(\*\s*\w.*?\*\)`)
-	bracketOrText  = regexp.MustCompile(`[][(){},]|"(?:[^"\\\n]|\\.)*"`)
-	imports        = regexp.MustCompile(`^(?:\s*import\b[^;]*;)*\s*`)
-	bodyParameters = regexp.MustCompile(`parameter\b[^;]*`)
-	innermost      = regexp.MustCompile(`\[[^][]*\]`)
-	declared       = regexp.MustCompile(`(?s)^\s*(parameter\b|localparam\b)?(.*?)(\w+)\s*(?:=|$)`)
+	attribute     = regexp.MustCompile(`(?s)\(\*\s*\w.*?\*\)`)
+	bracketOrText = regexp.MustCompile(`[][(){},]|"(?:[^"\\\n]|\\.)*"`)
+	imports       = regexp.MustCompile(`^(?:\s*import\b[^;]*;)*\s*`)
+	innermost     = regexp.MustCompile(`\[[^][]*\]`)
+	declared      = regexp.MustCompile(`(?s)^\s*(parameter\b|localparam\b)?(.*?)(\w+)\s*(?:=|$)`)
 )
 
 // header returns that of a module or an interface. It is empty if there is none.
@@ -52,10 +52,14 @@ func parseHeader(text string) *header {
 		h.declare(parameters)
 	}
 	h.settable = strings.TrimSuffix(text, rest)
-	h.ports, rest = cutList(rest)
-	for _, statement := range bodyParameters.FindAllString(rest, -1) {
-		parameters, _ := cutList("(" + statement + ")")
-		h.declare(parameters)
+	h.ports, h.body = cutList(rest)
+	body := replaceAsides(h.body, func(string) string { return `""` })
+	for word, rest := range words(body) {
+		if word == "parameter" {
+			statement, _, _ := strings.Cut(rest, ";")
+			parameters, _ := cutList("(parameter" + statement + ")")
+			h.declare(parameters)
+		}
 	}
 	return h
 }
@@ -64,10 +68,11 @@ func parseHeader(text string) *header {
 func (h *header) declare(parameters []string) {
 	var local, isType bool
 	for _, parameter := range parameters {
-		for innermost.MatchString(parameter) {
-			parameter = innermost.ReplaceAllString(parameter, " ")
+		bare := parameter // with spaces for its dimensions
+		for innermost.MatchString(bare) {
+			bare = innermost.ReplaceAllStringFunc(bare, func(found string) string { return strings.Repeat(" ", len(found)) })
 		}
-		m := declared.FindStringSubmatch(parameter)
+		m := declared.FindStringSubmatch(bare)
 		if m == nil {
 			continue
 		}

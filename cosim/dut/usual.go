@@ -43,7 +43,7 @@ func (w *wrapper) basicPorts(given, usual []string, like *regexp.Regexp) (names 
 		if hasUsual && !strings.Contains(p.Name, ".") {
 			continue
 		}
-		m := like.FindStringSubmatch(strings.ToLower(camelHump.ReplaceAllString(p.Name, "${1}_$2")))
+		m := like.FindStringSubmatch(snakeCase(p.Name))
 		if m == nil || p.Direction != "input" || slices.Contains(w.namedPorts(), p.Name) {
 			continue
 		}

@@ -53,10 +53,10 @@ func (g *GroupResult) addCollective(d *diagnosis) {
 		Bound: bound, BoundUs: float64(bound) / s.ClockMHz,
 		BoundAlgbwGbps: algbw(float64(bound)), BoundBusbwGbps: algbw(float64(bound)) * run.BusFactor(),
 	}
-	const leastLost = 0.05 // of its time
+	const leastLost = 0.05 // of its time, by that rank and against the bound
 	rank := run.Straggler()
 	lost, peer := run.Delay(rank)
-	if float64(lost) > leastLost*float64(active) {
+	if float64(lost) > leastLost*float64(active) && time-float64(bound) > leastLost*time {
 		source, destination := group.Sources[rank], group.Sources[peer]
 		link := linkName(s, d.fabric.Link(d.slowestLink(source, destination)))
 		g.HeldUpBy = &Holdup{Rank: rank, Node: s.NodeName(source), Peer: peer, Link: link, Cycles: lost}

@@ -45,7 +45,7 @@ func (s *Scenario) buildCollective(t *Traffic, g *traffic.Group) *keyError {
 	}
 	g.Workload, g.Plan, g.Load = t.Pattern, c, 0
 	g.Destinations, g.Peers = g.Sources, c.Peers()
-	g.Sizes, g.Weights = c.Sizes()
+	setSizes(g, c.Sizes())
 	var messages float64
 	for _, count := range g.Weights {
 		messages += count * float64(c.Repeats)

@@ -17,7 +17,7 @@ import (
 func (s *Scenario) readFlowList(path string, _ *Traffic, g *traffic.Group) error {
 	trace, nodes := s.newTrace(), s.roster(true)
 	count, read, columns := int64(-1), int64(0), 0
-	g.Lead = hwmodel.Never
+	g.Lead, g.Unordered = hwmodel.Never, true
 	err := table.Lines(path, func(number int, line string) (err error) {
 		words := strings.Fields(line)
 		switch {

@@ -50,13 +50,14 @@ func (s *Scenario) readSchedule(path string, t *Traffic, g *traffic.Group) error
 	case len(r.Operations) == 0:
 		return fmt.Errorf("%s has no operations", path)
 	}
-	all := newCensus()
+	sizes := map[int]float64{}
 	for _, op := range r.Operations {
 		if op.Kind == workload.Send {
-			all.add(int(op.Rank), int(op.Peer), int(op.Length))
+			sizes[int(op.Length)]++
 		}
 	}
-	all.describe(g)
+	setSizes(g, sizes)
+	g.Peers = 1 // as in LogGOPSim, a NIC sends one message after the other
 	schedule := new(r.Schedule)
 	g.Sources, g.Destinations = nodes[:len(r.seen)], nodes[:len(r.seen)]
 	g.Workload, g.Plan, g.Labels = "schedule", schedule, schedule

@@ -28,14 +28,16 @@ type matrixReader struct {
 	triggers map[int64]int    // places, by id
 	named    []int            // by trigger: the first line that names it
 	defined  []bool           // likewise
-	unread   map[string]bool  // keywords
+
+	hasPriorities bool
+	hasMessages   bool // which share a connection
 }
 
 // readMatrix makes a trace of a file without triggers, and else a plan.
 func (s *Scenario) readMatrix(path string, t *Traffic, g *traffic.Group) error {
 	r := &matrixReader{
 		Scenario: s, Matrix: workload.Matrix{File: path}, group: g, timeUnit: t.TimeUnit, nodes: s.roster(true),
-		counts: map[string]int64{}, triggers: map[int64]int{}, unread: map[string]bool{},
+		counts: map[string]int64{}, triggers: map[int64]int{},
 	}
 	if err := table.Lines(path, r.line); err != nil {
 		return err
@@ -43,9 +45,10 @@ func (s *Scenario) readMatrix(path string, t *Traffic, g *traffic.Group) error {
 	if err := r.checkCounts(); err != nil {
 		return err
 	}
-	if len(r.unread) > 0 {
-		s.notef("%s: not read: %s", path, few(slices.Sorted(maps.Keys(r.unread))))
+	if r.hasPriorities {
+		s.notef("%s: not read: prio", path)
 	}
+	g.Unordered = !r.hasMessages
 	if len(r.Triggers) > 0 && len(r.Flows) > 0 {
 		r.fillPlan()
 		return nil
@@ -127,11 +130,9 @@ func (r *matrixReader) flow(number int, words []string) error {
 		trigger := &r.Triggers[flow.StartedBy]
 		trigger.Flows = append(trigger.Flows, flow.ID)
 	}
-	for _, key := range []string{"prio", "msg"} {
-		if _, given := values[key]; given {
-			r.unread[key] = true
-		}
-	}
+	_, isMessage := values["msg"]
+	r.hasMessages = r.hasMessages || isMessage
+	r.hasPriorities = r.hasPriorities || values["prio"] != ""
 	r.Flows = append(r.Flows, flow)
 	r.ids = append(r.ids, strings.Clone(values["id"]))
 	return nil
@@ -236,12 +237,14 @@ func (r *matrixReader) checkCounts() error {
 }
 
 func (r *matrixReader) fillPlan() {
-	g, all, destinations := r.group, newCensus(), map[int]bool{}
+	g, sizes, sent, received := r.group, map[int]float64{}, map[int]int{}, map[int]int{}
 	for _, flow := range r.Flows {
-		all.add(flow.Source, flow.Destination, flow.Flits)
-		destinations[flow.Destination] = true
+		sizes[flow.Flits]++
+		sent[flow.Source]++
+		received[flow.Destination]++
+		g.Peers = max(g.Peers, sent[flow.Source])
 	}
-	all.describe(g)
-	g.Sources, g.Destinations = slices.Sorted(maps.Keys(all.peers)), slices.Sorted(maps.Keys(destinations))
+	setSizes(g, sizes)
+	g.Sources, g.Destinations = slices.Sorted(maps.Keys(sent)), slices.Sorted(maps.Keys(received))
 	g.Workload, g.Plan, g.Labels = "trace", new(r.Matrix), traffic.LabelList(r.ids)
 }

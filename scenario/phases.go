@@ -82,7 +82,7 @@ func (s *Scenario) hasPhases() bool {
 // maxPairs bounds the queue pairs of all nodes, which take up to a kilobyte each.
 const maxPairs = 1 << 21
 
-// rollingPairs is how many flows a workload has at once, and an all-to-all whose flows do not all fit.
+// rollingPairs is how many flows a workload or an open loop has at once, and an all-to-all whose flows do not all fit.
 // That keeps any NIC busy, and more would only take the sources further out of step.
 const rollingPairs = 8
 
@@ -93,11 +93,11 @@ func wantedPairs(g *traffic.Group, groups int) int {
 		return g.Flows
 	}
 	most := 1
-	if g.Workload != "" {
-		most = cmp.Or(g.Peers, min(len(g.Destinations), rollingPairs))
+	for rank := range g.Sources {
+		most = max(most, g.MostFlows(rank))
 	}
-	for _, messages := range g.Trace {
-		most = max(most, traffic.CountDestinations(messages))
+	if g.Trace == nil && g.Peers == 0 {
+		most = min(most, rollingPairs)
 	}
 	return min(most, max(maxPairs/groups/len(g.Sources), 1))
 }
@@ -111,7 +111,7 @@ func (s *Scenario) assignPairs(groups []traffic.Group) *keyError {
 	}
 	pairs, sharers := make([]int, s.Nodes()), make([]int, s.Nodes())
 	shares := func(g *traffic.Group) bool {
-		return g.QueuePairs == 0 && (g.Phases > 0 || g.Trace != nil || g.Workload != "")
+		return g.QueuePairs == 0 && (g.Phases > 0 || g.Trace != nil || g.Workload != "" || g.Unordered)
 	}
 	for i := range groups {
 		for _, node := range groups[i].Sources {

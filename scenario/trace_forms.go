@@ -102,31 +102,14 @@ func (s *Scenario) cyclesOfTime(name, word string, unit float64) (int64, error) 
 	return s.cycles(time * unit), err
 }
 
-// census sums up the messages of a plan, for the hardware to be sized by.
-type census struct {
-	bySize map[int]float64
-	flows  map[[2]int]bool
-	peers  map[int]int // by source
-}
-
-func newCensus() *census { return &census{map[int]float64{}, map[[2]int]bool{}, map[int]int{}} }
-
-func (c *census) add(source, destination, flits int) {
-	c.bySize[flits]++
-	if flow := [2]int{source, destination}; !c.flows[flow] {
-		c.flows[flow] = true
-		c.peers[source]++
-	}
-}
-
-// describe gives a group its sizes and peers.
-func (c *census) describe(g *traffic.Group) {
-	if len(c.bySize) == 0 { // a schedule may only compute
-		c.add(0, 0, 1)
-	}
-	g.Sizes = slices.Sorted(maps.Keys(c.bySize))
+// setSizes gives a plan's group the sizes of its messages, each with its count. The hardware is sized by them.
+func setSizes(g *traffic.Group, counts map[int]float64) {
+	g.Sizes = slices.Sorted(maps.Keys(counts))
+	g.Weights = nil
 	for _, size := range g.Sizes {
-		g.Weights = append(g.Weights, c.bySize[size])
+		g.Weights = append(g.Weights, counts[size])
 	}
-	g.Peers = slices.Max(slices.Collect(maps.Values(c.peers)))
+	if g.Sizes == nil { // a schedule may only compute
+		g.Sizes, g.Weights = []int{1}, []float64{1}
+	}
 }

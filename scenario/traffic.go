@@ -163,7 +163,9 @@ func (s *Scenario) buildGroup(t *Traffic, g *traffic.Group) *keyError {
 	if bad := s.shapePattern(t, g); bad != nil {
 		return bad
 	}
-	return t.buildPhases(g)
+	bad := t.buildPhases(g)
+	g.Unordered = t.SizesFile != "" && g.Phases == 0 && g.Outstanding == 0 && g.Halt == 0
+	return bad
 }
 
 // LoneGroups returns the traffic for a unit that is tested alone among that many

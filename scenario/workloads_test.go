@@ -151,7 +151,7 @@ func TestWorkloadsMayBeSavedInManyWays(t *testing.T) {
 
 func TestSizesAreDrawnAsTheirFileSays(t *testing.T) {
 	for _, data := range []string{someSizes, "0 0\n100 0.2\n100 0.5\n1000 1"} {
-		g := groupOfData(t, fromSizes, data)
+		g := groupOfData(t, fromSizes+"queue_pairs = 1", data)
 		const draws = 100_000
 		source, sizes := traffic.NewSources(g, 0, 1)[0], make([]int, draws)
 		for i := range sizes {

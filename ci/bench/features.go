@@ -57,6 +57,7 @@ func (b *bench) featuresTable() {
 		feature{"circuits, with phases and rates", "", "network.routing=circuit nic.rates=phase " +
 			"traffic.main.pattern=permutation traffic.main.phases=8 traffic.main.message=4096"},
 		feature{"all-to-all, on 64 queue pairs", "", "traffic.main.pattern=all-to-all"},
+		feature{"a ring all-reduce", "", "traffic.main.pattern=all-reduce traffic.main.message=65536 cycles=14e4"},
 		feature{"saturated", "", "traffic.main.load=1 cycles=4e4"},
 		feature{"a hot spot",
 			"[[traffic]]\n[[traffic]]\nsources = '0-39'\ndestinations = 255\nload = 0.1\nmessage = 256\n", "cycles=3e5"},

@@ -42,7 +42,7 @@ func (c *Config) Shaped() bool { return c.Shaper != hwmodel.ShaperConfig{} }
 // RunsApplications tells whether the hosts do more than post each group's messages as they come.
 func (c *Config) RunsApplications() bool {
 	return c.Shaped() || slices.ContainsFunc(c.Groups, func(g traffic.Group) bool {
-		return g.Phases > 0 || g.Pairs() > 1 && g.Trace == nil && g.Workload == "" || g.Batch > 1
+		return g.Phases > 0 || g.Pairs() > 1 && g.Trace == nil && !g.SharesPairs() || g.Batch > 1
 	})
 }
 

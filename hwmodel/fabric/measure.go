@@ -96,8 +96,8 @@ func (f *Fabric) CountWaiting() {
 			q := &pairs[pair]
 			g, created := &f.Ledger.Groups[q.Group.Place], q.Oldest().Created
 			g.Oldest = min(g.Oldest, created)
-			if since := max(created, f.config.Warmup); since < now && q.Source() != nil {
-				g.Waiting += int64(q.Source().Load * float64(now-since))
+			if since := max(created, f.config.Warmup); since < now {
+				g.Waiting += int64(q.Group.Load / float64(q.Group.Pairs()) * float64(now-since))
 			}
 		}
 	}

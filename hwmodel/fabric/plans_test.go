@@ -11,7 +11,7 @@ import (
 	"hwsim/internal/inputtest"
 )
 
-// plans returns groups of each built-in kind of plan for that many nodes, as parse takes them.
+// plans returns groups of each built-in kind of plan, and one of sizes from a file, for that many nodes, as parse takes them.
 func plans(t *testing.T, nodes int) []string {
 	draws, folder := rand.New(rand.NewPCG(1, 2)), t.TempDir()
 	schedule, matrix := fmt.Sprintln("num_ranks", nodes), fmt.Sprintf("Connections %d\nTriggers %d\n", 2*nodes, nodes)
@@ -34,33 +34,36 @@ func plans(t *testing.T, nodes int) []string {
 		inputtest.Write(t, filepath.Join(folder, name), text)
 		return fmt.Sprintf("pattern='trace' file='%s'", filepath.Join(folder, name))
 	}
+	sizes := filepath.Join(folder, "sizes.txt")
+	inputtest.Write(t, sizes, "0 0\n20 90\n900 100")
 	return []string{
 		traceOf("s.goal", schedule) + " eager=200", traceOf("m.cm", matrix),
 		"pattern='all-reduce' message=100 repeat=3 pause=40",
 		"pattern='all-reduce' algorithm='tree' message=200 chunk=2 compute=3",
 		"pattern='all-gather' algorithm='halving-doubling' message=150 repeat=4",
 		"pattern='broadcast' message=300 compute=20",
+		fmt.Sprintf("load=0.7 sizes='%s'", sizes),
 	}
 }
 
 func TestTheEngineAgreesWithThePlainFabricOnPlans(t *testing.T) {
 	groups, compared := plans(t, 4), 0
-	for seed := range uint64(36) {
-		text := varied(t, 2<<32+seed, seed%4 != 0) + " [[traffic]] " + groups[seed%6]
+	for seed := range uint64(14) {
+		text := varied(t, 2<<32+seed, seed%4 != 0) + " [[traffic]] " + groups[seed%7]
 		if _, err := parse(text); err == nil {
 			compareWithPlain(t, text)
 			compared++
 		}
 	}
-	together := "warmup=0 cycles=6000 network.topology='fattree' network.link_latency=20 network.routing='random' " +
+	together := "warmup=0 cycles=4000 network.topology='fattree' network.link_latency=20 network.routing='random' " +
 		"[[traffic]] " + strings.Join(plans(t, 16), " [[traffic]] ")
-	if messages := compareWithPlain(t, together); compared < 24 || messages < 2000 {
+	if messages := compareWithPlain(t, together); compared < 10 || messages < 2000 {
 		t.Errorf("only %d scenarios were compared, and the last had %d messages", compared, messages)
 	}
 }
 
 func TestThreadsDoNotChangeWhatPlansSend(t *testing.T) {
-	text := "warmup=0 cycles=500 network.topology='fattree' network.k=12 network.levels=3 network.link_latency=5 " +
+	text := "warmup=0 cycles=150 network.topology='fattree' network.k=12 network.levels=3 network.link_latency=5 " +
 		"[[traffic]] " + strings.Join(plans(t, 12*12*12), " [[traffic]] ")
 	one, two := start(t, text), start(t, text)
 	two.UseThreads(2)

@@ -172,6 +172,8 @@ func (h *Hosts) Start(log *PhaseLog) {
 				h.phases = newPhases(g, log)
 			}
 			g.workload = h.phases.join(g)
+		case g.SharesPairs() && g.Trace == nil:
+			g.workload = newArrivals(g)
 		case g.SharesPairs():
 			g.workload = replay{}
 			g.postTrace()
@@ -226,15 +228,28 @@ func (h *Hosts) Unsent(end int64) iter.Seq2[int, *traffic.Message] {
 			}
 		}
 		for _, g := range h.Groups {
-			for _, q := range g.pairs {
-				for ; q.source != nil && q.source.Front.Created < end; q.source.Pop() {
-					if !yield(g.Place, &q.source.Front) {
+			for _, source := range g.sources() {
+				for ; source.Front.Created < end; source.Pop() {
+					if !yield(g.Place, &source.Front) {
 						return
 					}
 				}
 			}
 		}
 	}
+}
+
+// sources returns all that draw the group's messages.
+func (g *Group) sources() (sources []*traffic.Source) {
+	for i := range g.feeds {
+		sources = append(sources, &g.feeds[i])
+	}
+	for _, q := range g.pairs {
+		if q.source != nil {
+			sources = append(sources, q.source)
+		}
+	}
+	return sources
 }
 
 // AllRequests returns the head of every queue pair, used or not.

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 
@@ -9,8 +8,9 @@ import (
 	"hwsim/hwmodel/traffic"
 )
 
-// A group's messages from one source to one destination are a flow, and keep their order. Different flows
-// proceed together, whatever the protocol: each takes a queue pair of its own, and the NIC serves those in turn.
+// A group's messages from one source to one destination are a flow, and keep their order; in an unordered group each
+// is a flow. Different flows proceed together, whatever the protocol: each takes a queue pair of its own, and the NIC
+// serves those in turn.
 //
 // A source may have more flows than queue pairs, and a request that the NIC has taken cannot be interrupted.
 // So at such a source only half of the pairs are ever given to whole messages. Further flows share the
@@ -21,10 +21,11 @@ type sharer struct {
 	group   *Group
 	host    *Host
 	pairs   []sharedPair
-	crowded bool // it has more destinations than queue pairs
+	crowded bool // it can have more flows than queue pairs
 
 	coming []traffic.Message // that are not yet due
-	flows  map[int]*flow     // by destination
+	flows  map[int]*flow     // by destination; an unordered group has no use for it
+	active int               // flows
 }
 
 // sharedPair counts the flows that are bound to a queue pair, and their long messages.
@@ -46,11 +47,7 @@ func newSharer(g *Group, rank int) *sharer {
 	for _, q := range g.QueuePairs(rank)[:min(g.Pairs(), g.hosts.NIC.Slots)] {
 		s.pairs = append(s.pairs, sharedPair{QueuePair: q})
 	}
-	destinations := cmp.Or(g.Peers, len(g.Destinations))
-	if g.Trace != nil {
-		destinations = traffic.CountDestinations(g.Trace[rank])
-	}
-	s.crowded = len(s.pairs) > 1 && destinations > len(s.pairs)
+	s.crowded = len(s.pairs) > 1 && g.MostFlows(rank) > len(s.pairs)
 	return s
 }
 
@@ -103,7 +100,10 @@ func (s *sharer) bind(m traffic.Message) *QueuePair {
 	if f == nil {
 		f = &flow{sharer: s, pair: s.lightest()}
 		f.pair.flows++
-		s.flows[m.Destination] = f
+		s.active++
+		if !s.group.Unordered {
+			s.flows[m.Destination] = f
+		}
 	}
 	r := f.pair.record(m)
 	r.flow = f
@@ -147,7 +147,7 @@ func (f *flow) cut(r *record) int {
 	if !s.crowded || r.unposted <= 2*turn || r.long {
 		return r.unposted
 	}
-	if f.pair.flows > 1 || len(s.flows) > len(s.pairs)/2 {
+	if f.pair.flows > 1 || s.active > len(s.pairs)/2 {
 		return turn
 	}
 	r.long = true
@@ -172,6 +172,7 @@ func (f *flow) ended(r *record) {
 	f.messages--
 	if f.messages == 0 {
 		f.pair.flows--
+		f.sharer.active--
 		delete(f.sharer.flows, r.Destination)
 	}
 }

@@ -72,6 +72,39 @@ func (w *sources) replace(q *QueuePair, made int64) {
 	}
 }
 
+// arrivals is the Workload of an open loop whose messages are flows, which the hosts spread over their queue pairs.
+type arrivals struct{ *Group }
+
+// mostUnsent is the messages that a source of arrivals has drawn and its NIC has not taken. That bounds their memory.
+const mostUnsent = 64
+
+func newArrivals(g *Group) arrivals {
+	whole := g.Group
+	whole.QueuePairs = 1
+	g.feeds = traffic.NewSources(whole, g.Place, g.Seed())
+	w := arrivals{g}
+	for rank := range g.Sources {
+		for range mostUnsent {
+			w.draw(rank)
+		}
+	}
+	return w
+}
+
+// draw posts a source's next message, which keeps the cycle of its creation however late that is.
+func (w arrivals) draw(rank int) {
+	source, node := &w.feeds[rank], w.Sources[rank]
+	if source.Front.Created != hwmodel.Never {
+		w.pending++
+		w.sharerAt(node).post(source.Front)
+		w.hosts.hardware.Notify(node)
+		source.Pop()
+	}
+}
+
+func (w arrivals) Sent(q *QueuePair, _ traffic.Message)     { w.draw(q.Rank) }
+func (arrivals) Ended(*QueuePair, traffic.Message, Outcome) {}
+
 // replay is the Workload of a trace with several queue pairs. After postTrace it leaves all to the hosts.
 type replay struct{}
 

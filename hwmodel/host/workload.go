@@ -41,9 +41,10 @@ type Group struct {
 
 	hosts     *Hosts
 	workload  Workload
-	pairs     []*QueuePair // source by source
-	longest   int          // flits of a work request,
-	whileIdle int          // and of one that is made before the protocol starts
+	pairs     []*QueuePair     // source by source
+	feeds     []traffic.Source // by rank, if they belong to no queue pair
+	longest   int              // flits of a work request,
+	whileIdle int              // and of one that is made before the protocol starts
 	pending   int64
 	lastMade  int64 // the latest cycle that Post was given
 	alarm     int64

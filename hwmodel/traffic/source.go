@@ -2,6 +2,8 @@
 package traffic
 
 import (
+	"math"
+
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/random"
 )
@@ -31,10 +33,12 @@ type Group struct {
 	Workload string
 	// Plan, if not nil, is a host.Plan that does so. Workload is then only its name.
 	Plan any
-	// Peers, if above 0, is the most destinations to which a source of a Plan sends at once.
+	// Peers, if above 0, is the most flows that a source of a Plan sends at once.
 	Peers int
 	// Labels, if not nil, has the names that a file gives the messages.
 	Labels Labels
+	// Unordered makes each message a flow of its own, which need not wait for earlier ones to its destination.
+	Unordered bool
 	// Lead is the cycles at the start of a run which are of no interest, as the group's file leaves them idle by custom.
 	Lead int64
 
@@ -64,12 +68,12 @@ type Application struct {
 // Pairs returns the queue pairs of each source.
 func (a Application) Pairs() int { return max(a.QueuePairs, 1) }
 
-// SharesPairs tells whether the hosts spread the flows of a trace or a workload over its queue pairs as they come.
-// The flows of phases that always fit have one each.
+// SharesPairs tells whether the hosts spread the flows of a trace, a workload or an unordered open loop over its queue
+// pairs as they come. The flows of phases that always fit have one each.
 func (g Group) SharesPairs() bool {
 	switch {
 	case g.Trace == nil:
-		return g.Workload != ""
+		return g.Workload != "" || g.Unordered && g.Pairs() > 1
 	case g.Phases == 0:
 		return g.Pairs() > 1
 	}
@@ -93,13 +97,23 @@ func (g *Group) Lossy(lanes *hwmodel.Lanes) bool {
 	return lanes.Speculative && g.Class == lanes.Classes()-1
 }
 
-// CountDestinations returns how many different ones the messages have.
-func CountDestinations(messages []Message) int {
-	seen := map[int]bool{}
-	for _, m := range messages {
-		seen[m.Destination] = true
+// MostFlows returns how many the source of that rank can have at once, if its queue pairs are shared.
+func (g *Group) MostFlows(rank int) int {
+	switch {
+	case g.Peers > 0:
+		return g.Peers
+	case g.Trace == nil && g.Unordered:
+		return math.MaxInt
+	case g.Trace == nil:
+		return len(g.Destinations)
+	case g.Unordered:
+		return len(g.Trace[rank])
 	}
-	return len(seen)
+	destinations := map[int]bool{}
+	for _, m := range g.Trace[rank] {
+		destinations[m.Destination] = true
+	}
+	return len(destinations)
 }
 
 // TraceMessages counts those of the group's trace, over all sources.

@@ -1,9 +1,6 @@
 package workload
 
-import (
-	"maps"
-	"slices"
-)
+import "slices"
 
 // The operations of a Collective.
 const (
@@ -80,15 +77,11 @@ func (c *Collective) eachSend(visit func(from, to int, s *stage)) {
 	}
 }
 
-// Sizes returns the flits that its messages have, in ascending order, and how many of one repeat have each.
-func (c *Collective) Sizes() (sizes []int, counts []float64) {
-	bySize := map[int]float64{}
-	c.eachSend(func(_, _ int, s *stage) { bySize[s.flits] += float64(s.steps) })
-	sizes = slices.Sorted(maps.Keys(bySize))
-	for _, size := range sizes {
-		counts = append(counts, bySize[size])
-	}
-	return sizes, counts
+// Sizes counts the messages of one repeat, by their flits.
+func (c *Collective) Sizes() map[int]float64 {
+	counts := map[int]float64{}
+	c.eachSend(func(_, _ int, s *stage) { counts[s.flits] += float64(s.steps) })
+	return counts
 }
 
 // Bound returns the most flits that any rank sends, or receives, in one repeat. That takes at least as many cycles.

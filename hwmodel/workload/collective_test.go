@@ -160,14 +160,15 @@ func TestTheCheckOfHearingFindsAStepThatDoesNotWait(t *testing.T) {
 	}
 }
 
+// A tree keeps all links full with several flows each, which a crossbar matches only with speedup.
 func TestLargeTreesAndBroadcastsComeNearTheirBounds(t *testing.T) {
 	const flits = 100_000
 	for _, c := range []struct {
 		operation, algorithm string
-		arrays, most         float64
-	}{{"broadcast", "ring", 1, 1.05}, {"broadcast", "tree", 1, 1.15}, {"all-reduce", "tree", 2, 1.25}} {
-		got := run(t, parse(t, collective(c.operation, c.algorithm, 14, flits), "")).Traffic[0].Collective
-		if float64(got.Bound) != c.arrays*flits || got.Time > c.most*c.arrays*flits {
+		arrays               float64
+	}{{"broadcast", "ring", 1}, {"broadcast", "tree", 1}, {"all-reduce", "tree", 2}} {
+		g := run(t, parse(t, collective(c.operation, c.algorithm, 14, flits), "switch.speedup=2")).Traffic[0]
+		if got := g.Collective; float64(got.Bound) != c.arrays*flits || got.Time > 1.04*c.arrays*flits || g.HeldUpBy != nil {
 			t.Errorf("%+v", got)
 		}
 	}
@@ -251,19 +252,18 @@ func TestARunThatEndsFirstCountsAllThatIsToCome(t *testing.T) {
 }
 
 func TestMemoryDoesNotGrowWithTheSteps(t *testing.T) {
-	held := func() int64 {
+	f := fabric.New(parse(t, collective("all-reduce", "tree", 8, 1e9)+"chunk = 1", "warmup=1e9 switch.buffer=32").Fabric())
+	heldAfter := func(cycles int64) int64 {
+		if _, err := f.Advance(cycles); err != nil {
+			t.Fatal(err)
+		}
 		var stats runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&stats)
 		return int64(stats.HeapAlloc)
 	}
-	before := held()
-	text := collective("all-reduce", "tree", 8, 1e9) + "chunk = 1\nrepeat = 2"
-	f := fabric.New(parse(t, text, "warmup=1e9").Fabric())
-	if _, err := f.Advance(60_000); err != nil {
-		t.Fatal(err)
-	}
-	if grown := held() - before; grown > 4<<20 || f.Ledger.Groups[0].Ended < 200_000 {
-		t.Errorf("after %d messages it holds %d bytes", f.Ledger.Groups[0].Ended, grown)
+	early, late := heldAfter(10_000), heldAfter(30_000)
+	if messages := f.Ledger.Groups[0].Ended; late-early > messages || messages < 100_000 {
+		t.Errorf("over %d messages it grew from %d bytes to %d", messages, early, late)
 	}
 }

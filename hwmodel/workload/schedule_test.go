@@ -58,6 +58,24 @@ func TestARingAgreesWithLogGOPSim(t *testing.T) {
 	}
 }
 
+// LogGOPSim gives 20,380 for it: four levels, as long as each rank serves its children one after the other.
+func TestABinomialBroadcastAgreesWithLogGOPSim(t *testing.T) {
+	blocks := make([]string, 16)
+	for distance := 1; distance < len(blocks); distance *= 2 {
+		for rank := range distance {
+			blocks[rank+distance] = fmt.Sprintf("r: recv 4096b from %d;", rank)
+			blocks[rank] += fmt.Sprintf("s%d: send 4096b to %d;", distance, rank+distance)
+			if rank > 0 {
+				blocks[rank] += fmt.Sprintf("s%d requires r;", distance)
+			}
+		}
+	}
+	r := run(t, withFile(t, "tree.goal", goal(blocks...), "network.link_latency=496"))
+	if got := *r.Completion + hwmodel.ReceiveDelay; got != 20_380 {
+		t.Errorf("the last receive ends in cycle %d", got)
+	}
+}
+
 func TestOperationsWaitForWhatTheScheduleSays(t *testing.T) {
 	const probe = "p: send 1b to 0 tag 99;" // whose creation is the result
 	const late = "c: calc 90000; r: recv 1b from 0; r requires c"
@@ -179,6 +197,44 @@ func TestFlowsThatShareALinkSlowEachOtherDown(t *testing.T) {
 	table := run(t, withFile(t, "t.csv", rows, "")).Traffic[0].Slowdown
 	if len(table) != 2 || table[0].P99 != 1 || math.Abs(table[1].P50-3) > 0.02 || table[1].MaxBytes != 9000 {
 		t.Errorf("%+v", table)
+	}
+}
+
+// A short flow shares its source's link with the long ones, and does not wait for them to end.
+func TestSizesFromAFileAreFlowsThatGoSideBySide(t *testing.T) {
+	const text = "warmup = 200000\ncycles = 2000000\nswitch.ports = 2\n" +
+		"traffic = [{pattern = 'shift', sizes = 'sizes.txt', load = 0.3}]"
+	const sizes = "256 0\n256 90\n80000 90\n80000 100"
+	short := func(settings string) (experiment.Slowdown, float64) {
+		r, err := experiment.Run(t.Context(), parse(t, text, settings, "sizes.txt", sizes), experiment.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return r.Traffic[0].Slowdown[0], r.Traffic[0].Offered
+	}
+	flows, offered := short("")
+	inOrder, same := short("traffic.main.queue_pairs=1")
+	if flows.P99 > 10 || inOrder.P99 < 100 || offered != same || math.Abs(offered-0.3) > 0.08 {
+		t.Errorf("as flows %+v of %v, and in order %+v of %v", flows, offered, inOrder, same)
+	}
+}
+
+func TestAnOverloadOfFlowsIsSaturatedAndCountedWhole(t *testing.T) {
+	const text = "traffic = [{sources = '1-4', destinations = 0, sizes = 'sizes.txt'}]"
+	r, err := experiment.Run(t.Context(), parse(t, text, "", "sizes.txt", "0 0\n800 1"), experiment.Options{})
+	if g := r.Traffic[0]; err != nil || !g.Saturated || g.Slowdown != nil || math.Abs(g.Offered-0.5) > 0.03 {
+		t.Errorf("%v: %+v", err, g)
+	}
+}
+
+func TestOtherToolsFlowsBetweenTwoNodesGoSideBySide(t *testing.T) {
+	for file, text := range map[string]string{
+		"flow.txt": "2\n0 1 3 100 90000 0\n0 1 3 100 32 0.000001",
+		"m.cm":     "Connections 2\n0->1 id 1 start 0 size 90000\n0->1 id 2 start 1 size 32",
+	} {
+		if short := labelled(t, withFile(t, file, text, ""))["2"]; short.Delivered > 1200 {
+			t.Errorf("%s: %+v", file, short)
+		}
 	}
 }
 

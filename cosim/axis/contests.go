@@ -226,6 +226,9 @@ func (r *run) sendAmid(p pair, traffic sender) {
 			earlier = r.packets + int64(r.inside)
 		} else if earlier >= 0 && !lone.gone {
 			r.checkPassed(lone, r.packets-earlier, "leave other outputs")
+			if r.starved != nil {
+				r.record(step{verb: passedVerb})
+			}
 		}
 		return lone.gone
 	}, goalBudget+16*r.Patience, s.amid(traffic), calm)

@@ -163,7 +163,12 @@ func (r *run) passBlocked(blocked uint64, backlog sender) {
 	through := r.driveUntil(done, goalBudget, s.amid(only(blocked, backlog)), stalling(blocked))
 	r.goals.attempt(goalBlockedLanes, through)
 	if !through && r.going() && r.hung(since) && !r.waives(loss) {
-		const text = "%v cannot pass while lane %d is stalled"
-		r.found(r.violation(laneBlocking, packets[0], text, packets[0], bits.TrailingZeros64(blocked)))
+		lane := bits.TrailingZeros64(blocked)
+		r.record(step{verb: blockVerb, lane: lane})
+		r.found(r.blockedBy(packets[0], lane))
 	}
+}
+
+func (b *scoreboard) blockedBy(p *packet, lane int) *finding {
+	return b.violation(laneBlocking, p, "%v cannot pass while lane %d is stalled", p, lane)
 }

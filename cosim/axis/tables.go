@@ -108,8 +108,8 @@ func (t *Tape) Tables() (*Tables, error) {
 	byInput, seen := make([][]*packet, s.In.Ports), claims{}
 	for _, next := range steps {
 		switch next.verb {
-		case patienceVerb:
-			return nil, fault.BadInput.Errorf("the replay judges starvation, which the exported scoreboard does not")
+		case patienceVerb, passedVerb, blockVerb:
+			return nil, fault.BadInput.Errorf("the replay judges waits, which the exported scoreboard does not")
 		case sendVerb:
 			p := t.stimulus.copyOf(next.packet)
 			if !seen.grant(s, p) {

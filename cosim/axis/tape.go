@@ -31,6 +31,7 @@ type step struct {
 	verb   verb
 	cycles int        // that a run, drain or reset takes. A drain takes more if it must
 	grace  int        // of a reset
+	lane   int        // to block
 	shakes handshakes // of a run; of a drain, calm or wary
 	clocks clocks
 	packet *packet // to be sent, of which only what seal needs counts
@@ -45,6 +46,8 @@ const (
 	drainVerb    verb = "drain"
 	clocksVerb   verb = "clocks"
 	patienceVerb verb = "patience" // the oldest packet is held to it
+	passedVerb   verb = "passed"   // likewise, counting the packets that leave any output
+	blockVerb    verb = "block"    // a lane is stalled until the others are empty
 )
 
 // NewTape returns an empty one.
@@ -76,6 +79,7 @@ func (t *Tape) playUntil(ctx context.Context, until int64) (cosim.Result, error)
 	}
 	p := &tapePlayer{steps: t.steps, sealer: t.stimulus, waiting: make([][]*packet, t.adapted.In.Ports)}
 	p.bench, _ = t.adapted.bareBench(ctx, session, t.scenario.Seed, func(d departure) {
+		p.countPassing(d.packet)
 		result.Events.Packets++
 		result.Bits += int64(d.packet.length() * p.data.bits)
 	})
@@ -102,6 +106,9 @@ type tapePlayer struct {
 
 	shakes handshakes // of the present run
 	runEnd int64
+
+	oldest  *packet // inside the design
+	passers int64   // later packets that have left since it became that
 }
 
 func (p *tapePlayer) play() {
@@ -118,6 +125,7 @@ func (p *tapePlayer) play() {
 		switch s.verb {
 		case resetVerb:
 			clear(p.waiting)
+			p.oldest = nil
 			p.reset(s.cycles, s.grace)
 		case drainVerb:
 			p.drainFor(s.cycles, s.shakes)
@@ -125,6 +133,10 @@ func (p *tapePlayer) play() {
 			p.clocks = s.clocks
 		case patienceVerb:
 			p.checkStarvation()
+		case passedVerb:
+			p.checkPassers()
+		case blockVerb:
+			p.block(s.lane)
 		}
 	}
 	p.drainFor(0, calm())
@@ -197,6 +209,42 @@ func (p *tapePlayer) allBegun() bool {
 		}
 	}
 	return true
+}
+
+// countPassing follows a packet that has left.
+func (p *tapePlayer) countPassing(left *packet) {
+	if p.oldest == nil || p.oldest.gone {
+		stillInside := slices.DeleteFunc(p.oldestOfEach(), func(q *packet) bool { return q.gone })
+		p.oldest, p.passers = oldest(stillInside), 0
+	} else if left.offered > p.oldest.offered {
+		p.passers++
+	}
+}
+
+func (p *tapePlayer) checkPassers() {
+	p.sync()
+	if p.oldest != nil && !p.oldest.gone && p.waits(p.oldest) {
+		p.checkPassed(p.oldest, p.passers, "leave other outputs")
+	}
+}
+
+// block stalls a lane, and makes sure that the packets of the others pass.
+func (p *tapePlayer) block(lane int) {
+	var blocked uint64
+	for stream := lane; stream < p.Out.Ports; stream += p.Channels {
+		blocked |= 1 << stream
+	}
+	for since := p.now; p.going() && !p.waives(laneBlocking, loss); {
+		p.step(since, p.next, stalling(blocked))
+		p.sync()
+		waiting := oldest(slices.DeleteFunc(p.oldestOfEach(), func(q *packet) bool { return blocked>>q.to&1 != 0 }))
+		if waiting == nil {
+			return
+		}
+		if p.quiet(since) > p.Timeout {
+			p.found(p.blockedBy(waiting, lane))
+		}
+	}
 }
 
 // copyOf returns a packet that the scoreboard has not seen, with the same content.

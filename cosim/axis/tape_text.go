@@ -61,6 +61,8 @@ func (t *Tape) lines(s step) string {
 	switch s.verb {
 	case resetVerb:
 		return fmt.Sprintln(s.verb, s.cycles, s.grace)
+	case blockVerb:
+		return fmt.Sprintln(s.verb, s.lane)
 	case clocksVerb:
 		return fmt.Sprintln(s.verb, s.clocks[0], s.clocks[1])
 	case drainVerb:
@@ -123,9 +125,14 @@ func (t *Tape) Add(words []string) (err error) {
 		}
 	case clocksVerb:
 		s.clocks, err = t.readClocks(words)
-	case patienceVerb:
+	case blockVerb:
+		s.lane, err = replay.Count(words, 1)
+		if err == nil && (t.design.Channels < 2 || s.lane >= t.design.Channels) {
+			err = errors.New("want one of several lanes that the design has")
+		}
+	case patienceVerb, passedVerb:
 	default:
-		err = fmt.Errorf("want reset, send, beat, run, drain, clocks, patience or end, not %.40q", words[0])
+		err = fmt.Errorf("want reset, send, beat, run, drain, clocks, block, patience, passed or end, not %.40q", words[0])
 	}
 	if err == nil && !t.add(s) {
 		err = replay.ErrTooLong

@@ -33,12 +33,13 @@ type Case struct {
 
 // Suite says how to run cases.
 type Suite struct {
-	Checker  cosim.Checker
-	Jobs     int
-	FailFast bool
-	Out      string        // the folder for waveforms
-	Flags    []string      // for the command that repeats a case
-	OnResult func(*Result) // if not nil, gets each result, in the order of the cases
+	Checker   cosim.Checker
+	Jobs      int
+	FailFast  bool
+	Out       string        // the folder for waveforms
+	NoReplays bool          // a violation is not saved, which would take two more runs
+	Flags     []string      // for the command that repeats a case
+	OnResult  func(*Result) // if not nil, gets each result, in the order of the cases
 
 	// If not nil, Traced returns the target once more, and each failure gets a waveform of its inner signals.
 	Traced func(context.Context, verilator.Window) (cosim.Target, error)
@@ -106,7 +107,7 @@ func (s *Suite) run(ctx context.Context, c Case) *Result {
 	if r.Mismatch != nil && c.scenario != nil {
 		s.saveVector(ctx, c.scenario, r)
 	}
-	if design, ok := s.Checker.Target.(replay.Target); ok && r.Violation != nil && c.scenario != nil {
+	if design, ok := s.Checker.Target.(replay.Target); ok && r.Violation != nil && c.scenario != nil && !s.NoReplays {
 		s.saveReplay(ctx, design, c.scenario, r)
 	}
 	if design, ok := s.Checker.Target.(remarker); ok && r.Mismatch != nil {

@@ -44,6 +44,7 @@ func check(t *testing.T, design *target.Target, fault string, seeds int) []*regr
 	t.Setenv("FAULT", fault)
 	cases := must.Get(regress.Fresh(t.Context(), "testdata/defaults.toml", nil, nil, seeds))
 	suite := regress.Suite{Checker: cosim.Checker{Target: design.Target}, Jobs: runtime.GOMAXPROCS(0), Out: t.TempDir()}
+	suite.NoReplays = true
 	results := must.Get(suite.Run(t.Context(), cases)).Results
 	if len(results) != seeds {
 		t.Fatalf("%d results for %d seeds", len(results), seeds)

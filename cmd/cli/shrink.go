@@ -7,10 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hwsim/cosim/replay"
 	"hwsim/fault"
 	"hwsim/verify/generate"
-	"hwsim/verify/regress"
 	"hwsim/verify/target"
 )
 
@@ -30,11 +28,7 @@ func shrinkCommand(flags *common) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			extension := ".hwv"
-			if replay.IsFile(args[0]) {
-				extension = replay.Extension
-			}
-			out = cmp.Or(out, filepath.Join(defaultOut, regress.Stem(args[0])+"-short"+extension))
+			out = cmp.Or(out, filepath.Join(defaultOut, generate.ShortName(args[0])))
 			shrunk, err := generate.Shrink(command.Context(), f.Options, on, args[0], out, limit)
 			if err != nil {
 				return err

@@ -105,7 +105,7 @@ func (p *planner) enableTraits() {
 	}
 }
 
-// planLengths sends the short lengths, those at which counters wrap, and the longest.
+// planLengths sends the short lengths, those at which counters wrap, and the longest; and a long one between each pair.
 func (p *planner) planLengths() {
 	const short = 40
 	pairs := p.pairs()
@@ -115,6 +115,11 @@ func (p *planner) planLengths() {
 			p.offer(p.stimulus.newPacket(pair.input, pair.output, length))
 			p.planDrain(calm)
 		}
+	}
+	const mostPairs = 64
+	for _, pair := range pairs[:min(len(pairs), mostPairs)] {
+		p.offer(p.stimulus.newPacket(pair.input, pair.output, min(p.longest, defaultLongest)))
+		p.planDrain(calm)
 	}
 }
 
@@ -129,7 +134,13 @@ func (p *planner) planFills() {
 	p.planDrain(calm)
 }
 
+// planSoak has short packets meet under pauses and stalls, and then mixes everything.
 func (p *planner) planSoak() {
+	for _, t := range []timing{pausing(&p.draws, all), hesitant(&p.draws), rough(&p.draws, briefStall/2)} {
+		p.sketch(1000, p.sparsely(4, p.anywhere(p.upTo(shortBeats))), t)
+		p.sketch(1000, nobody, t)
+		p.planDrain(calm)
+	}
 	for end := p.time + int64(max(p.plannedCycles(), longestHold)); p.time < end; {
 		p.planClocks()
 		p.sketch(50+p.draws.Below(300), p.anyTraffic(), p.anyTiming())

@@ -53,8 +53,9 @@ func (t streamTarget) Carrier(ctx context.Context, s *scenario.Scenario, needs c
 }
 
 // StreamBench returns the modules that stand around a stream design, as Verilog. The top one is hwsim_dut.
+// A VHDL design follows them, as it was translated.
 func (t *Target) StreamBench(ctx context.Context, s *scenario.Scenario) (string, error) {
-	w, _, err := t.elaborate(ctx, streamSizes(s))
+	w, c, err := t.elaborate(ctx, streamSizes(s))
 	if err != nil {
 		return "", err
 	}
@@ -63,5 +64,8 @@ func (t *Target) StreamBench(ctx context.Context, s *scenario.Scenario) (string,
 		return "", err
 	}
 	module, err := w.module(design.Spec())
+	if t.vhdl.Entity(t.design.Top) != nil {
+		module += c.built
+	}
 	return axis.Bench + module, err
 }

@@ -24,6 +24,14 @@ type Shrunk struct {
 	Rerun string `json:"rerun"`
 }
 
+// ShortName returns the usual name of what Shrink makes of a file.
+func ShortName(from string) string {
+	if replay.IsFile(from) {
+		return regress.Stem(from) + "-short" + replay.Extension
+	}
+	return regress.Stem(from) + "-short.hwv"
+}
+
 // Shrink cuts a vector or a replay that a design fails to a short one that it fails the same way, and writes that.
 func Shrink(
 	ctx context.Context, options target.Options, on target.Name, from, to string, limit time.Duration,

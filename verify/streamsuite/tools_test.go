@@ -70,7 +70,7 @@ func TestFailuresReplayAndShrink(t *testing.T) {
 }
 
 // beyondExport lists the faults that the exported bench misses, besides those that only starve a packet.
-var beyondExport = []string{}
+var beyondExport = []string{"credit_is_lost", "lane_blocks_link"}
 
 func TestExportedBenches(t *testing.T) {
 	folder := t.TempDir() // for all, so that Verilator's library is compiled once

@@ -33,7 +33,7 @@ func wiringOf(s *Scenario) string {
 }
 
 const (
-	sampleEdges = "# a lab\nh0 s0\nh1\ts1  # far\n\ns0 s1 200ns\n"
+	sampleEdges = "# a lab\nh0 s0\nh1\ts1  # from the rack to the hall\n\ns0 s1 200ns\n"
 	sampleDOT   = `/* a lab, with h1 */ graph "the lab" {
 		rankdir = LR; node [shape=box]
 		h0 -- s0
@@ -99,6 +99,8 @@ func TestEachFormGivesItsNetwork(t *testing.T) {
 		{"kinds.dot", `graph { node [type=switch] n1; a; "10.0.0.1" [type=host]; "10.0.0.1" -- n1 -- a }`, "",
 			"n1~x10.0.0.1@1, n1~a@1", ""},
 		{"ports.dot", "graph { server:p0 -- a:1; server:p1 -- a:2 }", "", "a~server/p0@1, a~server/p1@1", ""},
+		{"html.dot", "# 1\ngraph {\na [label=<<b>see http://a</b>>]\n{h0 h1} -- a } // end", "", "a~h0@1, a~h1@1", ""},
+		{"table.txt", "from\tto\nnode 0\trouter 1", "", "router 1~node 0@1", ""},
 		{"net", sampleAnynet, "", "router0~node0@1, router0~router1@200, router1~node1@1", ""},
 		{"a.anynet", "router 0 node 0 5 router 1 15\nrouter 1 node 1", "",
 			"router0~node0@5, router0~router1@8, router1~node1@1", "8 cycles for 15 there and 1 back"},
@@ -129,6 +131,7 @@ func TestBadFormsNameTheLineAndCause(t *testing.T) {
 	const ns3 = "3 1 2\n0\n0 1 1Gbps 1ns 0\n"
 	withoutLast := sampleIB[:strings.LastIndex(sampleIB, "Ca\t")]
 	for _, c := range [][3]string{
+		{"e.txt", "", "e.txt: no header line"},
 		{"e.txt", "h0 s0\nh1 s0 10", "e.txt:2: .* 10 is ambiguous"},
 		{"e.txt", "h0 s0\nh1", "e.txt:2: .* has 1 values"},
 		{"e.txt", "h0 s0 s1", `e.txt:1: .* "s1" follows the two ends`},

@@ -20,7 +20,7 @@ var stringOrComment = regexp.MustCompile(`"(?s:\\.|[^"\\])*"|/\*(?s:.*?)\*/|//.*
 // dotSource is the text of a graph. The parser keeps no places, so they are found again in the order of the text.
 type dotSource struct {
 	text string
-	rest string // what has not been passed
+	rest string // what has not been passed, without comments
 	line int    // at which that begins
 }
 
@@ -39,8 +39,7 @@ func readDOTSource(path string) (*dotSource, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &dotSource{text: blankComments(text.String()), line: 1}
-	s.rest = s.text
+	s := &dotSource{text: text.String() + "\n", rest: blankComments(text.String()), line: 1}
 	return s, s.checkSize(path)
 }
 
@@ -57,7 +56,7 @@ func blankComments(text string) string {
 // checkSize refuses what would take the parser too deep, and an arrow in a graph without directions,
 // which the parser refuses without its line.
 func (s *dotSource) checkSize(path string) error {
-	bare := stringOrComment.ReplaceAllStringFunc(s.text, func(match string) string {
+	bare := stringOrComment.ReplaceAllStringFunc(s.rest, func(match string) string {
 		return strings.Repeat("\n", strings.Count(match, "\n"))
 	})
 	opening, _, _ := strings.Cut(bare, "{")

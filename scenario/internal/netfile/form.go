@@ -37,14 +37,16 @@ func ReaderFor(path string) (Reader, error) {
 	switch {
 	case slices.ContainsFunc(lines, ibRecord.MatchString):
 		return readIBNetDiscover, nil
+	case len(rows) == 0:
+		return nil, nil
 	case startsDOT(rows):
 		return readDOT, nil
+	case allNumbers(strings.Fields(withoutComment(rows[0])), 3) && slices.ContainsFunc(rows, isNS3Link):
+		return readNS3, nil
+	case slices.ContainsFunc(lines, isHeader):
+		return nil, nil
 	case slices.ContainsFunc(rows, anynetStart.MatchString):
 		return readAnynet, nil
-	case allNumbers(strings.Fields(rows[0]), 3) && slices.ContainsFunc(rows, isNS3Link):
-		return readNS3, nil
-	case len(rows) == 0 || slices.ContainsFunc(lines, isHeader):
-		return nil, nil
 	case (extension == ".csv" || extension == ".tsv") && !allNumbers(fieldsOf(rows[0]), 2):
 		return nil, nil // its header may be misspelt, and is not to be taken for a link
 	}
@@ -84,6 +86,7 @@ func fieldsOf(row string) []string {
 
 // isHeader tells whether a line names the columns of a link's ends. A comment does so only if it begins with them.
 func isHeader(line string) bool {
+	line, _, _ = strings.Cut(line, " # ")
 	words := fieldsOf(strings.ToLower(line))
 	if isComment(line) {
 		words = words[min(1, len(words)):min(3, len(words))]

@@ -18,7 +18,7 @@ func reproduceCommand(shared *common) *cobra.Command {
 		Use:   "reproduce [STUDY...]",
 		Short: "Repeat published studies, and say which of their claims hold",
 		Long: `Repeat published studies, and say which of their claims hold. With none named, all run.
-A target is something that hwsim promises, and one that does not hold exits 1.
+A target is something that hwsim promises, and one that does not hold exits 1; one that needs a missing tool exits 3.
 A comparison only sets a published result beside ours. Calibration is what the model was fitted to.
 
 Studies:`,
@@ -45,14 +45,14 @@ Studies:`,
 			for _, s := range chosen {
 				fmt.Fprintln(os.Stderr, "Wrote", filepath.Join(options.Folder, s.Name, figure.PageName))
 			}
-			if holding, all := report.Count(study.Target); holding < all && err == nil {
-				return verdict(fault.Wrong)
+			if kind := report.Verdict(); kind != fault.None && err == nil {
+				return verdict(kind)
 			}
 			return err
 		},
 	}
 	for _, s := range study.All() {
-		command.Long += fmt.Sprintf("\n  %-10s %s", s.Name, s.Title)
+		command.Long += fmt.Sprintf("\n  %-12s %s", s.Name, s.Title)
 		command.ValidArgs = append(command.ValidArgs, s.Name)
 	}
 	addOut(command, &options.Folder, "the `folder` that gets each study's scenarios, figures, tables and page")

@@ -99,9 +99,25 @@ func with(settings []string, common string) []string {
 	return values(settings, func(s string) string { return common + " " + s })
 }
 
+func (l *lab) note(kind Kind, claim, published, measured string, holds bool) {
+	c := Claim{Study: l.study.Name, Kind: kind, Claim: claim, Published: published, Measured: measured, Holds: holds}
+	l.claims = append(l.claims, c)
+}
+
 // target notes something that hwsim promises. Write holds so that NaN makes it false.
 func (l *lab) target(claim, published, measured string, holds bool) {
-	l.claims = append(l.claims, Claim{l.study.Name, Target, claim, published, measured, holds})
+	l.note(Target, claim, published, measured, holds)
+}
+
+// unchecked notes a target for which a tool was missing or failed.
+func (l *lab) unchecked(claim, published string, cause error) {
+	l.target(claim, published, firstLine(cause), false)
+	l.claims[len(l.claims)-1].Unchecked = true
+}
+
+func firstLine(err error) string {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return line
 }
 
 // saturationTolerance is how far a throughput may be from its reference.
@@ -114,12 +130,12 @@ func (l *lab) saturates(claim string, want, got float64) {
 
 // compare sets a published result beside ours.
 func (l *lab) compare(claim, published, measured string, holds bool) {
-	l.claims = append(l.claims, Claim{l.study.Name, Comparison, claim, published, measured, holds})
+	l.note(Comparison, claim, published, measured, holds)
 }
 
 // calibrate notes a published result that the model's constants were fitted to.
 func (l *lab) calibrate(claim, published, measured string, fits bool) {
-	l.claims = append(l.claims, Claim{l.study.Name, Calibration, claim, published, measured, fits})
+	l.note(Calibration, claim, published, measured, fits)
 }
 
 // show adds to the study's page.

@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 	"text/tabwriter"
+
+	"hwsim/fault"
 )
 
 // Kind says what rests on a claim.
@@ -25,6 +27,8 @@ type Claim struct {
 	Published string `json:"published"`
 	Measured  string `json:"measured"`
 	Holds     bool   `json:"holds"`
+	// Unchecked says that a tool was missing or failed, as Measured tells. The claim then does not hold.
+	Unchecked bool `json:"unchecked,omitzero"`
 }
 
 // Report is what Reproduce found.
@@ -45,6 +49,18 @@ func (r *Report) Count(kind Kind) (holding, all int) {
 		}
 	}
 	return holding, all
+}
+
+// Verdict sums up the targets.
+func (r *Report) Verdict() (kind fault.Kind) {
+	for _, c := range r.Claims {
+		if c.Unchecked {
+			kind = kind.And(fault.Unchecked)
+		} else if c.Kind == Target && !c.Holds {
+			kind = kind.And(fault.Wrong)
+		}
+	}
+	return kind
 }
 
 // WriteText writes a table for each study, and a summary.
@@ -85,6 +101,8 @@ func (c Claim) cells() []string {
 	verdict := "NO"
 	if c.Holds {
 		verdict = "yes"
+	} else if c.Unchecked {
+		verdict = "UNCHECKED"
 	} else if c.Kind != Target {
 		verdict = "no"
 	}

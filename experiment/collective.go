@@ -96,7 +96,7 @@ func (r *Result) writeCollectives(w io.Writer) {
 	for _, g := range jobs {
 		if h := g.HeldUpBy; h != nil {
 			const text = "%s was held up most by rank %d (%s), which lost %d cycles, most on the way to rank %d; " +
-				"it waited for the link from %s.\n"
+				"its waits began at the link from %s.\n"
 			fmt.Fprintf(w, text, g.Name, h.Rank, h.Node, h.Cycles, h.Peer, h.Link)
 		}
 	}

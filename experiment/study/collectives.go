@@ -68,7 +68,7 @@ func collectivesByRouting(l *lab) error {
 			withSRP = append(withSRP, over(wholeSRP, routing, whole, routing), over(brokenSRP, routing, broken, routing))
 		}
 		least, most := slices.Min(withSRP), slices.Max(withSRP)
-		l.compare(algorithm+": SRP, with no hot spot to prevent, changes busbw by under a tenth", "none",
+		l.compare(algorithm+": SRP changes busbw by under a tenth", "little overhead",
 			spell("%.2f", least)+" to "+spell("%.2f", most), least > 0.9 && most < 1.1)
 
 		bars := figure.Bars{

@@ -219,6 +219,17 @@ func TestSizesFromAFileAreFlowsThatGoSideBySide(t *testing.T) {
 	}
 }
 
+func TestARunTooShortForItsSizesSaysSo(t *testing.T) {
+	const text = "switch.ports = 4\nnic.packet = 256\ntraffic = [{load = 0.3, sizes = 'sizes.txt'}]"
+	const sizes = "0 0\n1200 30\n10000 60\n300000 90\n500000 100"
+	for settings, steady := range map[string]bool{"warmup=10000 cycles=100000": false, "": true} {
+		r, err := experiment.Run(t.Context(), parse(t, text, settings, "sizes.txt", sizes), experiment.Options{})
+		if g := r.Traffic[0]; err != nil || g.Steady != steady || steady && math.Abs(g.Accepted-0.3) > 0.01 {
+			t.Errorf("%v: with %q it accepts %v, and doubts: %s", err, settings, g.Accepted, g.Doubt)
+		}
+	}
+}
+
 func TestAnOverloadOfFlowsIsSaturatedAndCountedWhole(t *testing.T) {
 	const text = "traffic = [{sources = '1-4', destinations = 0, sizes = 'sizes.txt'}]"
 	r, err := experiment.Run(t.Context(), parse(t, text, "", "sizes.txt", "0 0\n800 1"), experiment.Options{})

@@ -14,6 +14,7 @@ type Result struct {
 	Switches     int                  `json:"switches"`
 	Lanes        int                  `json:"lanes"`
 	Twin         bool                 `json:"rtl_twin"`
+	LogicDepth   int                  `json:"logic_depth,omitzero"` // of the switch, by EstimateDepth
 	Seed         int64                `json:"seed"`
 	Warmup       int64                `json:"warmup"`
 	Cycles       int64                `json:"cycles"`
@@ -121,6 +122,7 @@ func newResult(
 	r := &Result{
 		Nodes: s.Nodes(), Switches: len(config.Network.Switches), Lanes: config.Switch.Lanes.Count,
 		Twin: config.Switch.HasTwin() && config.NIC.HasTwin(), Seed: s.Seed, Warmup: s.Warmup, Cycles: s.Cycles,
+		LogicDepth:   EstimateDepth(&config.Switch),
 		Digest:       fmt.Sprintf("%016x", ledger.Digest),
 		Steady:       true,
 		Completion:   completion(config.Groups, ledger),

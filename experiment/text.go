@@ -140,6 +140,9 @@ func (r *Result) writeRemarks(w io.Writer) {
 	} else if r.Unfinished {
 		fmt.Fprintf(w, "The run ended before the %s did; raise cycles.\n", r.finite)
 	}
+	if note := DepthNote(r); note != "" {
+		fmt.Fprintln(w, note)
+	}
 	if !r.Twin {
 		fmt.Fprintln(w, "This matcher, routing or protocol has no RTL twin.")
 	}

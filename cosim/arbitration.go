@@ -30,8 +30,8 @@ func (a *Arbitration) String() string {
 	if a.LeastFair == nil {
 		return text
 	}
-	if a.LeastFair.Ratio == 1 {
-		return text + "\n  shares are even in every subset that was tried"
+	if a.LeastFair.Ratio <= 1.02 {
+		return text + "\n  shares are even, within 2%, in every subset that was tried"
 	}
 	return text + "\n  in the least fair subset, " + a.LeastFair.String()
 }

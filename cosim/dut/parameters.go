@@ -19,18 +19,6 @@ import (
 // settings holds parameters, with their values in the design's language.
 type settings []pins.Param
 
-// String gives them as an instance has them.
-func (s settings) String() string {
-	if len(s) == 0 {
-		return ""
-	}
-	var list []string
-	for _, p := range s {
-		list = append(list, byName(p.Name, p.Value))
-	}
-	return "#(" + strings.Join(list, ", ") + ")"
-}
-
 var typeOrConstant = regexp.MustCompile(`^[A-Za-z_]|::`)
 
 // useNames tells whether a value may use a name that the design declares.

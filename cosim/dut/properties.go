@@ -104,8 +104,11 @@ func (t *Target) arbiter(ctx context.Context, of *pins.Spec, seed int64) (*Arbit
 	if err != nil {
 		return nil, err
 	}
-	a := &Arbiter{Arbiter: described, Top: wrapperName}
-	a.RTL = c.folder(w.file.Name, wrapperName, w.beside(a.Bench(wrapperName)+module, c.built))
+	a, design := &Arbiter{Arbiter: described, Top: wrapperName}, c.built
+	if w.synthesized {
+		design = withoutPrinting(design)
+	}
+	a.RTL = c.folder(w.file.Name, wrapperName, w.beside(a.Bench(wrapperName)+module, design))
 	a.Start = func() (cosim.Session, error) { return t.run(ctx, a.RTL, a.Spec(), seed) }
 	return a, nil
 }

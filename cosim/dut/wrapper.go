@@ -166,8 +166,23 @@ func (w *wrapper) instance() string {
 // byName connects a port or sets a parameter. The design's names are escaped, since they may be keywords.
 func byName(name, value string) string { return fmt.Sprintf(`.\%s (%s)`, name, value) }
 
+// instantiate returns an instance, whose name may have dimensions. Verilator 5.006 takes no struct that is
+// spelt out among its parameters, so each gets a name first.
 func instantiate(module string, params settings, instance string, connections []string) string {
-	return fmt.Sprintf(`\%s %s %s (%s);`, module, params, instance, strings.Join(connections, ", "))
+	var types, overrides string
+	var list []string
+	for i, p := range params {
+		if isType(p.Value) && strings.Contains(p.Value, "{") {
+			name := fmt.Sprintf("%s_type%d", strings.Split(instance, "[")[0], i)
+			types += fmt.Sprintf("typedef %s %s;\n  ", p.Value, name)
+			p.Value = name
+		}
+		list = append(list, byName(p.Name, p.Value))
+	}
+	if list != nil {
+		overrides = "#(" + strings.Join(list, ", ") + ")"
+	}
+	return types + fmt.Sprintf(`\%s %s %s (%s);`, module, overrides, instance, strings.Join(connections, ", "))
 }
 
 // beside joins hwsim's own modules to the design. They come first, where its directives cannot reach them,

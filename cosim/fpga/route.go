@@ -22,10 +22,11 @@ type Routed struct {
 	EnableTied    bool      `json:"enable_tied"`
 	LUTs          int       `json:"luts"` // once placed on an iCE40, logic cells
 	RAMs          int       `json:"rams"`
-	FmaxMHz       *float64  `json:"fmax_mhz"` // the median of the placements; nil without a placer
+	FmaxMHz       *float64  `json:"fmax_mhz"` // the median of the placements; nil if it is not placed
 	PlacementsMHz []float64 `json:"placements_mhz"`
-	Path          []string  `json:"path"` // the slowest of the median placement, by the names nearest to its nets
-	Unplaced      string    `json:"unplaced,omitempty"`
+	Path          []string  `json:"path"`               // the slowest of the median placement, by the names nearest to its nets
+	Unplaced      string    `json:"unplaced,omitempty"` // why there is no rate
+	TooLarge      bool      `json:"too_large"`
 }
 
 // placement is the outcome of one seed.
@@ -65,7 +66,7 @@ func (b *Board) Route(ctx context.Context, spec *pins.Spec, rtl *verilator.Sourc
 	r := &Routed{Board: b.Name, EnableTied: tied, PlacementsMHz: []float64{}, Path: []string{}}
 	r.LUTs, r.RAMs = f.count(project)
 	if r.LUTs > b.LUTs || r.RAMs > b.RAMs {
-		return nil, b.tooSmallFor(r)
+		return r.tooLargeFor(b), nil
 	}
 	if missing != nil {
 		r.Unplaced = missing.Error()
@@ -77,7 +78,12 @@ func (b *Board) Route(ctx context.Context, spec *pins.Spec, rtl *verilator.Sourc
 	for seed := 1; seed <= seeds; seed++ {
 		steps, _ := placer(seed)
 		placed, err := runSteps(ctx, project, announce, steps...)
-		p, err := b.readRouting(r, placed[placeLog], err)
+		log := placed[placeLog]
+		r.LUTs = cmp.Or(placedCells(log), r.LUTs)
+		if r.LUTs > b.LUTs || crowded.Match(log) {
+			return r.tooLargeFor(b), nil
+		}
+		p, err := b.readRouting(log, err)
 		if err != nil {
 			return nil, err
 		}
@@ -90,18 +96,14 @@ func (b *Board) Route(ctx context.Context, spec *pins.Spec, rtl *verilator.Sourc
 	return r, nil
 }
 
-func (b *Board) tooSmallFor(r *Routed) error {
-	const text = "the design does not fit: with the registers that feed its pins it takes %d LUTs and %d block RAMs, " +
-		"and %s has %d and %d"
-	return fault.BadInput.Errorf(text, r.LUTs, r.RAMs, b.Name, b.LUTs, b.RAMs)
+func (r *Routed) tooLargeFor(b *Board) *Routed {
+	r.TooLarge = true
+	r.Unplaced = fmt.Sprintf("the design does not fit %s, which has %d LUTs and %d block RAMs", b.Name, b.LUTs, b.RAMs)
+	return r
 }
 
 // readRouting reads the log of a placer, which may have failed.
-func (b *Board) readRouting(r *Routed, log []byte, failure error) (placement, error) {
-	r.LUTs = cmp.Or(placedCells(log), r.LUTs)
-	if r.LUTs > b.LUTs || crowded.Match(log) {
-		return placement{}, b.tooSmallFor(r)
-	}
+func (b *Board) readRouting(log []byte, failure error) (placement, error) {
 	if err := cmp.Or(b.refusal(log), failure); err != nil {
 		return placement{}, err
 	}

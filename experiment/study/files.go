@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	shipped "hwsim/examples/studies"
+	"hwsim/experiment"
 	"hwsim/experiment/figure"
 	"hwsim/experiment/report"
 	"hwsim/fault"
@@ -68,6 +69,7 @@ func (l *lab) write() error {
 	}
 	const made = "Made by hwsim %s, from %d runs of the files below. results.csv has the settings and results of each."
 	origin := figure.Section{Title: "Runs", Text: fmt.Sprintf(made, l.options.Version, len(l.runs))}
+	origin.Text += " " + l.depthNote()
 	page.Sections = append(page.Sections, origin)
 	files := scenarios(l.study.Name)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -96,4 +98,13 @@ func (l *lab) rows() (runs, series []report.Row) {
 		}
 	}
 	return runs, series
+}
+
+func (l *lab) depthNote() string {
+	var results []*experiment.Result
+	for _, result := range l.runs {
+		r, _ := result() // an error would have ended the study
+		results = append(results, r)
+	}
+	return experiment.DepthNote(results...)
 }

@@ -141,7 +141,18 @@ func (r *Results) legend() string {
 		text += " An unfinished run ended before its traces or phases did, " +
 			"and its latencies leave out what was not delivered; raise cycles."
 	}
+	if r.rated() {
+		text = strings.TrimSpace(text + " " + r.depthNote())
+	}
 	return text
+}
+
+func (r *Results) depthNote() string {
+	var runs []*experiment.Result
+	for _, run := range r.records {
+		runs = append(runs, run.Result)
+	}
+	return experiment.DepthNote(runs...)
 }
 
 // doubts returns a line for each of the first few points whose figures cannot be trusted yet.

@@ -25,12 +25,15 @@ type Report struct {
 	Board *fpga.Routed `json:"board"` // nil without one
 }
 
-// Kind says that the report could not be completed, if a board's placer is not installed.
+// Kind tells why a board has given no clock rate: the design is too large, or the placer is not installed.
 func (r *Report) Kind() fault.Kind {
-	if r.Board != nil && r.Board.FmaxMHz == nil {
-		return fault.Unchecked
+	switch {
+	case r.Board == nil || r.Board.FmaxMHz != nil:
+		return fault.None
+	case r.Board.TooLarge:
+		return fault.BadInput
 	}
-	return fault.None
+	return fault.Unchecked
 }
 
 // String gives the report as text.

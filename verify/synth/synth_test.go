@@ -58,12 +58,18 @@ func TestWhatHasNoDepthIsRefused(t *testing.T) {
 		{"loop", "", fault.Wrong, "has a loop, through state"},
 		{"latch", "", fault.BadInput, "kept is a latch"},
 		{"parity", "hx9k", fault.BadInput, "hx8k"},
-		{"large_memory", "hx8k", fault.BadInput, "64 block RAMs, and hx8k has 7680 and 32"},
 	} {
 		_, err := synthesize(t, Plan{Board: c.board}, c.top, "")
 		if fault.KindOf(err) != c.kind || !strings.Contains(fmt.Sprint(err), c.says) {
 			t.Errorf("%s: got %v, want an error of kind %d with %q", c.top, err, c.kind, c.says)
 		}
+	}
+}
+
+func TestWhatIsTooLargeForItsBoardStillHasAReport(t *testing.T) {
+	r := must.Get(synthesize(t, Plan{Board: "hx8k"}, "large_memory", ""))
+	if r.Kind() != fault.BadInput || r.RAMBits != 1<<18 || r.Board.RAMs != 64 || r.Board.FmaxMHz != nil {
+		t.Errorf("got %s", r)
 	}
 }
 

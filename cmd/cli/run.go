@@ -47,7 +47,8 @@ func runCommand(shared *common) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringArrayVar(&f.hil, "hil", nil,
-		"run RTL as one unit, checked against the model, as `switch:3=verilator` or nic:0=board (repeatable)")
+		"run RTL as one unit, checked against the model, as `switch:3=verilator` or nic:0=board; "+
+			"or your stream switch, as switch:3=DESIGN.toml (repeatable)")
 	flags.BoolVar(&f.free, "free", false,
 		"with --hil: the fabric consumes the RTL's own outputs, under the invariants alone")
 	flags.StringVar(&f.messages, "messages", "", "write a CSV `file` with a row for every message")

@@ -145,7 +145,6 @@ func (c *carrier) Finish() (cosim.Result, error) {
 		c.drain()
 		c.sync()
 	}
-	err := c.outcome()
 	if c.verdict != nil && c.verdict.Frames.Words == nil { // a hang, whose start is long past
 		c.verdict.First, c.verdict.Frames = c.trace()
 	}
@@ -155,7 +154,7 @@ func (c *carrier) Finish() (cosim.Result, error) {
 	if c.result.Events.Packets == 0 {
 		c.result.NotReached = []string{unit.AnyWork}
 	}
-	err = c.result.Finish(c.session, err)
+	err := c.result.Finish(c.session, c.outcome())
 	return c.result, err
 }
 

@@ -64,7 +64,7 @@ func (t *Target) StreamBench(ctx context.Context, s *scenario.Scenario) (string,
 		return "", err
 	}
 	module, err := w.module(design.Spec())
-	if t.vhdl.Entity(t.design.Top) != nil {
+	if t.vhdl != nil {
 		module += c.built
 	}
 	return axis.Bench + module, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/bits"
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
@@ -12,13 +13,24 @@ import (
 )
 
 // The bench learns what the design did a batch late, so batches are short while a step of the
-// check is young. A source of bench.sv has room for the beats of two batches, and no more, since
-// a netlist pays for each of its bits in every cycle.
+// check is young. What is pushed ahead is wasted at a drain, so only steps that last have long ones.
 const (
 	shortestBatch = 32
-	longestBatch  = 126
+	usualBatch    = 126
+	longestBatch  = 1022
 	batchesAhead  = 1 // that the simulator has, while the next is made
 )
+
+// batchLimit returns the cycles of the longest batch. A netlist pays in every cycle for each bit of a source.
+func (s *Switch) batchLimit() int {
+	if s.Synthesized {
+		return usualBatch
+	}
+	return longestBatch
+}
+
+// SourceAddrBits returns the parameter AddrBits of a source of Bench, which has room for the beats of two batches.
+func (s *Switch) SourceAddrBits() int { return bits.Len(uint(2 * s.batchLimit())) }
 
 // sender returns the next packet of an input, or nil if there is none by that cycle.
 type sender func(input int, now int64) *packet
@@ -51,6 +63,7 @@ type bench struct {
 	in, out  pins.Frames
 	underWay []int // the cycles of each batch that was sent and not received
 	now      int64 // the next cycle to be sent
+	pace     int   // if above usualBatch, the cycles of a batch
 	halted   bool  // the sources begin no packet
 	unseen   int   // cycles that will have been sent and not observed, at the end of this batch
 	feeds    []feed
@@ -65,7 +78,7 @@ type feed struct {
 }
 
 func newBench(ctx context.Context, board *scoreboard, spec *pins.Spec, session cosim.Session, seed uint64) *bench {
-	cycles := min(longestBatch, cosim.BatchCycles(spec))
+	cycles := min(board.batchLimit(), cosim.BatchCycles(spec))
 	return &bench{
 		scoreboard: board, ctx: ctx, session: session,
 		draws: random.New(seed, 1<<34), garbage: random.New(seed, 1<<36),
@@ -86,7 +99,7 @@ func (b *bench) quiet(since int64) int64 { return b.cycle - max(b.lastMove, sinc
 // send runs that many cycles, whose control pins a function sets. The other pins get garbage.
 func (b *bench) send(cycles int, control func(in pins.Frame)) {
 	for cycles > 0 && !b.stopped() {
-		batch := b.in.Slice(0, min(cycles, b.in.Len()))
+		batch := b.in.Slice(0, min(cycles, max(b.pace, cycles/16, usualBatch), b.in.Len()))
 		b.unseen = int(b.now-b.cycle) + batch.Len()
 		for i := range batch.Len() {
 			in := batch.At(i)
@@ -121,7 +134,9 @@ func (b *bench) advance(cycles int, next sender, t timing) {
 			in[haltWord] = 1
 		}
 		for input := range b.feeds {
-			b.push(in, input, next)
+			if b.inputs[input].queued <= b.unseen { // else it cannot run dry
+				b.push(in, input, next)
+			}
 		}
 		if b.recorder != nil {
 			b.record(step{verb: runVerb, cycles: 1, shakes: h})
@@ -131,14 +146,19 @@ func (b *bench) advance(cycles int, next sender, t timing) {
 
 // step runs a batch of traffic, for a step of the check that began at a cycle.
 func (b *bench) step(since int64, next sender, t timing) {
-	b.advance(int(min(max((b.now-since)/8, shortestBatch), longestBatch)), next, t)
+	age := int(b.now - since)
+	b.stride(min(max(min(age/8, usualBatch), age/32, shortestBatch), longestBatch), next, t)
+}
+
+// stride is advance in one batch, as far as there is room.
+func (b *bench) stride(cycles int, next sender, t timing) {
+	b.pace = cycles
+	b.advance(cycles, next, t)
+	b.pace = 0
 }
 
 func (b *bench) push(in pins.Frame, input int, next sender) {
 	f, source := &b.feeds[input], &b.inputs[input]
-	if source.queued > b.unseen { // it cannot run dry
-		return
-	}
 	if f.packet == nil {
 		*f = feed{packet: next(input, b.now)}
 		if f.packet == nil {

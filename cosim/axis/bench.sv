@@ -1,7 +1,20 @@
+// What sources and sinks show is a function of their inputs and state. Verilator would work that
+// out three times in a cycle, and with it much of the design. So where the inputs are set before the
+// falling edge, and the design does not use that edge, it is done there, once.
+`ifndef VERILATOR
+`undef HWSIM_FALLING_EDGE
+`endif
+`ifdef HWSIM_FALLING_EDGE
+`define HWSIM_SETTLE always @(negedge clk_i)
+`else
+`define HWSIM_SETTLE always @*
+`endif
+
 // Offers the beats that are pushed into it, in order, by the rules of AXI4-Stream.
-// A beat can be offered in the cycle of its push. At most 256 may wait.
+// A beat can be offered in the cycle of its push. At most 2 ** AddrBits may wait.
 module hwsim_axis_source #(
-  parameter Bits = 1
+  parameter Bits     = 1,
+  parameter AddrBits = 8
 ) (
   input  wire            clk_i,
   input  wire            rst_i,
@@ -9,33 +22,38 @@ module hwsim_axis_source #(
   input  wire            push_i,
   input  wire [Bits-1:0] beat_i,
   input  wire            pause_i,  // offer no new beat in this cycle
-  output wire            valid_o,
+  output reg             valid_o,
   input  wire            ready_i,
-  output wire [Bits-1:0] beat_o,   // garbage while valid_o is low
+  output reg  [Bits-1:0] beat_o,   // garbage while valid_o is low
   input  wire            last_i,   // beat_o ends a packet
   output reg             first_o   // beat_o begins one
 );
-  reg [Bits-1:0] beats[0:255];
-  reg [8:0]      write_q, read_q;
-  reg            offered_q, in_packet_q;
+  reg [Bits-1:0]   beats[0:(1<<AddrBits)-1];
+  reg [AddrBits:0] write_q, read_q;
+  reg              offered_q, in_packet_q;
 
-  wire        empty       = write_q == read_q;
-  wire        may_offer   = !pause_i && (in_packet_q || !halt_i) && (push_i || !empty);
-  wire        taken       = valid_o && ready_i;
-  wire        in_packet_d = (in_packet_q || valid_o) && !(taken && last_i);
-  wire [8:0]  write_d     = write_q + {8'd0, push_i};
-  wire [8:0]  read_d      = halt_i && !in_packet_d ? write_d : read_q + {8'd0, taken};
+  wire [Bits-1:0] oldest = beats[read_q[AddrBits-1:0]];
+  wire            empty  = write_q == read_q;
 
-  assign valid_o = !rst_i && (offered_q || may_offer);
-  assign beat_o  = !valid_o ? ~beat_i : empty ? beat_i : beats[read_q[7:0]];
+  `HWSIM_SETTLE begin
+    valid_o = !pause_i && (in_packet_q || !halt_i) && (push_i || !empty);
+    valid_o = !rst_i && (offered_q || valid_o);
+    if (valid_o && !empty) beat_o = oldest;
+    else beat_o = beat_i ^ {Bits{!valid_o}};
+  end
+
+  wire              taken       = valid_o && ready_i;
+  wire              in_packet_d = (in_packet_q || valid_o) && !(taken && last_i);
+  wire [AddrBits:0] write_d     = write_q + {{AddrBits{1'b0}}, push_i};
 
   always @(posedge clk_i) begin
-    if (push_i) beats[write_q[7:0]] <= beat_i;
-    write_q     <= rst_i ? 9'd0 : write_d;
-    read_q      <= rst_i ? 9'd0 : read_d;
+    if (push_i) beats[write_q[AddrBits-1:0]] <= beat_i;
+    write_q     <= write_d;
+    read_q      <= halt_i && !in_packet_d ? write_d : read_q + {{AddrBits{1'b0}}, taken};
     offered_q   <= valid_o && !ready_i;
-    in_packet_q <= !rst_i && in_packet_d;
-    first_o     <= rst_i || (taken ? last_i : first_o);
+    in_packet_q <= in_packet_d;
+    if (taken) first_o <= last_i;
+    if (rst_i) {write_q, read_q, in_packet_q, first_o} <= 1;
   end
 endmodule
 
@@ -46,11 +64,11 @@ module hwsim_axis_sink (
   input  wire ready_i,
   input  wire wary_i,
   input  wire valid_i,
-  output wire ready_o
+  output reg  ready_o
 );
   reg seen_q;
 
-  assign ready_o = ready_i && (seen_q || !wary_i);
+  `HWSIM_SETTLE ready_o = ready_i && (seen_q || !wary_i);
 
   always @(posedge clk_i) seen_q <= !rst_i && valid_i && !ready_o;
 endmodule

@@ -174,7 +174,10 @@ func (s *Switch) bareBench(
 ) (*bench, *stimulus) {
 	spec := s.Spec()
 	f := newFormat(s, spec)
-	return newBench(ctx, newScoreboard(s, f, spec, onDelivery), spec, session, uint64(seed)), newStimulus(s, f, uint64(seed))
+	b := newBench(ctx, newScoreboard(s, f, spec, onDelivery), spec, session, uint64(seed))
+	st := newStimulus(s, f, uint64(seed))
+	b.behind = st.following
+	return b, st
 }
 
 // outcome returns why a bench has stopped, or nil.

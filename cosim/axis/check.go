@@ -154,7 +154,7 @@ func (s *Switch) newRun(ctx context.Context, w *workload, spec *pins.Spec, sessi
 		r.longest, r.stimulus.fullBeats = s.Grain(), true
 	}
 	r.bench = newBench(ctx, newScoreboard(s, f, spec, r.delivered), spec, session, seed)
-	r.behind = func(p *packet) sender { return only(1<<p.from, r.towards(p.to, r.exactly(1))) }
+	r.behind = r.stimulus.following
 	r.coverage = newCoverage(r.stimulus, r.goals, r.longest, r.variedBits())
 	return r
 }

@@ -138,7 +138,11 @@ func (r *run) soak() {
 	reported := int64(0)
 	for start := r.now; r.now-start < cycles && r.going(); {
 		r.anyClocks()
-		r.driveFor(100+r.draws.Below(1500), r.anyTraffic(), r.anyTiming())
+		longest := 1500
+		if r.now-start > usual { // drains are dear, and there have been enough
+			longest = int(min(32_000, start+cycles-r.now))
+		}
+		r.driveFor(100+r.draws.Below(longest), r.anyTraffic(), r.anyTiming())
 		r.drainInto(r.draws.OneIn(4))
 		done := min(r.now-start, cycles) * 1024 / cycles * r.workload.End() / 2048
 		r.progress(done - reported)

@@ -4,21 +4,24 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"hwsim/cosim/pins"
 )
 
-// recording holds copies of transfers, and reuses their memory.
+// recording holds transfers, and reuses their memory.
 type recording struct {
 	slots []transfer
 	count int
 }
 
+// add keeps a transfer, and leaves it with other memory to be filled.
 func (r *recording) add(t *transfer) {
 	if r.count == len(r.slots) {
-		r.slots = append(r.slots, transfer{})
+		r.slots = append(r.slots, transfer{beat: make(pins.Frame, len(t.beat))})
 	}
 	slot := &r.slots[r.count]
-	slot.beat = append(slot.beat[:0], t.beat...)
-	slot.payload = append(slot.payload[:0], t.payload...)
+	slot.beat, t.beat = t.beat, slot.beat
+	slot.payload, t.payload = t.payload, slot.payload
 	slot.last = t.last
 	r.count++
 }

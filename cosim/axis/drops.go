@@ -22,10 +22,11 @@ func (b *scoreboard) dropPassed(earlier, later *packet) {
 	flow := b.outputs[later.to].due[later.from]
 	bySerial := func(p *packet, serial int64) int { return cmp.Compare(p.serial, serial) }
 	end, _ := slices.BinarySearchFunc(flow, later.serial, bySerial)
-	for _, p := range slices.Backward(flow[:end]) {
-		if earlier != nil && p.serial < earlier.serial {
-			return
-		}
+	first := 0
+	if earlier != nil {
+		first, _ = slices.BinarySearchFunc(flow, earlier.serial, bySerial)
+	}
+	for _, p := range slices.Clone(flow[first:end]) {
 		if p.mayDrop && !p.gone && !p.alike {
 			b.drop(p)
 		}
@@ -36,7 +37,7 @@ func (b *scoreboard) dropPassed(earlier, later *packet) {
 func (b *scoreboard) dropLeftovers() {
 	for i := range b.inputs {
 		in := &b.inputs[i]
-		for _, p := range in.inside {
+		for _, p := range slices.Clone(in.inside) {
 			entering := b.offering>>i&1 != 0 && p == in.pushed[0]
 			if p.mayDrop && !p.gone && !entering {
 				b.drop(p)

@@ -1,6 +1,7 @@
 package axis
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"hwsim/cosim/pins"
@@ -21,10 +22,32 @@ func (f *field) bit(beat pins.Frame, index int) bool {
 }
 
 func (f *field) isZero(beat pins.Frame) bool {
-	return !slices.ContainsFunc(f.of(beat), func(word uint64) bool { return word != 0 })
+	for i := f.fromWord; i < f.toWord; i++ {
+		if beat[i] != 0 {
+			return false
+		}
+	}
+	return true
 }
 
-func (f *field) equal(a, b pins.Frame) bool { return slices.Equal(f.of(a), f.of(b)) }
+func (f *field) equal(a, b pins.Frame) bool { return sameWords(a, b, f.fromWord, f.toWord) }
+
+// sameWords tells whether two beats agree from one word until before another.
+func sameWords(a, b pins.Frame, from, to int) bool {
+	for i := from; i < to; i++ {
+		if a[i] != b[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// copyWords is copy for a few words, for which a call would cost more than they do.
+func copyWords(into, beat pins.Frame, from, to int) {
+	for i := from; i < to; i++ {
+		into[i] = beat[i]
+	}
+}
 
 func (f *field) hex(beat pins.Frame) string {
 	pin := pins.Pin{Count: 1, Bits: f.bits}
@@ -33,8 +56,9 @@ func (f *field) hex(beat pins.Frame) string {
 
 // setLow makes that many low bits 1, and the others 0.
 func (f *field) setLow(beat pins.Frame, count int) {
-	for i := range f.of(beat) {
-		f.of(beat)[i] = hwmodel.Mask(max(count-64*i, 0))
+	for i := f.fromWord; i < f.toWord; i++ {
+		beat[i] = hwmodel.Mask(max(count, 0))
+		count -= 64
 	}
 }
 
@@ -55,7 +79,7 @@ type format struct {
 	given           *format // that of the outputs, which may be this one
 
 	inputWires, outputWires [][]wire // by port
-	inputDest               *pins.Pin
+	inputDest               [][]pins.Window
 }
 
 // newFormat returns that of the inputs.
@@ -82,7 +106,12 @@ func layOut(s *Switch, spec *pins.Spec, bitsOf func(signal string) int) *format 
 	f := &format{
 		inputWires:  make([][]wire, s.In.Ports),
 		outputWires: make([][]wire, s.Out.Ports),
-		inputDest:   spec.Inputs.Find("tdest"),
+		inputDest:   make([][]pins.Window, s.In.Ports),
+	}
+	if pin := spec.Inputs.Find("tdest"); pin != nil {
+		for port := range f.inputDest {
+			f.inputDest[port] = pin.Windows(port)
+		}
 	}
 	for i, place := range f.fields() {
 		name := Signals[i]
@@ -123,22 +152,22 @@ func connect(ports [][]wire, f *field, pin *pins.Pin) {
 // drive puts one of a packet's beats on the bench's inputs.
 func (f *format) drive(in pins.Frame, p *packet, index int) {
 	beat := p.beats.At(index)
-	for _, w := range f.inputWires[p.from] {
-		w.window.Put(in, beat[w.word])
+	wires := f.inputWires[p.from]
+	for i := range wires {
+		wires[i].window.Put(in, beat[wires[i].word])
 	}
-	if pin := f.inputDest; pin != nil {
-		tdest := p.tdest
-		for done := 0; done < pin.Bits; done += 64 {
-			in.Put(pin.At(p.from)+done, min(pin.Bits-done, 64), tdest)
-			tdest = 0
-		}
+	tdest, windows := p.tdest, f.inputDest[p.from]
+	for i := range windows {
+		windows[i].Put(in, tdest)
+		tdest = 0
 	}
 }
 
 // sample reads the beat that is on an output.
 func (f *format) sample(beat, out pins.Frame, port int) {
-	for _, w := range f.given.outputWires[port] {
-		beat[w.word] = w.window.Get(out)
+	wires := f.given.outputWires[port]
+	for i := range wires {
+		beat[wires[i].word] = wires[i].window.Get(out)
 	}
 }
 
@@ -150,16 +179,33 @@ func (f *format) isNull(beat pins.Frame) bool { return f.keep.bits > 0 && f.keep
 
 // isFull tells whether every lane of a beat holds data.
 func (f *format) isFull(beat pins.Frame) bool {
-	return f.keep.equal(beat, f.ones) && f.strobe.equal(beat, f.ones)
+	return sameWords(beat, f.ones, f.keep.fromWord, f.strobe.toWord)
 }
 
 // appendPayload appends what a beat carries: its kept lanes in order, each with its bit of tstrb.
 // A lane whose tstrb is low has a place in the packet, but no data.
 func (f *format) appendPayload(payload []byte, beat pins.Frame) []byte {
-	bytes := pins.Frames{Words: beat}.Bytes()
 	inBytes := f.lanes == 1 || f.laneBits%8 == 0
-	if inBytes && f.strobe.bits == 0 && f.isFull(beat) {
-		return append(payload, bytes[:(f.data.bits+7)/8]...)
+	if !inBytes || f.strobe.bits > 0 || !f.isFull(beat) {
+		return f.appendLanes(payload, beat, inBytes)
+	}
+	end := len(payload) + (f.data.bits+7)/8
+	for _, word := range f.data.of(beat) {
+		payload = binary.LittleEndian.AppendUint64(payload, word)
+	}
+	return payload[:end]
+}
+
+// appendLanes is appendPayload for any beat.
+func (f *format) appendLanes(payload []byte, beat pins.Frame, inBytes bool) []byte {
+	bytes := pins.Frames{Words: beat}.Bytes()
+	if f.laneBits == 8 && f.strobe.bits == 0 {
+		for i, kept := range f.keep.of(beat) {
+			for lane := range members(kept) {
+				payload = append(payload, bytes[64*i+lane])
+			}
+		}
+		return payload
 	}
 	laneBytes := (f.laneBits + 7) / 8
 	for lane := range f.lanes {

@@ -30,15 +30,30 @@ func (b *scoreboard) checkHeld(before, now pins.Frame) {
 	}
 }
 
+// heldPin is a word of an output's part of a pin that goes with a beat.
+type heldPin struct {
+	pins.Window
+	pin *pins.Pin
+}
+
+func heldPins(bus pins.Bus, ports int) [][]heldPin {
+	held := make([][]heldPin, ports)
+	for i := range bus {
+		for port := 0; port < ports && bus[i].When == "m_tvalid"; port++ {
+			for _, window := range bus[i].Windows(port) {
+				held[port] = append(held[port], heldPin{window, &bus[i]})
+			}
+		}
+	}
+	return held
+}
+
 // changed returns a pin of an output that differs between two cycles, or nil.
 func (b *scoreboard) changed(before, now pins.Frame, port int) *pins.Pin {
-	for i := range b.outputPins {
-		p := &b.outputPins[i]
-		for done := 0; done < p.Bits; done += 64 {
-			window := pins.NewWindow(p.At(port)+done, min(p.Bits-done, 64))
-			if window.Get(before) != window.Get(now) {
-				return p
-			}
+	held := b.outputPins[port]
+	for i := range held {
+		if held[i].Get(before) != held[i].Get(now) {
+			return held[i].pin
 		}
 	}
 	return nil

@@ -55,8 +55,13 @@ func (b *scoreboard) lookUp(port int) bool {
 	got := out.current.transfers()
 	p := b.findPacket(port, got)
 	if p == nil {
-		return b.waives(duplication) && b.findDelivered(got, port) != nil
+		if !b.waives(duplication) || b.findDelivered(got, port) == nil {
+			return false
+		}
+		out.current.clear()
+		return true
 	}
+	out.current.clear()
 	b.index.remove(p)
 	if b.serves(p.to, port) {
 		out.ended-- // it counts for the lane that it came by

@@ -27,6 +27,7 @@ type reading struct {
 	sender     int         // the input whose packet has the output to itself, or -1
 	departures []departure // since there was last just one reading
 	longest    int64       // latency among those
+	squares    int64       // the sum of those of their latencies, which is least if like packets keep their order
 }
 
 // cursor is a place in a flow.
@@ -45,6 +46,14 @@ func newMerge(f *format, inputs int, interleaves bool) *merge {
 
 // take follows a transfer. If no reading allows it, it changes nothing and returns false.
 func (m *merge) take(due flows, t *transfer, cycle int64) bool {
+	if r := m.readings[0]; m.certain() && r.sender >= 0 { // the usual case, which has no choice
+		at := r.cursors[r.sender]
+		if !m.continues(due[r.sender][at.packet], int(at.offset), t) {
+			return false
+		}
+		r.advance(due, r.sender, t, cycle)
+		return true
+	}
 	next := m.spare[:0]
 	for _, r := range m.readings {
 		fitting := m.fittingInputs(r, due, t)
@@ -87,7 +96,7 @@ func (m *merge) fittingInputs(r *reading, due flows, t *transfer) []int {
 }
 
 func (r *reading) clone() *reading {
-	return &reading{slices.Clone(r.cursors), r.sender, slices.Clone(r.departures), r.longest}
+	return &reading{slices.Clone(r.cursors), r.sender, slices.Clone(r.departures), r.longest, r.squares}
 }
 
 func (r *reading) advance(due flows, input int, t *transfer, cycle int64) {
@@ -102,6 +111,7 @@ func (r *reading) advance(due flows, input int, t *transfer, cycle int64) {
 	r.departures = append(r.departures, departure{p, cycle})
 	if p.created >= 0 {
 		r.longest = max(r.longest, cycle-p.created)
+		r.squares += (cycle - p.created) * (cycle - p.created)
 	}
 }
 
@@ -113,7 +123,7 @@ func distinctReadings(readings []*reading) []*reading {
 		})
 	}
 	slices.SortFunc(readings, func(a, b *reading) int {
-		return cmp.Or(byPlace(a, b), cmp.Compare(a.longest, b.longest))
+		return cmp.Or(byPlace(a, b), cmp.Compare(a.longest, b.longest), cmp.Compare(a.squares, b.squares))
 	})
 	return slices.CompactFunc(readings, func(a, b *reading) bool { return byPlace(a, b) == 0 })
 }
@@ -130,7 +140,7 @@ func (m *merge) settle() []departure {
 	for _, d := range departures {
 		r.cursors[d.packet.from].packet = 0
 	}
-	r.departures, r.longest = departures[:0], 0
+	r.departures, r.longest, r.squares = departures[:0], 0, 0
 	return departures
 }
 

@@ -97,7 +97,7 @@ func (f *format) continues(p *packet, offset int, t *transfer) bool {
 		return false
 	}
 	first := p.beats.At(0)
-	return f.id.equal(first, t.beat) && f.dest.equal(first, t.beat) && f.userFits(p, offset, t)
+	return sameWords(first, t.beat, f.id.fromWord, f.dest.toWord) && f.userFits(p, offset, t)
 }
 
 // userFits tells whether a transfer has the tuser of a beat that went into it. Null beats

@@ -31,7 +31,8 @@ func (s *stimulus) anyPacket(input int, outputs []int, length int) *packet {
 
 // address returns a packet without beats.
 func (s *stimulus) address(input, output int) *packet {
-	p := &packet{from: input, to: output, created: -1}
+	p := &s.packets.take(1, 32)[0]
+	p.from, p.to, p.created = input, output, -1
 	if s.broadcast {
 		p.copyTo(s.outputsOf[input])
 	}

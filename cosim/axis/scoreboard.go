@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	remembered   = 1024 // packets of an input that are gone, by which a duplicate is known
+	remembered   = 1024 // packets of an input that are gone, at least, by which a duplicate is known
 	mostNullRun  = 256  // beats in a row that count as movement though they carry nothing
 	tracedCycles = 256  // in a waveform
 )
@@ -21,10 +21,10 @@ type scoreboard struct {
 	*Switch
 	*format
 	bus                            pins.Bus
-	sValid, sReady, mValid, mReady int        // words of a frame
-	sCredit, mCredit, mFirst       int        // or 0 without such a pin
-	outputPins                     []pins.Pin // that go with a beat
-	holdsBeats                     bool       // an output must keep a beat until it is taken
+	sValid, sReady, mValid, mReady int         // words of a frame
+	sCredit, mCredit, mFirst       int         // or 0 without such a pin
+	outputPins                     [][]heldPin // by port
+	holdsBeats                     bool        // an output must keep a beat until it is taken
 	onDelivery                     func(departure)
 
 	packetState
@@ -53,6 +53,7 @@ type packetState struct {
 	owed     int    // credits that the inputs have yet to return
 	offering uint64 // inputs that have offered part of a packet, and not had all of it taken
 	refused  uint64 // inputs whose beat was not taken in the last cycle
+	busy     uint64 // outputs whose idleFrom is -1
 	held     uint64 // outputs whose beat was not taken in the last cycle
 }
 
@@ -92,13 +93,9 @@ func newScoreboard(s *Switch, f *format, spec *pins.Spec, onDelivery func(depart
 		mValid: bus.Find("m_tvalid").Word, mReady: bus.Find("m_tready").Word,
 		sCredit: wordOf(bus, "s_credit"), mCredit: wordOf(bus, "m_credit"), mFirst: wordOf(bus, "m_tfirst"),
 		holdsBeats: s.channels() == 1 && !s.waives(handshake),
+		outputPins: heldPins(bus, s.Out.Ports),
 		history:    bus.Frames(tracedCycles),
 		seen:       transfer{beat: make(pins.Frame, f.words)},
-	}
-	for _, p := range bus {
-		if p.When == "m_tvalid" {
-			b.outputPins = append(b.outputPins, p)
-		}
 	}
 	b.forget()
 	return b
@@ -172,25 +169,21 @@ func (b *scoreboard) observe(now pins.Frame) {
 		b.checkHeld(before, now)
 	}
 	b.held = valid &^ ready
-	for port := range members(now[b.sValid]) {
+	for port := range members(now[b.sValid] &^ (b.refused &^ now[b.sReady])) {
 		b.observeInput(port, now[b.sReady]>>port&1 != 0)
 	}
 	b.refused = now[b.sValid] &^ now[b.sReady]
-	for port := range members(ready) {
-		out := &b.outputs[port]
-		if valid>>port&1 != 0 {
-			b.observeOutput(port, now)
-		} else if out.idleFrom < 0 {
-			out.idleFrom = b.cycle - 1
-		}
+	for port := range members(ready & valid) {
+		b.observeOutput(port, now)
 	}
+	for port := range members(ready &^ valid & b.busy) {
+		b.outputs[port].idleFrom = b.cycle - 1
+	}
+	b.busy = b.busy&^ready | ready&valid
 }
 
-// observeInput follows a beat that an input offers.
+// observeInput follows a beat that an input begins to offer, or that is taken.
 func (b *scoreboard) observeInput(port int, taken bool) {
-	if !taken && b.refused>>port&1 != 0 {
-		return
-	}
 	in := &b.inputs[port]
 	p := in.pushed[0]
 	if b.offering>>port&1 == 0 {
@@ -215,7 +208,7 @@ func (b *scoreboard) observeInput(port int, taken bool) {
 		in.taken++
 	}
 	if in.beat == p.length() {
-		in.pushed, in.beat = in.pushed[1:], 0
+		in.pushed, in.beat = withoutFirst(in.pushed, 1), 0
 		b.offering &^= 1 << port
 		if p.to == Dropped {
 			b.retire(departure{p, b.cycle - 1})
@@ -285,21 +278,19 @@ func (b *scoreboard) observeOutput(port int, now pins.Frame) {
 		b.record(port, t)
 		return
 	}
-	out.current.add(t)
 	if !b.judge(port, t) {
 		b.mismatch = b.newMismatch(port)
-	} else if t.last || out.merge != nil && out.merge.interleaves {
-		out.current.clear()
 	}
 }
 
-// judge tells whether an output may give a transfer.
+// judge tells whether an output may give a transfer. It records those that a diagnosis would need.
 func (b *scoreboard) judge(port int, t *transfer) bool {
 	out := &b.outputs[port]
 	if t.last {
 		out.ended++
 	}
 	if out.merge == nil {
+		out.current.add(t)
 		if !t.last {
 			b.lastMove = b.cycle
 			return out.current.count <= LongestAllowed*b.lanes
@@ -308,7 +299,13 @@ func (b *scoreboard) judge(port int, t *transfer) bool {
 	}
 	b.lastMove = b.cycle
 	if !out.merge.take(out.due, t, b.cycle-1) {
+		out.current.add(t)
 		return false
+	}
+	if t.last || out.merge.interleaves {
+		out.current.clear()
+	} else {
+		out.current.add(t)
 	}
 	if out.merge.certain() {
 		b.settle(out.merge)
@@ -358,16 +355,20 @@ func (b *scoreboard) retire(d departure) {
 	in := &b.inputs[d.packet.from]
 	d.packet.gone = true
 	b.holding -= d.packet.length()
-	in.recent = append(in.recent[max(len(in.recent)+1-remembered, 0):], d.packet)
+	if len(in.recent) == 2*remembered {
+		in.recent = slices.Delete(in.recent, 0, remembered)
+	}
+	in.recent = append(in.recent, d.packet)
 	b.onDelivery(d)
 }
 
 // withoutGone returns packets from the first that is not gone.
 func withoutGone(packets []*packet) []*packet {
-	for len(packets) > 0 && packets[0].gone {
-		packets = packets[1:]
+	gone := 0
+	for gone < len(packets) && packets[gone].gone {
+		gone++
 	}
-	return packets
+	return withoutFirst(packets, gone)
 }
 
 // heads returns the first packet of each flow that has one.

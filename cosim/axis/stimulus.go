@@ -2,7 +2,6 @@ package axis
 
 import (
 	"math/bits"
-	"slices"
 
 	"hwsim/cosim/pins"
 	"hwsim/hwmodel"
@@ -59,6 +58,11 @@ type stimulus struct {
 	sources   []wordSource
 	outputsOf []uint64 // for each input, those that a copy may go to
 
+	packets   slab[packet]
+	beatWords slab[uint64]
+	beatEnds  slab[int32]
+	payloads  slab[byte]
+
 	// What follows from the Switch.
 	grain              int
 	broadcast, crowded bool
@@ -69,7 +73,7 @@ type stimulus struct {
 type wordSource struct {
 	kind     trait // of the present run of words
 	left     int
-	previous pins.Frame
+	previous pins.Frame // the last beat of its last packet
 }
 
 func newStimulus(s *Switch, f *format, seed uint64) *stimulus {
@@ -120,11 +124,12 @@ func (s *stimulus) compose(p *packet, length int, endsFull bool) *packet {
 	if s.grain > 1 {
 		length = (length + s.grain - 1) / s.grain * s.grain
 	}
-	p.beats = pins.Frames{Words: make([]uint64, length*s.words), Stride: s.words}
-	p.ends = make([]int32, length)
+	p.beats.Words, p.beats.Stride = s.beatWords.take(length*s.words, 1024), s.words
+	p.ends = s.beatEnds.take(length, 1024)
 	for index := range length {
-		s.drawWords(p, p.beats.At(index))
+		s.drawWords(p, index)
 	}
+	s.sources[p.from].previous = p.beats.At(length - 1)
 	s.route(p)
 	s.label(p)
 	s.drawKeep(p, endsFull)
@@ -141,18 +146,22 @@ func (s *stimulus) compose(p *packet, length int, endsFull bool) *packet {
 
 // seal makes a packet whole from its from, to, also, tdest and beats: it sets tlast, the header and the payload.
 func (s *stimulus) seal(p *packet) {
-	length := p.beats.Len()
-	p.ends = slices.Grow(p.ends[:0], length)[:length]
+	if len(p.ends)*s.words != len(p.beats.Words) {
+		p.ends = s.beatEnds.take(p.beats.Len(), 1024)
+	}
+	length := p.length()
 	if s.headerLanes != nil {
 		s.writeHeader(p)
 	}
-	p.payload = make([]byte, 0, length*((s.data.bits+7)/8+s.strobe.bits))
+	const spare = 8 // appendPayload writes whole words
+	payload := s.payloads.take(length*((s.data.bits+7)/8+s.strobe.bits)+spare, 4096)[:0]
 	for index := range length {
 		beat := p.beats.At(index)
-		clear(s.last.of(beat))
-		p.payload = s.appendPayload(p.payload, beat)
-		p.ends[index] = int32(len(p.payload))
+		s.last.setLow(beat, 0)
+		payload = s.appendPayload(payload, beat)
+		p.ends[index] = int32(len(payload))
 	}
+	p.payload = payload
 	s.last.setLow(p.beats.At(length-1), 1)
 	if len(p.payload) == 0 && s.last.bits == 0 { // nothing marks it, so it may vanish
 		p.to, p.also = Dropped, 0
@@ -160,8 +169,8 @@ func (s *stimulus) seal(p *packet) {
 }
 
 // drawWords fills every field of a beat from its input's run of words.
-func (s *stimulus) drawWords(p *packet, beat pins.Frame) {
-	source := &s.sources[p.from]
+func (s *stimulus) drawWords(p *packet, index int) {
+	source, beat := &s.sources[p.from], p.beats.At(index)
 	if source.left == 0 {
 		s.beginRun(source)
 	}
@@ -171,7 +180,11 @@ func (s *stimulus) drawWords(p *packet, beat pins.Frame) {
 	case ones:
 		copy(beat, s.ones)
 	case repeats:
-		copy(beat, source.previous)
+		previous := source.previous
+		if index > 0 {
+			previous = p.beats.At(index - 1)
+		}
+		copy(beat, previous)
 	default:
 		s.draws.Fill(beat)
 		if source.kind == patterns {
@@ -184,7 +197,6 @@ func (s *stimulus) drawWords(p *packet, beat pins.Frame) {
 	if source.kind != randomWords {
 		p.traits.add(source.kind)
 	}
-	source.previous = beat
 }
 
 // sign puts an input's number into a beat, above any header if there is room.
@@ -239,13 +251,12 @@ func (s *stimulus) label(p *packet) {
 	if p.length() > 1 && s.wants(withUserByBeat, 2) {
 		p.traits.add(withUserByBeat)
 	}
-	for index := range p.length() {
-		beat := p.beats.At(index)
-		copy(s.id.of(beat), s.id.of(first))
-		copy(s.dest.of(beat), s.dest.of(first))
-		if !p.traits.has(withUserByBeat) {
-			copy(s.user.of(beat), s.user.of(first))
-		}
+	steady := s.user.toWord
+	if p.traits.has(withUserByBeat) {
+		steady = s.dest.toWord
+	}
+	for index := 1; index < p.length(); index++ {
+		copyWords(p.beats.At(index), first, s.id.fromWord, steady)
 	}
 }
 

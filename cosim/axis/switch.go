@@ -66,6 +66,8 @@ type Switch struct {
 	Ignored   []string // signals that the design has, and that In and Out leave out
 	Unchecked []string // what else the design file leaves open
 
+	Synthesized bool // it runs as a netlist, and so does its bench
+
 	Channels  int  // lanes of a link, or 0 for one. Stream n is lane n%Channels of link n/Channels
 	AnyLane   bool // a packet may leave on any lane of its link, not just on its own
 	TwoClocks bool // the outputs have a clock of their own

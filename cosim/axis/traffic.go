@@ -181,3 +181,8 @@ func (r *run) perform(s script, t timing) {
 	r.driveUntil(func() bool { return r.allTaken() && !slices.ContainsFunc(s, unsent) }, unlimited, s.next, t)
 	r.drain()
 }
+
+// following has a packet's input send the shortest ones the same way, without rest.
+func (s *stimulus) following(p *packet) sender {
+	return only(1<<p.from, func(int, int64) *packet { return s.newPacket(p.from, p.to, 1) })
+}

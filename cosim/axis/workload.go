@@ -197,8 +197,8 @@ func (r *run) play() {
 // Those that it adds, such as null ones, do not count.
 func (r *run) playUntil(p *player, end int64) int64 {
 	for since := r.now; r.now < end && r.going() && !r.hung(since); {
-		cycles := min(end-r.now, longestBatch)
-		r.advance(int(cycles), p.next, calm)
+		cycles := min(end-r.now, max((r.now-p.start)/8, usualBatch), longestBatch)
+		r.stride(int(cycles), p.next, calm)
 		r.checkStarvation()
 		r.progress(cycles / 2) // the other parts take about as long
 	}

@@ -207,9 +207,9 @@ func (b *bench) placeSource(stream int) {
 			last = wire
 		}
 	}
-	const source = "hwsim_axis_source #(%d) source%d (clk_i, rst_i, halt_i, push_i[%[2]d], %[3]s, pause_i[%[2]d], " +
+	const source = "hwsim_axis_source #(%d, %[6]d) source%[2]d (clk_i, rst_i, halt_i, push_i[%[2]d], %[3]s, pause_i[%[2]d], " +
 		"s%[2]d_tvalid, s%[2]d_taken, %[4]s, %[5]s, s%[2]d_tfirst);"
-	b.line(source, width, stream, lowFirst(pushed), lowFirst(offered), last)
+	b.line(source, width, stream, lowFirst(pushed), lowFirst(offered), last, b.design.SourceAddrBits())
 }
 
 // connectClosed offers an input one packet after another, which the scoreboard knows nothing of.

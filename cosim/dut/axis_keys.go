@@ -139,7 +139,7 @@ func (d *Design) takes(name string) bool {
 func (w *wrapper) describe(in, out *side) (*axis.Switch, error) {
 	keys := &w.packets
 	s := &axis.Switch{
-		In: in.Side, Out: out.Side, Ignored: w.Ignore,
+		In: in.Side, Out: out.Side, Ignored: w.Ignore, Synthesized: w.synthesized,
 		Channels: in.lanes, AnyLane: w.Stream.OutputLane == "any" && in.lanes > 1, TwoClocks: len(keys.OutputClock) > 0,
 		Shift:      keys.Shift,
 		OutputDest: cmp.Or(w.AXIS.OutputTDest, w.Stream.OutputDest), OutputID: cmp.Or(w.AXIS.OutputTID, w.Stream.OutputID),

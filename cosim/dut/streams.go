@@ -2,6 +2,7 @@ package dut
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,8 +45,21 @@ func (t *Target) Stream(ctx context.Context, s *scenario.Scenario) (*axis.Switch
 	if design.Longest == 0 && w.takes("MaxPacket") {
 		design.Longest = s.NIC.Packet
 	}
-	start := func() (cosim.Session, error) { return t.start(ctx, w, c, axis.Bench, design.Spec(), s.Seed) }
+	bench := axis.Bench
+	if !usesFallingEdge(c.built) {
+		bench = "`define HWSIM_FALLING_EDGE\n" + bench
+	}
+	start := func() (cosim.Session, error) { return t.start(ctx, w, c, bench, design.Spec(), s.Seed) }
 	return design, start, nil
+}
+
+var edgeOf = regexp.MustCompile(`negedge[\s(]*([\w.]*)`)
+
+// usesFallingEdge tells whether a design's code waits for that of anything but a reset.
+func usesFallingEdge(text string) bool {
+	return slices.ContainsFunc(names(edgeOf, text), func(name string) bool {
+		return !likeReset.MatchString(strings.ToLower(camelHump.ReplaceAllString(name, "${1}_$2")))
+	})
 }
 
 // link holds the signals of an input or an output, under their names in AXI4-Stream, and

@@ -3,6 +3,7 @@ package axis
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"hwsim/cosim"
 	"hwsim/cosim/pins"
@@ -23,6 +24,7 @@ var parts = []part{
 	{run: (*run).play},
 	{run: (*run).joinPairs},
 	{run: (*run).checkAlive},
+	{run: (*run).startGolden},
 	{(*run).varyUser, userByBeat},
 	{(*run).varyKeep, sparseKeep},
 	{(*run).sendNullBeats, nullBeats},
@@ -70,6 +72,7 @@ type run struct {
 	proven      int      // beats of the longest packet that has come through
 
 	measured      measurement
+	golden        func() (*reference, error) // runs once; nil if no figures are wanted
 	packets, bits int64
 }
 
@@ -127,6 +130,9 @@ func (s *Switch) attempt(ctx context.Context, w *workload, start func() (cosim.S
 	}
 	r := s.newRun(ctx, w, result.Spec, session)
 	r.traceUntil = until
+	goldenCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	r.golden = sync.OnceValues(func() (*reference, error) { return w.runGolden(goldenCtx) })
 	if progress != nil {
 		r.progress = progress
 	}

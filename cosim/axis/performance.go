@@ -2,6 +2,7 @@ package axis
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"hwsim/cosim"
@@ -59,38 +60,56 @@ func (m *measurement) addShares(output int, senders uint64, served []int64, cycl
 	m.sharedTill = append(m.sharedTill, cycle)
 }
 
-// performance runs the golden switch on the scenario's messages, and holds the design to its limits.
-func (r *run) performance() (*cosim.Performance, error) {
-	w := r.workload
+// reference is what the golden switch makes of the scenario's messages.
+type reference struct {
+	offered, accepted int64 // flits
+	latency           fabric.Histogram
+}
+
+func (w *workload) runGolden(ctx context.Context) (*reference, error) {
 	config := w.Fabric()
 	config.Groups = w.groups
-	golden := fabric.New(config)
+	golden, ref := fabric.New(config), &reference{}
 	// Its hosts each sit behind a NIC and a link, and the design's do not.
 	outside := int64(hwmodel.ArrivalDelay + hwmodel.DepartureDelay + 2*w.Network.LinkLatency)
-	var latency fabric.Histogram
 	golden.Ledger.OnMessage = func(d fabric.Delivery) {
 		if d.Delivered >= config.Warmup {
-			latency.Add(d.Delivered - d.Created - outside)
+			ref.latency.Add(d.Delivered - d.Created - outside)
 		}
 	}
-	if err := golden.Run(r.ctx, nil); err != nil {
+	if err := golden.Run(ctx, nil); err != nil {
 		return nil, err
 	}
-	var offered, accepted int64
 	for i := range golden.Ledger.Groups {
-		offered += golden.Ledger.Groups[i].Offered
+		ref.offered += golden.Ledger.Groups[i].Offered
 		for _, flits := range golden.Ledger.Groups[i].Accepted {
-			accepted += flits
+			ref.accepted += flits
 		}
 	}
-	slots := float64(r.Links(r.In)) * float64(config.Cycles)
+	return ref, nil
+}
+
+// startGolden has the golden switch run beside the parts that follow, which often wait for the simulator.
+func (r *run) startGolden() {
+	if r.golden != nil {
+		go func() { _, _ = r.golden() }() // performance gets the outcome
+	}
+}
+
+// performance sets the design beside the golden switch, and holds it to its limits.
+func (r *run) performance() (*cosim.Performance, error) {
+	golden, err := r.golden()
+	if err != nil {
+		return nil, err
+	}
+	slots := float64(r.Links(r.In)) * float64(r.workload.Fabric().Cycles)
 	p := &cosim.Performance{
-		Offered: float64(offered) / slots,
+		Offered: float64(golden.offered) / slots,
 		Design:  figures(float64(r.measured.accepted)/slots, &r.measured.latency),
 		Shares:  r.measured.shares,
 	}
 	if !r.Multicast && !r.Resizes() && r.Reach == nil { // else the golden switch has another job
-		p.Golden = figures(float64(accepted)/slots, &latency)
+		p.Golden = figures(float64(golden.accepted)/slots, &golden.latency)
 	}
 	if v := cmp.Or(r.checkAccepted(p), r.checkLatency(), r.checkFairness()); v != nil {
 		return nil, fault.Wrong.Errorf("%w", v)

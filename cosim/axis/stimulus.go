@@ -186,7 +186,8 @@ func (s *stimulus) drawWords(p *packet, index int) {
 		}
 		copy(beat, previous)
 	default:
-		s.draws.Fill(beat)
+		s.draws.Fill(s.data.of(beat))
+		s.draws.Fill(beat[s.id.fromWord:]) // the fields between are set later
 		if source.kind == patterns {
 			s.drawPattern(beat, &s.data)
 		} else if s.crowded && !s.draws.OneIn(s.In.Ports/4) {

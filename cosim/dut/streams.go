@@ -57,8 +57,8 @@ var edgeOf = regexp.MustCompile(`negedge[\s(]*([\w.]*)`)
 
 // usesFallingEdge tells whether a design's code waits for that of anything but a reset.
 func usesFallingEdge(text string) bool {
-	return slices.ContainsFunc(names(edgeOf, text), func(name string) bool {
-		return !likeReset.MatchString(strings.ToLower(camelHump.ReplaceAllString(name, "${1}_$2")))
+	return slices.ContainsFunc(edgeOf.FindAllStringSubmatch(text, -1), func(m []string) bool {
+		return !likeReset.MatchString(strings.ToLower(camelHump.ReplaceAllString(m[1], "${1}_$2")))
 	})
 }
 

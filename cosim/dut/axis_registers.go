@@ -1,7 +1,6 @@
 package dut
 
 import (
-	"fmt"
 	"math/bits"
 	"regexp"
 	"slices"
@@ -73,16 +72,15 @@ func (b *bench) connectRegisters() error {
 	b.line("wire [1:0] lite_error;")
 	b.line("wire lite_awvalid, lite_wvalid, lite_bready, configured = written == %d;", len(writes))
 	for i, signal := range []string{"awaddr", "wdata"} {
-		width, values := lite[signal].Count, []string{}
-		for _, write := range writes {
+		width := lite[signal].Count
+		b.line("wire [%d:0] lite_%s[0:%d];", width-1, signal, len(writes))
+		for number, write := range append(writes, []uint64{0, 0}) { // the last stays on when all are written
 			if bits.Len64(write[i]) > width {
 				return b.blame("writes", "%#x does not fit the %d bits of %s", write[i], width, lite[signal].port.Name)
 			}
-			values = append(values, fmt.Sprintf("%d'h%x", width, write[i]))
+			b.line("assign lite_%s[%d] = %d'h%x;", signal, number, width, write[i])
 		}
-		values = append(values, fmt.Sprintf("%d'h0", width))
-		b.line("wire [%d:0] lite_%s = %s;", width*len(values)-1, signal, strings.ReplaceAll(lowFirst(values), " ", "\n    "))
-		b.drive(lite[signal], fmt.Sprintf("lite_%s[written*%d+:%[2]d]", signal, width))
+		b.drive(lite[signal], "lite_"+signal+"[written]")
 	}
 	for _, signal := range []string{"awvalid", "wvalid", "bready"} {
 		b.drive(lite[signal], "lite_"+signal)

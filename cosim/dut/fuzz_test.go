@@ -92,6 +92,22 @@ ignore = 'tuser'
 inputs = 's_'
 routes = [1, 0]
 shift = 1`)
+	f.Add(start + `tie = {'req[4]' = 1, mode = 0}
+[stream]
+inputs = {count = 2, valid = 's_tvalid', data = 's_tdata[7:0]', user = '!s_tdest', credit = 'gnt[1:0]'}
+outputs = {valid = 'm_*valid', data = ['m_tdata']}
+credits = [2, 3]
+route = 'data[1:0]'
+length = 'data[4:2]'
+routes = [[0, 2], 1]
+reach = [[0], [0, 1]]`)
+	f.Add(start + `tie = {req = 0}
+[axis]
+output_clock = 'mode'
+multicast = true
+closed = [1]
+drop = {longer_than = 4, marked = '!tuser'}
+writes = [[0, 1]]`)
 	path := filepath.Join(project(f), "d.toml")
 	s, _ := scenario.Parse("s.toml", "unit = 'rr_arbiter'\nswitch.ports = 5")
 	arbiter, _ := unit.For(s)

@@ -28,11 +28,13 @@ func TestWhatAMeshAndATorusCarry(t *testing.T) {
 		load, bound float64
 		lanes       int
 	}{{"mesh", 0.42, 0.5, 1}, {"torus", 0.60, 1, 2}} {
-		s := onNetwork("k = 8, topology = '"+c.topology+"'", "warmup=10000", "cycles=10000", fmt.Sprint("traffic.main.load=", c.load))
+		load := fmt.Sprint("traffic.main.load=", c.load)
+		s := onNetwork("k = 8, topology = '"+c.topology+"'", "warmup=10000", "cycles=10000", load)
 		r := resultOf(t, s)
 		bound, _ := s.LoadBound(0)
 		if g := r.Traffic[0]; r.Saturated || g.Accepted < 0.998*g.Offered || bound.Load != c.bound || r.Lanes != c.lanes {
-			t.Errorf("the %s carries %.4f of %.4f on %d lanes; its bound is %v", c.topology, g.Accepted, g.Offered, r.Lanes, bound.Load)
+			t.Errorf("the %s carries %.4f of %.4f on %d lanes; its bound is %v",
+				c.topology, g.Accepted, g.Offered, r.Lanes, bound.Load)
 		}
 	}
 }
@@ -59,7 +61,8 @@ func TestDetoursRelieveARing(t *testing.T) {
 		s := onNetwork(network, "warmup=4000", "cycles=4000", "traffic.main.pattern=tornado", "traffic.main.load=0.19")
 		return firstGroup(t, s).Accepted
 	}
-	if direct, valiant, ugal := carried("minimal"), carried("valiant"), carried("ugal"); direct > 1.01/7 || min(valiant, ugal) < 0.18 {
+	direct, valiant, ugal := carried("minimal"), carried("valiant"), carried("ugal")
+	if direct > 1.01/7 || min(valiant, ugal) < 0.18 {
 		t.Errorf("minimal carries %.3f, valiant %.3f and ugal %.3f", direct, valiant, ugal)
 	}
 }

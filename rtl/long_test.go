@@ -20,9 +20,9 @@ func TestEveryTopologyRoutingAndProtocolInTheLoop(t *testing.T) {
 	for _, topology := range []string{"fattree", "dragonfly", "flatfly", "file"} {
 		for _, routing := range []string{"minimal", "random", "adaptive", "valiant", "ugal"} {
 			detours := routing == "valiant" || routing == "ugal"
-			impossible := detours && (topology == "fattree" || topology == "file")
+			searched := detours && (topology == "fattree" || topology == "file") // topologies_test.go has such detours
 			likeMinimal := topology == "dragonfly" && !detours && routing != "minimal"
-			if impossible || likeMinimal {
+			if searched || likeMinimal {
 				continue
 			}
 			row++

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -87,7 +88,8 @@ func TestImpossibleFailuresAreRefused(t *testing.T) {
 		"0.9":                            "falls apart",
 	} {
 		_, err := Parse("s.toml", smallClos+"failed = "+failed)
-		if err == nil || !strings.Contains(err.Error(), "s.toml:5: network.failed: ") || !strings.Contains(err.Error(), want) {
+		message := fmt.Sprint(err)
+		if !strings.Contains(message, "s.toml:5: network.failed: ") || !strings.Contains(message, want) {
 			t.Errorf("%s: got %v, want %s", failed, err, want)
 		}
 	}

@@ -10,7 +10,8 @@ func TestTheEngineAgreesWithThePlainFabricOnGridsAndDamage(t *testing.T) {
 	row := 0
 	for _, network := range []string{
 		"topology='torus' k=5", "topology='torus' k=4 p=2 failed=0.1", "topology='mesh' k=3 dims=3",
-		"topology='clos' radix=4 levels=3 failed=0.07", "topology='clos' oversubscription=2", "topology='dragonfly' p=1 failed=0.1",
+		"topology='clos' radix=4 levels=3 failed=0.07", "topology='clos' oversubscription=2",
+		"topology='dragonfly' p=1 failed=0.1",
 	} {
 		for routing := range strings.FieldsSeq("minimal ecmp adaptive valiant ugal") {
 			row++

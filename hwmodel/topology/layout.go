@@ -22,7 +22,8 @@ func newLayout(edges []Edge) (layout, error) {
 		}
 	}
 	if switches > maxGraphSwitches {
-		return layout{}, tooLarge("its %d switches are past the limit of %d for routes that come from a search", switches, maxGraphSwitches)
+		const tooMany = "its %d switches are past the limit of %d for routes that come from a search"
+		return layout{}, tooLarge(tooMany, switches, maxGraphSwitches)
 	}
 	l := layout{nodes: make([][]Edge, switches), neighbours: make([][]int, switches)}
 	var leaves []int // by their first node

@@ -38,16 +38,14 @@ module axis_egress #(
   assign {lane, source} = head_i ? {lane_i, source_i} : {lane_q, source_q};
 
   for (genvar l = 0; l < Lanes; l++) begin : g_lane
-    logic [`HWSIM_BITS(Buffer):0] beats;
+    assign taken[l] = filled[l] && ready_i && 32'(lane_o) == l;
 
-    assign filled[l] = beats != '0;
-    assign taken[l]  = filled[l] && ready_i && 32'(lane_o) == l;
-
-    hwsim_fifo #(.Depth(Buffer), .Width(EntryBits)) u_beats (
-      .clk_i, .rst_i, .enable_i(1'b1), .push_i(valid_i && 32'(lane) == l),
-      .data_i({source, data_i}), .pop_i(taken[l]), .front_o(fronts[l*EntryBits+:EntryBits]),
-      .count_o(beats)
+    /* verilator lint_off PINCONNECTEMPTY */
+    axis_queue #(.Depth(Buffer), .Width(EntryBits)) u_beats (
+      .clk_i, .rst_i, .room_o(), .push_i(valid_i && 32'(lane) == l), .data_i({source, data_i}),
+      .filled_o(filled[l]), .pop_i(taken[l]), .front_o(fronts[l*EntryBits+:EntryBits])
     );
+    /* verilator lint_on PINCONNECTEMPTY */
   end
 
   always @* begin

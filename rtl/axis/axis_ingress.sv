@@ -51,22 +51,20 @@ module axis_ingress #(
   input  wire  [Lanes*CreditBits-1:0] credit_i
 );
   // One packet can come while another leaves, or passes the stages.
-  localparam int SlotBits   = $clog2(MaxPacket + (MaxPacket > 8 ? MaxPacket : 8));
-  localparam int Depth      = 2 ** SlotBits;
+  localparam int Depth      = 2 ** $clog2(MaxPacket + (MaxPacket > 8 ? MaxPacket : 8));
   localparam int PacketBits = 3 + LengthBits + LaneBits + PortBits;
   localparam int SpareBits  = $clog2(Buffer + 1) + 1;
 
   // ---- Storing ----
 
-  logic [SlotBits:0]     beats, packets;
-  logic [PacketBits-1:0] stored;
-  logic [LengthBits-1:0] cut_length;
-  logic [LaneBits-1:0]   cut_lane;
-  logic [PortBits-1:0]   cut_port;
-  logic                  take, cut, cut_first, cut_last, cut_routed, advance, reading_q;
+  logic [LengthBits-1:0] cut_length, next_length;
+  logic [LaneBits-1:0]   cut_lane, next_lane;
+  logic [PortBits-1:0]   cut_port, next_port;
+  logic                  cut, cut_first, cut_last, cut_routed;
+  logic                  has_next, next_first, next_last, next_routed;
+  logic                  take, advance, reading_q;
 
-  assign ready_o = 32'(beats) < Depth;
-  assign take    = valid_i && ready_o;
+  assign take = valid_i && ready_o;
 
   axis_cutter #(
     .Ports(Ports), .MaxPacket(MaxPacket), .Lanes(Lanes), .AddrBits(AddrBits), .Rules(Rules)
@@ -76,16 +74,20 @@ module axis_ingress #(
     .lane_o(cut_lane), .routed_o(cut_routed), .port_o(cut_port)
   );
 
-  hwsim_fifo #(.Depth(Depth), .Width(Width)) u_beats (
-    .clk_i, .rst_i, .enable_i(1'b1), .push_i(take), .data_i(beat_i),
-    .pop_i(reading_q), .front_o(data_o), .count_o(beats)
+  // Every packet has a beat, so there is room for it.
+  /* verilator lint_off PINCONNECTEMPTY */
+  axis_queue #(.Depth(Depth), .Width(Width)) u_beats (
+    .clk_i, .rst_i, .room_o(ready_o), .push_i(take), .data_i(beat_i),
+    .filled_o(), .pop_i(reading_q), .front_o(data_o)
   );
 
-  hwsim_fifo #(.Depth(Depth), .Width(PacketBits)) u_packets (
-    .clk_i, .rst_i, .enable_i(1'b1), .push_i(cut),
+  axis_queue #(.Depth(Depth), .Width(PacketBits)) u_packets (
+    .clk_i, .rst_i, .room_o(), .push_i(cut),
     .data_i({cut_first, cut_last, cut_routed, cut_length, cut_lane, cut_port}),
-    .pop_i(advance && packets != '0), .front_o(stored), .count_o(packets)
+    .filled_o(has_next), .pop_i(advance && has_next),
+    .front_o({next_first, next_last, next_routed, next_length, next_lane, next_port})
   );
+  /* verilator lint_on PINCONNECTEMPTY */
 
   // ---- The packet at the front ----
 
@@ -94,25 +96,31 @@ module axis_ingress #(
   logic [PortBits-1:0]    port_q;
   logic                   front_q, first_q, last_q, routed_q;
   logic [Lanes-1:0]       has_credits;
-  logic [Lanes*Ports-1:0] gate;  // its own, if it has credits
+  logic [Lanes*Ports-1:0] next_gate, gate_q;  // one-hot, or zero without a packet or a route
+  logic [Lanes*Ports-1:0] gate;               // the same, once it has credits
   logic                   passes, start, more_q;
 
   // A frame asks at its gate only with credits in hand. Those of a long one's first packet
   // then serve for the rest, so it never holds an output while it waits for another.
   for (genvar g = 0; g < Lanes * Ports; g++) begin : g_gate
-    assign gate[g] = 32'(lane_q) == g / Ports && 32'(port_q) == g % Ports && has_credits[g/Ports];
+    assign next_gate[g] =
+      has_next && next_routed && 32'(next_lane) == g / Ports && 32'(next_port) == g % Ports;
+    assign gate[g] = gate_q[g] && has_credits[g/Ports];
   end
 
-  assign short_waits_o = front_q && routed_q && first_q && last_q ? gate : '0;
-  assign long_waits_o  = front_q && routed_q && first_q && !last_q ? gate : '0;
+  assign short_waits_o = first_q && last_q ? gate : '0;
+  assign long_waits_o  = first_q && !last_q ? gate : '0;
   assign passes        = |(gate & (!first_q ? '1 : last_q ? short_pass_i : long_pass_i));
-  assign start         = front_q && !more_q && (passes || !routed_q);
+  assign start         = !more_q && (passes || front_q && !routed_q);
   assign advance       = start || !front_q;
 
   always_ff @(posedge clk_i) begin
-    if (advance) {first_q, last_q, routed_q, length_q, lane_q, port_q} <= stored;
-    if (rst_i) front_q <= 1'b0;
-    else if (advance) front_q <= packets != '0;
+    if (advance) begin
+      {first_q, last_q, routed_q} <= {next_first, next_last, next_routed};
+      {length_q, lane_q, port_q}  <= {next_length, next_lane, next_port};
+    end
+    if (rst_i) {front_q, gate_q} <= '0;
+    else if (advance) {front_q, gate_q} <= {has_next, next_gate};
   end
 
   for (genvar l = 0; l < Lanes; l++) begin : g_lane
@@ -145,7 +153,7 @@ module axis_ingress #(
       valid_o   <= more_q ? valid_o : start && routed_q;
       head_o    <= start && routed_q;
       dropped_o <= start && !routed_q && first_q;
-      enters_o  <= start && routed_q && first_q ? gate : '0;
+      enters_o  <= start && first_q ? gate_q : '0;
     end
   end
 endmodule

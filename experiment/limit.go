@@ -252,6 +252,8 @@ func (d *diagnosis) crossbarKey() string {
 	switch c := &d.config.Switch; {
 	case !c.VOQ:
 		return "switch.queues"
+	case c.Pipelined: // which has no speedup, and whose trains grow with its queues
+		return "switch.buffer"
 	case c.Speedup == 1:
 		return "switch.speedup"
 	}

@@ -60,6 +60,32 @@ func (s *Switch) StallOf(in int, p *Packet) Stall {
 	return Unmatched
 }
 
+// Stages says what a pipelined switch is in the middle of.
+type Stages struct {
+	Following                 bool // packets wait behind the first of their train
+	RefusedShort, RefusedLong bool // a grant of one flit is being refused, or one that holds its ports
+	Favouring                 bool // an output grants only an input that it has long passed over
+}
+
+// Stages returns the zero value for a single-cycle switch.
+func (s *Switch) Stages() Stages {
+	pl := s.pipeline
+	if pl == nil {
+		return Stages{}
+	}
+	return Stages{
+		Following:    pl.followers.count > 0,
+		RefusedShort: pl.last.refused != 0,
+		RefusedLong:  pl.last.heldOutputs&^pl.last.matched != 0,
+		Favouring:    pl.guard.favoured != 0,
+	}
+}
+
+// Yielding tells whether weights hold back a lane that has a packet for the output.
+func (s *Switch) Yielding() bool {
+	return slices.ContainsFunc(s.sources, func(from source) bool { return from.requested&from.straight.yielding != 0 })
+}
+
 // follows tells whether a packet has been matched, and waits for the earlier ones of its train.
 func (s *Switch) follows(p *Packet) bool {
 	return s.pipeline != nil && s.pipeline.followers.byOutput[p.port].has(p)

@@ -36,16 +36,14 @@ module pipelined_allocator #(
     for (int i = 0; i < Ports; i++) outputs_of = outputs_of | pairs[i*Ports+:Ports];
   endfunction
 
-  logic [Pairs-1:0] held_q, favoured, free, open, any_request;
-  logic [Ports-1:0] free_outputs, favouring;
+  logic [Pairs-1:0] held_q, favoured, free, any_request;
+  logic [Ports-1:0] favouring;
 
   assign free_inputs_o = ~inputs_of(held_q);
-  assign free_outputs  = ~outputs_of(held_q);
   assign favouring     = outputs_of(favoured);
-  assign open          = free & ~{Ports{favouring}};
 
   always @* begin
-    for (int i = 0; i < Ports; i++) free[i*Ports+:Ports] = free_outputs & {Ports{free_inputs_o[i]}};
+    for (int i = 0; i < Ports; i++) free[i*Ports+:Ports] = {Ports{free_inputs_o[i]}};
     any_request = '0;
     for (int c = 0; c < Classes; c++) any_request |= request_i[c*Pairs+:Pairs];
   end
@@ -56,11 +54,13 @@ module pipelined_allocator #(
     logic [Ports-1:0] taken_outputs, taken_inputs;
 
     if (c == 0) begin : g_first  // in which a favoured input's request counts, whatever its class
-      assign request = request_i[0+:Pairs] & open | any_request & free & favoured;
-      assign {taken_outputs, taken_inputs} = '0;
-      assign {grants, answers, accepts}    = {grant, granted, match};
+      assign request       =
+        (request_i[0+:Pairs] & ~{Ports{favouring}} | any_request & favoured) & free;
+      assign taken_outputs = outputs_of(held_q);
+      assign taken_inputs  = '0;
+      assign {grants, answers, accepts} = {grant, granted, match};
     end else begin : g_later
-      assign request       = request_i[c*Pairs+:Pairs] & open;
+      assign request       = request_i[c*Pairs+:Pairs] & ~{Ports{favouring}} & free;
       assign taken_outputs = g_class[c-1].taken_outputs | outputs_of(g_class[c-1].request);
       assign taken_inputs  = inputs_of(g_class[c-1].answers);
       assign grants        = g_class[c-1].grants | grant;

@@ -1,5 +1,6 @@
-// route_lookup.sv in three stages: find the rule, cut out the digit, and count up to the
-// preferred port. The rules are read in the first, so a write cannot tear a lookup.
+// route_lookup.sv in three stages: find the rule, count its digit up from the lowest port,
+// and take the first port from there. The rules are read in the first, so a write
+// cannot tear a lookup.
 `include "link.svh"
 `default_nettype none
 
@@ -31,38 +32,36 @@ module pipelined_lookup #(
     logic [ActionBits-1:0] its_action;
     logic                  covers, found;
     {its_action, last, first, covers, found, action} = '0;
-    if (valid_i) begin
-      for (int r = 0; r < Rules; r++) begin
-        {its_action, last, first} = rules_i[r*`HWSIM_RULE_BITS+:`HWSIM_RULE_BITS];
-        covers = |its_action[9+:Ports] && first <= address_i && address_i <= last;
-        if (covers && !found) action |= its_action;
-        found |= covers;
-      end
+    for (int r = 0; r < Rules; r++) begin
+      {its_action, last, first} = rules_i[r*`HWSIM_RULE_BITS+:`HWSIM_RULE_BITS];
+      covers  = valid_i && |its_action[9+:Ports] && first <= address_i && address_i <= last;
+      action |= its_action & {ActionBits{covers && !found}};
+      found  |= covers;
     end
   end
 
   logic [4:0]          shift;
   logic [2:0]          digit_bits;
-  logic [AddrBits-1:0] digit_q;
-  logic [Ports-1:0]    ports, ports_q, from_lowest_q, own_q, port;
+  logic [AddrBits-1:0] digit;
+  logic [Ports-1:0]    ports, own, ports_q, ahead_q, port;
   logic                choice, choice_q;
 
   assign {ports, choice, digit_bits, shift} = action_q;
-  assign port = round_robin(ports_q, from_lowest_q << digit_q) | own_q;
+  assign digit = (address_q >> shift) & ~({AddrBits{1'b1}} << digit_bits);
+  assign own   = Ports'(valid_q && ports == '0) << address_q;
+  assign port  = round_robin(ports_q, ahead_q);
 
   always_ff @(posedge clk_i) begin
     if (enable_i) begin
-      address_q     <= address_i;
-      digit_q       <= (address_q >> shift) & ~({AddrBits{1'b1}} << digit_bits);
-      from_lowest_q <= ports | above(ports);
-      choice_q      <= choice;
+      address_q <= address_i;
+      ahead_q   <= (ports | above(ports)) << digit;
+      choice_q  <= choice;
     end
     if (rst_i) begin
-      {valid_q, action_q, ports_q, own_q, port_o, choices_o} <= '0;
+      {valid_q, action_q, ports_q, port_o, choices_o} <= '0;
     end else if (enable_i) begin
       {valid_q, action_q} <= {valid_i, action};
-      ports_q   <= ports;
-      own_q     <= Ports'(valid_q && ports == '0) << address_q;
+      ports_q   <= ports | own;
       port_o    <= port;
       choices_o <= choice_q ? ports_q : port;
     end

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -30,7 +31,7 @@ func (d *dice) upTo(most int) int { return 1 + d.Below(most)>>d.Below(5) }
 func (d *dice) oneOf(choices ...any) any { return choices[d.Below(len(choices))] }
 
 // randomScenario draws one for a unit. The first seeds have the sizes that most often hide faults.
-func randomScenario(unit string, seed int) string {
+func randomScenario(unit string, seed int, pipelined bool) string {
 	d := dice{random.New(uint64(seed), uint64(len(unit)), uint64(unit[1]))}
 	ports := max(1+d.upTo(63)>>d.Below(2), 2)
 	packet := max(d.upTo(256)>>d.Below(5), 1)
@@ -45,15 +46,37 @@ func randomScenario(unit string, seed int) string {
 		ports, groups, protocol = 7, d.upTo(2), "none"
 		network = fmt.Sprintf("topology = 'flatfly', k = 3, p = 3, routing = %q", d.oneOf("valiant", "ugal"))
 	}
+	if unit == "switch" && seed > 5 && seed%3 != 0 {
+		switch seed % 7 {
+		case 0:
+			ports, groups, protocol = 5, d.upTo(2), "none"
+			network = "topology = 'torus', k = 5"
+		case 1:
+			ports, network = 4, fmt.Sprintf("topology = 'fattree', k = 2, routing = %q", d.oneOf("circuit", "lightest"))
+		case 3:
+			protocol = "dcqcn"
+		}
+	}
 	text := fmt.Sprintf("unit = %q\nseed = %d\nwarmup = 0\ncycles = %d\nnetwork = {%s}\n",
 		unit, seed, *portCycles/ports, network)
+	buffer := packet - 1 + d.upTo(4*packet+40)
+	if pipelined && seed%4 != 0 { // which leaves room for trains
+		buffer += 16
+	}
+	text += fmt.Sprintf("[switch]\nports = %d\nbuffer = %d\nwidth = %d\nlanes = %d\nqueues = %q\n",
+		ports, buffer, 7+d.upTo(505), d.Below(2)*max(d.upTo(16), 2*groups+3), d.oneOf("voq", "voq", "fifo"))
+	if pipelined {
+		text += "pipelined = true\n"
+	} else {
+		text += fmt.Sprintf("arbiter = %q\niterations = %d\nspeedup = %d\n",
+			d.oneOf("islip", "pim", "wavefront"), d.upTo(8), d.oneOf(1, 2))
+	}
+	if unit == "switch" && seed%5 == 2 && !strings.Contains(network, "topology") {
+		text += fmt.Sprintf("lane_weights = [%d, %d]\n", d.upTo(9), d.upTo(256))
+	}
 	text += fmt.Sprintf(
-		"[switch]\nports = %d\nbuffer = %d\nwidth = %d\nlanes = %d\nqueues = %q\narbiter = %q\niterations = %d\n",
-		ports, packet-1+d.upTo(4*packet+40), 7+d.upTo(505), d.Below(2)*max(d.upTo(16), 2*groups+3),
-		d.oneOf("voq", "voq", "fifo"), d.oneOf("islip", "pim", "wavefront"), d.upTo(8))
-	text += fmt.Sprintf(
-		"speedup = %d\noutput_buffer = %d\nttw = %d\nnacks = %d\nrules = %d\ntag_bits = %d\ncounter_bits = %d\n",
-		d.oneOf(1, 2), packet+d.Below(3*packet), d.upTo(8*packet+30)-1, d.upTo(9), d.upTo(12), d.upTo(64), d.Below(33))
+		"output_buffer = %d\nttw = %d\nnacks = %d\nrules = %d\ntag_bits = %d\ncounter_bits = %d\n",
+		packet+d.Below(3*packet), d.upTo(8*packet+30)-1, d.upTo(9), d.upTo(12), d.upTo(64), d.Below(33))
 	text += fmt.Sprintf("[nic]\npacket = %d\nprotocol = %q\nslots = %d\nlabel_bits = %d\n",
 		packet, protocol, 1+d.upTo(20), d.upTo(16))
 	window, backoff := 1, "linear"
@@ -93,20 +116,26 @@ func newTarget(t *testing.T, files fs.FS) *verilator.Target {
 
 func TestRandomSwitches(t *testing.T) { checkRandom(t, "switch", *configurations) }
 
+func TestRandomPipelinedSwitches(t *testing.T) { checkDrawn(t, "switch", *configurations, true) }
+
+func TestRandomPipelinedSystems(t *testing.T) { checkDrawn(t, "system", *configurations/6, true) }
+
 func TestRandomNICs(t *testing.T) { checkRandom(t, "nic", *configurations*2/3) }
 
 func TestRandomNICsWithSlowMemory(t *testing.T) { checkRandom(t, "nic_dma", *configurations/3) }
 
 func TestRandomSystems(t *testing.T) { checkRandom(t, "system", *configurations/3) }
 
-func checkRandom(t *testing.T, unit string, count int) {
+func checkRandom(t *testing.T, unit string, count int) { checkDrawn(t, unit, count, false) }
+
+func checkDrawn(t *testing.T, unit string, count int, pipelined bool) {
 	target := newTarget(t, rtl.Files)
 	var cycles atomic.Int64
 	t.Cleanup(func() { t.Logf("%d cycles in all, in %s", cycles.Load(), target.Tools.Verilator.Short()) })
 	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			text := randomScenario(unit, seed)
+			text := randomScenario(unit, seed, pipelined)
 			s, err := scenario.Parse(t.Name(), text)
 			if err != nil {
 				t.Fatal(err)

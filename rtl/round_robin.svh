@@ -14,8 +14,13 @@ endfunction
 function automatic logic [Ports-1:0] round_robin(
   input logic [Ports-1:0] request, input logic [Ports-1:0] ahead
 );
-  logic [Ports-1:0] early;
+  logic [Ports-1:0] early, lower;
   early       = request & ahead;
   round_robin = |early ? early & ~above(early) : request & ~above(request);
+  // A few ports can afford to look at each rival, which saves a level after the requests.
+  for (int p = 0; p < (Ports <= 8 ? Ports : 0); p++) begin
+    lower          = ~({Ports{1'b1}} << p);
+    round_robin[p] = request[p] && (request & (ahead[p] ? ahead & lower : ahead | lower)) == '0;
+  end
 endfunction
 /* verilator lint_on VARHIDDEN */

@@ -161,7 +161,11 @@ module switch #(
       .BudgetBits(BudgetBits), .Rules(Rules), .Nacks(Nacks), .LoadBits(LoadBits),
       .WaitBits(WaitBits)
     ) u_core (.*);
-  end else if (Matcher == 72'("islip") && Iterations == 1 && Speedup == 1) begin : g_pipelined
+  end else begin : g_pipelined
+    if (Matcher != 72'("islip") || Iterations != 1 || Speedup != 1) begin : g_refused
+      initial $fatal(1, "%m: Pipelined needs Matcher islip, Iterations 1 and Speedup 1");
+    end
+
     pipelined_core #(
       .Matcher(Matcher), .Routing(Routing), .Iterations(Iterations), .Speedup(Speedup),
       .OutputBuffer(OutputBuffer), .Ports(Ports), .Width(Width), .MaxPacket(MaxPacket),
@@ -172,8 +176,6 @@ module switch #(
       .BudgetBits(BudgetBits), .Rules(Rules), .Nacks(Nacks), .LoadBits(LoadBits),
       .WaitBits(WaitBits)
     ) u_core (.*);
-  end else begin : g_refused
-    initial $fatal(1, "%m: Pipelined needs Matcher islip, Iterations 1 and Speedup 1");
   end
 endmodule
 

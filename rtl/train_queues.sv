@@ -30,28 +30,31 @@ module train_queues #(
   localparam int PlaceBits = `HWSIM_BITS((Buffer - 1) / Train + 1);
   localparam int SlotBits  = $clog2(Ports) + PlaceBits;
 
-  // Each queue has a ring of its own. No slot is read in the cycle that writes it.
+  // Each queue has a ring of its own. What is read in the cycle of its write is not used.
   (* no_rw_check *) logic [TrainBits-1:0] ram[Ports*2**PlaceBits];
 
-  logic [Ports-1:0]           closed;
+  logic [Ports-1:0]           arrived_q;
   logic [Ports*TrainBits-1:0] opens;
   logic [Ports*SlotBits-1:0]  write_slots, read_slots;
-  logic [TrainBits-1:0]       closing, fetched_q;
+  logic [TrainBits-1:0]       newest, fetched_q;
   logic [SlotBits-1:0]        write_slot, read_slot;
 
   for (genvar q = 0; q < Ports; q++) begin : g_queue
-    logic [TrainBits-1:0] open_q, front_q, kept;
+    logic [TrainBits-1:0] open_q, front_q, kept, grown, open;
     logic [PlaceBits-1:0] write_q, read_q;
     logic                 has_open_q, has_stored_q, has_front_q, fetching_q, offer_q;
-    logic                 moves_up, stores, fetches, stays, has_front;
+    logic                 closed, moves_up, stores, fetches, stays, has_front;
 
-    assign closed[q] = open_q >> $clog2(Train) != '0;
+    assign closed    = open_q >> $clog2(Train) != '0;
     assign moves_up  = (!has_front_q || pop_o[q]) && !has_stored_q;
-    assign stores    = closed[q] && !moves_up;
-    assign stays     = !closed[q] && !moves_up;
+    assign stores    = closed && !moves_up;
+    assign stays     = !closed && !moves_up;
     assign fetches   = pop_o[q] && has_stored_q;
     assign has_front = !moves_up || has_open_q;
-    assign kept      = open_q & TrainBits'(Train - 1) & {TrainBits{stays}};
+    assign kept      = open_q & TrainBits'(Train - 1);
+    assign grown     = kept + length_i;
+    assign open      = (stays ? grown : length_i) & {TrainBits{arrive_i[q]}}
+                     | kept & {TrainBits{stays && !arrive_i[q]}};
 
     assign offer_o[q]                         = offer_q;
     assign flits_o[q*TrainBits+:TrainBits]    = front_q;
@@ -65,7 +68,7 @@ module train_queues #(
         {open_q, write_q, read_q} <= '0;
         {has_open_q, has_stored_q, has_front_q, fetching_q, offer_q} <= '0;
       end else if (enable_i) begin
-        open_q       <= kept + (length_i & {TrainBits{arrive_i[q]}});
+        open_q       <= open;
         has_open_q   <= arrive_i[q] || has_open_q && stays;
         has_stored_q <= stores || write_q != read_q;  // it may linger while the queue rests
         has_front_q  <= has_front;
@@ -77,21 +80,22 @@ module train_queues #(
     end
   end
 
-  // A train closes in the cycle after an arrival, so no two do at once.
+  // Only a train that has just grown can be closed. It is written to its queue's free slot
+  // in any case, and kept if it is.
   always @* begin
-    {closing, write_slot, read_slot} = '0;
+    {newest, write_slot, read_slot} = '0;
     for (int q = 0; q < Ports; q++) begin
-      if (closed[q]) closing |= opens[q*TrainBits+:TrainBits];
-      if (closed[q]) write_slot |= write_slots[q*SlotBits+:SlotBits];
+      if (arrived_q[q]) newest |= opens[q*TrainBits+:TrainBits];
+      if (arrived_q[q]) write_slot |= write_slots[q*SlotBits+:SlotBits];
       if (pop_o[q]) read_slot |= read_slots[q*SlotBits+:SlotBits];
     end
   end
 
   always_ff @(posedge clk_i) begin
-    if (enable_i && |closed) ram[write_slot] <= closing;
+    if (enable_i && |arrived_q) ram[write_slot] <= newest;
     if (enable_i) fetched_q <= ram[read_slot];
-    if (rst_i) pop_o <= '0;
-    else if (enable_i) pop_o <= accept_i;
+    if (rst_i) {arrived_q, pop_o} <= '0;
+    else if (enable_i) {arrived_q, pop_o} <= {arrive_i, accept_i};
   end
 
   `HWSIM_CHECK((accept_i & ~offer_o) == '0, "only a train on offer is accepted")

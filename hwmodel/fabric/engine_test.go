@@ -97,6 +97,20 @@ func TestTheEngineAgreesWithThePlainFabric(t *testing.T) {
 	}
 }
 
+func TestTheEngineAgreesWithThePlainFabricInStages(t *testing.T) {
+	messages := 0
+	for seed, compared := uint64(3<<32), uint64(0); compared < *scenarios/3; seed++ {
+		text := strings.Replace(varied(t, seed, seed%3 == 0), " ", " switch.pipelined=true ", 1)
+		if _, err := parse(text); err == nil { // it has nothing that cannot be pipelined
+			messages += compareWithPlain(t, text)
+			compared++
+		}
+	}
+	if messages == 0 {
+		t.Error("no message was delivered")
+	}
+}
+
 func compareWithPlain(t *testing.T, text string) (messages int) {
 	s, err := parse(text)
 	if err != nil {

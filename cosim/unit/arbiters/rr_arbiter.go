@@ -1,5 +1,5 @@
-// Package arbiters declares the units that choose among requests: rr_arbiter, the matchers islip, pim and
-// wavefront, and reservation_arbiter. Importing it registers them.
+// Package arbiters declares the units that choose among requests: rr_arbiter, the matchers islip, pim,
+// wavefront and pipelined_islip, and reservation_arbiter. Importing it registers them.
 package arbiters
 
 import (

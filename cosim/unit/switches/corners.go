@@ -11,6 +11,7 @@ import (
 func (t *switchTwin) Corners(c *unit.Coverage) {
 	t.trafficCorners(c)
 	t.speculationCorners(c)
+	t.pipelineCorners(c)
 	t.softwareCorners(c)
 }
 
@@ -27,12 +28,20 @@ func (t *switchTwin) trafficCorners(c *unit.Coverage) {
 	c.Counted("detour", &t.Events.Detours)
 	c.Counted("second plane", &t.Events.SecondPlane)
 	c.Counted("mark", &t.Events.Marks)
+	c.When("fall of lane", func() bool {
+		return slices.ContainsFunc(t.core.Sent, func(d hwmodel.Departure) bool {
+			return d.Lane != hwmodel.NoLane && d.Packet.Lane < d.Lane
+		})
+	})
+	c.When("lane yields to another's weight", func() bool { return t.core.Yielding() })
 
 	c.OnlyIf(t.MaxPacket == 256, "packet of 256 flits")
 	c.OnlyIf(t.Lanes.Count > t.Lanes.Classes(), "lane step")
 	c.OnlyIf(t.hasDetours(), "detour")
 	c.OnlyIf(t.Speedup == 2, "second plane")
 	c.OnlyIf(t.Marking.Queue > 0, "mark")
+	c.OnlyIf(t.CanFall, "fall of lane")
+	c.OnlyIf(t.Weighted, "lane yields to another's weight")
 }
 
 // anyLeaving returns a test of the headers that are on the output pins.
@@ -73,6 +82,17 @@ func (t *switchTwin) speculationCorners(c *unit.Coverage) {
 		"sent with its budget just spent", "timer wrap under a waiting packet")
 	c.OnlyIf(speculative && t.MaxPacket > 1, "drop in mid-arrival")
 	c.OnlyIf(speculative && t.EarlyDrop, "early drop")
+}
+
+func (t *switchTwin) pipelineCorners(c *unit.Coverage) {
+	c.When("train of several packets", func() bool { return t.core.Stages().Following })
+	c.When("grant of one flit refused", func() bool { return t.core.Stages().RefusedShort })
+	c.When("ports held by a refused grant", func() bool { return t.core.Stages().RefusedLong })
+	c.When("input favoured against starvation", func() bool { return t.core.Stages().Favouring })
+
+	c.OnlyIf(t.Pipelined, "ports held by a refused grant", "input favoured against starvation")
+	c.OnlyIf(t.Pipelined && t.VOQ && t.TrainFlits() > 1, "train of several packets")
+	c.OnlyIf(t.Pipelined && t.CreditsToStart() > t.MaxPacket, "grant of one flit refused")
 }
 
 // softwareCorners adds those of the registers, of pauses and of resets.

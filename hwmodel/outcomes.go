@@ -14,7 +14,6 @@ type outcome struct {
 	flits        uint16
 	lane         uint8  // that it leaves on
 	class, place uint8  // the matcher that made it, and its source's place in its own class
-	endsRound    bool   // of the starvation guard
 	inQuota      uint16 // weights: the lanes that it leaves some quota at its output
 }
 
@@ -58,7 +57,7 @@ func (s *Switch) settle(now int64) {
 		if o.nack != nil {
 			s.queueNack(int(o.in), o.nack)
 		} else {
-			s.settleMatch(now, o)
+			s.settleMatch(o)
 		}
 	}
 	for ; r.pending() && r.at(r.unpaid).cycle+PayDelay <= now; r.unpaid++ {
@@ -67,7 +66,7 @@ func (s *Switch) settle(now int64) {
 	}
 }
 
-func (s *Switch) settleMatch(now int64, o *outcome) {
+func (s *Switch) settleMatch(o *outcome) {
 	in, out := int(o.in), int(o.out)
 	s.movePointers(o.from, int(o.class), int(o.place), in, out)
 	if o.from.lane == NoLane {
@@ -75,9 +74,6 @@ func (s *Switch) settleMatch(now int64, o *outcome) {
 	}
 	if s.sharer != nil {
 		s.sharer.show(s.Lanes.Count, out, Set(o.inQuota))
-	}
-	if o.endsRound { // if its cycle had no Step, then no packet was waiting
-		s.pipeline.guard.endRound(out, s.Ports, s.Lanes.ClassOf(int(o.lane)), o.cycle+SettleDelay == now)
 	}
 }
 

@@ -46,6 +46,7 @@ func (s *Switch) allocatePipelined(now int64) (again bool) {
 				continue
 			}
 			in := pl.matchers[class].Grant(out, uint64(requesters))
+			pl.guard.count(now, out, class)
 			*grantsOf.at(in) |= Only(out)
 			granted |= Only(in)
 			outputs &^= Only(out)

@@ -107,6 +107,9 @@ func (s *Switch) stepPipelined(now int64) (wake int64) {
 	if pl.outcomes.pending() {
 		s.settle(now)
 	}
+	if pl.guard.ending != 0 {
+		pl.guard.endRounds(now, s.Ports)
+	}
 
 	// 2. Expire the speculative packets that have outwaited their budget, and pick those to drop.
 	wake = Never
@@ -137,7 +140,7 @@ func (s *Switch) stepPipelined(now int64) (wake int64) {
 	case again:
 		return now + 1
 	}
-	return min(wake, s.nextRelease, pl.outcomes.next(pl.watchful))
+	return min(wake, s.nextRelease, pl.outcomes.next(pl.watchful), pl.guard.nextEnd())
 }
 
 // dropPipelined is drop, but the NACK joins its queue only when the drop has settled.

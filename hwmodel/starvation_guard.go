@@ -1,33 +1,53 @@
 package hwmodel
 
-// GuardRound is the number of trains after which an output of a pipelined switch looks after one input.
+// GuardRound is the number of grants after which an output of a pipelined switch looks after one input.
 const GuardRound = 64
 
 // starvationGuard is the twin of rtl/starvation_guard.sv at all outputs. An output passes over an input that is busy,
 // and could do so for ever. So after each round it looks at one input, each in turn. If that has a train for it,
-// in a class as high as the round's last train, the output favours it: it grants no other until that one accepts.
+// in a class as high as the round's last grant, the output favours it: it grants no other until that one accepts.
 type starvationGuard struct {
 	favoured Set // the outputs that favour their watched input
+	ending   Set // those that have made the last grant of a round, which has yet to settle
 	due      Set // those whose round has just ended
 
-	trains    perPort[uint8] // in this round
+	grants    perPort[uint8] // in this round
+	endsAt    perPort[int64]
 	watched   perPort[uint8]
 	lastClass perPort[uint8]
 }
 
-// count takes a train at an output, and tells whether it ends a round.
-func (g *starvationGuard) count(out int) (endsRound bool) {
-	*g.trains.at(out)++
-	return *g.trains.at(out)%GuardRound == 0
+// count takes an output's grant in a class.
+func (g *starvationGuard) count(now int64, out, class int) {
+	*g.grants.at(out)++
+	if *g.grants.at(out)%GuardRound == 0 {
+		g.ending.Add(out)
+		*g.endsAt.at(out) = now + SettleDelay
+		*g.lastClass.at(out) = uint8(class)
+	}
 }
 
-// endRound turns an output to the next input.
-func (g *starvationGuard) endRound(out, ports, lastClass int, looks bool) {
-	g.watched[out] = uint8((int(g.watched[out]) + 1) % ports)
-	g.lastClass[out] = uint8(lastClass)
-	if looks {
-		g.due.Add(out)
+// endRounds turns each output whose round has ended to the next of that many inputs.
+func (g *starvationGuard) endRounds(now int64, ports int) {
+	for out := range g.ending.All() {
+		if g.endsAt[out] > now {
+			continue
+		}
+		g.ending.Remove(out)
+		g.watched[out] = uint8((int(g.watched[out]) + 1) % ports)
+		if g.endsAt[out] == now { // if that cycle had no Step, then no packet was waiting
+			g.due.Add(out)
+		}
 	}
+}
+
+// nextEnd returns the next cycle in which a round ends.
+func (g *starvationGuard) nextEnd() (cycle int64) {
+	cycle = Never
+	for out := range g.ending.All() {
+		cycle = min(cycle, g.endsAt[out])
+	}
+	return cycle
 }
 
 // updateFavours decides which outputs favour an input in the next cycle.

@@ -91,8 +91,7 @@ func (s *Switch) startTrain(now int64, class, in, out int) (held int) {
 	}
 
 	// Ports that are held until the train is paid for cannot tell if that is done at once.
-	endsRound := pl.guard.count(out)
-	if held >= PayDelay && now >= pl.settledAt && !pl.watchful && !endsRound {
+	if held >= PayDelay && now >= pl.settledAt && !pl.watchful {
 		s.movePointers(from, class, place, in, out)
 		s.credits[first.Lane].spend(out, flits, s.creditsToStart)
 		return held
@@ -104,7 +103,7 @@ func (s *Switch) startTrain(now int64, class, in, out int) (held int) {
 	o := pl.outcomes.add()
 	*o = outcome{
 		cycle: now, from: from, flits: uint16(flits), in: uint8(in), out: uint8(out),
-		lane: first.Lane, class: uint8(class), place: uint8(place), endsRound: endsRound,
+		lane: first.Lane, class: uint8(class), place: uint8(place),
 	}
 	if s.sharer != nil {
 		o.inQuota = s.chargeTrain(int(first.Lane), out, flits)

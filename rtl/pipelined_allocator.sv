@@ -21,8 +21,7 @@ module pipelined_allocator #(
   output logic [Ports-1:0]               free_inputs_o,
   output logic [Ports*Ports-1:0]         granted_o,  // the last cycle's grants
   output logic [Ports*Ports-1:0]         match_o,    // those that are accepted
-  input  wire  [Ports*Ports-1:0]         holds_i,    // matches that last into the next cycle
-  input  wire  [Ports*Classes-1:0]       sent_i      // by output, for its guard
+  input  wire  [Ports*Ports-1:0]         holds_i     // matches that last into the next cycle
 );
   localparam int Pairs = Ports * Ports;
 
@@ -51,7 +50,7 @@ module pipelined_allocator #(
   for (genvar c = 0; c < Classes; c++) begin : g_class
     logic [Pairs-1:0] request, grant, granted, match, waiting;
     logic [Pairs-1:0] grants, answers, accepts;  // of the classes so far
-    logic [Ports-1:0] taken_outputs, taken_inputs;
+    logic [Ports-1:0] taken_outputs, taken_inputs, granted_earlier;
 
     if (c == 0) begin : g_first  // in which a favoured input's request counts, whatever its class
       assign request       =
@@ -72,6 +71,10 @@ module pipelined_allocator #(
       .clk_i, .rst_i, .enable_i,
       .request_i(request), .taken_outputs_i(taken_outputs), .grant_o(grant),
       .granted_o(granted), .taken_inputs_i(taken_inputs), .match_o(match)
+    );
+
+    hwsim_delay #(.Width(Ports), .Cycles(2), .Clears(1)) u_earlier (
+      .*, .now_i(outputs_of(granted)), .late_o(granted_earlier)
     );
 
     hwsim_transpose #(.Size(Ports)) u_waiting (
@@ -95,13 +98,15 @@ module pipelined_allocator #(
 
   for (genvar o = 0; o < Ports; o++) begin : g_output
     logic [Classes*Ports-1:0] waiting;
+    logic [Classes-1:0]       grant;
 
     for (genvar c = 0; c < Classes; c++) begin : g_waiting
       assign waiting[c*Ports+:Ports] = g_class[c].waiting[o*Ports+:Ports];
+      assign grant[c]                = g_class[c].granted_earlier[o];
     end
 
     starvation_guard #(.Ports(Ports), .Classes(Classes), .Round(Round)) u_guard (
-      .clk_i, .rst_i, .enable_i, .sent_i(sent_i[o*Classes+:Classes]), .waiting_i(waiting),
+      .clk_i, .rst_i, .enable_i, .grant_i(grant), .waiting_i(waiting),
       .accept_i(acceptors[o*Ports+:Ports]), .favoured_o(favourites[o*Ports+:Ports])
     );
   end

@@ -126,16 +126,15 @@ module pipelined_core `include "core_ports.svh"
 
   // ---- Matching ----
 
-  logic [Ports*Classes-1:0] sent;
   /* verilator lint_off UNUSEDSIGNAL */
-  logic [Lanes*Ports-1:0]   demand;  // of the free inputs, by the lane that it would leave on
-  logic [Lanes*8-1:0]       late_weights;
+  logic [Lanes*Ports-1:0] demand;  // of the free inputs, by the lane that it would leave on
+  logic [Lanes*8-1:0]     late_weights;
   /* verilator lint_on UNUSEDSIGNAL */
 
   pipelined_allocator #(.Ports(Ports), .Classes(Classes)) u_allocator (
     .clk_i, .rst_i, .enable_i,
     .request_i(requests), .waiting_i(waiting), .long_i(long_trains), .free_inputs_o(free_inputs),
-    .granted_o(granted), .match_o(match), .holds_i(holds), .sent_i(sent)
+    .granted_o(granted), .match_o(match), .holds_i(holds)
   );
 
   if (Weighted != 0) begin : g_weights
@@ -182,7 +181,7 @@ module pipelined_core `include "core_ports.svh"
     logic [TagBits-1:0]    tag;
     logic [Width-1:0]      data;
     logic [LoadBits-1:0]   change;
-    logic [Lanes-1:0]      pay, paying, has_credits, yielding;
+    logic [Lanes-1:0]      pay, has_credits, yielding;
     /* verilator lint_off UNUSEDSIGNAL */  // without early drops, or weights
     logic [Lanes*LevelBits-1:0] ahead;
     logic [Lanes*TrainBits-1:0] paid;
@@ -229,13 +228,6 @@ module pipelined_core `include "core_ports.svh"
         EarlyDrop != 0 && WaitBits > 1 ? WaitBits'(ahead[l*LevelBits+:LevelBits]) : '0;
     end
 
-    for (genvar c = 0; c < Classes; c++) begin : g_class
-      localparam int First = lanes_before(c);
-      localparam int Last  = lanes_before(c + 1) - 1;
-
-      assign sent[o*Classes+c] = |paying[Last:First];
-    end
-
     if (Weighted != 0) begin : g_shared
       lane_sharer #(
         .MaxPacket(`HWSIM_LONGEST_TRAIN), .PaidBits(TrainBits), .Lanes(Lanes),
@@ -258,7 +250,7 @@ module pipelined_core `include "core_ports.svh"
       .credit_i(credits[o*CreditBits+:CreditBits]), .level_i(late_levels[o*LevelBits+:LevelBits]),
       .ahead_o(ahead), .ready_o(has_credits),
       .pay_i(pay), .flits_i(paying_flits[o*TrainBits+:TrainBits]), .queued_i(paying_queued[o]),
-      .change_i(change), .paying_o(paying), .paid_o(paid), .load_o(loads[o*LoadBits+:LoadBits]),
+      .change_i(change), .paid_o(paid), .load_o(loads[o*LoadBits+:LoadBits]),
       .valid_i(crossing[o]), .head_i(heads[o]), .header_i(header), .tag_i(tag), .data_i(data),
       .valid_o(out_valid_o[o]), .head_o(out_head_o[o]),
       .header_o(out_header_o[o*HeaderBits+:HeaderBits]),

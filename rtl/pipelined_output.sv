@@ -40,7 +40,6 @@ module pipelined_output #(
   input  wire                                 queued_i,
   input  wire  [LoadBits-1:0]                 change_i,
   // Cycle t + 3.
-  output logic [Lanes-1:0]                    paying_o,
   output logic [Lanes*`HWSIM_TRAIN_BITS-1:0]  paid_o,
   output logic [LoadBits-1:0]                 load_o,    // data flits here or at the next hop
   // The flit that crosses; all zeros but for what is valid.
@@ -63,7 +62,7 @@ module pipelined_output #(
 
   // ---- Credits, and whether each lane is the root of congestion ----
 
-  logic [Lanes-1:0] rooted;
+  logic [Lanes-1:0] paying_q, rooted;
 
   for (genvar l = 0; l < Lanes; l++) begin : g_lane
     logic [CountBits-1:0] credits_q, ahead_q;
@@ -84,7 +83,7 @@ module pipelined_output #(
     always_ff @(posedge clk_i) begin
       if (enable_i) begin
         ahead_q  <= level_i > credits_q ? level_i - credits_q : '0;
-        rooted_q <= l >= ControlLanes && paying_o[l] && root;
+        rooted_q <= l >= ControlLanes && paying_q[l] && root;
       end
       if (rst_i) begin
         credits_q <= CountBits'(Buffer);
@@ -93,7 +92,7 @@ module pipelined_output #(
         paid_q    <= flits_i & {TrainBits{Lanes == 1 || pay_i[l]}};
         credits_q <=
           credits_q + CountBits'(credit_i[l*CreditBits+:CreditBits]) - CountBits'(paid_q);
-        if (paying_o[l]) root_q <= root;
+        if (paying_q[l]) root_q <= root;
       end
     end
   end
@@ -116,9 +115,9 @@ module pipelined_output #(
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
-      {paying_o, leaving_q, nack_q, queued_q, load_o} <= '0;
+      {paying_q, leaving_q, nack_q, queued_q, load_o} <= '0;
     end else if (enable_i) begin
-      paying_o  <= pay_i;
+      paying_q  <= pay_i;
       leaving_q <= queued_i ? LoadBits'(flits_i) : '0;
       nack_q    <= ControlLanes == 0 && pay_i[0] && !queued_i;
       queued_q  <= queued_q + change_i - leaving_q;
@@ -132,14 +131,14 @@ module pipelined_output #(
   logic        heavy_q, deciding_q, mark_q;
 
   mark_threshold #(.MarkQueue(MarkQueue), .MarkSpan(MarkSpan), .MarkFull(MarkFull)) u_threshold (
-    .clk_i, .rst_i, .enable_i, .sent_i(|paying_o), .threshold_o(threshold)
+    .clk_i, .rst_i, .enable_i, .sent_i(|paying_q), .threshold_o(threshold)
   );
 
   always_ff @(posedge clk_i) begin
     if (enable_i) begin
       threshold_q <= threshold;
       heavy_q     <= 32'(queued_q) >= threshold_q;
-      deciding_q  <= |paying_o;
+      deciding_q  <= |paying_q;
       if (deciding_q) mark_q <= heavy_q && |rooted;
     end
     if (rst_i) begin

@@ -21,7 +21,7 @@ module pipeline_bench #(
 
   logic [7:0]             offers, requests, waiting, accepts;
   logic [8*TrainBits-1:0] flits_q;
-  logic [3:0]             ready, long_trains, granted, match, holds, sent;
+  logic [3:0]             ready, long_trains, granted, match, holds;
 
   always @* for (int q = 0; q < 8; q++) begin
     offers[q] = offer_i[q] && flits_i[q*TrainBits+:TrainBits] != '0
@@ -32,8 +32,7 @@ module pipeline_bench #(
 
   pipelined_allocator #(.Ports(Ports), .Classes(Lanes)) u_allocator (
     .clk_i, .rst_i, .enable_i(1'b1), .request_i(requests), .waiting_i(waiting),
-    .long_i(long_trains), .free_inputs_o(), .granted_o(granted), .match_o(match), .holds_i(holds),
-    .sent_i(sent)
+    .long_i(long_trains), .free_inputs_o(), .granted_o(granted), .match_o(match), .holds_i(holds)
   );
 
   logic [Ports-1:0] inputs_clash, outputs_clash, back_to_back;
@@ -65,7 +64,9 @@ module pipeline_bench #(
       for (int q = 0; q < 4; q++) if (accept[q]) flits |= flits_q[(i*4+q)*TrainBits+:TrainBits];
     end
 
-    always_ff @(posedge clk_i) left_q <= rst_i ? '0 : (|accept ? flits : left_q) - |{accept, left_q};
+    always_ff @(posedge clk_i) begin
+      left_q <= rst_i ? '0 : (|accept ? flits : left_q) - |{accept, left_q};
+    end
   end
 
   for (genvar o = 0; o < Ports; o++) begin : g_output
@@ -90,8 +91,9 @@ module pipeline_bench #(
     pipelined_output #(.MaxPacket(MaxPacket), .Buffer(Buffer), .Lanes(Lanes)) u_output (
       .clk_i, .rst_i, .enable_i(1'b1), .credit_i(credit), .level_i('0), .ahead_o(),
       .ready_o(has_credits), .pay_i(pay_q), .flits_i(pay_flits_q), .queued_i(1'b0), .change_i(1'b0),
-      .paying_o(sent[o*2+:2]), .paid_o(paid), .load_o(), .valid_i(1'b0), .head_i(1'b0),
-      .header_i('0), .tag_i('0), .data_i('0), .valid_o(), .head_o(), .header_o(), .tag_o(), .data_o()
+      .paid_o(paid), .load_o(), .valid_i(1'b0), .head_i(1'b0),
+      .header_i('0), .tag_i('0), .data_i('0),
+      .valid_o(), .head_o(), .header_o(), .tag_o(), .data_o()
     );
 
     for (genvar l = 0; l < Lanes; l++) begin : \u_output.g_lane

@@ -1,12 +1,12 @@
 // The pipelined allocator starves nobody, even though ports are busy. Input 0 has a train
 // for output 0 until it is matched. The other pairs have trains of one or two flits as they
 // please, so they can keep those two ports from ever being free together. The wait is still
-// at most LongestWait cycles, which the cover shows to be tight.
+// at most LongestWait cycles.
 `default_nettype none
 
 module waiting_bench #(
   parameter int Round       = 4,
-  parameter int LongestWait = 20
+  parameter int LongestWait = 32
 ) (
   input wire       clk_i,
   input wire       rst_i,
@@ -14,20 +14,16 @@ module waiting_bench #(
   input wire [3:0] long_i
 );
   logic [3:0] offers, granted, match;
-  logic [1:0] matched_q, sent_q;  // outputs
   logic [5:0] waited_q;
 
   assign offers = offer_i | 4'(waited_q != '0);
 
   pipelined_allocator #(.Ports(2), .Round(Round)) u_allocator (
     .clk_i, .rst_i, .enable_i(1'b1), .request_i(offers & ~granted), .waiting_i(offers), .long_i,
-    .free_inputs_o(), .granted_o(granted), .match_o(match), .holds_i(4'b0), .sent_i(sent_q)
+    .free_inputs_o(), .granted_o(granted), .match_o(match), .holds_i(4'b0)
   );
 
-  always_ff @(posedge clk_i) begin
-    {matched_q, sent_q} <= rst_i ? '0 : {match[3:2] | match[1:0], matched_q};
-    waited_q <= !rst_i && offers[0] && !match[0] ? waited_q + 1'b1 : '0;
-  end
+  always_ff @(posedge clk_i) waited_q <= !rst_i && offers[0] && !match[0] ? waited_q + 1'b1 : '0;
 
   logic [1:0] sound;
 
@@ -39,7 +35,7 @@ module waiting_bench #(
 
   wire lemma_each_guard_watches_one_input = &sound;
   wire promise_nobody_starves = 32'(waited_q) <= LongestWait;
-  wire cover_the_longest_wait = 32'(waited_q) == LongestWait;
+  wire cover_a_wait_of_two_rounds = 32'(waited_q) == 2 * 2 * Round;
 endmodule
 
 `default_nettype wire

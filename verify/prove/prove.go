@@ -39,8 +39,8 @@ var known = []Proof{
 	{"reservations", "reservation_bench", "FlitBits=2 TimeBits=5", 1, 32},
 	{"fifo_switch", "switch_bench", "Voq=0 MaxPacket=2 Buffer=3", 6, 8},
 	{"voq_switch", "switch_bench", "Voq=1 MaxPacket=1 Buffer=2", 4, 8},
-	{"pipelined_matches", "pipeline_bench", "MaxPacket=5 Buffer=11", 8, 14},
-	{"pipelined_waiting", "waiting_bench", "Round=4 LongestWait=20", 26, 40},
+	{"pipelined_matches", "pipeline_bench", "MaxPacket=5 Buffer=11", 8, 16},
+	{"pipelined_waiting", "waiting_bench", "Round=4 LongestWait=32", 36, 40},
 }
 
 // Status is the verdict on a proof.

@@ -106,7 +106,8 @@ func (s *Scenario) switchConfig(link hwmodel.Link, needs hwmodel.Needs) hwmodel.
 	config := hwmodel.SwitchConfig{
 		Link: link, Ports: sw.Ports, VOQ: sw.Queues == "voq", Nacks: sw.Nacks, Speedup: sw.Speedup,
 		Matcher: sw.Arbiter, Iterations: min(sw.Iterations, sw.Ports), Routing: s.Network.Routing,
-		Marking: needs.Marking, EarlyDrop: needs.EarlyDrop, Pipelined: sw.Pipelined, CanFall: s.config.Network.Switches[0].Registers.Falls != nil,
+		Marking: needs.Marking, EarlyDrop: needs.EarlyDrop, Pipelined: sw.Pipelined,
+		CanFall: s.config.Network.Switches[0].Registers.Falls != nil,
 	}
 	if config.Routing == hwmodel.CircuitRouting {
 		config.CircuitsPerInput = s.Network.Circuit.Entries

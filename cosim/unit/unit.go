@@ -90,7 +90,9 @@ func For(s *scenario.Scenario) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	if config := s.Fabric(); !config.NIC.HasTwin() {
+	config := s.Fabric()
+	marksByProbability := s.Unit == "switch" && config.Switch.Marking.Span > 0 // only such protocols ask for that
+	if !config.NIC.HasTwin() && !marksByProbability {
 		return nil, fault.BadInput.Errorf("protocol %q has no RTL twin", s.NIC.Protocol)
 	}
 	if u.Check != nil {

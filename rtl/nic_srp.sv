@@ -145,9 +145,9 @@ module nic_srp #(
   assign reserve = heard_header_i[`HWSIM_KIND] == `HWSIM_KIND_RESERVE;
 
   // Step 2: it books the time, and grants it. What it cannot book is told the longest wait.
-  reservation_arbiter #(.FlitBits(ChunkBits), .TimeBits(TimeBits)) u_arbiter (
+  reservation_arbiter #(.FlitBits(ChunkBits), .TimeBits(TimeBits), .Early(1)) u_arbiter (
     .clk_i, .rst_i, .enable_i, .epsilon_i(16'(Epsilon)),
-    .request_i(arrival_i && reserve), .flits_i(ChunkBits'(heard_tag_i[`HWSIM_TAG_VALUE])),
+    .request_i(arrival_i && reserve), .flits_i(ChunkBits'(in_tag_i[`HWSIM_TAG_VALUE])),
     .grant_o(booked), .start_o(start), .now_o(now)
   );
 

@@ -93,19 +93,18 @@ module nic_receiver #(
   // ---- Assemblies ----
 
   if (Counting != 0) begin : g_assemblies
-    logic [ValueBits-1:0] was_missing, missing;
+    logic [ValueBits-1:0] was_missing, taken;
 
-    // Each packet takes its length from `missing`, and the last also adds the
+    // Each packet takes its length from what is missing, and the last also adds the
     // message's. So the sum is zero exactly when all have come, in any order.
     zeroed_ram #(.AddressBits(AddrBits + `HWSIM_SLOT_BITS), .Width(ValueBits)) u_missing (
       .clk_i, .rst_i, .enable_i,
       .read_i(head_i), .address_i({header_i[`HWSIM_SOURCE], tag_i[`HWSIM_TAG_SLOT]}),
-      .data_o(was_missing), .write_i(tail_q && write_o && counted), .data_i(missing)
+      .data_o(was_missing), .write_i(tail_q && write_o && counted), .data_i(was_missing - taken)
     );
 
-    assign missing     = tag_o[`HWSIM_TAG_LAST] ? was_missing + value
-                       : was_missing - ValueBits'(header_o[`HWSIM_LENGTH]);
-    assign all_counted = missing == '0;
+    assign taken       = tag_o[`HWSIM_TAG_LAST] ? -value : ValueBits'(header_o[`HWSIM_LENGTH]);
+    assign all_counted = was_missing == taken;
   end else begin : g_no_assemblies
     assign all_counted = 1'b0;
   end
@@ -160,14 +159,18 @@ module nic_receiver #(
     assign {owed_o, owed_lane, owed_header_o, owed_tag_o} = '0;
   end
 
-  always_ff @(posedge clk_i) begin
-    for (int l = 0; l < Lanes; l++) begin
-      if (rst_i) credit_o[l*CreditBits+:CreditBits] <= '0;
-      else if (enable_i) begin
-        credit_o[l*CreditBits+:CreditBits] <= CreditBits'(repaid_i && 32'(owed_lane) == l)
-          + (tail_q && 32'(header_o[`HWSIM_LANE]) == l
-             ? CreditBits'(header_o[`HWSIM_LENGTH]) - CreditBits'(owes) : '0);
-      end
+  for (genvar l = 0; l < Lanes; l++) begin : g_lane
+    logic [CreditBits-1:0] freed, credit_q;
+    logic                  ends;
+
+    assign ends  = tail_q && 32'(header_o[`HWSIM_LANE]) == l;
+    assign freed = CreditBits'(repaid_i && 32'(owed_lane) == l)
+                 + (ends ? CreditBits'(header_o[`HWSIM_LENGTH]) : '0);
+    assign credit_o[l*CreditBits+:CreditBits] = credit_q;
+
+    always_ff @(posedge clk_i) begin
+      if (rst_i) credit_q <= '0;
+      else if (enable_i) credit_q <= ends && owes ? freed - 1'b1 : freed;
     end
   end
 endmodule

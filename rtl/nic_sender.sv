@@ -57,8 +57,8 @@ module nic_sender #(
 
   assign left     = start_i ? header_i[`HWSIM_LENGTH] : left_q;
   assign read_o   = start_i ? header_i[`HWSIM_KIND] == `HWSIM_KIND_DATA : |left_q;
-  assign slot_o   = !read_o ? '0 : start_i ? slot_i : slot_q;
-  assign offset_o = !read_o ? '0 : start_i ? offset_i : offset_q;
+  assign slot_o   = !read_o ? '0 : idle_q ? slot_i : slot_q;
+  assign offset_o = !read_o ? '0 : idle_q ? offset_i : offset_q + 1'b1;
 
   assign streaming_o = 33'(left_q) > 1 ? Slots'(1) << slot_q : '0;
 
@@ -78,7 +78,7 @@ module nic_sender #(
   end
 
   always_ff @(posedge clk_i) begin
-    if (enable_i) {slot_q, offset_q, header_q, tag_q} <= {slot_o, offset_o + 1'b1, header_i, tag_i};
+    if (enable_i) {slot_q, offset_q, header_q, tag_q} <= {slot_o, offset_o, header_i, tag_i};
     if (rst_i) begin
       idle_q <= 1'b1;
       {left_q, valid_q, head_q, read_q} <= '0;

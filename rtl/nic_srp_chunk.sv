@@ -56,6 +56,11 @@ module nic_srp_chunk #(
   logic                    speculating_q, granted_q, done_q;
   logic                    ack, nack, grant, done, last, due, single, through;
 
+  // The packets above a mask's lowest. It maps to fewer levels than a subtraction does.
+  function automatic logic [ChunkPackets-1:0] above(input logic [ChunkPackets-1:0] mask);
+    for (int p = 0; p < ChunkPackets; p++) above[p] = |(mask & ~({ChunkPackets{1'b1}} << p));
+  endfunction
+
   assign last    = 33'(left_i) <= 33'(ChunkFlits);
   assign flits_o = last ? ChunkBits'(left_i) : ChunkBits'(ChunkFlits);
 
@@ -69,8 +74,8 @@ module nic_srp_chunk #(
   // Steps 1 and 4: the Reserve goes first, and then the lowest packet that is unsent.
   assign ready_o = asking_o || pending_q && (speculating_q || granted_q && due);
   assign lane_o  = asking_o ? LaneBits'(RequestLane) : speculating_q ? LaneBits'(Lossless) : lane_i;
-  assign next    = `HWSIM_LOWEST(unsent_q);
-  assign single  = pending_q && unsent_q == next;
+  assign next    = unsent_q & ~above(unsent_q);
+  assign single  = pending_q && (unsent_q & above(unsent_q)) == '0;
   assign index_o = IndexBits'(`HWSIM_INDEX(next));
 
   assign ack   = reply_i && kind_i == `HWSIM_KIND_ACK;
@@ -88,13 +93,13 @@ module nic_srp_chunk #(
 
   // Whether nothing is left to send, or to await. The choice of a slot comes late in the
   // cycle, so this is worked out for both cases.
-  logic [ChunkPackets-1:0] answered;
-  logic                    through_if_sent, through_if_not;
+  logic none_flies, one_at_most, landed, through_if_sent, through_if_not;
 
-  assign answered        = done ? '1 : ack ? packet_i : '0;  // done stands for ACKs to come
-  assign through_if_not  = !pending_q && (flying_q & ~answered) == '0;
-  assign through_if_sent = single && (flying_q & ~answered) == '0
-                        && (!speculating_q || (unsent_q & ~answered) == '0);
+  assign none_flies      = flying_q == '0;
+  assign one_at_most     = (flying_q & above(flying_q)) == '0;
+  assign landed          = done || (ack ? one_at_most : none_flies);  // done stands for all ACKs
+  assign through_if_not  = !pending_q && landed;
+  assign through_if_sent = single && (speculating_q ? done || ack && none_flies : landed);
 
   // Step 5: the next chunk waits for this one's grant. The next message does not.
   assign through   = !asking_o && (send_i ? through_if_sent : through_if_not);

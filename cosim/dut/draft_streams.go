@@ -153,7 +153,7 @@ func (d *drafter) likelyCredits() int {
 	return 4
 }
 
-var likeOutputClock = regexp.MustCompile(`^(m|out|output|rd?|tx|dst)\d*[_.]|_(m|out|rd|tx|dst)(_i)?$|^(rd?|o|m)cl`)
+var likeOutputClock = regexp.MustCompile(`^(m|out|output|rd?|tx|dst)\d*_|_(m|out|rd|tx|dst)(_i)?$|^(rd?|o|m)cl`)
 
 // describeTraffic adds the keys of both tables. In that of [axis], the names of signals have the prefix t.
 func (d *drafter) describeTraffic(in, out draftSide, prefix string) {
@@ -161,10 +161,10 @@ func (d *drafter) describeTraffic(in, out draftSide, prefix string) {
 	add := func(line string) { d.check = append(d.check, line) }
 	clocks := d.basicPorts(nil, nil, likeClock)
 	ofOutputs := slices.DeleteFunc(slices.Clone(clocks), func(name string) bool {
-		return !likeOutputClock.MatchString(snakeCase(name))
+		return strings.Contains(name, ".") || !likeOutputClock.MatchString(snakeCase(name))
 	})
 	if len(ofOutputs) > 0 && len(ofOutputs) < len(clocks) {
-		add("output_clock = " + quoteSome(ofOutputs) + "  # it runs apart from the inputs' clock")
+		add(d.guess("output_clock = "+quoteSome(ofOutputs), "it runs apart from the inputs' clock"))
 	}
 	lite, noLite := d.findLite()
 	for _, part := range lite {

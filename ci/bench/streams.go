@@ -37,7 +37,8 @@ func (b *bench) streamsTable() {
 		for _, ports := range []int{4, 16} {
 			size, cycles := fmt.Sprint("switch.ports=", ports), 800_000/ports
 			check := func(cycles int) side {
-				return b.command("verify", frameScenario, "--dut", d.file, "--set", size, "--set", fmt.Sprint("cycles=", cycles))
+				length := fmt.Sprint("cycles=", cycles)
+				return b.command("verify", frameScenario, "--dut", d.file, "--set", size, "--set", length)
 			}
 			s := must.Get(scenario.Load(frameScenario, size, fmt.Sprint("cycles=", cycles)))
 			bare, checked := b.recordStreams(d, s)

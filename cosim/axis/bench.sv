@@ -1,6 +1,6 @@
 // What sources and sinks show is a function of their inputs and state. Verilator would work that
-// out three times in a cycle, and with it much of the design. So where the inputs are set before the
-// falling edge, and the design does not use that edge, it is done there, once.
+// out three times in a cycle, and with it much of the design. So where the inputs are set before
+// the falling edge, and the design does not use that edge, it is done there, once.
 `ifndef VERILATOR
 `undef HWSIM_FALLING_EDGE
 `endif

@@ -15,7 +15,8 @@ func (b *bench) awaitWrites() {
 		now := b.latest()
 		switch {
 		case now[response] != 0:
-			b.found(b.unwaivable(registers, "write %d is answered with the error bresp = %d", now[written], now[response]))
+			const text = "write %d is answered with the error bresp = %d"
+			b.found(b.unwaivable(registers, text, now[written], now[response]))
 		case now[written] > done:
 			done, since = now[written], b.now
 		case b.now-since > b.Timeout:

@@ -30,7 +30,9 @@ const (
 )
 
 // kindOf gives the kind of violation for the rules whose name is none.
-var kindOf = map[string]string{validWaits: handshake, validInReset: handshake, creditsBack: credits, laneBlocking: stall}
+var kindOf = map[string]string{
+	validWaits: handshake, validInReset: handshake, creditsBack: credits, laneBlocking: stall,
+}
 
 // The stimulus that a design must take.
 const (

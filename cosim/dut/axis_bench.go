@@ -14,6 +14,19 @@ type bench struct {
 	design *axis.Switch
 }
 
+// The instances that a stream may have. Each takes the stream's number first.
+const (
+	sourceText = "hwsim_axis_source #(%[2]d, %[3]d) source%[1]d (clk_i, rst_i, halt_i, push_i[%[1]d], %[4]s, " +
+		"pause_i[%[1]d], s%[1]d_tvalid, s%[1]d_taken, %[5]s, %[6]s, s%[1]d_tfirst);"
+	sinkText = "hwsim_axis_sink sink%d (clk_i, rst_i, ready_i[%[1]d] && m_edge, wary_i[%[1]d], m%[1]d_tvalid, " +
+		"m%[1]d_tready);"
+	inputCreditsText = "hwsim_axis_credits #(%[2]d) s%[1]d_credits (clk_i, rst_i, s%[1]d_taken, s_credit_o[%[1]d], " +
+		"s%[1]d_left, );"
+	outputCreditsText = "hwsim_axis_credits #(%[2]d) m%[1]d_credits (clk_i, rst_i, m%[1]d_tvalid, m_credit_o[%[1]d], , " +
+		"m%[1]d_owed);"
+	framerText = "hwsim_axis_framer framer%d (clk_i, rst_i, m%[1]d_tvalid && m%[1]d_tready, %s, %s);"
+)
+
 // inBench connects the design to the bench of package axis.
 func (w *wrapper) inBench() (*axis.Switch, error) {
 	for _, signal := range w.Ignore {
@@ -156,10 +169,10 @@ func (b *bench) connectInput(number int, l link) {
 		b.placeSource(stream)
 		request := fmt.Sprintf("s%d_tvalid", stream)
 		if in.Credits > 0 {
+			credit := b.onLane(l, "credit", "credit_lane", lane)
 			b.line("wire s%d_left;", stream)
-			b.line("assign s_credit_o[%d] = watch_i && s_edge && %s;", stream, b.onLane(l, "credit", "credit_lane", lane))
-			b.line("hwsim_axis_credits #(%d) s%d_credits (clk_i, rst_i, s%[2]d_taken, s_credit_o[%[2]d], s%[2]d_left, );",
-				in.Credits, stream)
+			b.line("assign s_credit_o[%d] = watch_i && s_edge && %s;", stream, credit)
+			b.line(inputCreditsText, stream, in.Credits)
 			request = fmt.Sprintf("(%s && s%d_left)", request, stream)
 		}
 		requests = append(requests, request)
@@ -207,9 +220,7 @@ func (b *bench) placeSource(stream int) {
 			last = wire
 		}
 	}
-	const source = "hwsim_axis_source #(%d, %[6]d) source%[2]d (clk_i, rst_i, halt_i, push_i[%[2]d], %[3]s, pause_i[%[2]d], " +
-		"s%[2]d_tvalid, s%[2]d_taken, %[4]s, %[5]s, s%[2]d_tfirst);"
-	b.line(source, width, stream, lowFirst(pushed), lowFirst(offered), last, b.design.SourceAddrBits())
+	b.line(sourceText, stream, width, b.design.SourceAddrBits(), lowFirst(pushed), lowFirst(offered), last)
 }
 
 // connectClosed offers an input one packet after another, which the scoreboard knows nothing of.
@@ -220,7 +231,11 @@ func (b *bench) connectClosed(number int, l link) {
 	b.drive(l["tvalid"], fmt.Sprintf("!rst_i && s%d_offers_q", number))
 	b.drive(l["lane"], "'0")
 	for _, signal := range beatSignals {
-		b.drive(l[signal], absentValue(signal))
+		value := absentValue(signal)
+		if signal == "tdata" { // it must show if it leaks into another input's, whether by AND or by OR
+			value = fmt.Sprintf("{%d{2'b10}}", (l[signal].Count+1)/2)
+		}
+		b.drive(l[signal], value)
 	}
 }
 
@@ -235,13 +250,11 @@ func (b *bench) connectOutput(number int, l link) {
 		case out.Credits > 0:
 			b.line("wire m%d_tvalid = %s && m_edge, m%[1]d_owed;", stream, valid)
 			b.line("assign m%d_tready = 1'b1;", stream)
-			b.line("hwsim_axis_credits #(%d) m%d_credits (clk_i, rst_i, m%[2]d_tvalid, m_credit_o[%[2]d], , m%[2]d_owed);",
-				out.Credits, stream)
+			b.line(outputCreditsText, stream, out.Credits)
 			returns = append(returns, fmt.Sprintf("(m%d_owed && ready_i[%[1]d] && m_edge)", stream))
 		case l.has("tready"):
 			b.line("wire m%d_tvalid = %s;", stream, valid)
-			b.line("hwsim_axis_sink sink%d (clk_i, rst_i, ready_i[%[1]d] && m_edge, wary_i[%[1]d], m%[1]d_tvalid, m%[1]d_tready);",
-				stream)
+			b.line(sinkText, stream)
 			b.drive(l["tready"].slice(lane, 1), fmt.Sprintf("m%d_tready", stream))
 		default:
 			b.line("wire m%d_tvalid = %s;", stream, valid)
@@ -273,7 +286,7 @@ func (b *bench) showBeat(stream int, l link) {
 		}
 		shown := pinPart("m_"+signal+"_o", stream, bits)
 		if signal == "tlast" && (!l.has(signal) || slices.Contains(b.Ignore, signal)) {
-			b.line("hwsim_axis_framer framer%d (clk_i, rst_i, m%[1]d_tvalid && m%[1]d_tready, %s, %s);", stream, b.moreBeats(l), shown)
+			b.line(framerText, stream, b.moreBeats(l), shown)
 			continue
 		}
 		value := b.read(l[signal])

@@ -142,8 +142,9 @@ func (w *wrapper) describe(in, out *side) (*axis.Switch, error) {
 		In: in.Side, Out: out.Side, Ignored: w.Ignore, Synthesized: w.synthesized,
 		Channels: in.lanes, AnyLane: w.Stream.OutputLane == "any" && in.lanes > 1, TwoClocks: len(keys.OutputClock) > 0,
 		Shift:      keys.Shift,
-		OutputDest: cmp.Or(w.AXIS.OutputTDest, w.Stream.OutputDest), OutputID: cmp.Or(w.AXIS.OutputTID, w.Stream.OutputID),
-		Longest: keys.Longest, ShortestReset: cmp.Or(keys.ShortestReset, 1),
+		OutputDest: cmp.Or(w.AXIS.OutputTDest, w.Stream.OutputDest),
+		OutputID:   cmp.Or(w.AXIS.OutputTID, w.Stream.OutputID),
+		Longest:    keys.Longest, ShortestReset: cmp.Or(keys.ShortestReset, 1),
 		Patience: int64(keys.Patience), Timeout: int64(cmp.Or(keys.Timeout, 5000)),
 		MinAccepted: keys.MinAccepted, MaxLatency: int64(keys.MaxLatency), MinFairness: keys.MinFairness,
 	}
@@ -200,7 +201,8 @@ func (w *wrapper) checkWidths(s *axis.Switch) error {
 			}
 		}
 		if lanes*laneBits < data {
-			return w.blame("", "tdata has %d bits on one side, which are no whole lanes of the other's %d", data, laneBits)
+			const text = "tdata has %d bits on one side, which are no whole lanes of the other's %d"
+			return w.blame("", text, data, laneBits)
 		}
 	}
 	if s.Resizes() && s.In.Bits["tlast"] == 0 {
@@ -228,7 +230,8 @@ func (w *wrapper) checkLabels(s *axis.Switch) error {
 	}{{"tdest", s.OutputDest, max(destBits, 1)}, {"tid", s.OutputID, s.In.Bits["tid"] + max(inputBits, 1)}} {
 		if has := s.Out.Bits[label.signal]; label.holds != "" && has < label.bits {
 			name := w.word(label.signal)
-			return w.blame("output_"+name, "the outputs' %s has %d bits, and would need %d%s", name, has, label.bits, w.listing())
+			const text = "the outputs' %s has %d bits, and would need %d%s"
+			return w.blame("output_"+name, text, name, has, label.bits, w.listing())
 		}
 	}
 	return nil

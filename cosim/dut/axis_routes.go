@@ -180,7 +180,7 @@ func (w *wrapper) setDrop(s *axis.Switch) error {
 	case keys.LongerThan > 0 && (s.In.Bits["tlast"] == 0 || s.Unframed || keys.LongerThan >= s.LongestCounted()):
 		return w.blame("drop", "no packet can have more than %d beats", keys.LongerThan)
 	case keys.LongerThan > 0 && (s.Longest > 0 || keys.LongerThan < s.Grain()):
-		return w.blame("drop", "longer_than takes the place of `longest`, and must leave room for a beat at the outputs")
+		return w.blame("drop", "longer_than takes the place of `longest`, and must allow a whole output beat")
 	case !w.file.Has(w.table, "drop", "marked"):
 		return nil
 	}

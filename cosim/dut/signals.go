@@ -231,7 +231,7 @@ func (d *drivers) finish() error {
 	for i := range d.ports {
 		p := &d.ports[i]
 		if bit := slices.Index(d.bits[p], false); bit >= 0 {
-			const text = "nothing drives bit %d of %s%s; make it part of a signal, tie it, or give the `count` of streams"
+			const text = "nothing drives bit %d of %s%s; make it part of a signal, tie it, or give the links' `count`"
 			d.refuse(d.table, text, bit, p.Name, fieldAt(p, bit))
 		}
 	}

@@ -27,7 +27,9 @@ func (t streamTarget) CheckPackets(ctx context.Context, s *scenario.Scenario,
 
 // Stream describes a design with the table [axis] or [stream], and returns what starts it inside its
 // bench. The scenario gives the seed, and the sizes that parameters ask for. It may be nil.
-func (t *Target) Stream(ctx context.Context, s *scenario.Scenario) (*axis.Switch, func() (cosim.Session, error), error) {
+func (t *Target) Stream(
+	ctx context.Context, s *scenario.Scenario,
+) (*axis.Switch, func() (cosim.Session, error), error) {
 	if !t.design.IsStream() {
 		return nil, nil, t.design.file.Blame("top", "want a stream design, with the table [axis] or [stream]")
 	}
@@ -95,7 +97,8 @@ func (w *wrapper) findSides() (in, out *side, err error) {
 		return nil, nil, err
 	}
 	if in.lanes != out.lanes {
-		return nil, nil, w.file.Blame(w.table, "the inputs have %d lanes and the outputs %d; want the same", in.lanes, out.lanes)
+		const text = "the inputs have %d lanes and the outputs %d; want the same"
+		return nil, nil, w.blame("", text, in.lanes, out.lanes)
 	}
 	return in, out, w.setCredits(in, out)
 }

@@ -1,6 +1,7 @@
 `include "fault.svh"
 
-// Two inputs take turns, frame by frame, at one register, whose beat goes to each output in tdest's mask.
+// Two inputs take turns, frame by frame, at one register, whose beat goes to each output in
+// tdest's mask.
 module copier (
   input  logic             clk, rst,
   input  logic [1:0]       s_tvalid, s_tlast,
@@ -13,7 +14,7 @@ module copier (
 );
   `FAULT(lowest_bit_only)     // loss: a frame goes to just one of its outputs
   `FAULT(all_three_lose_one)  // loss: a frame for all three misses output 1
-  `FAULT(two_become_three)    // misrouting duplication corruption: a frame for 0 and 2 goes to 1 too
+  `FAULT(two_become_three)    // misrouting duplication corruption: mask 5 is taken for 7
   `FAULT(quick_one_repeats)   // corruption duplication: a beat stays on until all have taken it
   `FAULT(one_ready_will_do)   // handshake: the first output to take a beat ends it for all
   `FAULT(empty_mask_floods)   // misrouting: a frame for none goes to all

@@ -5,8 +5,9 @@ typedef struct packed {
   logic [15:0] flit;
 } link_t;
 
-// A router with two links each way, two lanes and credits. Bit 4 of a packet's first flit names its
-// output. A packet holds an output lane from head to tail: its own or, with AnyLane, any that is free.
+// A router with two links each way, two lanes and credits. Bit 4 of a packet's first flit names
+// its output. A packet holds an output lane from head to tail: its own or, with AnyLane, any
+// that is free.
 module credit_router #(
   parameter AnyLane = 0
 ) (
@@ -25,7 +26,7 @@ module credit_router #(
   `FAULT(queue_is_short)         // corruption loss duplication: a fourth beat overwrites the third
   `FAULT(lane_blocks_link)       // stall: lane 1 waits while lane 0 has no credit
   `FAULT(lane_is_swapped)        // misrouting: output 1 gives the other lane's number
-  `FAULT(body_is_routed)         // corruption interleaving loss misrouting stall: a body flit is read as a header
+  `FAULT(body_is_routed)         // stall: a body flit is read as a header
   `FAULT(head_is_late)           // corruption: head stays high after a stall
   `FAULT(lane_is_not_held)       // interleaving corruption: another packet takes a lane in a gap
 
@@ -48,7 +49,8 @@ module credit_router #(
       if (!held_q[o] || lane_is_not_held && !may_send[o])
         for (int n = 3; n >= 0; n--) begin
           logic [1:0] i = next_q[o] + 2'(n);
-          if (count_q[i] != 0 && !placed_q[i] && front[i].flit[4] == o[1] && (AnyLane || i[0] == o[0]))
+          if (count_q[i] != 0 && !placed_q[i] && front[i].flit[4] == o[1] &&
+              (AnyLane || i[0] == o[0]))
             {may_send[o], from[o]} = {1'b1, i};
         end
       if (credits_q[o] == 0 || lane_blocks_link && o[0] && credits_q[o&2] == 0) may_send[o] = 0;

@@ -15,7 +15,7 @@ module crossing (
   `FAULT(high_half_first)     // corruption: a word's high bytes leave before its low ones
   `FAULT(third_byte_is_lost)  // corruption: the high half goes only if the fourth byte is kept
   `FAULT(last_comes_early)    // corruption: tlast is on both halves
-  `FAULT(counts_pulses)       // loss corruption stall: a write crosses as a pulse, which a slow clock misses
+  `FAULT(counts_pulses)       // loss corruption stall: a slow clock misses the pulse of a write
   `FAULT(frees_by_level)      // corruption stall: a read frees a word at each edge of s_clk
   `FAULT(half_survives_reset) // corruption loss: the first word after a reset may lose its low half
 

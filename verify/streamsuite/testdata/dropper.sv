@@ -15,9 +15,9 @@ module dropper (
   `FAULT(limit_is_high)         // misrouting: a frame of 21 beats leaves
   `FAULT(limit_is_low)          // loss: one of 20 does not
   `FAULT(full_too_soon)         // loss: it drops with 60 words in use
-  `FAULT(rest_is_kept)          // corruption: a frame that does not fit loses only the beats that do not
+  `FAULT(rest_is_kept)          // corruption: only the beats that do not fit are dropped
   `FAULT(overflow_drops_next)   // loss: the first frame after it has been full and emptied goes too
-  `FAULT(overflow_overwrites)   // corruption handshake duplication order: it is full a word too late
+  `FAULT(overflow_overwrites)   // corruption handshake duplication: it is full a word too late
 
   logic [17:0] words[64];
   logic [6:0]  write_q, whole_q, read_q;

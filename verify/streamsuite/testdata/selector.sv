@@ -1,7 +1,7 @@
 `include "fault.svh"
 
-// Gathers the bytes of one of three inputs into words. The register at 4 chooses the input, and that
-// at 0 opens it.
+// Gathers the bytes of one of three inputs into words. The register at 4 chooses the input, and
+// that at 0 opens it.
 module selector (
   input  logic            clk, rst,
   input  logic            ctl_awvalid, ctl_wvalid, ctl_bready,

@@ -10,7 +10,7 @@ module wormhole (
 );
   `FAULT(place_is_narrow)      // misrouting: place 6 is taken for this one
   `FAULT(length_is_narrow)     // corruption loss misrouting stall interleaving: its top bit is lost
-  `FAULT(counts_in_a_stall)    // corruption loss misrouting stall interleaving handshake: it runs on
+  `FAULT(counts_in_a_stall)    // corruption loss misrouting stall handshake: it runs on
   `FAULT(length_is_rewritten)  // corruption: a header leaves with bit 6 cleared
   `FAULT(count_survives_reset) // corruption loss misrouting stall: a header after a reset is a body
   `FAULT(host_goes_first)      // starvation: the host's packets always win

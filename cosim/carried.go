@@ -45,7 +45,7 @@ type Adapted struct {
 
 func (a *Adapted) String() string {
 	const text = "A packet took %.1f cycles in the design and the queue before it, and hwsim's adapters added %.1f, " +
-		"one for each flit.\nThe model's switch takes %d when it is idle."
+		"one for each flit.\nThe model's plain switch takes %d when it is idle."
 	said := fmt.Sprintf(text, a.Design, a.Added, hwmodel.ArrivalDelay+hwmodel.DepartureDelay)
 	if a.Reserves {
 		said += " Lanes change at this switch, so a packet enters only with the next hop's credits."

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"hwsim/cosim"
 	"hwsim/fault"
@@ -24,6 +25,7 @@ func (m *Mutation) RunOn(ctx context.Context, subject *Subject) (*Score, error) 
 		p.onBuild = func(int) {}
 	}
 	score := &Score{Checks: subject.names()}
+	began := time.Now()
 	built, reached, err := survey(ctx, subject, p, score)
 	if err != nil {
 		return nil, err
@@ -36,7 +38,8 @@ func (m *Mutation) RunOn(ctx context.Context, subject *Subject) (*Score, error) 
 		outcome := &Outcome{Mutant: mutant, Reached: reached[mutant], Equivalent: m.Equivalent[mutant.ID]}
 		score.Results = append(score.Results, outcome)
 	}
-	if err := m.tryAll(ctx, subject, p, score.Results); err != nil {
+	patience := time.Minute + 20*time.Since(began) // after which a check counts as hung
+	if err := m.tryAll(ctx, subject, p, score.Results, patience); err != nil {
 		return nil, err
 	}
 	score.Mutants, score.Builds, score.LeftOut = len(mutants), len(p.programs), p.leftOut
@@ -85,7 +88,9 @@ func survey(ctx context.Context, subject *Subject, p *planter, score *Score) (
 }
 
 // tryAll checks the mutants whose code ran, Jobs at a time.
-func (m *Mutation) tryAll(ctx context.Context, subject *Subject, p *planter, outcomes []*Outcome) error {
+func (m *Mutation) tryAll(
+	ctx context.Context, subject *Subject, p *planter, outcomes []*Outcome, patience time.Duration,
+) error {
 	var taken atomic.Int64
 	work := func(ctx context.Context, _ struct{}) (none struct{}, _ error) {
 		var o *Outcome
@@ -94,7 +99,7 @@ func (m *Mutation) tryAll(ctx context.Context, subject *Subject, p *planter, out
 		for next := taken.Add(1); next <= int64(len(outcomes)) && err == nil; next = taken.Add(1) {
 			o = outcomes[next-1]
 			if o.Reached {
-				subject.try(ctx, checker, o)
+				subject.try(ctx, checker, o, patience)
 			}
 			if m.OnTried != nil {
 				m.OnTried(int(next), len(outcomes))
@@ -108,7 +113,9 @@ func (m *Mutation) tryAll(ctx context.Context, subject *Subject, p *planter, out
 }
 
 // try runs the checks on a mutant that is turned on, until one fails.
-func (s *Subject) try(ctx context.Context, checker cosim.Checker, o *Outcome) {
+func (s *Subject) try(ctx context.Context, checker cosim.Checker, o *Outcome, patience time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	for _, c := range s.Cases {
 		_, err := c.Check(ctx, checker)
 		if isKill(err) {

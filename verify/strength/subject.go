@@ -72,8 +72,9 @@ func (s *Subject) pass(ctx context.Context, checker cosim.Checker) error {
 	for _, c := range s.Cases {
 		_, err := c.Check(ctx, checker)
 		if err != nil {
-			command := shellescape.QuoteCommand(slices.Concat([]string{"hwsim", "verify"}, c.Arguments, []string{"--dut", s.File}))
-			return fmt.Errorf("%s: %w\nThe design must pass its check first; see `%s`", c.Name, err, command)
+			const text = "%s: %w\nThe design must pass its check first; see `%s`"
+			command := slices.Concat([]string{"hwsim", "verify"}, c.Arguments, []string{"--dut", s.File})
+			return fmt.Errorf(text, c.Name, err, shellescape.QuoteCommand(command))
 		}
 	}
 	return nil

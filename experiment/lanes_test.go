@@ -50,7 +50,7 @@ func TestSharesFollowTheWeights(t *testing.T) {
 		r := runLanes(t, rivals, settings)
 		for lane, got := range r.ByLane {
 			if math.Abs(got.Accepted-want[lane]) > 0.01 || math.Abs(got.Share-want[lane]) > 0.01 {
-				t.Errorf("%s: lane %d carries %.4f, a share of %.4f; want %.4f", settings, lane, got.Accepted, got.Share, want[lane])
+				t.Errorf("%s: lane %d has %.4f, a share of %.4f; want %.4f", settings, lane, got.Accepted, got.Share, want[lane])
 			}
 		}
 		if len(r.ByLane) != len(want) {

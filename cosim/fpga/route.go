@@ -24,7 +24,7 @@ type Routed struct {
 	RAMs          int       `json:"rams"`
 	FmaxMHz       *float64  `json:"fmax_mhz"` // the median of the placements; nil if it is not placed
 	PlacementsMHz []float64 `json:"placements_mhz"`
-	Path          []string  `json:"path"`               // the slowest of the median placement, by the names nearest to its nets
+	Path          []string  `json:"path"`               // the slowest of the median placement
 	Unplaced      string    `json:"unplaced,omitempty"` // why there is no rate
 	TooLarge      bool      `json:"too_large"`
 }
@@ -53,9 +53,9 @@ func (b *Board) Route(ctx context.Context, spec *pins.Spec, rtl *verilator.Sourc
 		return steps[:1], files // the others make the bitstream
 	}
 	steps, files := placer(1)
-	_, missing := locate(steps)
-	if missing != nil && !f.optional {
-		return nil, missing
+	r := &Routed{Board: b.Name, EnableTied: tied, PlacementsMHz: []float64{}, Path: []string{}}
+	if _, missing := locate(steps); missing != nil {
+		r.Unplaced = missing.Error()
 	}
 	sources := &verilator.Sources{Origin: rtl.Origin, Files: maps.Clone(rtl.Files)}
 	sources.Files[top+".sv"] = shiftedTop(spec, tied)
@@ -63,13 +63,11 @@ func (b *Board) Route(ctx context.Context, spec *pins.Spec, rtl *verilator.Sourc
 	if err != nil {
 		return nil, err
 	}
-	r := &Routed{Board: b.Name, EnableTied: tied, PlacementsMHz: []float64{}, Path: []string{}}
 	r.LUTs, r.RAMs = f.count(project)
 	if r.LUTs > b.LUTs || r.RAMs > b.RAMs {
 		return r.tooLargeFor(b), nil
 	}
-	if missing != nil {
-		r.Unplaced = missing.Error()
+	if r.Unplaced != "" {
 		return r, nil
 	}
 	maps.Copy(project, files)

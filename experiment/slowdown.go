@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
+	"slices"
 
 	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/traffic"
@@ -90,15 +91,30 @@ func (s *slowdowns) add(d fabric.Delivery) {
 	class.slowdowns.Add(((d.Delivered-d.Created)*slowdownUnit + idle/2) / idle)
 }
 
+// filled returns the classes that have messages. The smallest sizes share one, as far as they are a 50th of all:
+// a distribution that begins at 0 would else give rows of one or two messages.
+func filled(classes []sizeClass) []sizeClass {
+	classes = slices.DeleteFunc(slices.Clone(classes), func(c sizeClass) bool { return c.most == 0 })
+	var messages int64
+	for _, class := range classes {
+		messages += class.slowdowns.Count()
+	}
+	for len(classes) > 1 && classes[0].slowdowns.Count()+classes[1].slowdowns.Count() <= messages/50 {
+		both := sizeClass{least: classes[0].least, most: classes[1].most}
+		both.slowdowns.Merge(&classes[0].slowdowns)
+		both.slowdowns.Merge(&classes[1].slowdowns)
+		classes[1] = both
+		classes = classes[1:]
+	}
+	return classes
+}
+
 // table returns a group's, in ascending order of size.
 func (s *slowdowns) table(sc *scenario.Scenario, group int) (rows []Slowdown) {
 	s.followWarmup()
 	bytes := func(flits int) int64 { return int64(flits) * int64(sc.Switch.Width) / 8 }
-	for _, class := range s.classes[group] {
+	for _, class := range filled(s.classes[group]) {
 		h := &class.slowdowns
-		if class.most == 0 {
-			continue
-		}
 		at := func(percent int64) float64 { return float64(h.Percentile(percent)) / slowdownUnit }
 		rows = append(rows, Slowdown{
 			MinBytes: bytes(class.least), MaxBytes: bytes(class.most), Messages: h.Count(),

@@ -119,7 +119,8 @@ func TestAFlowListStopsAtItsCountAndMayLackPorts(t *testing.T) {
 	want := [][]traffic.Message{
 		{{Created: 2e9 + 1000, Destination: 3, Flits: 8000}}, {{Created: 2e9, Destination: 3, Flits: 2, ID: 1}},
 	}
-	for _, data := range []string{someFlows + "4 3 3 100 9 2\n\nFirst line: the count", strings.ReplaceAll(someFlows, " 100", "")} {
+	const surplus = "4 3 3 100 9 2\n\nFirst line: the count"
+	for _, data := range []string{someFlows + surplus, strings.ReplaceAll(someFlows, " 100", "")} {
 		if g := groupOfData(t, anyTrace, data); !reflect.DeepEqual(g.Trace, want) || g.Lead != 2e9 {
 			t.Errorf("%q gives %v", data, g.Trace)
 		}
@@ -128,9 +129,10 @@ func TestAFlowListStopsAtItsCountAndMayLackPorts(t *testing.T) {
 
 func TestWorkloadsMayBeSavedInManyWays(t *testing.T) {
 	folder := t.TempDir()
+	remarks := strings.NewReplacer("{\n", "{ // so\n", "calc", "/* {*/calc", "b: ", "b :")
 	for _, c := range [][]string{
 		{anyTrace, someFlows}, {anyTrace, someMatrix},
-		{anyTrace, someSchedule, strings.NewReplacer("{\n", "{ // so\n", "calc", "/* {*/calc", "b: ", "b :").Replace(someSchedule)},
+		{anyTrace, someSchedule, remarks.Replace(someSchedule)},
 		{
 			fromSizes, someSizes, "# bytes share\n0,0\n100,20%\n100B,50\n1KB,100",
 			"Sizes\nCDF;Size (KB)\n0;0\n20;0,1\n50;0,1\n100;1",
@@ -159,7 +161,8 @@ func TestSizesAreDrawnAsTheirFileSays(t *testing.T) {
 			source.Pop()
 		}
 		slices.Sort(sizes)
-		for flits, want := range map[int]float64{0: 0, 1: 0.016, 12: 0.192, 13: 0.5 + 0.5*4/900, 70: 0.5 + 0.5*460/900, 125: 1} {
+		shares := map[int]float64{0: 0, 1: 0.016, 12: 0.192, 13: 0.5 + 0.5*4/900, 70: 0.5 + 0.5*460/900, 125: 1}
+		for flits, want := range shares {
 			upTo, _ := slices.BinarySearch(sizes, flits+1)
 			if share := float64(upTo) / draws; math.Abs(share-want) > 0.02*math.Sqrt(want*(1-want)) {
 				t.Errorf("%.4f have up to %d flits, want %.4f", share, flits, want)

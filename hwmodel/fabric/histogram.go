@@ -37,6 +37,19 @@ func (h *Histogram) addRare(value int64) {
 	}
 }
 
+// Merge counts all of another's values.
+func (h *Histogram) Merge(other *Histogram) {
+	h.counts = append(h.counts, make([]int64, max(len(other.counts)-len(h.counts), 0))...)
+	for bucket, n := range other.counts {
+		h.counts[bucket] += n
+	}
+	h.remainders += other.remainders
+	h.max = max(h.max, other.max)
+	if h.min == 0 || other.min != 0 && other.min < h.min {
+		h.min = other.min
+	}
+}
+
 // floor returns a bucket's lowest value.
 func floor(bucket int) int64 {
 	shift := max(bucket>>(exactBits-1)-1, 0)

@@ -11,7 +11,8 @@ import (
 	"hwsim/internal/inputtest"
 )
 
-// plans returns groups of each built-in kind of plan, and one of sizes from a file, for that many nodes, as parse takes them.
+// plans returns groups of each built-in kind of plan, and one of sizes from a file, for that many nodes.
+// They are written as parse takes them.
 func plans(t *testing.T, nodes int) []string {
 	draws, folder := rand.New(rand.NewPCG(1, 2)), t.TempDir()
 	schedule, matrix := fmt.Sprintln("num_ranks", nodes), fmt.Sprintf("Connections %d\nTriggers %d\n", 2*nodes, nodes)

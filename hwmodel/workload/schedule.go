@@ -202,7 +202,8 @@ func (r *scheduleRun) Waiting() string {
 	case op.Kind == Send:
 		return text + fmt.Sprintf("a receive with tag %d, which rank %d never posts", op.Tag, op.Peer)
 	}
-	return text + fmt.Sprintf("a message from %s with %s, which is never sent", orAny("rank", op.Peer), orAny("tag", op.Tag))
+	const unsent = "a message from %s with %s, which is never sent"
+	return text + fmt.Sprintf(unsent, orAny("rank", op.Peer), orAny("tag", op.Tag))
 }
 
 // awaited returns one operation that each unfinished one waits for, unless the schedule has none.

@@ -16,7 +16,8 @@ import (
 // withFile returns a scenario in which a flit is a byte, and a cycle a nanosecond.
 func withFile(t *testing.T, name, content, settings string) *scenario.Scenario {
 	t.Helper()
-	return parse(t, fmt.Sprintf("switch.width = 8\ntraffic = [{pattern = 'trace', file = %q}]", name), settings, name, content)
+	text := fmt.Sprintf("switch.width = 8\ntraffic = [{pattern = 'trace', file = %q}]", name)
+	return parse(t, text, settings, name, content)
 }
 
 // labelled returns the deliveries by their labels.
@@ -91,7 +92,9 @@ func TestOperationsWaitForWhatTheScheduleSays(t *testing.T) {
 		"a send goes first":  {[]string{"a: calc 500;" + probe}, 0, 0},
 		"eager":              {[]string{"s: send 65535b to 1;" + probe + "p requires s", late}, 0, 5},
 		"rendezvous":         {[]string{"s: send 65536b to 1;" + probe + "p requires s", late}, 90000, 90000},
-		"an early message":   {[]string{"c: calc 900; r: recv 1b from 1; r requires c;" + probe + "p requires r", "send 1b to 0"}, 900, 900},
+		"an early message": {[]string{
+			"c: calc 900; r: recv 1b from 1; r requires c;" + probe + "p requires r", "send 1b to 0",
+		}, 900, 900},
 		"tags": {[]string{
 			"a: recv 1b from 1 tag 2; b: recv 1b from 1 tag 1;" + probe + "p requires a",
 			"send 1b to 0 tag 1; c: calc 400; s: send 1b to 0 tag 2; s requires c",
@@ -196,6 +199,15 @@ func TestFlowsThatShareALinkSlowEachOtherDown(t *testing.T) {
 	const rows = "cycle,source,destination,flits\n0,1,0,9000\n0,2,0,9000\n0,3,0,9000\n0,4,5,100\n"
 	table := run(t, withFile(t, "t.csv", rows, "")).Traffic[0].Slowdown
 	if len(table) != 2 || table[0].P99 != 1 || math.Abs(table[1].P50-3) > 0.02 || table[1].MaxBytes != 9000 {
+		t.Errorf("%+v", table)
+	}
+}
+
+func TestRareSmallSizesShareARowOfSlowdowns(t *testing.T) {
+	rows := "cycle,source,destination,flits\n0,1,0,1\n0,2,3,4\n" + strings.Repeat("0,4,5,100\n", 98)
+	table := run(t, withFile(t, "t.csv", rows, "")).Traffic[0].Slowdown
+	want := experiment.Slowdown{MinBytes: 1, MaxBytes: 4, Messages: 2, Mean: 1, P50: 1, P95: 1, P99: 1, Max: 1}
+	if len(table) != 2 || table[0] != want {
 		t.Errorf("%+v", table)
 	}
 }

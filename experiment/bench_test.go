@@ -11,6 +11,8 @@ func BenchmarkRun(b *testing.B) {
 		{"busy", "traffic.main.load=0.9"},
 		{"tree", tree + "cycles=50000"},
 		{"srp", tree + "cycles=50000 traffic.main.message=256 nic.protocol=srp"},
+		{"pipelined", tree + "cycles=50000 switch.pipelined=true"},
+		{"pipelined srp", tree + "cycles=25000 traffic.main.message=256 nic.protocol=srp switch.pipelined=true"},
 		{"large", tree + "cycles=3000 network.levels=3"},
 		{"dragonfly", fabric + "cycles=10000 network.topology=dragonfly network.p=4 network.a=8 network.h=4 " +
 			"network.link_latency=10 network.global_latency=100"},

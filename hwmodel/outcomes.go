@@ -36,14 +36,19 @@ func (r *outcomes) add() *outcome {
 	return r.at(r.end - 1)
 }
 
-// next returns the next cycle in which one settles or, if that matters too, is paid.
-func (r *outcomes) next(orIsPaid bool) (cycle int64) {
+// nextOutcome returns the next cycle in which one makes a difference by itself. The others can wait for a Step.
+func (s *Switch) nextOutcome() (cycle int64) {
+	r := &s.pipeline.outcomes
 	cycle = Never
-	if r.unsettled != r.end {
-		cycle = r.at(r.unsettled).cycle + SettleDelay
-	}
-	if orIsPaid && r.pending() {
-		cycle = min(cycle, r.at(r.unpaid).cycle+PayDelay)
+	for place := r.unpaid; place != r.end; place++ {
+		o := r.at(place)
+		frees := o.nack != nil || !o.from.queue(int(o.in), int(o.out)).Empty()
+		if place >= r.unsettled && (frees || s.sharer != nil) {
+			return min(cycle, o.cycle+SettleDelay)
+		}
+		if o.from.speculative && s.EarlyDrop || s.sharer != nil {
+			cycle = min(cycle, o.cycle+PayDelay)
+		}
 	}
 	return cycle
 }

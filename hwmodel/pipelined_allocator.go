@@ -18,6 +18,7 @@ func (s *Switch) allocatePipelined(now int64) (again bool) {
 	if pl.last.answered != now {
 		pl.last = grants{}
 	}
+	hasSilent := pl.last.refused != 0 || pl.outcomes.unsettled != pl.outcomes.end
 	inputs := ^s.first.busyInputs &^ pl.last.heldInputs // those that are free
 	outputs := ^s.first.busyOutputs &^ pl.last.heldOutputs
 	again = pl.last.heldInputs|pl.last.refused != 0
@@ -25,6 +26,7 @@ func (s *Switch) allocatePipelined(now int64) (again bool) {
 		s.shareLanes(inputs)
 	}
 	favoured := pl.guard.favoured
+	pl.favouring = favoured != 0
 	if favoured|pl.guard.due != 0 {
 		s.updateFavours()
 	}
@@ -35,11 +37,18 @@ func (s *Switch) allocatePipelined(now int64) (again bool) {
 		// Grant: each output picks an input that requests it. One that it favours counts as of the first class.
 		var granted Set
 		c, grantsOf := &s.first.classes[class], &s.pool.requests.grants
-		for out := range (outputs & (c.requested() | favoured)).All() {
+		requested := outputs & (c.requested() | favoured)
+		if requested|favoured == 0 {
+			continue
+		}
+		for out := range requested.All() {
 			var requesters Set
-			if favoured.Has(out) {
+			switch {
+			case favoured.Has(out):
 				requesters = s.favouredRequest(out) & inputs
-			} else {
+			case c.only != nil && !hasSilent:
+				requesters = *c.only.requesters.at(out) & inputs
+			default:
 				requesters = s.offeredBy(c, out) & inputs
 			}
 			if requesters == 0 {
@@ -107,8 +116,11 @@ func (s *Switch) refuse(next *grants, class, in int, outputs, favoured Set) {
 	}
 }
 
-// requested returns the outputs that any source of a class has a packet for.
+// requested returns the outputs that a source of a class has a packet for, and may have credits at.
 func (c *class) requested() (outputs Set) {
+	if c.only != nil {
+		return c.only.requested & c.only.straight.ready
+	}
 	for _, from := range c.sources {
 		outputs |= from.requested
 	}
@@ -150,11 +162,11 @@ func (s *Switch) silent(from *source, out int) Set {
 // sourceInTurn is the twin of rtl/pipelined_requester.sv. It returns the source that a grant is for: of the first
 // class, from this one on, that has an offer, the one whose turn it is. Place is that among its class's sources.
 func (s *Switch) sourceInTurn(class, in, out int) (from *source, place int) {
-	if len(s.sources) == 1 {
-		return &s.sources[0], 0
-	}
 	for ; ; class++ {
 		c := &s.first.classes[class]
+		if c.only != nil && !s.pipeline.favouring {
+			return c.only, 0
+		}
 		var offers Set
 		for i, from := range c.sources {
 			if from.requesters.at(out).Has(in) && s.offered(from, out).Has(in) {

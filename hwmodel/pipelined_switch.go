@@ -68,8 +68,8 @@ type pipeline struct {
 	matchers     []PipelinedISLIP // by class
 	trainFlits   int
 	shortestHold int
-	watchful     bool // it may look at a match's outcome while the ports are still held
 
+	favouring bool   // in this cycle, so a grant of the first class may be for a later one
 	last      grants // of the last cycle that had any
 	settledAt int64  // when all matches that hold their ports for under PayDelay will have settled
 	outcomes  outcomes
@@ -83,7 +83,6 @@ func (s *Switch) addPipeline() {
 		matchers:     make([]PipelinedISLIP, s.Lanes.Classes()),
 		trainFlits:   s.TrainFlits(),
 		shortestHold: s.shortestHold(),
-		watchful:     s.Lanes.Speculative || s.Weighted || !s.VOQ,
 		outcomes:     newOutcomes(s.Ports),
 	}
 	for i := range s.sources {
@@ -131,16 +130,19 @@ func (s *Switch) stepPipelined(now int64) (wake int64) {
 	}
 
 	// Say when there is more to decide.
-	s.waitsForPorts = s.held > 0 && !pl.watchful
+	s.waitsForPorts = s.held > 0 && !s.Lanes.Speculative && s.sharer == nil
 	switch {
-	case s.favoursMayEnd():
+	case pl.guard.favoured != 0 && s.favoursMayEnd():
 		return now + 1
 	case s.held == 0:
 		return Never
 	case again:
 		return now + 1
 	}
-	return min(wake, s.nextRelease, pl.outcomes.next(pl.watchful), pl.guard.nextEnd())
+	if pl.outcomes.pending() {
+		wake = min(wake, s.nextOutcome())
+	}
+	return min(wake, s.nextRelease, pl.guard.nextEnd())
 }
 
 // dropPipelined is drop, but the NACK joins its queue only when the drop has settled.

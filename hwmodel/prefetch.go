@@ -23,7 +23,12 @@ func (f *Prefetcher) Switches(switches []*Switch, until int64) {
 		prefetchTables(s)
 	}
 	for _, s := range switches {
-		if m, ok := s.first.classes[0].matcher.(*ISLIP); ok {
+		if pl := s.pipeline; pl != nil {
+			prefetch.At(pl)
+			prefetch.At(&pl.outcomes)
+			prefetch.At(&pl.guard.grants)
+			prefetch.At(&pl.followers)
+		} else if m, ok := s.first.classes[0].matcher.(*ISLIP); ok {
 			prefetch.At(m)
 			prefetch.At(&m.accept)
 			prefetch.At(&m.accept[MaxPorts-1])

@@ -99,8 +99,5 @@ func (s *Switch) favouredRequest(out int) (inputs Set) {
 // only lane lasts until those come.
 func (s *Switch) favoursMayEnd() bool {
 	pl := s.pipeline
-	if s.Lanes.Count == 1 {
-		return pl.guard.favoured&(s.credits[0].ready|pl.last.matched) != 0
-	}
-	return pl.guard.favoured != 0
+	return s.Lanes.Count > 1 || pl.guard.favoured&(s.credits[0].ready|pl.last.matched) != 0
 }

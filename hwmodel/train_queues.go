@@ -90,8 +90,9 @@ func (s *Switch) startTrain(now int64, class, in, out int) (held int) {
 		s.countTrain(now, from, in, out, flits)
 	}
 
-	// Ports that are held until the train is paid for cannot tell if that is done at once.
-	if held >= PayDelay && now >= pl.settledAt && !pl.watchful {
+	// If the ports are held until the train is paid for, only drops, weights and a FIFO's next packet could tell
+	// that this is done at once.
+	if held >= PayDelay && now >= pl.settledAt && !from.isFIFO() && s.sharer == nil {
 		s.movePointers(from, class, place, in, out)
 		s.credits[first.Lane].spend(out, flits, s.creditsToStart)
 		return held

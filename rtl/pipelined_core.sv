@@ -8,7 +8,8 @@
 `include "pipeline.svh"
 `default_nettype none
 
-module pipelined_core `include "core_ports.svh"
+module pipelined_core
+`include "core_ports.svh"
   localparam int Stages    = `HWSIM_ROUTE_STAGES;
   localparam int TrainBits = `HWSIM_TRAIN_BITS;
   localparam int Pairs     = Ports * Ports;

@@ -4,7 +4,8 @@
 `include "link.svh"
 `default_nettype none
 
-module single_cycle_core `include "core_ports.svh"
+module single_cycle_core
+`include "core_ports.svh"
   localparam int LaneBits = `HWSIM_LANE_BITS;
 
   // ---- Inputs ----

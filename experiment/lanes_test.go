@@ -14,7 +14,7 @@ import (
 // Three groups overload node 0, each in its own lane, and the last from three sources.
 const rivals = `
 warmup = 3000
-cycles = 40000
+cycles = 150000
 switch = {ports = 8, buffer = 128, lane_weights = [5, 2, 1]}
 traffic = [
   {name = "a", lane = 0, sources = 1, destinations = 0, load = 1.0},
@@ -38,6 +38,7 @@ func TestSharesFollowTheWeights(t *testing.T) {
 		mixed:                               weighted,
 		mixed + "switch.arbiter=pim":        weighted,
 		mixed + "switch.arbiter=wavefront":  weighted,
+		mixed + "switch.pipelined=true":     weighted,
 		mixed + "switch.queues=fifo":        weighted,
 		mixed + "switch.speedup=2":          weighted,
 		mixed + "network.link_latency=10":   weighted,
@@ -55,6 +56,19 @@ func TestSharesFollowTheWeights(t *testing.T) {
 		}
 		if len(r.ByLane) != len(want) {
 			t.Errorf("%s: there are results for %d lanes", settings, len(r.ByLane))
+		}
+	}
+}
+
+// A lane's turn always follows the other lanes', which leave the matcher's pointer in the same place.
+func TestTheInputsOfALightLaneAllGetTheirTurn(t *testing.T) {
+	const long = "traffic.a.message=8 traffic.b.message=8 traffic.c.message=8"
+	for _, settings := range []string{
+		"", long, "switch.pipelined=true", "switch.pipelined=true " + long, "switch.arbiter=wavefront",
+		"traffic.c.sources=3-7", "switch.speedup=2", "switch.lane_weights=[1,1,1]",
+	} {
+		if light := runLanes(t, rivals, settings).Traffic[2]; light.Fairness < 0.9 || light.Starved != nil {
+			t.Errorf("%s: its sources have a fairness of %.3f, and %v starve", settings, light.Fairness, light.Starved)
 		}
 	}
 }

@@ -83,7 +83,9 @@ func (s *Switch) beginRound(out, class int) {
 	if s.Pipelined {
 		longest += s.TrainFlits() - 1
 	}
-	unit := s.Speedup << bits.Len(uint(longest-1)) // covers all that a lane can start in a cycle
+	// A unit covers all that a lane can start in a cycle, for each input. With less, the other lanes' turns
+	// could always leave the matcher's pointer before the same inputs, and the rest would starve.
+	unit := s.Speedup << bits.Len(uint(longest-1)) << bits.Len(uint(s.Ports-1))
 	first, count := s.Lanes.Span(class)
 	for lane := first; lane < first+count; lane++ {
 		quota := s.sharer.quota[lane].at(out)

@@ -8,6 +8,7 @@
 `default_nettype none
 
 module lane_sharer #(
+  parameter int Ports        = 4,
   parameter int MaxPacket    = 4,
   parameter int Lanes        = 3,
   parameter int ClassStarts  = 3,
@@ -28,7 +29,8 @@ module lane_sharer #(
 );
   `include "lanes.svh"
 
-  localparam int UnitBits  = $clog2(MaxPacket) + Speedup - 1;  // covers a cycle's packets
+  // A unit covers a cycle's packets for each input, so that every input of a lane gets its turn.
+  localparam int UnitBits  = $clog2(MaxPacket) + Speedup - 1 + $clog2(Ports);
   localparam int QuotaBits = UnitBits + 9 + 1;
 
   /* verilator lint_off UNUSEDSIGNAL */

@@ -231,7 +231,7 @@ module pipelined_core
 
     if (Weighted != 0) begin : g_shared
       lane_sharer #(
-        .MaxPacket(`HWSIM_LONGEST_TRAIN), .PaidBits(TrainBits), .Lanes(Lanes),
+        .Ports(Ports), .MaxPacket(`HWSIM_LONGEST_TRAIN), .PaidBits(TrainBits), .Lanes(Lanes),
         .ClassStarts(ClassStarts), .ControlLanes(ControlLanes), .Pipelined(1)
       ) u_sharer (
         .clk_i, .rst_i, .enable_i, .extra_weights_i(late_weights), .paid_i(paid),

@@ -105,7 +105,7 @@ module single_cycle_core
       assign demand[n] = by_lane & ~{Lanes{g_plane[0].g_arbiter[n].barred}};
 
       lane_sharer #(
-        .MaxPacket(MaxPacket), .Lanes(Lanes), .ClassStarts(ClassStarts),
+        .Ports(Ports), .MaxPacket(MaxPacket), .Lanes(Lanes), .ClassStarts(ClassStarts),
         .ControlLanes(ControlLanes), .Speedup(Speedup)
       ) u_sharer (
         .clk_i, .rst_i, .enable_i, .extra_weights_i(extra_weights), .paid_i(paid[n]),

@@ -46,10 +46,10 @@ func (w *wrapper) asArbiter(of *pins.Spec) (a *property.Arbiter, module string, 
 	w.decodeGrants(a, own.Outputs)
 	a.Unchecked = w.uncheckedPins(own)
 
-	held := &pins.Spec{Inputs: pins.Bus{{Name: "enable", Count: 1, Bits: 1}}}
-	held.Inputs = append(held.Inputs, slices.DeleteFunc(bench.Inputs, func(p pins.Pin) bool { return p.Name == "stay" })...)
-	held.Outputs = pins.Bus{*bench.Outputs.Find("grant"), *bench.Outputs.Find("misnamed")}
-	module, err = w.moduleNamed(property.Design, held)
+	inBench := &pins.Spec{Inputs: bench.Inputs, Outputs: pins.Bus{*bench.Outputs.Find("grant")}}
+	inBench.Inputs.Find("stay").Name = "enable" // the bench keeps the one to itself, and holds the other high
+	inBench.Outputs.Add(*bench.Outputs.Find("misnamed"))
+	module, err = w.moduleNamed(property.Design, inBench)
 	return a, module, err
 }
 
@@ -65,7 +65,8 @@ func (w *wrapper) describeArbiter(of *pins.Spec) (a *property.Arbiter, err error
 		return nil, err
 	}
 	if !w.file.Has("properties", "maximal") {
-		a.Maximal = of.Unit == "wavefront" || slices.Contains(of.Params, pins.Param{Name: "Iterations", Value: fmt.Sprint(a.Inputs)})
+		inFull := pins.Param{Name: "Iterations", Value: fmt.Sprint(a.Inputs)}
+		a.Maximal = of.Unit == "wavefront" || slices.Contains(of.Params, inFull)
 	}
 	if a.Weights != nil && (a.IsMatcher() || len(a.Weights) != a.Outputs) {
 		return nil, w.file.Blame("properties.weights", "want one for each requester of an arbiter, which is no matcher")

@@ -11,8 +11,10 @@ import (
 
 // What the names of parameters look like, in lower case with underscores.
 var (
-	likeCount  = regexp.MustCompile(`^n$|^(n|num|nr)_?(in|out|inp|oup|input|output|port|req\w*)s?(_[a-z])?$|^(in|out)?p(ut|ort)s(_[a-z])?$|_count$`)
-	likeData   = regexp.MustCompile(`(data|flit|payload)_?(w|width|bits)(_[a-z])?$|^(width|dw)(_[a-z])?$`)
+	likeCount = regexp.MustCompile(`^n$|_count$|` +
+		`^((n|num|nr)_?(in|out|inp|oup|input|output|port|req\w*)s?|(in|out)puts|ports)(_[a-z])?$`)
+	likeData   = regexp.MustCompile(`(data|flit|payload)_?(w|width|bits)(_[a-z])?$`)
+	likeWidth  = regexp.MustCompile(`^(width|dw)(_[a-z])?$`) // of data, or of an arbiter's requests
 	likeDepth  = regexp.MustCompile(`depth|credits|buffer|els|slots`)
 	likeEnable = regexp.MustCompile(`^(?:[sm]_)?t?(keep|strb|last|id|dest|user)_en(?:able)?$`)
 )
@@ -58,6 +60,8 @@ func chooseValues(h *header, routed bool) (values table) {
 			}
 		case likeData.MatchString(plain) && below(8):
 			values.set(name, "32")
+		case likeWidth.MatchString(plain) && below(2):
+			values.set(name, "8")
 		case likeDepth.MatchString(plain) && missing:
 			values.set(name, "16")
 		case likeCount.MatchString(plain) && below(2), written == "":
@@ -75,7 +79,7 @@ func snakeCase(name string) string {
 
 var (
 	modportDeclaration = regexp.MustCompile(`modport\s+(\w+)`)
-	likeSink           = regexp.MustCompile(`(?i)^(s|in|i|rx|slv|slave|sub|subordinate|snk|sink|dst|consumer)(\b|_|\d|put)`)
+	likeSink           = regexp.MustCompile(`(?i)^(s|in|i|rx|slv|slave|sub\w*|snk|sink|dst|consumer)(\b|_|\d|put)`)
 )
 
 // chooseModport gives one to a port that names none, by the looks of their names.

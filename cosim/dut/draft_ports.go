@@ -90,7 +90,8 @@ func (d *drafter) describeArbiter() bool {
 			d.take(pin.signal.name)
 		}
 	}
-	d.keys = append(d.keys, `check = "properties"  # any lawful policy passes; see docs/arbiters.md`, "pins = "+named.String(),
+	d.keys = append(d.keys, `check = "properties"  # any lawful policy passes; see docs/arbiters.md`,
+		"pins = "+named.String(),
 		d.guess("latency = 0", "the cycles from a request to its grant; 1 if that is registered"))
 	d.check = []string{
 		"[properties]",

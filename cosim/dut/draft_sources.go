@@ -58,7 +58,9 @@ func (d *drafter) addSource(source string) error {
 	paths := []string{path}
 	if info.IsDir() {
 		paths, _ = find("*", paths) // it may be empty
-		paths = slices.DeleteFunc(paths, func(path string) bool { return !slices.Contains(sourceExtensions, extensionOf(path)) })
+		paths = slices.DeleteFunc(paths, func(path string) bool {
+			return !slices.Contains(sourceExtensions, extensionOf(path))
+		})
 	}
 	if len(paths) == 0 {
 		return fmt.Errorf("%s holds no files that end in %s", source, strings.Join(sourceExtensions, ", "))

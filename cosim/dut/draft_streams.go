@@ -138,7 +138,8 @@ func (d *drafter) describeStreams() bool {
 		d.check = append(d.check, key+" = "+named.String())
 	}
 	if sides[0].bits["credit"]+sides[1].bits["credit"] > 0 {
-		d.check = append(d.check, d.guess(fmt.Sprint("credits = ", d.likelyCredits()), "the beats that each end has room for"))
+		credits := fmt.Sprint("credits = ", d.likelyCredits())
+		d.check = append(d.check, d.guess(credits, "the beats that each end has room for"))
 	}
 	d.describeTraffic(sides[0], sides[1], "")
 	return true
@@ -179,7 +180,8 @@ func (d *drafter) describeTraffic(in, out draftSide, prefix string) {
 	case dest == 0 && in.streams == 1 && prefix != "":
 		add(d.guess(`multicast = "all"`, "every packet leaves by every output"))
 	case dest == 0 && noLite != nil:
-		add(d.guess(fmt.Sprintf(`route = "data[%d:0]"`, outputBits-1), "the bits of a packet's first beat that name its output"))
+		route := fmt.Sprintf(`route = "data[%d:0]"`, outputBits-1)
+		add(d.guess(route, "the bits of a packet's first beat that name its output"))
 	case dest > outputBits && dest-outputBits == out.bits["dest"]:
 		add(d.guess(fmt.Sprint("shift = ", dest-outputBits), "the top bits of the destination name the output"))
 	case dest > outputBits:
@@ -204,8 +206,10 @@ func (d *drafter) describeUnknown() {
 		}
 	}
 	d.check = comment(strings.ReplaceAll(d.listing(), "\n", ". ")[1:] + ".")
-	d.check = append(d.check, `# For an arbiter, put check = "properties" and its pins in place of this table.`, "[stream]")
+	d.check = append(d.check, `# For an arbiter, put check = "properties" and its pins in place of this table.`)
+	d.check = append(d.check, "[stream]")
 	for _, key := range []string{"inputs", "outputs"} {
-		d.check = append(d.check, d.guess(key+` = { valid = "?", ready = "?", data = "?" }`, "name their ports, fields or bits"))
+		line := key + ` = { valid = "?", ready = "?", data = "?" }`
+		d.check = append(d.check, d.guess(line, "name their ports, fields or bits"))
 	}
 }

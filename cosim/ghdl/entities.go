@@ -18,9 +18,11 @@ type Generic struct{ Name, Type, Default string }
 
 var (
 	word              = regexp.MustCompile(`\w+`)
-	entityDeclaration = regexp.MustCompile(`(?is)\bentity\s+(\w+)\s+is\b\s*(?:generic\s*\((.*?)\)\s*;\s*)?(port|end|begin)\b`)
-	generic           = regexp.MustCompile(`(?is)^\s*(?:constant\s)?([\w\s,]+):\s*(?:in\s+)?(\w+).*?(?::=(.*))?$`)
-	instantiation     = regexp.MustCompile(`(?i):\s*(?:entity\s+\w+\.|component\s+)?(\w+)\s*(?:\(\w+\)\s*)?(?:generic|port)\s+map\b`)
+	entityDeclaration = regexp.MustCompile(`(?is)\bentity\s+(\w+)\s+is\b\s*` +
+		`(?:generic\s*\((.*?)\)\s*;\s*)?(port|end|begin)\b`)
+	generic       = regexp.MustCompile(`(?is)^\s*(?:constant\s)?([\w\s,]+):\s*(?:in\s+)?(\w+).*?(?::=(.*))?$`)
+	instantiation = regexp.MustCompile(`(?i):\s*(?:entity\s+\w+\.|component\s+)?(\w+)\s*` +
+		`(?:\(\w+\)\s*)?(?:generic|port)\s+map\b`)
 )
 
 func findEntities(code string) (entities []Entity) {

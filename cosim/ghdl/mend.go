@@ -101,12 +101,14 @@ func lostRegister(verilog string) string {
 }
 
 // keywords holds those of SystemVerilog that are fair names in VHDL, and likely ones.
-var keywords = strings.Fields(`always assign before bind bins bit break buf byte cell chandle checker class
-	clocking config const constraint continue cross design disable dist do edge enum event expect export extern final
-	first_match force fork global highz0 highz1 implies import include initial input inside instance int interconnect interface
-	intersect join large let local logic longint matches medium module output packed parameter primitive priority program
-	pull0 pull1 pulldown pullup rand ref reg release repeat scalared shortint signed small soft solve specify static strong struct
-	super table tagged task this tran tri union unique unsigned var virtual void wand weak wildcard wire within wor`)
+var keywords = strings.Fields(`
+	always assign before bind bins bit break buf byte cell chandle checker class clocking config const constraint
+	continue cross design disable dist do edge enum event expect export extern final first_match force fork global
+	highz0 highz1 implies import include initial input inside instance int interconnect interface intersect join
+	large let local logic longint matches medium module output packed parameter primitive priority program pull0
+	pull1 pulldown pullup rand ref reg release repeat scalared shortint signed small soft solve specify static
+	strong struct super table tagged task this tran tri union unique unsigned var virtual void wand weak wildcard
+	wire within wor`)
 
 var (
 	// A keyword in its own role begins a line, and no assignment or index follows it.

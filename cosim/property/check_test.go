@@ -162,6 +162,7 @@ func TestVerdicts(t *testing.T) {
 		}
 		return busy == 0
 	}
+	refusedFive := func(request hwmodel.Set, taken bool) bool { return !taken && request == 5 }
 	priority := rotating(func(int, int, bool) int { return 0 })
 	counting := rotating(func(pointer, _ int, taken bool) int {
 		if taken {
@@ -194,7 +195,7 @@ func TestVerdicts(t *testing.T) {
 		"one double grant":     {arbiter(12), when(0xa53, 3), "conflict"},
 		"one lost grant":       {arbiter(12), when(0xa53, 0), "idle"},
 		"wraps":                {arbiter(4), silent(wraps), "idle"},
-		"gated at times":       {arbiter(4), silent(func(r hwmodel.Set, taken bool) bool { return !taken && r == 5 }), "idle"},
+		"gated at times":       {arbiter(4), silent(refusedFive), "idle"},
 		"deaf, though waived":  {waiving(arbiter(4), "idle"), when(2, 0), "idle"},
 		"priority":             {arbiter(4), priority, "starvation"},
 		"moves when refused":   {arbiter(7), rotating(func(_, winner int, _ bool) int { return winner + 1 }), "starvation"},

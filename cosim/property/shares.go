@@ -75,16 +75,19 @@ type shares struct {
 	contest
 	won         [hwmodel.MaxPorts]int64
 	total, next int64 // grants so far, and at the next judgement
+	warming     int64 // cycles that are not yet counted, in which the last contest may still show
 	settled     bool  // the last judgement has found them fair
 }
 
 func (s *shares) add(d *decision) *breach {
 	if !d.steady || !d.taken {
 		s.contest, s.total, s.settled = contestOf(d.request), 0, false
-		s.next = firstRounds * s.roundOf(s.contest)
+		s.warming = s.roundOf(s.contest)
+		s.next = firstRounds * s.warming
 		clear(s.won[:max(s.Inputs, s.Outputs)])
 	}
-	if !d.taken || s.rivals == 0 {
+	s.warming--
+	if !d.taken || s.rivals == 0 || s.warming >= 0 {
 		return nil
 	}
 	for input, granted := range d.grant {

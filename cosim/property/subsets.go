@@ -43,7 +43,7 @@ func (s *stimulus) settle(c contest, rounds, end int64) bool {
 		input, output := c.pair(rival)
 		s.asked[input] |= hwmodel.Only(output)
 	}
-	s.step(rounds*s.roundOf(c) + int64(s.Latency))
+	s.step((1+rounds)*s.roundOf(c) + int64(s.Latency))
 	s.sync()
 	for s.err == nil && s.cycle < end {
 		if s.shares.contest == c && s.shares.settled {

@@ -8,7 +8,8 @@ import (
 	"hwsim/internal/must"
 )
 
-const wantPorts = "[{flits input 22 [{3 1}] [{body 0 8 [{low 0 4 []} {high 4 4 []}]} {dest 8 3 []}]} {level output 0 [] []}]"
+const wantPorts = "[{flits input 22 [{3 1}] [{body 0 8 [{low 0 4 []} {high 4 4 []}]} {dest 8 3 []}]} " +
+	"{level output 0 [] []}]"
 
 // This goes through the installed Verilator, whichever form it writes.
 func TestElaborate(t *testing.T) {
@@ -66,7 +67,8 @@ func FuzzTree(f *testing.F) {
 func TestALaterReleaseIsNamed(t *testing.T) {
 	const dotted = "%Error: a.sv:3:9: Parameter-resolved constants must not use dotted references: 'W'"
 	for version, want := range map[string]string{
-		"Verilator 5.006": ", which reads a parameter of an interface; Verilator 5.052 builds such code, and conda-forge has it",
+		"Verilator 5.006": ", which reads a parameter of an interface; " +
+			"Verilator 5.052 builds such code, and conda-forge has it",
 		"Verilator 5.052": "",
 	} {
 		target := &Target{Tools: &Tools{}}

@@ -1,6 +1,6 @@
 // The properties of an arbiter or a matcher, as package property judges them, around that package's
-// bench. A plain arbiter is a matcher with one input. Each bit of a broken_ output is a claim's failure.
-// Lists hold 32 bits for each number, the first in the low bits.
+// bench. A plain arbiter is a matcher with one input. Each bit of a broken_ output is a
+// claim's failure. Lists hold 32 bits for each number, the first in the low bits.
 module hwsim_proof #(
   parameter int Inputs  = 1,
   parameter int Outputs = 2,
@@ -97,7 +97,7 @@ module hwsim_proof #(
 
   always_ff @(posedge clk_i) waited_q <= waits ? (timed ? waited_q : '0) + (taken && |grant_o) : '0;
 
-  // The lead of one over its due, while it and the other are rivals in a steady contest for one port.
+  // The lead of one over its due, while it and the other are steady rivals for one port.
   // If that is bounded, its share in the long run is within the ratio of the other's.
   logic [Bits-1:0] lead_q, ratio, gain, loss;
   wire rivals = taken && steady && (askers == 1 || wanted == 1)

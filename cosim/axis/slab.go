@@ -20,8 +20,6 @@ func withoutFirst[T any](queue []T, count int) []T {
 	if len(queue)-count > short {
 		return queue[count:]
 	}
-	for i, rest := range queue[count:] {
-		queue[i] = rest
-	}
-	return queue[:len(queue)-count]
+	kept := copy(queue, queue[count:])
+	return queue[:kept]
 }

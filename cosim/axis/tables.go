@@ -137,9 +137,10 @@ func (t *Tape) Tables() (*Tables, error) {
 
 func (t *Tables) addStep(s step) {
 	count, other := int64(s.cycles), int64(s.grace)
-	if s.verb == sendVerb {
+	switch s.verb {
+	case sendVerb:
 		count = int64(s.packet.from)
-	} else if s.verb == clocksVerb {
+	case clocksVerb:
 		count, other = s.clocks[0], s.clocks[1]
 	}
 	set := t.Steps.addRow()

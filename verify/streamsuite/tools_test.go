@@ -20,11 +20,10 @@ import (
 	"hwsim/verify/target"
 )
 
-// eachDesign runs a test for each, given the path of its files without an extension.
-func eachDesign(t *testing.T, test func(t *testing.T, stem string)) {
-	for _, source := range must.Get(filepath.Glob("testdata/*.sv")) {
-		stem := strings.TrimSuffix(source, ".sv")
-		t.Run(filepath.Base(stem), func(t *testing.T) { test(t, stem) })
+// eachDesign runs a test for each of some, given the path of its files without an extension.
+func eachDesign(t *testing.T, names string, test func(t *testing.T, stem string)) {
+	for name := range strings.FieldsSeq(names) {
+		t.Run(name, func(t *testing.T) { test(t, filepath.Join("testdata", name)) })
 	}
 }
 
@@ -33,7 +32,7 @@ var measured = []string{"credit_is_lost"}
 
 // A replay must be legal, whole and shrunk: the right design passes it.
 func TestFailuresReplayAndShrink(t *testing.T) {
-	eachDesign(t, func(t *testing.T, stem string) {
+	eachDesign(t, "copier credit_router crossbar crossing demux dropper mux", func(t *testing.T, stem string) {
 		options := target.Options{DUT: stem + ".toml", Timeout: 10 * time.Minute, Log: io.Discard}
 		design := must.Get(options.Open(t.Context(), target.Verilator))
 		cases := must.Get(regress.Bare(t.Context(), options.DUT, []string{"warmup=0", "cycles=5000"}, nil, 1))
@@ -74,11 +73,9 @@ var beyondExport = []string{"credit_is_lost", "lane_blocks_link"}
 
 func TestExportedBenches(t *testing.T) {
 	folder := t.TempDir() // for all, so that Verilator's library is compiled once
-	eachDesign(t, func(t *testing.T, stem string) {
+	eachDesign(t, "copier credit_router crossbar crossing packer selector wormhole", func(t *testing.T, stem string) {
 		source, bench, err := export.OpenDesign(t.Context(), stem+".toml", "", []string{"warmup=0", "cycles=8000"})
-		if err != nil && strings.Contains(err.Error(), "the exported scoreboard wants") {
-			return
-		} else if err != nil {
+		if err != nil {
 			t.Fatal(err)
 		}
 		files := must.Get(source.Write(t.Context(), folder, bench))

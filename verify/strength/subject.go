@@ -3,7 +3,7 @@ package strength
 import (
 	"context"
 	"fmt"
-	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +14,7 @@ import (
 	"hwsim/cosim/dut"
 	"hwsim/cosim/pins"
 	"hwsim/cosim/verilator"
+	"hwsim/internal/cache"
 	"hwsim/internal/verilog"
 	"hwsim/verify/regress"
 )
@@ -38,9 +39,18 @@ func (l launched) Start(ctx context.Context, spec *pins.Spec, seed int64) (cosim
 	return l.launch(ctx, l.Target, spec, seed)
 }
 
-// opaqueBench keeps Verilator from seeing that an input is tied. Else it would drop the code behind
-// that input, which no check reaches, like code that a parameter leaves out.
-const opaqueBench = "`verilator_config\npublic_flat_rw -module \"hwsim_dut\" -var \"port*\"\n"
+var tie = regexp.MustCompile(`(?m)^(  assign port\d+(?:\[\S+\])? = ~?(\d+)'h[0-9a-f]+);$`)
+
+// hideTies keeps Verilator from seeing that the bench holds an input at a constant. Else it would drop the
+// code behind that input, which no check reaches, like code that a parameter leaves out.
+func hideTies(rtl *verilator.Sources) *verilator.Sources {
+	hidden := *rtl
+	hidden.Files = cache.Files{}
+	for name, text := range rtl.Files {
+		hidden.Files[name] = tie.ReplaceAll(text, []byte(`$1 ^ {${2}{$$c1("false")}};`))
+	}
+	return &hidden
+}
 
 // open returns a checker of the design, and says which RTL and tool it runs.
 func (s *Subject) open(ctx context.Context, launch launcher) (checker cosim.Checker, rtl, tool string, err error) {
@@ -53,10 +63,7 @@ func (s *Subject) open(ctx context.Context, launch launcher) (checker cosim.Chec
 		return checker, "", "", err
 	}
 	design.Open = func(ctx context.Context, rtl *verilator.Sources) (cosim.Target, error) {
-		opaque := *rtl
-		opaque.Files = maps.Clone(rtl.Files)
-		opaque.Files["opaque.vlt"] = []byte(opaqueBench)
-		simulator, err := verilator.New(ctx, &opaque)
+		simulator, err := verilator.New(ctx, hideTies(rtl))
 		if err != nil {
 			return nil, err
 		}

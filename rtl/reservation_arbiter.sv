@@ -25,19 +25,16 @@ module reservation_arbiter #(
   `HWSIM_CHECK_RANGE(FlitBits, 1, 17)
   `HWSIM_CHECK_RANGE(TimeBits, FlitBits + 3, 32)
 
-  logic [TimeBits-1:0] booked_q, booked, headroom, cost, cycles;
+  logic [TimeBits-1:0] booked_q, booked, headroom, cost, cost_q, cycles;
 
   assign headroom = TimeBits'((34'(flits_i) * 34'(epsilon_i) + 34'hffff) >> 16);
   assign cost     = TimeBits'(flits_i) + headroom;
+  assign cycles   = Early != 0 ? cost_q : cost;
   assign grant_o  = request_i && booked_q[TimeBits-1-:2] == '0;
   assign start_o  = grant_o ? now_o + booked_q : '0;
   assign booked   = grant_o ? booked_q + cycles : booked_q;
 
-  if (Early != 0) begin : g_early
-    always_ff @(posedge clk_i) if (enable_i) cycles <= cost;
-  end else begin : g_at_once
-    assign cycles = cost;
-  end
+  always_ff @(posedge clk_i) if (enable_i) cost_q <= cost;
 
   always_ff @(posedge clk_i) begin
     if (rst_i) begin

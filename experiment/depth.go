@@ -9,14 +9,14 @@ import (
 )
 
 // EstimateDepth returns about how many six-input LUTs lie on a switch's longest path, or 0 if it has no RTL.
-// It is a fit to what `hwsim synth` measures, for switches of up to 16 ports and iSLIP of up to 32.
+// It is a fit to what `hwsim synth` measures, for switches of up to 8 ports and matchers of up to 32.
 func EstimateDepth(c *hwmodel.SwitchConfig) int {
 	if !c.HasTwin() {
 		return 0
 	}
 	doublings := math.Log2(float64(c.Ports))
 	if c.Pipelined {
-		return int(math.Round(4 + 0.75*doublings + math.Log2(float64(c.Lanes.Classes()))))
+		return int(math.Round(2 + doublings + math.Log2(float64(c.Lanes.Classes()))))
 	}
 	// Credits, lanes and queues surround the matchers. Those of all classes and planes follow each other.
 	matchers := float64(c.Lanes.Classes() * c.Speedup)

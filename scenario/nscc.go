@@ -22,7 +22,7 @@ type NSCC struct {
 func init() {
 	AddTable(Table{
 		Path:     "nic.nscc",
-		Defaults: NSCC{Queue: 1, Full: 1, RoundTrip: 1, Target: 1, Gain: 1, Acknowledge: 1, EntropyBits: 8},
+		Defaults: NSCC{Queue: 1, Full: 1, RoundTrip: 1, Target: 1, Gain: 3, Acknowledge: 1, EntropyBits: 8},
 		InUse:    func(s *Scenario) bool { return s.NIC.Protocol == "nscc" },
 		Needs:    `nic.protocol = "nscc"`,
 	})
@@ -35,12 +35,11 @@ func (s *Scenario) sprayByDefault() {
 	}
 }
 
-// sizeNSCC gives the published settings, which are in proportion to the round trip. Only the target is lower:
-// see docs/transports.md.
+// sizeNSCC gives times and queues in proportion to the round trip.
 func sizeNSCC(s *Scenario, scale Scale) {
 	z, keys := sizer{s, scale}, Keys[NSCC](s)
 	z.set("nic.nscc.round_trip", &keys.RoundTrip, min(scale.controlTrip(), 1e6))
-	z.set("nic.nscc.target", &keys.Target, max(keys.RoundTrip*3/8, 1))
+	z.set("nic.nscc.target", &keys.Target, max(keys.RoundTrip*3/5, 1))
 	z.set("nic.nscc.queue", &keys.Queue, max(keys.RoundTrip/5, 1))
 	z.set("nic.nscc.full", &keys.Full, 4*keys.Queue)
 	z.set("nic.nscc.acknowledge", &keys.Acknowledge, min(max(4*scale.Packet, keys.RoundTrip/16), 65536))

@@ -51,6 +51,8 @@ func (b *bench) featuresTable() {
 	family("fat tree, 256 nodes, 256-flit messages, load 0.4", tree256+"traffic.main.message=256 cycles=8e4",
 		feature{"SRP", "", "nic.protocol=srp"},
 		feature{"ECN", "", "nic.protocol=ecn"},
+		feature{"DCQCN", "", "nic.protocol=dcqcn"},
+		feature{"NSCC", "", "nic.protocol=nscc"},
 		feature{"the RDMA profile", "", "nic.profile=rdma"},
 		feature{"Justitia", justitia, ""},
 		feature{"adaptive routing", "", "network.routing=adaptive"},

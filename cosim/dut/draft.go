@@ -47,7 +47,7 @@ func NewDraft(ctx context.Context, sources []string, top, path string) (*Draft, 
 		return nil, err
 	}
 	if d.Path == "" {
-		d.Path = d.Draft.Top + ".toml"
+		d.Path = d.Top + ".toml"
 	}
 	d.chooseParameters(target)
 	if err := d.findPorts(ctx); err != nil {
@@ -172,7 +172,7 @@ func (d *drafter) tieTheRest() {
 func (d *drafter) render() string {
 	lines := []string{
 		"# A design file for hwsim, whose manual has every key in docs/designs.md.",
-		"top = " + quote(d.Draft.Top),
+		"top = " + quote(d.Top),
 		"files = " + d.quotePaths(d.files),
 	}
 	if len(d.includes) > 0 {

@@ -24,12 +24,12 @@ func (d *drafter) chooseParameters(t *Target) {
 	c := t.code.Load()
 	if t.vhdl != nil {
 		d.header = &header{defaults: map[string]string{}}
-		for _, generic := range t.vhdl.Entity(d.Draft.Top).Generics {
+		for _, generic := range t.vhdl.Entity(d.Top).Generics {
 			d.header.names = append(d.header.names, generic.Name)
 			d.header.defaults[generic.Name] = generic.Default
 		}
 	} else {
-		d.header = c.header(d.Draft.Top)
+		d.header = c.header(d.Top)
 	}
 	d.parameters = chooseValues(d.header, false)
 	if d.parameters != nil {

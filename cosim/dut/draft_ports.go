@@ -70,7 +70,7 @@ func (d *drafter) describeArbiter() bool {
 	}
 	grantPin, side := "grant", int(math.Sqrt(float64(request.bits)))
 	d.Found = fmt.Sprintf("an arbiter of %d requesters", request.bits)
-	if side*side == request.bits && (grant.is("match matches") || likeMatcher.MatchString(d.Draft.Top)) {
+	if side*side == request.bits && (grant.is("match matches") || likeMatcher.MatchString(d.Top)) {
 		grantPin, index, d.Found = "match", signal{}, fmt.Sprintf("a matcher of %d ports", side)
 	}
 	var named table

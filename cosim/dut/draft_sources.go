@@ -26,13 +26,13 @@ func (d *drafter) findSources(ctx context.Context, sources []string) (*Target, e
 			return nil, fault.BadInput.Errorf("%w", err)
 		}
 	}
-	wanted, nearby := d.Draft.Top, filesAround(d.files)
-	d.Draft.Top = "unknown"
+	wanted, nearby := d.Top, filesAround(d.files)
+	d.Top = "unknown"
 	text, vhdl, err := d.readSources(ctx, nearby)
 	if err != nil {
 		return nil, err
 	}
-	d.Draft.Top, err = d.chooseTop(wanted, text, vhdl)
+	d.Top, err = d.chooseTop(wanted, text, vhdl)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +160,7 @@ func (d *drafter) readSources(ctx context.Context, nearby []string) (string, *gh
 // addLibrary adds the folder of a file that is named after something which the sources lack. It tells if there was one.
 func (d *drafter) addLibrary(text string, vhdl *ghdl.Design, nearby []string) bool {
 	extensions := sourceExtensions[:2]
-	if vhdl.Entity(d.Draft.Top) != nil {
+	if vhdl.Entity(d.Top) != nil {
 		extensions = vhdlExtensions
 	}
 	folders := map[string]string{}

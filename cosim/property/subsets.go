@@ -104,7 +104,8 @@ func (s *stimulus) sample(rivals, count int) []hwmodel.Set {
 		}
 	}
 	for len(subsets) < count {
-		subsets = append(subsets, whole&hwmodel.Set(s.Uint64()), whole&hwmodel.Set(s.Uint64()&s.Uint64()))
+		half := whole & hwmodel.Set(s.Uint64())
+		subsets = append(subsets, half, half&hwmodel.Set(s.Uint64()))
 	}
 	return subsets[:count]
 }

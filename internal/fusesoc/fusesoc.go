@@ -88,7 +88,7 @@ type target struct {
 
 // Parse reads the text of a core. Its errors begin with the name of the file.
 func Parse(file, text string) (*Core, error) {
-	first, rest, _ := strings.Cut(text, "\n")
+	first, rest, _ := strings.Cut(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	if !strings.HasPrefix(strings.TrimSpace(first), "CAPI=2") {
 		return nil, fmt.Errorf("%s:1: want CAPI=2: on the first line of a FuseSoC core", file)
 	}
@@ -122,6 +122,9 @@ func (d *document) core() (*Core, error) {
 			set, exists := d.Filesets[name]
 			if !exists {
 				return nil, fmt.Errorf("%d: there is no fileset %.80q", entry.Line, name)
+			}
+			if slices.Concat(set.Files, set.MoreFiles, set.Depend, set.MoreDepend) == nil {
+				return nil, fmt.Errorf("%d: the fileset %.80q has neither `files` nor `depend`", max(entry.Line, 1), name)
 			}
 			if err := core.add(set); err != nil {
 				return nil, err

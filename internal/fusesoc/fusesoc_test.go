@@ -36,8 +36,8 @@ func TestDefaultTarget(t *testing.T) {
 	const want = "{acme:ip:turn turn " +
 		"[{inc/acme/a.svh verilogSource  inc 7} {fast.v verilogSource   9} {b.vhd vhdlSource-2008 lib  10}] " +
 		"[acme:ip:cells ::fifo] [FAST=1 DEPTH=8]}"
-	for _, text := range []string{sample, strings.ReplaceAll(sample, "\n", "\r\n")} {
-		core, err := Parse("a.core", text)
+	for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
+		core, err := Parse("a.core", strings.ReplaceAll(sample, "\n", lineEnd))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -18,7 +18,6 @@ func (s *Switch) allocatePipelined(now int64) (again bool) {
 	if pl.last.answered != now {
 		pl.last = grants{}
 	}
-	hasSilent := pl.last.refused != 0 || pl.outcomes.unsettled != pl.outcomes.end
 	inputs := ^s.first.busyInputs &^ pl.last.heldInputs // those that are free
 	outputs := ^s.first.busyOutputs &^ pl.last.heldOutputs
 	again = pl.last.heldInputs|pl.last.refused != 0
@@ -27,6 +26,8 @@ func (s *Switch) allocatePipelined(now int64) (again bool) {
 	}
 	favoured := pl.guard.favoured
 	pl.favouring = favoured != 0
+	// A favoured train leaves before its own class is matched, and its queue then rests.
+	hasSilent := pl.last.refused != 0 || pl.outcomes.unsettled != pl.outcomes.end || pl.favouring
 	if favoured|pl.guard.due != 0 {
 		s.updateFavours()
 	}

@@ -63,16 +63,17 @@ func randomScenario(unit string, seed int, pipelined bool) string {
 	if pipelined && seed%4 != 0 { // which leaves room for trains
 		buffer += 16
 	}
-	text += fmt.Sprintf("[switch]\nports = %d\nbuffer = %d\nwidth = %d\nlanes = %d\nqueues = %q\n",
-		ports, buffer, 7+d.upTo(505), d.Below(2)*max(d.upTo(16), 2*groups+3), d.oneOf("voq", "voq", "fifo"))
+	lanes := fmt.Sprint("lanes = ", d.Below(2)*max(d.upTo(16), 2*groups+3))
+	if unit == "switch" && seed%5 == 2 && !strings.Contains(network, "topology") {
+		lanes = fmt.Sprintf("lane_weights = [%d, %d]", d.upTo(9), d.upTo(256))
+	}
+	text += fmt.Sprintf("[switch]\nports = %d\nbuffer = %d\nwidth = %d\n%s\nqueues = %q\n",
+		ports, buffer, 7+d.upTo(505), lanes, d.oneOf("voq", "voq", "fifo"))
 	if pipelined {
 		text += "pipelined = true\n"
 	} else {
 		text += fmt.Sprintf("arbiter = %q\niterations = %d\nspeedup = %d\n",
 			d.oneOf("islip", "pim", "wavefront"), d.upTo(8), d.oneOf(1, 2))
-	}
-	if unit == "switch" && seed%5 == 2 && !strings.Contains(network, "topology") {
-		text += fmt.Sprintf("lane_weights = [%d, %d]\n", d.upTo(9), d.upTo(256))
 	}
 	text += fmt.Sprintf(
 		"output_buffer = %d\nttw = %d\nnacks = %d\nrules = %d\ntag_bits = %d\ncounter_bits = %d\n",

@@ -14,6 +14,10 @@ module nic_controller #(
     nic_srp #(`HWSIM_NIC_PARAMETERS) u_srp (.*);
   end else if (Protocol == 64'("ecn")) begin : g_ecn
     nic_ecn #(`HWSIM_NIC_PARAMETERS) u_ecn (.*);
+  end else if (Protocol == 64'("dcqcn")) begin : g_dcqcn
+    nic_dcqcn #(`HWSIM_NIC_PARAMETERS) u_dcqcn (.*);
+  end else if (Protocol == 64'("nscc")) begin : g_nscc
+    nic_nscc #(`HWSIM_NIC_PARAMETERS) u_nscc (.*);
   end else begin : g_plain
     `HWSIM_CHECK_RANGE(Protocol, 64'("none"), 64'("none"))
 

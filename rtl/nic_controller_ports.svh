@@ -36,7 +36,7 @@
   output logic [Slots*`HWSIM_INDEX_BITS-1:0] indexes_o,  // whole packets past the slot's offset
   input  wire  [Slots-1:0]                   send_i,     // one-hot, or zero
   input  wire  [`HWSIM_HEADER_BITS-1:0]      send_header_i,
-  input  wire  [`HWSIM_TAG_BITS-1:0]         send_tag_i,
+  input  wire  [`HWSIM_TAG_BITS-1:0]         send_tag_i,  // zero while no slot sends
   output logic [`HWSIM_HEADER_BITS-1:0]      send_header_o,
   output logic [`HWSIM_TAG_BITS-1:0]         send_tag_o,
 

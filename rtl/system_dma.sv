@@ -32,6 +32,7 @@ module system_dma #(
     .Matcher(Matcher), .Iterations(Iterations), .Speedup(Speedup), .OutputBuffer(OutputBuffer),
     .EarlyDrop(EarlyDrop), .MarkQueue(MarkQueue), .MarkLow(MarkLow), .MarkHigh(MarkHigh),
     .AddrBits(AddrBits), .ViaBits(ViaBits), .BudgetBits(BudgetBits), .Nacks(Nacks),
+    .MarkSpan(MarkSpan), .MarkFull(MarkFull),
     .TagBits(TagBits), .Rules(1), .CounterBits(0), .Pipelined(Pipelined)
   ) u_switch (
     .clk_i, .rst_i, .enable_i,

@@ -11,6 +11,8 @@
   parameter int          MarkQueue      = 0,
   parameter int          MarkLow        = 0,
   parameter int          MarkHigh       = 0,
+  parameter int          MarkSpan       = 0,
+  parameter int          MarkFull       = 0,
   parameter int          Pipelined      = 0,
   parameter int          Nacks          = 2,
 
@@ -20,5 +22,5 @@
   .Ports(Ports), .ControlLanes(ControlLanes), .Voq(Voq), .Matcher(Matcher), \
   .Iterations(Iterations), .Speedup(Speedup), .OutputBuffer(OutputBuffer), \
   .EarlyDrop(EarlyDrop), .MarkQueue(MarkQueue), .MarkLow(MarkLow), .MarkHigh(MarkHigh), \
-  .Pipelined(Pipelined), .Nacks(Nacks)
+  .MarkSpan(MarkSpan), .MarkFull(MarkFull), .Pipelined(Pipelined), .Nacks(Nacks)
 `endif

@@ -6,4 +6,5 @@ import (
 	_ "hwsim/cosim/unit/nic"
 	_ "hwsim/cosim/unit/shaping"
 	_ "hwsim/cosim/unit/switches"
+	_ "hwsim/cosim/unit/transport"
 )

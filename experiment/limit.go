@@ -209,11 +209,11 @@ func (d *diagnosis) suspectOf(reason fabric.Reason) suspect {
 	case fabric.Slots:
 		return suspect{slots, "nic.slots"}
 	case fabric.Grant:
-		return suspect{reservations, d.protocolKey("nic.srp.window")}
+		return suspect{reservations, d.protocolKey("window")}
 	case fabric.Booking:
-		return suspect{reservations, d.protocolKey("nic.srp.epsilon")}
+		return suspect{reservations, d.protocolKey("epsilon")}
 	case fabric.Throttle:
-		return suspect{throttling, d.protocolKey("nic.ecn.queue")}
+		return suspect{throttling, d.protocolKey("queue")}
 	case fabric.Tokens:
 		return suspect{throttling, d.justitiaKey()}
 	case fabric.Execution, fabric.InFlight, fabric.Posting:
@@ -224,10 +224,10 @@ func (d *diagnosis) suspectOf(reason fabric.Reason) suspect {
 	return suspect{}
 }
 
-// protocolKey returns a key of a built-in protocol, unless the scenario has a program's own.
+// protocolKey returns a key in the table of the scenario's protocol, unless that is a program's own.
 func (d *diagnosis) protocolKey(key string) string {
 	if d.config.NIC.HasTwin() {
-		return key
+		return "nic." + d.scenario.NIC.Protocol + "." + key
 	}
 	return "nic.protocol"
 }

@@ -49,7 +49,7 @@ func (c *dcqcnController) OnArrival(n *NIC, now int64, p *Packet, _ *Assembly, r
 	}
 	flow := remoteFlow{p.Source, uint32(n.Tags.Index(p.Tag))}
 	last, known := c.lastNotice[flow]
-	if known && uint32(now)-last < uint32(c.NoticePeriod) {
+	if known && !hasPassed(c.NoticePeriod, last, now) {
 		return reply
 	}
 	if c.lastNotice == nil {

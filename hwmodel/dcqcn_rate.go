@@ -1,5 +1,7 @@
 package hwmodel
 
+import "math/bits"
+
 // This file is the twin of rtl/dcqcn_rate.sv: the arithmetic of a DCQCN sender.
 
 // The fixed-point formats of DCQCN.
@@ -21,6 +23,14 @@ type RateRules struct {
 	Increase      int
 	HyperIncrease int
 	LeastRate     int
+}
+
+// ClockBits returns the width of the clock that times a period. It wraps after 4,096 periods or more, or after 32 bits.
+func ClockBits(period int) int { return min(bits.Len(uint(period))+12, 32) }
+
+// hasPassed tells whether a period has ended by that clock. After a wrap it may end one period late.
+func hasPassed(period int, start uint32, now int64) bool {
+	return uint64(uint32(now)-start)&Mask(ClockBits(period)) >= uint64(period)
 }
 
 // Rate is a DCQCN sender's state for one flow. It moves only when the flow sends a packet.
@@ -46,7 +56,7 @@ func (rules *RateRules) Send(r *Rate, now int64, flits int, noticed bool) (gap i
 	case noticed:
 		rules.cut(r)
 		r.periodStart = uint32(now)
-	case uint32(now)-r.periodStart >= uint32(rules.Period):
+	case hasPassed(rules.Period, r.periodStart, now):
 		r.periodStart += uint32(rules.Period)
 		r.Alpha -= r.Alpha >> rules.GainShift
 		r.periods = min(r.periods+1, maxSteps)
@@ -58,7 +68,7 @@ func (rules *RateRules) Send(r *Rate, now int64, flits int, noticed bool) (gap i
 	}
 	r.sent = min(r.sent+uint32(flits), uint32(rules.Quota))
 
-	cycles := quotient(uint64(flits)*LineRate<<gapFraction, uint64(r.Current)) + uint64(r.fraction)
+	cycles := quotient(uint64(flits)*LineRate<<gapFraction, r.Current) + uint64(r.fraction)
 	r.fraction = uint8(cycles & Mask(gapFraction))
 	return int(cycles >> gapFraction)
 }

@@ -36,6 +36,7 @@
 //	ECN                ecn.go
 //	Your own protocol  protocol.go; plain.go is a NIC without one
 //
+// docs/transports.md is in dcqcn.go, dcqcn_rate.go, nscc.go and nscc_window.go, over flow_table.go and quotient.go.
 // shaped_nic.go puts splitter.go, injection_scheduler.go, token_pacer.go and execution_unit.go before a NIC.
 // nic_tuning.go holds the bit tricks, and nic_progress.go lets a NIC be observed.
 package hwmodel

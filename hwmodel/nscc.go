@@ -1,7 +1,5 @@
 package hwmodel
 
-import "math/bits"
-
 // NSCC is the sender's congestion control of Ultra Ethernet, as uet-htsim has it. A source keeps a window for each
 // flow, moves it by marks and delay, and sprays its packets. The numbered steps are those of docs/transports.md.
 //
@@ -18,7 +16,7 @@ func (p NSCC) Needs(int) Needs {
 	return Needs{
 		Marking: p.Marking, Replies: true, Counting: true, EntropyBits: p.EntropyBits,
 		ChunkPackets: 2 << p.TickBits,
-		ValueBits:    p.EntropyBits + bits.Len(uint(p.AckFlits+p.Packet-1)),
+		ValueBits:    p.EntropyBits + p.AckBits(),
 	}
 }
 
@@ -31,6 +29,9 @@ type nsccController struct {
 	oneMessagePerFlow
 	flows flowTable[nsccFlow]
 	fresh nsccFlow
+
+	newest   int16 // the slot that was taken last,
+	newestAt int64 // and when
 	NSCC
 }
 
@@ -67,7 +68,8 @@ func (c *nsccController) requestsAck(n *NIC, tag uint64) bool {
 }
 
 // OnRequest has every lossless message counted, so that it holds its flow until all of it is acknowledged.
-func (c *nsccController) OnRequest(n *NIC, _ int64, s *Slot) {
+func (c *nsccController) OnRequest(n *NIC, now int64, s *Slot) {
+	c.newest, c.newestAt = s.Number, now
 	s.Counted = n.Lossless(s.Lane)
 	if s.Counted {
 		flow := c.flows.hold(n, s, &c.fresh)
@@ -127,6 +129,19 @@ func (c *nsccController) OnArrival(n *NIC, _ int64, p *Packet, a *Assembly, repl
 	return Reply{Kind: reply.Kind, Mark: p.Mark, Tag: n.Tags.Pack(tag)}
 }
 
+// addsUp tells whether a destination can have sent an acknowledgement. It leaves a flit in flight for each request,
+// and at least a packet's room in the largest window once none is left. So no count outgrows its register.
+func (c *nsccController) addsUp(flow *nsccFlow, flits uint32, answersRequest bool) bool {
+	inFlight, requests := int(flow.inFlight)-int(flits), int(flow.requests)
+	if answersRequest {
+		requests--
+	}
+	if int(flits) >= c.AckFlits+c.Packet || requests < 0 || inFlight < requests {
+		return false
+	}
+	return requests > 0 || inFlight+c.Packet <= c.LargestWindow()
+}
+
 // OnReply is steps 3 and 4: an acknowledgement moves the window, and offers its entropy for reuse.
 func (c *nsccController) OnReply(n *NIC, now int64, p *Packet) error {
 	s, err := n.SlotOf(p)
@@ -136,7 +151,8 @@ func (c *nsccController) OnReply(n *NIC, now int64, p *Packet) error {
 	flow, value := c.flows.of(s), n.Tags.Value(p.Tag)
 	flits, answersRequest := value>>c.EntropyBits, c.requestsAck(n, p.Tag)
 	awaited := p.Kind == Ack || p.Kind == Done && !s.active
-	if !awaited || flits > flow.inFlight || int(flits) >= c.AckFlits+c.Packet || answersRequest && flow.requests == 0 {
+	tooSoon := s.Number == c.newest && now <= c.newestAt+1 // its head came before the slot was taken
+	if !awaited || tooSoon || !c.addsUp(flow, flits, answersRequest) {
 		return s.Unawaited(p)
 	}
 	flow.inFlight -= flits

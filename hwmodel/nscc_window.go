@@ -1,5 +1,7 @@
 package hwmodel
 
+import "math/bits"
+
 // This file is the twin of rtl/nscc_window.sv: the arithmetic of an NSCC sender.
 
 // WindowUnit is a flit in a window, a tick in an average delay, and 1 in a gain.
@@ -33,6 +35,17 @@ type WindowRules struct {
 	Steady       int // besides, at any delay
 }
 
+// LargestWindow returns the flits of a new flow's.
+func (rules *WindowRules) LargestWindow() int { return int(rules.largest(uint32(rules.RoundTrip))) }
+
+// AckBits returns the width of the flits of one acknowledgement.
+func (rules *WindowRules) AckBits() int { return bits.Len(uint(rules.AckFlits + rules.Packet - 1)) }
+
+// LeastTickBits returns the width of a time that holds the round trip of a quick adapt, twice over.
+func (rules *WindowRules) LeastTickBits() int {
+	return bits.Len(uint(rules.RoundTrip+adaptDelay*rules.Target)) + 1
+}
+
 // Feedback is what an acknowledgement tells a sender.
 type Feedback struct {
 	Now       uint32 // in ticks
@@ -44,10 +57,10 @@ type Feedback struct {
 
 // Window is an NSCC sender's state for one flow. It moves only with an acknowledgement.
 type Window struct {
-	Size uint32 // in WindowUnit
+	Size    uint32 // in WindowUnit
+	Average uint32 // of the delay, in WindowUnit
 
 	base     uint32 // the shortest round trip so far
-	average  uint32 // of the delay, in WindowUnit
 	begun    bool   // the times below are set
 	fast     bool   // it is in a fast increase
 	calm     uint32 // flits in a row that found an empty path, until they fill a window
@@ -61,8 +74,7 @@ type Window struct {
 
 // NewWindow returns that of a new flow, which starts at its largest.
 func (rules *WindowRules) NewWindow() Window {
-	base := uint32(rules.RoundTrip)
-	return Window{Size: rules.largest(base) * WindowUnit, base: base}
+	return Window{Size: uint32(rules.LargestWindow()) * WindowUnit, base: uint32(rules.RoundTrip)}
 }
 
 // largest returns the flits of one and a half round trips or, on short links, as many as keep a link busy.
@@ -93,7 +105,7 @@ func (rules *WindowRules) Acknowledge(w *Window, ack Feedback) {
 	if !ack.Marked && delay > target { // the queue that delayed it has gone
 		sample = w.base / 4
 	}
-	w.average = uint32((uint64(w.average)*(1024-delayGain) + uint64(sample)*WindowUnit*delayGain) / 1024)
+	w.Average = uint32((uint64(w.Average)*(1024-delayGain) + uint64(sample)*WindowUnit*delayGain) / 1024)
 	w.received += ack.Flits
 	w.achieved = min(w.achieved+ack.Flits, rules.largest(w.base))
 	w.ignoring -= min(w.ignoring, ack.Flits)
@@ -111,24 +123,26 @@ func (rules *WindowRules) Acknowledge(w *Window, ack Feedback) {
 	case delay >= target:
 		rules.decrease(w, ack.Now)
 	}
-	rules.bound(w)
+	rules.resize(w, uint64(w.Size))
 
 	// Apply the increases, now and then.
+	size := uint64(w.Size)
 	tripPassed := rules.since(w.lastAdjust, ack.Now) > uint32(rules.RoundTrip)
 	if tripPassed || w.received > uint32(adjustPackets*rules.Packet) {
-		w.Size += uint32(quotient(w.pending*WindowUnit, uint64(w.Size)))
+		size += quotient(w.pending*WindowUnit, w.Size)
 		w.pending, w.received = 0, 0
 	}
 	if tripPassed {
-		w.Size += uint32(rules.Steady)
+		size += uint64(rules.Steady)
 		w.lastAdjust = ack.Now
 	}
-	rules.bound(w)
+	rules.resize(w, size)
 }
 
-// bound keeps a window from one packet to its largest.
-func (rules *WindowRules) bound(w *Window) {
-	w.Size = min(max(w.Size, uint32(rules.Packet)*WindowUnit), rules.largest(w.base)*WindowUnit)
+// resize keeps a window from one packet to its largest.
+func (rules *WindowRules) resize(w *Window, size uint64) {
+	least, largest := uint64(rules.Packet), uint64(rules.largest(w.base))
+	w.Size = uint32(min(max(size, least*WindowUnit), largest*WindowUnit))
 }
 
 // adaptQuickly shrinks the window to what got through in a period, if that was little and the delay is great. It
@@ -172,10 +186,10 @@ func (rules *WindowRules) increase(w *Window, flits, delay uint32) {
 func (rules *WindowRules) decrease(w *Window, now uint32) {
 	w.fast, w.calm = false, 0
 	target := uint32(rules.Target) * WindowUnit
-	if w.average <= target || rules.since(w.lastDecrease, now) <= w.base {
+	if w.Average <= target || rules.since(w.lastDecrease, now) <= w.base {
 		return
 	}
-	cut := min(quotient(uint64(w.average-target)*decreaseGain, uint64(w.average)), deepestCut)
+	cut := min(quotient(uint64(w.Average-target)*decreaseGain, w.Average), deepestCut)
 	w.Size -= uint32(uint64(w.Size) * cut / 256)
 	w.lastDecrease = now
 }

@@ -3,6 +3,7 @@ package hwmodel
 import (
 	"cmp"
 	"math"
+	"reflect"
 )
 
 // Protocol is a congestion control with its parameters, such as [SRP] or [ECN]. One value serves all NICs.
@@ -69,13 +70,14 @@ type Needs struct {
 }
 
 // Twinned holds the protocols that the RTL has, by the value of its parameter Protocol.
-var Twinned = map[string]Protocol{"none": nil, "ecn": ECN{}, "srp": SRP{}}
+var Twinned = map[string]Protocol{"none": nil, "ecn": ECN{}, "srp": SRP{}, "dcqcn": DCQCN{}, "nscc": NSCC{}}
 
 // HasTwin tells whether the RTL has a NIC's protocol.
 func (c *NICConfig) HasTwin() bool {
-	switch c.Protocol.(type) {
-	case nil, ECN, SRP:
-		return true
+	for _, twinned := range Twinned {
+		if reflect.TypeOf(twinned) == reflect.TypeOf(c.Protocol) {
+			return true
+		}
 	}
 	return false
 }

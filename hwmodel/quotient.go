@@ -10,10 +10,12 @@ const (
 
 // quotient is the twin of rtl/quotient.sv. It divides without a divider: the divisor's leading bits look up a
 // reciprocal, and the rest are dropped. Before it is rounded down, the result is from 0.1% too low to 0.8% too high.
-func quotient(dividend, divisor uint64) uint64 {
-	width := bits.Len64(divisor)
-	leading := divisor << (64 - width) >> (64 - divisorBits)
-	return dividend * uint64(reciprocals[leading]) >> (reciprocalBits - divisorBits + width)
+func quotient(dividend uint64, divisor uint32) uint64 {
+	width := bits.Len32(divisor)
+	leading := divisor << (32 - width) >> (32 - divisorBits)
+	high, low := bits.Mul64(dividend, uint64(reciprocals[leading]))
+	shift := reciprocalBits - divisorBits + width
+	return high<<(64-shift) | low>>shift
 }
 
 var reciprocals = func() (table [1 << divisorBits]uint16) {

@@ -24,8 +24,11 @@ const (
 func isCounted(tag uint64) bool { return tag&tagCounted != 0 }
 func isLast(tag uint64) bool    { return tag&tagLast != 0 }
 
-// MaxTagBits bounds the width of a tag.
-const MaxTagBits = 64
+// Limits on the width of a tag, and of its Value.
+const (
+	MaxTagBits   = 64
+	MaxValueBits = 32
+)
 
 // TagFormat gives the widths of a Tag's fields, as rtl/tag.svh does. NewTagFormat makes one.
 type TagFormat struct {

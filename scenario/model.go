@@ -21,6 +21,7 @@ func (s *Scenario) Nodes() int { return len(s.config.Network.Nodes) }
 // build works out the model's configuration, and finds what is impossible only in combination.
 func (s *Scenario) build() (bad *keyError) {
 	c := &s.config
+	s.protocolByUnit()
 	s.sprayByDefault()
 	if bad := s.buildNetwork(); bad != nil {
 		return bad

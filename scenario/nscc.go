@@ -50,9 +50,10 @@ func sizeNSCC(s *Scenario, scale Scale) {
 
 func newNSCC(s *Scenario, scale Scale) (hwmodel.Protocol, error) {
 	const (
-		ticksPerTrip = 64              // at least, where a round trip has that many cycles
-		packetShare  = 4096 / 150000.0 // of the round trip for which the increases were published
-		emptyShare   = 12              // that was 12 us, and a delay under 1 us counts as none
+		longestTarget = 100             // round trips
+		ticksPerTrip  = 64              // at least, where a round trip has that many cycles
+		packetShare   = 4096 / 150000.0 // of the round trip for which the increases were published
+		emptyShare    = 12              // that was 12 us, and a delay under 1 us counts as none
 	)
 	keys := Keys[NSCC](s)
 	shift := max(bits.Len(uint(keys.RoundTrip/ticksPerTrip))-1, 0)
@@ -68,18 +69,24 @@ func newNSCC(s *Scenario, scale Scale) (hwmodel.Protocol, error) {
 	if s.Network.Routing == "ecmp" {
 		nscc.EntropyBits = keys.EntropyBits
 	}
+	if keys.Target > longestTarget*keys.RoundTrip {
+		const tooLong = "%d cycles are over %d times nic.nscc.round_trip, %d"
+		return nil, BadKey("nic.nscc.target", tooLong, keys.Target, longestTarget, keys.RoundTrip)
+	}
+	if nscc.Needs(scale.Packet).ValueBits > hwmodel.MaxValueBits {
+		const tooWide = "%d bits do not fit in a tag beside the %d flits of nic.nscc.acknowledge; lower either"
+		return nil, BadKey("nic.nscc.entropy_bits", tooWide, keys.EntropyBits, keys.Acknowledge)
+	}
 	var err error
 	nscc.Marking, err = rampOfMarks("nic.nscc", keys.Queue, keys.Full, 1)
 	nscc.TickBits = s.tickBits(nscc, scale)
 	return nscc, err
 }
 
-// tickBits sizes the time in a tag: for a thousand round trips if there is room, and at least for the delay of a
-// quick adapt, twice over.
+// tickBits sizes the time in a tag: for a thousand round trips if there is room.
 func (s *Scenario) tickBits(nscc hwmodel.NSCC, scale Scale) int {
 	const wanted = 16
-	least := bits.Len(uint(nscc.RoundTrip+4*nscc.Target)) + 1
 	valueBits, flitBits := nscc.Needs(scale.Packet).ValueBits, bits.Len(uint(scale.Longest))
 	withoutTime := hwmodel.NewTagFormat(s.NIC.Slots, 2, valueBits, flitBits, s.NIC.LabelBits)
-	return max(min(wanted, hwmodel.MaxTagBits-withoutTime.Bits()), least)
+	return max(min(wanted, hwmodel.MaxTagBits-withoutTime.Bits()), nscc.LeastTickBits())
 }

@@ -25,6 +25,14 @@ var Protocols = map[string]Protocol{
 	"nscc":  {Size: sizeNSCC, New: newNSCC},
 }
 
+// protocolByUnit gives a unit that is a part of one protocol that protocol, whose keys then size it.
+func (s *Scenario) protocolByUnit() {
+	protocol := map[string]string{"dcqcn_rate": "dcqcn", "nscc_window": "nscc"}[s.Unit]
+	if protocol != "" && !s.Given("nic.protocol") {
+		s.NIC.Protocol = protocol
+	}
+}
+
 // BadKey returns an error for Protocol.New that is reported where the user gave a key, such as "nic.srp.n_max".
 func BadKey(key, format string, args ...any) error { return badKey{fmt.Errorf(format, args...), key} }
 

@@ -34,6 +34,7 @@ func Params(s *scenario.Scenario, link *hwmodel.Link, budget int) []pins.Param {
 	if link.Lanes.Speculative {
 		budgetBits = unit.BitsFor(budget + 1)
 	}
+	config := s.Fabric()
 	return unit.Params(
 		"Width", s.Switch.Width,
 		"MaxPacket", link.MaxPacket,
@@ -42,7 +43,7 @@ func Params(s *scenario.Scenario, link *hwmodel.Link, budget int) []pins.Param {
 		"ClassStarts", link.Lanes.ClassStarts,
 		"Speculative", link.Lanes.Speculative,
 		"AddrBits", link.AddressBits,
-		"ViaBits", max(bits.Len16(s.Fabric().Network.LargestRegion()), 1),
+		"ViaBits", max(bits.Len16(config.Network.LargestRegion()), config.NIC.Needs().EntropyBits, 1),
 		"BudgetBits", budgetBits,
 	)
 }

@@ -25,12 +25,14 @@ func (t *nicTwin) Corners(c *unit.Coverage) {
 	c.Counted("mark heard", &t.Events.Marks)
 	c.When("notice sent", func() bool { return t.issues(hwmodel.Notice) })
 	t.reservationCorners(c)
+	t.transportCorners(c)
 	t.memoryCorners(c)
 	c.WhenHeld("reset in mid-packet", func() bool { return c.InReset && now.Out(&t.Out.Valid)&^now.Out(&t.Out.Head) != 0 })
 
 	_, isECN := t.Protocol.(hwmodel.ECN)
+	_, isDCQCN := t.Protocol.(hwmodel.DCQCN)
 	c.OnlyIf(t.Counting, "message completed by an earlier packet")
-	c.OnlyIf(isECN, "notice sent")
+	c.OnlyIf(isECN || isDCQCN, "notice sent")
 	c.OnlyIf(t.MaxPacket > 1, "reset in mid-packet")
 }
 

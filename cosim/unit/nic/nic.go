@@ -18,7 +18,7 @@ import (
 
 var nicUnit = unit.Definition{
 	Name:     "nic",
-	Summary:  "network interface with SRP and ECN",
+	Summary:  "network interface with SRP, ECN, DCQCN or NSCC",
 	Revision: 1,
 	Params:   nicParams,
 	Declare: func(d *unit.Declaration) {
@@ -46,6 +46,7 @@ func nicParams(s *scenario.Scenario) []pins.Param {
 	}
 	srp, _ := c.Protocol.(hwmodel.SRP)
 	ecn, _ := c.Protocol.(hwmodel.ECN)
+	needs := c.Needs()
 	own := unit.Params(
 		"Budget", budget,
 		"QueuePairs", queuePairs(s),
@@ -56,9 +57,9 @@ func nicParams(s *scenario.Scenario) []pins.Param {
 		"Counting", c.Counting,
 		"Protocol", s.NIC.Protocol,
 		"MinFlits", srp.MinFlits,
-		"ChunkPackets", max(srp.ChunkPackets, 1),
+		"ChunkPackets", max(needs.ChunkPackets, 1),
 		"Epsilon", srp.Epsilon,
-		"TimeBits", srp.TimeBits,
+		"TimeBits", needs.ValueBits,
 		"NackOvertaken", srp.NackOvertaken,
 		"EcnStep", ecn.Step,
 		"EcnCap", ecn.Cap,
@@ -70,6 +71,7 @@ func nicParams(s *scenario.Scenario) []pins.Param {
 		own,
 		windowParam.Params(max(srp.Window, 1)),
 		exponentialParam.Params(int(unit.Bit(ecn.Exponential))),
+		transportParams(c.Protocol),
 	)
 }
 
@@ -113,7 +115,7 @@ func declareNIC(d *unit.Declaration) *nicPins {
 	p.declareHosts(d, 1)
 	p.DeclareLinks(d, 1)
 	entries := int64(p.Lanes.Count * p.Buffer)
-	if p.Counting { // one for each slot of each source
+	if _, isDCQCN := p.Protocol.(hwmodel.DCQCN); p.Counting || isDCQCN { // one for each slot of each source
 		entries += 1 << (p.AddressBits + p.Tags.SlotBits)
 	}
 	d.StateBits = 128*entries + p.dmaStateBits()
@@ -134,19 +136,27 @@ func readParams(d *unit.Declaration) *nicPins {
 	p.Budget = d.Number("Budget", 0, int(p.Format.Largest.Budget))
 	p.dmaConfig = readDMA(d, p.MaxPacket)
 	p.Ordered = d.Bool("Ordered")
-	p.Counting = d.Number("Counting", oneIf(isSRP), 1) == 1
 	p.srp = readSRP(d, isSRP, p.MaxPacket)
 	ecn := readECN(d, isECN)
-	switch {
-	case isSRP:
+	switch protocol.(type) {
+	case hwmodel.SRP:
 		p.Protocol = p.srp
-	case isECN:
+	case hwmodel.ECN:
 		p.Protocol = ecn
+	case hwmodel.DCQCN:
+		p.Protocol = p.readDCQCN(d)
+	case hwmodel.NSCC:
+		p.Protocol = p.readNSCC(d)
 	}
 
+	needs := p.Needs()
+	p.Counting = d.Number("Counting", oneIf(needs.Counting), 1) == 1
+	chunkPackets := max(needs.ChunkPackets, 1)
+	d.Number("ChunkPackets", chunkPackets, chunkPackets)
+	valueBits := d.Number("TimeBits", needs.ValueBits, min(needs.ValueBits, hwmodel.MaxValueBits))
 	flitBits := d.Number("FlitBits", p.Format.LengthBits, 30)
 	labelBits := d.Number("LabelBits", 1, 16)
-	p.Tags = hwmodel.NewTagFormat(p.Slots, p.srp.ChunkPackets, p.srp.TimeBits, flitBits, labelBits)
+	p.Tags = hwmodel.NewTagFormat(p.Slots, chunkPackets, valueBits, flitBits, labelBits)
 	p.Format.TagBits = p.Tags.Bits()
 	const tooWide = "its tag of %d bits is past the limit of %d"
 	d.Require(p.Format.TagBits <= hwmodel.MaxTagBits, tooWide, p.Format.TagBits, hwmodel.MaxTagBits)
@@ -163,15 +173,13 @@ func readParams(d *unit.Declaration) *nicPins {
 // readSRP reads parameters that every NIC has. Their ranges depend on whether they are in use.
 func readSRP(d *unit.Declaration, inUse bool, maxPacket int) (srp hwmodel.SRP) {
 	srp.MinFlits = d.Number("MinFlits", 0, 1e9)
-	srp.ChunkPackets = d.Number("ChunkPackets", 1, hwmodel.MaxChunkPackets)
 	srp.Epsilon = hwmodel.Epsilon(d.Number("Epsilon", 0, 65535))
 	srp.NackOvertaken = d.Number("NackOvertaken", 0, oneIf(inUse)) == 1
 	srp.Window = windowParam.Read(d, 1, 1e8)
-	leastBits, mostBits := 0, 0
 	if inUse {
-		leastBits, mostBits = bits.Len(uint(srp.ChunkPackets*maxPacket))+3, 32
+		srp.ChunkPackets = d.Number("ChunkPackets", 1, hwmodel.MaxChunkPackets)
+		srp.TimeBits = d.Number("TimeBits", bits.Len(uint(srp.ChunkPackets*maxPacket))+3, hwmodel.MaxValueBits)
 	}
-	srp.TimeBits = d.Number("TimeBits", leastBits, mostBits)
 	return srp
 }
 

@@ -20,6 +20,7 @@ var (
 	configurations = flag.Int("configurations", 3, "random switches to check; there are fewer NICs and systems")
 	portCycles     = flag.Int("port-cycles", 200_000, "cycles for each, times its ports")
 	firstSeed      = flag.Int("seed", 1, "of the first")
+	onlyProtocol   = flag.String("protocol", "", "of all of them; by default they differ")
 )
 
 // dice draws the parts of a scenario.
@@ -36,10 +37,11 @@ func randomScenario(unit string, seed int, pipelined bool) string {
 	ports := max(1+d.upTo(63)>>d.Below(2), 2)
 	packet := max(d.upTo(256)>>d.Below(5), 1)
 	groups := d.upTo(4)
-	protocol := d.oneOf("none", "ecn", "srp")
+	protocol := d.oneOf("none", "ecn", "srp", "dcqcn", "nscc")
 	network := fmt.Sprintf("routing = %q", d.oneOf("minimal", "random", "ecmp", "adaptive"))
 	if sizes := []int{2, 3, 5, 17, 64}; unit != "switch" {
-		ports, packet, protocol = 1+d.upTo(5), d.upTo(12), []string{"srp", "ecn", "srp", "none"}[seed%4]
+		ports, packet = 1+d.upTo(5), d.upTo(12)
+		protocol = []string{"srp", "ecn", "srp", "none", "dcqcn", "nscc"}[seed%6]
 	} else if seed <= len(sizes) {
 		ports = sizes[seed-1]
 	} else if seed%3 == 0 {
@@ -56,6 +58,12 @@ func randomScenario(unit string, seed int, pipelined bool) string {
 		case 3:
 			protocol = "dcqcn"
 		}
+	}
+	if *onlyProtocol != "" {
+		protocol = *onlyProtocol
+	}
+	if protocol == "nscc" && unit != "switch" && !d.OneIn(4) {
+		network = `routing = "ecmp"` // which gives it entropies
 	}
 	text := fmt.Sprintf("unit = %q\nseed = %d\nwarmup = 0\ncycles = %d\nnetwork = {%s}\n",
 		unit, seed, *portCycles/ports, network)
@@ -89,6 +97,7 @@ func randomScenario(unit string, seed int, pipelined bool) string {
 	text += fmt.Sprintf(
 		"ecn = {queue = %d, low = %d, high = %d, step = %d, cap = %d, period = %d, idle = %d, backoff = %q}\n",
 		d.upTo(9*packet), packet+d.Below(3), packet+2+d.Below(packet), d.upTo(5), d.upTo(20), d.upTo(60), d.Below(4), backoff)
+	text += d.transportKeys(protocol, packet)
 	for group := range groups {
 		text += fmt.Sprintf("[[traffic]]\npattern = %q\nload = %.2f\nmessage = %d\ndestinations = '0-%d'\n",
 			d.oneOf("uniform", "uniform", "bursty", "diagonal", "log-diagonal"),
@@ -101,6 +110,24 @@ func randomScenario(unit string, seed int, pipelined bool) string {
 		}
 	}
 	return text
+}
+
+// transportKeys draws the table of DCQCN or NSCC.
+func (d *dice) transportKeys(protocol any, packet int) string {
+	share := func() float64 { return float64(d.upTo(5000)) / 10000 }
+	queue := d.upTo(4 * packet)
+	marks := fmt.Sprintf("queue = %d, full = %d", queue, queue+d.Below(9*packet))
+	switch protocol {
+	case "dcqcn":
+		return fmt.Sprintf("dcqcn = {%s, period = %d, notice_period = %d, quota = %d, gain_shift = %d, fast_steps = %d, "+
+			"increase = %g, hyper_increase = %g, least_rate = %g}\n",
+			marks, d.upTo(300), d.upTo(200)-1, d.upTo(30*packet)-1, d.upTo(12), d.upTo(8)-1, share(), share(), share())
+	case "nscc":
+		trip := d.upTo(600)
+		return fmt.Sprintf("nscc = {%s, round_trip = %d, target = %d, gain = %g, acknowledge = %d, entropy_bits = %d}\n",
+			marks, trip, d.upTo(trip), 0.01+19*share(), d.upTo(8*packet), d.upTo(16))
+	}
+	return ""
 }
 
 func newTarget(t *testing.T, files fs.FS) *verilator.Target {

@@ -76,3 +76,18 @@ func TestWhatCannotBePipelinedIsRefused(t *testing.T) {
 		}
 	}
 }
+
+// A hot spot has outputs favour inputs of every class, while packets are dropped and marked around them.
+func TestPipelinedFabricsOutlastAHotSpot(t *testing.T) {
+	const hotSpot = `warmup = 0
+cycles = 30000
+switch = {pipelined = true, buffer = 128}
+network = {topology = "fattree", k = 4, levels = 2, routing = "random"}
+traffic = [{name = "hot", load = 0.5, destinations = "0", message = 128}, {name = "rest", load = 0.7, message = 70}]`
+	for _, settings := range []string{"srp nic.packet=8", "srp switch.queues=fifo", "ecn", "ecn switch.queues=fifo"} {
+		r := run(t, hotSpot, "nic.protocol="+settings)
+		if hot, rest := r.Traffic[0].Accepted, r.Traffic[1].Accepted; hot < 0.02 || rest < 0.02 {
+			t.Errorf("%s: the hot spot gets %.3f, and the rest %.3f", settings, hot, rest)
+		}
+	}
+}

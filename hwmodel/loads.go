@@ -13,6 +13,7 @@ type loads struct {
 	// A pipelined switch routes further ahead, and sees a change only after a delay.
 	delay   int64
 	delayed []loadChange // in order of time
+	seen    int          // how many of those have been applied
 }
 
 type loadChange struct {
@@ -49,12 +50,13 @@ func (l *loads) catchUp(now int64) {
 	if l.when < now {
 		l.settle()
 	}
-	seen := 0
-	for ; seen < len(l.delayed) && l.delayed[seen].cycle+l.delay <= now; seen++ {
-		l.settled[l.delayed[seen].out] += l.delayed[seen].flits
+	for ; l.seen < len(l.delayed) && l.delayed[l.seen].cycle+l.delay <= now; l.seen++ {
+		change := &l.delayed[l.seen]
+		*l.settled.at(int(change.out)) += change.flits
 	}
-	if seen > 0 {
-		l.delayed = slices.Delete(l.delayed, 0, seen)
+	if l.seen > MaxPorts { // which is worth moving the rest for
+		l.delayed = slices.Delete(l.delayed, 0, l.seen)
+		l.seen = 0
 	}
 }
 

@@ -74,7 +74,7 @@ func (s *Switch) allocatePipelined(now int64) (again bool) {
 			if offers != Only(out) {
 				s.refuse(&next, class, in, offers&^Only(out), favoured)
 			}
-			if s.startTrain(now, class, in, out) == 1 {
+			if s.startTrain(now, class, in, out) == 1 { // its ports are free in the next cycle
 				again = true
 			}
 			next.matched |= Only(out)

@@ -31,7 +31,7 @@ func reproduce(t *testing.T, name string, options Options, overrides string, exp
 }
 
 func TestNoClaimHoldsIfNothingIsMeasured(t *testing.T) {
-	for _, name := range []string{"hol", "islip", "srp", "recovery"} {
+	for _, name := range []string{"hol", "islip", "srp", "recovery", "pipeline", "transports"} {
 		report := Report{Claims: reproduce(t, name, Options{}, "warmup=0 cycles=1")}
 		if _, targets := report.Count(Target); targets < 3 {
 			t.Errorf("%s has %d targets", name, targets)

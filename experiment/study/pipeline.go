@@ -27,7 +27,7 @@ var (
 	switchKinds     = set("switch.pipelined", false, true)
 	switchKindNames = []string{"single-cycle", "pipelined"}
 	// switchMHz are inputs to the study, from `hwsim synth examples/timing.toml --board hx8k`; see docs/measurements.md.
-	switchMHz = []float64{29, 130}
+	switchMHz = []float64{28.9, 137.6}
 )
 
 func pipelineThroughput(l *lab) error {

@@ -59,7 +59,7 @@ module dcqcn_rate #(
   `HWSIM_CHECK_RANGE(FastSteps, 0, 62)
   `HWSIM_CHECK_RANGE(Increase, 1, 1 << 20)
   `HWSIM_CHECK_RANGE(HyperIncrease, 1, 1 << 20)
-  `HWSIM_CHECK_RANGE(LeastRate, 1, 1 << 20)
+  `HWSIM_CHECK_RANGE(LeastRate, 64, 1 << 20)
 
   // ---- The packet, and its flow's state ----
 

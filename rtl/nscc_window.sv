@@ -153,7 +153,7 @@ module nscc_window #(
   logic                   early, increases, decreases, empty, hurries;
 
   assign early     = 32'(delay) < Target;
-  assign increases = steps && !marked_i && early;
+  assign increases = !marked_i && early;
   assign decreases = steps && marked_i && !early;
   assign empty     = increases && 32'(delay) < FastDelay;
   assign all_calm  = 32'(calm) + 32'(flits_i);  // it means nothing during a fast increase
@@ -189,19 +189,19 @@ module nscc_window #(
 
   // ---- Apply the increases, now and then ----
 
-  logic [31:0]            stepped, all_received;
-  logic [SizeBits-1:0]    bounded;
+  logic [SizeBits:0]      stepped, bounded;
+  logic [31:0]            all_received;
   logic [PendingBits-1:0] growth;
   logic [63:0]            grown;
   logic                   trip_passed, applies;
 
-  assign stepped = hurries ? 32'(old_size_o) + 32'({flits_i, 6'd0})
-                 : cuts    ? 32'(old_size_o) - 32'(loss) : 32'(old_size_o);
-  assign bounded = stepped >> 8 < MaxPacket    ? SizeBits'(256 * MaxPacket)
-                 : stepped >> 8 < 32'(largest) ? SizeBits'(stepped) : {largest, 8'd0};
+  // A size that is past the largest stays so, and is cut back once, at the end.
+  assign stepped = hurries ? {1'b0, old_size_o} + (SizeBits + 1)'({flits_i, 6'd0})
+                           : {1'b0, cuts ? old_size_o - loss : old_size_o};
+  assign bounded = 32'(stepped) >> 8 < MaxPacket ? (SizeBits + 1)'(256 * MaxPacket) : stepped;
 
   quotient #(
-    .DividendBits(PendingBits + 8), .DivisorBits(SizeBits), .QuotientBits(PendingBits)
+    .DividendBits(PendingBits + 8), .DivisorBits(SizeBits + 1), .QuotientBits(PendingBits)
   ) u_growth (
     .dividend_i({all_pending, 8'd0}), .divisor_i(bounded), .quotient_o(growth)
   );

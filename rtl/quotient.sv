@@ -9,7 +9,7 @@ module quotient #(
   parameter int QuotientBits = 16
 ) (
   input  wire  [DividendBits-1:0] dividend_i,
-  input  wire  [DivisorBits-1:0]  divisor_i,  // not zero
+  input  wire  [DivisorBits-1:0]  divisor_i,  // 64 or more
   output logic [QuotientBits-1:0] quotient_o
 );
   localparam int ProductBits = DividendBits + 12;

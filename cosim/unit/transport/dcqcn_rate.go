@@ -47,7 +47,7 @@ func ReadRate(d *unit.Declaration, prefix string) hwmodel.RateRules {
 		FastSteps:     d.Number(prefix+"FastSteps", 0, 62),
 		Increase:      d.Number(prefix+"Increase", 1, hwmodel.LineRate),
 		HyperIncrease: d.Number(prefix+"HyperIncrease", 1, hwmodel.LineRate),
-		LeastRate:     d.Number(prefix+"LeastRate", 1, hwmodel.LineRate),
+		LeastRate:     d.Number(prefix+"LeastRate", 64, hwmodel.LineRate),
 	}
 }
 

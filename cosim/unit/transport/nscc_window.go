@@ -192,8 +192,11 @@ func (s *windowStimulus) Drive(in pins.Frame) {
 	}
 	ticks := hwmodel.Mask(p.rules.TickBits)
 	roundTrip := p.rules.RoundTrip + s.leastDelay + s.Below(s.mostDelay-s.leastDelay+1)
-	if s.restarts && s.OneIn(8) {
+	switch {
+	case s.restarts && s.OneIn(8):
 		roundTrip = s.Below(p.rules.RoundTrip)
+	case s.OneIn(32): // one packet took a busy path
+		roundTrip += p.rules.Target
 	}
 	s.now += uint64(s.Below(s.stride + 1))
 	in[p.now.Word] = s.now & ticks

@@ -67,6 +67,19 @@ func TestDetoursRelieveARing(t *testing.T) {
 	}
 }
 
+// One link of 90 must not change the kind of detour: through a switch, it would have a hop more.
+func TestADragonflyLosesLittleWithOneLink(t *testing.T) {
+	without := func(share string) *experiment.GroupResult {
+		network := "topology = 'dragonfly', routing = 'valiant', failed = " + share
+		return firstGroup(t, onNetwork(network, "warmup=3000", "cycles=2000", "traffic.main.load=0.55"))
+	}
+	whole, damaged := without("0"), without("0.01")
+	if damaged.Accepted < 0.9*whole.Accepted || damaged.Hops > whole.Hops+0.2 {
+		t.Errorf("it carries %.3f in %.2f hops, and damaged %.3f in %.2f",
+			whole.Accepted, whole.Hops, damaged.Accepted, damaged.Hops)
+	}
+}
+
 // Short buffers at full load soon find any cycle of waits, and a run that finds one fails.
 func TestNoRoutingGetsStuckOnAnyNetwork(t *testing.T) {
 	row := 0

@@ -43,8 +43,9 @@ func Dragonfly(p, a, h int, o Options) (*Network, error) {
 
 	n.stepAt(func(_, _, out int) bool { return out >= firstGlobal })
 	n.ControlLanes, n.DataLanes = 2, 2
+	n.groups.switches, n.groups.shift = a, switchBits+nodeBits
 	if o.detours() {
-		n.allowDetours(a, switchBits+nodeBits)
+		n.allowDetours(a, n.groups.shift)
 	}
 	return n, n.tabulate(nodeBits, base, func(from, to int) hwmodel.Rule {
 		if to/a == from/a {
@@ -56,6 +57,42 @@ func Dragonfly(p, a, h int, o Options) (*Network, error) {
 		}
 		return hwmodel.Rule{Ports: 1 << port}
 	})
+}
+
+// groups describes those of a dragonfly, which outlast its failures. Any other network has the zero value.
+type groups struct {
+	switches int // of each
+	shift    int // of an address, to give its group
+}
+
+// detourThroughGroups makes each group of a damaged dragonfly a waypoint.
+func (g *graph) detourThroughGroups() {
+	g.allowDetours(g.groups.switches, g.groups.shift)
+	g.waypoints = len(g.Switches) / g.groups.switches
+}
+
+// openPorts returns, by switch, those that a damaged dragonfly may take toward a leaf. A route that is
+// still whole stays, since the shortest paths would put many on two global links. Any other network gets nil.
+func (g *graph) openPorts(l *leaf) []hwmodel.Set {
+	if g.groups.switches == 0 {
+		return nil
+	}
+	ports := make([]int, len(g.Switches))
+	for at := range ports {
+		ports[at], _ = g.former[at].Lookup(l.addresses[0])
+	}
+	open := make([]hwmodel.Set, len(g.Switches))
+	for from := range open {
+		at := from
+		for at != l.at && at != noSwitch {
+			at = g.peer(at, ports[at])
+		}
+		open[from] = hwmodel.Only(ports[from])
+		if at == noSwitch {
+			open[from] = hwmodel.Set(hwmodel.Mask(g.Ports))
+		}
+	}
+	return open
 }
 
 // among returns the place of other in a list that leaves out own.

@@ -37,7 +37,7 @@ type graph struct {
 
 	frugal    bool                 // with lanes, see Options
 	former    []hwmodel.RouteTable // by switch, those that it had before it was rerouted
-	waypoints int                  // the first so many leaves are those of detours
+	waypoints int                  // of detours: the first so many leaves, or the groups of a dragonfly
 	detoured  int                  // under Valiant's routing, for how many nodes a waypoint takes traffic
 }
 
@@ -173,7 +173,7 @@ func (g *graph) findPaths() error {
 	const unseen = maxGraphSwitches
 	for i := range g.leaves {
 		l := &g.leaves[i]
-		nearer := make([]uint64, len(links))
+		nearer, open := make([]uint64, len(links)), g.openPorts(l)
 		hops := slices.Repeat([]uint16{unseen}, len(links))
 		hops[l.at] = 0
 		queue := append(make([]uint16, 0, len(links)), uint16(l.at))
@@ -183,6 +183,9 @@ func (g *graph) findPaths() error {
 				break // the rest are the farthest
 			}
 			for _, link := range links[queue[head]] {
+				if open != nil && !open[link.to].Has(int(link.back)) {
+					continue
+				}
 				if hops[link.to] == unseen {
 					hops[link.to] = further
 					queue = append(queue, link.to)

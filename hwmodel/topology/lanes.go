@@ -117,14 +117,14 @@ func (g *graph) newWaits(fromAll bool) *waits {
 func (w *waits) lanesWith(routes paths) int {
 	for l, outputs := range routes {
 		if w.nodes[l.at] != nil {
-			w.add(l, outputs)
+			w.add(l, outputs, outputs)
 		}
 	}
 	return w.fewestLanes()
 }
 
-// add follows the routes to a leaf by each switch's outputs.
-func (w *waits) add(l *leaf, outputs []uint64) {
+// add follows the routes to a leaf by each switch's outputs. A packet that reaches a switch may want its onward ports.
+func (w *waits) add(l *leaf, outputs, onward []uint64) {
 	copy(w.worst, w.starts)
 	for _, from := range slices.Backward(l.others) {
 		here := w.worst[from]
@@ -136,29 +136,44 @@ func (w *waits) add(l *leaf, outputs []uint64) {
 			to := int(w.peers[link])
 			taken := w.extend(here.bends, int(from), to)
 			w.worst[to] = arrival{true, max(w.worst[to].bends, taken)}
-			w.wanted[min(taken.steps(), hwmodel.MaxLanes-1)][link] |= outputs[to]
+			w.wanted[min(taken.steps(), hwmodel.MaxLanes-1)][link] |= onward[to]
 		}
 	}
 }
 
 // addDetours follows the routes to the waypoints, from which a packet may go on by any link.
+// One to a dragonfly's group heads for its first switch, and ends at any.
 func (w *waits) addDetours(routes paths) {
 	after := slices.Clone(w.starts)
-	onward := make([]uint64, len(w.Switches))
+	toward, onward := make([]uint64, len(w.Switches)), make([]uint64, len(w.Switches))
+	switches := max(w.groups.switches, 1) // of a waypoint
 	for l, outputs := range routes {
 		if !w.isWaypoint(l.at) {
 			break
 		}
-		copy(onward, outputs)
-		for port, peer := range w.Switches[l.at].Peers {
-			if peer.IsSwitch() {
-				onward[l.at] |= 1 << port
-			}
+		if l.at%switches != 0 {
+			continue
 		}
-		w.add(l, onward)
-		after[l.at] = arrival{true, max(after[l.at].bends, w.worst[l.at].bends)}
+		copy(toward, outputs)
+		copy(onward, outputs)
+		for at := l.at; at < l.at+switches; at++ {
+			toward[at], onward[at] = 0, w.Switches[at].portsToSwitches()
+		}
+		w.add(l, toward, onward)
+		for at := l.at; at < l.at+switches; at++ {
+			after[at] = arrival{true, max(after[at].bends, w.worst[at].bends)}
+		}
 	}
 	w.starts = after
+}
+
+func (s *Switch) portsToSwitches() (ports uint64) {
+	for port, peer := range s.Peers {
+		if peer.IsSwitch() {
+			ports |= 1 << port
+		}
+	}
+	return ports
 }
 
 // fewestLanes returns those that leave no cycle in the top one, or more than a link has if no number will do.

@@ -32,6 +32,8 @@ type Network struct {
 	NACKsApart              bool     // DataLanes leaves out the routes that only a switch's NACKs take
 	Ordered                 bool     // each pair of nodes has one path
 	SwitchNames             []string // for messages; nil unless a file gives them
+
+	groups groups // of a dragonfly
 }
 
 // Switch is one switch's place in the network.

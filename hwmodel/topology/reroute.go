@@ -83,7 +83,9 @@ func (n *Network) without(down []Link, o Options) (*graph, error) {
 		return nil, err
 	}
 	g.forgetRoutes()
-	if o.detours() {
+	if o.detours() && n.groups.switches > 0 {
+		g.detourThroughGroups()
+	} else if o.detours() {
 		g.former = nil // the addresses change
 		g.addWaypoints(o)
 	}

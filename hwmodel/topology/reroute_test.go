@@ -24,6 +24,7 @@ var everyKind = map[string]builder{
 	"thinned":      func(o Options) (*Network, error) { return Clos(8, 3, 2, o) },
 	"fat tree":     func(o Options) (*Network, error) { return FatTree(3, 3, o) },
 	"dragonfly":    func(o Options) (*Network, error) { return Dragonfly(2, 3, 1, o) },
+	"wider groups": func(o Options) (*Network, error) { return Dragonfly(1, 4, 2, o) },
 	"flatfly":      func(o Options) (*Network, error) { return FlatFly(4, 2, 1, o) },
 	"mesh":         func(o Options) (*Network, error) { return Mesh(5, 2, 1, o) },
 	"cube":         func(o Options) (*Network, error) { return Mesh(3, 3, 2, o) },
@@ -107,6 +108,32 @@ func TestDetoursNeedTheirLanes(t *testing.T) {
 		n, _ := everyKind[kind](routedBy("valiant"))
 		if n.DataLanes <= n.ControlLanes || n.Deadlock(n.ControlLanes, true) == nil {
 			t.Errorf("%s: detours take %d lanes, and close no cycle on %d", kind, n.DataLanes, n.ControlLanes)
+		}
+	}
+}
+
+func TestADamagedDragonflyKeepsTheRoutesThatAreWhole(t *testing.T) {
+	path := func(n *Network, at int, to Node) (switches []int) {
+		for peer := (Peer{Index: at, Latency: 1}); peer.IsSwitch(); {
+			switches = append(switches, peer.Index)
+			port, _ := n.Switches[peer.Index].Registers.Routes.Lookup(to.Address)
+			peer = n.Switches[peer.Index].Peers[port]
+		}
+		return switches
+	}
+	down := Link{0, 4} // a global link
+	whole, _ := Dragonfly(2, 4, 2, routedBy("minimal"))
+	left, _ := Dragonfly(2, 4, 2, routedBy("minimal"))
+	if _, err := left.Reroute([]Link{down}, routedBy("valiant")); err != nil {
+		t.Fatal(err)
+	}
+	for at := range whole.Switches {
+		for _, to := range whole.Nodes {
+			before, after := path(whole, at, to), path(left, at, to)
+			broken := slices.Contains(before, down[0]) && slices.Contains(before, down[1])
+			if slices.Equal(before, after) == broken {
+				t.Fatalf("%v becomes %v", before, after)
+			}
 		}
 	}
 }

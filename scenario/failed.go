@@ -96,18 +96,23 @@ type cable struct {
 	links int
 }
 
-// fail takes the links of network.failed out of the whole network, and routes the rest.
+// fail takes the links of network.failed and of connection matrices out of the whole network, and routes the rest.
 func (s *Scenario) fail(options topology.Options) error {
 	cables := s.cables()
 	failed, err := s.pickFailures(cables)
 	if err != nil {
 		return err
 	}
+	for _, link := range s.failedByFiles {
+		if c := (cable{link, 1}); !slices.Contains(failed, c) {
+			failed = append(failed, c)
+		}
+	}
 	var down []topology.Link
 	var names []string
 	for _, c := range failed {
 		down = append(down, slices.Repeat([]topology.Link{c.ends}, c.links)...)
-		names = append(names, s.Name(topology.Peer{Index: c.ends[0]})+" to "+s.Name(topology.Peer{Index: c.ends[1]}))
+		names = append(names, s.linkName(c.ends))
 	}
 	_, err = s.config.Network.Reroute(down, options)
 	if nodes, ok := errors.AsType[topology.CutOffError](err); ok {
@@ -117,6 +122,10 @@ func (s *Scenario) fail(options topology.Options) error {
 		s.notef("network.failed: %d of the %d links between switches: %s", len(failed), len(cables), few(names))
 	}
 	return err
+}
+
+func (s *Scenario) linkName(ends topology.Link) string {
+	return s.Name(topology.Peer{Index: ends[0]}) + " to " + s.Name(topology.Peer{Index: ends[1]})
 }
 
 // cables lists them in order of their ends.
@@ -136,6 +145,9 @@ func compareEnds(c cable, ends topology.Link) int { return slices.Compare(c.ends
 
 func (s *Scenario) pickFailures(cables []cable) (failed []cable, err error) {
 	n := &s.Network
+	if !n.Failed.any() {
+		return nil, nil
+	}
 	if n.Failed.Links == "" {
 		return drawFailures(cables, n.Failed.Share, cmp.Or(n.FailureSeed, s.Seed)), nil
 	}

@@ -17,6 +17,7 @@ import (
 func (s *Scenario) readFlowList(path string, _ *Traffic, g *traffic.Group) error {
 	trace, nodes := s.newTrace(), s.roster(true)
 	count, read, columns := int64(-1), int64(0), 0
+	priorities := map[string]bool{}
 	g.Lead, g.Unordered = hwmodel.Never, true
 	err := table.Lines(path, func(number int, line string) (err error) {
 		words := strings.Fields(line)
@@ -37,6 +38,7 @@ func (s *Scenario) readFlowList(path string, _ *Traffic, g *traffic.Group) error
 		}
 		read++
 		columns = len(words)
+		priorities[words[2]] = true
 		source, errSource := nodes.nodeOf(table.Cell{Column: "the source", Text: words[0]})
 		destination, errDestination := nodes.nodeOf(table.Cell{Column: "the destination", Text: words[1]})
 		flits, errFlits := s.flitsOfBytes(words[columns-2])
@@ -54,6 +56,9 @@ func (s *Scenario) readFlowList(path string, _ *Traffic, g *traffic.Group) error
 	}
 	if err != nil {
 		return err
+	}
+	if len(priorities) > 1 {
+		s.notef("%s: not read: its %d priorities; a group has one, so give each a file and a group", path, len(priorities))
 	}
 	return trace.fill(path, g)
 }

@@ -92,7 +92,7 @@ func TestEachFormGivesItsNetwork(t *testing.T) {
 		{"ring.csv", "source,target\n0,1\n1,2\n2,0", "", triangle, ""},
 		{"ring.txt", "0 1\n0 2\n1 0\n1 2\n2 0\n2 1", "", triangle, "listed both ways"},
 		{"ring.gv", "strict graph { 0 -- 1 -- 2 -- 0; 1 -- 0; 2 -- 2 }", "", triangle, "left out: 1"},
-		{"star.txt", "0 9\n9 4", "", "switch:9~nic:0@1, switch:9~nic:4@1", "one link are nodes"},
+		{"star.txt", "0 9\n9 4", "", "switch:9~nic:0@1, switch:9~nic:4@1", "nodes: 0, 4; if all are switches"},
 		{"pair.txt", "3 5", "network.p=1", "switch:3~nic:0@1, switch:3~switch:5@1, switch:5~nic:1@1", ""},
 		{"pair.txt", "digraph\n{ h0 -> a; a -> h0; a -> b; b -> a; b -> h1 }", "", pair, ""},
 		{"fan.dot", "graph { {h0 h1 h0} -- a }", "", "a~h0@1, a~h1@1", ""},
@@ -124,6 +124,16 @@ func TestEachFormGivesItsNetwork(t *testing.T) {
 				t.Errorf("%s: stored, it is another scenario: %v", c.text, err)
 			}
 		}
+	}
+}
+
+func TestAGraphWithOneStubIsAmbiguous(t *testing.T) {
+	const stub = "0 1\n1 2\n2 0\n2 3"
+	if _, err := onFile(t, t.TempDir(), "g.txt", stub); !strings.Contains(fmt.Sprint(err), "only 3 has one link") {
+		t.Error(err)
+	}
+	if s, err := onFile(t, t.TempDir(), "g.txt", stub, "network.p=1"); err != nil || s.Nodes() != 4 {
+		t.Error(err)
 	}
 }
 

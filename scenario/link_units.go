@@ -72,6 +72,10 @@ func (s *Scenario) identifyUnits(f *linkFile) error {
 	if !f.mayBeSwitches || !s.Given("network.p") {
 		inferred = f.inferNodes()
 	}
+	if f.mayBeSwitches && len(inferred) == 1 {
+		const lone = "%s: only %s has one link, so it would be the only node; if all names are switches, set network.p"
+		return fmt.Errorf(lone, f.path, inferred[0])
+	}
 	if err := f.nameNumbers(); err != nil {
 		return err
 	}
@@ -178,7 +182,9 @@ func (s *Scenario) addNodes(f *linkFile) error {
 }
 
 func (s *Scenario) noteNodes(f *linkFile, inferred []string) {
-	if inferred != nil {
+	if inferred != nil && f.mayBeSwitches {
+		s.notef("%s: names with one link are nodes: %s; if all are switches, set network.p", f.path, few(inferred))
+	} else if inferred != nil {
 		s.notef("%s: names with one link are nodes: %s", f.path, few(inferred))
 	}
 	last := f.nodes.count - 1

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"hwsim/hwmodel/topology"
 	"hwsim/hwmodel/traffic"
 	"hwsim/hwmodel/workload"
 	"hwsim/internal/table"
@@ -29,6 +30,9 @@ type matrixReader struct {
 	named    []int            // by trigger: the first line that names it
 	defined  []bool           // likewise
 
+	failures []topology.Link
+	uplinks  map[string][][]topology.Link // by type and number of a switch; nil until a failure needs them
+
 	hasPriorities bool
 	hasMessages   bool // which share a connection
 }
@@ -43,6 +47,9 @@ func (s *Scenario) readMatrix(path string, t *Traffic, g *traffic.Group) error {
 		return err
 	}
 	if err := r.checkCounts(); err != nil {
+		return err
+	}
+	if err := r.takeOutFailures(); err != nil {
 		return err
 	}
 	if r.hasPriorities {
@@ -70,7 +77,7 @@ func (r *matrixReader) line(number int, line string) (err error) {
 	case first == "trigger":
 		return r.trigger(number, words[1:])
 	case first == "failure":
-		return errors.New("failures are not read from a connection matrix; name the links in network.failed")
+		return r.failure(words[1:])
 	case slices.Contains([]string{"nodes", "connections", "triggers", "failures"}, first):
 		if _, again := r.counts[first]; again {
 			return fmt.Errorf("it counts the %s again", first)
@@ -227,7 +234,7 @@ func (r *matrixReader) checkCounts() error {
 	if place := slices.Index(r.defined, false); place >= 0 {
 		return fmt.Errorf("%s:%d: trigger %s is never defined", r.File, r.named[place], r.Triggers[place].Name)
 	}
-	found := map[string]int{"connections": len(r.Flows), "triggers": len(r.Triggers), "failures": 0}
+	found := map[string]int{"connections": len(r.Flows), "triggers": len(r.Triggers), "failures": len(r.failures)}
 	for _, what := range slices.Sorted(maps.Keys(found)) {
 		if count := r.counts[what]; count != int64(found[what]) {
 			return fmt.Errorf("%s: its header counts %d %s, and it has %d", r.File, count, what, found[what])

@@ -25,21 +25,29 @@ func (s *Scenario) buildNetwork() *keyError {
 
 // rerouteInFewestLanes gives up even loads for lanes. The addresses stay the same, and so do the paths' lengths.
 func (s *Scenario) rerouteInFewestLanes() *keyError {
-	ordered, notes := s.config.Network.Ordered, s.notes
+	ordered := s.config.Network.Ordered
 	options := s.topologyOptions()
 	options.FewestLanes = true
-	if bad := s.routeNetwork(options); bad != nil {
+	if bad := s.routeAgain(options); bad != nil {
 		return bad
 	}
-	s.config.Network.Ordered, s.notes = ordered, notes
+	s.config.Network.Ordered = ordered
 	s.notef("for lack of lanes, routes keep to the shortest paths that need fewest, which loads the links less evenly")
 	return nil
 }
 
+// routeAgain is routeNetwork, without the notes that it has made before.
+func (s *Scenario) routeAgain(options topology.Options) *keyError {
+	notes := s.notes
+	bad := s.routeNetwork(options)
+	s.notes = notes
+	return bad
+}
+
 func (s *Scenario) routeNetwork(options topology.Options) *keyError {
 	n := &s.Network
-	whole := options
-	if n.Failed.any() {
+	whole, damaged := options, n.Failed.any() || s.failedByFiles != nil
+	if damaged {
 		whole.Routing, whole.Horizontal = "minimal", 0 // the routes that the search begins with
 	}
 	key, err := "network.topology", error(nil)
@@ -47,7 +55,7 @@ func (s *Scenario) routeNetwork(options topology.Options) *keyError {
 		key = "network.file"
 	}
 	s.config.Network, err = s.buildTopology(whole)
-	if err == nil && n.Failed.any() {
+	if err == nil && damaged {
 		key, err = "network.failed", s.fail(options)
 	}
 	if _, ok := errors.AsType[topology.RoutingError](err); ok {

@@ -13,6 +13,7 @@ import (
 	"hwsim/hwmodel"
 	"hwsim/hwmodel/fabric"
 	"hwsim/hwmodel/host"
+	"hwsim/hwmodel/topology"
 	"hwsim/hwmodel/traffic"
 	"hwsim/hwmodel/workload"
 )
@@ -48,6 +49,8 @@ type state struct {
 	config fabric.Config
 	given  map[string]bool
 	notes  []string
+
+	failedByFiles []topology.Link // that connection matrices take out
 }
 
 // Limits that the tags above state too.

@@ -19,11 +19,14 @@ import (
 const (
 	anyTrace  = "[[traffic]]\npattern = 'trace'\nfile = 'data.txt'\n"
 	fromSizes = "[[traffic]]\nsizes = 'data.txt'\n"
+	onClos    = "network = {topology = 'clos', radix = 4, levels = 3}\n" + anyTrace
 
 	someFlows  = "2\n1 3 3 100 64000 2.000001\n2 3 3 100 9 2\n"
 	someSizes  = "0 0\n100 20\n100 50\n1000 100\n"
 	someMatrix = "Nodes 4\nConnections 2\nTriggers 1\n0->1 id 7 start 1.5 size 80 send_done_trigger 1\n" +
 		"1->2 id 8 trigger 1 size 9\ntrigger id 1 oneshot\n"
+	someFailures = "Nodes 16\nConnections 1\nFailures 2\n0->9 start 0 size 80\n" +
+		"failure switch_type TOR switch_id 1 link_id 0\nfailure switch_type AGG switch_id 3 link_id 1\n"
 	someSchedule = "num_ranks 2\nrank 0 {\na: calc 9\nb: send 80b to 1 tag 4\nb requires a\n}\n" +
 		"rank 1 {\nrecv 80b from -1 tag 4 cpu 1\n}\n"
 )
@@ -44,6 +47,7 @@ func groupOfData(t *testing.T, text, data string, overrides ...string) traffic.G
 
 func TestBadWorkloadsNameThePlaceAndCause(t *testing.T) {
 	const flow, rank = "Nodes 4\nConnections 1\n0->1 ", "num_ranks 2\nrank 0 {\n"
+	const failure = flow + "start 0 size 1\nfailure switch_type "
 	for _, c := range []struct{ text, data, want string }{
 		{anyTrace, flow + "start 1000000 size 1", "data.txt:3: start 1000000 is a second or more in microseconds"},
 		{anyTrace, flow + "start 0", "data.txt:3: the size is missing"},
@@ -55,7 +59,16 @@ func TestBadWorkloadsNameThePlaceAndCause(t *testing.T) {
 		{anyTrace, flow + "start 0 size 1\n0->4 start 0 size 1", "data.txt:4: the destination is 4, want 0 to 3"},
 		{anyTrace, flow + "start 0 size 1\n0->2 start 0 size 1", "its header counts 1 connections, and it has 2"},
 		{anyTrace, flow + "start 0 size 1\ntrigger id 1 barrier", "data.txt:4: the barrier's count is missing"},
-		{anyTrace, flow + "start 0 size 1\nfailure switch_type TOR", "name the links in network.failed"},
+		{anyTrace, failure + "TOR", `data.txt:4: a failure needs the topology "clos"`},
+		{onClos, failure + "CORE switch_id 0 link_id 0", "data.txt:4: a failure names a link up"},
+		{onClos, failure + "AGG switch_id 8 link_id 0", "data.txt:4: switch_id is 8, want 0 to 7"},
+		{onClos, failure + "TOR switch_id 7 link_id 2", "data.txt:4: link_id is 2, want 0 to 1"},
+		{onClos, failure + "TOR switch_id 7", "data.txt:4: link_id is missing"},
+		{onClos, failure + "TOR switch_id 7 link_id 1", "its header counts 0 failures, and it has 1"},
+		{
+			onClos, strings.Replace(someFailures, "AGG switch_id 3", "TOR switch_id 1", 1),
+			"data.txt: with its failures, the network falls apart: this cuts off nic:2, nic:3",
+		},
 		{anyTrace, "Nodes 99\nConnections 1\n0->50 start 0 size 1", "the network has 16 nodes"},
 		{anyTrace + "sources = '8-9'", someMatrix, "data.txt:5: the destination is 2, want 0 to 1, as the group has 2"},
 		{anyTrace + "speculative = true", someMatrix, "none of them may be lost"},
@@ -111,6 +124,36 @@ func TestAMatrixHasMicrosecondsUnlessItsGroupSaysOtherwise(t *testing.T) {
 		want := []traffic.Message{{Created: c.cycle, Destination: 1, Flits: 3}}
 		if g.Sources[0] != 3 || !slices.Equal(g.Trace[0], want) {
 			t.Errorf("%+v gives %v", c, g.Trace)
+		}
+	}
+}
+
+func TestAMatrixFailsLinksAsTheKeyDoes(t *testing.T) {
+	folder := t.TempDir()
+	const named = `["s1", "s8"], ["s11", "s19"]`
+	for key, all := range map[string]string{
+		"[]": named, `[["s8", "s1"]]`: named, `[["s0", "s8"]]`: named + `, ["s0", "s8"]`,
+	} {
+		s, err := parseData(t, folder, onClos, someFailures, "network.routing=ecmp", "network.failed="+key)
+		if err != nil {
+			t.Fatal(err)
+		}
+		const flow = "Nodes 16\nConnections 1\n0->9 start 0 size 80"
+		want, err := parseData(t, folder, onClos, flow, "network.routing=ecmp", "network.failed=["+all+"]")
+		if err != nil || !reflect.DeepEqual(s.Fabric(), want.Fabric()) {
+			t.Errorf("with %s it is another network: %v", key, err)
+		}
+		if notes := fmt.Sprint(s.Notes()); strings.Count(notes, "switch:11 to switch:19") != 1 {
+			t.Errorf("the notes are %s", notes)
+		}
+	}
+}
+
+func TestAFlowListSaysThatItsPrioritiesAreLost(t *testing.T) {
+	for data, want := range map[string]bool{someFlows: false, strings.Replace(someFlows, "2 3 3", "2 3 1", 1): true} {
+		s, err := parseData(t, t.TempDir(), anyTrace, data)
+		if err != nil || strings.Contains(fmt.Sprint(s.Notes()), "its 2 priorities") != want {
+			t.Errorf("%q: %v", data, err)
 		}
 	}
 }
@@ -266,6 +309,8 @@ func FuzzMatrix(f *testing.F) {
 	fuzzData(f, anyTrace, someMatrix, "Connections 2\nTriggers 1\n0->1 msg start 0 size 1 recv_done_trigger 2\n"+
 		"1->0 trigger 2 size 0 prio 1\ntrigger id 2 barrier count 2")
 }
+
+func FuzzMatrixFailures(f *testing.F) { fuzzData(f, onClos, someFailures) }
 
 func FuzzSchedule(f *testing.F) {
 	fuzzData(f, anyTrace+"eager = 8", someSchedule, "num_ranks 1\nrank 0 { a: send 9b to 0 /* so */\n"+

@@ -17,7 +17,7 @@ func reproduceCommand(shared *common) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "reproduce [STUDY...]",
 		Short: "Repeat published studies, and say which of their claims hold",
-		Long: `Repeat published studies, and say which of their claims hold. With none named, all run.
+		Long: `Repeat published studies, and say which of their claims hold. With none named, all run, but no RTL.
 A target is something that hwsim promises, and one that does not hold exits 1; one that needs a missing tool exits 3.
 A comparison only sets a published result beside ours. Calibration is what the model was fitted to.
 

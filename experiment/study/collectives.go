@@ -20,7 +20,8 @@ func init() {
 			"Spraying and adaptive routing choose for each packet, and a circuit keeps to the path that was lightest " +
 			"when its flow began. Each is tried with and without SRP, on a whole Clos and on a damaged one. " +
 			"No paper is repeated here: the targets are hwsim's own.",
-		experiments: []func(*lab) error{collectivesByRouting, collectiveWithRTL},
+		experiments: []func(*lab) error{collectivesByRouting},
+		withTools:   []func(*lab) error{collectiveWithRTL},
 	})
 }
 

@@ -1,9 +1,14 @@
 package study
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
+
+	"hwsim/experiment"
+	"hwsim/internal/must"
+	"hwsim/scenario"
 )
 
 func TestCollectivesClaimNothingWithoutMeasuring(t *testing.T) {
@@ -25,10 +30,29 @@ func TestCollectivesNeedTheirRoutings(t *testing.T) {
 	}
 }
 
-func TestWithoutVerilatorTheRTLIsLeftUnchecked(t *testing.T) {
+func TestOnlyTheStudyByNameNeedsVerilator(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	claims := reproduce(t, "collectives", Options{}, "warmup=0 cycles=1", collectiveWithRTL)
-	if c := claims[0]; c.Holds || !c.Unchecked || !strings.Contains(c.Measured, "verilator") {
+	claims := reproduce(t, "collectives", Options{}, "warmup=0 cycles=1")
+	if c := claims[len(claims)-1]; c.Holds || !c.Unchecked || !strings.Contains(c.Measured, "verilator") {
 		t.Errorf("%+v", c)
+	}
+	all := slices.DeleteFunc(must.Get(Find(nil)), func(s Study) bool { return s.Name != "collectives" })
+	options := Options{Folder: t.TempDir(), Overrides: []string{"warmup=0", "cycles=1"}}
+	unnamed := must.Get(Reproduce(t.Context(), all, options)).Claims
+	if !slices.Equal(unnamed, claims[:len(claims)-1]) {
+		t.Errorf("among all studies, it claims %+v", unnamed)
+	}
+}
+
+// Speculative lanes are FIFOs. Without drops, SRP costs what FIFOs alone do.
+func TestSRPCostsACollectiveWhatFIFOsDo(t *testing.T) {
+	busbw := func(overrides ...string) float64 {
+		overrides = append(overrides, "traffic.job.algorithm=halving-doubling", "network.routing=adaptive")
+		s := must.Get(scenario.Load("../../examples/studies/collectives/clos.toml", overrides...))
+		return must.Get(experiment.Run(t.Context(), s, experiment.Options{})).Traffic[0].BusbwGbps
+	}
+	plain, fifos, srp := busbw(), busbw("switch.queues=fifo"), busbw("nic.protocol=srp", "switch.ttw=100000")
+	if fifos > 0.9*plain || math.Abs(srp/fifos-1) > 0.05 {
+		t.Errorf("busbw is %.1f, with FIFOs %.1f, and with SRP %.1f", plain, fifos, srp)
 	}
 }

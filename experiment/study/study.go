@@ -21,6 +21,8 @@ type Study struct {
 	Text  string // what was published, and by whom
 	// experiments run in turn. Each adds claims and sections to the lab.
 	experiments []func(*lab) error
+	// withTools follow them only if the study is asked for by name, so that running all needs no other program.
+	withTools []func(*lab) error
 }
 
 var studies []Study
@@ -33,6 +35,7 @@ func All() []Study {
 }
 
 // Find returns the studies with these names, once each, or all if there are no names.
+// Only one that is named includes its runs of RTL.
 func Find(names []string) (found []Study, err error) {
 	if len(names) == 0 {
 		return All(), nil
@@ -47,7 +50,9 @@ func Find(names []string) (found []Study, err error) {
 			return nil, fault.BadInput.Errorf("%w", err)
 		}
 		if !slices.ContainsFunc(found, func(s Study) bool { return s.Name == name }) {
-			found = append(found, studies[slices.Index(known, name)])
+			s := studies[slices.Index(known, name)]
+			s.experiments = slices.Concat(s.experiments, s.withTools)
+			found = append(found, s)
 		}
 	}
 	return found, nil

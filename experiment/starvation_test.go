@@ -3,6 +3,7 @@ package experiment
 import (
 	"bytes"
 	"encoding/csv"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,6 +53,25 @@ traffic = {pattern = 'shift', shift = 8, sizes = [8], load = 1.0}
 		unnamed := func(source string) bool { return !slices.Contains(named, source) }
 		if slices.ContainsFunc(starved, unnamed) || c.settings == "switch.arbiter=pim" && named != nil {
 			t.Errorf("%s: %v starve, and the run names %v", c.settings, starved, named)
+		}
+	}
+}
+
+// docs/results.md explains this wait.
+func TestAShortFlowWaitsBetweenLongOnesThatAreOutOfStep(t *testing.T) {
+	const text = "switch.ports = 4\nnic.packet = 32\ntraffic = {pattern = 'trace', file = 'flows.csv'}"
+	for _, c := range []struct {
+		offset      int // of the long flows' packets
+		settings    string
+		least, most int64
+	}{
+		{16, "", 90_000, 100_000}, {16, "switch.arbiter=pim", 90_000, 100_000}, {0, "", 0, 100},
+		{16, "switch.pipelined=true", 0, 64*4*32 + 500}, {16, "switch.queues=fifo", 0, 100},
+	} {
+		rows := fmt.Sprintf("%s0,0,2,100000\n%d,1,3,100000\n1000,0,3,4\n", traceHeader, c.offset)
+		r := must.Get(Run(t.Context(), parseBeside(t, text, rows, c.settings), Options{}))
+		if latency := r.Traffic[0].Latency.Min; latency < c.least || latency > c.most {
+			t.Errorf("%+v: it takes %d cycles", c, latency)
 		}
 	}
 }

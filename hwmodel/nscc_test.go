@@ -136,3 +136,47 @@ func TestNSCCKeepsToThePublishedRules(t *testing.T) {
 		}
 	}
 }
+
+// The largest gain and acknowledgement meet the least window, so the increase is far more than a window holds.
+func TestAHugeIncreaseGivesTheLargestWindow(t *testing.T) {
+	for _, fair := range []int{1 << 28, 1 << 30} {
+		rules := hwmodel.WindowRules{
+			TickShift: 13, TickBits: 16, Packet: 1, AckFlits: 65536, RoundTrip: 122, Target: 1, FastDelay: 1, Fair: fair,
+		}
+		w := rules.NewWindow()
+		w.Size = hwmodel.WindowUnit
+		rules.Acknowledge(&w, hwmodel.Feedback{RoundTrip: 124, Flits: 65536})
+		if want := rules.NewWindow().Size; w.Size != want {
+			t.Errorf("with a gain of %d the window is %d, want %d", fair, w.Size, want)
+		}
+	}
+}
+
+func TestNSCCRefusesRepliesThatNoDestinationSends(t *testing.T) {
+	nscc := hwmodel.NSCC{WindowRules: windowRules}
+	needs := nscc.Needs(64)
+	config := hwmodel.NICConfig{
+		Link:  hwmodel.Link{MaxPacket: 64, Buffer: 64, Lanes: hwmodel.Lanes{Count: 2, ClassStarts: 0b11, Control: 1}},
+		Slots: 2, Counting: true, Protocol: nscc, Tags: hwmodel.NewTagFormat(2, needs.ChunkPackets, needs.ValueBits, 8, 1),
+	}
+	const request = 1 << 16
+	for name, c := range map[string]struct {
+		cycle, index int
+		flits        uint32
+		refused      bool
+	}{
+		"the right one":                {50, request, 10, false},
+		"before it could have come":    {1, request, 10, true},
+		"for more than was sent":       {50, request, 11, true},
+		"for the flits of the request": {50, 0, 10, true},
+	} {
+		n := hwmodel.NewNIC(&config, 0, new(hwmodel.Pool))
+		n.Admit(0, 0, 0, &hwmodel.Work{Destination: 1, Flits: 10, Lane: 1})
+		n.Issue(0)
+		reply := hwmodel.Packet{Tag: config.Tags.Pack(hwmodel.Tag{Counted: true, Index: c.index, Value: c.flits})}
+		reply.Kind = hwmodel.Done
+		if _, err := n.Receive(int64(c.cycle), &reply, nil); (err != nil) != c.refused {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}

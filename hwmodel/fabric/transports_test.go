@@ -15,7 +15,8 @@ func TestTheEngineAgreesWithThePlainFabricUnderDCQCNAndNSCC(t *testing.T) {
 			"switch.ports=5 nic.slots=2",
 			"network.topology='fattree' network.k=3 network.link_latency=7",
 			"network.topology='fattree' network.k=2 switch.pipelined=true",
-			"network.topology='fattree' network.k=2 nic.isolation='justitia'",
+			"network.topology='fattree' network.k=2 nic.isolation='justitia' nic.justitia.token_bytes=512 " +
+				"nic.justitia.chunk_bytes=128",
 			"network.topology='dragonfly' network.p=1 network.a=2 network.h=1 network.routing='ugal'",
 			"network.topology='torus' network.k=4",
 		} {

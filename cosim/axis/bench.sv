@@ -89,8 +89,7 @@ module hwsim_axis_probe #(
   endgenerate
 endmodule
 
-
-// Chooses one of the lanes that ask, in turn.
+// Chooses one of the lanes that ask, in turn. While none does, lane_o is garbage.
 module hwsim_axis_turns #(
   parameter Lanes = 1
 ) (
@@ -102,19 +101,22 @@ module hwsim_axis_turns #(
   output reg  [5:0]       lane_o
 );
   reg  [Lanes-1:0] later_q;  // the lanes after the last that was chosen
+  reg  [5:0]       garbage_q;
   wire [Lanes-1:0] pool = |(request_i & later_q) ? request_i & later_q : request_i;
 
   assign grant_o = pool & -pool;
 
   integer lane;
   always @* begin
-    lane_o = 6'd0;
+    lane_o = garbage_q;
     for (lane = 0; lane < Lanes; lane = lane + 1) if (grant_o[lane]) lane_o = lane[5:0];
   end
 
   always @(posedge clk_i)
     if (rst_i) later_q <= {Lanes{1'b0}};
     else if (step_i && |request_i) later_q <= -grant_o ^ grant_o;
+
+  always @(posedge clk_i) garbage_q <= rst_i ? 6'd0 : garbage_q + {5'd0, step_i};
 endmodule
 
 // Counts the beats whose credits have not come back, at either end of a link.
@@ -167,9 +169,11 @@ module hwsim_axis_writer #(
   output wire        bready_o,
   input  wire [1:0]  bresp_i,
   output reg  [15:0] written_o,  // selects the address and the data
-  output reg  [1:0]  error_o
+  output reg  [2:0]  error_o     // bresp, or 4 for an answer to no write
 );
   reg address_q, data_q, busy_q;
+
+  wire taken = busy_q && (!address_q || awready_i) && (!data_q || wready_i);
 
   assign awvalid_o = !rst_i && address_q;
   assign wvalid_o  = !rst_i && data_q;
@@ -177,16 +181,18 @@ module hwsim_axis_writer #(
 
   always @(posedge clk_i)
     if (rst_i) begin
-      {address_q, data_q, busy_q, written_o, error_o} <= 21'd0;
+      {address_q, data_q, busy_q, written_o, error_o} <= 22'd0;
+    end else if (edge_i && bvalid_i && !taken) begin
+      error_o <= 3'd4;
     end else if (edge_i && busy_q) begin
       if (awready_i) address_q <= 1'b0;
       if (wready_i) data_q <= 1'b0;
       if (bvalid_i) begin
         busy_q    <= 1'b0;
-        error_o   <= bresp_i;
+        error_o   <= {error_o[2], bresp_i};
         written_o <= written_o + {15'd0, bresp_i == 2'd0};
       end
-    end else if (edge_i && written_o != Writes[15:0] && error_o == 2'd0) begin
+    end else if (edge_i && written_o != Writes[15:0] && error_o == 3'd0) begin
       {address_q, data_q, busy_q} <= 3'b111;
     end
 endmodule

@@ -1,6 +1,9 @@
 package axis
 
-import "hwsim/hwmodel/random"
+import (
+	"hwsim/hwmodel"
+	"hwsim/hwmodel/random"
+)
 
 // The parts in this file have packets compete, and look for one that is starved.
 
@@ -109,6 +112,8 @@ func (r *run) holdContests() {
 		}
 		if r.Out.Ports > 1 && r.judgesStarvation() {
 			r.contestPaths(p)
+			r.contestLanes(p)
+			r.contestCopies(p)
 		}
 	}
 	r.contestSubsets()
@@ -214,23 +219,65 @@ func (r *run) contestPaths(p pair) {
 	r.sendAmid(p, only(^own, func(input int, now int64) *packet { return r.towards(other(input), beats)(input, now) }))
 }
 
-// sendAmid has one packet get through traffic for other outputs.
+// contestLanes sends a pair's packet while the other lanes of its link have a backlog.
+func (r *run) contestLanes(p pair) {
+	if r.channels() == 1 {
+		return
+	}
+	length := r.exactly(choose(r, 1, 2, shortBeats))
+	otherLanes := func(input int, now int64) *packet {
+		output := r.onLaneOf(input, r.link(p.output))
+		if output == p.output {
+			return nil
+		}
+		return r.towards(output, length)(input, now)
+	}
+	r.driveFor(briefStall/2, otherLanes, stalling(all))
+	r.sendAmid(p, otherLanes)
+}
+
+// contestCopies sets a packet for all outputs against packets for one each, and the other way round.
+func (r *run) contestCopies(p pair) {
+	if !r.stimulus.enabled.has(multicast) || r.waives(allPairs) {
+		return
+	}
+	others, length := r.activeInputs()&^(1<<p.input), r.exactly(choose(r, 1, 2, shortBeats))
+	unicasts := r.apart(length)
+	for input := range members(others) { // they begin one by one, so that the outputs are never free together
+		r.driveFor(1, only(others&hwmodel.Mask(input+1), unicasts), calm)
+	}
+	r.sendPacketAmid(r.stimulus.toAll(p.input, p.output, length()), only(others, unicasts))
+	r.sendAmid(p, only(others, func(input int, _ int64) *packet {
+		return r.stimulus.toAll(input, r.reach[input][0], length())
+	}))
+}
+
+// sendAmid has one short packet of a pair get through other traffic.
 func (r *run) sendAmid(p pair, traffic sender) {
+	r.sendPacketAmid(r.stimulus.newPacket(p.input, p.output, min(1+r.draws.Below(2), r.longest)), traffic)
+}
+
+// sendPacketAmid does so for any packet, and for each of its copies in turn.
+func (r *run) sendPacketAmid(lone *packet, traffic sender) {
 	r.driveFor(16, traffic, calm)
-	lone := r.stimulus.newPacket(p.input, p.output, min(1+r.draws.Below(2), r.longest))
 	s := make(script, r.In.Ports)
-	s.add(p.input, func() *packet { return lone })
-	earlier := int64(-1) // packets, of which those that are still inside may be in its way
+	s.add(lone.from, func() *packet { return lone })
+	var timed *packet
+	var earlier int64 // packets, of which those that are still inside may be in its way
 	through := r.driveUntil(func() bool {
-		if r.waits(lone) && earlier < 0 {
-			earlier = r.packets + int64(r.inside)
-		} else if earlier >= 0 && !lone.gone {
-			r.checkPassed(lone, r.packets-earlier, "leave other outputs")
+		left := withoutGone(append([]*packet{lone}, lone.copies...))
+		switch {
+		case len(left) == 0:
+			return true
+		case left[0] == timed:
+			r.checkPassed(timed, r.packets-earlier, "leave other outputs")
 			if r.starved != nil {
 				r.record(step{verb: passedVerb})
 			}
+		case r.waits(left[0]):
+			timed, earlier = left[0], r.packets+int64(r.inside)
 		}
-		return lone.gone
+		return false
 	}, goalBudget+16*r.Patience, s.amid(traffic), calm)
 	r.goals.attempt(goalContests, through)
 	r.drain()

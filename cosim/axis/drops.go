@@ -2,6 +2,7 @@ package axis
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 )
 
@@ -64,7 +65,24 @@ func (r *run) sendMarked() {
 
 // sendOversize brings packets that must be dropped for their length.
 func (r *run) sendOversize() {
-	if r.Drop.LongerThan > 0 {
-		r.introduce(oversize)
+	if r.Drop.LongerThan == 0 {
+		return
 	}
+	r.introduce(oversize)
+	if r.workload.Stimulus.Lengths {
+		r.wrapLengthCounters()
+	}
+}
+
+// wrapLengthCounters has each input send a packet that a counter of up to 12 bits takes for a short one.
+// For a high limit, the counter may have one more bit than that needs.
+func (r *run) wrapLengthCounters() {
+	wrap := 1 << max(12, bits.Len(uint(r.Drop.LongerThan))+1)
+	s := make(script, r.In.Ports)
+	for input := range members(r.activeInputs()) {
+		outputs := r.reach[input]
+		output, excess := outputs[input%len(outputs)], 1+r.draws.Below(r.Drop.LongerThan)
+		s.add(input, func() *packet { return r.stimulus.tooLong(r.stimulus.address(input, output), wrap+excess) })
+	}
+	r.perform(s, calm)
 }

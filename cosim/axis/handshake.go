@@ -30,6 +30,14 @@ func (b *scoreboard) checkHeld(before, now pins.Frame) {
 	}
 }
 
+// checkBetweenEdges fails the outputs whose tvalid has risen without an edge of their own clock.
+func (b *scoreboard) checkBetweenEdges(risen uint64) {
+	if risen != 0 {
+		const text = "output %d raises tvalid between edges of its clock, so that is not synchronized to it"
+		b.found(b.violation(handshake, nil, text, bits.TrailingZeros64(risen)))
+	}
+}
+
 // heldPin is a word of an output's part of a pin that goes with a beat.
 type heldPin struct {
 	pins.Window

@@ -35,12 +35,12 @@ func (p *packet) length() int { return len(p.ends) }
 func (p *packet) String() string {
 	way := fmt.Sprint("for output ", p.to)
 	switch {
-	case p.traits.has(unroutable):
-		way = fmt.Sprint("with the unroutable tdest ", p.tdest)
 	case p.traits.has(marked):
 		way = "marked to be dropped"
 	case p.traits.has(oversize):
 		way = "too long to be kept"
+	case p.traits.has(unroutable):
+		way = fmt.Sprint("with the unroutable tdest ", p.tdest)
 	case p.traits.has(overflowed):
 		way = "passed by later ones, and so taken as dropped"
 	case p.traits.has(multicast):

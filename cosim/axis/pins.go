@@ -70,7 +70,7 @@ func (s *Switch) Spec() *pins.Spec {
 	}
 	if s.Writes > 0 {
 		masks(&spec.Outputs, 16, "written")
-		masks(&spec.Outputs, 2, "bresp")
+		masks(&spec.Outputs, 3, "write_error")
 	}
 	return spec
 }

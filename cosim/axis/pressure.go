@@ -128,8 +128,14 @@ func (r *run) wholeLinks(streams uint64) uint64 {
 // lap follows a fill. It keeps the buffers full until more than they hold has passed through them,
 // since a full flag may be wrong at just one address, such as where a pointer wraps.
 func (r *run) lap(next sender) {
-	enough := r.beatsOut + r.filled + r.filled/4
-	r.goals.attempt(goalLaps, r.driveUntil(func() bool { return r.beatsOut >= enough }, 4*fillBudget, next, slowed(3)))
+	since, enough := r.now, r.beatsOut+r.filled+r.filled/4
+	dropsAll := func() bool { return r.Drop.WhenHolding > 0 && r.cycle-max(r.lastOut, since) > r.Timeout }
+	r.driveUntil(func() bool { return r.beatsOut >= enough || dropsAll() }, 4*fillBudget, next, slowed(3))
+	r.goals.attempt(goalLaps, r.beatsOut >= enough)
+	if r.going() && dropsAll() && r.refused == 0 && !r.waives(loss) {
+		const text = "after it has been full, the design takes packets for %d cycles and none leaves"
+		r.found(r.violation(loss, nil, text, r.Timeout))
+	}
 }
 
 // activeInputs returns those that send anywhere.

@@ -7,18 +7,12 @@ import (
 	"hwsim/hwmodel"
 )
 
-// anyPacket is newPacket, but now and then for no output or for several, as far as that is enabled.
+// anyPacket is newPacket, but now and then for no output, for several, or to be dropped, if that is enabled.
 func (s *stimulus) anyPacket(input int, outputs []int, length int) *packet {
 	p := s.address(input, outputs[s.draws.Below(len(outputs))])
 	switch {
 	case s.wants(unroutable, 8):
 		p.traits.add(unroutable)
-	case s.wants(marked, 8):
-		p.traits.add(marked)
-	case s.wants(oversize, 8+s.Drop.LongerThan/8):
-		p.traits.add(oversize)
-		excess := 1 + s.draws.Below(2)*s.draws.Below(2*s.Drop.LongerThan)
-		length = min(s.Drop.LongerThan+excess, s.LongestCounted())
 	case s.wants(multicast, 2):
 		chosen := s.draws.Uint64()
 		if s.draws.OneIn(4) {
@@ -26,6 +20,26 @@ func (s *stimulus) anyPacket(input int, outputs []int, length int) *packet {
 		}
 		p.copyTo(chosen & s.outputsOf[input])
 	}
+	if s.wants(marked, 8) {
+		p.traits.add(marked)
+	}
+	if s.wants(oversize, 8+s.Drop.LongerThan/8) {
+		excess := 1 + s.draws.Below(2)*s.draws.Below(2*s.Drop.LongerThan)
+		return s.tooLong(p, s.Drop.LongerThan+excess)
+	}
+	return s.withAnyWords(p, length)
+}
+
+// tooLong gives a packet a length for which it must be dropped, or as much of that as its header can count.
+func (s *stimulus) tooLong(p *packet, length int) *packet {
+	p.traits.add(oversize)
+	return s.withAnyWords(p, min(length, s.LongestCounted()))
+}
+
+// toAll returns a packet for an output, and for every other that its input reaches.
+func (s *stimulus) toAll(input, output, length int) *packet {
+	p := s.address(input, output)
+	p.copyTo(s.outputsOf[input])
 	return s.withAnyWords(p, length)
 }
 

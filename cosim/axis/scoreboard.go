@@ -23,6 +23,7 @@ type scoreboard struct {
 	bus                            pins.Bus
 	sValid, sReady, mValid, mReady int         // words of a frame
 	sCredit, mCredit, mFirst       int         // or 0 without such a pin
+	mEdge                          int         // or 0 unless an output's tvalid may rise only at those of its clock
 	outputPins                     [][]heldPin // by port
 	holdsBeats                     bool        // an output must keep a beat until it is taken
 	onDelivery                     func(departure)
@@ -97,6 +98,9 @@ func newScoreboard(s *Switch, f *format, spec *pins.Spec, onDelivery func(depart
 		history:    bus.Frames(tracedCycles),
 		seen:       transfer{beat: make(pins.Frame, f.words)},
 	}
+	if b.holdsBeats && s.Out.Credits == 0 && !s.waives(validWaits) {
+		b.mEdge = wordOf(bus, "m_edge")
+	}
 	b.forget()
 	return b
 }
@@ -167,6 +171,9 @@ func (b *scoreboard) observe(now pins.Frame) {
 	}
 	if b.held != 0 && b.holdsBeats {
 		b.checkHeld(before, now)
+	}
+	if b.mEdge != 0 && before[b.mEdge] == 0 {
+		b.checkBetweenEdges(valid &^ before[b.mValid])
 	}
 	b.held = valid &^ ready
 	for port := range members(now[b.sValid] &^ (b.refused &^ now[b.sReady])) {

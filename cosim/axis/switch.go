@@ -172,6 +172,9 @@ func (s *Switch) unchecked() (names []string) {
 	if s.Shift > 0 && s.OutputDest != Same {
 		names = append(names, fmt.Sprint("inputs' tdest below bit ", s.Shift))
 	}
+	if used := s.Shift + s.Links(s.Out); s.Multicast && !s.broadcasts() && s.RouteBits() > used {
+		names = append(names, fmt.Sprint("masks above bit ", used-1))
+	}
 	if s.Unroutable == Unknown && s.HasUnroutable() {
 		names = append(names, "unroutable packets")
 	}

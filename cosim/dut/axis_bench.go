@@ -2,6 +2,7 @@ package dut
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -114,11 +115,16 @@ func (b *bench) streams(link int) (streams []int) {
 }
 
 // onLane returns the expression for a lane's bit of a signal. That has a bit for each, or one beside a lane's number.
+// A number that names none of several lanes shows on them all, so that the scoreboard cannot miss it.
 func (b *bench) onLane(l link, signal, number string, lane int) string {
-	if l.has(number) {
-		return fmt.Sprintf("(%s && %s == %d)", b.read(l[signal]), b.read(l[number]), lane)
+	if !l.has(number) {
+		return b.read(l[signal].slice(lane, 1))
 	}
-	return b.read(l[signal].slice(lane, 1))
+	named := fmt.Sprintf("%s == %d", b.read(l[number]), lane)
+	if lanes := b.design.Channels; lanes > 1 && bits.Len(uint(lanes)) <= l[number].Count {
+		named += fmt.Sprintf(" || %s >= %d", b.read(l[number]), lanes)
+	}
+	return fmt.Sprintf("(%s && (%s))", b.read(l[signal]), named)
 }
 
 // takeTurns lets one of a link's lanes have a signal in each cycle, and drives that as onLane reads it.

@@ -69,7 +69,7 @@ func (b *bench) connectRegisters() error {
 	}
 	b.design.Writes = len(writes)
 	b.line("wire [15:0] written;")
-	b.line("wire [1:0] lite_error;")
+	b.line("wire [2:0] lite_error;")
 	b.line("wire lite_awvalid, lite_wvalid, lite_bready, configured = written == %d;", len(writes))
 	for i, signal := range []string{"awaddr", "wdata"} {
 		width := lite[signal].Count
@@ -100,7 +100,7 @@ func (b *bench) connectRegisters() error {
 		"lite_bready, %s, written, lite_error);"
 	b.line(writer, len(writes), b.read(lite["awready"]), b.read(lite["wready"]), b.read(lite["bvalid"]), response)
 	if len(writes) > 0 {
-		b.line("assign {written_o, bresp_o} = {written, lite_error};")
+		b.line("assign {written_o, write_error_o} = {written, lite_error};")
 	}
 	return nil
 }

@@ -18,6 +18,7 @@ module crossing (
   `FAULT(counts_pulses)       // loss corruption stall: a slow clock misses the pulse of a write
   `FAULT(frees_by_level)      // corruption stall: a read frees a word at each edge of s_clk
   `FAULT(half_survives_reset) // corruption loss: the first word after a reset may lose its low half
+  `FAULT(pointer_is_direct)   // handshake: tvalid is made from a register of the other clock
 
   logic [36:0] words[8];
   logic [3:0]  write_q, read_q, writes_q[2], reads_q[2], pulses_q, freed_q;
@@ -26,11 +27,12 @@ module crossing (
   wire [36:0] word = words[read_q[2:0]];
   wire        high = high_q ^ (high_half_first && &word[35:32]);
   wire        ends = high_q || (third_byte_is_lost ? !word[35] : word[35:34] == 0);
+  wire [3:0]  written = counts_pulses ? pulses_q : pointer_is_direct ? write_q : writes_q[1];
   wire        push = s_tvalid && s_tready;
   wire        pop = m_tvalid && m_tready;
 
   assign s_tready = write_q - (frees_by_level ? freed_q : reads_q[1]) != 4'd8;
-  assign m_tvalid = (counts_pulses ? pulses_q : writes_q[1]) != read_q;
+  assign m_tvalid = written != read_q;
   assign m_tlast = word[36] && (ends || last_comes_early);
   assign m_tdata = word[16*high+:16];
   assign m_tkeep = word[32+2*high+:2];

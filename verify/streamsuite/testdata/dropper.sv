@@ -18,11 +18,13 @@ module dropper (
   `FAULT(rest_is_kept)          // corruption: only the beats that do not fit are dropped
   `FAULT(overflow_drops_next)   // loss: the first frame after it has been full and emptied goes too
   `FAULT(overflow_overwrites)   // corruption handshake duplication: it is full a word too late
+  `FAULT(count_wraps)           // corruption duplication: what follows a frame's 256th beat leaves
+  `FAULT(overflow_needs_a_gap)  // loss: once it is full, all frames go until the input pauses
 
   logic [17:0] words[64];
   logic [6:0]  write_q, whole_q, read_q;
-  logic [4:0]  beats_q;
-  logic        bad_q, overflowed_q;
+  logic [7:0]  beats_q;
+  logic        bad_q, overflowed_q, deaf_q;
 
   wire [6:0] used = write_q - read_q;
   wire       full = used >= (full_too_soon ? 60 : overflow_overwrites ? 65 : 64);
@@ -30,18 +32,20 @@ module dropper (
   wire       marked = s_tuser && (s_tlast || any_beat_marks) && !(mark_is_ignored && beats_q == 0);
   wire       stale = overflow_drops_next && overflowed_q && used == 0;
   wire       skips = rest_is_kept && full && !s_tlast;
-  wire       bad = bad_q || full && !skips || long_frame || marked || stale;
+  wire       wraps = count_wraps && beats_q == 0;
+  wire       bad = bad_q && !wraps || full && !skips || long_frame || marked || stale || deaf_q;
 
   assign m_tvalid = read_q != whole_q;
   assign {m_tlast, m_tuser, m_tdata} = words[read_q[5:0]];
 
   always_ff @(posedge clk) begin
     if (m_tvalid && m_tready) read_q <= read_q + 1;
+    deaf_q <= overflow_needs_a_gap && s_tvalid && (full || deaf_q) && !rst;
     if (s_tvalid) begin
       if (!bad && !skips) words[write_q[5:0]] <= {s_tlast, s_tuser, s_tdata};
       write_q <= bad ? whole_q : write_q + 7'(!skips);
       if (s_tlast && !bad) whole_q <= write_q + 1;
-      {bad_q, beats_q} <= s_tlast ? '0 : {bad, beats_q + 5'd1};
+      {bad_q, beats_q} <= s_tlast ? '0 : {bad, beats_q + 8'd1};
       overflowed_q <= full || overflowed_q && !stale;
     end
     if (rst) {write_q, whole_q, read_q, beats_q, bad_q, overflowed_q} <= '0;

@@ -21,6 +21,7 @@ module selector (
   `FAULT(idle_input_yields)   // corruption: input 0 is served while the chosen one has nothing
   `FAULT(write_is_refused)    // registers: the register at 0 answers with an error
   `FAULT(write_is_unanswered) // registers: after a reset under traffic no write is taken
+  `FAULT(answer_is_stuck)     // registers: bvalid stays high after the first write
   `FAULT(bytes_are_reversed)  // corruption: a word's first byte is its highest
   `FAULT(keep_is_stale)       // corruption: a short word keeps the bytes of the one before
 
@@ -31,12 +32,12 @@ module selector (
   wire       room = open_q && (!m_tvalid || m_tready);
   wire       push = s_tvalid[from] && room;
 
-  assign ctl_awready = ctl_awvalid && ctl_wvalid && !ctl_bvalid && !deaf_q;
+  assign ctl_awready = ctl_awvalid && ctl_wvalid && !deaf_q;
   assign ctl_wready = ctl_awready;
   assign s_tready = 3'(room) << from;
 
   always_ff @(posedge clk) begin
-    ctl_bvalid <= ctl_awready || ctl_bvalid && !ctl_bready;
+    ctl_bvalid <= ctl_awready || ctl_bvalid && (!ctl_bready || answer_is_stuck);
     if (ctl_awready) begin
       if (ctl_awaddr == 0) open_q <= ctl_wdata[0];
       if (ctl_awaddr == 4) choice_q <= ctl_wdata[1:0] & (choice_is_narrow ? 1 : 3);

@@ -224,14 +224,8 @@ func (r *run) contestLanes(p pair) {
 	if r.channels() == 1 {
 		return
 	}
-	length := r.exactly(choose(r, 1, 2, shortBeats))
-	otherLanes := func(input int, now int64) *packet {
-		output := r.onLaneOf(input, r.link(p.output))
-		if output == p.output {
-			return nil
-		}
-		return r.towards(output, length)(input, now)
-	}
+	traffic := r.towardsLink(r.link(p.output), r.exactly(choose(r, 1, 2, shortBeats)))
+	otherLanes := only(^r.streamsOf(p.output%r.Channels), traffic)
 	r.driveFor(briefStall/2, otherLanes, stalling(all))
 	r.sendAmid(p, otherLanes)
 }

@@ -68,26 +68,52 @@ func (b *scoreboard) exhausted() (outputs uint64) {
 
 // countCredits makes sure that the outputs have lost none: each can spend as many as after a reset.
 func (r *run) countCredits() {
-	if r.Out.Credits == 0 || r.AnyLane || r.waives(backpressure, creditsBack) {
+	if r.Out.Credits == 0 || r.waives(backpressure, creditsBack) {
+		return
+	}
+	if r.AnyLane {
+		for link := range r.Links(r.Out) {
+			r.countCreditsOf(link)
+		}
 		return
 	}
 	for left := r.activeOutputs(); left != 0 && r.going(); {
 		next, fed := r.oneEach(left, r.exactly(1))
 		left &^= fed
-		spent := r.spendCredits(fed, next)
+		spend := func() []int { return r.spendCredits(fed, next, r.Timeout) }
+		spent := spend()
 		short := fed &^ r.exhausted()
-		r.goals.attempt(goalCredits, short == 0)
-		if short != 0 && !r.waives(resets) {
-			r.compareWithFresh(short, spent, next)
-		}
+		r.compareWithFresh(short, spent, spend)
 		r.drain()
 	}
 }
 
-// spendCredits returns none to the outputs until some have spent all that they will. It returns each one's count.
-func (r *run) spendCredits(outputs uint64, next sender) (spent []int) {
+// countCreditsOf is countCredits for a link whose lanes the design chooses. It may leave a lane's credits
+// unspent by chance, so each lane counts with the most that it has spent in many tries.
+func (r *run) countCreditsOf(link int) {
+	const triesPerLane = 24
+	lanes := r.wholeLinks(1<<(link*r.Channels)) & r.activeOutputs()
+	next := r.towardsLink(link, r.exactly(1))
+	spend := func() []int { return r.spendCredits(lanes, next, briefHold) }
+	short, most := lanes, make([]int, r.Out.Ports)
+	for try := 0; try < triesPerLane*r.Channels && short != 0 && r.going(); try++ {
+		r.driveFor(r.draws.Below(briefStall), r.sparsely(4, next), calm) // so that it chooses otherwise
+		r.drain()
+		for port, spent := range spend() {
+			most[port] = max(most[port], spent)
+		}
+		short &^= r.exhausted()
+		r.drain()
+	}
+	r.compareWithFresh(short, most, spend)
+	r.drain()
+}
+
+// spendCredits returns none to the outputs until some have spent them all, or have had so many cycles more
+// than that should take. It returns each one's count.
+func (r *run) spendCredits(outputs uint64, next sender, grace int64) (spent []int) {
 	done := func() bool { return outputs&^r.exhausted() == 0 }
-	r.driveUntil(done, r.Timeout+16*int64(r.Out.Credits), next, stalling(all))
+	r.driveUntil(done, grace+16*int64(r.Out.Credits*r.channels()), next, stalling(all))
 	r.sync()
 	for port := range r.outputs {
 		spent = append(spent, r.outputs[port].spent)
@@ -95,11 +121,16 @@ func (r *run) spendCredits(outputs uint64, next sender) (spent []int) {
 	return spent
 }
 
-// compareWithFresh fails the design if a reset lets some outputs spend more credits than they just did.
-func (r *run) compareWithFresh(outputs uint64, spent []int, next sender) {
+// compareWithFresh takes the outputs that have not spent all their credits. It fails the design if a reset
+// lets one of them spend more.
+func (r *run) compareWithFresh(outputs uint64, spent []int, spend func() []int) {
+	r.goals.attempt(goalCredits, outputs == 0)
+	if outputs == 0 || r.waives(resets) {
+		return
+	}
 	f := r.violation(creditsBack, nil, "")
 	r.fullReset()
-	fresh := r.spendCredits(outputs, next)
+	fresh := spend()
 	for port := range members(outputs) {
 		if fresh[port] > spent[port] && r.going() {
 			const text = "output %d has lost credits: after a drain it spends %d, and after a reset %d"
@@ -116,7 +147,7 @@ func (r *run) stopWithoutCredit(onLast bool, outputs uint64) (held uint64) {
 			continue
 		}
 		next, fed := r.oneEach(outputs, r.exactly(length))
-		r.spendCredits(fed, next)
+		r.spendCredits(fed, next, r.Timeout)
 		for port := range members(fed & r.exhausted()) {
 			if r.outputs[port].inPacket {
 				held |= 1 << port
@@ -133,10 +164,7 @@ func (r *run) blockLanes() {
 		return
 	}
 	for lane := range r.Channels {
-		var blocked uint64
-		for stream := lane; stream < 64; stream += r.Channels {
-			blocked |= 1 << stream
-		}
+		blocked := r.streamsOf(lane)
 		backlog := r.anywhere(r.upTo(shortBeats))
 		r.fill(r.activeInputs()&blocked, blocked, backlog, briefHold)
 		r.passBlocked(blocked, backlog)

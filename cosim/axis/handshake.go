@@ -6,6 +6,14 @@ import (
 	"hwsim/cosim/pins"
 )
 
+// keepsBeats tells whether an output must keep a beat on offer until it is taken.
+func (s *Switch) keepsBeats() bool { return s.channels() == 1 && !s.waives(handshake) }
+
+// risesAtEdges tells whether an output's tvalid may rise only at an edge of a clock that is its own.
+func (s *Switch) risesAtEdges() bool {
+	return s.TwoClocks && s.keepsBeats() && s.Out.Credits == 0 && !s.waives(validWaits)
+}
+
 // checkQuiet holds the outputs to AXI's rule for a reset, and for the cycle after it.
 func (b *scoreboard) checkQuiet(valid uint64, inReset bool) {
 	if valid == 0 {

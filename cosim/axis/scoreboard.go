@@ -23,7 +23,7 @@ type scoreboard struct {
 	bus                            pins.Bus
 	sValid, sReady, mValid, mReady int         // words of a frame
 	sCredit, mCredit, mFirst       int         // or 0 without such a pin
-	mEdge                          int         // or 0 unless an output's tvalid may rise only at those of its clock
+	mEdge                          int         // or 0 unless risesAtEdges
 	outputPins                     [][]heldPin // by port
 	holdsBeats                     bool        // an output must keep a beat until it is taken
 	onDelivery                     func(departure)
@@ -93,12 +93,12 @@ func newScoreboard(s *Switch, f *format, spec *pins.Spec, onDelivery func(depart
 		sValid: bus.Find("s_tvalid").Word, sReady: bus.Find("s_tready").Word,
 		mValid: bus.Find("m_tvalid").Word, mReady: bus.Find("m_tready").Word,
 		sCredit: wordOf(bus, "s_credit"), mCredit: wordOf(bus, "m_credit"), mFirst: wordOf(bus, "m_tfirst"),
-		holdsBeats: s.channels() == 1 && !s.waives(handshake),
+		holdsBeats: s.keepsBeats(),
 		outputPins: heldPins(bus, s.Out.Ports),
 		history:    bus.Frames(tracedCycles),
 		seen:       transfer{beat: make(pins.Frame, f.words)},
 	}
-	if b.holdsBeats && s.Out.Credits == 0 && !s.waives(validWaits) {
+	if s.risesAtEdges() {
 		b.mEdge = wordOf(bus, "m_edge")
 	}
 	b.forget()

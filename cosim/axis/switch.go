@@ -116,6 +116,14 @@ func (s *Switch) link(stream int) int {
 // onLaneOf returns the stream of a link that has the same lane as another stream.
 func (s *Switch) onLaneOf(stream, link int) int { return stream + (link-s.link(stream))*s.channels() }
 
+// streamsOf returns those of a lane, on every link that there could be.
+func (s *Switch) streamsOf(lane int) (streams uint64) {
+	for stream := lane; stream < hwmodel.MaxPorts; stream += s.channels() {
+		streams |= 1 << stream
+	}
+	return streams
+}
+
 // reaches tells whether the design takes packets from an input for an output.
 func (s *Switch) reaches(input, output int) bool {
 	linked := s.Reach == nil || s.Reach[s.link(input)]>>s.link(output)&1 != 0
@@ -178,8 +186,8 @@ func (s *Switch) unchecked() (names []string) {
 	if s.Unroutable == Unknown && s.HasUnroutable() {
 		names = append(names, "unroutable packets")
 	}
-	if s.AnyLane && s.Out.Credits > 0 {
-		names = append(names, "credits that the outputs lose")
+	if s.AnyLane && !s.waives(laneBlocking) {
+		names = append(names, laneBlocking)
 	}
 	names = append(names, s.Unchecked...)
 	for i, name := range names {

@@ -21,6 +21,7 @@ type Tables struct {
 	OutputLanes             int
 	Keeps                   bool // their tkeep is compared
 	Interleaves, HoldsBeats bool
+	RisesAtEdges            bool
 	QuietInReset            bool
 	OwesCredits             bool // the inputs must return them all
 }
@@ -87,7 +88,7 @@ func (t *Tape) Tables() (*Tables, error) {
 	}
 	tables := &Tables{
 		Switch: s, Lanes: f.lanes, LaneBits: f.laneBits, OutputLanes: f.given.lanes, Keeps: f.given.keep.bits > 0,
-		Interleaves: s.waives(interleaving), HoldsBeats: s.channels() == 1 && !s.waives(handshake),
+		Interleaves: s.waives(interleaving), HoldsBeats: s.keepsBeats(), RisesAtEdges: s.risesAtEdges(),
 		QuietInReset: !s.waives(validInReset), OwesCredits: !s.waives(creditsBack),
 		Steps: newTable(column{"verb", 4}, column{"count", 32}, column{"other", 32},
 			column{"pause", s.In.Ports}, column{"ready", s.Out.Ports}, column{"wary", s.Out.Ports}),

@@ -230,10 +230,7 @@ func (p *tapePlayer) checkPassers() {
 
 // block stalls a lane, and makes sure that the packets of the others pass.
 func (p *tapePlayer) block(lane int) {
-	var blocked uint64
-	for stream := lane; stream < p.Out.Ports; stream += p.Channels {
-		blocked |= 1 << stream
-	}
+	blocked := p.streamsOf(lane)
 	for since := p.now; p.going() && !p.waives(laneBlocking, loss); {
 		p.step(since, p.next, stalling(blocked))
 		p.sync()

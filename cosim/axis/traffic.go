@@ -89,6 +89,11 @@ func (r *run) towards(output int, length lengths) sender {
 	}
 }
 
+// towardsLink has each input send without rest to its own lane of an output link.
+func (r *run) towardsLink(link int, length lengths) sender {
+	return func(input int, now int64) *packet { return r.towards(r.onLaneOf(input, link), length)(input, now) }
+}
+
 // apart has each input send without rest to an output of its own, as far as there are enough.
 func (r *run) apart(length lengths) sender {
 	offset := r.draws.Below(r.Links(r.Out)) * r.channels()

@@ -59,6 +59,9 @@ func (w *wrapper) inBench() (*axis.Switch, error) {
 	if err := b.tieParts(len(in.links)); err != nil {
 		return nil, err
 	}
+	if w.table == "stream" { // no name tells which of the other outputs belong to a link
+		design.Unchecked = append(design.Unchecked, b.unread()...)
+	}
 	return design, b.finish()
 }
 

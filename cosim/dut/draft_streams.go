@@ -184,6 +184,8 @@ func (d *drafter) describeTraffic(in, out draftSide, prefix string) {
 		add(d.guess(route, "the bits of a packet's first beat that name its output"))
 	case dest > outputBits && dest-outputBits == out.bits["dest"]:
 		add(d.guess(fmt.Sprint("shift = ", dest-outputBits), "the top bits of the destination name the output"))
+	case dest > outputBits && dest == out.streams:
+		add(d.guess("multicast = true", "the destination is a mask of outputs; leave this out if it is a number"))
 	case dest > outputBits:
 		add(d.guess("shift = 0", fmt.Sprintf("%d if the top bits of the destination name the output", dest-outputBits)))
 	}
@@ -194,6 +196,9 @@ func (d *drafter) describeTraffic(in, out draftSide, prefix string) {
 		add(d.guess(`output_id = "input"`, "the outputs' id is the number of the input"))
 	}
 	add(`# waive = ["interleaving"]  # a failure names the rule that would allow it`)
+	if in.bits["last"] > 0 {
+		add("# longest = 300  # beats of the longest packet to send; set it to the design's limit")
+	}
 	add("# min_fairness = 0.99  # fails a design that shares an output unevenly")
 }
 

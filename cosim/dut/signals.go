@@ -146,14 +146,25 @@ func byNumbers(a, b string) int {
 // drivers connects parts of the design's ports, and sees to it that each bit of an input has one driver.
 type drivers struct {
 	*wrapper
-	bits map[*verilator.Port][]bool
-	err  error // the first
+	bits map[*verilator.Port][]bool // of an input, those that are driven; of an output, those that are read
+	err  error                      // the first
 }
 
 func newDrivers(w *wrapper) drivers { return drivers{wrapper: w, bits: map[*verilator.Port][]bool{}} }
 
+func (d *drivers) bitsOf(p *verilator.Port) []bool {
+	if d.bits[p] == nil {
+		d.bits[p] = make([]bool, p.Width())
+	}
+	return d.bits[p]
+}
+
 // read returns the expression for a part.
 func (d *drivers) read(p part) string {
+	used := d.bitsOf(p.port)
+	for bit := range p.Count {
+		used[p.Low+bit] = true
+	}
 	text := fmt.Sprintf("%s[%d+:%d]", d.wire(p.port), p.Low, p.Count)
 	if p.inverted {
 		return "(~" + text + ")"
@@ -171,13 +182,14 @@ func (d *drivers) drive(p part, value string) {
 		if other := d.driven[name]; other != "" {
 			d.refuse(d.table, "port %s is driven by %s too", name, other)
 		}
-		d.bits[p.port], d.driven[name] = make([]bool, p.port.Width()), d.table
+		d.driven[name] = d.table
 	}
+	used := d.bitsOf(p.port)
 	for bit := p.Low; bit < p.Low+p.Count; bit++ {
-		if d.bits[p.port][bit] {
+		if used[bit] {
 			d.refuse(d.table, "two signals drive bit %d of %s", bit, name)
 		}
-		d.bits[p.port][bit] = true
+		used[bit] = true
 	}
 	if p.inverted {
 		value = "~(" + value + ")"
@@ -230,12 +242,27 @@ func (d *drivers) tieParts(links int) error {
 func (d *drivers) finish() error {
 	for i := range d.ports {
 		p := &d.ports[i]
-		if bit := slices.Index(d.bits[p], false); bit >= 0 {
+		if bit := slices.Index(d.bits[p], false); bit >= 0 && p.Direction == "input" {
 			const text = "nothing drives bit %d of %s%s; make it part of a signal, tie it, or give the links' `count`"
 			d.refuse(d.table, text, bit, p.Name, fieldAt(p, bit))
 		}
 	}
 	return d.err
+}
+
+// unread names the outputs of the design that are not read in full.
+func (d *drivers) unread() (names []string) {
+	for i := range d.ports {
+		p := &d.ports[i]
+		switch {
+		case p.Direction != "output":
+		case d.bits[p] == nil:
+			names = append(names, "output "+p.Name)
+		case slices.Contains(d.bits[p], false):
+			names = append(names, "part of output "+p.Name)
+		}
+	}
+	return names
 }
 
 // fieldAt names the field that holds a bit of a port, if it has fields.

@@ -39,6 +39,13 @@ func faultsOf(t *testing.T, source string) (faults []fault) {
 	return faults
 }
 
+func open(t testing.TB, designFile string) *target.Target {
+	options := target.Options{DUT: designFile, Timeout: 10 * time.Minute, Log: io.Discard}
+	design := must.Get(options.Open(t.Context(), target.Verilator))
+	t.Cleanup(func() { design.Close() })
+	return design
+}
+
 // check returns the result for each seed of a design that has this fault, or none.
 func check(t *testing.T, design *target.Target, fault string, seeds int) []*regress.Result {
 	t.Setenv("FAULT", fault)
@@ -60,9 +67,7 @@ func TestVerdicts(t *testing.T) {
 	for _, source := range must.Get(filepath.Glob("testdata/*.sv")) {
 		stem := strings.TrimSuffix(source, ".sv")
 		t.Run(filepath.Base(stem), func(t *testing.T) {
-			options := target.Options{DUT: stem + ".toml", Timeout: 10 * time.Minute, Log: io.Discard}
-			design := must.Get(options.Open(t.Context(), target.Verilator))
-			defer design.Close()
+			design := open(t, stem+".toml")
 			t.Run("right", func(t *testing.T) {
 				for _, result := range check(t, design, "", rightSeeds) {
 					if result.Status != regress.Pass {
@@ -81,6 +86,17 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestCreditsOfLanesThatTheDesignChooses(t *testing.T) {
+	design := open(t, "testdata/any_lane.toml")
+	for _, result := range check(t, design, "", 2) {
+		if result.Status != regress.Pass {
+			t.Errorf("the right design does not pass: %s", result)
+		}
+	}
+	lost := fault{name: "credit_is_lost", effect: "an output misses a credit", kinds: []string{"credits"}}
+	lost.expect(t, check(t, design, lost.name, 1)[0])
+}
+
 func (f fault) expect(t *testing.T, result *regress.Result) {
 	switch {
 	case result.Status == regress.Pass:
@@ -89,5 +105,18 @@ func (f fault) expect(t *testing.T, result *regress.Result) {
 		t.Errorf("%s: want %s, got: %s", result.Name, strings.Join(f.kinds, " or "), result.Message)
 	default:
 		t.Log(result.Message)
+	}
+}
+
+// BenchmarkCheck also feeds the profile that guides the compiler.
+func BenchmarkCheck(b *testing.B) {
+	const file = "testdata/crossbar.toml"
+	design := open(b, file)
+	cases := must.Get(regress.Bare(b.Context(), file, []string{"cycles=2000000"}, nil, 1))
+	suite := regress.Suite{Checker: cosim.Checker{Target: design.Target}, Out: b.TempDir()}
+	for b.Loop() {
+		if result := must.Get(suite.Run(b.Context(), cases)).Results[0]; result.Status != regress.Pass {
+			b.Fatal(result)
+		}
 	}
 }

@@ -4,7 +4,6 @@ package streamsuite
 
 import (
 	"errors"
-	"io"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -17,7 +16,6 @@ import (
 	"hwsim/cosim/replay"
 	"hwsim/internal/must"
 	"hwsim/verify/regress"
-	"hwsim/verify/target"
 )
 
 // eachDesign runs a test for each of some, given the path of its files without an extension.
@@ -28,14 +26,13 @@ func eachDesign(t *testing.T, names string, test func(t *testing.T, stem string)
 }
 
 // measured lists the faults that a part of the check finds by a count of its own, and that so have no replay.
-var measured = []string{"credit_is_lost"}
+var measured = []string{"credit_is_lost", "overflow_needs_a_gap"}
 
 // A replay must be legal, whole and shrunk: the right design passes it.
 func TestFailuresReplayAndShrink(t *testing.T) {
-	eachDesign(t, "copier credit_router crossbar crossing demux dropper mux", func(t *testing.T, stem string) {
-		options := target.Options{DUT: stem + ".toml", Timeout: 10 * time.Minute, Log: io.Discard}
-		design := must.Get(options.Open(t.Context(), target.Verilator))
-		cases := must.Get(regress.Bare(t.Context(), options.DUT, []string{"warmup=0", "cycles=5000"}, nil, 1))
+	eachDesign(t, "copier credit_router crossbar crossing demux dropper fanout mux", func(t *testing.T, stem string) {
+		design := open(t, stem+".toml")
+		cases := must.Get(regress.Bare(t.Context(), stem+".toml", []string{"warmup=0", "cycles=5000"}, nil, 1))
 		for _, f := range faultsOf(t, stem+".sv") {
 			t.Run(f.name, func(t *testing.T) {
 				t.Setenv("FAULT", f.name)

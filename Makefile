@@ -55,11 +55,11 @@ vectors:
 # Renews the profile that guides the compiler.
 profile:
 	mkdir -p bin
-	for package in experiment cosim cosim/board/soak; do \
+	for package in experiment cosim cosim/board/soak verify/streamsuite; do \
 	  go test ./$$package -trimpath -run '^$$' -bench . -cpu 1 -o bin/profiled -cpuprofile bin/cpu.prof && \
 	  go tool pprof -proto bin/profiled bin/cpu.prof > bin/$${package##*/}.prof || exit; \
 	done
-	go tool pprof -proto bin/experiment.prof bin/cosim.prof bin/soak.prof > cmd/hwsim/default.pgo
+	go tool pprof -proto bin/experiment.prof bin/cosim.prof bin/soak.prof bin/streamsuite.prof > cmd/hwsim/default.pgo
 
 clean:
 	rm -rf bin dist hwsim-out .tools

@@ -49,10 +49,10 @@ module nic_dcqcn #(
     .clk_i, .rst_i, .enable_i,
     .read_i(in_head_i), .address_i({in_header_i[`HWSIM_SOURCE], in_tag_i[`HWSIM_TAG_INDEX]}),
     .data_o({has_noticed, last_notice}),
-    .write_i(arrival_i && reply_mark_o), .data_i({1'b1, NoticeBits'(now_q)})
+    .write_i(arrival_i && reply_mark_o), .data_i({1'b1, now_q[NoticeBits-1:0]})
   );
 
-  assign since_notice = NoticeBits'(now_q) - last_notice;
+  assign since_notice = now_q[NoticeBits-1:0] - last_notice;
   assign reply_mark_o = marked && (!has_noticed || 33'(since_notice) + 1 > 33'(DcqcnNoticePeriod));
   assign reply_kind_o =
     reply_mark_o && reply_kind_i == `HWSIM_NO_REPLY ? `HWSIM_KIND_NOTICE : reply_kind_i;
@@ -93,8 +93,9 @@ module nic_dcqcn #(
     .HyperIncrease(DcqcnHyperIncrease), .LeastRate(DcqcnLeastRate)
   ) u_rate (
     .clk_i, .rst_i, .enable_i, .send_i(|send_i), .flow_i(sender),
-    .flits_i(send_header_i[`HWSIM_LENGTH]), .noticed_i(noticed[sender]), .now_i(ClockBits'(now_q)),
-    .forget_i(fresh), .valid_o(), .rate_o(rate), .target_o(), .alpha_o(), .gap_o(gap)
+    .flits_i(send_header_i[`HWSIM_LENGTH]), .noticed_i(noticed[sender]),
+    .now_i(now_q[ClockBits-1:0]), .forget_i(fresh),
+    .valid_o(), .rate_o(rate), .target_o(), .alpha_o(), .gap_o(gap)
   );
   /* verilator lint_on PINCONNECTEMPTY */
 

@@ -137,7 +137,8 @@ module nscc_window #(
 
   assign ignores     = marked_i && ignored != '0;
   assign period_ends = !ignores && now_i - period_start > TickBits'(base) + TickBits'(Target);
-  assign adapts      = period_ends && 32'(delay) > 4 * Target && delivered < largest >> 3;
+  assign adapts      = period_ends && 32'(delay) > 4 * Target
+                    && 32'(delivered) < 32'(largest) >> 3;
   assign adapted     = 32'(delivered) < MaxPacket ? WindowBits'(MaxPacket) : delivered;
   assign steps       = !ignores && !adapts;
 

@@ -84,18 +84,18 @@ func (a *Arbiter) LongestWait() int64 {
 }
 
 // Ratio returns the most that one's share may be of another's, while so many of all rivals keep asking.
-// By default all rivals get equal shares. Fewer may divide the turns of the absent unevenly: in any way
-// if they are a matcher's, and else as a tree of four does.
+// By default they get equal shares. But a matcher's may divide the turns of the absent in any way, and
+// three of an arbiter's four as a tree does.
 func (a *Arbiter) Ratio(asking, rivals int) float64 {
 	switch {
 	case a.ShareRatio > 0:
 		return a.ShareRatio
 	case a.IsMatcher():
 		return float64(rivals - asking + 1)
-	case asking == 2 || asking == rivals:
-		return 1
+	case asking == 3 && rivals == 4:
+		return 2
 	}
-	return 2
+	return 1
 }
 
 // Spec returns the pins of the design inside its bench. The outputs show what the design sees, too.

@@ -38,6 +38,21 @@ func lottery(tickets int) func() policy {
 	}
 }
 
+// unevenOnce is round robin, except that among 0, 2 and 4 alone, requester 2 has two turns.
+func unevenOnce() policy {
+	usual, turn := roundRobin(), 0
+	return func(request []hwmodel.Set, taken bool) []hwmodel.Set {
+		if request[0] != 0b10101 {
+			return usual(request, taken)
+		}
+		winner := []int{0, 2, 4, 2}[turn%4]
+		if taken {
+			turn++
+		}
+		return []hwmodel.Set{hwmodel.Only(winner)}
+	}
+}
+
 // tree is made of two-way arbiters, in so many levels.
 func tree(levels int) func() policy {
 	return func() policy {
@@ -201,6 +216,7 @@ func TestVerdicts(t *testing.T) {
 		"moves when refused":   {arbiter(7), rotating(func(_, winner int, _ bool) int { return winner + 1 }), "starvation"},
 		"impatient":            {with(arbiter(4), func(a *design) { a.Patience = 2 }), roundRobin, "starvation"},
 		"counts, whoever wins": {arbiter(4), counting, "shares"},
+		"uneven in one subset": {arbiter(6), unevenOnce, "shares"},
 		"tree of three":        {arbiter(3), tree(2), "shares"},
 		"tree of eight":        {arbiter(8), tree(3), "shares"},
 		"tree, held to equal":  {with(arbiter(4), func(a *design) { a.ShareRatio = 1 }), tree(2), "shares"},

@@ -14,7 +14,7 @@ module fanout (
 );
   `FAULT(unicast_goes_first)    // starvation: a frame for several outputs waits for all others
   `FAULT(multicast_goes_first)  // starvation: a frame for one output waits for those for several
-  `FAULT(mark_drops_one_copy)   // misrouting corruption: a marked frame still goes to its other outputs
+  `FAULT(mark_drops_one_copy)   // misrouting corruption: a marked frame loses only one copy
 
   logic [2:0] order_q[3], masks[3], claimed;  // order_q[i][j]: input j has waited longer than i
   logic [2:0] several;

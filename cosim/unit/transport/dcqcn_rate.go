@@ -16,10 +16,11 @@ func init() {
 		Name:     "dcqcn_rate",
 		Summary:  "a DCQCN sender's rates, and the gaps between its packets",
 		Revision: 1,
-		Check:    needsProtocol("dcqcn"),
+		Check:    protocol("dcqcn").check,
 		Params: func(s *scenario.Scenario) []pins.Param {
-			dcqcn, _ := s.Fabric().NIC.Protocol.(hwmodel.DCQCN)
-			return slices.Concat(sizeParams(s), RateParams("", dcqcn.RateRules))
+			nic := protocol("dcqcn").nic(s)
+			dcqcn, _ := nic.Protocol.(hwmodel.DCQCN)
+			return slices.Concat(sizeParams(&nic), RateParams("", dcqcn.RateRules))
 		},
 		Declare: declareRate,
 	})

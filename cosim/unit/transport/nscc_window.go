@@ -16,10 +16,11 @@ func init() {
 		Name:     "nscc_window",
 		Summary:  "an NSCC sender's windows",
 		Revision: 1,
-		Check:    needsProtocol("nscc"),
+		Check:    protocol("nscc").check,
 		Params: func(s *scenario.Scenario) []pins.Param {
-			nscc, _ := s.Fabric().NIC.Protocol.(hwmodel.NSCC)
-			return slices.Concat(sizeParams(s), WindowParams("", nscc.WindowRules))
+			nic := protocol("nscc").nic(s)
+			nscc, _ := nic.Protocol.(hwmodel.NSCC)
+			return slices.Concat(sizeParams(&nic), WindowParams("", nscc.WindowRules))
 		},
 		Declare: declareWindow,
 	})

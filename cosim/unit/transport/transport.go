@@ -3,28 +3,35 @@
 package transport
 
 import (
-	"fmt"
-
 	"hwsim/cosim/pins"
 	"hwsim/cosim/unit"
 	"hwsim/cosim/unit/internal/mask"
 	"hwsim/hwmodel"
+	"hwsim/internal/must"
 	"hwsim/scenario"
 )
 
-// needsProtocol returns the Check of a unit that is a part of one protocol.
-func needsProtocol(name string) func(*scenario.Scenario) error {
-	return func(s *scenario.Scenario) error {
-		if s.NIC.Protocol != name {
-			return fmt.Errorf("unit %s needs nic.protocol = %q", s.Unit, name)
-		}
-		return nil
+// protocol names the one that a unit is a part of. Its keys size the unit, whichever the scenario's NICs have.
+type protocol string
+
+// in returns the scenario with this protocol.
+func (p protocol) in(s *scenario.Scenario) (*scenario.Scenario, error) {
+	if s.NIC.Protocol == string(p) {
+		return s, nil
 	}
+	return s.Build("nic.protocol=" + string(p))
 }
 
+func (p protocol) check(s *scenario.Scenario) error {
+	_, err := p.in(s)
+	return err
+}
+
+// nic returns the NIC of a scenario that has passed the check.
+func (p protocol) nic(s *scenario.Scenario) hwmodel.NICConfig { return must.Get(p.in(s)).Fabric().NIC }
+
 // sizeParams lists the parameters that both units begin with.
-func sizeParams(s *scenario.Scenario) []pins.Param {
-	nic := s.Fabric().NIC
+func sizeParams(nic *hwmodel.NICConfig) []pins.Param {
 	return unit.Params("Flows", nic.Slots, "MaxPacket", nic.MaxPacket)
 }
 

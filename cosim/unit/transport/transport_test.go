@@ -8,6 +8,18 @@ import (
 	"hwsim/scenario"
 )
 
+func TestTheUnitsAreListedUnderAnyProtocol(t *testing.T) {
+	for protocol := range scenario.Protocols {
+		s, err := scenario.Parse("any", "", "nic.protocol="+protocol)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if units, err := unit.List(*s, []string{"dcqcn_rate", "nscc_window"}); len(units) != 2 {
+			t.Errorf("%s: %v", protocol, err)
+		}
+	}
+}
+
 func TestKeysAtTheirLimitsGiveAUnitOrAnError(t *testing.T) {
 	const (
 		rate   = "unit=dcqcn_rate nic.dcqcn.least_rate=0.0001 nic.dcqcn.increase=0.000001 "
@@ -16,7 +28,6 @@ func TestKeysAtTheirLimitsGiveAUnitOrAnError(t *testing.T) {
 	for settings, want := range map[string]string{
 		rate + "nic.dcqcn.period=1000000000": "",
 		rate + "nic.dcqcn.period=1":          "",
-		rate + "nic.protocol=ecn":            `needs nic.protocol = "dcqcn"`,
 
 		window + "nic.nscc.round_trip=1000000 nic.nscc.target=1000000 nic.nscc.gain=10": "",
 		window + "nic.nscc.round_trip=127 nic.nscc.target=12700 nic.nscc.gain=10":       "",

@@ -30,7 +30,7 @@ type Plan struct {
 const mapping = `proc
 setattr -set ` + registerMark + ` 1 t:$*dff* %co:+[Q] w:* %i
 chformal -remove
-synth -flatten -run coarse:fine
+synth -flatten -noshare -run coarse:fine
 opt -fast -full
 memory_map r:RD_CLK_ENABLE<1 r:RD_PORTS>1 %u r:SIZE<=16 %i r:WR_PORTS>2 %u
 opt -full

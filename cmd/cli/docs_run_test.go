@@ -31,7 +31,7 @@ var (
 var shortening = []struct{ command, arguments string }{
 	{`^hwsim (run|sweep|verify|gen|export) \S+\.toml`, "--set warmup=0 --set cycles=300"},
 	{`^hwsim reproduce`, "--set warmup=0 --set cycles=300"},
-	{`^hwsim mutate`, "--only rr_arbiter.sv"},
+	{`^hwsim mutate( [^-]\S*| --[^d]\S*)*$`, "--only rr_arbiter.sv"}, // but not with --dut
 	{`^hwsim mutate( [^-]\S*)*$`, "--sample 2"},
 	{`^hwsim prove$`, "arbiter_fairness"},
 }

@@ -90,6 +90,7 @@ func (r *run) fill(inputs, outputs uint64, next sender, hold int64) (full bool) 
 	if r.AnyLane {
 		outputs = r.wholeLinks(outputs)
 	}
+	r.sync() // or beats that have passed would count as held
 	before := make([]int64, r.In.Ports)
 	for input := range before {
 		before[input] = r.inputs[input].taken

@@ -97,6 +97,14 @@ func TestCreditsOfLanesThatTheDesignChooses(t *testing.T) {
 	lost.expect(t, check(t, design, lost.name, 1)[0])
 }
 
+func TestBeatsHeldAreThoseInside(t *testing.T) {
+	const depth = 8
+	result := check(t, open(t, "testdata/crossing.toml"), "", 1)[0]
+	if held := result.Reached["beats_held"]; held != depth {
+		t.Errorf("beats_held is %d, want %d", held, depth)
+	}
+}
+
 func (f fault) expect(t *testing.T, result *regress.Result) {
 	switch {
 	case result.Status == regress.Pass:

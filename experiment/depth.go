@@ -14,6 +14,32 @@ func EstimateDepth(c *hwmodel.SwitchConfig) int {
 	if !c.HasTwin() {
 		return 0
 	}
+	return max(matchingDepth(c), routingDepth(c), markingDepth(c))
+}
+
+func routingDepth(c *hwmodel.SwitchConfig) int {
+	const (
+		perCircuit = 15 // inputs set up their circuits one after another, in one cycle
+		choosing   = 6  // the deepest stage of a routing that compares loads
+	)
+	switch c.Routing {
+	case hwmodel.CircuitRouting:
+		return perCircuit * c.Ports
+	case "adaptive", "lightest", "ugal":
+		return choosing
+	}
+	return 0
+}
+
+func markingDepth(c *hwmodel.SwitchConfig) int {
+	const drawing = 9 // a threshold is drawn and scaled in one cycle
+	if c.Marking.Span > 0 {
+		return drawing
+	}
+	return 0
+}
+
+func matchingDepth(c *hwmodel.SwitchConfig) int {
 	doublings := math.Log2(float64(c.Ports))
 	if c.Pipelined {
 		return int(math.Round(2 + doublings + math.Log2(float64(c.Lanes.Classes()))))

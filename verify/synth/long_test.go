@@ -19,6 +19,7 @@ func TestTheDepthInResultsIsNearTheMeasuredOne(t *testing.T) {
 		"", "switch.ports=2", "switch.ports=8 switch.address_bits=3", "switch.iterations=4", "switch.speedup=2",
 		"switch.arbiter=pim", "switch.arbiter=wavefront", "nic.protocol=srp",
 		pipelined, pipelined + "switch.ports=8 switch.address_bits=3", pipelined + "nic.protocol=srp",
+		pipelined + "nic.protocol=dcqcn", pipelined + "network.routing=ugal", pipelined + "network.routing=circuit",
 	} {
 		t.Run(settings, func(t *testing.T) {
 			s := must.Get(scenario.Load("../../examples/timing.toml", strings.Fields(settings)...))

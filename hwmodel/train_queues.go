@@ -90,9 +90,10 @@ func (s *Switch) startTrain(now int64, class, in, out int) (held int) {
 		s.countTrain(now, from, in, out, flits)
 	}
 
-	// If the ports are held until the train is paid for, only drops, weights and a FIFO's next packet could tell
-	// that this is done at once.
-	if held >= PayDelay && now >= pl.settledAt && !from.isFIFO() && s.sharer == nil {
+	// If the ports are held until the train is paid for, that can be done at once, unless something looks at the
+	// queue or the credits meanwhile. Drops, a FIFO's next packet, weights and the guard do.
+	watched := from.isFIFO() || s.sharer != nil || (pl.guard.ending | pl.guard.favoured).Has(out)
+	if held >= PayDelay && now >= pl.settledAt && !watched {
 		s.movePointers(from, class, place, in, out)
 		s.credits[first.Lane].spend(out, flits, s.creditsToStart)
 		return held

@@ -45,7 +45,7 @@ func TestThePipelineAddsItsStagesToEachHop(t *testing.T) {
 		settings := "network.routing=" + routing
 		short := run(t, idle, settings).Traffic[0].Latency.Min
 		long := run(t, idle, settings+" switch.pipelined=true").Traffic[0].Latency.Min
-		if int64(long-short) != 3*stages {
+		if long-short != 3*stages {
 			t.Errorf("%s: three switches take %d cycles more, want %d", routing, long-short, 3*stages)
 		}
 	}

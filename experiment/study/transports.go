@@ -16,7 +16,9 @@ func init() {
 		Name: "transports", Title: "No control, ECN, DCQCN, NSCC and SRP, each tuned alike",
 		Text: "Five congestion controls meet a sudden hot spot, web-search flows and an all-reduce, on the same Clos " +
 			"with the same buffers. Each gets six tries on each workload: three settings, with ECMP and with spraying. " +
-			"No paper is repeated here: the targets are hwsim's own.",
+			"No paper is repeated here: the targets are hwsim's own. " +
+			"As `hwsim synth` counts LUTs, a NIC with ECN is 2.0 times one without a protocol, " +
+			"with DCQCN 3.0, with SRP 4.2 and with NSCC 5.5.",
 		experiments: []func(*lab) error{transportsAtAHotSpot, transportsOnWebSearch, transportsOnAnAllReduce},
 	})
 }
@@ -173,7 +175,7 @@ func meanSlowdown(least, most int64) metric {
 }
 
 func transportsOnWebSearch(l *lab) error {
-	figures, err := compete(l, "Web-search flows", "The best try has the least mean slowdown over all flows.", "search.toml",
+	figures, err := compete(l, "Web-search flows", "The best try has the least mean slowdown.", "search.toml",
 		measure{"Mean slowdown", "%.2f", meanSlowdown(0, math.MaxInt64)},
 		measure{"Up to 128 KiB", "%.2f", meanSlowdown(0, 128<<10)},
 		measure{"Over 1 MiB", "%.2f", meanSlowdown(1<<20, math.MaxInt64)},

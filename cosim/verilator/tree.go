@@ -49,9 +49,12 @@ type element struct {
 	Children  []element `xml:",any"`
 }
 
+// fileLists matches the part of the XML that names the sources, whose paths Verilator does not escape.
+var fileLists = regexp.MustCompile(`(?s)<files>.*</module_files>`)
+
 func parseXML(text []byte) (*node, error) {
 	var root element
-	err := xml.Unmarshal(text, &root)
+	err := xml.Unmarshal(fileLists.ReplaceAll(text, nil), &root)
 	return root.node(), err
 }
 

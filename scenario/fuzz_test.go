@@ -94,6 +94,9 @@ func fuzzTable(f *testing.F, text string, plain func(*testing.T, *Scenario) stri
 		if s, err := parse(data); !inputtest.Refused(t, err) {
 			checkItRuns(t, s)
 			rows := plain(t, s)
+			if rows == "" {
+				return
+			}
 			if again, err := parse(rows); err != nil || !reflect.DeepEqual(again.Fabric(), s.Fabric()) {
 				t.Fatalf("written out, it is another file: %v\n%s", err, rows)
 			}
@@ -110,7 +113,7 @@ func FuzzTrace(f *testing.F) {
 	fuzzTable(f, traceScenario, func(t *testing.T, s *Scenario) string {
 		g, rows := s.Fabric().Groups[0], "cycle,source,destination,flits,phase\n"
 		if g.Labels != nil {
-			t.Skip("the rows below would lack the ids")
+			return "" // the rows below would lack the ids
 		}
 		for place, messages := range g.Trace {
 			if slices.ContainsFunc(messages, func(m traffic.Message) bool {

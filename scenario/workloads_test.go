@@ -276,7 +276,8 @@ func TestPatternsFollowTheNetwork(t *testing.T) {
 			got = append(got, pattern(c.from, &draws))
 		}
 		slices.Sort(got)
-		if got = slices.Compact(got); !slices.Equal(got, c.want) {
+		got = slices.Compact(got)
+		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: node %d sends to %v, want %v", c.settings, c.from, got, c.want)
 		}
 	}

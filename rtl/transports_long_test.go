@@ -13,8 +13,10 @@ import (
 func TestTransportsInTheLoop(t *testing.T) {
 	const smallTokens = " nic.justitia.token_bytes=64 nic.justitia.chunk_bytes=16"
 	for name, c := range map[string]struct{ settings, places string }{
-		"fattree":    {"network.topology=fattree", "nic:1 nic:3 switch:0"},
-		"pipelined":  {"network.topology=fattree switch.pipelined=true switch.buffer=40", "nic:3 switch:0"},
+		"fattree": {"network.topology=fattree", "nic:1 nic:3 switch:0"},
+		"pipelined": {
+			"network.topology=fattree switch.pipelined=true switch.iterations=1 switch.buffer=40", "nic:3 switch:0",
+		},
 		"clos":       {"network.topology=clos network.radix=4", "nic:3"},
 		"dragonfly":  {"network.topology=dragonfly network.routing=ugal", "nic:3"},
 		"flatfly":    {"network.topology=flatfly", "nic:3"},
